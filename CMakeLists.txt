@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.24)
+project(foothill VERSION 0.1.0 LANGUAGES C CXX)
+
+option(FOOTHILL_TESTS "Build the tests" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+include(cmake/Dependencies.cmake)
+
+add_compile_options(-Wall -Wextra -Wshadow)
+
+add_subdirectory(src)
+include(cmake/Install.cmake)
+
+if(FOOTHILL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

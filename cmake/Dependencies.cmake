@@ -1,0 +1,56 @@
+include(FetchContent)
+
+set(FOOTHILL_DEPS_DIR "${PROJECT_SOURCE_DIR}/build/deps"
+    CACHE PATH "Where packages from conda-forge are kept; build folders share it")
+find_program(FOOTHILL_CONDA NAMES micromamba mamba conda)
+
+# Provides a package from the first of: an installed copy of VERSION or newer; the CONDA package of
+# conda-forge, if micromamba, mamba or conda is on PATH; the release at URL. Further arguments go to
+# FetchContent_Declare. Afterwards <package>_FOUND is false only for the last.
+macro(foothill_dependency package)
+  cmake_parse_arguments(dep "" "VERSION;CONDA;URL" "" ${ARGN})
+  set(dep_prefix "${FOOTHILL_DEPS_DIR}/${package}")
+  find_package(${package} ${dep_VERSION} CONFIG QUIET PATHS "${dep_prefix}")
+  if(NOT ${package}_FOUND AND FOOTHILL_CONDA)
+    message(STATUS "Installing ${dep_CONDA} from conda-forge")
+    file(REMOVE_RECURSE "${dep_prefix}")
+    # --no-deps: conda-forge's C++ library must not replace the compiler's own.
+    execute_process(
+      COMMAND "${FOOTHILL_CONDA}" create --yes --quiet --no-deps --prefix "${dep_prefix}"
+              --override-channels --channel conda-forge "${dep_CONDA}"
+      OUTPUT_QUIET)
+    find_package(${package} ${dep_VERSION} CONFIG QUIET PATHS "${dep_prefix}")
+  endif()
+  if(NOT ${package}_FOUND)
+    message(STATUS "Downloading ${dep_URL}")
+    FetchContent_Declare(${package} URL "${dep_URL}" ${dep_UNPARSED_ARGUMENTS})
+    FetchContent_MakeAvailable(${package})
+  endif()
+endmacro()
+
+# Each kernel is compiled for one instruction set, so Highway's headers are enough: nothing of it is
+# built, linked or installed.
+foothill_dependency(hwy VERSION 1.2 CONDA libhwy=1.4
+  URL https://github.com/google/highway/archive/refs/tags/1.4.0.tar.gz
+  SOURCE_SUBDIR headers-only)
+add_library(foothill_highway INTERFACE)
+if(hwy_FOUND)
+  get_target_property(hwy_headers hwy::hwy INTERFACE_INCLUDE_DIRECTORIES)
+else()
+  set(hwy_headers "${hwy_SOURCE_DIR}")
+endif()
+target_include_directories(foothill_highway SYSTEM INTERFACE ${hwy_headers})
+
+foothill_dependency(nlohmann_json VERSION 3.11 CONDA nlohmann_json=3.12
+  URL https://github.com/nlohmann/json/releases/download/v3.12.0/json.tar.xz)
+
+if(FOOTHILL_TESTS)
+  set(INSTALL_GTEST OFF)
+  set(BUILD_GMOCK OFF)
+  # conda-forge's later builds need a newer C++ library than GCC 12 has.
+  foothill_dependency(GTest VERSION 1.12 CONDA gtest=1.14
+    URL https://github.com/google/googletest/archive/refs/tags/v1.14.0.tar.gz)
+endif()
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)

@@ -1,0 +1,37 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_LOGICAL_AND_H_
+#define FOOTHILL_ACLNNOP_ACLNN_LOGICAL_AND_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * out = self and other. The inputs broadcast to the shape of out.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL,
+ * COMPLEX64 or COMPLEX128, in any mix. Only zero is false; the result is 1 or 0.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnLogicalAndGetWorkspaceSize(const aclTensor* self,
+                                                                const aclTensor* other,
+                                                                aclTensor* out,
+                                                                uint64_t* workspaceSize,
+                                                                aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnLogicalAnd(void* workspace, uint64_t workspaceSize,
+                                                aclOpExecutor* executor, aclrtStream stream);
+
+/*
+ * selfRef = selfRef and other, as above. other broadcasts to the shape of selfRef.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceLogicalAndGetWorkspaceSize(aclTensor* selfRef,
+                                                                       const aclTensor* other,
+                                                                       uint64_t* workspaceSize,
+                                                                       aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceLogicalAnd(void* workspace, uint64_t workspaceSize,
+                                                       aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_LOGICAL_AND_H_ */

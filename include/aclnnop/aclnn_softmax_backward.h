@@ -1,0 +1,27 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_SOFTMAX_BACKWARD_H_
+#define FOOTHILL_ACLNNOP_ACLNN_SOFTMAX_BACKWARD_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * out = output (gradOutput - sum(gradOutput output)) along axis dim, where output is the result
+ * of aclnnSoftmax.
+ * All tensors have one shape; each is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnSoftmaxBackwardGetWorkspaceSize(const aclTensor* gradOutput,
+                                                                     const aclTensor* output,
+                                                                     int64_t dim, aclTensor* out,
+                                                                     uint64_t* workspaceSize,
+                                                                     aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnSoftmaxBackward(void* workspace, uint64_t workspaceSize,
+                                                     aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_SOFTMAX_BACKWARD_H_ */

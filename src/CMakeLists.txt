@@ -1,0 +1,38 @@
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib64")
+set(CMAKE_INSTALL_RPATH "$ORIGIN")
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+
+add_library(foothill_internal INTERFACE)
+target_include_directories(foothill_internal INTERFACE . "${PROJECT_SOURCE_DIR}/include")
+# The error bounds count roundings, so only an explicit MulAdd may be fused.
+target_compile_options(foothill_internal INTERFACE -ffp-contract=off -fno-math-errno)
+
+file(GLOB core_sources CONFIGURE_DEPENDS
+  api/*.cc base/*.cc cpu/*.cc ops/*.cc plan/*.cc runtime/*.cc)
+
+# libascendcl holds all the code, and so the one copy of global state. -z nodelete keeps it loaded
+# after a dlclose, because its threads may still be running.
+add_library(ascendcl SHARED ${core_sources})
+target_include_directories(ascendcl PUBLIC "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(ascendcl PRIVATE
+  foothill_internal nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX Threads::Threads)
+target_link_options(ascendcl PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete
+  LINKER:-Bsymbolic-functions)
+set_property(TARGET ascendcl PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+
+add_subdirectory(cpu/kernels)
+
+# The other libraries of a toolkit are empty. Linking or opening one brings in libascendcl, and
+# dlsym on its handle finds every symbol there.
+function(foothill_front_library name needs)
+  file(CONFIGURE OUTPUT front.c CONTENT "typedef int foothill_front_library;\n")
+  add_library(${name} SHARED "${CMAKE_CURRENT_BINARY_DIR}/front.c")
+  target_link_libraries(${name} PUBLIC ${needs})
+  target_link_options(${name} PRIVATE LINKER:--no-as-needed)
+endfunction()
+foothill_front_library(nnopbase ascendcl)
+foothill_front_library(opapi nnopbase)
+foothill_front_library(acl_op_compiler ascendcl)

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <iosfwd>
+
+#include "base/dtype.h"
+
+namespace foothill {
+
+inline constexpr int kMaxRank = 8;
+
+struct Shape {
+  int rank = 0;
+  std::array<int64_t, kMaxRank> sizes{};  // 0 beyond the rank
+
+  int64_t operator[](int axis) const { return sizes[axis]; }
+  bool operator==(const Shape&) const = default;
+
+  int64_t Count() const;
+  Shape Without(int axis) const;
+};
+
+// Prints as (2, 3).
+std::ostream& operator<<(std::ostream& out, const Shape& shape);
+
+// The bytes [begin, end), counted from the address of a view's slot.
+struct Extent {
+  int64_t begin = 0;
+  int64_t end = 0;
+};
+
+// Strided elements in the buffer of one slot. It holds no address, so a plan outlives a rebinding.
+// Phase one has checked that its element count and its extent fit in 63 bits.
+struct View {
+  const char* name = "";  // of the operator's parameter, for messages
+  int slot = 0;
+  DType dtype = DType::kFloat;
+  int64_t offset = 0;  // in elements, as are the strides
+  Shape shape;
+  std::array<int64_t, kMaxRank> strides{};  // 0 on every axis of length 1, and in an empty view
+
+  bool Empty() const { return shape.Count() == 0; }
+  Extent Bytes() const;
+
+  // False proves that all elements are distinct; true may be a false alarm.
+  bool MayOverlapItself() const;
+
+  // `target` must be a shape that this one broadcasts to.
+  View BroadcastTo(const Shape& target) const;
+  View Narrow(int axis, int64_t first, int64_t length) const;
+  // Inserts an axis of length 1.
+  View Unsqueeze(int axis) const;
+  // The same shape, laid out in row-major order.
+  View Dense() const;
+};
+
+}  // namespace foothill

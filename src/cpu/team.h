@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+namespace foothill::cpu {
+
+// The threads that run a step, each with its own scratch memory. One thread uses a team at a time.
+class Team {
+ public:
+  // A thread's scratch. Pages that no kernel touches cost no memory.
+  static constexpr int64_t kScratchBytes = int64_t{4} << 20;
+  static constexpr size_t kScratchAlignment = 4096;
+
+  // OMP_NUM_THREADS, or else the cores that the process may use.
+  static int DefaultSize();
+
+  // A team of one starts no thread. Throws std::bad_alloc.
+  explicit Team(int size);
+
+  int size() const { return size_; }
+
+  // The calling thread's scratch, between calls of Split.
+  std::byte* scratch() const { return scratch_.get(); }
+
+  // Calls body(begin, end, scratch) on ranges that together cover [0, count) once, on as many
+  // threads as can each have `grain` items. The ranges depend on the team's size, so results must
+  // not depend on them.
+  template <class Body>
+  void Split(int64_t count, int64_t grain, const Body& body) const {
+    if (size_ == 1 || count / 2 < grain) {
+      body(int64_t{0}, count, scratch());
+    } else {
+      SplitAmongThreads(count, grain, std::cref(body));
+    }
+  }
+
+ private:
+  struct Release {
+    void operator()(std::byte* memory) const;
+  };
+
+  void SplitAmongThreads(int64_t count, int64_t grain,
+                         const std::function<void(int64_t, int64_t, std::byte*)>& body) const;
+
+  int size_;
+  std::unique_ptr<std::byte, Release> scratch_;
+};
+
+}  // namespace foothill::cpu

@@ -1,0 +1,113 @@
+#include "plan/parameter.h"
+
+#include <algorithm>
+
+#include "plan/checks.h"
+
+namespace foothill {
+namespace {
+
+// These formats only label the axes of plain strided data.
+bool IsPlain(int32_t format) {
+  switch (format) {
+    case ACL_FORMAT_ND:
+    case ACL_FORMAT_NC:
+    case ACL_FORMAT_NCL:
+    case ACL_FORMAT_NCHW:
+    case ACL_FORMAT_NHWC:
+    case ACL_FORMAT_HWCN:
+    case ACL_FORMAT_NCDHW:
+    case ACL_FORMAT_NDHWC:
+      return true;
+    default:
+      return false;
+  }
+}
+
+bool CountFits(const Shape& shape) {
+  int64_t count = 1;
+  for (int axis = 0; axis < shape.rank; ++axis) {
+    if (__builtin_mul_overflow(count, shape[axis], &count)) return false;
+  }
+  return true;
+}
+
+uint64_t Magnitude(int64_t value) {
+  return value < 0 ? 0 - static_cast<uint64_t>(value) : static_cast<uint64_t>(value);
+}
+
+// Bounds the offset and the span together, so that no address computation can overflow.
+bool SpanFits(const View& view) {
+  int64_t span = 0;
+  if (__builtin_add_overflow(Magnitude(view.offset), 1, &span)) return false;
+  for (int axis = 0; axis < view.shape.rank; ++axis) {
+    int64_t reach = 0;
+    if (__builtin_mul_overflow(view.shape[axis] - 1, Magnitude(view.strides[axis]), &reach) ||
+        __builtin_add_overflow(span, reach, &span)) {
+      return false;
+    }
+  }
+  return !__builtin_mul_overflow(span, SizeOf(view.dtype), &span);
+}
+
+Status SetShape(const TensorLayout& layout, View& view) {
+  if (layout.sizes.size() > kMaxRank) {
+    return Invalid(view.name, " has rank ", layout.sizes.size(), "; expected at most ", kMaxRank);
+  }
+  view.shape.rank = static_cast<int>(layout.sizes.size());
+  std::copy(layout.sizes.begin(), layout.sizes.end(), view.shape.sizes.begin());
+  if (std::any_of(layout.sizes.begin(), layout.sizes.end(), [](int64_t n) { return n < 0; })) {
+    return Invalid(view.name, " has shape ", view.shape, "; expected no negative size");
+  }
+  return {};
+}
+
+Status SetStrides(const TensorLayout& layout, View& view) {
+  if (!CountFits(view.shape)) {
+    return Invalid(view.name, " has shape ", view.shape,
+                   ", whose element count overflows; expected fewer than 2^63 elements");
+  }
+  view.offset = layout.offset;
+  if (layout.strides.empty()) {
+    view = view.Dense();
+  } else {
+    for (int axis = 0; axis < view.shape.rank; ++axis) {
+      if (view.shape[axis] > 1) view.strides[axis] = layout.strides[axis];
+    }
+  }
+  if (!SpanFits(view)) {
+    return Invalid(view.name, " has shape ", view.shape, ", strides ",
+                   Shape{view.shape.rank, view.strides}, " and offset ", view.offset,
+                   ", whose span overflows; expected fewer than 2^63 bytes");
+  }
+  return {};
+}
+
+Status CheckWritable(const View& view) {
+  for (int axis = 0; axis < view.shape.rank; ++axis) {
+    if (view.shape[axis] > 1 && view.strides[axis] == 0) {
+      return Invalid(view.name, " has stride 0 on axis ", axis, " of length ", view.shape[axis],
+                     "; expected a nonzero stride, since it is written");
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Status MakeView(const Parameter& parameter, const TensorLayout& layout, int slot, View* view) {
+  *view = {parameter.name, slot, layout.dtype, 0, {}, {}};
+  if (!parameter.dtypes.Contains(layout.dtype)) {
+    return Invalid(view->name, " has dtype ", layout.dtype, "; expected one of ", parameter.dtypes);
+  }
+  if (!IsPlain(layout.format)) {
+    return Invalid(view->name, " has format ", layout.format,
+                   "; expected a plain strided format such as ACL_FORMAT_ND (2)");
+  }
+  FOOTHILL_TRY(SetShape(layout, *view));
+  if (std::count(layout.sizes.begin(), layout.sizes.end(), 0) > 0) return {};
+  FOOTHILL_TRY(SetStrides(layout, *view));
+  return parameter.access == Access::kRead ? Status() : CheckWritable(*view);
+}
+
+}  // namespace foothill

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+#include "base/view.h"
+#include "math/exponential.h"
+#include "math/logical.h"
+#include "math/logit.h"
+#include "math/softmax.h"
+
+namespace foothill {
+
+// Moves the bits of the input to the output. They have one shape and one dtype.
+struct Copy {};
+
+// Applies a functor to each element. All operands have the output's shape.
+struct Map {
+  using Functor = std::variant<math::Logit, math::ClampedLogit, math::LogitGrad, math::LogicalOr,
+                               math::LogicalAnd, math::LogicalXor, math::LogicalNot>;
+  Functor functor;
+};
+
+// Sums a term along one axis, then computes each element from that sum. All operands have one
+// shape, of rank 1 or more.
+struct Rowwise {
+  using Functor = std::variant<math::Softmax, math::LogSoftmax, math::SoftmaxBackward,
+                               math::LogSoftmaxBackward>;
+  Functor functor;
+  int axis = 0;
+};
+
+// Picks one element by its place in ascending order: NaN last, ties by position, -0 equal to +0.
+// Along an axis, the outputs are the values and their INT64 positions, in the input's shape with
+// that axis of length 1. Over the whole tensor, which may be empty, the one output is the value.
+struct Select {
+  enum class Rule {
+    kMedian,     // the lower middle, or the first NaN if there is one
+    kNanMedian,  // the lower middle of what is not NaN, or the first NaN if all is
+    kPlace,      // the element at `place`, counted from 0
+  };
+  static constexpr int kWholeTensor = -1;
+
+  Rule rule = Rule::kMedian;
+  int axis = kWholeTensor;
+  int64_t place = 0;
+};
+
+// Fills the output, in row-major order, with a random stream from its element `first` on.
+struct Random {
+  math::Exponential distribution;
+  uint64_t seed = 0;
+  uint64_t offset = 0;
+  int64_t first = 0;
+};
+
+// What a back end runs. When it does, no output is empty, and an output either is the very same
+// view as an input or shares no byte with it. Only the output of a Copy may overlap itself.
+struct Step {
+  using Kind = std::variant<Copy, Map, Rowwise, Select, Random>;
+
+  Kind kind;
+  std::vector<View> inputs;   // read
+  std::vector<View> outputs;  // written
+};
+
+}  // namespace foothill
