@@ -1,0 +1,29 @@
+add_library(ops_harness OBJECT
+  harness/case.cc harness/device.cc harness/distributions.cc harness/element.cc harness/verify.cc
+  harness/view.cc digests.cc long_fill.cc main.cc operator_table.cc references.cc)
+target_include_directories(ops_harness PUBLIC .)
+target_link_libraries(ops_harness PUBLIC opapi GTest::gtest)
+
+add_executable(ops_test
+  determinism_test.cc exponential_test.cc logical_test.cc logit_test.cc overlap_test.cc
+  rejection_test.cc selection_test.cc softmax_test.cc valid_calls_test.cc)
+target_link_libraries(ops_test PRIVATE ops_harness)
+# The time goes into the harness, so optimising the tests would only slow the build.
+target_compile_options(ops_test PRIVATE -O0)
+
+add_executable(ops_huge_test huge_test.cc)
+target_link_libraries(ops_huge_test PRIVATE ops_harness)
+
+foreach(isa baseline avx2 avx512)
+  add_test(NAME ops.table.${isa} COMMAND ops_test --gtest_filter=Table/* --gtest_brief=1)
+  add_test(NAME ops.families.${isa}
+    COMMAND ops_test --gtest_filter=-Table/*:Threads.* --gtest_brief=1)
+  add_test(NAME ops.threads.${isa} COMMAND ops_test --gtest_filter=Threads.*)
+  add_test(NAME ops.huge.${isa} COMMAND ops_huge_test)
+
+  set(quick ops.table.${isa} ops.families.${isa} ops.threads.${isa})
+  set_tests_properties(${quick} ops.huge.${isa} PROPERTIES
+    ENVIRONMENT FOOTHILL_ISA=${isa} SKIP_RETURN_CODE 77)
+  set_tests_properties(${quick} PROPERTIES LABELS ops)
+  set_tests_properties(ops.huge.${isa} PROPERTIES LABELS huge RUN_SERIAL TRUE)
+endforeach()

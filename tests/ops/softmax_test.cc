@@ -1,0 +1,256 @@
+#include <cmath>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "harness/device.h"
+#include "harness/verify.h"
+#include "table_fixture.h"
+
+namespace foothill::test {
+namespace {
+
+// A shape with `columns` slices of `length`, and the dim that they run along.
+struct Slices {
+  Shape shape;
+  int64_t dim;
+};
+
+Slices LastAxis(int64_t length, int64_t columns) { return {{columns, length}, 1}; }
+Slices FirstAxis(int64_t length, int64_t columns) { return {{length, columns}, 0}; }
+Slices MiddleAxis(int64_t length, int64_t columns) { return {{2, length, columns}, 1}; }
+
+class AlongAxis : public RowTest {
+ protected:
+  Case On(const Slices& slices, const DTypes& dtypes = {}) {
+    return Any(slices.shape, slices.dim, dtypes);
+  }
+};
+FOR_ROWS(Family, AlongAxis, op.rule == ShapeRule::kAlongAxis);
+
+TEST_P(AlongAxis, EveryShortLength) {
+  for (int64_t length = 1; length <= 130; ++length) {
+    for (const aclDataType dtype : op().tensors[0].dtypes) {
+      Verify(On(LastAxis(length, dtype == ACL_FLOAT ? 17 : 3), {dtype}));
+    }
+    for (const int64_t columns : {1, 2, 3, 17, rng_.Pick({64, 100})}) {
+      Verify(On(rng_.Pick({LastAxis, FirstAxis, FirstAxis, MiddleAxis})(length, columns)));
+    }
+  }
+}
+
+TEST_P(AlongAxis, ManyColumns) {
+  for (const int64_t length : {1, 2, 3, 4, 7, 8, 16, 33, 64}) {
+    Verify(On(LastAxis(length, 1031)));
+    Verify(On(rng_.Pick({FirstAxis, MiddleAxis})(length, rng_.Pick({1024, 1031}))));
+  }
+  Verify(On(FirstAxis(3, 70001)));
+  Verify(On(FirstAxis(499, 1031)));
+}
+
+TEST_P(AlongAxis, MediumLengths) {
+  for (const int64_t length : {499, 1024, 4097, 17011}) {
+    for (const aclDataType dtype : op().tensors[0].dtypes) Verify(On(LastAxis(length, 2), {dtype}));
+    for (const int64_t columns : {2, 3, 17, 64, 100}) {
+      if (length * columns < 300000) Verify(On(FirstAxis(length, columns)));
+    }
+    Verify(On(MiddleAxis(length, 3)));
+  }
+}
+
+TEST_P(AlongAxis, LongLengths) {
+  for (const aclDataType dtype : op().tensors[0].dtypes) Verify(On(LastAxis(151936, 1), {dtype}));
+  Verify(On(LastAxis(300007, 2)));
+  Verify(On(FirstAxis(300007, 2)));
+  Verify(On(MiddleAxis(70001, 3)));
+  Verify(On(LastAxis((1 << 20) + 3, 1), {ACL_FLOAT}));
+  for (const Layout layout : {Layout::kStride2, Layout::kReversed}) {
+    Case c = On(LastAxis(151936, 1));
+    ArrangeAll(c, layout, rng_);
+    Verify(c);
+  }
+  Case in_place = On(LastAxis(300007, 1), {rng_.Pick({ACL_FLOAT, ACL_BF16})});
+  in_place.views.back().buffer = in_place.views.end()[-2].buffer;
+  Verify(in_place);
+}
+
+// Equal terms round the same way each time, so the error of a plain sum grows with the length.
+TEST_P(AlongAxis, SumsDoNotDrift) {
+  for (const aclDataType dtype : {ACL_FLOAT, ACL_DOUBLE}) {
+    for (const Slices& slices :
+         {LastAxis(1000, 2), FirstAxis(1000, 17), LastAxis(100003, 1), FirstAxis(30011, 3)}) {
+      Case c = On(slices, {dtype});
+      c.data[0] = Formula("one large, then equal", [](Draw& draw) {
+        return draw.index == 0 ? 9.0 : 0.1 * static_cast<double>(1 + draw.slice);
+      });
+      c.data[1] = Values({-0.3});
+      Verify(c);
+    }
+  }
+}
+
+TEST_P(AlongAxis, ColumnsOfAnOutputAbove32MiB) {
+  VerifyRepeated(On({{1, 64, 1040}, 1}, {ACL_FLOAT}), 130);
+}
+
+class Forward : public AlongAxis {};
+FOR_ROWS(Family, Forward, op.rule == ShapeRule::kAlongAxis && op.tensors.size() == 2);
+
+// Each of these breaks some way of finding the maximum and the sum in one pass, or of skipping it.
+std::vector<Distribution> AwkwardScores() {
+  return {
+      Formula("slowly rising", [](Draw& d) { return 3 * d.Progress(); }),
+      Formula("steeply rising", [](Draw& d) { return 300 * d.Progress() - 100; }),
+      Formula("falling", [](Draw& d) { return -120 * d.Progress(); }),
+      Formula("a last peak", [](Draw& d) { return d.index + 1 == d.length ? 95 : d.rng.Unit(); }),
+      Formula("masked at first", [](Draw& d) { return d.Progress() < 0.9 ? -kInf : d.rng.Unit(); }),
+      Formula("low at first", [](Draw& d) { return d.Progress() < 0.6 ? -1e30 : d.rng.Unit(); }),
+      Formula("slices far apart",
+              [](Draw& d) { return static_cast<double>(d.slice % 3 - 1) * 900 + d.rng.Unit(); }),
+      Uniform(-110, 0),
+      Uniform(-800, 800),
+      Uniform(30000, 30010),
+      Uniform(-3e38, 3e38),
+  };
+}
+
+TEST_P(Forward, AwkwardScores) {
+  for (const Distribution& scores : AwkwardScores()) {
+    for (const Slices& slices : {LastAxis(7, 40), LastAxis(1000, 3), FirstAxis(200, 19),
+                                 LastAxis(20011, 1), FirstAxis(5003, 3)}) {
+      for (const aclDataType dtype : {ACL_FLOAT, rng_.Pick({ACL_FLOAT16, ACL_BF16, ACL_DOUBLE})}) {
+        Case c = On(slices, {dtype});
+        c.data[0] = scores;
+        Verify(c);
+      }
+    }
+    Case longest = On(rng_.Pick({LastAxis(300007, 1), FirstAxis(151936, 2)}), {ACL_FLOAT});
+    longest.data[0] = scores;
+    Verify(longest);
+  }
+}
+
+TEST_P(Forward, OneBadValueSpoilsOnlyItsSlice) {
+  for (const Slices& slices : {LastAxis(5, 40), LastAxis(67, 70), FirstAxis(67, 70),
+                               LastAxis(40009, 3), FirstAxis(10007, 4)}) {
+    for (const double bad : {kNan, kInf}) {
+      Case c = On(slices);
+      c.data[0] = Formula("a bad value in every second slice", [bad](Draw& d) {
+        const bool here = d.slice % 2 == 0 && d.index == (d.length - 1 + d.slice / 2) % d.length;
+        if (here) return bad;
+        return d.slice % 4 == 2 ? -kInf : d.rng.Unit();
+      });
+      Verify(c);
+    }
+  }
+}
+
+constexpr char kSoftmax[] = "aclnnSoftmax";
+// The bound for the scores below, which lie within 17 of their maximum.
+constexpr double kError = 33 * 0x1p-23;
+
+// One slice along the last axis, and two along the first.
+void VerifyBothAxes(aclDataType dtype, int64_t length, const Distribution& scores,
+                    const std::vector<Real>& slice, double error = 0) {
+  VerifyGives(Example(kSoftmax, {dtype}, {1, length}, {scores}, 1), slice, error);
+  std::vector<Real> both = slice;
+  if (slice.size() > 1) {
+    both.resize(length, slice.back());
+    both.insert(both.end(), slice.begin(), slice.end());
+  }
+  VerifyGives(Example(kSoftmax, {dtype}, {length, 2}, {scores}, 0), both, error);
+}
+
+TEST(Softmax, Long16BitSums) {
+  VerifyBothAxes(ACL_FLOAT16, 4096, Values({0}), {0x1p-12});
+  VerifyBothAxes(ACL_BF16, 512, Values({0}), {0x1p-9});
+}
+
+// Adding 1 to a FLOAT has no effect from 2^24 on.
+TEST(Softmax, MoreTermsThanAFloatCanCount) {
+  constexpr int64_t kLength = 1 << 25;
+  for (const Slices& slices : {LastAxis(kLength, 1), FirstAxis(kLength, 2)}) {
+    Case c = Example(kSoftmax, {ACL_FLOAT}, slices.shape, {}, slices.dim);
+    c.views[1].buffer = 0;
+    DeviceBuffer buffer(c.views[0].Reach());
+    Must(aclrtMemset(buffer.data(), buffer.size(), 0, buffer.size()));
+    Launch(c, {buffer.data()});
+    const std::vector<float> right(1 << 16, 0x1p-25F);
+    std::vector<float> found(right.size());
+    const int64_t bytes = std::ssize(found) * SizeOf(ACL_FLOAT);
+    for (int64_t at = 0; at < buffer.size(); at += bytes) {
+      buffer.Read(at, found.data(), bytes);
+      if (std::memcmp(found.data(), right.data(), bytes) != 0) Fail(c, "a result is not 2^-25");
+    }
+  }
+}
+
+TEST(Softmax, ManySmallTermsAfterALargeOne) {
+  const Distribution scores =
+      Formula("0, then -17", [](Draw& d) { return d.index == 0 ? 0 : -17; });
+  VerifyBothAxes(ACL_FLOAT, 1 << 20, scores, {0.9583957, 3.9676985e-8}, kError);
+}
+
+TEST(Softmax, MaskedPrefix) {
+  std::vector<Real> right(4094, 0);
+  right.insert(right.end(), {0.5, 0.5});
+  const Distribution scores =
+      Formula("-inf, 0, 0", [](Draw& d) { return d.index < 4094 ? -kInf : 0; });
+  VerifyBothAxes(ACL_FLOAT, 4096, scores, right);
+}
+
+TEST(Softmax, RowsWithoutAnAnswer) {
+  const Distribution rows = Values({-kInf, -kInf, -kInf, kInf, 0, 1, 0, -kInf, 0, kNan, 0, -kInf});
+  VerifyGives(Example(kSoftmax, {ACL_FLOAT}, {4, 3}, {rows}),
+              {kNan, kNan, kNan, kNan, kNan, kNan, 0.5, 0, 0.5, kNan, kNan, kNan});
+}
+
+TEST(Softmax, ExtremeScores) {
+  VerifyBothAxes(ACL_FLOAT, 2, Values({-1e30}), {0.5});
+  VerifyBothAxes(ACL_FLOAT, 2, Values({3e38, -3e38}), {1, 0});
+  VerifyBothAxes(ACL_FLOAT, 3, Values({1000, 1001, 1002}), {0.09003057, 0.24472847, 0.66524096},
+                 kError);
+}
+
+TEST(Softmax, DoubleZerosOfEveryWidth) {
+  for (int64_t width = 1; width <= 4096; ++width) {
+    const Case c = Example(kSoftmax, {ACL_DOUBLE}, {2, width}, {});
+    DeviceBuffer buffer(Bytes(2 * c.views[0].Reach()));
+    Launch(c, {buffer.data(), buffer.data() + buffer.size() / 2});
+    std::vector<double> found(2 * width);
+    buffer.Read(buffer.size() / 2, found.data(), buffer.size() / 2);
+    for (const double y : found) {
+      if (std::fabs(y * static_cast<double>(width) - 1) <= 16 * 0x1p-52) continue;
+      Fail(c, "a result is not 1/w");
+    }
+  }
+}
+
+TEST(Softmax, OutputWithGaps) {
+  Case c = Example(kSoftmax, {ACL_FLOAT}, {2, 3}, {Values({1, 3, 2, 2, 3, 1})}, 0);
+  c.views[1].strides = {6, 2};
+  VerifyGives(c, {0.11920292, 0.88079708, 0.5, 0.5, 0.88079708, 0.11920292}, kError);
+}
+
+TEST(Softmax, Scalars) {
+  VerifyGives(Example(kSoftmax, {ACL_FLOAT}, {}, {Values({3})}), {1});
+  VerifyGives(Example("aclnnLogSoftmax", {ACL_FLOAT}, {}, {Values({3})}), {0});
+}
+
+TEST(Softmax, MoreRowsThanAGridHas) {
+  VerifyGives(Example(kSoftmax, {ACL_FLOAT}, {131072, 2}, {Values({0})}, 1), {0.5});
+}
+
+TEST(Softmax, MessageGivesTheValueAndRangeOfDim) {
+  Case c = Example(kSoftmax, {ACL_FLOAT}, {2, 3}, {});
+  c.attributes.dim = 2;
+  const Arguments arguments(c, {nullptr, nullptr});
+  ASSERT_EQ(c.op->phase_one(arguments.call), 161002);
+  const std::string message = aclGetRecentErrMsg();
+  for (const char* part : {kSoftmax, "dim", " 2", "-2..1"}) {
+    EXPECT_NE(message.find(part), std::string::npos) << message;
+  }
+}
+
+}  // namespace
+}  // namespace foothill::test
