@@ -1,0 +1,132 @@
+// Streams and their callbacks.
+#include <memory>
+#include <utility>
+
+#include "acl/acl_rt.h"
+#include "api/entry.h"
+#include "runtime/callbacks.h"
+#include "runtime/stream.h"
+
+using namespace foothill;
+
+namespace {
+
+aclError CreateStream(Call call, aclrtStream* handle, uint32_t flags) {
+  return Enter(call, [&](Runtime& runtime) {
+    FOOTHILL_TRY(CheckNotNull("stream", handle));
+    FOOTHILL_TRY(CheckFlags("flag", flags, ACL_STREAM_FAST_LAUNCH | ACL_STREAM_FAST_SYNC,
+                            "a combination of the ACL_STREAM_FAST_* flags"));
+    Device* device = nullptr;
+    FOOTHILL_TRY(runtime.GetCurrentDevice(&device));
+    std::shared_ptr<Stream> stream;
+    FOOTHILL_TRY(device->CreateStream(&stream));
+    *handle = Handles<Stream>::Add(std::move(stream));
+    return Status();
+  });
+}
+
+aclError DestroyStream(Call call, aclrtStream handle, bool force) {
+  return Enter(call, [&](Runtime& runtime) {
+    std::shared_ptr<Stream> stream;
+    FOOTHILL_TRY(Handles<Stream>::Find("stream", handle, &stream));
+    if (force) {
+      stream->DropStalled();
+      runtime.callbacks().Cancel(*stream);
+      stream->Drain();
+    } else {
+      FOOTHILL_TRY(stream->Synchronize());
+    }
+    runtime.callbacks().Forget(*stream);
+    return Handles<Stream>::Remove("stream", handle);
+  });
+}
+
+aclError SynchronizeStream(Call call, aclrtStream handle, int32_t timeout) {
+  return EnterStream(call, handle, [&](Runtime& /*runtime*/, Stream& stream) {
+    Deadline deadline;
+    FOOTHILL_TRY(MakeDeadline(timeout, &deadline));
+    return stream.Synchronize(deadline);
+  });
+}
+
+aclError AcceptSwitch(Call call, aclrtStream handle, const char* name, uint64_t value) {
+  return EnterStream(call, handle, [&](Runtime& /*runtime*/, Stream& /*stream*/) {
+    return CheckFlags(name, value, 1, "0 or 1");
+  });
+}
+
+}  // namespace
+
+aclError aclrtCreateStream(aclrtStream* stream) { return CreateStream(__func__, stream, 0); }
+
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/, uint32_t flag) {
+  return CreateStream(__func__, stream, flag);
+}
+
+aclError aclrtDestroyStream(aclrtStream stream) { return DestroyStream(__func__, stream, false); }
+
+aclError aclrtDestroyStreamForce(aclrtStream stream) {
+  return DestroyStream(__func__, stream, true);
+}
+
+aclError aclrtSynchronizeStream(aclrtStream stream) {
+  return SynchronizeStream(__func__, stream, -1);
+}
+
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
+  return SynchronizeStream(__func__, stream, timeout);
+}
+
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
+  return EnterStream(__func__, stream, [&](Runtime& /*runtime*/, Stream& found) {
+    FOOTHILL_TRY(CheckNotNull("status", status));
+    *status = found.Idle() ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
+    return Status();
+  });
+}
+
+aclError aclrtStreamGetId(aclrtStream stream, int32_t* streamId) {
+  return EnterStream(__func__, stream, [&](Runtime& /*runtime*/, Stream& found) {
+    FOOTHILL_TRY(CheckNotNull("streamId", streamId));
+    *streamId = found.id();
+    return Status();
+  });
+}
+
+aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
+  return AcceptSwitch(__func__, stream, "mode", mode);
+}
+
+aclError aclrtSetStreamOverflowSwitch(aclrtStream stream, uint32_t flag) {
+  return AcceptSwitch(__func__, stream, "flag", flag);
+}
+
+aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream) {
+  return EnterStream(__func__, stream, [&](Runtime& runtime, Stream& found) {
+    return runtime.callbacks().Subscribe(threadId, found);
+  });
+}
+
+aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream) {
+  return EnterStream(__func__, stream, [&](Runtime& runtime, Stream& found) {
+    return runtime.callbacks().Unsubscribe(threadId, found);
+  });
+}
+
+aclError aclrtLaunchCallback(aclrtCallback fn, void* userData, aclrtCallbackBlockType blockType,
+                             aclrtStream stream) {
+  return EnterStream(__func__, stream, [&](Runtime& runtime, Stream& found) {
+    FOOTHILL_TRY(CheckNotNull("fn", reinterpret_cast<const void*>(fn)));
+    FOOTHILL_TRY(
+        CheckEnum("blockType", blockType, ACL_CALLBACK_BLOCK, "an aclrtCallbackBlockType"));
+    return runtime.callbacks().Submit(fn, userData, blockType == ACL_CALLBACK_BLOCK, found);
+  });
+}
+
+aclError aclrtProcessReport(int32_t timeout) {
+  return Enter(__func__, [&](Runtime& runtime) {
+    Deadline deadline;
+    FOOTHILL_TRY(MakeDeadline(timeout, &deadline));
+    return runtime.callbacks().RunNext(deadline);
+  });
+}

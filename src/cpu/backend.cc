@@ -1,0 +1,68 @@
+#include "cpu/backend.h"
+
+#include "cpu/engine.h"
+#include "cpu/execute.h"
+#include "cpu/memory.h"
+#include "cpu/queue.h"
+
+namespace foothill::cpu {
+namespace {
+
+class CpuBackend final : public Backend {
+ public:
+  CpuBackend(const Kernels& kernels, int device_count)
+      : kernels_(kernels), device_count_(device_count) {}
+
+  const char* Name() const override { return "cpu"; }
+  const char* InstructionSet() const override { return InstructionSetOf(kernels_); }
+  int DeviceCount() const override { return device_count_; }
+
+  Status CanAccessPeer(int /*device*/, int /*peer*/, bool* can) const override {
+    *can = true;
+    return {};
+  }
+
+  Status EnablePeerAccess(int /*device*/, int /*peer*/) override { return {}; }
+
+  Status Allocate(int /*device*/, size_t bytes, Memory* memory) override {
+    return AllocateMemory(bytes, memory);
+  }
+
+  Status AllocateHost(size_t bytes, Memory* memory) override {
+    return AllocateMemory(bytes, memory);
+  }
+
+  Status GetMemoryInfo(int /*device*/, size_t* free, size_t* total) const override {
+    *free = FreeMemory();
+    *total = TotalMemory();
+    return {};
+  }
+
+  Status GetWorkspaceBytes(const Step& step, uint64_t* bytes) const override {
+    *bytes = WorkspaceBytes(step);
+    return {};
+  }
+
+  Status CreateQueue(int device, std::unique_ptr<Queue>* queue) override {
+    *queue = MakeQueue(engine_, kernels_, device);
+    return {};
+  }
+
+  void Drain(int device) override { engine_.Drain(device); }
+
+ private:
+  const Kernels& kernels_;
+  int device_count_;
+  Engine engine_;
+};
+
+}  // namespace
+
+Status OpenBackend(int device_count, std::unique_ptr<Backend>* backend) {
+  const Kernels* kernels = nullptr;
+  FOOTHILL_TRY(ChooseKernels(&kernels));
+  *backend = std::make_unique<CpuBackend>(*kernels, device_count);
+  return {};
+}
+
+}  // namespace foothill::cpu

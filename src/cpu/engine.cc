@@ -1,0 +1,108 @@
+#include "cpu/engine.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+#include <utility>
+
+namespace foothill::cpu {
+namespace {
+
+// Any longer, and the waiter takes a core from the team that it is waiting for.
+constexpr std::chrono::microseconds kSpin{5};
+
+}  // namespace
+
+void Engine::Add(Lane& lane, Task&& task) {
+  std::unique_lock lock(mutex_);
+  if (!started_) StartWorker();
+  busy_.reserve(busy_.size() + 1);
+  Lane::Entry& entry = lane.entries_.emplace_back();
+  entry = {std::move(task), ++tickets_};
+  lane.weight_ += WeightOf(entry.task);
+  ++lane.added_;
+  if (lane.entries_.size() > 1) return;
+  busy_.push_back(&lane);
+  lock.unlock();
+  work_.notify_one();
+}
+
+void Engine::Retire(const Lane& lane) {
+  const auto empty = [&] { return lane.entries_.empty(); };
+  Sleep(std::cref(empty), {});
+}
+
+void Engine::Drain(int device) {
+  const uint64_t last = tickets_;
+  const auto drained = [&] {
+    return std::none_of(busy_.begin(), busy_.end(), [&](const Lane* lane) {
+      return lane->device_ == device && lane->entries_.front().ticket <= last;
+    });
+  };
+  Sleep(std::cref(drained), {});
+}
+
+bool Engine::Spin(const std::function<bool()>& condition) {
+  const auto end = std::chrono::steady_clock::now() + kSpin;
+  while (std::chrono::steady_clock::now() < end) {
+    if (condition()) return true;
+  }
+  return false;
+}
+
+bool Engine::Sleep(const std::function<bool()>& condition, const Deadline& deadline) {
+  std::unique_lock lock(mutex_);
+  Sleeper sleeper{condition, sleepers_, {}};
+  sleepers_ = &sleeper;
+  const bool met = WaitUntil(sleeper.wake, lock, deadline, std::cref(condition));
+  Sleeper** link = &sleepers_;
+  while (*link != &sleeper) link = &(*link)->next;
+  *link = sleeper.next;
+  return met;
+}
+
+void Engine::StartWorker() {
+  team_ = std::make_unique<Team>(Team::DefaultSize());
+  std::thread worker([this] { Work(); });
+  pthread_setname_np(worker.native_handle(), "foothill-cpu");
+  worker.detach();
+  started_ = true;
+}
+
+void Engine::Work() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    const auto turn = std::find_if(busy_.begin(), busy_.end(), [](const Lane* lane) {
+      return CanRun(lane->entries_.front().task);
+    });
+    // A stamp is queued before anything awaits it, so no turn means no task at all.
+    if (turn == busy_.end()) {
+      work_.wait(lock);
+      continue;
+    }
+    Lane& lane = **turn;
+    Task& task = lane.entries_.front().task;
+    lock.unlock();
+    const int64_t weight = WeightOf(task);
+    Run(task, team_.get());
+    task = {};  // its memory is free before a waiter can look
+    lock.lock();
+    Finish(lane, weight);
+  }
+}
+
+void Engine::Finish(Lane& lane, int64_t weight) {
+  lane.entries_.pop_front();
+  lane.weight_ -= weight;
+  ++lane.finished_;
+  const auto place = std::find(busy_.begin(), busy_.end(), &lane);
+  std::rotate(place, place + 1, busy_.end());
+  if (lane.entries_.empty()) busy_.pop_back();
+  for (Sleeper* sleeper = sleepers_; sleeper != nullptr; sleeper = sleeper->next) {
+    if (sleeper->condition()) sleeper->wake.notify_one();
+  }
+}
+
+}  // namespace foothill::cpu

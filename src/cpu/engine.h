@@ -1,0 +1,85 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "cpu/task.h"
+#include "cpu/team.h"
+#include "plan/backend.h"
+
+namespace foothill::cpu {
+
+// The one worker thread and the one team that all queues share, so that no number of streams can
+// oversubscribe the cores. The worker takes one task from each lane in turn. It starts with the
+// first task and never ends, so from then on the engine must not be destroyed.
+class Engine {
+ public:
+  // The tasks of one queue. The counters may be read without a lock.
+  class Lane {
+   public:
+    explicit Lane(int device) : device_(device) {}
+
+    uint64_t added() const { return added_; }
+    uint64_t finished() const { return finished_; }
+    int64_t weight() const { return weight_; }
+
+   private:
+    friend class Engine;
+
+    struct Entry {
+      Task task;
+      uint64_t ticket = 0;  // rises through all lanes
+    };
+
+    int device_;
+    std::deque<Entry> entries_;  // a task stays here while it runs
+    std::atomic<uint64_t> added_{0};
+    std::atomic<uint64_t> finished_{0};
+    std::atomic<int64_t> weight_{0};
+  };
+
+  void Add(Lane& lane, Task&& task);
+
+  // Waits for a condition that finishing tasks make true, spinning briefly before it sleeps. False
+  // if the deadline came first. No wait allocates.
+  template <class Condition>
+  bool Wait(const Condition& condition, const Deadline& deadline = {}) {
+    return condition() || Spin(std::cref(condition)) || Sleep(std::cref(condition), deadline);
+  }
+
+  // Waits until the worker is done with the lane, which may then be destroyed.
+  void Retire(const Lane& lane);
+
+  // Waits for the tasks added so far to all of the device's lanes.
+  void Drain(int device);
+
+ private:
+  // The worker tests each sleeper's condition, so that it wakes none in vain.
+  struct Sleeper {
+    const std::function<bool()>& condition;
+    Sleeper* next;
+    std::condition_variable wake;
+  };
+
+  static bool Spin(const std::function<bool()>& condition);
+  bool Sleep(const std::function<bool()>& condition, const Deadline& deadline);
+  void StartWorker();
+  [[noreturn]] void Work();
+  void Finish(Lane& lane, int64_t weight);
+
+  std::mutex mutex_;
+  std::condition_variable work_;
+  std::unique_ptr<const Team> team_;
+  bool started_ = false;
+  std::vector<Lane*> busy_;  // the lanes that have tasks, in the order of their turns
+  Sleeper* sleepers_ = nullptr;
+  std::atomic<uint64_t> tickets_{0};
+};
+
+}  // namespace foothill::cpu

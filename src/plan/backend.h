@@ -1,0 +1,124 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "base/status.h"
+#include "plan/launch.h"
+#include "plan/step.h"
+
+// What the runtime needs of a back end. Any method may throw std::bad_alloc unless it says
+// otherwise, and one that fails has queued nothing.
+namespace foothill {
+
+// When a wait gives up. Without a value, never.
+using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+
+// False if the deadline came before the condition held.
+template <class Condition>
+bool WaitUntil(std::condition_variable& changed, std::unique_lock<std::mutex>& lock,
+               const Deadline& deadline, const Condition& condition) {
+  if (deadline) return changed.wait_until(lock, *deadline, condition);
+  changed.wait(lock, condition);
+  return true;
+}
+
+// A block of a back end's memory, aligned to kMemoryAlignment. Its last owner frees it.
+using Memory = std::shared_ptr<std::byte>;
+inline constexpr size_t kMemoryAlignment = 512;
+
+// The two ranges may overlap.
+struct CopyBytes {
+  void* to = nullptr;
+  const void* from = nullptr;
+  size_t count = 0;
+  Memory snapshot;  // owns `from`, if the runtime made that copy of the source
+};
+
+struct FillBytes {
+  void* to = nullptr;
+  uint8_t value = 0;
+  size_t count = 0;
+};
+
+// Calls `function` once the work before it has finished, then destroys it. The call may come from
+// any thread, and must not throw, wait for work or use the back end. The destructor may free
+// Memory.
+struct Notify {
+  std::function<void()> function;
+};
+
+// A place in a queue. It may outlive the queue.
+class Marker {
+ public:
+  virtual ~Marker() = default;
+
+  virtual bool Reached() const = 0;
+  // Does not throw.
+  virtual void Wait() const = 0;
+  // Both markers have been reached.
+  virtual Status MillisecondsSince(const Marker& start, float* milliseconds) const = 0;
+};
+
+// Runs work in order. Nothing in a queue waits for the host, so every queue drains by itself.
+// Destroying one waits for that.
+class Queue {
+ public:
+  virtual ~Queue() = default;
+
+  // One thread at a time calls these. They wait for no other work, but may finish small work at
+  // once.
+  virtual Status Add(Launch&& launch) = 0;
+  virtual Status Add(CopyBytes&& copy) = 0;
+  virtual Status Add(const FillBytes& fill) = 0;
+  virtual Status Add(const Notify& notify) = 0;
+  virtual Status Record(std::shared_ptr<const Marker>* marker) = 0;
+  // The marker may come from any queue of this back end.
+  virtual Status Await(const std::shared_ptr<const Marker>& marker) = 0;
+
+  // Any thread may call the rest at any time. Only the last can throw.
+
+  // Waits while so much is queued that more would only take up memory.
+  virtual void Pace() = 0;
+  virtual bool Idle() const = 0;
+  // Waits for the work added so far. False if the deadline came first.
+  virtual bool Drain(const Deadline& deadline) = 0;
+
+  // A failure of work that has run, such as a kernel fault.
+  virtual Status TakeFailure() = 0;
+};
+
+// Devices are numbered as the machine has them. Until the first allocation or queue, a back end
+// holds nothing that a fork would break. From then on it is never destroyed.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual const char* Name() const = 0;
+  virtual const char* InstructionSet() const = 0;
+  virtual int DeviceCount() const = 0;
+  virtual Status CanAccessPeer(int device, int peer, bool* can) const = 0;
+  // Repeats succeed, as does a device that is its own peer.
+  virtual Status EnablePeerAccess(int device, int peer) = 0;
+
+  // Too large a request is ACL_ERROR_RT_MEMORY_ALLOCATION.
+  virtual Status Allocate(int device, size_t bytes, Memory* memory) = 0;
+  // Host memory that queues can copy to and from.
+  virtual Status AllocateHost(size_t bytes, Memory* memory) = 0;
+  virtual Status GetMemoryInfo(int device, size_t* free, size_t* total) const = 0;
+
+  // For phase one. Refuses a step that the back end cannot run.
+  virtual Status GetWorkspaceBytes(const Step& step, uint64_t* bytes) const = 0;
+
+  virtual Status CreateQueue(int device, std::unique_ptr<Queue>* queue) = 0;
+  // Waits for the work added so far to all of the device's queues. Does not throw.
+  virtual void Drain(int device) = 0;
+};
+
+}  // namespace foothill

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <list>
+
+#include "base/status.h"
+#include "plan/backend.h"
+#include "runtime/command.h"
+
+namespace foothill {
+
+// Stands in front of a stream's queue, which may never wait for the host. A Wait for a closed gate
+// stalls the stream: it and all later commands are held here, and issued when the gate opens.
+//
+// Opening one gate can release commands that open others, so all backlogs share one lock. A stream
+// that is not stalled never takes it.
+class Backlog {
+ public:
+  explicit Backlog(Queue& queue);
+  ~Backlog() { Drop(); }
+
+  bool stalled() const { return stalled_; }
+
+  // Issues the command or holds it. One thread at a time calls this.
+  Status Enter(Command&& command);
+
+  // Waits until the commands held now have been issued; `*issued` is false if the deadline came
+  // first. Without a deadline, a wait that cannot end is refused.
+  Status WaitUntilIssued(const Deadline& deadline, bool* issued);
+
+  // The first failure of a held command since the last call.
+  Status TakeFailure();
+
+  // Discards the held commands, and lets those who wait for their records go on.
+  void Drop();
+
+  // Opens a gate that has no marker, and issues what waited for it.
+  static void Open(Gate& gate);
+
+  // Issues what waited for a gate that Enter has just opened.
+  static void Advance();
+
+  // Refuses a wait that cannot end.
+  static Status WaitUntilOpen(const Gate& gate);
+
+  // Keeps the memory until every command that is held now has finished.
+  static void Keep(const Memory& memory);
+
+ private:
+  static void AdvanceLocked();
+  static Status CheckCanOpen(const char* name, const Gate& awaited);
+
+  const Gate& FrontGate() const;
+  Status Issue(Command& command);
+  void IssueHeld(Command& command) noexcept;
+  bool IssueWhatCan();
+
+  Queue& queue_;
+  std::atomic<bool> stalled_{false};
+  std::atomic<aclError> failure_{ACL_SUCCESS};
+
+  // The shared lock guards the rest. Whenever it is free, `held_` is empty or starts with a Wait.
+  std::list<Command> held_;
+  uint64_t released_ = 0;  // how many commands have left `held_`
+};
+
+}  // namespace foothill

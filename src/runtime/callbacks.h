@@ -1,0 +1,55 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "acl/acl_rt.h"
+#include "base/status.h"
+#include "plan/backend.h"
+#include "runtime/command.h"
+#include "runtime/stream.h"
+
+namespace foothill {
+
+// Which thread runs each stream's callbacks, and the callbacks that have not started.
+class Callbacks {
+ public:
+  Status Subscribe(uint64_t thread, const Stream& stream);
+  // Also cancels the stream's callbacks.
+  Status Unsubscribe(uint64_t thread, const Stream& stream);
+  // Ends the stream's subscription, if any. Callbacks that are due can still run.
+  void Forget(const Stream& stream);
+  // Drops the stream's callbacks. The blocking ones no longer stall it.
+  void Cancel(const Stream& stream);
+
+  Status Submit(aclrtCallback function, void* data, bool blocking, Stream& stream);
+
+  // Waits for one of the calling thread's callbacks to be due, and runs it.
+  Status RunNext(const Deadline& deadline);
+
+ private:
+  struct Call {
+    aclrtCallback function = nullptr;
+    void* data = nullptr;
+    int32_t stream = 0;
+    uint64_t thread = 0;
+    std::shared_ptr<Gate> returned;  // null unless the call blocks its stream
+    bool due = false;
+  };
+  using Calls = std::list<std::shared_ptr<Call>>;
+
+  Status GetThread(const Stream& stream, uint64_t* thread);
+  bool Serves(uint64_t thread) const;
+
+  // Queues take this lock to say that a call is due, so no stream may be used while it is held.
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::map<int32_t, uint64_t> threads_;  // by stream id
+  Calls calls_;                          // oldest first
+};
+
+}  // namespace foothill

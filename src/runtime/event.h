@@ -1,0 +1,51 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <mutex>
+
+#include "base/status.h"
+#include "runtime/command.h"
+#include "runtime/handles.h"
+#include "runtime/stream.h"
+
+namespace foothill {
+
+// Names the gate of its latest record. A wait takes that gate, so later records, resets and the
+// event's destruction do not affect it.
+class Event {
+ public:
+  static constexpr HandleKind kKind = HandleKind::kEvent;
+
+  // A stream that waits for an unrecorded external event stalls until a record comes.
+  explicit Event(bool external) : external_(external) {}
+  // Releases the streams that wait for records which now cannot come.
+  ~Event();
+
+  Status RecordOn(Stream& stream);
+  Status WaitOn(Stream& stream);
+  void Reset();
+
+  Status Synchronize() const;
+  bool Complete() const;
+  // Whether the record that the latest wait took is complete.
+  bool WaitIsOver() const;
+
+  static Status ElapsedMilliseconds(const Event& start, const Event& end, float* milliseconds);
+
+ private:
+  std::shared_ptr<const Gate> Latest() const;
+  Status GetTimestamp(const char* name, std::shared_ptr<const Marker>* marker) const;
+
+  const bool external_;
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Gate> latest_;   // null while unrecorded
+  std::shared_ptr<const Gate> awaited_;  // by the latest wait
+
+  // Gates that streams took ahead of their records, oldest first; a reset separates each from the
+  // next. `next_` is the last of them, unless a reset has followed it.
+  std::list<std::shared_ptr<Gate>> promised_;
+  std::shared_ptr<const Gate> next_;
+};
+
+}  // namespace foothill

@@ -1,0 +1,62 @@
+#include "runtime/executor.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "plan/checks.h"
+#include "plan/launch.h"
+
+namespace foothill {
+namespace {
+
+bool IsIn(Executor::Group group, Access access) {
+  if (group == Executor::Group::kInputs) return access != Access::kWrite;
+  return group == Executor::Group::kAll || access != Access::kRead;
+}
+
+}  // namespace
+
+void Executor::MakeRepeatable() {
+  const std::lock_guard lock(mutex_);
+  repeatable_ = true;
+}
+
+Status Executor::Rebind(const aclTensor* tensor, Group group, size_t index, void* address) {
+  const std::lock_guard lock(mutex_);
+  const auto uses = std::count_if(bindings_.begin(), bindings_.end(),
+                                  [&](const Binding& binding) { return binding.tensor == tensor; });
+  if (uses == 0) {
+    return Invalid("tensor is ", static_cast<const void*>(tensor), "; expected one that ",
+                   plan_.name, "GetWorkspaceSize was given for this executor");
+  }
+  size_t place = 0;
+  for (Binding& binding : bindings_) {
+    const bool indexed = IsIn(group, binding.access) && place++ == index;
+    if (binding.tensor == tensor && (uses == 1 || indexed)) {
+      binding.address = static_cast<std::byte*>(address);
+      return {};
+    }
+  }
+  return Invalid("index is ", index, "; expected the place of one of the ", uses, " parameters of ",
+                 plan_.name, " that the tensor was given for");
+}
+
+Status Executor::Submit(const aclOpExecutor* handle, void* workspace, uint64_t workspace_bytes,
+                        Stream& stream) {
+  const std::lock_guard lock(mutex_);
+  // Another thread found the handle at the same time, and was quicker.
+  if (spent_) return Handles<Executor>::Explain("executor", handle);
+
+  std::vector<std::byte*> addresses;
+  addresses.reserve(bindings_.size());
+  for (const Binding& binding : bindings_) addresses.push_back(binding.address);
+  Command command;
+  FOOTHILL_TRY(MakeLaunch({shared_from_this(), &plan_}, std::move(addresses), workspace,
+                          workspace_bytes, &std::get<Launch>(command)));
+  FOOTHILL_TRY(stream.Submit(std::move(command)));
+  spent_ = !repeatable_;
+  if (spent_) Handles<Executor>::Take(handle);
+  return {};
+}
+
+}  // namespace foothill

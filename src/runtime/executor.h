@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "aclnn/acl_meta.h"
+#include "base/status.h"
+#include "plan/parameter.h"
+#include "plan/plan.h"
+#include "runtime/handles.h"
+#include "runtime/stream.h"
+
+namespace foothill {
+
+// A plan, and an address for each of its slots.
+class Executor : public std::enable_shared_from_this<Executor> {
+ public:
+  static constexpr HandleKind kKind = HandleKind::kExecutor;
+
+  struct Binding {
+    const aclTensor* tensor;  // only ever compared, so it may have been destroyed
+    Access access;
+    std::byte* address;
+  };
+
+  // The parameters that an index counts.
+  enum class Group { kAll, kInputs, kOutputs };
+
+  Executor(Plan plan, std::vector<Binding> bindings)
+      : plan_(std::move(plan)), bindings_(std::move(bindings)) {}
+
+  const Plan& plan() const { return plan_; }
+
+  void MakeRepeatable();
+
+  // `index` counts only if the tensor is bound to several slots.
+  Status Rebind(const aclTensor* tensor, Group group, size_t index, void* address);
+
+  // Launches with the addresses as they are now. Success uses up an executor that is not
+  // repeatable, and removes `handle`, which is its own. A failure changes nothing.
+  Status Submit(const aclOpExecutor* handle, void* workspace, uint64_t workspace_bytes,
+                Stream& stream);
+
+ private:
+  const Plan plan_;
+  std::mutex mutex_;
+  std::vector<Binding> bindings_;  // by slot
+  bool repeatable_ = false;
+  bool spent_ = false;
+};
+
+}  // namespace foothill

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "base/status.h"
+#include "runtime/immortal.h"
+
+namespace foothill {
+
+// The top byte of a handle. No user-space address has these values there.
+enum class HandleKind : uint8_t {
+  kContext = 0x60,
+  kStream,
+  kEvent,
+  kDataBuffer,
+  kTensor,
+  kScalar,
+  kIntArray,
+  kFloatArray,
+  kBoolArray,
+  kTensorList,
+  kScalarList,
+  kExecutor,
+};
+
+// The live objects of one kind. A handle holds the kind, a slot and the slot's generation, so it is
+// never dereferenced and never names a later object.
+class HandleTable {
+ public:
+  explicit HandleTable(HandleKind kind) : kind_(kind) {}
+
+  void* Add(std::shared_ptr<void> object);
+
+  // Both give null unless the handle is live. Neither allocates.
+  std::shared_ptr<void> Find(const void* handle);
+  std::shared_ptr<void> Remove(const void* handle);
+
+  std::vector<std::shared_ptr<void>> All();
+
+  // Why the handle, given as the argument `name`, is not live.
+  Status Explain(const char* name, const void* handle);
+
+ private:
+  static constexpr uint32_t kNone = UINT32_MAX;
+
+  struct Slot {
+    std::shared_ptr<void> object;
+    uint32_t generation = 0;
+    uint32_t next_free = kNone;
+  };
+
+  Slot* LiveSlot(const void* handle);
+
+  const HandleKind kind_;
+  std::mutex mutex_;
+  std::vector<Slot> slots_;
+  uint32_t first_free_ = kNone;
+};
+
+// The table of the class Object, which names its kind as Object::kKind.
+template <class Object>
+class Handles {
+ public:
+  static void* Add(std::shared_ptr<Object> object) { return Table().Add(std::move(object)); }
+
+  // Null unless the handle is live.
+  static std::shared_ptr<Object> Get(const void* handle) {
+    return std::static_pointer_cast<Object>(Table().Find(handle));
+  }
+
+  static Status Explain(const char* name, const void* handle) {
+    return Table().Explain(name, handle);
+  }
+
+  static Status Find(const char* name, const void* handle, std::shared_ptr<Object>* object) {
+    *object = Get(handle);
+    return *object ? Status() : Explain(name, handle);
+  }
+
+  // Null unless the handle was live. Calls that are using the object keep it alive.
+  static std::shared_ptr<Object> Take(const void* handle) {
+    return std::static_pointer_cast<Object>(Table().Remove(handle));
+  }
+
+  static Status Remove(const char* name, const void* handle) {
+    return Take(handle) ? Status() : Explain(name, handle);
+  }
+
+  static std::vector<std::shared_ptr<Object>> All() {
+    std::vector<std::shared_ptr<Object>> objects;
+    for (auto& object : Table().All()) objects.push_back(std::static_pointer_cast<Object>(object));
+    return objects;
+  }
+
+ private:
+  struct Instance : HandleTable {
+    Instance() : HandleTable(Object::kKind) {}
+  };
+
+  static HandleTable& Table() { return Immortal<Instance>(); }
+};
+
+}  // namespace foothill

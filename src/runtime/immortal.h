@@ -1,0 +1,13 @@
+#pragma once
+
+namespace foothill {
+
+// The process's one T. It is never destroyed, because queued work and the program's own static
+// destructors may still need it.
+template <class T>
+T& Immortal() {
+  static T* const instance = new T;
+  return *instance;
+}
+
+}  // namespace foothill

@@ -1,0 +1,163 @@
+#include "runtime/runtime.h"
+
+#include <pthread.h>
+
+#include <new>
+#include <optional>
+#include <utility>
+
+#include "cpu/backend.h"
+#include "runtime/config_file.h"
+#include "runtime/log.h"
+
+namespace foothill {
+namespace {
+
+std::atomic<Runtime*> instance{nullptr};
+thread_local aclrtContext current_context = nullptr;
+
+}  // namespace
+
+Runtime::Runtime(const Settings& settings, std::unique_ptr<Backend> backend)
+    : settings_(settings),
+      backend_(std::move(backend)),
+      ordinals_(VisibleDevices(backend_->DeviceCount())),
+      devices_(ordinals_.size()) {}
+
+Status Runtime::Get(Runtime** runtime) {
+  *runtime = instance;
+  return *runtime != nullptr ? Status() : Open(runtime);
+}
+
+// Threads may race to here. An unused back end holds nothing, so the losers just drop theirs.
+Status Runtime::Open(Runtime** runtime) {
+  Settings settings;
+  FOOTHILL_TRY(ReadSettings(&settings));
+  std::unique_ptr<Backend> backend;
+  FOOTHILL_TRY(cpu::OpenBackend(settings.cpu_devices, &backend));
+  std::unique_ptr<Runtime> opened(new Runtime(settings, std::move(backend)));
+  if (instance.compare_exchange_strong(*runtime, opened.get())) {
+    *runtime = opened.release();
+    Log(ACL_INFO, "back end %s, instruction set %s, %d device(s)", (*runtime)->backend().Name(),
+        (*runtime)->backend().InstructionSet(), (*runtime)->device_count());
+  }
+  return {};
+}
+
+Status Runtime::Initialize(const char* config_path) {
+  const std::lock_guard lock(mutex_);
+  if (phase_ == Phase::kInitialized) {
+    return {ACL_ERROR_REPEAT_INITIALIZE,
+            "the runtime is already initialized, and stays so; expected aclFinalize first"};
+  }
+  std::optional<int> device;
+  if (config_path != nullptr && *config_path != '\0') {
+    FOOTHILL_TRY(ReadConfigFile(config_path, &device));
+  }
+  int ordinal = 0;
+  if (device) FOOTHILL_TRY(GetOrdinal("default_device", *device, &ordinal));
+  default_device_ = device.value_or(kNoDevice);
+  phase_ = Phase::kInitialized;
+  return {};
+}
+
+Status Runtime::Finalize() {
+  Drain();
+  const std::lock_guard lock(mutex_);
+  if (phase_ == Phase::kFinalized) {
+    return {ACL_ERROR_REPEAT_FINALIZE, "the runtime is already finalized; expected aclInit first"};
+  }
+  default_device_ = kNoDevice;
+  phase_ = Phase::kFinalized;
+  return {};
+}
+
+Status Runtime::GetOrdinal(const char* name, int32_t id, int* ordinal) const {
+  if (ordinals_.empty()) {
+    return Error(ACL_ERROR_RT_INVALID_DEVICEID, name, " is ", id,
+                 ", but no device is visible; expected one in ASCEND_RT_VISIBLE_DEVICES");
+  }
+  if (id < 0 || id >= device_count()) {
+    return Error(ACL_ERROR_RT_INVALID_DEVICEID, name, " is ", id, "; expected 0..",
+                 device_count() - 1);
+  }
+  *ordinal = ordinals_[id];
+  return {};
+}
+
+Status Runtime::GetDevice(int32_t id, Device** device) {
+  int ordinal = 0;
+  FOOTHILL_TRY(GetOrdinal("deviceId", id, &ordinal));
+  if (FindDevice(id) == nullptr) {
+    const std::lock_guard lock(mutex_);
+    if (!watching_forks_) {
+      if (pthread_atfork(nullptr, nullptr, [] { forked_ = true; }) != 0) throw std::bad_alloc();
+      watching_forks_ = true;
+    }
+    if (FindDevice(id) == nullptr) {
+      auto started = std::make_unique<Device>(*backend_, id, ordinal);
+      FOOTHILL_TRY(started->Start());
+      devices_[id] = started.release();
+    }
+  }
+  *device = FindDevice(id);
+  return {};
+}
+
+void Runtime::SetCurrentContext(aclrtContext context) { current_context = context; }
+
+Status Runtime::GetCurrentContext(aclrtContext* context, Device** device) {
+  if (current_context == nullptr) {
+    const int fallback = default_device_;
+    if (fallback == kNoDevice) {
+      return {ACL_ERROR_RT_CONTEXT_NULL,
+              "this thread has no device; expected aclrtSetDevice or aclrtSetCurrentContext first"};
+    }
+    FOOTHILL_TRY(GetDevice(fallback, device));
+    current_context = (*device)->default_context();
+  }
+  const std::shared_ptr<Context> found = Handles<Context>::Get(current_context);
+  if (!found) {
+    return {ACL_ERROR_RT_CONTEXT_NULL,
+            "this thread's context was destroyed; expected aclrtSetDevice or "
+            "aclrtSetCurrentContext first"};
+  }
+  *context = current_context;
+  *device = found->device;
+  return {};
+}
+
+Status Runtime::GetCurrentDevice(Device** device) {
+  aclrtContext context = nullptr;
+  return GetCurrentContext(&context, device);
+}
+
+Status Runtime::GetStream(aclrtStream handle, std::shared_ptr<Stream>* stream) {
+  if (handle != nullptr) return Handles<Stream>::Find("stream", handle, stream);
+  Runtime* runtime = nullptr;
+  FOOTHILL_TRY(Get(&runtime));
+  Device* device = nullptr;
+  FOOTHILL_TRY(runtime->GetCurrentDevice(&device));
+  *stream = device->default_stream();
+  return {};
+}
+
+Status Runtime::DestroyContext(aclrtContext handle) {
+  std::shared_ptr<Context> context;
+  FOOTHILL_TRY(Handles<Context>::Find("context", handle, &context));
+  if (handle == context->device->default_context()) {
+    return Error(ACL_ERROR_RT_PARAM_INVALID, "context is the default one of device ",
+                 context->device->id(), "; expected one from aclrtCreateContext");
+  }
+  context->device->Drain();
+  if (current_context == handle) current_context = nullptr;
+  return Handles<Context>::Remove("context", handle);
+}
+
+void Runtime::Drain() {
+  for (Device* device : devices_) {
+    if (device != nullptr) device->Drain();
+  }
+}
+
+}  // namespace foothill
