@@ -51,6 +51,7 @@ struct View {
   View Narrow(int axis, int64_t first, int64_t length) const;
   // Inserts an axis of length 1.
   View Unsqueeze(int axis) const;
+  View AtLeast1D() const { return shape.rank == 0 ? Unsqueeze(0) : *this; }
   // The same shape, laid out in row-major order.
   View Dense() const;
 };

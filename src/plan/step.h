@@ -45,6 +45,13 @@ struct Select {
   Rule rule = Rule::kMedian;
   int axis = kWholeTensor;
   int64_t place = 0;
+
+  // The place that the rule asks for among `count` elements, of which `numbers` are not NaN.
+  constexpr int64_t PlaceAmong(int64_t count, int64_t numbers) const {
+    if (rule == Rule::kPlace) return place;
+    if (rule == Rule::kMedian && numbers < count) return numbers;
+    return (numbers - 1) / 2;  // 0 if there is no number
+  }
 };
 
 // Fills the output, in row-major order, with a random stream from its element `first` on.

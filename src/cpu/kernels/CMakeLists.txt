@@ -10,7 +10,8 @@ function(foothill_kernels isa)
   target_compile_options(kernels_${isa} PRIVATE ${ARGN})
   target_compile_definitions(kernels_${isa} PRIVATE
     FOOTHILL_ISA=${isa} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0)
-  target_link_libraries(ascendcl PRIVATE $<TARGET_OBJECTS:kernels_${isa}> kernels_${isa})
+  target_link_libraries(ascendcl PRIVATE $<TARGET_OBJECTS:kernels_${isa}>)
+  add_dependencies(ascendcl kernels_${isa})
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

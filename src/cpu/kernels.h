@@ -1,0 +1,141 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+
+#include "base/dtype.h"
+#include "plan/step.h"
+
+// The vectorised loops, which exist once for each instruction set. They know nothing of views,
+// axes or threads: the drivers cut a step into blocks for them.
+namespace foothill::cpu {
+
+inline constexpr int kMaxInputs = 2;
+
+// A rectangle of elements. Strides are in bytes.
+struct Tile {
+  std::byte* data = nullptr;
+  int64_t rows = 1;
+  int64_t columns = 1;
+  int64_t row_stride = 0;
+  int64_t column_stride = 0;
+
+  int64_t Count() const { return rows * columns; }
+};
+
+// Rows of adjacent elements, `pitch` bytes apart.
+struct Rows {
+  std::byte* data = nullptr;
+  int64_t pitch = 0;
+};
+
+// Operands of one size and dtype. The output may be the same rows as an input.
+struct Block {
+  int64_t rows = 1;
+  int64_t columns = 1;
+  std::array<Rows, kMaxInputs> inputs;
+  Rows output;
+  bool bypass_cache = false;  // permits non-temporal stores, which need Kernels::fence
+};
+
+// Copies between tiles of the same extent, which do not overlap.
+using CopyKernel = void (*)(const Tile& from, const Tile& to);
+
+using ConvertKernel = void (*)(const std::byte* from, std::byte* to, int64_t count);
+
+// The block has one row.
+using MapKernel = void (*)(const Map::Functor& functor, const Block& block);
+
+// A lane is one slice along the axis of a Rowwise step: a row of the block or a column of it.
+struct RowwiseKernels {
+  static constexpr int64_t kMaxLanes = 2048;
+  static constexpr int64_t kSumsBytes = kMaxLanes * 3 * sizeof(double);
+  // The most columns that a kernel takes at once.
+  static constexpr int64_t kMaxStrip = 32;
+
+  struct Direction {
+    // Computes lanes that lie wholly in the block. `terms` holds, in the compute type, one row
+    // rounded up to kMaxStrip elements, or kMaxStrip columns.
+    void (*whole)(const Block& block, std::byte* terms);
+    // Longer lanes take two passes. The first adds a block to the lanes' running sums, and the
+    // second writes it once the sums are finished.
+    void (*accumulate)(const Block& block, std::byte* sums);
+    void (*emit)(const Block& block, const std::byte* sums);
+  };
+  Direction rows;
+  Direction columns;
+
+  void (*clear)(std::byte* sums, int64_t lanes);
+  void (*merge)(std::byte* sums, const std::byte* more, int64_t lanes);
+  void (*finish)(std::byte* sums, int64_t lanes);
+};
+
+// Selection runs on keys of type float, int32_t or int64_t.
+template <class Key>
+struct SelectKernels {
+  // A buffer that a kernel fills needs room for this many keys beyond those that it gets.
+  static constexpr int64_t kSlack = 64;
+
+  // Keys from low to high are inside. With `counts_ends`, those equal to either are counted but not
+  // kept, which takes longer but copes with any number of them.
+  struct Band {
+    Key low;
+    Key high;
+    bool counts_ends;
+  };
+  struct Tally {
+    int64_t nans = 0;
+    int64_t below = 0;
+    int64_t kept = 0;
+    // These need counts_ends.
+    int64_t at_low = 0;
+    int64_t at_high = 0;
+    int64_t negative_zeros = 0;
+  };
+  // An element, as its value and the number of equal ones before it. NaNs count as equal.
+  struct Pick {
+    Key value;
+    int64_t ties_before;
+  };
+
+  // Counts keys and copies those inside the band to `kept`. At most 2^30 keys.
+  Tally (*sift)(const Key* keys, int64_t count, const Band& band, Key* kept);
+  // Overwrites the keys, which hold no NaN and have the slack behind them.
+  Pick (*pick)(Key* keys, int64_t count, int64_t place);
+  // The position of the pick, or -1 after taking the equal keys off its ties_before.
+  int64_t (*find)(const Key* keys, int64_t count, Pick* pick);
+  // All of a selection at once, for few keys. `spare` has room for them and the slack.
+  int64_t (*position)(const Key* keys, int64_t count, const Select& select, Key* spare);
+};
+
+// Turns `count` Philox blocks, of successive threads, into numbers. outputs[i], unless null, gets
+// word i of each block, and has room for `count` rounded up to kRandomStep.
+struct RandomBlock {
+  uint64_t counter = 0;
+  uint32_t first_thread = 0;
+  int64_t count = 0;
+  std::array<std::byte*, 4> outputs{};
+  bool bypass_cache = false;
+};
+inline constexpr int64_t kRandomStep = 32;
+using RandomKernel = void (*)(const Random& random, const RandomBlock& block);
+
+// Each function gives the kernel for a dtype that the drivers may ask for.
+struct Kernels {
+  const char* instruction_set;
+  CopyKernel (*copy)(int element_bytes);
+  // Null if the bytes can stay as they are. To or from BOOL, any byte but 0 is true.
+  ConvertKernel (*convert)(DType from, DType to);
+  MapKernel (*map)(const Map::Functor& functor, DType dtype);
+  const RowwiseKernels& (*rowwise)(const Rowwise::Functor& functor, DType dtype);
+  std::tuple<const SelectKernels<float>&, const SelectKernels<int32_t>&,
+             const SelectKernels<int64_t>&>
+      select;
+  RandomKernel (*random)(DType dtype);
+  // Orders the thread's non-temporal stores before what it does next.
+  void (*fence)();
+};
+
+}  // namespace foothill::cpu

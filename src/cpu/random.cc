@@ -1,0 +1,102 @@
+// Picture the stream as rows of kRandomThreads elements: one Philox block gives the element of its
+// thread in four successive rows. A task is a range of threads in four such rows, clipped to the
+// output.
+
+#include <algorithm>
+
+#include "cpu/drivers.h"
+#include "cpu/port.h"
+#include "math/philox.h"
+
+namespace foothill::cpu {
+namespace {
+
+constexpr int64_t kRow = math::kRandomThreads;
+constexpr int64_t kTaskThreads = 1024;
+constexpr int64_t kTasksPerCounter = kRow / kTaskThreads;
+static_assert(kRow % kTaskThreads == 0 && kTaskThreads % kRandomStep == 0);
+
+class RandomRun {
+ public:
+  RandomRun(const Job& job, const Random& random)
+      : job_(job),
+        random_(random),
+        space_(Space::RowMajor(job.step)),
+        base_(job.Address(0)),
+        size_(SizeOf(job.step.outputs[0].dtype)),
+        kernel_(job.kernels.random(job.step.outputs[0].dtype)),
+        copy_(job.kernels.copy(static_cast<int>(size_))),
+        begin_(random.first + static_cast<int64_t>(random.offset % 4) * kRow),
+        end_(begin_ + space_.Count()),
+        dense_(space_.rank() == 1 && space_[0].strides[0] == size_),
+        large_(job.BypassesCache() && dense_ &&
+               (reinterpret_cast<uintptr_t>(base_) - begin_ * size_) % 64 == 0) {}
+
+  void Run() const {
+    int64_t first = begin_ / (4 * kRow) * kTasksPerCounter;
+    int64_t count = DivideUp(end_, 4 * kRow) * kTasksPerCounter - first;
+    if (begin_ / kRow == (end_ - 1) / kRow) {  // within one row, most tasks would be empty
+      first += begin_ % kRow / kTaskThreads;
+      count = (end_ - 1) / kTaskThreads - begin_ / kTaskThreads + 1;
+    }
+    job_.team.Split(count, kGrain / 2 / kTaskThreads,
+                    [&](int64_t begin, int64_t end, std::byte* scratch) {
+                      Arena arena(scratch);
+                      std::array<std::byte*, 4> buffers{};
+                      for (std::byte*& buffer : buffers) buffer = arena.Take(kTaskThreads * size_);
+                      for (int64_t task = first + begin; task < first + end; ++task)
+                        RunTask(task, buffers);
+                      if (large_) job_.kernels.fence();
+                    });
+  }
+
+ private:
+  void RunTask(int64_t task, const std::array<std::byte*, 4>& buffers) const {
+    const int64_t counter = task / kTasksPerCounter;
+    const int64_t thread = task % kTasksPerCounter * kTaskThreads;
+    const auto start_of = [&](int word) { return (counter * 4 + word) * kRow + thread; };
+
+    RandomBlock block{random_.offset / 4 + counter, static_cast<uint32_t>(thread), 0, {}, large_};
+    for (int word = 0; word < 4; ++word) {
+      const int64_t start = start_of(word);
+      if (start + kTaskThreads <= begin_ || start >= end_) continue;
+      const bool direct = dense_ && start >= begin_ && start + kTaskThreads <= end_;
+      block.outputs[word] = direct ? base_ + (start - begin_) * size_ : buffers[word];
+      block.count = std::max(block.count, std::min(kTaskThreads, end_ - start));
+    }
+    kernel_(random_, block);
+
+    for (int word = 0; word < 4; ++word) {
+      if (block.outputs[word] == buffers[word]) Scatter(buffers[word], start_of(word));
+    }
+  }
+
+  // Stores what the output has of the task's elements from `start` on.
+  void Scatter(std::byte* buffer, int64_t start) const {
+    const int64_t stop = std::min(start + kTaskThreads, end_);
+    for (int64_t at = std::max(start, begin_); at < stop;) {
+      const Tile to = TileAt(space_, 0, base_, at - begin_, stop - begin_, kTaskThreads);
+      copy_({buffer + (at - start) * size_, to.rows, to.columns, to.columns * size_, size_}, to);
+      at += to.Count();
+    }
+  }
+
+  const Job& job_;
+  const Random& random_;
+  Space space_;
+  std::byte* base_;
+  int64_t size_;
+  RandomKernel kernel_;
+  CopyKernel copy_;
+  // The output's range, counted from the first element of the first counter.
+  int64_t begin_;
+  int64_t end_;
+  bool dense_;
+  bool large_;
+};
+
+}  // namespace
+
+void Run(const Job& job, const Random& random) { RandomRun(job, random).Run(); }
+
+}  // namespace foothill::cpu

@@ -1,0 +1,208 @@
+// A lane is one slice along the step's axis. Lanes are taken in groups that neighbour each other,
+// and a group is a block whose rows are the lanes or, where that suits the memory better or the
+// lanes are shorter than a vector, whose columns are. Nothing here depends on the number of
+// threads.
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "cpu/drivers.h"
+#include "cpu/port.h"
+
+namespace foothill::cpu {
+namespace {
+
+constexpr int64_t kStrip = RowwiseKernels::kMaxStrip;
+
+// The longest lanes that are kept whole in the cache.
+constexpr int64_t kLongestRow = int64_t{1} << 18;
+constexpr int64_t kLongestColumn = 1024;
+
+// Elements in a block that passes through buffers.
+constexpr int64_t kBlockElements = 4096;
+// Rows that are transposed together, to use whole cache lines.
+constexpr int64_t kRowsTogether = 16;
+// Rows of long columns that a kernel gets at once.
+constexpr int64_t kColumnRun = 8;
+// Long lanes are cut into at most this many parts, each with sums of its own.
+constexpr int64_t kMaxParts = 48;
+
+class RowwiseRun {
+ public:
+  RowwiseRun(const Job& job, const Rowwise& rowwise)
+      : job_(job),
+        operands_(static_cast<int>(job.step.inputs.size()) + 1),
+        computed_(CommonFloatType(job.step)),
+        kernels_(job.kernels.rowwise(rowwise.functor, computed_)),
+        along_(AxisOf(job.step, rowwise.axis)),
+        outer_(Space::MemoryOrder(job.step, 1, rowwise.axis)),
+        across_(outer_.Take(0)),
+        by_columns_(PrefersColumns()),
+        direction_(by_columns_ ? kernels_.columns : kernels_.rows),
+        large_(job.BypassesCache()) {
+    for (int k = 0; k < operands_; ++k) {
+      bases_[k] = job.Address(k);
+      ports_[k] =
+          Port(job.kernels, OperandOf(job.step, k).dtype, computed_, k == 0, Port::Pitch::kAny);
+      const Axis& columns = by_columns_ ? across_ : along_;
+      buffered_[k] = !ports_[k].IsDirect(columns.strides[k]);
+      if (buffered_[k]) buffer_bytes_ += ports_[k].BufferBytes();
+      transposed_ = transposed_ || (!by_columns_ && across_.size > 1 && IsFinerAcross(k));
+    }
+  }
+
+  void Run() const {
+    const int64_t fewest = by_columns_ ? kStrip : 1;
+    const int64_t terms_bytes = RoundUp(std::min(along_.size, kLongestRow), kStrip) * fewest *
+                                std::max(SizeOf(computed_), 4);
+    const int64_t room = Team::kScratchBytes - 8 * Arena::kOverhead - terms_bytes;
+    if (along_.size > (by_columns_ ? kLongestColumn : kLongestRow)) return RunLong();
+    if (buffer_bytes_ == 0) {
+      // Enough lanes for the kernel's pipeline to fill, if there are that many for each thread.
+      const int64_t share = DivideUp(across_.size * outer_.Count(), job_.team.size());
+      const int64_t lanes = std::max(32 * fewest, kGrain / along_.size);
+      return RunWhole(RoundUp(std::min(lanes, share), fewest), terms_bytes);
+    }
+    const int64_t lanes = std::max(kBlockElements / along_.size / fewest * fewest,
+                                   transposed_ ? kRowsTogether : fewest);
+    if (std::min(lanes, across_.size) * along_.size * buffer_bytes_ > room) return RunLong();
+    RunWhole(lanes, terms_bytes);
+  }
+
+ private:
+  // Neighbouring lanes.
+  struct Group {
+    Offsets offsets;
+    int64_t lanes;
+  };
+  using Ports = std::array<Port, kMaxOperands>;
+
+  bool IsFinerAcross(int operand) const {
+    return std::abs(across_.strides[operand]) < std::abs(along_.strides[operand]);
+  }
+
+  bool PrefersColumns() const {
+    if (along_.size < kStrip) return across_.size > along_.size;
+    return across_.size >= kStrip / 2 && IsFinerAcross(1);
+  }
+
+  Group GroupAt(int64_t number, int64_t lanes) const {
+    const int64_t per_plane = DivideUp(across_.size, lanes);
+    const int64_t first = number % per_plane * lanes;
+    Group group{outer_.Locate(number / per_plane), std::min(lanes, across_.size - first)};
+    for (int k = 0; k < operands_; ++k) group.offsets[k] += first * across_.strides[k];
+    return group;
+  }
+
+  int64_t GroupCount(int64_t lanes) const { return DivideUp(across_.size, lanes) * outer_.Count(); }
+
+  // The elements [first, first + length) of a group's lanes.
+  Tile TileOf(int operand, const Group& group, int64_t first, int64_t length) const {
+    std::byte* data = bases_[operand] + group.offsets[operand] + first * along_.strides[operand];
+    if (by_columns_)
+      return {data, length, group.lanes, along_.strides[operand], across_.strides[operand]};
+    return {data, group.lanes, length, across_.strides[operand], along_.strides[operand]};
+  }
+
+  Ports Attach(Arena& arena, int64_t capacity) const {
+    Ports ports = ports_;
+    for (int k = 0; k < operands_; ++k) {
+      if (buffered_[k]) ports[k].Attach(arena, capacity);
+    }
+    return ports;
+  }
+
+  // Calls kernel(block) on part of a group, and stores the block's output if `writes`.
+  template <class Kernel>
+  void Visit(const Ports& ports, const Group& group, int64_t first, int64_t length, bool writes,
+             const Kernel& kernel) const {
+    const Tile output = TileOf(0, group, first, length);
+    Block block{output.rows, output.columns, {}, ports[0].Target(output), large_ && !buffered_[0]};
+    for (int k = 1; k < operands_; ++k)
+      block.inputs[k - 1] = ports[k].Read(TileOf(k, group, first, length));
+    kernel(block);
+    if (writes) ports[0].Commit(output);
+  }
+
+  void RunWhole(int64_t most_lanes, int64_t terms_bytes) const {
+    const int64_t lanes = std::min(most_lanes, across_.size);
+    const int64_t capacity = lanes * along_.size;
+    job_.team.Split(GroupCount(lanes), DivideUp(kGrain, capacity),
+                    [&](int64_t begin, int64_t end, std::byte* scratch) {
+                      Arena arena(scratch);
+                      std::byte* const terms = arena.Take(terms_bytes);
+                      const Ports ports = Attach(arena, capacity);
+                      for (int64_t number = begin; number < end; ++number) {
+                        Visit(ports, GroupAt(number, lanes), 0, along_.size, true,
+                              [&](const Block& block) { direction_.whole(block, terms); });
+                      }
+                      if (large_) job_.kernels.fence();
+                    });
+  }
+
+  // Two passes over each group. The threads share out its parts, whose sums are merged in order.
+  void RunLong() const {
+    const int64_t lanes = std::min(across_.size, by_columns_   ? RowwiseKernels::kMaxLanes
+                                                 : transposed_ ? kRowsTogether
+                                                               : 1);
+    const int64_t run = by_columns_ ? RoundUp(kBlockElements / lanes, kColumnRun)
+                                    : RoundUp(4 * kBlockElements / lanes, kStrip);
+    const int64_t part_length =
+        RoundUp(std::max({DivideUp(along_.size, kMaxParts), kGrain / lanes, 16 * kColumnRun}), run);
+    const int64_t parts = DivideUp(along_.size, part_length);
+
+    constexpr int64_t kAllSumsBytes = kMaxParts * RowwiseKernels::kSumsBytes;
+    std::byte* const sums = job_.team.scratch();
+    const auto for_each_block = [&](const Group& group, bool writes, const auto& kernel) {
+      job_.team.Split(parts, 1, [&](int64_t begin, int64_t end, std::byte* scratch) {
+        Arena arena(scratch);
+        arena.Take(kAllSumsBytes);  // the first thread's scratch begins with them
+        const Ports ports = Attach(arena, lanes * run);
+        const int64_t stop = std::min(end * part_length, along_.size);
+        for (int64_t first = begin * part_length; first < stop; first += run) {
+          Visit(ports, group, first, std::min(run, stop - first), writes,
+                [&](const Block& block) { kernel(block, first); });
+        }
+        if (large_ && writes) job_.kernels.fence();
+      });
+    };
+
+    for (int64_t number = 0; number < GroupCount(lanes); ++number) {
+      const Group group = GroupAt(number, lanes);
+      for_each_block(group, false, [&](const Block& block, int64_t first) {
+        std::byte* const own = sums + first / part_length * RowwiseKernels::kSumsBytes;
+        if (first % part_length == 0) kernels_.clear(own, group.lanes);
+        direction_.accumulate(block, own);
+      });
+      for (int64_t part = 1; part < parts; ++part) {
+        kernels_.merge(sums, sums + part * RowwiseKernels::kSumsBytes, group.lanes);
+      }
+      kernels_.finish(sums, group.lanes);
+      for_each_block(group, true,
+                     [&](const Block& block, int64_t) { direction_.emit(block, sums); });
+    }
+  }
+
+  const Job& job_;
+  int operands_;
+  DType computed_;
+  const RowwiseKernels& kernels_;
+  Axis along_;
+  Space outer_;
+  Axis across_;
+  bool by_columns_;
+  const RowwiseKernels::Direction& direction_;
+  bool large_;
+
+  std::array<std::byte*, kMaxOperands> bases_{};
+  Ports ports_;
+  std::array<bool, kMaxOperands> buffered_{};
+  int64_t buffer_bytes_ = 0;  // for each element of a block
+  bool transposed_ = false;   // rows, though an operand is finer across them
+};
+
+}  // namespace
+
+void Run(const Job& job, const Rowwise& rowwise) { RowwiseRun(job, rowwise).Run(); }
+
+}  // namespace foothill::cpu

@@ -1,0 +1,119 @@
+#pragma once
+
+#include "math/vocabulary.h"
+
+// The exponential and the logarithm, for float and double. The polynomials are minimax fits of the
+// relative error on the ranges stated.
+namespace foothill::math {
+
+template <class T>
+struct Format;
+
+// kLn2High has enough trailing zeros that its product with any exponent is exact. Adding kRounder
+// leaves the nearest integer, plus the exponent's bias, in the lowest bits.
+template <>
+struct Format<float> {
+  static constexpr int kFractionBits = 23;
+  static constexpr float kLn2High = 0x1.62e4p-1F;
+  static constexpr float kLn2Low = 0x1.7f7d1cp-20F;
+  static constexpr float kRounder = 0x1.8p23F + 127;
+  static constexpr float kLogOfSmallestNormal = -87.33654F;
+  static constexpr float kLogOfLargest = 88.72283F;
+  static constexpr uint32_t kSqrtHalfBits = 0x3F3504F3;
+  static constexpr uint32_t kExponentMask = 0xFF800000;  // with the sign
+};
+
+template <>
+struct Format<double> {
+  static constexpr int kFractionBits = 52;
+  static constexpr double kLn2High = 0x1.62e42fee00000p-1;
+  static constexpr double kLn2Low = 0x1.a39ef35793c76p-33;
+  static constexpr double kRounder = 0x1.8p52 + 1023;
+  static constexpr double kLogOfSmallestNormal = -708.3964185322641;
+  static constexpr double kLogOfLargest = 709.782712893384;
+  static constexpr uint64_t kSqrtHalfBits = 0x3FE6A09E667F3BCD;
+  static constexpr uint64_t kExponentMask = 0xFFF0000000000000;
+};
+
+inline constexpr double kLn2 = 0.6931471805599453;
+
+// (exp(r) - 1) / r for |r| <= ln(2) / 2. It leaves exp(r) within 4e-18 in double, 1e-7 in float and
+// 3e-6 for a 16-bit result.
+template <Precision kPrecision, class V>
+FOOTHILL_MATH V ExpSlope(V r) {
+  if constexpr (kIsDouble<V>) {
+    return Polynomial(r, 1.0, 0.5000000000000012, 0.16666666666666213, 0.041666666666516604,
+                      0.008333333333551615, 0.0013888888946704024, 0.00019841269434006737,
+                      2.4801490244594518e-05, 2.7557628230196358e-06, 2.7631182957422924e-07,
+                      2.4991218696911685e-08);
+  } else if constexpr (kPrecision == Precision::kFull) {
+    return Polynomial(r, 0.999999702F, 0.499991447F, 0.166676402F, 0.0418983921F, 0.00829022098F);
+  } else {
+    return Polynomial(r, 0.999966681F, 0.500030279F, 0.167877138F, 0.0415134802F);
+  }
+}
+
+// exp(x) for x < 80 or NaN; 0 where that is below the smallest normal. The relative error is at
+// most (1.5 + |x| / 40) epsilon, and exp(0) is exactly 1.
+template <Precision kPrecision, class V>
+FOOTHILL_MATH V BoundedExp(V x) {
+  using T = ElementOf<V>;
+  using F = Format<T>;
+  const V rounded = MulAdd(x, V(T(1 / kLn2)), V(F::kRounder));
+  const V n = rounded - F::kRounder;
+  const V r = kFused<V> && !kIsDouble<V> ? MulAdd(n, V(T(-kLn2)), x)
+                                         : MulAdd(n, V(-F::kLn2Low), MulAdd(n, V(-F::kLn2High), x));
+  const V scale = FromBits(Bits(rounded) << F::kFractionBits);
+  const V y = MulAdd(ExpSlope<kPrecision>(r), r * scale, scale);
+  return Where(x < F::kLogOfSmallestNormal, V(T{0}), y);
+}
+
+// exp(x) for every x, with a relative error of 1.5 epsilon; 0 below the smallest normal.
+template <class V>
+FOOTHILL_MATH V Exp(V x) {
+  using T = ElementOf<V>;
+  using F = Format<T>;
+  const V rounded = MulAdd(x, V(T(1 / kLn2)), V(F::kRounder));
+  const V n = rounded - F::kRounder;
+  const V r = MulAdd(n, V(-F::kLn2Low), MulAdd(n, V(-F::kLn2High), x));
+  const V near_one = MulAdd(ExpSlope<Precision::kFull>(r), r, V(T{1}));
+  // Adding to the exponent also serves the highest n, whose power of two has no finite value.
+  const V y = FromBits(Bits(near_one) + (Bits(rounded) << F::kFractionBits) - Bits(V(T{1})));
+  return Where(x < F::kLogOfSmallestNormal, V(T{0}),
+               Where(x <= F::kLogOfLargest, y, x + T{kInfinity}));
+}
+
+// (2 atanh(s) - 2 s) / s^3, given z = s^2, for |s| <= 0.2 (0.172 in double). It leaves 2 atanh(s)
+// within 2e-18 in double, 3e-9 in float and 4e-7 for a 16-bit result.
+template <Precision kPrecision, class V>
+FOOTHILL_MATH V AtanhTail(V z) {
+  if constexpr (kIsDouble<V>) {
+    return Polynomial(z, 0.6666666666666734, 0.3999999999941574, 0.2857142874218855,
+                      0.22222198590013748, 0.18183563627521349, 0.15314064167662303,
+                      0.14795853899223232);
+  } else if constexpr (kPrecision == Precision::kFull) {
+    return Polynomial(z, 0.666669488F, 0.399578243F, 0.303609163F);
+  } else {
+    return Polynomial(z, 0.66645968F, 0.41650638F);
+  }
+}
+
+// ln(x) within 1.3 ULP, for a positive, normal, finite x alone.
+template <class V>
+FOOTHILL_MATH V LogOfNormal(V x) {
+  using T = ElementOf<V>;
+  using F = Format<T>;
+  constexpr T kUnit = T{1} / (uint64_t{1} << F::kFractionBits);
+  // x = 2^k m with m near 1, and ln(m) = 2 atanh((m - 1) / (m + 1)).
+  const auto exponent = (Bits(x) - F::kSqrtHalfBits) & F::kExponentMask;
+  const V m = FromBits(Bits(x) - exponent);
+  const V k_in_units = FromSigned(exponent);
+  const V f = m - T{1};
+  const V s = f / (m + T{1});
+  const V z = s * s;
+  const V rest =
+      MulAdd(s, MulAdd(z, AtanhTail<Precision::kFull>(z), -f), k_in_units * (F::kLn2Low * kUnit));
+  return MulAdd(k_in_units, V(F::kLn2High * kUnit), f + rest);
+}
+
+}  // namespace foothill::math

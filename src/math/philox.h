@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "math/vocabulary.h"
+
+namespace foothill::math {
+
+// One round of Philox4x32 (Salmon, Moraes, Dror and Shaw, 2011). W holds 32-bit words, converts
+// from one, and has ^ and MulWide(w, factor), which gives the product's high and low words.
+template <class W>
+FOOTHILL_MATH void PhiloxRound(std::array<W, 4>& block, uint64_t key, uint32_t round) {
+  const uint32_t key_low = static_cast<uint32_t>(key) + round * 0x9E3779B9U;
+  const uint32_t key_high = static_cast<uint32_t>(key >> 32) + round * 0xBB67AE85U;
+  const auto first = MulWide(block[0], 0xD2511F53U);
+  const auto second = MulWide(block[2], 0xCD9E8D57U);
+  block = {second.high ^ (block[1] ^ W(key_low)), second.low, first.high ^ (block[3] ^ W(key_high)),
+           first.low};
+}
+
+inline constexpr int kPhiloxRounds = 10;
+
+// The random stream is that of a GPU grid of this many threads. Each draws one block of four words
+// per counter value, so the elements of one block lie this far apart.
+inline constexpr int64_t kRandomThreads = int64_t{78} * 2048;
+
+template <class W>
+FOOTHILL_MATH std::array<W, 4> PhiloxCounter(uint64_t counter, W thread) {
+  return {W(static_cast<uint32_t>(counter)), W(static_cast<uint32_t>(counter >> 32)), thread,
+          W(0U)};
+}
+
+}  // namespace foothill::math

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+// A functor is plain data with templates over a value type V, which a back end chooses: a SIMD
+// vector on the CPU. V converts from its element type and has the arithmetic and comparison
+// operators, which follow IEEE 754. The rest of the vocabulary is found by argument:
+//
+//   Where(mask, a, b)    Any(mask)     !mask, mask & mask, mask | mask, mask ^ mask
+//   MulAdd(a, b, c)      a b + c, rounded once if kFused<V> and twice if not
+//   Min(a, b) Max(a, b)  either operand if one is NaN
+//   Round(a)             to the nearest integer
+//   Bits(a)              as unsigned integers of the same width, with + - & and <<
+//   FromBits(bits)       the inverse of Bits
+//   FromSigned(bits)     the value of the bits, read as a signed integer
+//   FromUnsigned(bits)   the value of the bits, rounded to nearest
+
+#define FOOTHILL_MATH [[gnu::always_inline]] inline
+
+namespace foothill::math {
+
+// What a result is rounded to. A functor may use a shorter formula for a 16-bit one.
+enum class Precision { kFull, kHalf };
+
+// What a Map functor takes and gives: numbers, or masks that tell which elements are not zero.
+enum class Domain { kReal, kTruth };
+
+template <class V>
+using ElementOf = typename V::Element;
+
+template <class V>
+inline constexpr bool kFused = V::kFused;
+
+template <class V>
+inline constexpr bool kIsDouble = std::is_same_v<ElementOf<V>, double>;
+
+inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
+inline constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
+
+// c0 + c1 x + c2 x^2 + ...
+template <class V, class T, class... Rest>
+FOOTHILL_MATH V Polynomial(V x, T c0, Rest... rest) {
+  if constexpr (sizeof...(rest) == 0) {
+    return V(c0);
+  } else {
+    return MulAdd(Polynomial(x, rest...), x, V(c0));
+  }
+}
+
+}  // namespace foothill::math

@@ -1,0 +1,98 @@
+#include "aclnnop/aclnn_logical_and.h"
+#include "aclnnop/aclnn_logical_not.h"
+#include "aclnnop/aclnn_logical_or.h"
+#include "aclnnop/aclnn_logical_xor.h"
+#include "api/two_phase.h"
+#include "plan/checks.h"
+
+namespace foothill {
+namespace {
+
+constexpr DTypeSet kTypes =
+    kFloatTypes | kIntegerTypes | kComplexTypes | DTypeSet{DType::kDouble, DType::kBool};
+
+template <class Functor>
+Status PlanBinary(Plan& plan, const View& a, const View& b, const View& out) {
+  FOOTHILL_TRY(CheckBroadcast(a, b, out));
+  plan.Add(Map{Functor{}}, {a.BroadcastTo(out.shape), b.BroadcastTo(out.shape)}, {out});
+  return {};
+}
+
+template <class Functor>
+Status PlanInplaceBinary(Plan& plan, const View& self, const View& other) {
+  return PlanBinary<Functor>(plan, self, other, self);
+}
+
+Status PlanNot(Plan& plan, const View& self, const View& out) {
+  FOOTHILL_TRY(CheckSameShape(out, self));
+  plan.Add(Map{math::LogicalNot{}}, {self}, {out});
+  return {};
+}
+
+Status PlanInplaceNot(Plan& plan, const View& self) { return PlanNot(plan, self, self); }
+
+}  // namespace
+
+extern "C" {
+
+aclnnStatus aclnnLogicalOrGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
+                                           aclTensor* out, uint64_t* workspaceSize,
+                                           aclOpExecutor** executor) {
+  return PhaseOne("aclnnLogicalOr",
+                  {In("self", self, kTypes), In("other", other, kTypes), Out("out", out, kTypes)},
+                  workspaceSize, executor, PlanBinary<math::LogicalOr>);
+}
+FOOTHILL_PHASE_TWO(aclnnLogicalOr)
+
+aclnnStatus aclnnInplaceLogicalOrGetWorkspaceSize(aclTensor* selfRef, const aclTensor* other,
+                                                  uint64_t* workspaceSize,
+                                                  aclOpExecutor** executor) {
+  return PhaseOne("aclnnInplaceLogicalOr",
+                  {InOut("selfRef", selfRef, kTypes), In("other", other, kTypes)}, workspaceSize,
+                  executor, PlanInplaceBinary<math::LogicalOr>);
+}
+FOOTHILL_PHASE_TWO(aclnnInplaceLogicalOr)
+
+aclnnStatus aclnnLogicalAndGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
+                                            aclTensor* out, uint64_t* workspaceSize,
+                                            aclOpExecutor** executor) {
+  return PhaseOne("aclnnLogicalAnd",
+                  {In("self", self, kTypes), In("other", other, kTypes), Out("out", out, kTypes)},
+                  workspaceSize, executor, PlanBinary<math::LogicalAnd>);
+}
+FOOTHILL_PHASE_TWO(aclnnLogicalAnd)
+
+aclnnStatus aclnnInplaceLogicalAndGetWorkspaceSize(aclTensor* selfRef, const aclTensor* other,
+                                                   uint64_t* workspaceSize,
+                                                   aclOpExecutor** executor) {
+  return PhaseOne("aclnnInplaceLogicalAnd",
+                  {InOut("selfRef", selfRef, kTypes), In("other", other, kTypes)}, workspaceSize,
+                  executor, PlanInplaceBinary<math::LogicalAnd>);
+}
+FOOTHILL_PHASE_TWO(aclnnInplaceLogicalAnd)
+
+aclnnStatus aclnnLogicalXorGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
+                                            aclTensor* out, uint64_t* workspaceSize,
+                                            aclOpExecutor** executor) {
+  return PhaseOne("aclnnLogicalXor",
+                  {In("self", self, kTypes), In("other", other, kTypes), Out("out", out, kTypes)},
+                  workspaceSize, executor, PlanBinary<math::LogicalXor>);
+}
+FOOTHILL_PHASE_TWO(aclnnLogicalXor)
+
+aclnnStatus aclnnLogicalNotGetWorkspaceSize(const aclTensor* self, aclTensor* out,
+                                            uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return PhaseOne("aclnnLogicalNot", {In("self", self, kTypes), Out("out", out, kTypes)},
+                  workspaceSize, executor, PlanNot);
+}
+FOOTHILL_PHASE_TWO(aclnnLogicalNot)
+
+aclnnStatus aclnnInplaceLogicalNotGetWorkspaceSize(aclTensor* selfRef, uint64_t* workspaceSize,
+                                                   aclOpExecutor** executor) {
+  return PhaseOne("aclnnInplaceLogicalNot", {InOut("selfRef", selfRef, kTypes)}, workspaceSize,
+                  executor, PlanInplaceNot);
+}
+FOOTHILL_PHASE_TWO(aclnnInplaceLogicalNot)
+
+}  // extern "C"
+}  // namespace foothill

@@ -1,0 +1,77 @@
+#include "aclnnop/aclnn_logsoftmax.h"
+#include "aclnnop/aclnn_logsoftmax_backward.h"
+#include "aclnnop/aclnn_softmax.h"
+#include "aclnnop/aclnn_softmax_backward.h"
+#include "api/two_phase.h"
+#include "plan/checks.h"
+
+namespace foothill {
+namespace {
+
+constexpr DTypeSet kTypes = kFloatTypes | DTypeSet{DType::kDouble};
+
+aclnnStatus Forward(const char* name, Rowwise::Functor functor, const aclTensor* self, int64_t dim,
+                    aclTensor* out, uint64_t* workspace_size, aclOpExecutor** executor) {
+  return PhaseOne(name, {In("self", self, kTypes), Out("out", out, kTypes)}, workspace_size,
+                  executor, [&](Plan& plan, const View& x, const View& y) {
+                    int axis = 0;
+                    FOOTHILL_TRY(ResolveAxis(dim, x, &axis));
+                    FOOTHILL_TRY(CheckSameShape(y, x));
+                    plan.Add(Rowwise{functor, axis}, {x.AtLeast1D()}, {y.AtLeast1D()});
+                    return Status();
+                  });
+}
+
+aclnnStatus Backward(const char* name, Rowwise::Functor functor, const aclTensor* grad_output,
+                     const aclTensor* output, int64_t dim, aclTensor* out, uint64_t* workspace_size,
+                     aclOpExecutor** executor) {
+  return PhaseOne(
+      name,
+      {In("gradOutput", grad_output, kTypes), In("output", output, kTypes),
+       Out("out", out, kTypes)},
+      workspace_size, executor, [&](Plan& plan, const View& g, const View& y, const View& dx) {
+        int axis = 0;
+        FOOTHILL_TRY(ResolveAxis(dim, g, &axis));
+        FOOTHILL_TRY(CheckSameShape(y, g));
+        FOOTHILL_TRY(CheckSameShape(dx, g));
+        plan.Add(Rowwise{functor, axis}, {g.AtLeast1D(), y.AtLeast1D()}, {dx.AtLeast1D()});
+        return Status();
+      });
+}
+
+}  // namespace
+
+extern "C" {
+
+aclnnStatus aclnnSoftmaxGetWorkspaceSize(const aclTensor* self, int64_t dim, aclTensor* out,
+                                         uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return Forward("aclnnSoftmax", math::Softmax{}, self, dim, out, workspaceSize, executor);
+}
+FOOTHILL_PHASE_TWO(aclnnSoftmax)
+
+aclnnStatus aclnnLogSoftmaxGetWorkspaceSize(const aclTensor* self, int64_t dim, aclTensor* out,
+                                            uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return Forward("aclnnLogSoftmax", math::LogSoftmax{}, self, dim, out, workspaceSize, executor);
+}
+FOOTHILL_PHASE_TWO(aclnnLogSoftmax)
+
+aclnnStatus aclnnSoftmaxBackwardGetWorkspaceSize(const aclTensor* gradOutput,
+                                                 const aclTensor* output, int64_t dim,
+                                                 aclTensor* out, uint64_t* workspaceSize,
+                                                 aclOpExecutor** executor) {
+  return Backward("aclnnSoftmaxBackward", math::SoftmaxBackward{}, gradOutput, output, dim, out,
+                  workspaceSize, executor);
+}
+FOOTHILL_PHASE_TWO(aclnnSoftmaxBackward)
+
+aclnnStatus aclnnLogSoftmaxBackwardGetWorkspaceSize(const aclTensor* gradOutput,
+                                                    const aclTensor* output, int64_t dim,
+                                                    aclTensor* out, uint64_t* workspaceSize,
+                                                    aclOpExecutor** executor) {
+  return Backward("aclnnLogSoftmaxBackward", math::LogSoftmaxBackward{}, gradOutput, output, dim,
+                  out, workspaceSize, executor);
+}
+FOOTHILL_PHASE_TWO(aclnnLogSoftmaxBackward)
+
+}  // extern "C"
+}  // namespace foothill

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "base/view.h"
+#include "plan/step.h"
+
+namespace foothill {
+
+inline constexpr int kMaxOperands = 3;
+
+// A number of bytes for each operand of a step: the outputs, then the inputs.
+using Offsets = std::array<int64_t, kMaxOperands>;
+
+struct Axis {
+  int64_t size = 1;
+  Offsets strides{};
+};
+
+// The operand that has this place in Offsets.
+const View& OperandOf(const Step& step, int index);
+
+// The dtype that all of a step's floating-point operands have, or else the one that they are
+// computed in: DOUBLE if any is, and FLOAT otherwise.
+DType CommonFloatType(const Step& step);
+
+// One axis of a step's operands, as long as it is in the last operand.
+Axis AxisOf(const Step& step, int axis);
+
+// The index space that a step's operands share, in as few axes as their strides allow: axes of
+// length 1 are dropped, and neighbours that every operand walks evenly are merged. The innermost
+// axis comes first, and those beyond the rank have length 1.
+class Space {
+ public:
+  static constexpr int kNoAxis = -1;
+
+  // Counts elements in row-major order, leaving out one axis of the operands.
+  static Space RowMajor(const Step& step, int without = kNoAxis);
+
+  // Counts elements in the order in which operand `leader` has them in memory, with the axes that
+  // it is broadcast along outermost.
+  static Space MemoryOrder(const Step& step, int leader, int without = kNoAxis);
+
+  // The elements along one axis.
+  static Space Line(const Axis& axis);
+
+  int rank() const { return rank_; }
+  const Axis& operator[](int index) const { return axes_[index]; }
+
+  int64_t Count() const;
+
+  // Where the element with this number lies in each operand.
+  Offsets Locate(int64_t number) const {
+    Offsets offsets{};
+    for (int i = 0; i < rank_ && number > 0; ++i) {
+      const int64_t outer = number < axes_[i].size ? 0 : number / axes_[i].size;
+      const int64_t index = number - outer * axes_[i].size;
+      for (int k = 0; k < kMaxOperands; ++k) offsets[k] += index * axes_[i].strides[k];
+      number = outer;
+    }
+    return offsets;
+  }
+
+  // Removes an axis and returns it.
+  Axis Take(int index);
+
+ private:
+  void Append(const Axis& axis);
+
+  int rank_ = 0;
+  std::array<Axis, kMaxRank> axes_;
+};
+
+}  // namespace foothill
