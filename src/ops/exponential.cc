@@ -19,8 +19,9 @@ void FillFirst(Plan& plan, Random random, View rest, int64_t count) {
 }
 
 }  // namespace
+}  // namespace foothill
 
-extern "C" {
+using namespace foothill;
 
 aclnnStatus aclnnSimThreadExponentialGetWorkspaceSize(aclTensor* selfRef, int64_t count,
                                                       double lambda, int64_t seed, int64_t offset,
@@ -41,6 +42,3 @@ aclnnStatus aclnnSimThreadExponentialGetWorkspaceSize(aclTensor* selfRef, int64_
       });
 }
 FOOTHILL_PHASE_TWO(aclnnSimThreadExponential)
-
-}  // extern "C"
-}  // namespace foothill

@@ -32,8 +32,9 @@ Status PlanNot(Plan& plan, const View& self, const View& out) {
 Status PlanInplaceNot(Plan& plan, const View& self) { return PlanNot(plan, self, self); }
 
 }  // namespace
+}  // namespace foothill
 
-extern "C" {
+using namespace foothill;
 
 aclnnStatus aclnnLogicalOrGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
                                            aclTensor* out, uint64_t* workspaceSize,
@@ -93,6 +94,3 @@ aclnnStatus aclnnInplaceLogicalNotGetWorkspaceSize(aclTensor* selfRef, uint64_t*
                   executor, PlanInplaceNot);
 }
 FOOTHILL_PHASE_TWO(aclnnInplaceLogicalNot)
-
-}  // extern "C"
-}  // namespace foothill

@@ -26,8 +26,9 @@ Map::Functor LogitGradFor(double eps) {
 }
 
 }  // namespace
+}  // namespace foothill
 
-extern "C" {
+using namespace foothill;
 
 aclnnStatus aclnnLogitGetWorkspaceSize(const aclTensor* input, double eps, const aclTensor* out,
                                        uint64_t* workspaceSize, aclOpExecutor** executor) {
@@ -54,6 +55,3 @@ aclnnStatus aclnnLogitGradGetWorkspaceSize(const aclTensor* x, const aclTensor* 
                   });
 }
 FOOTHILL_PHASE_TWO(aclnnLogitGrad)
-
-}  // extern "C"
-}  // namespace foothill

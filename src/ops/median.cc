@@ -73,8 +73,9 @@ aclnnStatus AlongAxis(const char* name, const AxisArguments& arguments, const ac
 }
 
 }  // namespace
+}  // namespace foothill
 
-extern "C" {
+using namespace foothill;
 
 aclnnStatus aclnnNanMedianGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                            uint64_t* workspaceSize, aclOpExecutor** executor) {
@@ -112,6 +113,3 @@ aclnnStatus aclnnKthvalueGetWorkspaceSize(const aclTensor* self, int64_t k, int6
                    indicesOut, workspaceSize, executor);
 }
 FOOTHILL_PHASE_TWO(aclnnKthvalue)
-
-}  // extern "C"
-}  // namespace foothill

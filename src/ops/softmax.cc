@@ -40,8 +40,9 @@ aclnnStatus Backward(const char* name, Rowwise::Functor functor, const aclTensor
 }
 
 }  // namespace
+}  // namespace foothill
 
-extern "C" {
+using namespace foothill;
 
 aclnnStatus aclnnSoftmaxGetWorkspaceSize(const aclTensor* self, int64_t dim, aclTensor* out,
                                          uint64_t* workspaceSize, aclOpExecutor** executor) {
@@ -72,6 +73,3 @@ aclnnStatus aclnnLogSoftmaxBackwardGetWorkspaceSize(const aclTensor* gradOutput,
                   out, workspaceSize, executor);
 }
 FOOTHILL_PHASE_TWO(aclnnLogSoftmaxBackward)
-
-}  // extern "C"
-}  // namespace foothill
