@@ -15,6 +15,7 @@ namespace foothill {
 
 // The name of a C function, in one or two parts.
 struct Call {
+  // NOLINTNEXTLINE(google-explicit-constructor): most callers pass just __func__.
   Call(const char* first, const char* second = "") : stem(first), suffix(second) {}
 
   const char* stem;

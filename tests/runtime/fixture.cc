@@ -1,0 +1,148 @@
+#include "fixture.h"
+
+#include <cstdlib>
+#include <string>
+
+#include "aclnnop/aclnn_logical_not.h"
+
+namespace foothill::test {
+
+testing::AssertionResult Succeeded(aclError code) {
+  if (code == ACL_SUCCESS) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << code << ", " << aclGetRecentErrMsg();
+}
+
+testing::AssertionResult Explained(std::string_view call, Texts texts) {
+  const std::string message = aclGetRecentErrMsg();
+  if (!message.starts_with(std::string(call.substr(0, call.find('('))) + ": ")) {
+    return testing::AssertionFailure() << "another call is named in: " << message;
+  }
+  for (const std::string_view text : texts) {
+    if (message.find(text) != std::string::npos) continue;
+    return testing::AssertionFailure() << '"' << text << "\" is missing from: " << message;
+  }
+  return testing::AssertionSuccess();
+}
+
+testing::AssertionResult Refused(std::string_view call, aclError code, aclError expected,
+                                 Texts texts) {
+  if (code == expected) return Explained(call, texts);
+  return testing::AssertionFailure() << "got " << code << ", " << aclGetRecentErrMsg();
+}
+
+bool IsIdle(aclrtStream stream) {
+  aclrtStreamStatus status = ACL_STREAM_STATUS_RESERVED;
+  EXPECT_OK(aclrtStreamQuery(stream, &status));
+  return status == ACL_STREAM_STATUS_COMPLETE;
+}
+
+bool IsComplete(aclrtEvent event) {
+  aclrtEventStatus status = ACL_EVENT_STATUS_RESERVED;
+  EXPECT_OK(aclrtQueryEvent(event, &status));
+  return status == ACL_EVENT_STATUS_COMPLETE;
+}
+
+size_t FreeBytes() {
+  size_t free = 0;
+  size_t total = 0;
+  EXPECT_OK(aclrtGetMemInfo(ACL_HBM_MEM, &free, &total));
+  return free;
+}
+
+Owned NewStream() {
+  aclrtStream stream = nullptr;
+  EXPECT_OK(aclrtCreateStream(&stream));
+  return {stream, aclrtDestroyStream};
+}
+
+Owned NewEvent(uint32_t flags) {
+  aclrtEvent event = nullptr;
+  EXPECT_OK(aclrtCreateEventWithFlag(&event, flags));
+  return {event, aclrtDestroyEvent};
+}
+
+Buffer::Buffer(size_t size) : size_(size), memory_(nullptr, aclrtFree) {
+  void* address = nullptr;
+  EXPECT_OK(aclrtMalloc(&address, size, ACL_MEM_MALLOC_HUGE_FIRST));
+  memory_.reset(address);
+  EXPECT_OK(aclrtMemset(address, size, 0, size));
+}
+
+Buffer::Buffer(const Floats& values) : Buffer(values.size() * sizeof(float)) {
+  EXPECT_OK(aclrtMemcpy(get(), size_, values.data(), size_, ACL_MEMCPY_HOST_TO_DEVICE));
+}
+
+Bytes Buffer::Read() const {
+  Bytes bytes(size_);
+  EXPECT_OK(aclrtMemcpy(bytes.data(), size_, get(), size_, ACL_MEMCPY_DEVICE_TO_HOST));
+  return bytes;
+}
+
+Floats Buffer::ReadFloats() const {
+  Floats values(size_ / sizeof(float));
+  EXPECT_OK(aclrtMemcpy(values.data(), size_, get(), size_, ACL_MEMCPY_DEVICE_TO_HOST));
+  return values;
+}
+
+void Buffer::Fill(uint8_t value, aclrtStream stream) const {
+  EXPECT_OK(aclrtMemsetAsync(get(), size_, value, size_, stream));
+}
+
+void Buffer::CopyFrom(const Buffer& source, aclrtStream stream) const {
+  EXPECT_OK(
+      aclrtMemcpyAsync(get(), size_, source.get(), size_, ACL_MEMCPY_DEVICE_TO_DEVICE, stream));
+}
+
+void Buffer::Free() { EXPECT_OK(aclrtFree(memory_.release())); }
+
+Tensor NewTensor(const std::vector<int64_t>& shape, void* data) {
+  return {aclCreateTensor(shape.data(), shape.size(), ACL_FLOAT, nullptr, 0, ACL_FORMAT_ND,
+                          shape.data(), shape.size(), data),
+          aclDestroyTensor};
+}
+
+Tensor NewTensor(const Buffer& buffer) {
+  return NewTensor({static_cast<int64_t>(buffer.size() / sizeof(float))}, buffer.get());
+}
+
+aclOpExecutor* PlanNot(const Tensor& in, const Tensor& out) {
+  uint64_t workspace_size = 0;
+  aclOpExecutor* executor = nullptr;
+  EXPECT_OK(aclnnLogicalNotGetWorkspaceSize(in.get(), out.get(), &workspace_size, &executor));
+  return executor;
+}
+
+void LaunchNot(const Buffer& in, const Buffer& out, aclrtStream stream) {
+  EXPECT_OK(aclnnLogicalNot(nullptr, 0, PlanNot(NewTensor(in), NewTensor(out)), stream));
+}
+
+Hold::Hold(aclrtStream stream) : event_(NewEvent(ACL_EVENT_EXTERNAL)) {
+  EXPECT_OK(aclrtStreamWaitEvent(stream, event_.get()));
+}
+
+Reporter::Reporter(aclrtStream stream)
+    : stream_(stream), thread_([this] {
+        subscribed_.wait(false);
+        aclError code = ACL_SUCCESS;
+        while (code == ACL_SUCCESS) code = aclrtProcessReport(-1);
+        EXPECT_EQ(code, ACL_ERROR_RT_THREAD_SUBSCRIBE);
+      }) {
+  EXPECT_OK(aclrtSubscribeReport(thread_.native_handle(), stream));
+  subscribed_ = true;
+  subscribed_.notify_one();
+}
+
+Reporter::~Reporter() {
+  EXPECT_OK(aclrtUnSubscribeReport(thread_.native_handle(), stream_));
+  thread_.join();
+}
+
+RuntimeTest::RuntimeTest() {
+  [[maybe_unused]] static const int set = setenv("FOOTHILL_DEVICES", "2", 1);
+  EXPECT_OK(aclrtSetDevice(0));
+  EXPECT_OK(aclrtCreateStream(&stream_));
+}
+
+RuntimeTest::~RuntimeTest() { EXPECT_OK(aclrtDestroyStream(stream_)); }
+
+}  // namespace foothill::test

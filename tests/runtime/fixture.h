@@ -1,0 +1,115 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+#include "acl/acl.h"
+#include "aclnn/acl_meta.h"
+
+#define EXPECT_OK(call) EXPECT_TRUE(::foothill::test::Succeeded(call))
+#define ASSERT_OK(call) ASSERT_TRUE(::foothill::test::Succeeded(call))
+
+// The call returns `code`, and its message starts with the call's name and holds each further text.
+#define EXPECT_REFUSED(call, code, ...) \
+  EXPECT_TRUE(::foothill::test::Refused(#call, (call), code, {__VA_ARGS__}))
+
+// The same for a call that returns null.
+#define EXPECT_NULL(call, ...) \
+  EXPECT_TRUE((call) == nullptr && ::foothill::test::Explained(#call, {__VA_ARGS__})) << #call
+
+namespace foothill::test {
+
+using Bytes = std::vector<uint8_t>;
+using Floats = std::vector<float>;
+using Texts = std::initializer_list<std::string_view>;
+
+// Work of this many bytes goes to the worker thread, and is split if it has a team.
+inline constexpr size_t kLarge = size_t{4} << 20;
+
+testing::AssertionResult Succeeded(aclError code);
+testing::AssertionResult Explained(std::string_view call, Texts texts);
+testing::AssertionResult Refused(std::string_view call, aclError code, aclError expected,
+                                 Texts texts);
+
+bool IsIdle(aclrtStream stream);
+bool IsComplete(aclrtEvent event);
+size_t FreeBytes();
+
+// Owners of a new stream on the current device, and of a new event.
+using Owned = std::unique_ptr<void, aclError (*)(void*)>;
+Owned NewStream();
+Owned NewEvent(uint32_t flags = 0);
+
+// Device memory, zeroed unless it is given values.
+class Buffer {
+ public:
+  explicit Buffer(size_t size);
+  explicit Buffer(const Floats& values);
+
+  void* get() const { return memory_.get(); }
+  uint8_t* at(size_t offset) const { return static_cast<uint8_t*>(get()) + offset; }
+  size_t size() const { return size_; }
+
+  // Neither waits for stalled streams.
+  Bytes Read() const;
+  Floats ReadFloats() const;
+  bool Holds(uint8_t value) const { return Read() == Bytes(size_, value); }
+
+  void Fill(uint8_t value, aclrtStream stream) const;
+  void CopyFrom(const Buffer& source, aclrtStream stream) const;
+  void Free();
+
+ private:
+  size_t size_;
+  Owned memory_;
+};
+
+// A FLOAT tensor in row-major order.
+using Tensor = std::unique_ptr<aclTensor, aclnnStatus (*)(const aclTensor*)>;
+Tensor NewTensor(const std::vector<int64_t>& shape, void* data);
+Tensor NewTensor(const Buffer& buffer);
+
+// Phase one of out = not in, whose results are exact and which needs no workspace.
+aclOpExecutor* PlanNot(const Tensor& in, const Tensor& out);
+void LaunchNot(const Buffer& in, const Buffer& out, aclrtStream stream);
+
+// Stalls a stream until Release or its own end.
+class Hold {
+ public:
+  explicit Hold(aclrtStream stream);
+  void Release() { event_.reset(); }
+
+ private:
+  Owned event_;
+};
+
+// A thread that runs a stream's callbacks.
+class Reporter {
+ public:
+  explicit Reporter(aclrtStream stream);
+  ~Reporter();
+
+ private:
+  aclrtStream stream_;
+  std::atomic<bool> subscribed_{false};
+  std::thread thread_;
+};
+
+// There are two devices. The first is set, and `stream_` is a new stream on it.
+class RuntimeTest : public testing::Test {
+ protected:
+  RuntimeTest();
+  ~RuntimeTest() override;
+
+  aclrtStream stream_ = nullptr;
+};
+
+}  // namespace foothill::test
