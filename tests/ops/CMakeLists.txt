@@ -5,8 +5,8 @@ target_include_directories(ops_harness PUBLIC .)
 target_link_libraries(ops_harness PUBLIC opapi GTest::gtest)
 
 add_executable(ops_test
-  determinism_test.cc exponential_test.cc logical_test.cc logit_test.cc overlap_test.cc
-  rejection_test.cc selection_test.cc softmax_test.cc valid_calls_test.cc)
+  determinism_test.cc exponential_test.cc harness_test.cc logical_test.cc logit_test.cc
+  overlap_test.cc rejection_test.cc selection_test.cc softmax_test.cc valid_calls_test.cc)
 target_link_libraries(ops_test PRIVATE ops_harness)
 # The time goes into the harness, so optimising the tests would only slow the build.
 target_compile_options(ops_test PRIVATE -O0)
@@ -22,8 +22,9 @@ foreach(isa baseline avx2 avx512)
   add_test(NAME ops.huge.${isa} COMMAND ops_huge_test)
 
   set(quick ops.table.${isa} ops.families.${isa} ops.threads.${isa})
+  # Threads that spin between calls would take the cores from tests that run in parallel.
   set_tests_properties(${quick} ops.huge.${isa} PROPERTIES
-    ENVIRONMENT FOOTHILL_ISA=${isa} SKIP_RETURN_CODE 77)
+    ENVIRONMENT "FOOTHILL_ISA=${isa};OMP_WAIT_POLICY=passive" SKIP_RETURN_CODE 77)
   set_tests_properties(${quick} PROPERTIES LABELS ops)
   set_tests_properties(ops.huge.${isa} PROPERTIES LABELS huge RUN_SERIAL TRUE)
 endforeach()

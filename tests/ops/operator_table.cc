@@ -134,9 +134,9 @@ std::vector<Operator> MakeTable() {
 }  // namespace
 
 std::vector<const Operator*> Operators(bool (*wanted)(const Operator&)) {
-  static const std::vector<Operator> kTable = MakeTable();
+  static const std::vector<Operator> table = MakeTable();
   std::vector<const Operator*> rows;
-  for (const Operator& op : kTable) {
+  for (const Operator& op : table) {
     if (wanted == nullptr || wanted(op)) rows.push_back(&op);
   }
   return rows;

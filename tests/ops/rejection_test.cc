@@ -73,9 +73,7 @@ void Invalid(const Case& c, const std::string& argument) {
 
 class Rejects : public RowTest {
  protected:
-  static Case Plain(const Shape& shape = {3, 4, 5}, int64_t dim = -1) {
-    return PlainCase(op(), {ACL_FLOAT}, shape, dim);
-  }
+  static Case Plain(const Shape& shape = {3, 4, 5}) { return PlainCase(op(), {ACL_FLOAT}, shape); }
 
   // For each tensor in turn, spoils it in an otherwise valid call. `spoil` says if it did.
   static void EachTensor(const std::function<bool(View&, const Parameter&)>& spoil,
@@ -95,7 +93,8 @@ TEST_P(Rejects, NothingInTheCallThatTheOthersSpoil) {
 }
 
 TEST_P(Rejects, NullBeforeAnythingElse) {
-  Case all_wrong = Plain({3, 4, 5}, 9);
+  Case all_wrong = Plain();
+  all_wrong.attributes.dim = 9;
   for (View& view : all_wrong.views) view.dtype = ACL_UINT16;
   for (const Case& c : {Plain(), all_wrong}) {
     for (size_t i = 0; i < c.views.size(); ++i) {

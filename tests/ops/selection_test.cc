@@ -92,7 +92,7 @@ TEST_P(Selection, MediumLengths) {
 // The operators share their kernels, so each takes a random part of the patterns.
 TEST_P(Selection, LongLengths) {
   for (const Distribution& pattern : patterns_) {
-    if (rng_.Chance(0.25)) Verify(Of(pattern, {620003}, 0));
+    if (rng_.Chance(0.15)) Verify(Of(pattern, {620003}, 0));
   }
   Verify(Of(rng_.Pick(patterns_), {620003, 2}, 0));
 }

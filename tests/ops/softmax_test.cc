@@ -191,6 +191,11 @@ TEST(Softmax, ManySmallTermsAfterALargeOne) {
   VerifyBothAxes(ACL_FLOAT, 1 << 20, scores, {0.9583957, 3.9676985e-8}, kError);
 }
 
+TEST(Softmax, ManyLongColumns) {
+  Verify(Example(kSoftmax, {ACL_FLOAT}, {151936, 17}, {}, 0));
+  Verify(Example(kSoftmax, {ACL_BF16}, {1024, 1031}, {}, 0));
+}
+
 TEST(Softmax, MaskedPrefix) {
   std::vector<Real> right(4094, 0);
   right.insert(right.end(), {0.5, 0.5});

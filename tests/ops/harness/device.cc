@@ -143,8 +143,8 @@ Arguments::~Arguments() {
 }
 
 aclrtStream SharedStream() {
-  static const Stream kStream;
-  return kStream.get();
+  static const Stream stream;
+  return stream.get();
 }
 
 void Launch(const Case& c, const std::vector<uint8_t*>& buffers) {

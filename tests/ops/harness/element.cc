@@ -84,10 +84,10 @@ void CopyOfSize(uint8_t* to, int64_t to_step, const uint8_t* from, int64_t from_
 const DTypeInfo& Info(aclDataType dtype) { return kInfo.at(dtype); }
 
 const DTypes& AllDTypes() {
-  static const DTypes kAll = {ACL_BOOL,  ACL_FLOAT,  ACL_FLOAT16,   ACL_BF16,
-                              ACL_UINT8, ACL_INT8,   ACL_INT16,     ACL_INT32,
-                              ACL_INT64, ACL_DOUBLE, ACL_COMPLEX64, ACL_COMPLEX128};
-  return kAll;
+  static const DTypes all = {ACL_BOOL,  ACL_FLOAT,  ACL_FLOAT16,   ACL_BF16,
+                             ACL_UINT8, ACL_INT8,   ACL_INT16,     ACL_INT32,
+                             ACL_INT64, ACL_DOUBLE, ACL_COMPLEX64, ACL_COMPLEX128};
+  return all;
 }
 
 double Ulp(aclDataType dtype, double value) {

@@ -96,9 +96,9 @@ const std::vector<Layout>& Layouts(bool written) {
     for (int i = 0; i <= static_cast<int>(last); ++i) layouts.push_back(static_cast<Layout>(i));
     return layouts;
   };
-  static const std::vector<Layout> kWritable = up_to(Layout::kScrambled);
-  static const std::vector<Layout> kReadable = up_to(Layout::kSlidingWindows);
-  return written ? kWritable : kReadable;
+  static const std::vector<Layout> writable = up_to(Layout::kScrambled);
+  static const std::vector<Layout> readable = up_to(Layout::kSlidingWindows);
+  return written ? writable : readable;
 }
 
 void Arrange(View& view, Layout layout, Rng& rng) {
