@@ -26,7 +26,7 @@ TEST(Harness, NoticesOneWrongValue) {
 
 TEST(Harness, NoticesAWriteOutsideTheOutputs) {
   Operator median = Find("aclnnMedianDim");
-  const Case c = PlainCase(median, {ACL_FLOAT}, {5});
+  const Case c = PlainCase(median, {ACL_FLOAT}, {1});
   EXPECT_NO_THROW(Execute(c));
   median.tensors[2].role = Role::kIn;
   Case indices_as_input = c;
