@@ -7,7 +7,6 @@
 #include <cmath>
 #include <iostream>
 #include <numeric>
-#include <string>
 #include <vector>
 
 #include "harness/device.h"
@@ -96,6 +95,7 @@ TEST(Huge, LogitOfEveryFloat) {
   std::vector<float> results(kChunk);
   DeviceBuffer input(c.views[0].Reach());
   const DeviceBuffer out(input.size());
+  int64_t wrong = 0;
   double worst = 0;
   uint32_t worst_bits = 0;
   for (int64_t first = 0; first < int64_t{1} << 32; first += kChunk) {
@@ -107,9 +107,7 @@ TEST(Huge, LogitOfEveryFloat) {
       const auto x = std::bit_cast<float>(bits[i]);
       if (!(x >= 0 && x <= 1) && std::isnan(results[i])) continue;
       const Expected right = Logit({c.attributes, ACL_FLOAT, i, x, x});
-      if (!Matches(results[i], right, ACL_FLOAT)) {
-        Fail(c, "the result for the bits " + std::to_string(bits[i]) + " is wrong");
-      }
+      if (!Matches(results[i], right, ACL_FLOAT)) ++wrong;
       const auto y = static_cast<double>(right.value);
       const double error = std::fabs(results[i] - y) / Ulp(ACL_FLOAT, y);
       if (error > worst) {
@@ -120,6 +118,7 @@ TEST(Huge, LogitOfEveryFloat) {
   }
   std::cout << "The worst error is " << worst << " ULP, at " << std::hexfloat
             << std::bit_cast<float>(worst_bits) << std::defaultfloat << '\n';
+  EXPECT_EQ(wrong, 0);
 }
 
 }  // namespace

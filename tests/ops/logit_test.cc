@@ -42,9 +42,13 @@ TEST(Logit, FloatsOfEveryMagnitude) {
                                return Element{static_cast<uint64_t>(draw.rng.Below(0x3F800000))};
                              }};
   Verify(LogitOf(unit, {200000}));
-  for (const float centre : {0.25F, 1 / 3.0F, 0.5F, 2 / 3.0F, 0.75F, 1.0F, 0x1p-126F}) {
-    Verify(LogitOf(Counting(Encode(ACL_FLOAT, centre).low - 8192), {16384}));
-  }
+  const auto around = [](double x) {
+    Verify(LogitOf(Counting(Encode(ACL_FLOAT, x).low - 8192), {16384}));
+  };
+  for (const double x : {0x1p-126, 0.25, 1 / 3.0, 0.5, 2 / 3.0, 0.75, 1.0}) around(x);
+  // An error counts most where the result is just short of a power of two.
+  for (const double y : {-2.0, -1.0, -0.5, -0.25, 0.25, 0.5, 1.0, 2.0})
+    around(1 / (1 + std::exp(-y)));
 }
 
 TEST(Logit, EveryKindOfEps) {
