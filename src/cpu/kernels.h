@@ -119,7 +119,7 @@ struct RandomBlock {
   std::array<std::byte*, 4> outputs{};
   bool bypass_cache = false;
 };
-inline constexpr int64_t kRandomStep = 32;
+inline constexpr int64_t kRandomStep = 64;
 using RandomKernel = void (*)(const Random& random, const RandomBlock& block);
 
 // Each function gives the kernel for a dtype that the drivers may ask for.
@@ -128,6 +128,7 @@ struct Kernels {
   CopyKernel (*copy)(int element_bytes);
   // Null if the bytes can stay as they are. To or from BOOL, any byte but 0 is true.
   ConvertKernel (*convert)(DType from, DType to);
+  // `dtype` is the inputs'. A functor on truth values takes BOOL or FLOAT, and gives BOOL.
   MapKernel (*map)(const Map::Functor& functor, DType dtype);
   const RowwiseKernels& (*rowwise)(const Rowwise::Functor& functor, DType dtype);
   std::tuple<const SelectKernels<float>&, const SelectKernels<int32_t>&,

@@ -93,9 +93,18 @@ class Tiling {
   int64_t tiles_down_ = 1;
 };
 
-DType ComputedType(const Step& step, const Map& map) {
+// The dtypes that the kernel works on.
+struct KernelTypes {
+  DType input;
+  DType output;
+};
+
+KernelTypes TypesFor(const Step& step, const Map& map) {
   const auto domain = std::visit([](const auto& functor) { return functor.kDomain; }, map.functor);
-  return domain == math::Domain::kTruth ? DType::kBool : CommonFloatType(step);
+  if (domain == math::Domain::kReal) return {CommonFloatType(step), CommonFloatType(step)};
+  const bool floats = std::all_of(step.inputs.begin(), step.inputs.end(),
+                                  [](const View& input) { return input.dtype == DType::kFloat; });
+  return {floats ? DType::kFloat : DType::kBool, DType::kBool};
 }
 
 }  // namespace
@@ -113,15 +122,15 @@ void Run(const Job& job, const Copy& /*copy*/) {
 
 void Run(const Job& job, const Map& map) {
   const int inputs = static_cast<int>(job.step.inputs.size());
-  const DType computed = ComputedType(job.step, map);
-  const MapKernel kernel = job.kernels.map(map.functor, computed);
+  const KernelTypes types = TypesFor(job.step, map);
+  const MapKernel kernel = job.kernels.map(map.functor, types.input);
   const Space space = Space::MemoryOrder(job.step, 0);
 
   std::array<Port, kMaxOperands> blank_ports;
   bool direct = true;
   for (int k = 0; k <= inputs; ++k) {
-    blank_ports[k] =
-        Port(job.kernels, OperandOf(job.step, k).dtype, computed, k == 0, Port::Pitch::kPacked);
+    blank_ports[k] = Port(job.kernels, OperandOf(job.step, k).dtype,
+                          k == 0 ? types.output : types.input, k == 0, Port::Pitch::kPacked);
     direct = direct && blank_ports[k].IsDirect(space[0].strides[k]);
   }
   const Tiling tiling(job, space, direct);

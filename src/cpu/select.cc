@@ -120,7 +120,8 @@ class SelectRun {
     if (kKeyType == DType::kFloat && dtype_ != kKeyType) {
       job_.kernels.convert(kKeyType, dtype_)(key, to, 1);
     } else {
-      std::memcpy(to, key, std::min<size_t>(size_, sizeof(Key)));  // a narrower integer is the low bytes
+      std::memcpy(to, key,
+                  std::min<size_t>(size_, sizeof(Key)));  // a narrower integer is the low bytes
     }
   }
 

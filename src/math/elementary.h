@@ -83,18 +83,34 @@ FOOTHILL_MATH V Exp(V x) {
                Where(x <= F::kLogOfLargest, y, x + T{kInfinity}));
 }
 
-// (2 atanh(s) - 2 s) / s^3, given z = s^2, for |s| <= 0.2 (0.172 in double). It leaves 2 atanh(s)
-// within 2e-18 in double, 3e-9 in float and 4e-7 for a 16-bit result.
+// (2 atanh(w / 2) - w) / w^3, given z = w^2, for |w| <= 0.4 (0.344 in double). It leaves the
+// function within 2e-18 in double, 3e-9 in float and 4e-7 for a 16-bit result.
 template <Precision kPrecision, class V>
 FOOTHILL_MATH V AtanhTail(V z) {
   if constexpr (kIsDouble<V>) {
-    return Polynomial(z, 0.6666666666666734, 0.3999999999941574, 0.2857142874218855,
-                      0.22222198590013748, 0.18183563627521349, 0.15314064167662303,
-                      0.14795853899223232);
+    return Polynomial(z, 0.6666666666666734 / 0x1p3, 0.3999999999941574 / 0x1p5,
+                      0.2857142874218855 / 0x1p7, 0.22222198590013748 / 0x1p9,
+                      0.18183563627521349 / 0x1p11, 0.15314064167662303 / 0x1p13,
+                      0.14795853899223232 / 0x1p15);
   } else if constexpr (kPrecision == Precision::kFull) {
-    return Polynomial(z, 0.666669488F, 0.399578243F, 0.303609163F);
+    return Polynomial(z, 0.666669488F / 8, 0.399578243F / 32, 0.303609163F / 128);
   } else {
-    return Polynomial(z, 0.66645968F, 0.41650638F);
+    return Polynomial(z, 0.66645968F / 8, 0.41650638F / 32);
+  }
+}
+
+// k ln(2) + head + a b, where `exponent` holds k in the place of a float's exponent. The head is
+// added first, which is exact where the two cancel.
+template <class V, class Exponent>
+FOOTHILL_MATH V AddLn2Times(Exponent exponent, V head, V a, V b) {
+  using T = ElementOf<V>;
+  using F = Format<T>;
+  constexpr T kUnit = T{1} / (uint64_t{1} << F::kFractionBits);
+  const V k = FromSigned(exponent);
+  if constexpr (kFused<V> && !kIsDouble<V>) {
+    return MulAdd(a, b, MulAdd(k, V(T(kLn2) * kUnit), head));
+  } else {
+    return MulAdd(k, V(F::kLn2High * kUnit), head) + MulAdd(a, b, k * (F::kLn2Low * kUnit));
   }
 }
 
@@ -103,17 +119,14 @@ template <class V>
 FOOTHILL_MATH V LogOfNormal(V x) {
   using T = ElementOf<V>;
   using F = Format<T>;
-  constexpr T kUnit = T{1} / (uint64_t{1} << F::kFractionBits);
-  // x = 2^k m with m near 1, and ln(m) = 2 atanh((m - 1) / (m + 1)).
+  // x = 2^k m with m near 1. With f = m - 1 and w = 2 f / (m + 1), ln(m) = 2 atanh(w / 2), and
+  // writing its first term as f - w f / 2 shrinks the rounding error of w.
   const auto exponent = (Bits(x) - F::kSqrtHalfBits) & F::kExponentMask;
   const V m = FromBits(Bits(x) - exponent);
-  const V k_in_units = FromSigned(exponent);
   const V f = m - T{1};
-  const V s = f / (m + T{1});
-  const V z = s * s;
-  const V rest =
-      MulAdd(s, MulAdd(z, AtanhTail<Precision::kFull>(z), -f), k_in_units * (F::kLn2Low * kUnit));
-  return MulAdd(k_in_units, V(F::kLn2High * kUnit), f + rest);
+  const V w = f / MulAdd(m, V(T{0.5}), V(T{0.5}));
+  const V z = w * w;
+  return AddLn2Times(exponent, f, w, MulAdd(z, AtanhTail<Precision::kFull>(z), f * T{-0.5}));
 }
 
 }  // namespace foothill::math

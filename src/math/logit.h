@@ -13,33 +13,31 @@ struct Logit {
 
   template <Precision kPrecision, class V>
   FOOTHILL_MATH V Apply(V p) const {
-    using F = Format<float>;
     const V q = 1.0F - p;
-    // The bits of a normal number are close to linear in its logarithm; 2^24 makes p normal.
-    const auto p_bits = Bits(p * 0x1p24F);
-    const auto exponent = (p_bits - Bits(q) + 0x400000U) & F::kExponentMask;
-    const V a = FromBits(p_bits - exponent);
-    const V k = MulAdd(FromSigned(exponent), V(0x1p-23F), V(-24.0F));
-
-    V y = 0.0F;
-    if constexpr (kPrecision == Precision::kFull) {
-      const V q_error = (1.0F - q) - p;
-      const V s = ((a - q) - q_error) / (a + q);
-      const V z = s * s;
-      const V tail = MulAdd(s * z, AtanhTail<kPrecision>(z), k * F::kLn2Low);
-      y = MulAdd(k, V(F::kLn2High), s + s) + tail;
-    } else {
-      const V s = (a - q) / (a + q);
-      const V z = s * s;
-      y = MulAdd(s, MulAdd(z, AtanhTail<kPrecision>(z), V(2.0F)), k * static_cast<float>(kLn2));
-    }
-
+    const V y = OfNormal<kPrecision>(p, q);
     const V product = p * q;
-    const auto inside = product > 0.0F;
-    if (Any(!inside)) [[unlikely]] {
-      y = Where(inside, y, Where(product == 0.0F, (p - q) * kInfinity, V(kNaN)));
+    const auto normal = V(0x1p-126F) <= product;
+    if (All(normal)) [[likely]] {
+      return y;
     }
-    return y;
+    const V special = Where(product == 0.0F, (p - q) * kInfinity, V(kNaN));
+    const auto subnormal = (product > 0.0F) & !normal;
+    if (All(!subnormal)) return Where(normal, y, special);
+    const V tiny = OfNormal<kPrecision>(p * 0x1p24F, q) - static_cast<float>(24 * kLn2);
+    return Where(normal, y, Where(subnormal, tiny, special));
+  }
+
+ private:
+  template <Precision kPrecision, class V>
+  FOOTHILL_MATH static V OfNormal(V p, V q) {
+    // The bits of a normal number are close to linear in its logarithm.
+    const auto exponent = (Bits(p) - Bits(q) + 0x400000U) & Format<float>::kExponentMask;
+    const V a = FromBits(Bits(p) - exponent);
+    // q is rounded if p is below 1/2, though by too little for a 16-bit result to show.
+    const V difference = kPrecision == Precision::kFull ? (a - q) - ((1.0F - q) - p) : a - q;
+    const V w = difference / MulAdd(difference, V(-0.5F), a);
+    const V z = w * w;
+    return AddLn2Times(exponent, w, w * z, AtanhTail<kPrecision>(z));
   }
 };
 

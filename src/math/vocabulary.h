@@ -8,7 +8,7 @@
 // vector on the CPU. V converts from its element type and has the arithmetic and comparison
 // operators, which follow IEEE 754. The rest of the vocabulary is found by argument:
 //
-//   Where(mask, a, b)    Any(mask)     !mask, mask & mask, mask | mask, mask ^ mask
+//   Where(mask, a, b)    All(mask)     !mask, mask & mask, mask | mask, mask ^ mask
 //   MulAdd(a, b, c)      a b + c, rounded once if kFused<V> and twice if not
 //   Min(a, b) Max(a, b)  either operand if one is NaN
 //   Round(a)             to the nearest integer

@@ -4,6 +4,7 @@
 
 #include "cpu/kernels/lookup.h"
 #include "cpu/kernels/storage.h"
+#include "cpu/kernels/truth.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
@@ -32,16 +33,20 @@ using LaneOf = std::conditional_t<hwy::IsSpecialFloat<T>(), uint16_t, T>;
 
 template <class From>
 constexpr auto kWiden = [](auto d, auto lanes) FOOTHILL_INLINE {
-  if constexpr (hwy::IsSpecialFloat<From>()) {
-    const hn::Rebind<float, decltype(d)> d32;
-    const auto single = hn::PromoteTo(d32, hn::BitCast(hn::Rebind<From, decltype(d)>(), lanes));
-    if constexpr (std::is_same_v<hn::TFromD<decltype(d)>, float>) {
-      return single;
+  const hn::Rebind<float, decltype(d)> d32;
+  const auto exact = [&]() FOOTHILL_INLINE {
+    if constexpr (std::is_same_v<From, Float16>) {
+      return WidenFloat16(d32, lanes);
+    } else if constexpr (std::is_same_v<From, BFloat16>) {
+      return hn::PromoteTo(d32, hn::BitCast(hn::Rebind<From, decltype(d)>(), lanes));
     } else {
-      return hn::PromoteTo(d, single);
+      return lanes;
     }
+  }();
+  if constexpr (std::is_same_v<hn::TFromD<decltype(d)>, float>) {
+    return exact;
   } else {
-    return hn::PromoteTo(d, lanes);
+    return hn::PromoteTo(d, exact);
   }
 };
 
@@ -81,7 +86,7 @@ constexpr auto kNarrow = [](auto d, auto lanes) FOOTHILL_INLINE {
 
 template <class From, class To>
 constexpr ConvertKernel NumberKernel() {
-  if constexpr (std::is_same_v<From, To> || sizeof(From) == sizeof(To)) {
+  if constexpr (sizeof(From) == sizeof(To)) {
     return nullptr;
   } else if constexpr (sizeof(From) < sizeof(To)) {
     return Transform<LaneOf<From>, To, kWiden<From>>;
@@ -97,61 +102,14 @@ ConvertKernel BetweenFloats(DType other, bool widens) {
   });
 }
 
-// A vector of bytes, each nonzero where the element of that number is. Narrowing with saturation
-// keeps what is not zero so.
-template <class Word, class Load>
-HWY_INLINE auto Squeeze(int64_t first, const Load& load) {
-  using Loaded = hn::TFromV<decltype(load(first))>;
-  if constexpr (std::is_same_v<Word, Loaded>) {
-    return load(first);
-  } else {
-    using Wider = hwy::MakeWide<Word>;
-    return hn::OrderedDemote2To(Tag<Word>(), Squeeze<Wider>(first, load),
-                                Squeeze<Wider>(first + kLanes<Wider>, load));
-  }
-}
-
-// An element is kWords of Word, and is true if it has any bit of kMask. The mask leaves out the
-// signs of floats, so that -0 is false and a subnormal true.
-template <class Word, uint64_t kMask, int kWords = 1>
+template <class Test>
 void ToTruth(const std::byte* from, std::byte* to, int64_t count) {
-  const Tag<Word> d;
-  const auto* words = reinterpret_cast<const Word*>(from);
-  const auto load_words = [&](int64_t first) FOOTHILL_INLINE {
-    Prefetch<1>(words + first);
-    return hn::And(hn::LoadU(d, words + first), hn::Set(d, static_cast<Word>(kMask)));
-  };
-  // Folds two vectors of words into one, with `or` on neighbours.
-  const auto fold = [](auto low, auto high) FOOTHILL_INLINE {
-    const hn::DFromV<decltype(low)> d_both;
-    return hn::Or(hn::ConcatEven(d_both, high, low), hn::ConcatOdd(d_both, high, low));
-  };
-  const auto load_elements = [&](int64_t first) FOOTHILL_INLINE {
-    if constexpr (kWords == 1) {
-      return load_words(first);
-    } else {
-      return fold(load_words(2 * first), load_words(2 * first + kLanes<Word>));
-    }
-  };
-  const auto load = [&](int64_t first) FOOTHILL_INLINE {
-    if constexpr (sizeof(Word) < 8) {
-      return load_elements(first);
-    } else {
-      return fold(hn::BitCast(Tag<int32_t>(), load_elements(first)),
-                  hn::BitCast(Tag<int32_t>(), load_elements(first + kLanes<Word>)));
-    }
-  };
-
-  int64_t i = 0;
-  for (; i + kVectorBytes <= count; i += kVectorBytes) {
-    hn::StoreU(Squeeze<int8_t>(i, load), Tag<int8_t>(), reinterpret_cast<int8_t*>(to) + i);
-  }
-  for (; i < count; ++i) {
-    std::array<Word, kWords> element;
-    hwy::CopyBytes<sizeof(element)>(from + i * sizeof(element), &element);
-    to[i] = static_cast<std::byte>(
-        ((element.front() | element.back()) & static_cast<Word>(kMask)) != 0);
-  }
+  ForEachStep<Test::kStep>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+    const std::byte* const elements = from + i * Test::kElementBytes;
+    Prefetch<Test::kStep * Test::kElementBytes>(elements);
+    StorePack(Pack<int8_t, 1>::Repeat(Test::Load(elements, n)), reinterpret_cast<int8_t*>(to) + i,
+              n, false);
+  });
 }
 
 // The source holds 0 or 1, and kOne is the bits of the target's 1.
@@ -186,26 +144,26 @@ struct TruthKernels {
 };
 
 TruthKernels TruthKernelsFor(DType dtype) {
-  constexpr uint64_t kAll = ~uint64_t{0};
   switch (dtype) {
     case DType::kFloat16:
-      return {ToTruth<int16_t, 0x7FFF>, kFromTruthKernel<uint16_t, 0x3C00>};
+      return {ToTruth<Truth<int16_t, 0x7FFF>>, kFromTruthKernel<uint16_t, 0x3C00>};
     case DType::kBFloat16:
-      return {ToTruth<int16_t, 0x7FFF>, kFromTruthKernel<uint16_t, 0x3F80>};
+      return {ToTruth<Truth<int16_t, 0x7FFF>>, kFromTruthKernel<uint16_t, 0x3F80>};
     case DType::kFloat:
-      return {ToTruth<int32_t, 0x7FFFFFFF>, kFromTruthKernel<uint32_t, 0x3F800000>};
+      return {ToTruth<FloatTruth>, kFromTruthKernel<uint32_t, 0x3F800000>};
     case DType::kDouble:
-      return {ToTruth<int64_t, kAll / 2>, kFromTruthKernel<uint64_t, 0x3FF0000000000000>};
+      return {ToTruth<Truth<int64_t, 0x7FFFFFFFFFFFFFFF>>,
+              kFromTruthKernel<uint64_t, 0x3FF0000000000000>};
     case DType::kInt16:
-      return {ToTruth<int16_t, kAll>, kFromTruthKernel<uint16_t, 1>};
+      return {ToTruth<Truth<int16_t>>, kFromTruthKernel<uint16_t, 1>};
     case DType::kInt32:
-      return {ToTruth<int32_t, kAll>, kFromTruthKernel<uint32_t, 1>};
+      return {ToTruth<Truth<int32_t>>, kFromTruthKernel<uint32_t, 1>};
     case DType::kInt64:
-      return {ToTruth<int64_t, kAll>, kFromTruthKernel<uint64_t, 1>};
+      return {ToTruth<Truth<int64_t>>, kFromTruthKernel<uint64_t, 1>};
     case DType::kComplex64:
-      return {ToTruth<int64_t, 0x7FFFFFFF7FFFFFFF>, kFromTruthKernel<uint64_t, 0x3F800000>};
+      return {ToTruth<Truth<int64_t, 0x7FFFFFFF7FFFFFFF>>, kFromTruthKernel<uint64_t, 0x3F800000>};
     case DType::kComplex128:
-      return {ToTruth<int64_t, kAll / 2, 2>, TruthToComplex128};
+      return {ToTruth<Truth<int64_t, 0x7FFFFFFFFFFFFFFF, 2>>, TruthToComplex128};
     default:
       return {};
   }

@@ -7,8 +7,8 @@
 #include <cstring>
 #include <utility>
 
+#include "cpu/kernels/access.h"
 #include "cpu/kernels/lookup.h"
-#include "cpu/kernels/storage.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {

@@ -3,11 +3,11 @@
 #include <hwy/highway.h>
 
 #include <cstdint>
-#include <type_traits>
 
 #include "math/vocabulary.h"
 
-// The vocabulary of math/vocabulary.h on Highway's widest vectors.
+// The vocabulary of math/vocabulary.h on a few of Highway's widest vectors. Each operation is
+// issued for all of them in turn, which interleaves their chains of dependent instructions.
 namespace foothill::cpu::FOOTHILL_ISA {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -18,75 +18,121 @@ using Tag = hn::ScalableTag<T>;
 template <class T>
 inline constexpr int64_t kLanes = hn::MaxLanes(Tag<T>());
 
-template <class T>
-struct PackMask {
-  hn::Mask<Tag<T>> raw;
+#define FOOTHILL_UNROLL _Pragma("GCC unroll 16")
 
-  friend HWY_INLINE PackMask operator!(PackMask a) { return {hn::Not(a.raw)}; }
-  friend HWY_INLINE PackMask operator&(PackMask a, PackMask b) { return {hn::And(a.raw, b.raw)}; }
-  friend HWY_INLINE PackMask operator|(PackMask a, PackMask b) { return {hn::Or(a.raw, b.raw)}; }
-  friend HWY_INLINE PackMask operator^(PackMask a, PackMask b) { return {hn::Xor(a.raw, b.raw)}; }
-  friend HWY_INLINE bool Any(PackMask a) { return !hn::AllFalse(Tag<T>(), a.raw); }
+// The body of a function that returns a Result whose vector i is `expression`.
+#define FOOTHILL_EACH(Result, expression)                                        \
+  Result result;                                                                 \
+  FOOTHILL_UNROLL for (int i = 0; i < kCount; ++i) result.raw[i] = (expression); \
+  return result
+
+template <class T, int kCount>
+struct PackMask {
+  using Mask = PackMask;
+
+  hn::Mask<Tag<T>> raw[kCount];
+
+  friend HWY_INLINE Mask operator!(Mask a) { FOOTHILL_EACH(Mask, hn::Not(a.raw[i])); }
+  friend HWY_INLINE Mask operator&(Mask a, Mask b) {
+    FOOTHILL_EACH(Mask, hn::And(a.raw[i], b.raw[i]));
+  }
+  friend HWY_INLINE Mask operator|(Mask a, Mask b) {
+    FOOTHILL_EACH(Mask, hn::Or(a.raw[i], b.raw[i]));
+  }
+  friend HWY_INLINE Mask operator^(Mask a, Mask b) {
+    FOOTHILL_EACH(Mask, hn::Xor(a.raw[i], b.raw[i]));
+  }
+
+  friend HWY_INLINE bool All(Mask a) {
+    FOOTHILL_UNROLL for (int i = 1; i < kCount; ++i) a.raw[0] = hn::And(a.raw[0], a.raw[i]);
+    return hn::AllTrue(Tag<T>(), a.raw[0]);
+  }
 };
 
-template <class T>
+template <class T, int kCount>
 struct Pack {
   using Element = T;
-  using Raw = hn::Vec<Tag<T>>;
-  using Mask = PackMask<T>;
+  using Mask = PackMask<T, kCount>;
+  using Unsigned = Pack<hwy::MakeUnsigned<T>, kCount>;
   static constexpr bool kFused = HWY_NATIVE_FMA;
+  static constexpr int64_t kSize = kCount * kLanes<T>;
 
-  Raw raw;
+  hn::Vec<Tag<T>> raw[kCount];
 
   Pack() = default;
-  // NOLINTBEGIN(google-explicit-constructor): formulas mix vectors and constants
-  HWY_INLINE Pack(Raw vector) : raw(vector) {}
-  HWY_INLINE Pack(T value) : raw(hn::Set(Tag<T>(), value)) {}
-  // NOLINTEND(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor): formulas mix vectors and constants
+  HWY_INLINE Pack(T value) : Pack(Repeat(hn::Set(Tag<T>(), value))) {}
 
-  static HWY_INLINE Pack Load(const T* from) { return hn::LoadU(Tag<T>(), from); }
-  HWY_INLINE void Store(T* to) const { hn::StoreU(raw, Tag<T>(), to); }
+  static HWY_INLINE Pack Repeat(hn::Vec<Tag<T>> vector) { FOOTHILL_EACH(Pack, vector); }
+  static HWY_INLINE Pack Load(const T* from) {
+    FOOTHILL_EACH(Pack, hn::LoadU(Tag<T>(), from + i * kLanes<T>));
+  }
+  HWY_INLINE void Store(T* to) const {
+    FOOTHILL_UNROLL for (int i = 0; i < kCount; ++i)
+        hn::StoreU(raw[i], Tag<T>(), to + i * kLanes<T>);
+  }
 
-  friend HWY_INLINE Pack operator-(Pack a) { return hn::Neg(a.raw); }
-  friend HWY_INLINE Pack operator+(Pack a, Pack b) { return hn::Add(a.raw, b.raw); }
-  friend HWY_INLINE Pack operator-(Pack a, Pack b) { return hn::Sub(a.raw, b.raw); }
-  friend HWY_INLINE Pack operator*(Pack a, Pack b) { return hn::Mul(a.raw, b.raw); }
-  friend HWY_INLINE Pack operator/(Pack a, Pack b) { return hn::Div(a.raw, b.raw); }
-  friend HWY_INLINE Pack operator&(Pack a, Pack b) { return hn::And(a.raw, b.raw); }
-  friend HWY_INLINE Pack operator<<(Pack a, int bits) { return hn::ShiftLeftSame(a.raw, bits); }
+  friend HWY_INLINE Pack operator-(Pack a) { FOOTHILL_EACH(Pack, hn::Neg(a.raw[i])); }
+  friend HWY_INLINE Pack operator+(Pack a, Pack b) {
+    FOOTHILL_EACH(Pack, hn::Add(a.raw[i], b.raw[i]));
+  }
+  friend HWY_INLINE Pack operator-(Pack a, Pack b) {
+    FOOTHILL_EACH(Pack, hn::Sub(a.raw[i], b.raw[i]));
+  }
+  friend HWY_INLINE Pack operator*(Pack a, Pack b) {
+    FOOTHILL_EACH(Pack, hn::Mul(a.raw[i], b.raw[i]));
+  }
+  friend HWY_INLINE Pack operator/(Pack a, Pack b) {
+    FOOTHILL_EACH(Pack, hn::Div(a.raw[i], b.raw[i]));
+  }
+  friend HWY_INLINE Pack operator&(Pack a, Pack b) {
+    FOOTHILL_EACH(Pack, hn::And(a.raw[i], b.raw[i]));
+  }
+  friend HWY_INLINE Pack operator<<(Pack a, int bits) {
+    FOOTHILL_EACH(Pack, hn::ShiftLeftSame(a.raw[i], bits));
+  }
 
-  friend HWY_INLINE Mask operator==(Pack a, Pack b) { return {hn::Eq(a.raw, b.raw)}; }
-  friend HWY_INLINE Mask operator<(Pack a, Pack b) { return {hn::Lt(a.raw, b.raw)}; }
-  friend HWY_INLINE Mask operator<=(Pack a, Pack b) { return {hn::Le(a.raw, b.raw)}; }
+  friend HWY_INLINE Mask operator==(Pack a, Pack b) {
+    FOOTHILL_EACH(Mask, hn::Eq(a.raw[i], b.raw[i]));
+  }
+  friend HWY_INLINE Mask operator<(Pack a, Pack b) {
+    FOOTHILL_EACH(Mask, hn::Lt(a.raw[i], b.raw[i]));
+  }
+  friend HWY_INLINE Mask operator<=(Pack a, Pack b) {
+    FOOTHILL_EACH(Mask, hn::Le(a.raw[i], b.raw[i]));
+  }
   friend HWY_INLINE Mask operator>(Pack a, Pack b) { return b < a; }
 
   friend HWY_INLINE Pack Where(Mask mask, Pack a, Pack b) {
-    return hn::IfThenElse(mask.raw, a.raw, b.raw);
+    FOOTHILL_EACH(Pack, hn::IfThenElse(mask.raw[i], a.raw[i], b.raw[i]));
   }
-  friend HWY_INLINE Pack MulAdd(Pack a, Pack b, Pack c) { return hn::MulAdd(a.raw, b.raw, c.raw); }
-  friend HWY_INLINE Pack Min(Pack a, Pack b) { return hn::Min(a.raw, b.raw); }
-  friend HWY_INLINE Pack Max(Pack a, Pack b) { return hn::Max(a.raw, b.raw); }
-  friend HWY_INLINE Pack Round(Pack a) { return hn::Round(a.raw); }
+  friend HWY_INLINE Pack MulAdd(Pack a, Pack b, Pack c) {
+    FOOTHILL_EACH(Pack, hn::MulAdd(a.raw[i], b.raw[i], c.raw[i]));
+  }
+  friend HWY_INLINE Pack Min(Pack a, Pack b) { FOOTHILL_EACH(Pack, hn::Min(a.raw[i], b.raw[i])); }
+  friend HWY_INLINE Pack Max(Pack a, Pack b) { FOOTHILL_EACH(Pack, hn::Max(a.raw[i], b.raw[i])); }
+  friend HWY_INLINE Pack Round(Pack a) { FOOTHILL_EACH(Pack, hn::Round(a.raw[i])); }
+  friend HWY_INLINE Unsigned Bits(Pack a) {
+    FOOTHILL_EACH(Unsigned, hn::BitCast(Tag<hwy::MakeUnsigned<T>>(), a.raw[i]));
+  }
 };
 
-template <class T>
-HWY_INLINE Pack<hwy::MakeUnsigned<T>> Bits(Pack<T> a) {
-  return hn::BitCast(Tag<hwy::MakeUnsigned<T>>(), a.raw);
+template <class U, int kCount, class T = hwy::MakeFloat<U>, class V = Pack<T, kCount>>
+HWY_INLINE V FromBits(Pack<U, kCount> bits) {
+  FOOTHILL_EACH(V, hn::BitCast(Tag<T>(), bits.raw[i]));
 }
 
-template <class U>
-HWY_INLINE Pack<hwy::MakeFloat<U>> FromBits(Pack<U> bits) {
-  return hn::BitCast(Tag<hwy::MakeFloat<U>>(), bits.raw);
+template <class U, int kCount, class T = hwy::MakeFloat<U>, class V = Pack<T, kCount>>
+HWY_INLINE V FromSigned(Pack<U, kCount> bits) {
+  FOOTHILL_EACH(V, hn::ConvertTo(Tag<T>(), hn::BitCast(Tag<hwy::MakeSigned<U>>(), bits.raw[i])));
 }
 
-template <class U>
-HWY_INLINE Pack<hwy::MakeFloat<U>> FromSigned(Pack<U> bits) {
-  return hn::ConvertTo(Tag<hwy::MakeFloat<U>>(), hn::BitCast(Tag<hwy::MakeSigned<U>>(), bits.raw));
-}
-
-template <class U>
-HWY_INLINE Pack<hwy::MakeFloat<U>> FromUnsigned(Pack<U> bits) {
-  return hn::ConvertTo(Tag<hwy::MakeFloat<U>>(), bits.raw);
+template <class U, int kCount, class T = hwy::MakeFloat<U>, class V = Pack<T, kCount>>
+HWY_INLINE V FromUnsigned(Pack<U, kCount> bits) {
+  FOOTHILL_EACH(V, hn::ConvertTo(Tag<T>(), bits.raw[i]));
 }
 
 }  // namespace foothill::cpu::FOOTHILL_ISA
+
+// A lambda in a kernel must be inlined for its vectors to stay in registers.
+#define FOOTHILL_INLINE __attribute__((always_inline))

@@ -10,14 +10,30 @@
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
+// The lanes of the results, as the Words of their even threads and then of their odd ones.
+constexpr int kResults = 2;
+constexpr int kCount = 2 * kResults;
+
 struct Words {
-  hn::Vec<Tag<uint32_t>> raw;
+  hn::Vec<Tag<uint32_t>> raw[kCount];
 
   Words() = default;
-  HWY_INLINE explicit Words(hn::Vec<Tag<uint32_t>> vector) : raw(vector) {}
-  HWY_INLINE explicit Words(uint32_t word) : raw(hn::Set(Tag<uint32_t>(), word)) {}
+  HWY_INLINE explicit Words(uint32_t word) : Words(Spread(word)) {}
 
-  friend HWY_INLINE Words operator^(Words a, Words b) { return Words(hn::Xor(a.raw, b.raw)); }
+  static HWY_INLINE Words Spread(Pack<uint32_t, kResults> lanes) {
+    FOOTHILL_EACH(Words,
+                  i % 2 == 0 ? lanes.raw[i / 2] : hn::Reverse2(Tag<uint32_t>(), lanes.raw[i / 2]));
+  }
+  HWY_INLINE Pack<uint32_t, kResults> Weave() const {
+    Pack<uint32_t, kResults> lanes;
+    FOOTHILL_UNROLL for (int i = 0; i < kCount; i += 2) lanes.raw[i / 2] =
+        hn::InterleaveEven(Tag<uint32_t>(), raw[i], raw[i + 1]);
+    return lanes;
+  }
+
+  friend HWY_INLINE Words operator^(Words a, Words b) {
+    FOOTHILL_EACH(Words, hn::Xor(a.raw[i], b.raw[i]));
+  }
 };
 
 struct Product {
@@ -27,47 +43,59 @@ struct Product {
 
 HWY_INLINE Product MulWide(Words a, uint32_t factor) {
   const Tag<uint32_t> d;
-  const auto product = hn::BitCast(d, hn::MulEven(a.raw, hn::Set(d, factor)));
-  return {Words(hn::Reverse2(d, product)), Words(product)};
+  Product product;
+  FOOTHILL_UNROLL for (int i = 0; i < kCount; ++i) {
+    const auto wide = hn::MulEven(a.raw[i], hn::Set(d, factor));
+    product.high.raw[i] = hn::Reverse2(d, hn::BitCast(d, wide));
+    product.low.raw[i] = hn::BitCast(d, wide);
+  }
+  return product;
 }
 
-HWY_INLINE Pack<uint32_t> Weave(Words even, Words odd) {
-  return hn::InterleaveEven(Tag<uint32_t>(), even.raw, odd.raw);
+constexpr int64_t kBatch = 256;
+using Batch = std::array<std::array<uint32_t, kBatch>, 4>;
+
+// The first kWanted words of each block, in the order of T's lanes. The last two take work of their
+// own, and a tensor of up to two rows of threads has no use for them.
+template <class T, int kWanted>
+HWY_INLINE void Generate(uint64_t seed, uint64_t counter, uint32_t first_thread, int64_t count,
+                         Batch& words) {
+  using Lanes = Pack<uint32_t, kResults>;
+  Lanes threads = Storage<T, kResults>::Positions() + first_thread;
+  for (int64_t i = 0; i < count; i += Lanes::kSize) {
+    std::array<Words, 4> state = math::PhiloxCounter(counter, Words::Spread(threads));
+    FOOTHILL_UNROLL for (uint32_t round = 0; round < math::kPhiloxRounds; ++round)
+        math::PhiloxRound(state, seed, round);
+    FOOTHILL_UNROLL for (int word = 0; word < kWanted; ++word) state[word].Weave().Store(
+        &words[word][i]);
+    threads = threads + Lanes::kSize;
+  }
+}
+
+// Words first, numbers afterwards: one loop for both would run out of registers.
+template <class T, int kWanted>
+void Fill(const Random random, const RandomBlock block) {
+  using Io = Storage<T, 4>;
+  static_assert(kRandomStep % Io::kStep == 0);
+  alignas(kCacheLine) Batch words;
+  for (int64_t first = 0; first < block.count; first += kBatch) {
+    const int64_t count =
+        std::min(kBatch, (block.count - first + Io::kStep - 1) / Io::kStep * Io::kStep);
+    Generate<T, kWanted>(random.seed, block.counter, block.first_thread + first, count, words);
+    for (int word = 0; word < kWanted; ++word) {
+      if (block.outputs[word] == nullptr) continue;
+      for (int64_t i = 0; i < count; i += Io::kStep) {
+        Io::Store(random.distribution.Apply(Io::V::Unsigned::Load(&words[word][i])),
+                  block.outputs[word] + (first + i) * sizeof(T), Io::kStep, block.bypass_cache);
+      }
+    }
+  }
 }
 
 template <class T>
 void Kernel(const Random& random, const RandomBlock& block) {
-  using Io = Storage<T>;
-  static_assert(kRandomStep % Io::kStep == 0);
-  const Tag<uint32_t> d;
-  const math::Exponential distribution = random.distribution;
-  const uint64_t seed = random.seed;
-  const RandomBlock job = block;
-
-  // The thread of each lane of the pair, in the order that Store undoes.
-  const auto order = Io::InOrder(FromBits<uint32_t>(hn::Iota(d, 0)),
-                                 FromBits<uint32_t>(hn::Iota(d, kLanes<uint32_t>)));
-  for (int64_t i = 0; i < job.count; i += Io::kStep) {
-    std::array<std::array<Words, 4>, 4> blocks;
-#pragma GCC unroll 2
-    for (size_t half = 0; half < 2; ++half) {
-      const auto threads = (Bits(order[half]) + static_cast<uint32_t>(job.first_thread + i)).raw;
-      blocks[2 * half] = math::PhiloxCounter(job.counter, Words(threads));
-      blocks[2 * half + 1] = math::PhiloxCounter(job.counter, Words(hn::Reverse2(d, threads)));
-    }
-#pragma GCC unroll 10
-    for (uint32_t round = 0; round < math::kPhiloxRounds; ++round) {
-#pragma GCC unroll 4
-      for (auto& words : blocks) math::PhiloxRound(words, seed, round);
-    }
-#pragma GCC unroll 4
-    for (int word = 0; word < 4; ++word) {
-      if (job.outputs[word] == nullptr) continue;
-      Io::Store({distribution.Apply(Weave(blocks[0][word], blocks[1][word])),
-                 distribution.Apply(Weave(blocks[2][word], blocks[3][word]))},
-                job.outputs[word] + i * sizeof(T), Io::kStep, job.bypass_cache);
-    }
-  }
+  const bool all_words = block.outputs[2] != nullptr || block.outputs[3] != nullptr;
+  (all_words ? Fill<T, 4> : Fill<T, 2>)(random, block);
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 
 #include <variant>
 
-#include "cpu/kernels/lanes.h"
 #include "cpu/kernels/lookup.h"
+#include "cpu/kernels/tracks.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
@@ -22,33 +22,32 @@ static_assert(sizeof(Sums<double>) == RowwiseKernels::kSumsBytes);
 
 template <class Functor, class T>
 class Family {
-  using Io = Storage<T>;
+  using Io = Storage<T, 2>;
   using V = typename Io::V;
   using Element = typename Io::Element;
   using Running = math::RunningSum<Functor, V>;
-  static constexpr int64_t kWidth = kLanes<Element>;
 
   static Sums<Element>& SumsAt(std::byte* sums) { return *reinterpret_cast<Sums<Element>*>(sums); }
   static const Sums<Element>& SumsAt(const std::byte* sums) {
     return *reinterpret_cast<const Sums<Element>*>(sums);
   }
 
-  // A column's sum has one lane of a vector, and a row's fills it.
+  // A column's sum has one lane of a pack, and a row's fills it.
   template <Along kAlong>
-  static HWY_INLINE Running Get(const Sums<Element>& sums, int64_t lane) {
+  static HWY_INLINE Running Get(const Sums<Element>& sums, int64_t track) {
     const auto get = [&](const auto& field) FOOTHILL_INLINE {
-      return kAlong == Along::kRows ? V(field[lane]) : V::Load(&field[lane]);
+      return kAlong == Along::kRows ? V(field[track]) : V::Load(&field[track * Io::kStep]);
     };
     return {get(sums.maximum), {get(sums.sum), get(sums.excess)}};
   }
 
   template <Along kAlong>
-  static HWY_INLINE void Put(const Running& running, Sums<Element>& sums, int64_t lane) {
+  static HWY_INLINE void Put(const Running& running, Sums<Element>& sums, int64_t track) {
     const auto put = [&](V value, auto& field) FOOTHILL_INLINE {
       if constexpr (kAlong == Along::kRows) {
-        field[lane] = hn::GetLane(value.raw);
+        field[track] = hn::GetLane(value.raw[0]);
       } else {
-        value.Store(&field[lane]);
+        value.Store(&field[track * Io::kStep]);
       }
     };
     put(running.maximum, sums.maximum);
@@ -57,82 +56,58 @@ class Family {
   }
 
   template <Along kAlong>
-  static HWY_INLINE int64_t LaneOf(int64_t track, int half) {
-    return kAlong == Along::kRows ? track : track * Io::kStep + half * kWidth;
-  }
-
-  template <Along kAlong>
   static void Whole(const Block& block, std::byte* terms) {
     const Tracks<Functor, T, kAlong> tracks(block, terms);
     const int64_t count = tracks.Count();
-    typename Tracks<Functor, T, kAlong>::Values values{};
-    const auto advance = [&]() FOOTHILL_INLINE {
+    typename Tracks<Functor, T, kAlong>::Values values;
+    for (int64_t track = -1; track <= count; ++track) {
+      if (track > 0 && track + 1 < count) {
+        tracks.template Sweep<kPeak | kSum | kEmit | kKeep>(track, values);
+      } else {
+        if (track > 0) tracks.template Sweep<kEmit | kKeep>(track - 1, values);
+        if (track >= 0 && track < count) tracks.template Sweep<kSum | kKeep>(track, values);
+        if (track + 1 < count) tracks.template Sweep<kPeak>(track + 1, values);
+      }
       values.emit_shift = values.sum_shift;
       values.sum_shift = values.peak;
-      values.finished[0] = Functor::Finish(values.sum[0]);
-      values.finished[1] =
-          kAlong == Along::kRows ? values.finished[0] : Functor::Finish(values.sum[1]);
-    };
-
-    tracks.template Sweep<kPeak>(0, 0, values);
-    values.sum_shift = values.peak;
-    for (int64_t track = 0; track < count; ++track) {
-      const bool has_next = track + 1 < count;
-      if (track > 0 && has_next) {
-        tracks.template Sweep<kPeak | kSum | kEmit | kKeep>(track, 1, values);
-      } else {
-        if (track > 0) tracks.template Sweep<kEmit | kKeep>(track - 1, 0, values);
-        tracks.template Sweep<kSum | kKeep>(track, 0, values);
-        if (has_next) tracks.template Sweep<kPeak>(track + 1, 0, values);
-      }
-      advance();
-    }
-    tracks.template Sweep<kEmit | kKeep>(count - 1, 0, values);
-  }
-
-  template <Along kAlong>
-  static void Accumulate(const Block& block, std::byte* bytes) {
-    Sums<Element>& sums = SumsAt(bytes);
-    const Tracks<Functor, T, kAlong> tracks(block);
-    typename Tracks<Functor, T, kAlong>::Values values{};
-    for (int64_t track = 0; track < tracks.Count(); ++track) {
-      tracks.template Sweep<kPeak>(track, 0, values);
-      std::array<Running, 2> running;
-      for (int half = 0; half < 2; ++half) {
-        running[half] = Get<kAlong>(sums, LaneOf<kAlong>(track, half));
-        running[half].Raise(values.peak[half]);
-        values.sum_shift[half] = running[half].Anchor();
-      }
-      tracks.template Sweep<kSum>(track, 0, values);
-      for (int half = 0; half < 2; ++half) {
-        running[half].total.Add(values.sum[half]);
-        Put<kAlong>(running[half], sums, LaneOf<kAlong>(track, half));
-      }
+      values.finished = Functor::Finish(values.sum);
     }
   }
 
   template <Along kAlong>
-  static void Emit(const Block& block, const std::byte* bytes) {
-    const Tracks<Functor, T, kAlong> tracks(block);
-    typename Tracks<Functor, T, kAlong>::Values values{};
+  static void Accumulate(const Block& block, std::byte* sums) {
+    const Tracks<Functor, T, kAlong> tracks(block, nullptr);
+    typename Tracks<Functor, T, kAlong>::Values values;
     for (int64_t track = 0; track < tracks.Count(); ++track) {
-      for (int half = 0; half < 2; ++half) {
-        const Running running = Get<kAlong>(SumsAt(bytes), LaneOf<kAlong>(track, half));
-        values.emit_shift[half] = running.maximum;
-        values.finished[half] = running.total.sum;
-      }
-      tracks.template Sweep<kEmit>(track, 0, values);
+      tracks.template Sweep<kPeak>(track, values);
+      Running running = Get<kAlong>(SumsAt(sums), track);
+      running.Raise(values.peak);
+      values.sum_shift = running.Anchor();
+      tracks.template Sweep<kSum>(track, values);
+      running.total.Add(values.sum);
+      Put<kAlong>(running, SumsAt(sums), track);
     }
   }
 
-  // Replaces each running sum by update(sum, first lane), in whole strips.
+  template <Along kAlong>
+  static void Emit(const Block& block, const std::byte* sums) {
+    const Tracks<Functor, T, kAlong> tracks(block, nullptr);
+    typename Tracks<Functor, T, kAlong>::Values values;
+    for (int64_t track = 0; track < tracks.Count(); ++track) {
+      const Running running = Get<kAlong>(SumsAt(sums), track);
+      values.emit_shift = running.maximum;
+      values.finished = running.total.sum;
+      tracks.template Sweep<kEmit>(track, values);
+    }
+  }
+
+  // Calls update(sums of a strip of lanes, number of the strip).
   template <class Update>
-  static HWY_INLINE void ForEachSum(std::byte* bytes, int64_t lanes, const Update& update) {
-    const int64_t padded = (lanes + Io::kStep - 1) / Io::kStep * Io::kStep;
-    for (int64_t lane = 0; lane < padded; lane += kWidth) {
-      Running running = Get<Along::kColumns>(SumsAt(bytes), lane);
-      update(running, lane);
-      Put<Along::kColumns>(running, SumsAt(bytes), lane);
+  static HWY_INLINE void ForEachSum(std::byte* sums, int64_t lanes, const Update& update) {
+    for (int64_t strip = 0; strip * Io::kStep < lanes; ++strip) {
+      Running running = Get<Along::kColumns>(SumsAt(sums), strip);
+      update(running, strip);
+      Put<Along::kColumns>(running, SumsAt(sums), strip);
     }
   }
 
@@ -141,8 +116,8 @@ class Family {
   }
 
   static void Merge(std::byte* sums, const std::byte* more, int64_t lanes) {
-    ForEachSum(sums, lanes, [&](Running& running, int64_t lane) FOOTHILL_INLINE {
-      running.Merge(Get<Along::kColumns>(SumsAt(more), lane));
+    ForEachSum(sums, lanes, [&](Running& running, int64_t track) FOOTHILL_INLINE {
+      running.Merge(Get<Along::kColumns>(SumsAt(more), track));
     });
   }
 

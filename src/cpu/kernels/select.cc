@@ -6,8 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "cpu/kernels/access.h"
 #include "cpu/kernels/lookup.h"
-#include "cpu/kernels/storage.h"
 #include "math/order.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
@@ -36,9 +36,9 @@ class Selection {
       const V v_pivot = hn::Set(kD, pivot);
       Counter less;
       Counter up_to;
-      Scan(keys, count, [&](V v, M live) FOOTHILL_INLINE {
-        less.Add(hn::And(live, hn::Lt(v, v_pivot)));
-        up_to.Add(hn::And(live, hn::Le(v, v_pivot)));
+      Scan(keys, count, [&](V v, auto live) FOOTHILL_INLINE {
+        less.Add(live(hn::Lt(v, v_pivot)));
+        up_to.Add(live(hn::Le(v, v_pivot)));
       });
       const int64_t below = less.Total();
       const int64_t through = up_to.Total();
@@ -76,7 +76,7 @@ class Selection {
   static int64_t Position(const Key* keys, int64_t count, const Select& select, Key* spare) {
     Key* end = spare;
     Scan(keys, count,
-         [&](V v, M live) FOOTHILL_INLINE { end = Append(v, hn::AndNot(IsNaN(v), live), end); });
+         [&](V v, auto live) FOOTHILL_INLINE { end = Append(v, live(hn::Not(IsNaN(v))), end); });
     const int64_t numbers = end - spare;
     const int64_t place = select.PlaceAmong(count, numbers);
     Pick pick = place < numbers ? PickAt(spare, numbers, place)
@@ -123,11 +123,12 @@ class Selection {
     }
   }
 
-  // Calls body(vector, lanes that hold keys). Loading a few vectors before the body stores any
-  // keeps the loads from waiting for stores whose addresses are not known yet.
+  // Calls body(vector, live), where live(mask) clears the lanes that hold no key. Loading a few
+  // vectors before the body stores any keeps the loads from waiting for stores whose addresses are
+  // not known yet.
   template <class Body>
   static HWY_INLINE void Scan(const Key* keys, int64_t count, const Body& body) {
-    const M all = hn::Not(hn::MaskFalse(kD));
+    const auto all = [](M mask) FOOTHILL_INLINE { return mask; };
     int64_t i = 0;
     for (; i + 4 * kStep <= count; i += 4 * kStep) {
       Prefetch<4 * kVectorBytes>(keys + i);
@@ -141,7 +142,10 @@ class Selection {
       body(d, all);
     }
     for (; i + kStep <= count; i += kStep) body(hn::LoadU(kD, keys + i), all);
-    if (i < count) body(hn::LoadN(kD, keys + i, count - i), hn::FirstN(kD, count - i));
+    if (i == count) return;
+    const M first = hn::FirstN(kD, count - i);
+    body(hn::LoadN(kD, keys + i, count - i),
+         [&](M mask) FOOTHILL_INLINE { return hn::And(first, mask); });
   }
 
   // Compressing straight to memory is microcoded on AMD processors.
@@ -153,8 +157,7 @@ class Selection {
   template <class Test>
   static HWY_INLINE int64_t Keep(Key* keys, int64_t count, const Test& test) {
     Key* end = keys;
-    Scan(keys, count,
-         [&](V v, M live) FOOTHILL_INLINE { end = Append(v, hn::And(live, test(v)), end); });
+    Scan(keys, count, [&](V v, auto live) FOOTHILL_INLINE { end = Append(v, live(test(v)), end); });
     return end - keys;
   }
 
@@ -168,20 +171,20 @@ class Selection {
     Counter at_high;
     Counter negative_zeros;
     Key* end = kept;
-    Scan(keys, count, [&](V v, M live) FOOTHILL_INLINE {
+    Scan(keys, count, [&](V v, auto live) FOOTHILL_INLINE {
       if constexpr (kFloat) nans.Add(hn::IsNaN(v));
-      const M less = hn::And(live, hn::Lt(v, low));
+      const M less = live(hn::Lt(v, low));
       below.Add(less);
       if constexpr (kCountsEnds) {
-        at_low.Add(hn::And(live, hn::Eq(v, low)));
-        at_high.Add(hn::And(live, hn::Eq(v, high)));
+        at_low.Add(live(hn::Eq(v, low)));
+        at_high.Add(live(hn::Eq(v, high)));
         if constexpr (kFloat) {
           const auto negative_zero = hn::BitCast(kSigned, hn::SignBit(kD));
           negative_zeros.Add(hn::RebindMask(kD, hn::Eq(hn::BitCast(kSigned, v), negative_zero)));
         }
-        end = Append(v, hn::And(live, hn::And(hn::Gt(v, low), hn::Lt(v, high))), end);
+        end = Append(v, live(hn::And(hn::Gt(v, low), hn::Lt(v, high))), end);
       } else {
-        end = Append(v, hn::AndNot(less, hn::And(live, hn::Le(v, high))), end);
+        end = Append(v, hn::AndNot(less, live(hn::Le(v, high))), end);
       }
     });
     return {nans.Total(),   below.Total(),   end - kept,

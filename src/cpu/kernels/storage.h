@@ -1,153 +1,116 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
 #include "base/dtype.h"
+#include "cpu/kernels/access.h"
 #include "cpu/kernels/pack.h"
 
-// Moves floating-point elements between memory and registers, two packs at a time.
+// Moves floating-point elements between their type in memory and the packs they are computed in.
 namespace foothill::cpu::FOOTHILL_ISA {
 
 using Float16 = hwy::float16_t;
 using BFloat16 = hwy::bfloat16_t;
 
-inline constexpr int64_t kCacheLine = 64;
-inline constexpr int64_t kVectorBytes = kLanes<uint8_t>;
-
-// How far ahead of a sequential read its memory is requested.
-inline constexpr int64_t kPrefetchDistance = 2048;
-
-// Requests `kBytes` from `distance` bytes on, which need not be memory of ours.
-template <int64_t kBytes>
-HWY_INLINE void Prefetch(const void* address, int64_t distance = kPrefetchDistance) {
-  for (int64_t i = 0; i < kBytes; i += kCacheLine) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the object
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + distance + i));
-  }
-}
-
-inline int64_t BytesToAlignment(const void* address, int64_t alignment) {
-  return static_cast<int64_t>((0 - reinterpret_cast<uintptr_t>(address)) % alignment);
-}
-
-// `bypass_cache` needs an aligned address.
-template <class T>
-HWY_INLINE void StoreVector(hn::Vec<Tag<T>> vector, T* to, bool bypass_cache) {
-  if (bypass_cache) {
-    hn::Stream(vector, Tag<T>(), to);
+template <class D>
+HWY_INLINE hn::Vec<D> WidenFloat16(D d, hn::Vec<hn::Rebind<uint16_t, D>> bits) {
+  const auto wide = hn::PromoteTo(d, hn::BitCast(hn::Rebind<Float16, D>(), bits));
+  if constexpr (HWY_ARCH_X86 && HWY_TARGET > HWY_AVX2) {
+    // Highway's emulation reads the exponent of infinity and NaN as an ordinary one.
+    return hn::IfThenElse(hn::Ge(hn::Abs(wide), hn::Set(d, 65536)), hn::Or(wide, hn::Inf(d)), wide);
   } else {
-    hn::StoreU(vector, Tag<T>(), to);
+    return wide;
   }
 }
 
-// The upper halves of the floats, rounded to nearest even by their lower halves.
-HWY_INLINE hn::Vec<Tag<uint16_t>> RoundToBFloat16(hn::Vec<Tag<uint16_t>> upper,
-                                                  hn::Vec<Tag<uint16_t>> lower) {
-  const Tag<uint16_t> d;
-  const auto one = hn::Set(d, 1);
-  const auto up = hn::Gt(hn::OrAnd(lower, upper, one), hn::Set(d, 0x8000));
-  return hn::MaskedAddOr(upper, up, upper, one);
-}
-
-// T is double, float, Float16 or BFloat16. A count below kStep touches only that many elements.
+// T is double, float, Float16 or BFloat16, and kCount is even.
 //
 // BFloat16 comes apart into even and odd elements, which takes no shuffle. So which lane holds
-// which element is the same for every pair of one type, but not between types. Its stores expect a
+// which element is the same for every pack of one type, but not between types. Its stores expect a
 // NaN to be quiet with the low 16 bits clear, as is every NaN that arithmetic makes of BFloat16
 // inputs.
-template <class T>
+template <class T, int kCount>
 class Storage {
  public:
   static constexpr bool kHalf = sizeof(T) == 2;
   using Element = std::conditional_t<kHalf, float, T>;
-  using V = Pack<Element>;
-  using Pair = std::array<V, 2>;
+  using V = Pack<Element, kCount>;
 
-  static constexpr int64_t kStep = 2 * kLanes<Element>;
+  static constexpr int64_t kStep = V::kSize;
   static constexpr int64_t kStepBytes = kStep * sizeof(T);
   static constexpr auto kPrecision = kHalf ? math::Precision::kHalf : math::Precision::kFull;
 
-  // Lanes beyond `count` get `fill`, which T holds exactly.
-  static HWY_INLINE Pair Load(const std::byte* from, int64_t count, Element fill) {
-    const auto* words = reinterpret_cast<const Word*>(from);
+  // Reads `count` elements. The other lanes get `fill`, which T holds exactly.
+  static HWY_INLINE V Load(const std::byte* from, int64_t count, Element fill) {
+    const auto blank = hn::Set(Tag<Element>(), fill);
     if constexpr (kHalf) {
-      if (count >= kStep) return Widen(hn::LoadU(kD, words));
-      return Widen(hn::LoadNOr(Narrow({V(fill), V(fill)}), kD, words, count));
+      const auto words = LoadPack<kCount / 2>(reinterpret_cast<const uint16_t*>(from), count,
+                                              Narrow(blank, blank));
+      FOOTHILL_EACH(V, Widen(words.raw[i / 2], i % 2 != 0));
     } else {
-      constexpr int64_t kFirst = kStep / 2;
-      if (count >= kStep) return {V::Load(words), V::Load(words + kFirst)};
-      const auto blank = hn::Set(kD, fill);
-      if (count <= kFirst) return {V(hn::LoadNOr(blank, kD, words, count)), V(blank)};
-      return {V::Load(words), V(hn::LoadNOr(blank, kD, words + kFirst, count - kFirst))};
+      return LoadPack<kCount>(reinterpret_cast<const T*>(from), count, blank);
     }
   }
 
-  static HWY_INLINE void Store(const Pair& pair, std::byte* to, int64_t count, bool bypass_cache) {
-    auto* words = reinterpret_cast<Word*>(to);
+  static HWY_INLINE void Store(V values, std::byte* to, int64_t count, bool bypass_cache) {
     if constexpr (kHalf) {
-      StoreFirst(Narrow(pair), words, count, bypass_cache);
+      Pack<uint16_t, kCount / 2> words;
+      FOOTHILL_UNROLL for (int i = 0; i < kCount; i += 2) words.raw[i / 2] =
+          Narrow(values.raw[i], values.raw[i + 1]);
+      StorePack(words, reinterpret_cast<uint16_t*>(to), count, bypass_cache);
     } else {
-      constexpr int64_t kFirst = kStep / 2;
-      StoreFirst(pair[0].raw, words, count, bypass_cache);
-      if (count > kFirst) StoreFirst(pair[1].raw, words + kFirst, count - kFirst, bypass_cache);
+      StorePack(values, reinterpret_cast<T*>(to), count, bypass_cache);
     }
   }
 
-  // The pair that Store writes as the lanes of `first` and then those of `second`.
-  static HWY_INLINE Pair InOrder(V first, V second) {
+  // For each lane, the number of the element that it holds.
+  static HWY_INLINE Pack<uint32_t, kCount> Positions() {
+    using Numbers = Pack<uint32_t, kCount>;
+    const Tag<uint32_t> d;
     if constexpr (std::is_same_v<T, BFloat16>) {
-      const Tag<float> d;
-      return {V(hn::ConcatEven(d, second.raw, first.raw)),
-              V(hn::ConcatOdd(d, second.raw, first.raw))};
+      FOOTHILL_EACH(Numbers, hn::Add(hn::ShiftLeft<1>(hn::Iota(d, i / 2 * kLanes<float>)),
+                                     hn::Set(d, i % 2)));
     } else {
-      return {first, second};
+      FOOTHILL_EACH(Numbers, hn::Iota(d, i * kLanes<float>));
     }
   }
 
  private:
-  using Word = std::conditional_t<kHalf, uint16_t, T>;
-  using Words = hn::Vec<Tag<Word>>;
-  static constexpr Tag<Word> kD{};
+  using Floats = hn::Vec<Tag<float>>;
+  using Words = hn::Vec<Tag<uint16_t>>;
+  static constexpr Tag<uint16_t> kWords{};
+  static constexpr hn::Half<Tag<uint16_t>> kHalfWords{};
 
-  static HWY_INLINE void StoreFirst(Words vector, Word* to, int64_t count, bool bypass_cache) {
-    if (count >= kLanes<Word>) {
-      StoreVector(vector, to, bypass_cache);
-    } else {
-      hn::StoreN(vector, kD, to, count);
-    }
-  }
-
-  static HWY_INLINE Pair Widen(Words words) {
+  static HWY_INLINE Floats Widen(Words words, bool second) {
     const Tag<float> d;
     if constexpr (std::is_same_v<T, BFloat16>) {
-      const auto both = hn::BitCast(Tag<uint32_t>(), words);
-      return {FromBits<uint32_t>(hn::ShiftLeft<16>(both)),
-              FromBits(Pack<uint32_t>(both) & 0xFFFF0000U)};
+      const Tag<uint32_t> du;
+      const auto both = hn::BitCast(du, words);
+      return hn::BitCast(d,
+                         second ? hn::And(both, hn::Set(du, 0xFFFF0000)) : hn::ShiftLeft<16>(both));
     } else {
-      const hn::Half<Tag<uint16_t>> half;
-      const hn::Rebind<Float16, Tag<float>> d16;
-      return {V(hn::PromoteTo(d, hn::BitCast(d16, hn::LowerHalf(half, words)))),
-              V(hn::PromoteTo(d, hn::BitCast(d16, hn::UpperHalf(half, words))))};
+      return WidenFloat16(
+          d, second ? hn::UpperHalf(kHalfWords, words) : hn::LowerHalf(kHalfWords, words));
     }
   }
 
-  static HWY_INLINE Words Narrow(const Pair& pair) {
+  static HWY_INLINE Words Narrow(Floats first, Floats second) {
     if constexpr (std::is_same_v<T, BFloat16>) {
-      const auto even = Bits(pair[0]).raw;
-      const auto odd = Bits(pair[1]).raw;
-      return RoundToBFloat16(
-          hn::OddEven(hn::BitCast(kD, odd), hn::BitCast(kD, hn::ShiftRight<16>(even))),
-          hn::OddEven(hn::BitCast(kD, hn::ShiftLeft<16>(odd)), hn::BitCast(kD, even)));
+      const auto even = hn::BitCast(Tag<uint32_t>(), first);
+      const auto odd = hn::BitCast(Tag<uint32_t>(), second);
+      const Words upper =
+          hn::OddEven(hn::BitCast(kWords, odd), hn::BitCast(kWords, hn::ShiftRight<16>(even)));
+      const Words lower =
+          hn::OddEven(hn::BitCast(kWords, hn::ShiftLeft<16>(odd)), hn::BitCast(kWords, even));
+      const Words one = hn::Set(kWords, 1);
+      const auto rounds_up = hn::Gt(hn::OrAnd(lower, upper, one), hn::Set(kWords, 0x8000));
+      return hn::MaskedAddOr(upper, rounds_up, upper, one);
     } else {
-      const hn::Half<Tag<uint16_t>> half;
-      const hn::Rebind<Float16, Tag<float>> d16;
-      return hn::Combine(kD, hn::BitCast(half, hn::DemoteTo(d16, pair[1].raw)),
-                         hn::BitCast(half, hn::DemoteTo(d16, pair[0].raw)));
+      const hn::Rebind<Float16, Tag<float>> d;
+      return hn::Combine(kWords, hn::BitCast(kHalfWords, hn::DemoteTo(d, second)),
+                         hn::BitCast(kHalfWords, hn::DemoteTo(d, first)));
     }
   }
 };
@@ -160,16 +123,4 @@ decltype(auto) WithFloatType(DType dtype, const Function& function) {
   return function(std::type_identity<float>());
 }
 
-// Calls body(first, n) on successive runs of [0, count). n is the constant kStep for all but the
-// last, so the checks for a short run fold away in the loop.
-template <int64_t kStep, class Body>
-HWY_INLINE void ForEachStep(int64_t count, const Body& body) {
-  int64_t first = 0;
-  for (; first + kStep <= count; first += kStep) body(first, kStep);
-  if (first < count) body(first, (count - first) % kStep);
-}
-
 }  // namespace foothill::cpu::FOOTHILL_ISA
-
-// A lambda in a kernel must be inlined for its vectors to stay in registers.
-#define FOOTHILL_INLINE __attribute__((always_inline))

@@ -1,0 +1,180 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+#include "cpu/kernels.h"
+#include "cpu/kernels/storage.h"
+#include "math/summation.h"
+
+// The sweep that the Rowwise kernels are made of.
+namespace foothill::cpu::FOOTHILL_ISA {
+
+// Where the lanes of a Rowwise step lie in a block.
+enum class Along { kRows, kColumns };
+
+// The jobs of one sweep.
+enum Job : unsigned {
+  kPeak = 1,  // find the maximum
+  kSum = 2,   // sum the terms
+  kEmit = 4,  // write the results
+  kKeep = 8,  // kSum leaves the terms in a buffer, and kEmit takes them from there
+};
+
+// A track is what one sweep walks along: a row, or a strip of columns with one lane of the pack for
+// each. A sweep may do each of its jobs on another track, and so overlap reading one, the
+// arithmetic of the one before, and writing the one before that.
+template <class Functor, class T, Along kAlong>
+class Tracks {
+ public:
+  using Io = Storage<T, 2>;
+  using V = typename Io::V;
+  using Element = typename Io::Element;
+
+  // What a sweep takes and gives. For a row, all lanes of a pack hold the same value.
+  struct Values {
+    V peak = V(0);        // result of kPeak
+    V sum_shift = V(0);   // subtracted by kSum
+    V sum = V(0);         // result of kSum
+    V emit_shift = V(0);  // subtracted by kEmit
+    V finished = V(0);    // the functor's finished sum, for kEmit
+  };
+
+  HWY_INLINE Tracks(const Block& block, std::byte* terms)
+      : inputs_(block.inputs),
+        output_(block.output),
+        rows_(block.rows),
+        columns_(block.columns),
+        terms_(reinterpret_cast<Element*>(terms)),
+        // Partial cache lines would make non-temporal stores slower than plain ones.
+        bypass_cache_(block.bypass_cache && output_.pitch % kCacheLine == 0 &&
+                      BytesToAlignment(output_.data, kCacheLine) == 0 &&
+                      (kRows || Io::kStepBytes >= kCacheLine)) {}
+
+  HWY_INLINE int64_t Count() const {
+    return kRows ? rows_ : (columns_ + Io::kStep - 1) / Io::kStep;
+  }
+
+  // Does all its jobs on `track`, unless it has all three: then kPeak is done on the next track and
+  // kEmit on the one before.
+  template <unsigned kAsked>
+  HWY_INLINE void Sweep(int64_t track, Values& values) const {
+    constexpr unsigned kJobs = Functor::kShifted ? kAsked : kAsked & ~kPeak;
+    Partial partial;
+    if constexpr (kRows) {
+      const int64_t steps = columns_ / Io::kStep;
+      Steps<kJobs>(track, steps, Io::kStep, values, partial);
+      if (const int64_t rest = columns_ % Io::kStep; rest > 0) {
+        Step<kJobs>(track, steps, rest, rest, values, partial);
+      }
+    } else {
+      const int64_t last = track + ((kJobs & kPeak) != 0 ? kLead<kJobs> : 0);
+      if (const int64_t left = columns_ - last * Io::kStep; left >= Io::kStep) {
+        Steps<kJobs>(track, rows_, Io::kStep, values, partial);
+      } else {
+        Steps<kJobs>(track, rows_, left % Io::kStep, values, partial);
+      }
+    }
+
+    const Tag<Element> d;
+    if constexpr ((kJobs & kPeak) != 0) {
+      const V peak = partial.peak;
+      values.peak = kRows ? V::Repeat(hn::MaxOfLanes(d, hn::Max(peak.raw[0], peak.raw[1]))) : peak;
+    }
+    if constexpr ((kJobs & kSum) != 0) {
+      const V sum = partial.earlier.sum + partial.recent;
+      values.sum = kRows ? V::Repeat(hn::SumOfLanes(d, hn::Add(sum.raw[0], sum.raw[1]))) : sum;
+    }
+  }
+
+ private:
+  static constexpr bool kRows = kAlong == Along::kRows;
+  static constexpr Element kBlank = Functor::kShifted ? -math::kInfinity : 0;
+  // Plain additions lose little over this many steps; the compensated sum takes over between them.
+  static constexpr int64_t kStepsPerSum = 8;
+
+  template <unsigned kJobs>
+  static constexpr int64_t kLead = (kJobs & kSum) != 0 && (kJobs & kEmit) != 0 ? 1 : 0;
+
+  using Arguments = std::array<V, Functor::kInputs>;
+
+  struct Partial {
+    V peak = V(kBlank);
+    V recent = V(0);
+    math::CompensatedSum<V> earlier;
+  };
+
+  static HWY_INLINE std::byte* At(const Rows& rows, int64_t track, int64_t step) {
+    return rows.data + (kRows ? track : step) * rows.pitch +
+           (kRows ? step : track) * Io::kStepBytes;
+  }
+
+  HWY_INLINE Arguments Load(int64_t track, int64_t step, int64_t count, V shift) const {
+    Arguments x;
+    FOOTHILL_UNROLL for (int k = 0; k < Functor::kInputs; ++k) {
+      x[k] = Io::Load(At(inputs_[k], track, step), count, kBlank);
+    }
+    if constexpr (Functor::kShifted) x[0] = x[0] - shift;
+    return x;
+  }
+
+  HWY_INLINE void PrefetchInputs(int64_t track, int64_t step) const {
+    FOOTHILL_UNROLL for (int k = 0; k < Functor::kInputs; ++k) {
+      Prefetch<Io::kStepBytes>(At(inputs_[k], track, step), kRows ? kPrefetchDistance : 512);
+    }
+  }
+
+  // `count` elements of the last track that the sweep is on, and `whole` of those before it.
+  template <unsigned kJobs>
+  HWY_INLINE void Step(int64_t track, int64_t step, int64_t count, int64_t whole,
+                       const Values& values, Partial& partial) const {
+    constexpr bool kKept = Functor::kKeepsTerms && (kJobs & kKeep) != 0;
+    Element* const terms = kKept ? terms_ + step * Io::kStep : nullptr;
+    if constexpr ((kJobs & kEmit) != 0) {
+      const int64_t n = (kJobs & kSum) != 0 ? whole : count;
+      if constexpr ((kJobs & kKeep) == 0) PrefetchInputs(track, step);
+      const Arguments x =
+          kKept ? Arguments{} : Load(track - kLead<kJobs>, step, n, values.emit_shift);
+      V term = V(0);
+      if constexpr (Functor::kKeepsTerms)
+        term = kKept ? V::Load(terms) : Functor::template Term<Io::kPrecision>(x);
+      Io::Store(Functor::Result(x, term, values.finished), At(output_, track - kLead<kJobs>, step),
+                n, bypass_cache_);
+    }
+    if constexpr ((kJobs & kSum) != 0) {
+      if constexpr (!Functor::kShifted) PrefetchInputs(track, step);
+      const Arguments x = Load(track, step, (kJobs & kPeak) != 0 ? whole : count, values.sum_shift);
+      const V term = Functor::template Term<Io::kPrecision>(x);
+      if constexpr (kKept) term.Store(terms);
+      partial.recent = partial.recent + term;
+    }
+    if constexpr ((kJobs & kPeak) != 0) {
+      PrefetchInputs(track + kLead<kJobs>, step);
+      partial.peak =
+          Max(partial.peak, Io::Load(At(inputs_[0], track + kLead<kJobs>, step), count, kBlank));
+    }
+  }
+
+  template <unsigned kJobs>
+  HWY_INLINE void Steps(int64_t track, int64_t steps, int64_t count, const Values& values,
+                        Partial& partial) const {
+    if constexpr ((kJobs & ~kKeep) == 0) return;
+    for (int64_t step = 0;;) {
+      const int64_t end = (kJobs & kSum) != 0 ? std::min(steps, step + kStepsPerSum) : steps;
+      for (; step < end; ++step) Step<kJobs>(track, step, count, Io::kStep, values, partial);
+      if (step == steps) return;
+      partial.earlier.Add(partial.recent);
+      partial.recent = V(0);
+    }
+  }
+
+  std::array<Rows, kMaxInputs> inputs_;
+  Rows output_;
+  int64_t rows_;
+  int64_t columns_;
+  Element* terms_;
+  bool bypass_cache_;
+};
+
+}  // namespace foothill::cpu::FOOTHILL_ISA
