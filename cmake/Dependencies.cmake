@@ -4,6 +4,15 @@ set(FOOTHILL_DEPS_DIR "${PROJECT_SOURCE_DIR}/build/deps"
     CACHE PATH "Where packages from conda-forge are kept; build folders share it")
 find_program(FOOTHILL_CONDA NAMES micromamba mamba conda)
 
+function(foothill_conda_install prefix spec)
+  message(STATUS "Installing ${spec} from conda-forge")
+  file(REMOVE_RECURSE "${prefix}")
+  execute_process(
+    COMMAND "${FOOTHILL_CONDA}" create --yes --quiet --prefix "${prefix}" ${ARGN}
+            --override-channels --channel conda-forge "${spec}"
+    OUTPUT_QUIET)
+endfunction()
+
 # Provides a package from the first of: an installed copy of VERSION or newer; the CONDA package of
 # conda-forge, if micromamba, mamba or conda is on PATH; the release at URL. Further arguments go to
 # FetchContent_Declare. Afterwards <package>_FOUND is false only for the last.
@@ -12,13 +21,8 @@ macro(foothill_dependency package)
   set(dep_prefix "${FOOTHILL_DEPS_DIR}/${package}")
   find_package(${package} ${dep_VERSION} CONFIG QUIET PATHS "${dep_prefix}")
   if(NOT ${package}_FOUND AND FOOTHILL_CONDA)
-    message(STATUS "Installing ${dep_CONDA} from conda-forge")
-    file(REMOVE_RECURSE "${dep_prefix}")
     # --no-deps: conda-forge's C++ library must not replace the compiler's own.
-    execute_process(
-      COMMAND "${FOOTHILL_CONDA}" create --yes --quiet --no-deps --prefix "${dep_prefix}"
-              --override-channels --channel conda-forge "${dep_CONDA}"
-      OUTPUT_QUIET)
+    foothill_conda_install("${dep_prefix}" "${dep_CONDA}" --no-deps)
     find_package(${package} ${dep_VERSION} CONFIG QUIET PATHS "${dep_prefix}")
   endif()
   if(NOT ${package}_FOUND)

@@ -1,2 +1,3 @@
+add_subdirectory(install)
 add_subdirectory(runtime)
 add_subdirectory(ops)

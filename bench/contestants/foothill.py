@@ -1,0 +1,113 @@
+"""Foothill through its public C interface: both phases for every call, on a stream of its own."""
+
+import ctypes as c
+import os
+from functools import cache
+from typing import Any
+
+from cases import Case, Operand
+from contestants import Prepared
+from inputs import Array
+
+DTYPES = {
+    **{"FLOAT": 0, "FLOAT16": 1, "INT8": 2, "INT32": 3, "UINT8": 4, "INT16": 6, "INT64": 9},
+    **{"DOUBLE": 11, "BOOL": 12, "COMPLEX64": 16, "COMPLEX128": 17, "BFLOAT16": 27},
+}
+FORMAT_ND, HOST_TO_DEVICE, DEVICE_TO_HOST = 2, 1, 2
+
+# PyDLL keeps the interpreter lock, as PyTorch's short calls do.
+acl = c.PyDLL(os.path.join(os.environ["FOOTHILL_BENCH_BUILD"], "lib64", "libopapi.so"))
+acl.aclGetRecentErrMsg.restype = c.c_char_p
+acl.foothillGetInstructionSet.restype = c.c_char_p
+acl.aclCreateTensor.restype = c.c_void_p
+
+
+def check(status: int) -> None:
+    if status != 0:
+        raise RuntimeError(acl.aclGetRecentErrMsg().decode())
+
+
+def version() -> str:
+    return str(acl.foothillGetInstructionSet().decode())
+
+
+@cache
+def open_stream() -> c.c_void_p:
+    stream = c.c_void_p()
+    check(acl.aclrtSetDevice(0))
+    check(acl.aclrtCreateStream(c.byref(stream)))
+    return stream
+
+
+def allocate(size: int) -> c.c_void_p:
+    address = c.c_void_p()
+    if size > 0:
+        check(acl.aclrtMalloc(c.byref(address), c.c_size_t(size), 0))
+    return address
+
+
+def copy(to: c.c_void_p, source: c.c_void_p, size: int, kind: int) -> None:
+    check(acl.aclrtMemcpy(to, c.c_size_t(size), source, c.c_size_t(size), kind))
+
+
+def describe(operand: Operand, address: c.c_void_p) -> c.c_void_p:
+    numbers = c.c_int64 * len(operand.shape)
+    shape, rank = numbers(*operand.shape), c.c_uint64(len(operand.shape))
+    layout = (DTYPES[operand.dtype], numbers(*operand.strides), c.c_int64(operand.offset))
+    return c.c_void_p(acl.aclCreateTensor(shape, rank, *layout, FORMAT_ND, shape, rank, address))
+
+
+def arguments(case: Case, tensors: list[c.c_void_p]) -> list[Any]:
+    inputs, outputs = tensors[: len(case.inputs)], tensors[len(case.inputs) :]
+    dim, name = c.c_int64(case.dim), case.operator
+    if name == "SimThreadExponential":
+        return [*outputs, c.c_int64(case.main.count), c.c_double(1), c.c_int64(7), c.c_int64(0)]
+    if name.startswith("Inplace"):
+        return outputs + inputs
+    attributes: list[Any] = []
+    if name.startswith("Logit"):
+        attributes = [c.c_double(-1)]
+    elif "Softmax" in name:
+        attributes = [dim]
+    elif name.endswith("Dim"):
+        attributes = [dim, False]
+    elif name == "Kthvalue":
+        attributes = [c.c_int64(case.main.shape[case.dim] // 4), dim, False]
+    return inputs + attributes + outputs
+
+
+def prepare(case: Case, storages: list[Array]) -> Prepared:
+    stream = open_stream()
+    addresses = [allocate(storage.nbytes) for storage in storages]
+    for address, storage in zip(addresses, storages, strict=True):
+        copy(address, storage.ctypes.data_as(c.c_void_p), storage.nbytes, HOST_TO_DEVICE)
+    tensors = list(map(describe, case.inputs + case.outputs, addresses))
+
+    size, executor = c.c_uint64(), c.c_void_p()
+    plan, launch = acl[f"aclnn{case.operator}GetWorkspaceSize"], acl[f"aclnn{case.operator}"]
+    planned = (*arguments(case, tensors), c.byref(size), c.byref(executor))
+    check(plan(*planned))
+    check(acl.aclDestroyAclOpExecutor(executor))
+    workspace = allocate(size.value)
+    synchronize = acl.aclrtSynchronizeStream
+
+    def call() -> None:
+        if status := plan(*planned) or launch(workspace, size, executor, stream):
+            check(status)
+
+    def wait() -> None:
+        if status := synchronize(stream):
+            check(status)
+
+    def publish() -> None:
+        output = storages[len(case.inputs)]
+        host = output.ctypes.data_as(c.c_void_p)
+        copy(host, addresses[len(case.inputs)], output.nbytes, DEVICE_TO_HOST)
+
+    def release() -> None:
+        for tensor in tensors:
+            check(acl.aclDestroyTensor(tensor))
+        for address in [*addresses, workspace]:
+            check(acl.aclrtFree(address))
+
+    return Prepared(call, wait, publish, release)

@@ -1,0 +1,92 @@
+"""Seeded input data, made once and passed to every contestant as a file."""
+
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cases import M64, Operand
+
+Array = NDArray[Any]
+
+# NumPy has no bfloat16, so its bits travel as uint16.
+NUMPY_TYPES = {
+    "FLOAT": "float32",
+    "FLOAT16": "float16",
+    "BFLOAT16": "uint16",
+    "DOUBLE": "float64",
+    "BOOL": "bool",
+    **{n: n.lower() for n in ("UINT8", "INT8", "INT16", "INT32", "INT64")},
+    **{n: n.lower() for n in ("COMPLEX64", "COMPLEX128")},
+}
+ALIGNMENT = 4096
+
+
+def generate(data: str, dtype: str, count: int) -> Array:
+    rng = np.random.default_rng(zlib.crc32(data.encode()))
+    if data == "full range":
+        limits = np.iinfo(NUMPY_TYPES[dtype])
+        return rng.integers(limits.min, limits.max, count, limits.dtype, endpoint=True)
+    uniform = rng.random(count, np.float32)
+    values: Array
+    if data == "uniform":
+        values = np.clip(uniform, 2**-24, 0.99 if "16" in dtype else 1)
+    elif data.endswith("half zeros") or data == "two-valued":
+        values = (uniform < 0.5).astype(np.float32)
+    elif data == "constant":
+        values = np.ones(count, np.float32)
+    else:
+        values = 3 * rng.standard_normal(count, np.float32)
+        if data == "sorted":
+            values.sort()
+        elif data.endswith("% NaN"):
+            values[uniform < int(data.removesuffix("% NaN")) / 100] = np.nan
+    if dtype == "BFLOAT16":
+        return (values.view(np.uint32) >> 16).astype(np.uint16)
+    return values.astype(NUMPY_TYPES[dtype])
+
+
+def path_of(operand: Operand, folder: Path) -> Path:
+    return folder / f"{operand.data} {operand.dtype} {min(operand.storage, M64)}.npy"
+
+
+def save(operand: Operand, folder: Path) -> None:
+    path = path_of(operand, folder)
+    if operand.data != "zeros" and not path.exists():
+        np.save(path, generate(operand.data, operand.dtype, min(operand.storage, M64)))
+
+
+def fill(storage: Array, operand: Operand, folder: Path) -> None:
+    """Writes every page of `storage`. Data repeats beyond 64M elements."""
+    if operand.data == "zeros":
+        storage.fill(0)
+        return
+    data = np.load(path_of(operand, folder), mmap_mode="r")
+    for start in range(0, storage.size, data.size):
+        storage[start : start + data.size] = data[: storage.size - start]
+
+
+def allocate(operand: Operand, folder: Path) -> Array:
+    """Aligned storage with its data. NumPy asks for huge pages, as aclrtMalloc does."""
+    dtype = np.dtype(NUMPY_TYPES[operand.dtype])
+    size = operand.storage * dtype.itemsize
+    raw = np.empty(size + ALIGNMENT, np.uint8)
+    start = -raw.ctypes.data % ALIGNMENT
+    storage = raw[start : start + size].view(dtype)
+    fill(storage, operand, folder)
+    return storage
+
+
+def view_of(storage: Array, operand: Operand) -> Array:
+    strides = [stride * storage.itemsize for stride in operand.strides]
+    return np.lib.stride_tricks.as_strided(storage[operand.offset :], operand.shape, strides)
+
+
+def fingerprint(storage: Array, operand: Operand) -> float:
+    """The mean magnitude of the first elements, to tell that two contestants did the same work."""
+    values = view_of(storage, operand).flat[: 1 << 16]
+    if operand.dtype == "BFLOAT16":
+        values = (values.astype(np.uint32) << 16).view(np.float32)
+    return float(np.abs(values.astype(np.float64)).mean())

@@ -1,0 +1,12 @@
+add_executable(five_operators "${PROJECT_SOURCE_DIR}/examples/five_operators.cc")
+target_link_libraries(five_operators PRIVATE opapi)
+add_test(NAME example COMMAND five_operators)
+set_tests_properties(example PROPERTIES
+  PASS_REGULAR_EXPRESSION "Back end cpu, instruction set .*out +-inf +-2.19722 +0 +1.09861.*out +4\n$")
+
+# A sanitizer's runtime would have to be linked into each program that the script builds.
+if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+  add_test(NAME toolkit
+    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/toolkit.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}"
+            "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
+endif()

@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# usage: toolkit.sh CMAKE BUILD CC CXX
+# Installs the toolkit, moves it, and uses it as other projects do.
+set -euo pipefail
+cmake=$1 build=$2 cc=$3 cxx=$4
+here=$(cd "$(dirname "$0")" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
+cd "$work"
+
+"$cmake" --install "$build" --prefix "$work/first" >/dev/null
+root="$work/moved toolkit"
+mv first "$root"
+
+echo "Each header compiles on its own"
+find "$root/include" -name '*.h' -print0 | while IFS= read -r -d '' header; do
+  printf '#include "%s"\ntypedef int not_empty;\n' "${header#"$root/include/"}" >alone.c
+  strict=(-fsyntax-only -Wall -Wextra -pedantic -Werror -I"$root/include")
+  "$cc" -std=c99 "${strict[@]}" alone.c
+  "$cxx" -std=c++11 -x c++ "${strict[@]}" alone.c
+done
+
+echo "The libraries export what the headers declare, and nothing else"
+nm -D --defined-only "$root"/lib64/*.so | awk 'NF == 3 { print $3 }' | sort -u >exported
+find "$root/include" -name '*.h' -exec cat {} + | tr '\n' ' ' |
+  grep -oE 'ACL_FUNC_VISIBILITY +[A-Za-z0-9_* ]+\(' | grep -oE '\w+\($' | tr -d '(' |
+  grep -v __attribute__ | sort -u >declared
+diff declared exported
+
+echo "They need only each other and the compiler's own libraries, and find each other"
+for library in "$root"/lib64/*.so; do
+  readelf -d "$library" >dynamic
+  grep -qF "soname: [$(basename "$library")]" dynamic
+  grep -qF 'path: [$ORIGIN]' dynamic
+  sed -n 's/.*Shared library: \[\(.*\)\]/\1/p' dynamic |
+    { ! grep -vE '^(lib(ascendcl|nnopbase|c|m|dl|pthread|stdc\+\+|gcc_s|g?omp)\.so|ld-)'; }
+done
+
+echo "Each opens with dlopen, and all share one runtime"
+"$cc" "$here/open_library.c" -o open_library -ldl
+for name in ascendcl nnopbase opapi acl_op_compiler; do
+  ./open_library "$root/lib64/lib$name.so" "$root/lib64/libopapi.so"
+done
+
+echo "A program builds and runs with the variables of set_env.sh"
+source "$root/set_env.sh"
+test "$ASCEND_HOME_PATH" = "$root"
+test "$ASCEND_TOOLKIT_HOME" = "$root"
+test -d "$ASCEND_OPP_PATH"
+test -d "$ASCEND_HOME_PATH/compiler"
+test -f "$DDK_PATH/acllib/include/acl/acl.h"
+"$cxx" "$here/../../examples/five_operators.cc" -o example -I"$DDK_PATH/runtime/include" \
+  -L"$NPU_HOST_LIB" -lascendcl -lnnopbase -lopapi -lacl_op_compiler
+./example | grep 'Back end cpu'
