@@ -114,6 +114,7 @@ Status Runtime::GetCurrentContext(aclrtContext* context, Device** device) {
               "this thread has no device; expected aclrtSetDevice or aclrtSetCurrentContext first"};
     }
     FOOTHILL_TRY(GetDevice(fallback, device));
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it loses track of the Status.
     current_context = (*device)->default_context();
   }
   const std::shared_ptr<Context> found = Handles<Context>::Get(current_context);
@@ -138,6 +139,7 @@ Status Runtime::GetStream(aclrtStream handle, std::shared_ptr<Stream>* stream) {
   FOOTHILL_TRY(Get(&runtime));
   Device* device = nullptr;
   FOOTHILL_TRY(runtime->GetCurrentDevice(&device));
+  // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it loses track of the Status.
   *stream = device->default_stream();
   return {};
 }

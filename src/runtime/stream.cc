@@ -20,10 +20,15 @@ Status Stream::Submit(Command&& command, std::shared_ptr<const Gate> then) {
   queue_->Pace();
   const std::lock_guard lock(submitting_);
   FOOTHILL_TRY(FollowLeader());
-  const bool is_work =
-      !std::holds_alternative<Record>(command) && !std::holds_alternative<Wait>(command);
+  const bool is_wait = std::holds_alternative<Wait>(command);
+  const bool is_work = !is_wait && !std::holds_alternative<Record>(command);
+  // Followers must not inherit a wait that no work follows: they may be the ones to end it.
+  if (is_wait && leader_ == nullptr) FOOTHILL_TRY(MarkEndOfWork());
   FOOTHILL_TRY(backlog_.Enter(std::move(command)));
-  if (is_work) ++work_count_;
+  if (is_work) {
+    end_of_work_ = nullptr;
+    ++work_count_;
+  }
   return then ? backlog_.Enter(Wait{std::move(then)}) : Status();
 }
 
@@ -52,11 +57,19 @@ Status Stream::FollowLeader() {
   const uint64_t count = leader_->work_count_;
   if (count == followed_) return {};
   if (!leader_->Idle()) {
-    auto gate = std::make_shared<Gate>();
-    FOOTHILL_TRY(leader_->Submit(Record{gate}));
-    FOOTHILL_TRY(backlog_.Enter(Wait{std::move(gate)}));
+    const std::lock_guard lock(leader_->submitting_);
+    FOOTHILL_TRY(leader_->MarkEndOfWork());
+    FOOTHILL_TRY(backlog_.Enter(Wait{leader_->end_of_work_}));
   }
   followed_ = count;
+  return {};
+}
+
+Status Stream::MarkEndOfWork() {
+  if (end_of_work_) return {};
+  auto gate = std::make_shared<Gate>();
+  FOOTHILL_TRY(backlog_.Enter(Record{gate}));
+  end_of_work_ = std::move(gate);
   return {};
 }
 

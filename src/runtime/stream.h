@@ -46,7 +46,9 @@ class Stream {
   void DropStalled() { backlog_.Drop(); }
 
  private:
+  // Both need `submitting_`.
   Status FollowLeader();
+  Status MarkEndOfWork();
 
   const int32_t id_;
   const int device_;
@@ -55,8 +57,9 @@ class Stream {
   Backlog backlog_;
 
   std::mutex submitting_;
-  std::atomic<uint64_t> work_count_{0};  // commands other than records and waits
-  uint64_t followed_ = 0;                // the leader's count that this stream has waited for
+  std::atomic<uint64_t> work_count_{0};      // commands other than records and waits
+  uint64_t followed_ = 0;                    // the leader's count that this stream has waited for
+  std::shared_ptr<const Gate> end_of_work_;  // after the latest work, if it has been marked
 };
 
 }  // namespace foothill

@@ -32,7 +32,7 @@ TEST_F(DescriptorTest, BadTensors) {
               "viewDims is null");
   EXPECT_NULL(aclCreateTensor(&size, -1, ACL_FLOAT, &size, 0, ACL_FORMAT_ND, &size, 1, nullptr),
               "viewDimsNum is 18446744073709551615", "at most");
-  const aclTensor* stale = NewTensor({1}, nullptr).get();
+  const aclTensor* stale = Destroyed(NewTensor({1}, nullptr));
   EXPECT_REFUSED(aclDestroyTensor(stale), 107000, "tensor is 0x", "already destroyed");
   EXPECT_REFUSED(aclGetViewShape(stale, &sizes, &rank), 107000, "already destroyed");
   EXPECT_REFUSED(aclGetViewShape(nullptr, &sizes, &rank), 161001, "tensor is null");

@@ -143,6 +143,16 @@ TEST_F(EventTest, EachQueuedWaitAndResetTakesOneExternalRecord) {
   EXPECT_TRUE(buffer.Holds(3));
 }
 
+TEST_F(EventTest, AnotherStreamCanEndAWaitOfTheNullStream) {
+  const Buffer buffer(kLarge);
+  buffer.Fill(1, nullptr);
+  EXPECT_OK(aclrtStreamWaitEvent(nullptr, external_));
+  buffer.Fill(2, stream_);
+  EXPECT_OK(aclrtRecordEvent(external_, stream_));
+  EXPECT_OK(aclrtSynchronizeStream(nullptr));
+  EXPECT_TRUE(buffer.Holds(2));
+}
+
 TEST_F(EventTest, ACircularWaitIsRefused) {
   aclrtStream stuck = NewStream().release();
   EXPECT_OK(aclrtStreamWaitEvent(stuck, external_));

@@ -36,7 +36,7 @@ TEST_F(ExecutorTest, PhaseOneNamesItselfAndWritesBothResults) {
 
 TEST_F(ExecutorTest, PhaseOneLooksForNullsFirst) {
   aclTensor* good = self_.get();
-  aclTensor* stale = NewTensor(in_).get();
+  aclTensor* stale = Destroyed(NewTensor(in_));
   EXPECT_REFUSED(aclnnLogicalNotGetWorkspaceSize(stale, nullptr, &size_, &executor_), 161001,
                  "out is null");
   EXPECT_REFUSED(aclnnLogicalNotGetWorkspaceSize(stale, good, nullptr, &executor_), 161001,

@@ -77,6 +77,14 @@ using Tensor = std::unique_ptr<aclTensor, aclnnStatus (*)(const aclTensor*)>;
 Tensor NewTensor(const std::vector<int64_t>& shape, void* data);
 Tensor NewTensor(const Buffer& buffer);
 
+// Destroys what `owner` holds and returns its handle.
+template <class Owner>
+auto Destroyed(Owner owner) {
+  const auto handle = owner.release();
+  EXPECT_OK(owner.get_deleter()(handle));
+  return handle;
+}
+
 // Phase one of out = not in, whose results are exact and which needs no workspace.
 aclOpExecutor* PlanNot(const Tensor& in, const Tensor& out);
 void LaunchNot(const Buffer& in, const Buffer& out, aclrtStream stream);

@@ -135,6 +135,8 @@ void OutOfMemoryTest::UseEverything() {
   SURVIVES(aclrtDestroyStream(stream));
   SURVIVES(aclrtDestroyContext(context));
   SURVIVES(aclrtSetDevice(0));
+  // The null stream may hold a marker of its latest work, depending on timing. New work drops it.
+  Buffer(1).Fill(0, nullptr);
   SURVIVES(aclFinalize());
 }
 

@@ -8,7 +8,7 @@ namespace {
 using StreamTest = RuntimeTest;
 
 TEST_F(StreamTest, BadHandlesAreToldApart) {
-  aclrtStream stale = NewStream().get();
+  aclrtStream stale = Destroyed(NewStream());
   const Owned reuser = NewStream();
   const Owned event = NewEvent();
   int local = 0;
