@@ -1,3 +1,6 @@
+add_library(calls MODULE calls.cc)
+target_link_libraries(calls PRIVATE opapi)
+
 add_library(native MODULE native.cc)
 target_link_libraries(native PRIVATE foothill_highway)
 target_compile_options(native PRIVATE -march=native)

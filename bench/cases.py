@@ -67,6 +67,11 @@ class Case:
         return (self.inputs or self.outputs)[0]
 
     @property
+    def k(self) -> int:
+        """Kthvalue picks the lower quartile."""
+        return self.main.shape[self.dim] // 4
+
+    @property
     def name(self) -> str:
         return ", ".join(filter(None, [f"{self.operator} {self.main.dtype}", self.note]))
 

@@ -7,7 +7,6 @@ has more threads than cores, and so would time none of them as its users see it.
 import math
 import os
 import pickle
-import statistics
 import subprocess
 import sys
 import time
@@ -28,8 +27,13 @@ SPIN_SECONDS = 0.02  # longer than OpenMP's threads spin before they sleep
 @dataclass
 class Result:
     case: Case
-    seconds: dict[str, float]  # the median turn of each contestant
+    turns: dict[str, list[float]]  # each contestant's seconds for one call
     extra_bytes: int  # Foothill's growth in resident memory, workspace included
+
+    @property
+    def seconds(self) -> dict[str, float]:
+        """The fastest turns, which other users of the machine disturbed least."""
+        return {name: min(turns) for name, turns in self.turns.items()}
 
     @property
     def best_peer(self) -> str:
@@ -116,7 +120,7 @@ class Contest:
                 time.sleep(SPIN_SECONDS if case.threads > 1 else 0)
                 turns[name].append(process.ask("turn"))
         grown = {name: process.ask("release") for name, process in ready.items()}
-        return Result(case, {n: statistics.median(t) for n, t in turns.items()}, grown[US])
+        return Result(case, turns, grown[US])
 
     def close(self) -> None:
         for process in self.processes.values():

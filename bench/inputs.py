@@ -89,4 +89,5 @@ def fingerprint(storage: Array, operand: Operand) -> float:
     values = view_of(storage, operand).flat[: 1 << 16]
     if operand.dtype == "BFLOAT16":
         values = (values.astype(np.uint32) << 16).view(np.float32)
-    return float(np.abs(values.astype(np.float64)).mean())
+    with np.errstate(all="ignore"):  # the bandwidth limit writes arbitrary bits
+        return float(np.abs(values.astype(np.float64)).mean())

@@ -78,6 +78,7 @@ def write(results: list[Result], facts: dict[str, str], folder: Path) -> str:
             "case": result.case.name,
             "elements": result.case.main.count,
             "seconds": result.seconds,
+            "turns": result.turns,
             "ratio": result.ratio,
             "met": result.met,
             "extra_bytes": result.extra_bytes,

@@ -11,7 +11,7 @@ import inputs
 from cases import Case
 from contestants import MODULES, Prepared
 
-TURN_SECONDS = 0.01
+TURN_SECONDS = 0.004
 
 
 def status_kib(field: str) -> int:
@@ -21,10 +21,9 @@ def status_kib(field: str) -> int:
 class Worker:
     def __init__(self, name: str) -> None:
         self.module = importlib.import_module(f"contestants.{MODULES[name]}")
-        self.prepared = Prepared(lambda: None)
+        self.prepared = Prepared(lambda _: None)
         self.storages: list[inputs.Array] = []
         self.batch = 1
-        self.waits_each_call = False
         self.resident = 0
 
     def version(self) -> str:
@@ -37,7 +36,6 @@ class Worker:
             self.prepared = self.module.prepare(case, self.storages)
         except NotImplementedError:
             return None
-        self.waits_each_call = case.waits_each_call
         Path("/proc/self/clear_refs").write_text("5")  # resets the peak of resident memory
         self.resident = status_kib("VmRSS")
         seconds = self.run(1)
@@ -49,16 +47,8 @@ class Worker:
         return result
 
     def run(self, batch: int) -> float:
-        call, wait = self.prepared.call, self.prepared.wait
         start = time.perf_counter()
-        if self.waits_each_call:
-            for _ in range(batch):
-                call()
-                wait()
-        else:
-            for _ in range(batch):
-                call()
-            wait()
+        self.prepared.repeat(batch)
         return (time.perf_counter() - start) / batch
 
     def turn(self) -> float:
@@ -71,7 +61,7 @@ class Worker:
         """Returns the bytes by which resident memory grew while the case ran."""
         grown = (status_kib("VmHWM") - self.resident) * 1024
         self.prepared.release()
-        self.prepared, self.storages = Prepared(lambda: None), []
+        self.prepared, self.storages = Prepared(lambda _: None), []
         return grown
 
     def idle_share(self) -> float:

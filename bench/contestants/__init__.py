@@ -17,7 +17,14 @@ MODULES = {
 class Prepared:
     """A case that is ready to be timed, with its outputs allocated."""
 
-    call: Callable[[], object]
-    wait: Callable[[], object] = lambda: None
+    repeat: Callable[[int], object]  # makes that many calls, and returns when they have finished
     publish: Callable[[], object] = lambda: None  # puts the result in the first output's storage
     release: Callable[[], object] = lambda: None
+
+
+def repeating(call: Callable[[], object]) -> Callable[[int], None]:
+    def repeat(batch: int) -> None:
+        for _ in range(batch):
+            call()
+
+    return repeat

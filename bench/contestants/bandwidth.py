@@ -4,7 +4,7 @@ import ctypes as c
 from functools import partial
 
 from cases import Case
-from contestants import Prepared
+from contestants import Prepared, repeating
 from contestants.native import address_of, library
 from inputs import Array
 
@@ -18,4 +18,6 @@ def prepare(case: Case, storages: list[Array]) -> Prepared:
     sources = (c.c_void_p * len(inputs))(*map(address_of, inputs))
     input_bytes = c.c_size_t(inputs[0].nbytes if inputs else 0)
     target = (address_of(output), c.c_size_t(output.nbytes))
-    return Prepared(partial(library.Transfer, sources, len(inputs), input_bytes, *target))
+    return Prepared(
+        repeating(partial(library.Transfer, sources, len(inputs), input_bytes, *target))
+    )

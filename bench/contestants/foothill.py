@@ -3,7 +3,6 @@
 import ctypes as c
 import os
 from functools import cache
-from typing import Any
 
 from cases import Case, Operand
 from contestants import Prepared
@@ -15,8 +14,8 @@ DTYPES = {
 }
 FORMAT_ND, HOST_TO_DEVICE, DEVICE_TO_HOST = 2, 1, 2
 
-# PyDLL keeps the interpreter lock, as PyTorch's short calls do.
-acl = c.PyDLL(os.path.join(os.environ["FOOTHILL_BENCH_BUILD"], "lib64", "libopapi.so"))
+# The library of calls.cc. Its handle also finds the functions of the toolkit.
+acl = c.CDLL(os.path.join(os.environ["FOOTHILL_BENCH_BUILD"], "bench", "libcalls.so"))
 acl.aclGetRecentErrMsg.restype = c.c_char_p
 acl.foothillGetInstructionSet.restype = c.c_char_p
 acl.aclCreateTensor.restype = c.c_void_p
@@ -41,8 +40,7 @@ def open_stream() -> c.c_void_p:
 
 def allocate(size: int) -> c.c_void_p:
     address = c.c_void_p()
-    if size > 0:
-        check(acl.aclrtMalloc(c.byref(address), c.c_size_t(size), 0))
+    check(acl.aclrtMalloc(c.byref(address), c.c_size_t(size), 0))
     return address
 
 
@@ -57,23 +55,16 @@ def describe(operand: Operand, address: c.c_void_p) -> c.c_void_p:
     return c.c_void_p(acl.aclCreateTensor(shape, rank, *layout, FORMAT_ND, shape, rank, address))
 
 
-def arguments(case: Case, tensors: list[c.c_void_p]) -> list[Any]:
-    inputs, outputs = tensors[: len(case.inputs)], tensors[len(case.inputs) :]
-    dim, name = c.c_int64(case.dim), case.operator
-    if name == "SimThreadExponential":
-        return [*outputs, c.c_int64(case.main.count), c.c_double(1), c.c_int64(7), c.c_int64(0)]
-    if name.startswith("Inplace"):
-        return outputs + inputs
-    attributes: list[Any] = []
-    if name.startswith("Logit"):
-        attributes = [c.c_double(-1)]
-    elif "Softmax" in name:
-        attributes = [dim]
-    elif name.endswith("Dim"):
-        attributes = [dim, False]
-    elif name == "Kthvalue":
-        attributes = [c.c_int64(case.main.shape[case.dim] // 4), dim, False]
-    return inputs + attributes + outputs
+class Call(c.Structure):
+    _fields_ = (
+        ("name", c.c_char_p),
+        ("tensors", c.POINTER(c.c_void_p)),
+        ("dim", c.c_int64),
+        ("k", c.c_int64),
+        ("count", c.c_int64),
+        ("stream", c.c_void_p),
+        ("workspace", c.c_void_p),
+    )
 
 
 def prepare(case: Case, storages: list[Array]) -> Prepared:
@@ -82,22 +73,11 @@ def prepare(case: Case, storages: list[Array]) -> Prepared:
     for address, storage in zip(addresses, storages, strict=True):
         copy(address, storage.ctypes.data_as(c.c_void_p), storage.nbytes, HOST_TO_DEVICE)
     tensors = list(map(describe, case.inputs + case.outputs, addresses))
+    handles = (c.c_void_p * len(tensors))(*tensors)
+    call = Call(case.operator.encode(), handles, case.dim, case.k, case.main.count, stream)
 
-    size, executor = c.c_uint64(), c.c_void_p()
-    plan, launch = acl[f"aclnn{case.operator}GetWorkspaceSize"], acl[f"aclnn{case.operator}"]
-    planned = (*arguments(case, tensors), c.byref(size), c.byref(executor))
-    check(plan(*planned))
-    check(acl.aclDestroyAclOpExecutor(executor))
-    workspace = allocate(size.value)
-    synchronize = acl.aclrtSynchronizeStream
-
-    def call() -> None:
-        if status := plan(*planned) or launch(workspace, size, executor, stream):
-            check(status)
-
-    def wait() -> None:
-        if status := synchronize(stream):
-            check(status)
+    def repeat(batch: int) -> None:
+        check(acl.Repeat(c.byref(call), batch, case.waits_each_call))
 
     def publish() -> None:
         output = storages[len(case.inputs)]
@@ -107,7 +87,7 @@ def prepare(case: Case, storages: list[Array]) -> Prepared:
     def release() -> None:
         for tensor in tensors:
             check(acl.aclDestroyTensor(tensor))
-        for address in [*addresses, workspace]:
+        for address in [*addresses, c.c_void_p(call.workspace)]:
             check(acl.aclrtFree(address))
 
-    return Prepared(call, wait, publish, release)
+    return Prepared(repeat, publish, release)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cases import Case
-from contestants import Prepared
+from contestants import Prepared, repeating
 from inputs import Array, view_of
 
 
@@ -44,4 +44,4 @@ def prepare(case: Case, storages: list[Array]) -> Prepared:
         "SimThreadExponential": exponential,
         "NanMedian": nanmedian,
     }
-    return Prepared(calls[case.operator])
+    return Prepared(repeating(calls[case.operator]))

@@ -3,7 +3,7 @@
 import ctypes as c
 
 from cases import Case
-from contestants import Prepared
+from contestants import Prepared, repeating
 from inputs import Array
 
 # Values of dnnl_types.h
@@ -46,7 +46,5 @@ def prepare(case: Case, storages: list[Array]) -> Prepared:
         for storage in storages
     )
     arguments = (Argument * 2)((SOURCE, source), (DESTINATION, destination))
-    return Prepared(
-        lambda: dnnl.dnnl_primitive_execute(primitive, stream, 2, arguments),
-        lambda: dnnl.dnnl_stream_wait(stream),
-    )
+    # A CPU stream has finished when this returns.
+    return Prepared(repeating(lambda: dnnl.dnnl_primitive_execute(primitive, stream, 2, arguments)))

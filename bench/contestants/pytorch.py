@@ -6,7 +6,7 @@ from functools import partial
 import torch
 
 from cases import Case, Operand
-from contestants import Prepared
+from contestants import Prepared, repeating
 from inputs import Array
 
 
@@ -49,13 +49,13 @@ def prepare(case: Case, storages: list[Array]) -> Prepared:
         "NanMedian": x.nanmedian,
         "MedianDim": lambda: torch.median(x, dim, out=outputs),
         "NanMedianDim": lambda: torch.nanmedian(x, dim, out=outputs),
-        "Kthvalue": lambda: torch.kthvalue(x, x.shape[dim] // 4, dim, out=outputs),
+        "Kthvalue": lambda: torch.kthvalue(x, case.k, dim, out=outputs),
     }
     call = calls[case.operator]
     if case.operator.endswith("Median"):
-        return Prepared(call, publish=lambda: out.copy_(torch.as_tensor(call())))
+        return Prepared(repeating(call), publish=lambda: out.copy_(torch.as_tensor(call())))
     if "Softmax" in case.operator and not out.is_contiguous():
         # These kernels take any output for a dense one.
         dense = torch.empty(out.shape, dtype=out.dtype)
-        return Prepared(lambda: out.copy_(torch._softmax(x, dim, False, out=dense)))
-    return Prepared(call)
+        return Prepared(repeating(lambda: out.copy_(torch._softmax(x, dim, False, out=dense))))
+    return Prepared(repeating(call))

@@ -5,7 +5,7 @@ import ctypes as c
 import numpy as np
 
 from cases import Case
-from contestants import Prepared
+from contestants import Prepared, repeating
 from contestants.native import address_of, library
 from inputs import Array
 
@@ -19,5 +19,7 @@ def prepare(case: Case, storages: list[Array]) -> Prepared:
     spare = np.empty(x.size + 64, x.dtype)
     median = library[f"MedianOf{case.main.dtype.capitalize()}"]
     return Prepared(
-        lambda: median(address_of(x), c.c_size_t(x.size), address_of(spare), address_of(out))
+        repeating(
+            lambda: median(address_of(x), c.c_size_t(x.size), address_of(spare), address_of(out))
+        )
     )
