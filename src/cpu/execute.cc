@@ -8,6 +8,20 @@
 
 namespace foothill::cpu {
 
+namespace {
+
+// Roughly how long a step takes, in elements of a Logit. Logic on single bytes is the one kernel
+// that is several times faster.
+int64_t Effort(const Step& step) {
+  const int64_t count = (step.inputs.empty() ? step.outputs : step.inputs)[0].shape.Count();
+  const auto is_byte = [](const View& view) { return SizeOf(view.dtype) == 1; };
+  const bool on_bytes = std::holds_alternative<Map>(step.kind) && is_byte(step.outputs[0]) &&
+                        std::all_of(step.inputs.begin(), step.inputs.end(), is_byte);
+  return on_bytes ? count / 6 : count;
+}
+
+}  // namespace
+
 bool Job::BypassesCache() const {
   constexpr int64_t kLargeBytes = int64_t{32} << 20;
   const View& output = step.outputs[0];
@@ -24,9 +38,9 @@ uint64_t WorkspaceBytes(const Step& step) {
 bool IsSmall(const Launch& launch) {
   int64_t room = 2 * kGrain;
   for (const Step& step : launch.plan->steps) {
-    const int64_t count = (step.inputs.empty() ? step.outputs : step.inputs)[0].shape.Count();
-    if (count > room) return false;
-    room -= count;
+    const int64_t effort = Effort(step);
+    if (effort > room) return false;
+    room -= effort;
   }
   return true;
 }

@@ -38,6 +38,9 @@ struct Block {
   std::array<Rows, kMaxInputs> inputs;
   Rows output;
   bool bypass_cache = false;  // permits non-temporal stores, which need Kernels::fence
+  // For each input, how many bytes on the next block of this shape begins, so that a kernel can
+  // prefetch it.
+  std::array<int64_t, kMaxInputs> to_next{};
 };
 
 // Copies between tiles of the same extent, which do not overlap.

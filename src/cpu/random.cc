@@ -3,6 +3,7 @@
 // output.
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "cpu/drivers.h"
 #include "cpu/port.h"
@@ -12,9 +13,17 @@ namespace foothill::cpu {
 namespace {
 
 constexpr int64_t kRow = math::kRandomThreads;
-constexpr int64_t kTaskThreads = 1024;
-constexpr int64_t kTasksPerCounter = kRow / kTaskThreads;
-static_assert(kRow % kTaskThreads == 0 && kTaskThreads % kRandomStep == 0);
+
+// The threads of a task. Those of a transposed output must span several of its rows, for the stores
+// to fill whole cache lines.
+constexpr int64_t kFewThreads = 1024;
+constexpr int64_t kManyThreads = kRow / 2;
+static_assert(kRow % kFewThreads == 0 && kFewThreads % kRandomStep == 0 &&
+              kManyThreads % kRandomStep == 0);
+
+bool IsTransposed(const Space& space) {
+  return space.rank() > 1 && std::abs(space[1].strides[0]) < std::abs(space[0].strides[0]);
+}
 
 class RandomRun {
  public:
@@ -26,6 +35,8 @@ class RandomRun {
         size_(SizeOf(job.step.outputs[0].dtype)),
         kernel_(job.kernels.random(job.step.outputs[0].dtype)),
         copy_(job.kernels.copy(static_cast<int>(size_))),
+        threads_(IsTransposed(space_) ? kManyThreads : kFewThreads),
+        tasks_per_counter_(kRow / threads_),
         begin_(random.first + static_cast<int64_t>(random.offset % 4) * kRow),
         end_(begin_ + space_.Count()),
         dense_(space_.rank() == 1 && space_[0].strides[0] == size_),
@@ -33,17 +44,17 @@ class RandomRun {
                (reinterpret_cast<uintptr_t>(base_) - begin_ * size_) % 64 == 0) {}
 
   void Run() const {
-    int64_t first = begin_ / (4 * kRow) * kTasksPerCounter;
-    int64_t count = DivideUp(end_, 4 * kRow) * kTasksPerCounter - first;
+    int64_t first = begin_ / (4 * kRow) * tasks_per_counter_;
+    int64_t count = DivideUp(end_, 4 * kRow) * tasks_per_counter_ - first;
     if (begin_ / kRow == (end_ - 1) / kRow) {  // within one row, most tasks would be empty
-      first += begin_ % kRow / kTaskThreads;
-      count = (end_ - 1) / kTaskThreads - begin_ / kTaskThreads + 1;
+      first += begin_ % kRow / threads_;
+      count = (end_ - 1) / threads_ - begin_ / threads_ + 1;
     }
-    job_.team.Split(count, kGrain / 2 / kTaskThreads,
+    job_.team.Split(count, DivideUp(kGrain / 2, threads_),
                     [&](int64_t begin, int64_t end, std::byte* scratch) {
                       Arena arena(scratch);
                       std::array<std::byte*, 4> buffers{};
-                      for (std::byte*& buffer : buffers) buffer = arena.Take(kTaskThreads * size_);
+                      for (std::byte*& buffer : buffers) buffer = arena.Take(threads_ * size_);
                       for (int64_t task = first + begin; task < first + end; ++task)
                         RunTask(task, buffers);
                       if (large_) job_.kernels.fence();
@@ -52,17 +63,17 @@ class RandomRun {
 
  private:
   void RunTask(int64_t task, const std::array<std::byte*, 4>& buffers) const {
-    const int64_t counter = task / kTasksPerCounter;
-    const int64_t thread = task % kTasksPerCounter * kTaskThreads;
+    const int64_t counter = task / tasks_per_counter_;
+    const int64_t thread = task % tasks_per_counter_ * threads_;
     const auto start_of = [&](int word) { return (counter * 4 + word) * kRow + thread; };
 
     RandomBlock block{random_.offset / 4 + counter, static_cast<uint32_t>(thread), 0, {}, large_};
     for (int word = 0; word < 4; ++word) {
       const int64_t start = start_of(word);
-      if (start + kTaskThreads <= begin_ || start >= end_) continue;
-      const bool direct = dense_ && start >= begin_ && start + kTaskThreads <= end_;
+      if (start + threads_ <= begin_ || start >= end_) continue;
+      const bool direct = dense_ && start >= begin_ && start + threads_ <= end_;
       block.outputs[word] = direct ? base_ + (start - begin_) * size_ : buffers[word];
-      block.count = std::max(block.count, std::min(kTaskThreads, end_ - start));
+      block.count = std::max(block.count, std::min(threads_, end_ - start));
     }
     kernel_(random_, block);
 
@@ -73,9 +84,9 @@ class RandomRun {
 
   // Stores what the output has of the task's elements from `start` on.
   void Scatter(std::byte* buffer, int64_t start) const {
-    const int64_t stop = std::min(start + kTaskThreads, end_);
+    const int64_t stop = std::min(start + threads_, end_);
     for (int64_t at = std::max(start, begin_); at < stop;) {
-      const Tile to = TileAt(space_, 0, base_, at - begin_, stop - begin_, kTaskThreads);
+      const Tile to = TileAt(space_, 0, base_, at - begin_, stop - begin_, threads_);
       copy_({buffer + (at - start) * size_, to.rows, to.columns, to.columns * size_, size_}, to);
       at += to.Count();
     }
@@ -88,6 +99,8 @@ class RandomRun {
   int64_t size_;
   RandomKernel kernel_;
   CopyKernel copy_;
+  int64_t threads_;  // of one task
+  int64_t tasks_per_counter_;
   // The output's range, counted from the first element of the first counter.
   int64_t begin_;
   int64_t end_;

@@ -22,6 +22,8 @@ constexpr int64_t kLongestColumn = 1024;
 constexpr int64_t kBlockElements = 4096;
 // Rows that are transposed together, to use whole cache lines.
 constexpr int64_t kRowsTogether = 16;
+// Long columns that are transposed together.
+constexpr int64_t kColumnsTogether = 128;
 // Rows of long columns that a kernel gets at once.
 constexpr int64_t kColumnRun = 8;
 // Long lanes are cut into at most this many parts, each with sums of its own.
@@ -47,7 +49,7 @@ class RowwiseRun {
       const Axis& columns = by_columns_ ? across_ : along_;
       buffered_[k] = !ports_[k].IsDirect(columns.strides[k]);
       if (buffered_[k]) buffer_bytes_ += ports_[k].BufferBytes();
-      transposed_ = transposed_ || (!by_columns_ && across_.size > 1 && IsFinerAcross(k));
+      transposed_ = transposed_ || (across_.size > 1 && IsFinerAcross(k) != by_columns_);
     }
   }
 
@@ -60,11 +62,11 @@ class RowwiseRun {
     if (buffer_bytes_ == 0) {
       // Enough lanes for the kernel's pipeline to fill, if there are that many for each thread.
       const int64_t share = DivideUp(across_.size * outer_.Count(), job_.team.size());
-      const int64_t lanes = std::max(32 * fewest, kGrain / along_.size);
+      const int64_t lanes = std::max(16 * (by_columns_ ? kStrip : 4), kGrain / along_.size);
       return RunWhole(RoundUp(std::min(lanes, share), fewest), terms_bytes);
     }
     const int64_t lanes = std::max(kBlockElements / along_.size / fewest * fewest,
-                                   transposed_ ? kRowsTogether : fewest);
+                                   transposed_ && !by_columns_ ? kRowsTogether : fewest);
     if (std::min(lanes, across_.size) * along_.size * buffer_bytes_ > room) return RunLong();
     RunWhole(lanes, terms_bytes);
   }
@@ -112,14 +114,17 @@ class RowwiseRun {
     return ports;
   }
 
-  // Calls kernel(block) on part of a group, and stores the block's output if `writes`.
+  // Calls kernel(block) on part of a group, and stores the block's output if `writes`. The next
+  // block is `to_next` bytes on.
   template <class Kernel>
-  void Visit(const Ports& ports, const Group& group, int64_t first, int64_t length, bool writes,
-             const Kernel& kernel) const {
+  void Visit(const Ports& ports, const Group& group, int64_t first, int64_t length,
+             const Offsets& to_next, bool writes, const Kernel& kernel) const {
     const Tile output = TileOf(0, group, first, length);
     Block block{output.rows, output.columns, {}, ports[0].Target(output), large_ && !buffered_[0]};
-    for (int k = 1; k < operands_; ++k)
+    for (int k = 1; k < operands_; ++k) {
       block.inputs[k - 1] = ports[k].Read(TileOf(k, group, first, length));
+      block.to_next[k - 1] = buffered_[k] ? 0 : to_next[k];
+    }
     kernel(block);
     if (writes) ports[0].Commit(output);
   }
@@ -132,23 +137,46 @@ class RowwiseRun {
                       Arena arena(scratch);
                       std::byte* const terms = arena.Take(terms_bytes);
                       const Ports ports = Attach(arena, capacity);
+                      Group next = GroupAt(begin, lanes);
                       for (int64_t number = begin; number < end; ++number) {
-                        Visit(ports, GroupAt(number, lanes), 0, along_.size, true,
+                        const Group group = next;
+                        if (number + 1 < end) next = GroupAt(number + 1, lanes);
+                        Offsets to_next{};
+                        for (int k = 1; k < operands_; ++k)
+                          to_next[k] = next.offsets[k] - group.offsets[k];
+                        Visit(ports, group, 0, along_.size, to_next, true,
                               [&](const Block& block) { direction_.whole(block, terms); });
                       }
                       if (large_) job_.kernels.fence();
                     });
   }
 
+  // The blocks that long lanes are cut into.
+  struct Cut {
+    int64_t lanes;
+    int64_t summed;   // elements of each lane in a block of the first pass
+    int64_t written;  // and of the second; it divides the other
+  };
+
+  Cut CutLong() const {
+    if (by_columns_ && !transposed_) {
+      // Memory takes writes best in the order of their addresses, so those blocks have fewer rows.
+      const int64_t lanes = std::min(across_.size, RowwiseKernels::kMaxLanes);
+      const int64_t rows = DivideUp(RowwiseKernels::kMaxLanes, 2 * lanes);
+      return {lanes, rows * kColumnRun, rows};
+    }
+    const int64_t most = by_columns_ ? kColumnsTogether : transposed_ ? kRowsTogether : 1;
+    const int64_t lanes = std::min(across_.size, most);
+    const int64_t run = RoundUp(4 * kBlockElements / lanes, kStrip);
+    return {lanes, run, run};
+  }
+
   // Two passes over each group. The threads share out its parts, whose sums are merged in order.
   void RunLong() const {
-    const int64_t lanes = std::min(across_.size, by_columns_   ? RowwiseKernels::kMaxLanes
-                                                 : transposed_ ? kRowsTogether
-                                                               : 1);
-    const int64_t run = by_columns_ ? RoundUp(kBlockElements / lanes, kColumnRun)
-                                    : RoundUp(4 * kBlockElements / lanes, kStrip);
-    const int64_t part_length =
-        RoundUp(std::max({DivideUp(along_.size, kMaxParts), kGrain / lanes, 16 * kColumnRun}), run);
+    const Cut cut = CutLong();
+    const int64_t lanes = cut.lanes;
+    const int64_t part_length = RoundUp(
+        std::max({DivideUp(along_.size, kMaxParts), kGrain / lanes, 16 * kColumnRun}), cut.summed);
     const int64_t parts = DivideUp(along_.size, part_length);
 
     constexpr int64_t kAllSumsBytes = kMaxParts * RowwiseKernels::kSumsBytes;
@@ -157,10 +185,14 @@ class RowwiseRun {
       job_.team.Split(parts, 1, [&](int64_t begin, int64_t end, std::byte* scratch) {
         Arena arena(scratch);
         arena.Take(kAllSumsBytes);  // the first thread's scratch begins with them
-        const Ports ports = Attach(arena, lanes * run);
+        const Ports ports = Attach(arena, lanes * cut.summed);
         const int64_t stop = std::min(end * part_length, along_.size);
-        for (int64_t first = begin * part_length; first < stop; first += run) {
-          Visit(ports, group, first, std::min(run, stop - first), writes,
+        const int64_t step = writes ? cut.written : cut.summed;
+        Offsets to_next{};
+        for (int k = 1; k < operands_; ++k)
+          to_next[k] = std::min(step, along_.size - 1) * along_.strides[k];
+        for (int64_t first = begin * part_length; first < stop; first += step) {
+          Visit(ports, group, first, std::min(step, stop - first), to_next, writes,
                 [&](const Block& block) { kernel(block, first); });
         }
         if (large_ && writes) job_.kernels.fence();
@@ -198,7 +230,7 @@ class RowwiseRun {
   Ports ports_;
   std::array<bool, kMaxOperands> buffered_{};
   int64_t buffer_bytes_ = 0;  // for each element of a block
-  bool transposed_ = false;   // rows, though an operand is finer across them
+  bool transposed_ = false;   // an operand lies in memory the other way round than the blocks
 };
 
 }  // namespace

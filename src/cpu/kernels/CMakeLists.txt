@@ -7,7 +7,7 @@ file(GLOB kernel_sources CONFIGURE_DEPENDS *.cc)
 function(foothill_kernels isa)
   add_library(kernels_${isa} OBJECT ${kernel_sources})
   target_link_libraries(kernels_${isa} PRIVATE foothill_internal foothill_highway)
-  target_compile_options(kernels_${isa} PRIVATE ${ARGN})
+  target_compile_options(kernels_${isa} PRIVATE ${ARGN} ${FOOTHILL_KERNEL_FLAGS})
   target_compile_definitions(kernels_${isa} PRIVATE
     FOOTHILL_ISA=${isa} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0)
   target_link_libraries(ascendcl PRIVATE $<TARGET_OBJECTS:kernels_${isa}>)

@@ -12,16 +12,19 @@ namespace foothill::cpu::FOOTHILL_ISA {
 inline constexpr int64_t kCacheLine = 64;
 inline constexpr int64_t kVectorBytes = kLanes<uint8_t>;
 
-// How far ahead of a sequential read its memory is requested.
-inline constexpr int64_t kPrefetchDistance = 2048;
+// How far ahead of a sequential read its memory is requested. From 1 KiB on, the requests overtake
+// the processor's own prefetcher, which keeps more lines in flight, and reading gets slower.
+inline constexpr int64_t kPrefetchDistance = 256;
+
+enum class Cache { kFirstLevel = 3, kSecondLevel = 2 };  // as __builtin_prefetch counts
 
 // Requests `kBytes` from `distance` bytes on, which need not be memory of ours.
-template <int64_t kBytes>
+template <int64_t kBytes, Cache kInto = Cache::kFirstLevel>
 HWY_INLINE void Prefetch(const void* address, int64_t distance = kPrefetchDistance) {
   FOOTHILL_UNROLL for (int64_t i = 0; i < kBytes; i += kCacheLine) {
+    const uintptr_t line = reinterpret_cast<uintptr_t>(address) + distance + i;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the object
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + distance + i));
+    __builtin_prefetch(reinterpret_cast<const void*>(line), 0, static_cast<int>(kInto));
   }
 }
 
@@ -61,10 +64,9 @@ HWY_INLINE V LoadPack(const T* from, int64_t count, hn::Vec<Tag<T>> fill) {
 template <class T, int kCount>
 HWY_INLINE void StorePack(Pack<T, kCount> pack, T* to, int64_t count, bool bypass_cache) {
   if (count != pack.kSize) {
-    FOOTHILL_UNROLL for (int i = 0; i < kCount; ++i) StorePart(pack.raw[i], to, i, count);
+    FOOTHILL_FOR(kCount, StorePart(pack.raw[i], to, i, count));
   } else if (bypass_cache) {
-    FOOTHILL_UNROLL for (int i = 0; i < kCount; ++i)
-        hn::Stream(pack.raw[i], Tag<T>(), to + i * kLanes<T>);
+    FOOTHILL_FOR(kCount, hn::Stream(pack.raw[i], Tag<T>(), to + i * kLanes<T>));
   } else {
     pack.Store(to);
   }

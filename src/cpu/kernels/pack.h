@@ -20,10 +20,23 @@ inline constexpr int64_t kLanes = hn::MaxLanes(Tag<T>());
 
 #define FOOTHILL_UNROLL _Pragma("GCC unroll 16")
 
+// Repeats a statement for each constant i below `count`, which is at most 4. A loop would be
+// unrolled only after inlining, and thousands of them in one kernel make GCC take minutes.
+#define FOOTHILL_FOR(count, ...)     \
+  static_assert((count) <= 4);       \
+  FOOTHILL_AT(0, count, __VA_ARGS__) \
+  FOOTHILL_AT(1, count, __VA_ARGS__) \
+  FOOTHILL_AT(2, count, __VA_ARGS__) \
+  FOOTHILL_AT(3, count, __VA_ARGS__)
+#define FOOTHILL_AT(index, count, ...)                    \
+  if constexpr (constexpr int i = (index); i < (count)) { \
+    __VA_ARGS__;                                          \
+  }
+
 // The body of a function that returns a Result whose vector i is `expression`.
-#define FOOTHILL_EACH(Result, expression)                                        \
-  Result result;                                                                 \
-  FOOTHILL_UNROLL for (int i = 0; i < kCount; ++i) result.raw[i] = (expression); \
+#define FOOTHILL_EACH(Result, expression)             \
+  Result result;                                      \
+  FOOTHILL_FOR(kCount, result.raw[i] = (expression)); \
   return result
 
 template <class T, int kCount>
@@ -44,7 +57,7 @@ struct PackMask {
   }
 
   friend HWY_INLINE bool All(Mask a) {
-    FOOTHILL_UNROLL for (int i = 1; i < kCount; ++i) a.raw[0] = hn::And(a.raw[0], a.raw[i]);
+    FOOTHILL_FOR(kCount - 1, a.raw[0] = hn::And(a.raw[0], a.raw[i + 1]));
     return hn::AllTrue(Tag<T>(), a.raw[0]);
   }
 };
@@ -68,8 +81,7 @@ struct Pack {
     FOOTHILL_EACH(Pack, hn::LoadU(Tag<T>(), from + i * kLanes<T>));
   }
   HWY_INLINE void Store(T* to) const {
-    FOOTHILL_UNROLL for (int i = 0; i < kCount; ++i)
-        hn::StoreU(raw[i], Tag<T>(), to + i * kLanes<T>);
+    FOOTHILL_FOR(kCount, hn::StoreU(raw[i], Tag<T>(), to + i * kLanes<T>));
   }
 
   friend HWY_INLINE Pack operator-(Pack a) { FOOTHILL_EACH(Pack, hn::Neg(a.raw[i])); }

@@ -57,16 +57,16 @@ class Family {
 
   template <Along kAlong>
   static void Whole(const Block& block, std::byte* terms) {
-    const Tracks<Functor, T, kAlong> tracks(block, terms);
+    Tracks<Functor, T, kAlong> tracks(block, terms);
     const int64_t count = tracks.Count();
     typename Tracks<Functor, T, kAlong>::Values values;
     for (int64_t track = -1; track <= count; ++track) {
       if (track > 0 && track + 1 < count) {
-        tracks.template Sweep<kPeak | kSum | kEmit | kKeep>(track, values);
+        tracks.template Sweep<kPeak | kSum | kEmit | kWholeLanes>(track, values);
       } else {
-        if (track > 0) tracks.template Sweep<kEmit | kKeep>(track - 1, values);
-        if (track >= 0 && track < count) tracks.template Sweep<kSum | kKeep>(track, values);
-        if (track + 1 < count) tracks.template Sweep<kPeak>(track + 1, values);
+        if (track > 0) tracks.template Sweep<kEmit | kWholeLanes>(track - 1, values);
+        if (track >= 0 && track < count) tracks.template Sweep<kSum | kWholeLanes>(track, values);
+        if (track + 1 < count) tracks.template Sweep<kPeak | kWholeLanes>(track + 1, values);
       }
       values.emit_shift = values.sum_shift;
       values.sum_shift = values.peak;
@@ -76,7 +76,7 @@ class Family {
 
   template <Along kAlong>
   static void Accumulate(const Block& block, std::byte* sums) {
-    const Tracks<Functor, T, kAlong> tracks(block, nullptr);
+    Tracks<Functor, T, kAlong> tracks(block, nullptr);
     typename Tracks<Functor, T, kAlong>::Values values;
     for (int64_t track = 0; track < tracks.Count(); ++track) {
       tracks.template Sweep<kPeak>(track, values);
@@ -91,7 +91,7 @@ class Family {
 
   template <Along kAlong>
   static void Emit(const Block& block, const std::byte* sums) {
-    const Tracks<Functor, T, kAlong> tracks(block, nullptr);
+    Tracks<Functor, T, kAlong> tracks(block, nullptr);
     typename Tracks<Functor, T, kAlong>::Values values;
     for (int64_t track = 0; track < tracks.Count(); ++track) {
       const Running running = Get<kAlong>(SumsAt(sums), track);

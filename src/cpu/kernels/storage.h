@@ -57,8 +57,7 @@ class Storage {
   static HWY_INLINE void Store(V values, std::byte* to, int64_t count, bool bypass_cache) {
     if constexpr (kHalf) {
       Pack<uint16_t, kCount / 2> words;
-      FOOTHILL_UNROLL for (int i = 0; i < kCount; i += 2) words.raw[i / 2] =
-          Narrow(values.raw[i], values.raw[i + 1]);
+      FOOTHILL_FOR(kCount / 2, words.raw[i] = Narrow(values.raw[2 * i], values.raw[2 * i + 1]));
       StorePack(words, reinterpret_cast<uint16_t*>(to), count, bypass_cache);
     } else {
       StorePack(values, reinterpret_cast<T*>(to), count, bypass_cache);

@@ -16,10 +16,10 @@ enum class Along { kRows, kColumns };
 
 // The jobs of one sweep.
 enum Job : unsigned {
-  kPeak = 1,  // find the maximum
-  kSum = 2,   // sum the terms
-  kEmit = 4,  // write the results
-  kKeep = 8,  // kSum leaves the terms in a buffer, and kEmit takes them from there
+  kPeak = 1,        // find the maximum
+  kSum = 2,         // sum the terms
+  kEmit = 4,        // write the results
+  kWholeLanes = 8,  // the block has all of each lane, so kSum can keep the terms for kEmit
 };
 
 // A track is what one sweep walks along: a row, or a strip of columns with one lane of the pack for
@@ -50,7 +50,8 @@ class Tracks {
         // Partial cache lines would make non-temporal stores slower than plain ones.
         bypass_cache_(block.bypass_cache && output_.pitch % kCacheLine == 0 &&
                       BytesToAlignment(output_.data, kCacheLine) == 0 &&
-                      (kRows || Io::kStepBytes >= kCacheLine)) {}
+                      (kRows || Io::kStepBytes >= kCacheLine)),
+        to_next_(block.to_next) {}
 
   HWY_INLINE int64_t Count() const {
     return kRows ? rows_ : (columns_ + Io::kStep - 1) / Io::kStep;
@@ -59,7 +60,7 @@ class Tracks {
   // Does all its jobs on `track`, unless it has all three: then kPeak is done on the next track and
   // kEmit on the one before.
   template <unsigned kAsked>
-  HWY_INLINE void Sweep(int64_t track, Values& values) const {
+  HWY_INLINE void Sweep(int64_t track, Values& values) {
     constexpr unsigned kJobs = Functor::kShifted ? kAsked : kAsked & ~kPeak;
     Partial partial;
     if constexpr (kRows) {
@@ -112,28 +113,40 @@ class Tracks {
 
   HWY_INLINE Arguments Load(int64_t track, int64_t step, int64_t count, V shift) const {
     Arguments x;
-    FOOTHILL_UNROLL for (int k = 0; k < Functor::kInputs; ++k) {
-      x[k] = Io::Load(At(inputs_[k], track, step), count, kBlank);
-    }
+    FOOTHILL_FOR(Functor::kInputs, x[i] = Io::Load(At(inputs_[i], track, step), count, kBlank));
     if constexpr (Functor::kShifted) x[0] = x[0] - shift;
     return x;
   }
 
-  HWY_INLINE void PrefetchInputs(int64_t track, int64_t step) const {
-    FOOTHILL_UNROLL for (int k = 0; k < Functor::kInputs; ++k) {
-      Prefetch<Io::kStepBytes>(At(inputs_[k], track, step), kRows ? kPrefetchDistance : 512);
-    }
+  // Requests one more step of the next block, in the order of its addresses. Memory serves that
+  // order twice as fast as the order in which strips of columns are read.
+  HWY_INLINE void PrefetchNextBlock() {
+    FOOTHILL_FOR(Functor::kInputs, Prefetch<Io::kStepBytes, Cache::kSecondLevel>(
+                                       inputs_[i].data, to_next_[i] + next_column_ * sizeof(T)));
+    next_column_ += Io::kStep;
+    if (next_column_ < columns_) return;
+    next_column_ = 0;
+    FOOTHILL_FOR(Functor::kInputs, to_next_[i] += inputs_[i].pitch);
+  }
+
+  HWY_INLINE void PrefetchTrack(int64_t track, int64_t step) const {
+    constexpr int64_t kAhead = kRows ? kPrefetchDistance : 2 * Io::kStepBytes;
+    FOOTHILL_FOR(Functor::kInputs, Prefetch<Io::kStepBytes>(At(inputs_[i], track, step), kAhead));
   }
 
   // `count` elements of the last track that the sweep is on, and `whole` of those before it.
   template <unsigned kJobs>
   HWY_INLINE void Step(int64_t track, int64_t step, int64_t count, int64_t whole,
-                       const Values& values, Partial& partial) const {
-    constexpr bool kKept = Functor::kKeepsTerms && (kJobs & kKeep) != 0;
+                       const Values& values, Partial& partial) {
+    constexpr bool kWhole = (kJobs & kWholeLanes) != 0;
+    constexpr bool kKept = Functor::kKeepsTerms && kWhole;
+    // Once for each element of the block, where there is arithmetic to hide it behind.
+    if constexpr (kWhole ? !kRows && (kJobs & kSum) != 0 : (kJobs & kPeak) == 0)
+      PrefetchNextBlock();
     Element* const terms = kKept ? terms_ + step * Io::kStep : nullptr;
     if constexpr ((kJobs & kEmit) != 0) {
       const int64_t n = (kJobs & kSum) != 0 ? whole : count;
-      if constexpr ((kJobs & kKeep) == 0) PrefetchInputs(track, step);
+
       const Arguments x =
           kKept ? Arguments{} : Load(track - kLead<kJobs>, step, n, values.emit_shift);
       V term = V(0);
@@ -143,14 +156,14 @@ class Tracks {
                 n, bypass_cache_);
     }
     if constexpr ((kJobs & kSum) != 0) {
-      if constexpr (!Functor::kShifted) PrefetchInputs(track, step);
+      if constexpr (!Functor::kShifted && kWhole) PrefetchTrack(track, step);
       const Arguments x = Load(track, step, (kJobs & kPeak) != 0 ? whole : count, values.sum_shift);
       const V term = Functor::template Term<Io::kPrecision>(x);
       if constexpr (kKept) term.Store(terms);
       partial.recent = partial.recent + term;
     }
     if constexpr ((kJobs & kPeak) != 0) {
-      PrefetchInputs(track + kLead<kJobs>, step);
+      if constexpr (kWhole) PrefetchTrack(track + kLead<kJobs>, step);
       partial.peak =
           Max(partial.peak, Io::Load(At(inputs_[0], track + kLead<kJobs>, step), count, kBlank));
     }
@@ -158,8 +171,8 @@ class Tracks {
 
   template <unsigned kJobs>
   HWY_INLINE void Steps(int64_t track, int64_t steps, int64_t count, const Values& values,
-                        Partial& partial) const {
-    if constexpr ((kJobs & ~kKeep) == 0) return;
+                        Partial& partial) {
+    if constexpr ((kJobs & ~kWholeLanes) == 0) return;
     for (int64_t step = 0;;) {
       const int64_t end = (kJobs & kSum) != 0 ? std::min(steps, step + kStepsPerSum) : steps;
       for (; step < end; ++step) Step<kJobs>(track, step, count, Io::kStep, values, partial);
@@ -175,6 +188,8 @@ class Tracks {
   int64_t columns_;
   Element* terms_;
   bool bypass_cache_;
+  std::array<int64_t, kMaxInputs> to_next_;
+  int64_t next_column_ = 0;
 };
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -33,7 +33,8 @@ class Truth {
 
  private:
   // One lane for each element. Narrowing with saturation keeps what is not zero so; beyond 32 bits,
-  // where that is slow, the halves are joined with `or`.
+  // where that is slow, the halves are joined with `or`. Loads go in rising order, for the
+  // prefetcher.
   template <class Lane>
   static HWY_INLINE hn::Vec<Tag<Lane>> Squeeze(const Word* words) {
     const Tag<Lane> d;
@@ -41,13 +42,15 @@ class Truth {
     if constexpr (sizeof(Lane) == kElementBytes) {
       return Masked(words);
     } else if constexpr (std::is_same_v<Lane, Word>) {
-      return Join(Masked(words), Masked(words + kHalf));
+      const auto low = Masked(words);
+      return Join(low, Masked(words + kHalf));
     } else if constexpr (sizeof(Lane) == 4) {
-      return Join(hn::BitCast(d, Squeeze<Word>(words)),
-                  hn::BitCast(d, Squeeze<Word>(words + kHalf)));
+      const auto low = hn::BitCast(d, Squeeze<Word>(words));
+      return Join(low, hn::BitCast(d, Squeeze<Word>(words + kHalf)));
     } else {
       using Wider = hwy::MakeWide<Lane>;
-      return hn::OrderedDemote2To(d, Squeeze<Wider>(words), Squeeze<Wider>(words + kHalf));
+      const auto low = Squeeze<Wider>(words);
+      return hn::OrderedDemote2To(d, low, Squeeze<Wider>(words + kHalf));
     }
   }
 
