@@ -17,7 +17,8 @@ file(GLOB core_sources CONFIGURE_DEPENDS
 add_library(ascendcl SHARED ${core_sources})
 target_include_directories(ascendcl PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(ascendcl PRIVATE
-  foothill_internal nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX Threads::Threads)
+  foothill_internal nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX Threads::Threads
+  ${CMAKE_DL_LIBS})
 target_link_options(ascendcl PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete
   LINKER:-Bsymbolic-functions)

@@ -5,8 +5,8 @@
 #include <type_traits>
 
 // A functor is plain data with templates over a value type V, which a back end chooses: a SIMD
-// vector on the CPU. V converts from its element type and has the arithmetic and comparison
-// operators, which follow IEEE 754. The rest of the vocabulary is found by argument:
+// vector on the CPU and a Scalar on a GPU. V converts from its element type and has the arithmetic
+// and comparison operators, which follow IEEE 754. The rest of the vocabulary is found by argument:
 //
 //   Where(mask, a, b)    All(mask)     !mask, mask & mask, mask | mask, mask ^ mask
 //   MulAdd(a, b, c)      a b + c, rounded once if kFused<V> and twice if not
@@ -17,7 +17,11 @@
 //   FromSigned(bits)     the value of the bits, read as a signed integer
 //   FromUnsigned(bits)   the value of the bits, rounded to nearest
 
-#define FOOTHILL_MATH [[gnu::always_inline]] inline
+#ifdef __CUDACC__
+#define FOOTHILL_MATH __host__ __device__ __forceinline__
+#else
+#define FOOTHILL_MATH __attribute__((always_inline)) inline
+#endif
 
 namespace foothill::math {
 

@@ -8,6 +8,7 @@
 
 #include "cpu/backend.h"
 #include "runtime/config_file.h"
+#include "runtime/cuda_library.h"
 #include "runtime/log.h"
 
 namespace foothill {
@@ -34,7 +35,8 @@ Status Runtime::Open(Runtime** runtime) {
   Settings settings;
   FOOTHILL_TRY(ReadSettings(&settings));
   std::unique_ptr<Backend> backend;
-  FOOTHILL_TRY(cpu::OpenBackend(settings.cpu_devices, &backend));
+  FOOTHILL_TRY(settings.cuda ? OpenCudaBackend(&backend)
+                             : cpu::OpenBackend(settings.cpu_devices, &backend));
   std::unique_ptr<Runtime> opened(new Runtime(settings, std::move(backend)));
   if (instance.compare_exchange_strong(*runtime, opened.get())) {
     *runtime = opened.release();

@@ -42,15 +42,17 @@ std::optional<int> Parse(const IntegerVariable& variable) {
 }  // namespace
 
 Status ReadSettings(Settings* settings) {
-  if (const std::string_view backend = TextOf("FOOTHILL_BACKEND", "cpu"); backend != "cpu") {
-    return Error(ACL_ERROR_INVALID_PARAM, "FOOTHILL_BACKEND is \"", backend, "\"; expected cpu");
+  const std::string_view backend = TextOf("FOOTHILL_BACKEND", "cpu");
+  if (backend != "cpu" && backend != "cuda") {
+    return Error(ACL_ERROR_INVALID_PARAM, "FOOTHILL_BACKEND is \"", backend,
+                 "\"; expected cpu or cuda");
   }
   for (const IntegerVariable& variable : {kDevices, kLaunchBlocking, kLogLevel}) {
     if (Parse(variable)) continue;
     return Error(ACL_ERROR_INVALID_PARAM, variable.name, " is \"", TextOf(variable.name, ""),
                  "\"; expected an integer from ", variable.lowest, " to ", variable.highest);
   }
-  *settings = {Parse(kDevices).value(), Parse(kLaunchBlocking) == 1};
+  *settings = {Parse(kDevices).value(), Parse(kLaunchBlocking) == 1, backend == "cuda"};
   return {};
 }
 
@@ -74,6 +76,8 @@ std::vector<int> VisibleDevices(int device_count) {
   }
   return devices;
 }
+
+const char* CudaLibrary() noexcept { return TextOf("FOOTHILL_CUDA_LIBRARY", nullptr); }
 
 const char* SocName() noexcept {
   static const char* const name = TextOf("FOOTHILL_SOC_NAME", "Ascend910B3");

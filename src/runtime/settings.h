@@ -11,6 +11,7 @@ namespace foothill {
 struct Settings {
   int cpu_devices = 1;
   bool blocking_launches = false;
+  bool cuda = false;
 };
 
 // Checks every variable, also those that the functions below read.
@@ -18,6 +19,9 @@ Status ReadSettings(Settings* settings);
 
 // The machine's devices that ASCEND_RT_VISIBLE_DEVICES leaves, in its order.
 std::vector<int> VisibleDevices(int device_count);
+
+// The path of the CUDA back end, or null for the toolkit's own.
+const char* CudaLibrary() noexcept;
 
 const char* SocName() noexcept;
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstddef>
+#include <cstdlib>
 #include <limits>
 #include <string>
 #include <type_traits>
@@ -64,9 +65,12 @@ TEST_F(InterfaceTest, Versions) {
 
 TEST_F(InterfaceTest, Names) {
   EXPECT_STREQ(aclrtGetSocName(), "Ascend910B3");
-  EXPECT_STREQ(foothillGetBackendName(), "cpu");
+  const char* wanted = std::getenv("FOOTHILL_BACKEND");
+  const bool cuda = wanted != nullptr && std::string(wanted) == "cuda";
+  EXPECT_STREQ(foothillGetBackendName(), cuda ? "cuda" : "cpu");
   const std::string set = foothillGetInstructionSet();
-  EXPECT_TRUE(set == "baseline" || set == "avx2" || set == "avx512") << set;
+  EXPECT_TRUE(cuda ? set.starts_with("sm_") : set == "baseline" || set == "avx2" || set == "avx512")
+      << set;
   aclrtRunMode mode = ACL_DEVICE;
   EXPECT_OK(aclrtGetRunMode(&mode));
   EXPECT_EQ(mode, ACL_HOST);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include "base/status.h"
+#include "plan/backend.h"
+
+// All that libfoothill_cuda.so exports. The number rises with every change to the types in plan/,
+// so that a library from another release is refused.
+extern "C" [[gnu::visibility("default")]] void FoothillOpenCuda1(
+    std::unique_ptr<foothill::Backend>* backend, foothill::Status* status);
+
+namespace foothill::cuda {
+
+using Entry = decltype(&FoothillOpenCuda1);
+inline constexpr char kEntryName[] = "FoothillOpenCuda1";
+
+}  // namespace foothill::cuda
