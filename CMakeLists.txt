@@ -13,6 +13,13 @@ include(cmake/Dependencies.cmake)
 
 add_compile_options(-Wall -Wextra -Wshadow)
 
+# The standard headers take longer to compile and lint than most of our files, so the sources of a
+# target are compiled as one. Names in their unnamed namespaces must therefore differ.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 add_subdirectory(src)
 include(cmake/Install.cmake)
 

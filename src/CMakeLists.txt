@@ -24,6 +24,14 @@ target_link_options(ascendcl PRIVATE
   LINKER:-Bsymbolic-functions)
 set_property(TARGET ascendcl PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
+# One translation unit for each folder.
+set_target_properties(ascendcl PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS core_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
+endforeach()
+
 add_subdirectory(cpu/kernels)
 
 # The other libraries of a toolkit are empty. Linking or opening one brings in libascendcl, and

@@ -8,19 +8,16 @@
 #include "base/float_mode.h"
 
 namespace foothill::cpu {
-namespace {
-
-constexpr std::align_val_t kAlignment{Team::kScratchAlignment};
-
-}  // namespace
 
 int Team::DefaultSize() { return omp_get_max_threads(); }
 
 Team::Team(int size)
     : size_(size),
-      scratch_(static_cast<std::byte*>(::operator new(size* kScratchBytes, kAlignment))) {}
+      scratch_(static_cast<std::byte*>(::operator new(size* kScratchBytes, kScratchAlignment))) {}
 
-void Team::Release::operator()(std::byte* memory) const { ::operator delete(memory, kAlignment); }
+void Team::Release::operator()(std::byte* memory) const {
+  ::operator delete(memory, kScratchAlignment);
+}
 
 void Team::SplitAmongThreads(int64_t count, int64_t grain,
                              const std::function<void(int64_t, int64_t, std::byte*)>& body) const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <new>
 
 namespace foothill::cpu {
 
@@ -12,7 +13,6 @@ class Team {
  public:
   // A thread's scratch. Pages that no kernel touches cost no memory.
   static constexpr int64_t kScratchBytes = int64_t{4} << 20;
-  static constexpr size_t kScratchAlignment = 4096;
 
   // OMP_NUM_THREADS, or else the cores that the process may use.
   static int DefaultSize();
@@ -38,6 +38,8 @@ class Team {
   }
 
  private:
+  static constexpr std::align_val_t kScratchAlignment{4096};
+
   struct Release {
     void operator()(std::byte* memory) const;
   };

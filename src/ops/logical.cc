@@ -8,7 +8,7 @@
 namespace foothill {
 namespace {
 
-constexpr DTypeSet kTypes =
+constexpr DTypeSet kLogicalTypes =
     kFloatTypes | kIntegerTypes | kComplexTypes | DTypeSet{DType::kDouble, DType::kBool};
 
 template <class Functor>
@@ -40,7 +40,8 @@ aclnnStatus aclnnLogicalOrGetWorkspaceSize(const aclTensor* self, const aclTenso
                                            aclTensor* out, uint64_t* workspaceSize,
                                            aclOpExecutor** executor) {
   return PhaseOne("aclnnLogicalOr",
-                  {In("self", self, kTypes), In("other", other, kTypes), Out("out", out, kTypes)},
+                  {In("self", self, kLogicalTypes), In("other", other, kLogicalTypes),
+                   Out("out", out, kLogicalTypes)},
                   workspaceSize, executor, PlanBinary<math::LogicalOr>);
 }
 FOOTHILL_PHASE_TWO(aclnnLogicalOr)
@@ -49,8 +50,8 @@ aclnnStatus aclnnInplaceLogicalOrGetWorkspaceSize(aclTensor* selfRef, const aclT
                                                   uint64_t* workspaceSize,
                                                   aclOpExecutor** executor) {
   return PhaseOne("aclnnInplaceLogicalOr",
-                  {InOut("selfRef", selfRef, kTypes), In("other", other, kTypes)}, workspaceSize,
-                  executor, PlanInplaceBinary<math::LogicalOr>);
+                  {InOut("selfRef", selfRef, kLogicalTypes), In("other", other, kLogicalTypes)},
+                  workspaceSize, executor, PlanInplaceBinary<math::LogicalOr>);
 }
 FOOTHILL_PHASE_TWO(aclnnInplaceLogicalOr)
 
@@ -58,7 +59,8 @@ aclnnStatus aclnnLogicalAndGetWorkspaceSize(const aclTensor* self, const aclTens
                                             aclTensor* out, uint64_t* workspaceSize,
                                             aclOpExecutor** executor) {
   return PhaseOne("aclnnLogicalAnd",
-                  {In("self", self, kTypes), In("other", other, kTypes), Out("out", out, kTypes)},
+                  {In("self", self, kLogicalTypes), In("other", other, kLogicalTypes),
+                   Out("out", out, kLogicalTypes)},
                   workspaceSize, executor, PlanBinary<math::LogicalAnd>);
 }
 FOOTHILL_PHASE_TWO(aclnnLogicalAnd)
@@ -67,8 +69,8 @@ aclnnStatus aclnnInplaceLogicalAndGetWorkspaceSize(aclTensor* selfRef, const acl
                                                    uint64_t* workspaceSize,
                                                    aclOpExecutor** executor) {
   return PhaseOne("aclnnInplaceLogicalAnd",
-                  {InOut("selfRef", selfRef, kTypes), In("other", other, kTypes)}, workspaceSize,
-                  executor, PlanInplaceBinary<math::LogicalAnd>);
+                  {InOut("selfRef", selfRef, kLogicalTypes), In("other", other, kLogicalTypes)},
+                  workspaceSize, executor, PlanInplaceBinary<math::LogicalAnd>);
 }
 FOOTHILL_PHASE_TWO(aclnnInplaceLogicalAnd)
 
@@ -76,21 +78,23 @@ aclnnStatus aclnnLogicalXorGetWorkspaceSize(const aclTensor* self, const aclTens
                                             aclTensor* out, uint64_t* workspaceSize,
                                             aclOpExecutor** executor) {
   return PhaseOne("aclnnLogicalXor",
-                  {In("self", self, kTypes), In("other", other, kTypes), Out("out", out, kTypes)},
+                  {In("self", self, kLogicalTypes), In("other", other, kLogicalTypes),
+                   Out("out", out, kLogicalTypes)},
                   workspaceSize, executor, PlanBinary<math::LogicalXor>);
 }
 FOOTHILL_PHASE_TWO(aclnnLogicalXor)
 
 aclnnStatus aclnnLogicalNotGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                             uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return PhaseOne("aclnnLogicalNot", {In("self", self, kTypes), Out("out", out, kTypes)},
-                  workspaceSize, executor, PlanNot);
+  return PhaseOne("aclnnLogicalNot",
+                  {In("self", self, kLogicalTypes), Out("out", out, kLogicalTypes)}, workspaceSize,
+                  executor, PlanNot);
 }
 FOOTHILL_PHASE_TWO(aclnnLogicalNot)
 
 aclnnStatus aclnnInplaceLogicalNotGetWorkspaceSize(aclTensor* selfRef, uint64_t* workspaceSize,
                                                    aclOpExecutor** executor) {
-  return PhaseOne("aclnnInplaceLogicalNot", {InOut("selfRef", selfRef, kTypes)}, workspaceSize,
-                  executor, PlanInplaceNot);
+  return PhaseOne("aclnnInplaceLogicalNot", {InOut("selfRef", selfRef, kLogicalTypes)},
+                  workspaceSize, executor, PlanInplaceNot);
 }
 FOOTHILL_PHASE_TWO(aclnnInplaceLogicalNot)

@@ -6,12 +6,12 @@
 namespace foothill {
 namespace {
 
-constexpr DTypeSet kTypes = kFloatTypes | kIntegerTypes;
+constexpr DTypeSet kMedianTypes = kFloatTypes | kIntegerTypes;
 
 aclnnStatus WholeTensor(const char* name, Select::Rule rule, const aclTensor* self, aclTensor* out,
                         uint64_t* workspace_size, aclOpExecutor** executor) {
-  return PhaseOne(name, {In("self", self, kTypes), Out("out", out, kTypes)}, workspace_size,
-                  executor, [&](Plan& plan, const View& x, const View& value) {
+  return PhaseOne(name, {In("self", self, kMedianTypes), Out("out", out, kMedianTypes)},
+                  workspace_size, executor, [&](Plan& plan, const View& x, const View& value) {
                     FOOTHILL_TRY(CheckSameDType(value, x));
                     if (value.shape.rank > 1 || value.shape.Count() != 1) {
                       return Invalid("out has shape ", value.shape, "; expected (1) or ()");
@@ -64,7 +64,7 @@ aclnnStatus AlongAxis(const char* name, const AxisArguments& arguments, const ac
                       aclTensor* values_out, aclTensor* indices_out, uint64_t* workspace_size,
                       aclOpExecutor** executor) {
   return PhaseOne(name,
-                  {In("self", self, kTypes), Out("valuesOut", values_out, kTypes),
+                  {In("self", self, kMedianTypes), Out("valuesOut", values_out, kMedianTypes),
                    Out("indicesOut", indices_out, {DType::kInt64})},
                   workspace_size, executor,
                   [&](Plan& plan, const View& x, const View& values, const View& indices) {

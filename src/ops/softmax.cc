@@ -8,12 +8,12 @@
 namespace foothill {
 namespace {
 
-constexpr DTypeSet kTypes = kFloatTypes | DTypeSet{DType::kDouble};
+constexpr DTypeSet kSoftmaxTypes = kFloatTypes | DTypeSet{DType::kDouble};
 
 aclnnStatus Forward(const char* name, Rowwise::Functor functor, const aclTensor* self, int64_t dim,
                     aclTensor* out, uint64_t* workspace_size, aclOpExecutor** executor) {
-  return PhaseOne(name, {In("self", self, kTypes), Out("out", out, kTypes)}, workspace_size,
-                  executor, [&](Plan& plan, const View& x, const View& y) {
+  return PhaseOne(name, {In("self", self, kSoftmaxTypes), Out("out", out, kSoftmaxTypes)},
+                  workspace_size, executor, [&](Plan& plan, const View& x, const View& y) {
                     int axis = 0;
                     FOOTHILL_TRY(ResolveAxis(dim, x, &axis));
                     FOOTHILL_TRY(CheckSameShape(y, x));
@@ -27,8 +27,8 @@ aclnnStatus Backward(const char* name, Rowwise::Functor functor, const aclTensor
                      aclOpExecutor** executor) {
   return PhaseOne(
       name,
-      {In("gradOutput", grad_output, kTypes), In("output", output, kTypes),
-       Out("out", out, kTypes)},
+      {In("gradOutput", grad_output, kSoftmaxTypes), In("output", output, kSoftmaxTypes),
+       Out("out", out, kSoftmaxTypes)},
       workspace_size, executor, [&](Plan& plan, const View& g, const View& y, const View& dx) {
         int axis = 0;
         FOOTHILL_TRY(ResolveAxis(dim, g, &axis));

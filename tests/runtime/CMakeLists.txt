@@ -36,4 +36,4 @@ endforeach()
 target_include_directories(header_check PRIVATE "${include_dir}")
 target_compile_options(header_check PRIVATE -pedantic -Werror)
 set_target_properties(header_check PROPERTIES
-  C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11 EXPORT_COMPILE_COMMANDS OFF)
+  C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11 EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)

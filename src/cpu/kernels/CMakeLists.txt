@@ -1,3 +1,7 @@
+# The presets leave out the sanitizers' checks that keep every vector out of registers, with which
+# the kernels take many minutes to compile.
+set(FOOTHILL_KERNEL_FLAGS "" CACHE STRING "Further compiler flags for the vector kernels")
+
 file(GLOB kernel_sources CONFIGURE_DEPENDS *.cc)
 
 # Compiles every kernel for one instruction set, into the namespace foothill::cpu::<isa>.
