@@ -89,6 +89,7 @@ class Contest:
             }
             if isa:
                 environment |= {"FOOTHILL_ISA": isa, "ATEN_CPU_CAPABILITY": isa}
+                environment["MKL_ENABLE_INSTRUCTIONS"] = isa.upper()  # PyTorch's logarithm
             if name == "oneDNN":
                 environment["LD_LIBRARY_PATH"] = str(self.onednn)
             process = Process(US if name == BASELINE else name, environment)

@@ -19,6 +19,8 @@ target_include_directories(ascendcl PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(ascendcl PRIVATE
   foothill_internal nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX Threads::Threads
   ${CMAKE_DL_LIBS})
+# GCC takes the alternatives that a std::variant does not hold for uninitialised.
+target_compile_options(ascendcl PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_link_options(ascendcl PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete
   LINKER:-Bsymbolic-functions)

@@ -5,6 +5,7 @@
 
 #include "base/float_mode.h"
 #include "cpu/drivers.h"
+#include "cpu/tuning.h"
 
 namespace foothill::cpu {
 
@@ -25,7 +26,7 @@ int64_t Effort(const Step& step) {
 bool Job::BypassesCache() const {
   constexpr int64_t kLargeBytes = int64_t{32} << 20;
   const View& output = step.outputs[0];
-  return output.shape.Count() >= kLargeBytes / SizeOf(output.dtype) &&
+  return kTuning.streams_stores && output.shape.Count() >= kLargeBytes / SizeOf(output.dtype) &&
          std::none_of(step.inputs.begin(), step.inputs.end(),
                       [&](const View& input) { return launch.Address(input) == Address(0); });
 }

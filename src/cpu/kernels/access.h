@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "cpu/kernels/pack.h"
+#include "cpu/tuning.h"
 
 // Reading and writing runs of memory a vector at a time.
 namespace foothill::cpu::FOOTHILL_ISA {
@@ -12,15 +13,11 @@ namespace foothill::cpu::FOOTHILL_ISA {
 inline constexpr int64_t kCacheLine = 64;
 inline constexpr int64_t kVectorBytes = kLanes<uint8_t>;
 
-// How far ahead of a sequential read its memory is requested. From 1 KiB on, the requests overtake
-// the processor's own prefetcher, which keeps more lines in flight, and reading gets slower.
-inline constexpr int64_t kPrefetchDistance = 256;
-
 enum class Cache { kFirstLevel = 3, kSecondLevel = 2 };  // as __builtin_prefetch counts
 
 // Requests `kBytes` from `distance` bytes on, which need not be memory of ours.
 template <int64_t kBytes, Cache kInto = Cache::kFirstLevel>
-HWY_INLINE void Prefetch(const void* address, int64_t distance = kPrefetchDistance) {
+HWY_INLINE void Prefetch(const void* address, int64_t distance = kTuning.prefetch_distance) {
   FOOTHILL_UNROLL for (int64_t i = 0; i < kBytes; i += kCacheLine) {
     const uintptr_t line = reinterpret_cast<uintptr_t>(address) + distance + i;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the object

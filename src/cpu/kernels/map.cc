@@ -49,6 +49,8 @@ HWY_NOINLINE void Loop(const Functor functor, int64_t count, std::byte* output, 
                        Input... inputs) {
   ForEachStep<Stepper::kStep>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
     (Prefetch<Stepper::kStep * Stepper::kInputBytes>(inputs + i * Stepper::kInputBytes), ...);
+    if (!bypass_cache)
+      Prefetch<Stepper::kStep * Stepper::kOutputBytes>(output + i * Stepper::kOutputBytes);
     Stepper::Run(functor, n, output + i * Stepper::kOutputBytes, bypass_cache,
                  (inputs + i * Stepper::kInputBytes)...);
   });

@@ -58,12 +58,17 @@ using Batch = std::array<std::array<uint32_t, kBatch>, 4>;
 // The first kWanted words of each block, in the order of T's lanes. The last two take work of their
 // own, and a tensor of up to two rows of threads has no use for them.
 template <class T, int kWanted>
-HWY_INLINE void Generate(uint64_t seed, uint64_t counter, uint32_t first_thread, int64_t count,
+HWY_INLINE void Generate(uint64_t seed, const RandomBlock& block, int64_t first, int64_t count,
                          Batch& words) {
   using Lanes = Pack<uint32_t, kResults>;
-  Lanes threads = Storage<T, kResults>::Positions() + first_thread;
+  Lanes threads = Storage<T, kResults>::Positions() + (block.first_thread + first);
   for (int64_t i = 0; i < count; i += Lanes::kSize) {
-    std::array<Words, 4> state = math::PhiloxCounter(counter, Words::Spread(threads));
+    // The outputs arrive in the cache while the multiplier is busy.
+    FOOTHILL_UNROLL for (int word = 0; word < kWanted; ++word) {
+      if (block.bypass_cache || block.outputs[word] == nullptr) continue;
+      Prefetch<Lanes::kSize * sizeof(T)>(block.outputs[word], (first + i) * sizeof(T));
+    }
+    std::array<Words, 4> state = math::PhiloxCounter(block.counter, Words::Spread(threads));
     FOOTHILL_UNROLL for (uint32_t round = 0; round < math::kPhiloxRounds; ++round)
         math::PhiloxRound(state, seed, round);
     FOOTHILL_UNROLL for (int word = 0; word < kWanted; ++word) state[word].Weave().Store(
@@ -81,7 +86,7 @@ void Fill(const Random random, const RandomBlock block) {
   for (int64_t first = 0; first < block.count; first += kBatch) {
     const int64_t count =
         std::min(kBatch, (block.count - first + Io::kStep - 1) / Io::kStep * Io::kStep);
-    Generate<T, kWanted>(random.seed, block.counter, block.first_thread + first, count, words);
+    Generate<T, kWanted>(random.seed, block, first, count, words);
     for (int word = 0; word < kWanted; ++word) {
       if (block.outputs[word] == nullptr) continue;
       for (int64_t i = 0; i < count; i += Io::kStep) {

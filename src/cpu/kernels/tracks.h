@@ -130,8 +130,11 @@ class Tracks {
   }
 
   HWY_INLINE void PrefetchTrack(int64_t track, int64_t step) const {
-    constexpr int64_t kAhead = kRows ? kPrefetchDistance : 2 * Io::kStepBytes;
-    FOOTHILL_FOR(Functor::kInputs, Prefetch<Io::kStepBytes>(At(inputs_[i], track, step), kAhead));
+    FOOTHILL_FOR(Functor::kInputs, Prefetch<Io::kStepBytes>(At(inputs_[i], track, step), Ahead()));
+  }
+
+  static HWY_INLINE int64_t Ahead() {
+    return kRows ? kTuning.prefetch_distance : 2 * Io::kStepBytes;
   }
 
   // `count` elements of the last track that the sweep is on, and `whole` of those before it.
@@ -152,8 +155,10 @@ class Tracks {
       V term = V(0);
       if constexpr (Functor::kKeepsTerms)
         term = kKept ? V::Load(terms) : Functor::template Term<Io::kPrecision>(x);
-      Io::Store(Functor::Result(x, term, values.finished), At(output_, track - kLead<kJobs>, step),
-                n, bypass_cache_);
+      std::byte* const to = At(output_, track - kLead<kJobs>, step);
+      if (!bypass_cache_)
+        Prefetch<Io::kStepBytes>(to, kWhole ? Ahead() : kTuning.prefetch_distance);
+      Io::Store(Functor::Result(x, term, values.finished), to, n, bypass_cache_);
     }
     if constexpr ((kJobs & kSum) != 0) {
       if constexpr (!Functor::kShifted && kWhole) PrefetchTrack(track, step);

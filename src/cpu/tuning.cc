@@ -1,0 +1,21 @@
+#include "cpu/tuning.h"
+
+namespace foothill::cpu {
+namespace {
+
+Tuning TuningOfProcessor() noexcept {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  // From 1 KiB on, the requests overtake Zen's own prefetcher, which keeps more lines in flight.
+  if (__builtin_cpu_is("amd")) return {256, true};
+  // A core of these Xeons has so few non-temporal stores in flight that plain ones are faster.
+  if (__builtin_cpu_is("skylake-avx512") || __builtin_cpu_is("cascadelake")) return {2048, false};
+#endif
+  return {2048, true};
+}
+
+}  // namespace
+
+const Tuning kTuning = TuningOfProcessor();
+
+}  // namespace foothill::cpu
