@@ -34,6 +34,8 @@ foreach(source IN LISTS core_sources)
   set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
 endforeach()
 
+target_compile_definitions(ascendcl PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
+
 add_subdirectory(cpu/kernels)
 
 # The other libraries of a toolkit are empty. Linking or opening one brings in libascendcl, and

@@ -40,10 +40,3 @@ aclnnStatus PhaseTwo(const char* name, void* workspace, uint64_t workspace_size,
                      aclOpExecutor* executor, aclrtStream stream);
 
 }  // namespace foothill
-
-// Defines an operator's second entry point.
-#define FOOTHILL_PHASE_TWO(name)                                                     \
-  aclnnStatus name(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, \
-                   aclrtStream stream) {                                             \
-    return ::foothill::PhaseTwo(#name, workspace, workspaceSize, executor, stream);  \
-  }

@@ -1,5 +1,5 @@
 #include "aclnnop/aclnn_sim_thread_exponential.h"
-#include "api/two_phase.h"
+#include "api/catalog.h"
 #include "plan/checks.h"
 
 namespace foothill {
@@ -41,4 +41,4 @@ aclnnStatus aclnnSimThreadExponentialGetWorkspaceSize(aclTensor* selfRef, int64_
         return Status();
       });
 }
-FOOTHILL_PHASE_TWO(aclnnSimThreadExponential)
+FOOTHILL_OPERATOR(aclnnSimThreadExponential, kFloatTypes)

@@ -2,7 +2,7 @@
 #include "aclnnop/aclnn_logical_not.h"
 #include "aclnnop/aclnn_logical_or.h"
 #include "aclnnop/aclnn_logical_xor.h"
-#include "api/two_phase.h"
+#include "api/catalog.h"
 #include "plan/checks.h"
 
 namespace foothill {
@@ -44,7 +44,7 @@ aclnnStatus aclnnLogicalOrGetWorkspaceSize(const aclTensor* self, const aclTenso
                    Out("out", out, kLogicalTypes)},
                   workspaceSize, executor, PlanBinary<math::LogicalOr>);
 }
-FOOTHILL_PHASE_TWO(aclnnLogicalOr)
+FOOTHILL_OPERATOR(aclnnLogicalOr, kLogicalTypes)
 
 aclnnStatus aclnnInplaceLogicalOrGetWorkspaceSize(aclTensor* selfRef, const aclTensor* other,
                                                   uint64_t* workspaceSize,
@@ -53,7 +53,7 @@ aclnnStatus aclnnInplaceLogicalOrGetWorkspaceSize(aclTensor* selfRef, const aclT
                   {InOut("selfRef", selfRef, kLogicalTypes), In("other", other, kLogicalTypes)},
                   workspaceSize, executor, PlanInplaceBinary<math::LogicalOr>);
 }
-FOOTHILL_PHASE_TWO(aclnnInplaceLogicalOr)
+FOOTHILL_OPERATOR(aclnnInplaceLogicalOr, kLogicalTypes)
 
 aclnnStatus aclnnLogicalAndGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
                                             aclTensor* out, uint64_t* workspaceSize,
@@ -63,7 +63,7 @@ aclnnStatus aclnnLogicalAndGetWorkspaceSize(const aclTensor* self, const aclTens
                    Out("out", out, kLogicalTypes)},
                   workspaceSize, executor, PlanBinary<math::LogicalAnd>);
 }
-FOOTHILL_PHASE_TWO(aclnnLogicalAnd)
+FOOTHILL_OPERATOR(aclnnLogicalAnd, kLogicalTypes)
 
 aclnnStatus aclnnInplaceLogicalAndGetWorkspaceSize(aclTensor* selfRef, const aclTensor* other,
                                                    uint64_t* workspaceSize,
@@ -72,7 +72,7 @@ aclnnStatus aclnnInplaceLogicalAndGetWorkspaceSize(aclTensor* selfRef, const acl
                   {InOut("selfRef", selfRef, kLogicalTypes), In("other", other, kLogicalTypes)},
                   workspaceSize, executor, PlanInplaceBinary<math::LogicalAnd>);
 }
-FOOTHILL_PHASE_TWO(aclnnInplaceLogicalAnd)
+FOOTHILL_OPERATOR(aclnnInplaceLogicalAnd, kLogicalTypes)
 
 aclnnStatus aclnnLogicalXorGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
                                             aclTensor* out, uint64_t* workspaceSize,
@@ -82,7 +82,7 @@ aclnnStatus aclnnLogicalXorGetWorkspaceSize(const aclTensor* self, const aclTens
                    Out("out", out, kLogicalTypes)},
                   workspaceSize, executor, PlanBinary<math::LogicalXor>);
 }
-FOOTHILL_PHASE_TWO(aclnnLogicalXor)
+FOOTHILL_OPERATOR(aclnnLogicalXor, kLogicalTypes)
 
 aclnnStatus aclnnLogicalNotGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                             uint64_t* workspaceSize, aclOpExecutor** executor) {
@@ -90,11 +90,11 @@ aclnnStatus aclnnLogicalNotGetWorkspaceSize(const aclTensor* self, aclTensor* ou
                   {In("self", self, kLogicalTypes), Out("out", out, kLogicalTypes)}, workspaceSize,
                   executor, PlanNot);
 }
-FOOTHILL_PHASE_TWO(aclnnLogicalNot)
+FOOTHILL_OPERATOR(aclnnLogicalNot, kLogicalTypes)
 
 aclnnStatus aclnnInplaceLogicalNotGetWorkspaceSize(aclTensor* selfRef, uint64_t* workspaceSize,
                                                    aclOpExecutor** executor) {
   return PhaseOne("aclnnInplaceLogicalNot", {InOut("selfRef", selfRef, kLogicalTypes)},
                   workspaceSize, executor, PlanInplaceNot);
 }
-FOOTHILL_PHASE_TWO(aclnnInplaceLogicalNot)
+FOOTHILL_OPERATOR(aclnnInplaceLogicalNot, kLogicalTypes)

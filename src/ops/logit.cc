@@ -1,6 +1,6 @@
 #include "aclnnop/aclnn_logit.h"
 #include "aclnnop/aclnn_logit_grad.h"
-#include "api/two_phase.h"
+#include "api/catalog.h"
 #include "plan/checks.h"
 
 namespace foothill {
@@ -39,7 +39,7 @@ aclnnStatus aclnnLogitGetWorkspaceSize(const aclTensor* input, double eps, const
                     return Status();
                   });
 }
-FOOTHILL_PHASE_TWO(aclnnLogit)
+FOOTHILL_OPERATOR(aclnnLogit, kFloatTypes)
 
 aclnnStatus aclnnLogitGradGetWorkspaceSize(const aclTensor* x, const aclTensor* dy, double eps,
                                            aclTensor* dx, uint64_t* workspaceSize,
@@ -54,4 +54,4 @@ aclnnStatus aclnnLogitGradGetWorkspaceSize(const aclTensor* x, const aclTensor* 
                     return Status();
                   });
 }
-FOOTHILL_PHASE_TWO(aclnnLogitGrad)
+FOOTHILL_OPERATOR(aclnnLogitGrad, kFloatTypes)

@@ -1,6 +1,6 @@
 #include "aclnnop/aclnn_kthvalue.h"
 #include "aclnnop/aclnn_median.h"
-#include "api/two_phase.h"
+#include "api/catalog.h"
 #include "plan/checks.h"
 
 namespace foothill {
@@ -82,13 +82,13 @@ aclnnStatus aclnnNanMedianGetWorkspaceSize(const aclTensor* self, aclTensor* out
   return WholeTensor("aclnnNanMedian", Select::Rule::kNanMedian, self, out, workspaceSize,
                      executor);
 }
-FOOTHILL_PHASE_TWO(aclnnNanMedian)
+FOOTHILL_OPERATOR(aclnnNanMedian, kMedianTypes)
 
 aclnnStatus aclnnMedianGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                         uint64_t* workspaceSize, aclOpExecutor** executor) {
   return WholeTensor("aclnnMedian", Select::Rule::kMedian, self, out, workspaceSize, executor);
 }
-FOOTHILL_PHASE_TWO(aclnnMedian)
+FOOTHILL_OPERATOR(aclnnMedian, kMedianTypes)
 
 aclnnStatus aclnnNanMedianDimGetWorkspaceSize(const aclTensor* self, int64_t dim, bool keepDim,
                                               aclTensor* valuesOut, aclTensor* indicesOut,
@@ -96,7 +96,7 @@ aclnnStatus aclnnNanMedianDimGetWorkspaceSize(const aclTensor* self, int64_t dim
   return AlongAxis("aclnnNanMedianDim", {Select::Rule::kNanMedian, dim, keepDim}, self, valuesOut,
                    indicesOut, workspaceSize, executor);
 }
-FOOTHILL_PHASE_TWO(aclnnNanMedianDim)
+FOOTHILL_OPERATOR(aclnnNanMedianDim, kMedianTypes)
 
 aclnnStatus aclnnMedianDimGetWorkspaceSize(const aclTensor* self, int64_t dim, bool keepDim,
                                            aclTensor* valuesOut, aclTensor* indicesOut,
@@ -104,7 +104,7 @@ aclnnStatus aclnnMedianDimGetWorkspaceSize(const aclTensor* self, int64_t dim, b
   return AlongAxis("aclnnMedianDim", {Select::Rule::kMedian, dim, keepDim}, self, valuesOut,
                    indicesOut, workspaceSize, executor);
 }
-FOOTHILL_PHASE_TWO(aclnnMedianDim)
+FOOTHILL_OPERATOR(aclnnMedianDim, kMedianTypes)
 
 aclnnStatus aclnnKthvalueGetWorkspaceSize(const aclTensor* self, int64_t k, int64_t dim,
                                           bool keepDim, aclTensor* valuesOut, aclTensor* indicesOut,
@@ -112,4 +112,4 @@ aclnnStatus aclnnKthvalueGetWorkspaceSize(const aclTensor* self, int64_t k, int6
   return AlongAxis("aclnnKthvalue", {Select::Rule::kPlace, dim, keepDim, k}, self, valuesOut,
                    indicesOut, workspaceSize, executor);
 }
-FOOTHILL_PHASE_TWO(aclnnKthvalue)
+FOOTHILL_OPERATOR(aclnnKthvalue, kMedianTypes)

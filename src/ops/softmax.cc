@@ -2,7 +2,7 @@
 #include "aclnnop/aclnn_logsoftmax_backward.h"
 #include "aclnnop/aclnn_softmax.h"
 #include "aclnnop/aclnn_softmax_backward.h"
-#include "api/two_phase.h"
+#include "api/catalog.h"
 #include "plan/checks.h"
 
 namespace foothill {
@@ -48,13 +48,13 @@ aclnnStatus aclnnSoftmaxGetWorkspaceSize(const aclTensor* self, int64_t dim, acl
                                          uint64_t* workspaceSize, aclOpExecutor** executor) {
   return Forward("aclnnSoftmax", math::Softmax{}, self, dim, out, workspaceSize, executor);
 }
-FOOTHILL_PHASE_TWO(aclnnSoftmax)
+FOOTHILL_OPERATOR(aclnnSoftmax, kSoftmaxTypes)
 
 aclnnStatus aclnnLogSoftmaxGetWorkspaceSize(const aclTensor* self, int64_t dim, aclTensor* out,
                                             uint64_t* workspaceSize, aclOpExecutor** executor) {
   return Forward("aclnnLogSoftmax", math::LogSoftmax{}, self, dim, out, workspaceSize, executor);
 }
-FOOTHILL_PHASE_TWO(aclnnLogSoftmax)
+FOOTHILL_OPERATOR(aclnnLogSoftmax, kSoftmaxTypes)
 
 aclnnStatus aclnnSoftmaxBackwardGetWorkspaceSize(const aclTensor* gradOutput,
                                                  const aclTensor* output, int64_t dim,
@@ -63,7 +63,7 @@ aclnnStatus aclnnSoftmaxBackwardGetWorkspaceSize(const aclTensor* gradOutput,
   return Backward("aclnnSoftmaxBackward", math::SoftmaxBackward{}, gradOutput, output, dim, out,
                   workspaceSize, executor);
 }
-FOOTHILL_PHASE_TWO(aclnnSoftmaxBackward)
+FOOTHILL_OPERATOR(aclnnSoftmaxBackward, kSoftmaxTypes)
 
 aclnnStatus aclnnLogSoftmaxBackwardGetWorkspaceSize(const aclTensor* gradOutput,
                                                     const aclTensor* output, int64_t dim,
@@ -72,4 +72,4 @@ aclnnStatus aclnnLogSoftmaxBackwardGetWorkspaceSize(const aclTensor* gradOutput,
   return Backward("aclnnLogSoftmaxBackward", math::LogSoftmaxBackward{}, gradOutput, output, dim,
                   out, workspaceSize, executor);
 }
-FOOTHILL_PHASE_TWO(aclnnLogSoftmaxBackward)
+FOOTHILL_OPERATOR(aclnnLogSoftmaxBackward, kSoftmaxTypes)
