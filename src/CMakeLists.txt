@@ -9,8 +9,19 @@ target_include_directories(foothill_internal INTERFACE . "${PROJECT_SOURCE_DIR}/
 # The error bounds count roundings, so only an explicit MulAdd may be fused.
 target_compile_options(foothill_internal INTERFACE -ffp-contract=off -fno-math-errno)
 
-file(GLOB core_sources CONFIGURE_DEPENDS
-  api/*.cc base/*.cc cpu/*.cc ops/*.cc plan/*.cc runtime/*.cc)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
+list(FILTER core_sources EXCLUDE REGEX "^(cuda|cpu/kernels)/")
+
+# Makes one translation unit of the target's sources in each folder.
+function(foothill_unite_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "in/${folder}" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+endfunction()
 
 # libascendcl holds all the code, and so the one copy of global state. -z nodelete keeps it loaded
 # after a dlclose, because its threads may still be running.
@@ -26,14 +37,7 @@ target_link_options(ascendcl PRIVATE
   LINKER:-Bsymbolic-functions)
 set_property(TARGET ascendcl PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
-# One translation unit for each folder.
-set_target_properties(ascendcl PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS core_sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME folder)
-  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
-endforeach()
-
+foothill_unite_folders(ascendcl)
 target_compile_definitions(ascendcl PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(cpu/kernels)

@@ -62,10 +62,10 @@ aclnnStatus DestroyList(Call call, const void* handle) {
 
 aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType,
                            const int64_t* stride, int64_t offset, aclFormat format,
-                           const int64_t* /*storageDims*/, uint64_t /*storageDimsNum*/,
+                           const int64_t* /*storageDims*/, uint64_t storageDimsNum,
                            void* tensorData) {
   return Create<aclTensor, TensorDescriptor>(__func__, [&](TensorDescriptor& tensor) {
-    tensor = {{static_cast<DType>(dataType), format, offset, {}, {}},
+    tensor = {{static_cast<DType>(dataType), format, offset, {}, {}, storageDimsNum},
               static_cast<std::byte*>(tensorData)};
     FOOTHILL_TRY(CopyArray("viewDims", viewDims, "viewDimsNum", viewDimsNum, kMostDimensions,
                            &tensor.layout.sizes));

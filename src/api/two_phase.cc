@@ -16,24 +16,55 @@
 namespace foothill {
 namespace {
 
-Status Bind(std::span<const Parameter> parameters, std::vector<View>& views,
-            std::vector<Executor::Binding>& bindings) {
-  views.resize(parameters.size());
-  bindings.reserve(parameters.size());
-  for (size_t slot = 0; slot < parameters.size(); ++slot) {
-    const Parameter& parameter = parameters[slot];
-    std::shared_ptr<TensorDescriptor> tensor;
-    FOOTHILL_TRY(Handles<TensorDescriptor>::Find(parameter.name, parameter.tensor, &tensor));
-    FOOTHILL_TRY(MakeView(parameter, tensor->layout, static_cast<int>(slot), &views[slot]));
-    bindings.push_back({parameter.tensor, parameter.access, tensor->data});
+using Bindings = std::vector<Executor::Binding>;
+
+Status BindTensor(const Parameter& parameter, const aclTensor* handle, std::vector<View>& views,
+                  Bindings& bindings) {
+  if (handle == nullptr) {
+    views.push_back({parameter.name, View::kNoSlot, DType::kFloat, 0, Shape::Of({0}), {}});
+    bindings.push_back({nullptr, parameter.access, nullptr});
+    return {};
+  }
+  std::shared_ptr<TensorDescriptor> tensor;
+  FOOTHILL_TRY(Handles<TensorDescriptor>::Find(parameter.name, handle, &tensor));
+  bindings.push_back({handle, parameter.access, tensor->data});
+  const auto slot = static_cast<int>(views.size());
+  if (parameter.adapt == nullptr) {
+    return MakeView(parameter, tensor->layout, slot, &views.emplace_back());
+  }
+  TensorLayout layout = tensor->layout;
+  FOOTHILL_TRY(parameter.adapt(parameter.name, layout));
+  return MakeView(parameter, layout, slot, &views.emplace_back());
+}
+
+Status BindParameter(const Parameter& parameter, std::vector<View>& views, Bindings& bindings) {
+  if (!parameter.is_list) return BindTensor(parameter, parameter.tensor, views, bindings);
+  if (parameter.list == nullptr) return {};
+  std::shared_ptr<TensorListDescriptor> list;
+  FOOTHILL_TRY(Handles<TensorListDescriptor>::Find(parameter.name, parameter.list, &list));
+  for (const aclTensor* item : list->values) {
+    FOOTHILL_TRY(CheckNotNull(parameter.name, item, ACLNN_ERR_PARAM_NULLPTR));
+    FOOTHILL_TRY(BindTensor(parameter, item, views, bindings));
   }
   return {};
 }
 
-Status MakePlan(const Planner& planner, std::span<const View> views, const Backend& backend,
-                Plan& plan) {
+Status MakePlan(std::span<const Parameter> parameters, const Planner& planner,
+                const Backend& backend, Plan& plan, Bindings& bindings) {
+  plan.arguments.reserve(parameters.size());
+  bindings.reserve(parameters.size());
+  std::array<size_t, kMaxParameters + 1> firsts{};
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    FOOTHILL_TRY(BindParameter(parameters[i], plan.arguments, bindings));
+    firsts[i + 1] = plan.arguments.size();
+  }
+  std::array<Argument, kMaxParameters> arguments;
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    arguments[i] = {std::span(plan.arguments).subspan(firsts[i], firsts[i + 1] - firsts[i])};
+  }
+
   const DefaultFloatMode mode;
-  FOOTHILL_TRY(planner(plan, views));
+  FOOTHILL_TRY(planner(plan, arguments));
   for (const Step& step : plan.steps) {
     uint64_t bytes = 0;
     FOOTHILL_TRY(backend.GetWorkspaceBytes(step, &bytes));
@@ -51,17 +82,18 @@ aclnnStatus PlanOperator(const char* name, std::span<const Parameter> parameters
   if (executor != nullptr) *executor = nullptr;
   return Enter({name, "GetWorkspaceSize"}, [&](Runtime& runtime) {
     for (const Parameter& parameter : parameters) {
-      FOOTHILL_TRY(CheckNotNull(parameter.name, parameter.tensor, ACLNN_ERR_PARAM_NULLPTR));
+      if (parameter.optional) continue;
+      const void* handle =
+          parameter.is_list ? static_cast<const void*>(parameter.list) : parameter.tensor;
+      FOOTHILL_TRY(CheckNotNull(parameter.name, handle, ACLNN_ERR_PARAM_NULLPTR));
     }
     FOOTHILL_TRY(CheckNotNull("workspaceSize", workspace_size, ACLNN_ERR_PARAM_NULLPTR));
     FOOTHILL_TRY(CheckNotNull("executor", executor, ACLNN_ERR_PARAM_NULLPTR));
 
-    std::vector<View> views;
-    std::vector<Executor::Binding> bindings;
-    FOOTHILL_TRY(Bind(parameters, views, bindings));
     Plan plan;
     plan.name = name;
-    FOOTHILL_TRY(MakePlan(planner, views, runtime.backend(), plan));
+    Bindings bindings;
+    FOOTHILL_TRY(MakePlan(parameters, planner, runtime.backend(), plan, bindings));
 
     const uint64_t workspace_bytes = plan.workspace_bytes;
     *executor = static_cast<aclOpExecutor*>(

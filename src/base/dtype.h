@@ -19,6 +19,7 @@ enum class DType : int32_t {
   kInt16 = ACL_INT16,
   kInt32 = ACL_INT32,
   kInt64 = ACL_INT64,
+  kInt4 = ACL_INT4,
   kUint8 = ACL_UINT8,
   kBool = ACL_BOOL,
   kComplex64 = ACL_COMPLEX64,
@@ -62,6 +63,7 @@ std::ostream& operator<<(std::ostream& out, DTypeSet set);
 inline constexpr DTypeSet kFloatTypes = {DType::kFloat, DType::kFloat16, DType::kBFloat16};
 inline constexpr DTypeSet kIntegerTypes = {DType::kInt8, DType::kInt16, DType::kInt32,
                                            DType::kInt64, DType::kUint8};
+inline constexpr DTypeSet kRealTypes = kFloatTypes | DTypeSet{DType::kDouble};
 inline constexpr DTypeSet kComplexTypes = {DType::kComplex64, DType::kComplex128};
 
 }  // namespace foothill

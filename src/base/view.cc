@@ -2,8 +2,15 @@
 
 #include <cstdlib>
 #include <ostream>
+#include <utility>
 
 namespace foothill {
+
+Shape Shape::Of(std::initializer_list<int64_t> sizes) {
+  Shape shape;
+  for (const int64_t size : sizes) shape.sizes[shape.rank++] = size;
+  return shape;
+}
 
 int64_t Shape::Count() const {
   uint64_t count = 1;  // the other sizes of an empty shape may wrap it
@@ -66,6 +73,52 @@ View View::Narrow(int axis, int64_t first, int64_t length) const {
   part.shape.sizes[axis] = length;
   if (length == 1) part.strides[axis] = 0;
   return part;
+}
+
+View View::Slice(int axis, int64_t first, int64_t length, int64_t step) const {
+  View part = Narrow(axis, first, length);
+  if (length > 1) part.strides[axis] *= step;
+  return part;
+}
+
+View View::At(int axis, int64_t index) const {
+  View part = Narrow(axis, index, 1);
+  part.strides = Shape{shape.rank, strides}.Without(axis).sizes;
+  part.shape = shape.Without(axis);
+  return part;
+}
+
+View View::Transpose(int axis, int other) const {
+  View turned = *this;
+  std::swap(turned.shape.sizes[axis], turned.shape.sizes[other]);
+  std::swap(turned.strides[axis], turned.strides[other]);
+  return turned;
+}
+
+std::optional<View> View::Reshape(const Shape& target) const {
+  if (target.Count() != shape.Count()) return {};
+  View result = *this;
+  result.shape = target;
+  result.strides = {};
+  if (Empty()) return result;
+
+  // `run` elements, `stride` apart, are left of the axes from `next` on.
+  int next = shape.rank;
+  int64_t run = 1;
+  int64_t stride = 0;
+  for (int axis = target.rank - 1; axis >= 0; --axis) {
+    if (target[axis] == 1) continue;
+    while (run % target[axis] != 0) {
+      if (shape[--next] == 1) continue;
+      if (run == 1) stride = strides[next];
+      if (strides[next] != stride * run) return {};
+      run *= shape[next];
+    }
+    result.strides[axis] = stride;
+    run /= target[axis];
+    if (run > 1) stride *= target[axis];
+  }
+  return result;
 }
 
 View View::Unsqueeze(int axis) const {

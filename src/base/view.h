@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <initializer_list>
 #include <iosfwd>
+#include <optional>
 
 #include "base/dtype.h"
 
@@ -13,6 +15,9 @@ inline constexpr int kMaxRank = 8;
 struct Shape {
   int rank = 0;
   std::array<int64_t, kMaxRank> sizes{};  // 0 beyond the rank
+
+  // At most kMaxRank sizes.
+  static Shape Of(std::initializer_list<int64_t> sizes);
 
   int64_t operator[](int axis) const { return sizes[axis]; }
   bool operator==(const Shape&) const = default;
@@ -33,6 +38,9 @@ struct Extent {
 // Strided elements in the buffer of one slot. It holds no address, so a plan outlives a rebinding.
 // Phase one has checked that its element count and its extent fit in 63 bits.
 struct View {
+  static constexpr int kTemporarySlot = -1;  // memory that the launch owns
+  static constexpr int kNoSlot = -2;         // an optional tensor that was null; it is empty
+
   const char* name = "";  // of the operator's parameter, for messages
   int slot = 0;
   DType dtype = DType::kFloat;
@@ -40,6 +48,7 @@ struct View {
   Shape shape;
   std::array<int64_t, kMaxRank> strides{};  // 0 on every axis of length 1, and in an empty view
 
+  bool Given() const { return slot != kNoSlot; }
   bool Empty() const { return shape.Count() == 0; }
   Extent Bytes() const;
 
@@ -49,6 +58,13 @@ struct View {
   // `target` must be a shape that this one broadcasts to.
   View BroadcastTo(const Shape& target) const;
   View Narrow(int axis, int64_t first, int64_t length) const;
+  // `length` elements of an axis from `first` on, `step` apart. The step may be 0 or negative.
+  View Slice(int axis, int64_t first, int64_t length, int64_t step) const;
+  // Takes one element of an axis, and removes the axis.
+  View At(int axis, int64_t index) const;
+  View Transpose(int axis, int other) const;
+  // The same elements in row-major order with another shape, if strides can express that.
+  std::optional<View> Reshape(const Shape& target) const;
   // Inserts an axis of length 1.
   View Unsqueeze(int axis) const;
   View AtLeast1D() const { return shape.rank == 0 ? Unsqueeze(0) : *this; }

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 
+#include "cpu/execute.h"
 #include "cpu/kernels.h"
 #include "cpu/team.h"
 #include "plan/launch.h"
@@ -19,6 +22,8 @@ struct Job {
   const Step& step;
   const Kernels& kernels;
   const Team& team;
+  // Set by the thread that called the driver. The launch's later steps do not run.
+  std::optional<BadIndex>& bad_index;
 
   // `operand` counts as in Offsets.
   std::byte* Address(int operand) const { return launch.Address(OperandOf(step, operand)); }
@@ -34,6 +39,17 @@ void Run(const Job& job, const Select& select);
 void Run(const Job& job, const Random& random);
 
 uint64_t WorkspaceBytes(const Step& step, const Select& select);
+
+// Roughly how long a step takes, in elements of a Logit. A kind for which this is far off has an
+// overload.
+template <class Kind>
+int64_t Effort(const Step& step, const Kind& /*kind*/) {
+  int64_t most = 0;
+  for (const View& view : step.inputs) most = std::max(most, view.shape.Count());
+  for (const View& view : step.outputs) most = std::max(most, view.shape.Count());
+  return most;
+}
+int64_t Effort(const Step& step, const Map& map);
 
 constexpr int64_t DivideUp(int64_t count, int64_t size) {
   return count / size + static_cast<int64_t>(count % size != 0);

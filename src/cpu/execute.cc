@@ -5,23 +5,12 @@
 
 #include "base/float_mode.h"
 #include "cpu/drivers.h"
+#include "cpu/movement/drivers.h"
+#include "cpu/product/drivers.h"
+#include "cpu/reduction/drivers.h"
 #include "cpu/tuning.h"
 
 namespace foothill::cpu {
-
-namespace {
-
-// Roughly how long a step takes, in elements of a Logit. Logic on single bytes is the one kernel
-// that is several times faster.
-int64_t Effort(const Step& step) {
-  const int64_t count = (step.inputs.empty() ? step.outputs : step.inputs)[0].shape.Count();
-  const auto is_byte = [](const View& view) { return SizeOf(view.dtype) == 1; };
-  const bool on_bytes = std::holds_alternative<Map>(step.kind) && is_byte(step.outputs[0]) &&
-                        std::all_of(step.inputs.begin(), step.inputs.end(), is_byte);
-  return on_bytes ? count / 6 : count;
-}
-
-}  // namespace
 
 bool Job::BypassesCache() const {
   constexpr int64_t kLargeBytes = int64_t{32} << 20;
@@ -39,18 +28,24 @@ uint64_t WorkspaceBytes(const Step& step) {
 bool IsSmall(const Launch& launch) {
   int64_t room = 2 * kGrain;
   for (const Step& step : launch.plan->steps) {
-    const int64_t effort = Effort(step);
+    const int64_t effort =
+        std::visit([&](const auto& kind) { return Effort(step, kind); }, step.kind);
     if (effort > room) return false;
     room -= effort;
   }
   return true;
 }
 
-void Execute(const Launch& launch, const Kernels& kernels, const Team& team) noexcept {
+std::optional<BadIndex> Execute(const Launch& launch, const Kernels& kernels,
+                                const Team& team) noexcept {
   const DefaultFloatMode mode;
+  std::optional<BadIndex> bad_index;
   for (const Step& step : launch.plan->steps) {
-    std::visit([&](const auto& kind) { Run({launch, step, kernels, team}, kind); }, step.kind);
+    const Job job = {launch, step, kernels, team, bad_index};
+    std::visit([&](const auto& kind) { Run(job, kind); }, step.kind);
+    if (bad_index) break;
   }
+  return bad_index;
 }
 
 }  // namespace foothill::cpu

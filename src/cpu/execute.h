@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "base/status.h"
 #include "cpu/team.h"
@@ -22,7 +23,16 @@ uint64_t WorkspaceBytes(const Step& step);
 // Whether one thread finishes the launch in about the time that waking another would take.
 bool IsSmall(const Launch& launch);
 
-// Runs the launch to its end, in the default floating-point mode. It allocates nothing.
-void Execute(const Launch& launch, const Kernels& kernels, const Team& team) noexcept;
+// An element of an index tensor that lies outside its axis.
+struct BadIndex {
+  const char* argument;
+  int64_t index;
+  int64_t length;  // of the axis
+};
+
+// Runs the launch to its end or to a bad index, in the default floating-point mode. It allocates
+// nothing.
+std::optional<BadIndex> Execute(const Launch& launch, const Kernels& kernels,
+                                const Team& team) noexcept;
 
 }  // namespace foothill::cpu

@@ -125,6 +125,10 @@ struct RandomBlock {
 inline constexpr int64_t kRandomStep = 64;
 using RandomKernel = void (*)(const Random& random, const RandomBlock& block);
 
+struct MovementKernels;
+struct ReductionKernels;
+struct ProductKernels;
+
 // Each function gives the kernel for a dtype that the drivers may ask for.
 struct Kernels {
   const char* instruction_set;
@@ -138,6 +142,9 @@ struct Kernels {
              const SelectKernels<int64_t>&>
       select;
   RandomKernel (*random)(DType dtype);
+  const MovementKernels& movement;
+  const ReductionKernels& reduction;
+  const ProductKernels& product;
   // Orders the thread's non-temporal stores before what it does next.
   void (*fence)();
 };

@@ -109,6 +109,14 @@ KernelTypes TypesFor(const Step& step, const Map& map) {
 
 }  // namespace
 
+// Logic on single bytes is the one kernel that is several times faster than the rest.
+int64_t Effort(const Step& step, const Map& /*map*/) {
+  const auto is_byte = [](const View& view) { return SizeOf(view.dtype) == 1; };
+  const bool on_bytes =
+      is_byte(step.outputs[0]) && std::all_of(step.inputs.begin(), step.inputs.end(), is_byte);
+  return step.outputs[0].shape.Count() / (on_bytes ? 6 : 1);
+}
+
 void Run(const Job& job, const Copy& /*copy*/) {
   const View& output = job.step.outputs[0];
   const CopyKernel kernel = job.kernels.copy(SizeOf(output.dtype));

@@ -47,7 +47,7 @@ class CpuQueue final : public Queue {
       launch.temporary = temporary.get();
     }
     if (!solo_) solo_.emplace(1);
-    return Submit(RunKernels{std::move(launch), &kernels_, std::move(temporary)});
+    return Submit(RunKernels{std::move(launch), &kernels_, std::move(temporary), &failure_});
   }
 
   Status Add(CopyBytes&& copy) override { return Submit(std::move(copy)); }
@@ -78,8 +78,7 @@ class CpuQueue final : public Queue {
     return engine_.Wait([&] { return lane_.finished() >= added; }, deadline);
   }
 
-  // Everything that can fail has been done at submission.
-  Status TakeFailure() override { return {}; }
+  Status TakeFailure() override { return failure_.Take(); }
 
  private:
   Status Submit(Task&& task) {
@@ -94,6 +93,7 @@ class CpuQueue final : public Queue {
   Engine& engine_;
   const Kernels& kernels_;
   Engine::Lane lane_;
+  Failure failure_;
   std::optional<Team> solo_;  // for inline launches; made with the first launch
 };
 

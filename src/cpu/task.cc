@@ -27,6 +27,23 @@ bool Overlaps(const CopyBytes& copy) {
 
 }  // namespace
 
+void Failure::Set(const char* name, const BadIndex& bad_index) noexcept {
+  const std::lock_guard lock(mutex_);
+  if (name_ != nullptr) return;
+  name_ = name;
+  bad_index_ = bad_index;
+}
+
+Status Failure::Take() {
+  if (name_ == nullptr) return {};
+  const std::lock_guard lock(mutex_);
+  const char* name = name_.exchange(nullptr);
+  if (name == nullptr) return {};
+  return Error(ACL_ERROR_RT_AICORE_EXCEPTION, name, " failed on the stream: ", bad_index_.argument,
+               " holds ", bad_index_.index, "; expected an index in the range 0..",
+               bad_index_.length - 1);
+}
+
 bool CanRun(const Task& task) {
   const auto* await = std::get_if<AwaitStamp>(&task);
   return await == nullptr || await->stamp->reached;
@@ -51,7 +68,8 @@ int64_t WeightOf(const Task& task) {
 
 void Run(const Task& task, const Team* team) noexcept {
   if (const auto* run = std::get_if<RunKernels>(&task)) {
-    Execute(run->launch, *run->kernels, *team);
+    const auto bad_index = Execute(run->launch, *run->kernels, *team);
+    if (bad_index) run->failure->Set(run->launch.plan->name, *bad_index);
   } else if (const auto* copy = std::get_if<CopyBytes>(&task)) {
     Share(copy->count, Overlaps(*copy) ? nullptr : team, [copy](size_t offset, size_t length) {
       std::memmove(static_cast<std::byte*>(copy->to) + offset,

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <memory>
+#include <mutex>
 #include <variant>
 
 #include "cpu/execute.h"
@@ -18,10 +19,23 @@ struct Stamp {
   std::atomic<bool> reached{false};
 };
 
+// The first launch of a queue that failed since the last synchronisation.
+class Failure {
+ public:
+  void Set(const char* name, const BadIndex& bad_index) noexcept;
+  Status Take();
+
+ private:
+  std::mutex mutex_;
+  std::atomic<const char*> name_{nullptr};
+  BadIndex bad_index_{};
+};
+
 struct RunKernels {
   Launch launch;
   const Kernels* kernels = nullptr;
   Memory temporary;
+  Failure* failure = nullptr;
 };
 
 struct SetStamp {

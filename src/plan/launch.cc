@@ -8,10 +8,8 @@
 namespace foothill {
 namespace {
 
-constexpr uint64_t kTemporaryAlignment = 64;
-
 Status CheckAddress(const Launch& launch, const View& view) {
-  if (view.Empty()) return {};
+  if (view.Empty() || view.slot == View::kTemporarySlot) return {};
   const void* address = launch.addresses[view.slot];
   if (address == nullptr) {
     return Error(ACLNN_ERR_PARAM_NULLPTR, view.name,
@@ -41,24 +39,29 @@ Status CheckWorkspace(uint64_t needed, const void* workspace, uint64_t bytes) {
 
 // Compares extents alone, so interleaved views count as overlapping.
 bool MayOverlap(const Launch& launch, const View& a, const View& b) {
-  const auto base_a = reinterpret_cast<uintptr_t>(launch.addresses[a.slot]);
-  const auto base_b = reinterpret_cast<uintptr_t>(launch.addresses[b.slot]);
+  if (a.Empty() || b.Empty() || (a.slot < 0) != (b.slot < 0)) return false;
+  const auto base = [&](const View& view) {
+    return view.slot < 0 ? 0 : reinterpret_cast<uintptr_t>(launch.addresses[view.slot]);
+  };
   const Extent in_a = a.Bytes();
   const Extent in_b = b.Bytes();
-  return std::max(base_a + in_a.begin, base_b + in_b.begin) <
-         std::min(base_a + in_a.end, base_b + in_b.end);
+  return std::max(base(a) + in_a.begin, base(b) + in_b.begin) <
+         std::min(base(a) + in_a.end, base(b) + in_b.end);
 }
 
 bool SameElements(const Launch& launch, const View& a, const View& b) {
-  return launch.Address(a) == launch.Address(b) && SizeOf(a.dtype) == SizeOf(b.dtype) &&
-         a.shape == b.shape && a.strides == b.strides;
+  const bool same_start =
+      a.slot == b.slot ? a.offset == b.offset : launch.Address(a) == launch.Address(b);
+  return same_start && SizeOf(a.dtype) == SizeOf(b.dtype) && a.shape == b.shape &&
+         a.strides == b.strides;
 }
 
 bool WritesInPlace(const Launch& launch, const Step& step) {
   for (const View& output : step.outputs) {
-    if (output.MayOverlapItself()) return false;
+    if (!output.Empty() && output.MayOverlapItself()) return false;
     for (const View& input : step.inputs) {
-      if (MayOverlap(launch, input, output) && !SameElements(launch, input, output)) return false;
+      if (!MayOverlap(launch, input, output)) continue;
+      if (!SameElements(launch, input, output) || !step.traits().in_place) return false;
     }
     for (const View& other : step.outputs) {
       if (&other != &output && MayOverlap(launch, other, output)) return false;
@@ -67,24 +70,14 @@ bool WritesInPlace(const Launch& launch, const Step& step) {
   return true;
 }
 
-// Adds `step` to `plan` with its outputs in the temporary, and then the copies from there.
-Status AddDetour(const Step& step, Plan& plan, Launch& launch) {
+// Adds `step` to `plan` with its outputs in temporaries, and then the copies from there.
+Status AddDetour(const Step& step, Plan& plan) {
   Step detour = step;
-  int64_t used = 0;
   for (View& output : detour.outputs) {
-    const int size = SizeOf(output.dtype);
-    output = output.Dense();
-    output.slot = Launch::kTemporarySlot;
-    output.offset = used / size;
-    int64_t bytes = 0;
-    if (__builtin_mul_overflow(output.shape.Count(), size, &bytes) ||
-        __builtin_add_overflow(bytes, used + kTemporaryAlignment, &used)) {
-      return Error(ACL_ERROR_RT_MEMORY_ALLOCATION, output.name, " of shape ", output.shape,
-                   " overlaps and needs a temporary of 2^63 bytes or more; expected less");
-    }
-    used -= used % static_cast<int64_t>(kTemporaryAlignment);
+    if (output.Empty()) continue;
+    FOOTHILL_TRY(plan.AddTemporary(output.name, output.dtype, Shape(output.shape), &output));
   }
-  launch.temporary_bytes = std::max<uint64_t>(launch.temporary_bytes, used);
+  if (step.traits().writes_part) plan.Add(Copy{}, {step.outputs[0]}, {detour.outputs[0]});
   plan.steps.push_back(detour);
   for (size_t i = 0; i < step.outputs.size(); ++i) {
     plan.Add(Copy{}, {detour.outputs[i]}, {step.outputs[i]});
@@ -92,17 +85,55 @@ Status AddDetour(const Step& step, Plan& plan, Launch& launch) {
   return {};
 }
 
-Status AvoidOverlap(Launch& launch) {
+// Whether a step writes an argument that shares bytes with another, which a later step reads.
+bool SpoilsLaterInput(const Launch& launch) {
   const std::vector<Step>& steps = launch.plan->steps;
-  const auto in_place = [&](const Step& step) { return WritesInPlace(launch, step); };
-  if (std::all_of(steps.begin(), steps.end(), in_place)) return {};
+  for (auto later = steps.begin(); later != steps.end(); ++later) {
+    for (auto step = steps.begin(); step != later; ++step) {
+      for (const View& output : step->outputs) {
+        for (const View& input : later->inputs) {
+          if (input.slot != output.slot && MayOverlap(launch, input, output)) return true;
+        }
+      }
+    }
+  }
+  return false;
+}
 
-  auto plan = std::make_shared<Plan>(Plan{launch.plan->name, {}, launch.plan->workspace_bytes});
+// Has the steps read copies of the arguments that none of them writes.
+Status CopyInputsFirst(std::vector<Step>& steps, Plan& plan) {
+  const auto written = [&](int slot) {
+    return std::any_of(steps.begin(), steps.end(), [&](const Step& step) {
+      return std::any_of(step.outputs.begin(), step.outputs.end(),
+                         [&](const View& output) { return output.slot == slot; });
+    });
+  };
+  for (Step& step : steps) {
+    for (View& input : step.inputs) {
+      if (input.slot < 0 || input.Empty() || written(input.slot)) continue;
+      const View source = input;
+      FOOTHILL_TRY(plan.AddTemporary(source.name, source.dtype, source.shape, &input));
+      plan.Add(Copy{}, {source}, {input});
+    }
+  }
+  return {};
+}
+
+Status AvoidOverlap(Launch& launch) {
+  const auto in_place = [&](const Step& step) { return WritesInPlace(launch, step); };
+  const bool spoils = SpoilsLaterInput(launch);
+  if (!spoils && std::all_of(launch.plan->steps.begin(), launch.plan->steps.end(), in_place)) {
+    return {};
+  }
+
+  auto plan = std::make_shared<Plan>(*launch.plan);
+  std::vector<Step> steps = std::exchange(plan->steps, {});
+  if (spoils) FOOTHILL_TRY(CopyInputsFirst(steps, *plan));
   for (const Step& step : steps) {
     if (in_place(step)) {
       plan->steps.push_back(step);
     } else {
-      FOOTHILL_TRY(AddDetour(step, *plan, launch));
+      FOOTHILL_TRY(AddDetour(step, *plan));
     }
   }
   launch.plan = std::move(plan);
@@ -119,7 +150,9 @@ Status MakeLaunch(std::shared_ptr<const Plan> plan, std::vector<std::byte*> addr
     for (const View& view : step.inputs) FOOTHILL_TRY(CheckAddress(*launch, view));
     for (const View& view : step.outputs) FOOTHILL_TRY(CheckAddress(*launch, view));
   }
-  return AvoidOverlap(*launch);
+  FOOTHILL_TRY(AvoidOverlap(*launch));
+  launch->temporary_bytes = launch->plan->temporary_bytes;
+  return {};
 }
 
 }  // namespace foothill

@@ -12,28 +12,25 @@ namespace foothill {
 
 // One run of a plan. It owns everything but the tensors' data, so it can wait in a queue.
 struct Launch {
-  // The slot of the buffer that takes results which may not be written in place.
-  static constexpr int kTemporarySlot = -1;
-
   std::shared_ptr<const Plan> plan;
   std::vector<std::byte*> addresses;  // by slot
   std::byte* workspace = nullptr;     // plan->workspace_bytes long, of any alignment
 
-  // Rarely above 0. If it is, the back end points `temporary` at that much device memory, aligned
+  // If this is above 0, the back end points `temporary` at that much device memory, aligned
   // to 16 bytes or more, for as long as the launch runs.
   uint64_t temporary_bytes = 0;
   std::byte* temporary = nullptr;
 
   // Where the view's element (0, ..., 0) is.
   std::byte* Address(const View& view) const {
-    std::byte* base = view.slot == kTemporarySlot ? temporary : addresses[view.slot];
+    std::byte* base = view.slot < 0 ? temporary : addresses[view.slot];
     return base + view.offset * SizeOf(view.dtype);
   }
 };
 
 // Phase two's checks: the workspace, and that each tensor with elements has an aligned address.
 // Where an output overlaps another operand, the launch gets a plan of its own that writes to the
-// temporary and copies from there.
+// temporary and copies from there. So every step reads the inputs as they were before the launch.
 Status MakeLaunch(std::shared_ptr<const Plan> plan, std::vector<std::byte*> addresses,
                   void* workspace, uint64_t workspace_bytes, Launch* launch);
 

@@ -17,19 +17,39 @@ struct TensorLayout {
   int64_t offset = 0;
   std::vector<int64_t> sizes;
   std::vector<int64_t> strides;  // one for each size, or none for row-major order
+  uint64_t storage_rank = 0;
 };
 
 enum class Access { kRead, kWrite, kReadWrite };
 
-// A tensor parameter of an operator, with the caller's argument. Its place among the operator's
-// tensor parameters is its slot.
+// A parameter of an operator that is a tensor or a list of them, with the caller's argument. Each
+// tensor, null or not, gets the next slot.
 struct Parameter {
   const char* name;
   const aclTensor* tensor;
   DTypeSet dtypes;
   Access access;
+  bool is_list = false;
+  const aclTensorList* list = nullptr;
+  bool optional = false;  // null gives a view that is not Given(), or a list of none
+  // Changes the layout before it is checked, for a leniency that clients rely on.
+  Status (*adapt)(const char* name, TensorLayout& layout) = nullptr;
+
+  constexpr Parameter Optional() const {
+    Parameter copy = *this;
+    copy.optional = true;
+    return copy;
+  }
+  constexpr Parameter Adapted(decltype(adapt) function) const {
+    Parameter copy = *this;
+    copy.adapt = function;
+    return copy;
+  }
 };
 
+constexpr Parameter InList(const char* name, const aclTensorList* list, DTypeSet dtypes) {
+  return {name, nullptr, dtypes, Access::kRead, true, list};
+}
 constexpr Parameter In(const char* name, const aclTensor* tensor, DTypeSet dtypes) {
   return {name, tensor, dtypes, Access::kRead};
 }

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
-#include <utility>
 #include <vector>
 
+#include "base/status.h"
 #include "base/view.h"
 #include "plan/step.h"
 
@@ -15,12 +14,15 @@ struct Plan {
   const char* name = "";  // such as aclnnSoftmax
   std::vector<Step> steps;
   uint64_t workspace_bytes = 0;  // the most that one step needs; each has it all in turn
+  std::vector<View> arguments;   // the tensors as the caller described them, by slot
+  uint64_t temporary_bytes = 0;
 
   // A step with nothing to write is left out.
-  void Add(const Step::Kind& kind, std::initializer_list<View> inputs,
-           std::initializer_list<View> outputs) {
-    if (!outputs.begin()->Empty()) steps.push_back({kind, inputs, outputs});
-  }
+  void Add(const Step::Kind& kind, std::vector<View> inputs, std::vector<View> outputs);
+
+  // A dense tensor that passes from step to step. Each launch has its own, aligned to 16 bytes or
+  // more, so the caller's workspace does not grow. It holds anything until a step writes it.
+  Status AddTemporary(const char* role, DType dtype, const Shape& shape, View* view);
 };
 
 }  // namespace foothill

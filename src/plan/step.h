@@ -6,21 +6,14 @@
 
 #include "base/view.h"
 #include "math/exponential.h"
-#include "math/logical.h"
-#include "math/logit.h"
 #include "math/softmax.h"
+#include "plan/steps/kinds.h"
+#include "plan/steps/map.h"
+#include "plan/steps/movement.h"
+#include "plan/steps/product.h"
+#include "plan/steps/reduction.h"
 
 namespace foothill {
-
-// Moves the bits of the input to the output. They have one shape and one dtype.
-struct Copy {};
-
-// Applies a functor to each element. All operands have the output's shape.
-struct Map {
-  using Functor = std::variant<math::Logit, math::ClampedLogit, math::LogitGrad, math::LogicalOr,
-                               math::LogicalAnd, math::LogicalXor, math::LogicalNot>;
-  Functor functor;
-};
 
 // Sums a term along one axis, then computes each element from that sum. All operands have one
 // shape, of rank 1 or more.
@@ -62,14 +55,25 @@ struct Random {
   int64_t first = 0;
 };
 
-// What a back end runs. When it does, no output is empty, and an output either is the very same
-// view as an input or shares no byte with it. Only the output of a Copy may overlap itself.
+// What a back end runs. When it does, some output has elements, and an output either shares no byte
+// with another operand or, if the traits allow it, is the very same view as an input. Only the
+// output of a Copy may overlap itself.
 struct Step {
-  using Kind = std::variant<Copy, Map, Rowwise, Select, Random>;
+  using Kind = decltype(kMovementKinds + kMapKinds + Kinds<Rowwise, Select, Random>() +
+                        kReductionKinds + kProductKinds)::Variant;
 
   Kind kind;
   std::vector<View> inputs;   // read
   std::vector<View> outputs;  // written
+
+  Traits traits() const {
+    return std::visit(
+        []<class Its>(const Its&) {
+          if constexpr (requires { Its::kTraits; }) return Its::kTraits;
+          return Traits();
+        },
+        kind);
+  }
 };
 
 }  // namespace foothill

@@ -13,5 +13,8 @@ extern const SelectKernels<float> kSelectFloat;
 extern const SelectKernels<int32_t> kSelectInt32;
 extern const SelectKernels<int64_t> kSelectInt64;
 RandomKernel FindRandom(DType dtype);
+extern const MovementKernels kMovement;
+extern const ReductionKernels kReduction;
+extern const ProductKernels kProduct;
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

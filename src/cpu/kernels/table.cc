@@ -16,6 +16,9 @@ extern constinit const Kernels kKernels = {
     .rowwise = FindRowwise,
     .select = {kSelectFloat, kSelectInt32, kSelectInt64},
     .random = FindRandom,
+    .movement = kMovement,
+    .reduction = kReduction,
+    .product = kProduct,
     .fence = [] { hwy::FlushStream(); },
 };
 

@@ -1,0 +1,86 @@
+#include "api/arguments.h"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <memory>
+
+#include "api/descriptors.h"
+#include "plan/checks.h"
+
+namespace foothill {
+namespace {
+
+template <class T>
+T ValueOf(const ScalarDescriptor& scalar) {
+  T value;
+  std::memcpy(&value, scalar.bytes.data(), sizeof(T));
+  return value;
+}
+
+double FromFloat16(uint16_t bits) {
+  const int exponent = (bits >> 10) & 31;
+  const int fraction = bits & 1023;
+  double size = std::ldexp(exponent == 0 ? 2 * fraction : 1024 + fraction, exponent - 25);
+  if (exponent == 31) size = fraction == 0 ? HUGE_VAL : std::numeric_limits<double>::quiet_NaN();
+  return (bits >> 15) != 0 ? -size : size;
+}
+
+Number FromUnsigned(uint64_t value) {
+  return value <= INT64_MAX ? Number::Integer(static_cast<int64_t>(value))
+                            : Number::Real(static_cast<double>(value));
+}
+
+}  // namespace
+
+Status ReadNumber(const char* name, const aclScalar* scalar, Number* number) {
+  std::shared_ptr<ScalarDescriptor> found;
+  FOOTHILL_TRY(FindArgument(name, scalar, &found));
+  const auto give = [number](const Number& value) {
+    *number = value;
+    return Status();
+  };
+  switch (static_cast<int>(found->dtype)) {
+    case ACL_FLOAT:
+      return give(Number::Real(ValueOf<float>(*found)));
+    case ACL_DOUBLE:
+      return give(Number::Real(ValueOf<double>(*found)));
+    case ACL_FLOAT16:
+      return give(Number::Real(FromFloat16(ValueOf<uint16_t>(*found))));
+    case ACL_BF16:
+      return give(Number::Real(std::bit_cast<float>(uint32_t{ValueOf<uint16_t>(*found)} << 16)));
+    case ACL_INT8:
+      return give(Number::Integer(ValueOf<int8_t>(*found)));
+    case ACL_INT16:
+      return give(Number::Integer(ValueOf<int16_t>(*found)));
+    case ACL_INT32:
+      return give(Number::Integer(ValueOf<int32_t>(*found)));
+    case ACL_INT64:
+      return give(Number::Integer(ValueOf<int64_t>(*found)));
+    case ACL_UINT8:
+      return give(Number::Integer(ValueOf<uint8_t>(*found)));
+    case ACL_UINT16:
+      return give(Number::Integer(ValueOf<uint16_t>(*found)));
+    case ACL_UINT32:
+      return give(Number::Integer(ValueOf<uint32_t>(*found)));
+    case ACL_UINT64:
+      return give(FromUnsigned(ValueOf<uint64_t>(*found)));
+    case ACL_BOOL:
+      *number = Number::Integer(ValueOf<uint8_t>(*found) != 0 ? 1 : 0);
+      number->kind = Number::Kind::kBool;
+      return {};
+    default:
+      return Invalid(name, " has dtype ", found->dtype,
+                     "; expected FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL or an integer type");
+  }
+}
+
+Status ReadIntegers(const char* name, const aclIntArray* array, std::vector<int64_t>* values) {
+  std::shared_ptr<IntArrayDescriptor> found;
+  FOOTHILL_TRY(FindArgument(name, array, &found));
+  *values = found->values;
+  return {};
+}
+
+}  // namespace foothill

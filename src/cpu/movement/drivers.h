@@ -1,0 +1,6 @@
+#pragma once
+
+#include "cpu/drivers.h"
+
+// The drivers of the step kinds in plan/steps/movement.h.
+namespace foothill::cpu {}  // namespace foothill::cpu
