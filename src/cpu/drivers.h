@@ -32,7 +32,6 @@ struct Job {
   bool BypassesCache() const;
 };
 
-void Run(const Job& job, const Copy& copy);
 void Run(const Job& job, const Map& map);
 void Run(const Job& job, const Rowwise& rowwise);
 void Run(const Job& job, const Select& select);
