@@ -1,0 +1,49 @@
+#include "plan/promotion.h"
+
+#include <array>
+
+#include "plan/checks.h"
+
+namespace foothill {
+
+Number::Kind KindOf(DType dtype) {
+  if (dtype == DType::kBool) return Number::Kind::kBool;
+  return kRealTypes.Contains(dtype) ? Number::Kind::kReal : Number::Kind::kInteger;
+}
+
+DType PromoteTypes(DType a, DType b) {
+  if (a == b) return a;
+  if (KindOf(a) != KindOf(b)) return KindOf(a) > KindOf(b) ? a : b;
+  if (SizeOf(a) != SizeOf(b)) return SizeOf(a) > SizeOf(b) ? a : b;
+  return KindOf(a) == Number::Kind::kReal ? DType::kFloat : DType::kInt16;
+}
+
+DType ResultType(std::span<const View> views) {
+  DType with_axes = DType::kBool;
+  DType without = DType::kBool;
+  for (const View& view : views) {
+    DType& group = view.shape.rank > 0 ? with_axes : without;
+    if (view.Given()) group = PromoteTypes(group, view.dtype);
+  }
+  return KindOf(without) > KindOf(with_axes) ? without : with_axes;
+}
+
+DType ResultType(const View& a, const View& b) {
+  return a.dtype == b.dtype ? a.dtype : ResultType(std::array{a, b});
+}
+
+DType ResultType(DType tensors, const Number& scalar) {
+  if (scalar.kind <= KindOf(tensors)) return tensors;
+  return scalar.kind == Number::Kind::kReal ? DType::kFloat : DType::kInt64;
+}
+
+DType RealResultType(DType dtype) { return kRealTypes.Contains(dtype) ? dtype : DType::kFloat; }
+
+Status CheckCanStore(DType result, const View& out) {
+  if (KindOf(out.dtype) >= KindOf(result)) return {};
+  return Invalid(out.name, " has dtype ", out.dtype, "; expected one of ",
+                 kRealTypes.Contains(result) ? kRealTypes : kRealTypes | kIntegerTypes,
+                 ", since the result is ", result);
+}
+
+}  // namespace foothill
