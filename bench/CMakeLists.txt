@@ -1,4 +1,6 @@
-add_library(calls MODULE calls.cc)
+file(GLOB family_calls CONFIGURE_DEPENDS families/*.cc)
+add_library(calls MODULE calls.cc ${family_calls})
+target_include_directories(calls PRIVATE .)
 target_link_libraries(calls PRIVATE opapi)
 
 add_library(native MODULE native.cc)

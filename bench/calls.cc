@@ -1,5 +1,7 @@
 // Calls Foothill's operators as a C++ program does: both phases for every call.
 
+#include "calls.h"
+
 #include <cstdint>
 #include <map>
 #include <string>
@@ -19,32 +21,14 @@
 #include "aclnnop/aclnn_softmax.h"
 #include "aclnnop/aclnn_softmax_backward.h"
 
-// contestants/foothill.py has the same layout.
-struct Call {
-  const char* name;
-  aclTensor* const* t;  // the inputs, then the outputs
-  int64_t dim;
-  int64_t k;
-  int64_t count;
-  aclrtStream stream;
-  void* workspace;  // allocated by the first call that needs it
-};
-
 namespace {
 
-struct Phases {
-  aclnnStatus (*plan)(const Call& c, uint64_t* size, aclOpExecutor** executor);
-  aclnnStatus (*launch)(void*, uint64_t, aclOpExecutor*, aclrtStream);
-};
+std::map<std::string, Phases>& Known() {
+  static std::map<std::string, Phases> known;
+  return known;
+}
 
-// clang-format off
-#define OPERATOR(name, ...)                                                \
-  {#name, {[](const Call& c, uint64_t* size, aclOpExecutor** executor) {   \
-    return aclnn##name##GetWorkspaceSize(__VA_ARGS__, size, executor);     \
-  }, aclnn##name}}
-// clang-format on
-
-const std::map<std::string, Phases> kOperators = {
+const Operators kOperators = {
     OPERATOR(Logit, c.t[0], -1, c.t[1]),
     OPERATOR(LogitGrad, c.t[0], c.t[1], -1, c.t[2]),
     OPERATOR(Softmax, c.t[0], c.dim, c.t[1]),
@@ -79,9 +63,27 @@ aclError CallOnce(const Phases& phases, Call& call) {
 
 }  // namespace
 
+Operators::Operators(std::initializer_list<std::pair<const std::string, Phases>> operators) {
+  Known().insert(operators);
+}
+
+const aclScalar* Scalar(float value) {
+  static std::map<float, const aclScalar*> made;
+  const aclScalar*& scalar = made[value];
+  if (scalar == nullptr) scalar = aclCreateScalar(&value, ACL_FLOAT);
+  return scalar;
+}
+
+const aclIntArray* Integers(const std::vector<int64_t>& values) {
+  static std::map<std::vector<int64_t>, const aclIntArray*> made;
+  const aclIntArray*& array = made[values];
+  if (array == nullptr) array = aclCreateIntArray(values.data(), values.size());
+  return array;
+}
+
 // Makes `batch` calls, and waits after each or else after the last.
 extern "C" aclError Repeat(Call* call, int batch, bool waits_each_call) {
-  const Phases& phases = kOperators.at(call->name);
+  const Phases& phases = Known().at(call->name);
   aclError status = ACL_SUCCESS;
   for (int left = batch; left > 0 && status == ACL_SUCCESS; --left) {
     status = CallOnce(phases, *call);

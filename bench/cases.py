@@ -61,6 +61,7 @@ class Case:
     # Another case of the section, and the most that this one may take in units of that one's time.
     baseline: "Case | None" = None
     most: float = 0
+    numbers: tuple[int, ...] = ()  # further arguments of the operator
 
     @property
     def main(self) -> Operand:
@@ -69,7 +70,7 @@ class Case:
     @property
     def k(self) -> int:
         """Kthvalue picks the lower quartile."""
-        return self.main.shape[self.dim] // 4
+        return self.main.shape[self.dim] // 4 if self.operator == "Kthvalue" else 0
 
     @property
     def name(self) -> str:

@@ -29,6 +29,8 @@ def generate(data: str, dtype: str, count: int) -> Array:
     if data == "full range":
         limits = np.iinfo(NUMPY_TYPES[dtype])
         return rng.integers(limits.min, limits.max, count, limits.dtype, endpoint=True)
+    if data.startswith("below "):
+        return rng.integers(int(data.removeprefix("below ")), size=count).astype(NUMPY_TYPES[dtype])
     uniform = rng.random(count, np.float32)
     values: Array
     if data == "uniform":

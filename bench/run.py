@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+import families
 import report
 from cases import all_cases
 from contest import US, Contest
@@ -30,7 +31,7 @@ def main() -> None:
     options = parser.parse_args()
     cases = [
         case
-        for case in all_cases()
+        for case in all_cases() + families.all_cases()
         if re.search(options.only, f"{case.section}: {case.name}, {case.size}")
     ]
     if not cases or options.rounds < 1:

@@ -64,6 +64,7 @@ class Call(c.Structure):
         ("count", c.c_int64),
         ("stream", c.c_void_p),
         ("workspace", c.c_void_p),
+        ("numbers", c.POINTER(c.c_int64)),
     )
 
 
@@ -75,6 +76,7 @@ def prepare(case: Case, storages: list[Array]) -> Prepared:
     tensors = list(map(describe, case.inputs + case.outputs, addresses))
     handles = (c.c_void_p * len(tensors))(*tensors)
     call = Call(case.operator.encode(), handles, case.dim, case.k, case.main.count, stream)
+    call.numbers = (c.c_int64 * len(case.numbers))(*case.numbers)
 
     def repeat(batch: int) -> None:
         check(acl.Repeat(c.byref(call), batch, case.waits_each_call))

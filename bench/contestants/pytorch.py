@@ -5,6 +5,7 @@ from functools import partial
 
 import torch
 
+import families
 from cases import Case, Operand
 from contestants import Prepared, repeating
 from inputs import Array
@@ -21,8 +22,23 @@ def tensor_of(storage: Array, operand: Operand) -> torch.Tensor:
     return flat.as_strided(operand.shape, operand.strides, operand.offset)
 
 
+def prepare_peer(case: Case, peer: Callable[..., object], tensors: list[torch.Tensor]) -> Prepared:
+    call, out = partial(peer, case, *tensors), tensors[len(case.inputs)]
+
+    def publish() -> None:
+        if not case.operator.startswith("Inplace"):
+            result = call()
+            first = result[0] if isinstance(result, tuple) else result
+            out.copy_(torch.as_tensor(first).reshape(out.shape))
+
+    return Prepared(repeating(call), publish)
+
+
 def prepare(case: Case, storages: list[Array]) -> Prepared:
     tensors = list(map(tensor_of, storages, case.inputs + case.outputs))
+    for module in families.modules("_pytorch"):
+        if case.operator in module.PEERS:
+            return prepare_peer(case, module.PEERS[case.operator], tensors)
     inputs, outputs = tensors[: len(case.inputs)], tuple(tensors[len(case.inputs) :])
     x, y, out, dim = tensors[0], tensors[len(inputs) - 1], outputs[0], case.dim
 
