@@ -28,3 +28,23 @@ foreach(isa baseline avx2 avx512)
   set_tests_properties(${quick} PROPERTIES LABELS ops)
   set_tests_properties(ops.huge.${isa} PROPERTIES LABELS huge RUN_SERIAL TRUE)
 endforeach()
+
+add_library(ops_recipes OBJECT
+  recipes/argument.cc recipes/recipe.cc recipes/stage.cc recipes/suite.cc)
+target_link_libraries(ops_recipes PUBLIC ops_harness)
+target_compile_options(ops_recipes PRIVATE -O1)
+
+# Each file in recipes/rows is a program, and so is each folder.
+file(GLOB families CONFIGURE_DEPENDS recipes/rows/*)
+foreach(path ${families})
+  cmake_path(GET path STEM family)
+  file(GLOB sources CONFIGURE_DEPENDS recipes/rows/${family}.cc recipes/rows/${family}/*.cc)
+  add_executable(ops_${family}_test ${sources})
+  target_link_libraries(ops_${family}_test PRIVATE ops_recipes ops_harness)
+  target_compile_options(ops_${family}_test PRIVATE -Og)
+  foreach(isa baseline avx2 avx512)
+    add_test(NAME ops.${family}.${isa} COMMAND ops_${family}_test --gtest_brief=1)
+    set_tests_properties(ops.${family}.${isa} PROPERTIES LABELS ops
+      ENVIRONMENT "FOOTHILL_ISA=${isa};OMP_WAIT_POLICY=passive" SKIP_RETURN_CODE 77)
+  endforeach()
+endforeach()

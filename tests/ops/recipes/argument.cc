@@ -1,0 +1,161 @@
+#include "recipes/argument.h"
+
+#include <cstring>
+#include <sstream>
+#include <stdexcept>
+#include <utility>
+
+#include "harness/verify.h"
+
+namespace foothill::test::recipes {
+namespace {
+
+Element BitsOf(const Array& array, int64_t number) {
+  Element element;
+  const int64_t size = SizeOf(array.dtype());
+  CopyElements(reinterpret_cast<uint8_t*>(&element), 0, &array.bytes()[number * size], 0, 1, size);
+  return element;
+}
+
+template <class... Parts>
+[[noreturn]] void Wrong(const Argument& tensor, int64_t number, const Parts&... parts) {
+  std::ostringstream text;
+  text.precision(20);
+  text << "element " << test::Describe(Unravel(tensor.shape, number)) << " of " << tensor.name;
+  (text << ... << parts);
+  throw std::runtime_error(text.str());
+}
+
+}  // namespace
+
+Argument& Argument::Optional(bool is_given) {
+  optional = true;
+  given = is_given;
+  return *this;
+}
+
+Argument& Argument::WithSpecials(Distribution values) {
+  specials = std::move(values);
+  return *this;
+}
+
+Argument& Argument::AsDrawn() {
+  as_drawn = true;
+  return *this;
+}
+
+Argument& Argument::Tied() {
+  tied = true;
+  return *this;
+}
+
+Argument& Argument::Lenient() {
+  lenient = true;
+  return *this;
+}
+
+Argument& Argument::Dense() {
+  View view;
+  view.Reshape(shape);
+  return Strided(view.strides);
+}
+
+Argument& Argument::Strided(Shape its_strides, int64_t its_offset) {
+  strides = std::move(its_strides);
+  offset = its_offset;
+  fixed = true;
+  return *this;
+}
+
+Argument& Argument::Over(const Argument& other, int64_t bytes) {
+  buffer = other.buffer;
+  displacement = other.displacement + bytes;
+  return fixed ? *this : Dense();
+}
+
+Argument& Argument::Unjudged() {
+  unjudged = true;
+  return *this;
+}
+
+Argument& Argument::Refuses(const std::vector<Real>& values) {
+  bad_values = values;
+  return *this;
+}
+
+Argument& Argument::RefusesDTypes(const DTypes& dtypes) {
+  bad_dtypes = dtypes;
+  return *this;
+}
+
+Argument& Argument::RefusesShapes(std::vector<Shape> shapes) {
+  bad_shapes = std::move(shapes);
+  return *this;
+}
+
+Real Argument::At(const Shape& index) const { return before[Ravel(shape, index)]; }
+
+Element Argument::Bits(int64_t number) const { return BitsOf(before, number); }
+
+std::vector<Real> Argument::BroadcastTo(const Shape& target) const {
+  View view{.dtype = before.dtype(), .shape = {}, .strides = {}};
+  view.Reshape(shape);
+  const Array wide = Gather(view.BroadcastTo(target), before.bytes().data());
+  std::vector<Real> values(wide.size());
+  for (int64_t i = 0; i < std::ssize(values); ++i) values[i] = wide[i];
+  return values;
+}
+
+void Argument::Expect(int64_t number, Real right, double tolerance) {
+  judged.at(number) = 1;
+  if (right == 0 && IsInteger(dtype)) right = 0;
+  if (Matches(after[number], {right, tolerance}, dtype)) return;
+  Wrong(*this, number, " is ", after[number], "; expected ", right, " within ", tolerance);
+}
+
+void Argument::ExpectUlps(int64_t number, Real right, double ulps, double slack) {
+  if (IsInteger(dtype)) return Expect(number, right);
+  Expect(number, right, ulps * Ulp(dtype, static_cast<double>(right)) + slack);
+}
+
+void Argument::ExpectBits(int64_t number, Element right) {
+  judged.at(number) = 1;
+  const Element found = BitsOf(after, number);
+  if (std::memcmp(&found, &right, SizeOf(dtype)) == 0) return;
+  Wrong(*this, number, " has the bits ", std::hex, found.low, "; expected ", right.low);
+}
+
+Shape Unravel(const Shape& shape, int64_t number) {
+  Shape index(shape.size());
+  for (size_t axis = shape.size(); axis-- > 0; number /= shape[axis]) {
+    index[axis] = number % shape[axis];
+  }
+  return index;
+}
+
+int64_t Ravel(const Shape& shape, const Shape& index) {
+  int64_t number = 0;
+  for (size_t axis = 0; axis < shape.size(); ++axis) number = number * shape[axis] + index[axis];
+  return number;
+}
+
+std::string Describe(const Argument& a) {
+  using Kind = Argument::Kind;
+  std::ostringstream text;
+  text.precision(19);
+  text << a.name << ": ";
+  if (!a.given) return text.str() + "null";
+  if (a.IsTensor() || a.kind == Kind::kScalar) {
+    text << (a.dtype == ACL_INT4 ? "INT4" : a.dtype < 0 ? "no dtype" : Info(a.dtype).name) << ' ';
+  }
+  if (a.IsTensor() || a.kind == Kind::kIntegers) text << test::Describe(a.shape);
+  if (a.IsTensor()) {
+    text << ", strides " << test::Describe(a.strides) << ", offset " << a.offset << ", buffer "
+         << a.buffer;
+  }
+  if (a.IsRead()) text << ", " << a.data.name;
+  if (a.kind == Kind::kScalar || a.kind == Kind::kValue) text << a.value;
+  return text.str() + a.text;
+}
+
+}  // namespace foothill::test::recipes
