@@ -133,7 +133,8 @@ struct ProductKernels;
 struct Kernels {
   const char* instruction_set;
   CopyKernel (*copy)(int element_bytes);
-  // Null if the bytes can stay as they are. To or from BOOL, any byte but 0 is true.
+  // Converts as a Copy step does, and between BOOL and the complex types. Null if the bytes can
+  // stay as they are. Any BOOL byte but 0 is read as true, and true is written as 1.
   ConvertKernel (*convert)(DType from, DType to);
   // `dtype` is the inputs'. A functor on truth values takes BOOL or FLOAT, and gives BOOL.
   MapKernel (*map)(const Map::Functor& functor, DType dtype);

@@ -16,6 +16,7 @@ struct Plan {
   uint64_t workspace_bytes = 0;  // the most that one step needs; each has it all in turn
   std::vector<View> arguments;   // the tensors as the caller described them, by slot
   uint64_t temporary_bytes = 0;
+  std::vector<int64_t> literals;  // from the host, for Literal steps
 
   // A step with nothing to write is left out.
   void Add(const Step::Kind& kind, std::vector<View> inputs, std::vector<View> outputs);

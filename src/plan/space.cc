@@ -72,6 +72,12 @@ Space Space::MemoryOrder(const Step& step, int leader, int without) {
   return space;
 }
 
+Space Space::Leading(const Step& step, int axes) {
+  Space space;
+  for (int axis = axes - 1; axis >= 0; --axis) space.Append(AxisOf(step, axis));
+  return space;
+}
+
 Space Space::Line(const Axis& axis) {
   Space space;
   space.Append(axis);

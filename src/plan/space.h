@@ -42,6 +42,9 @@ class Space {
   // it is broadcast along outermost.
   static Space MemoryOrder(const Step& step, int leader, int without = kNoAxis);
 
+  // Counts the elements of the operands' first `axes` axes in row-major order.
+  static Space Leading(const Step& step, int axes);
+
   // The elements along one axis.
   static Space Line(const Axis& axis);
 

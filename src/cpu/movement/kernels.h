@@ -4,6 +4,17 @@
 
 namespace foothill::cpu {
 
-struct MovementKernels {};
+// Moves elements between a tile and a table. Column c of the tile goes with column indices[c] of
+// the table, which has as many rows. The columns of a row move in rising order.
+using IndexedKernel = void (*)(const Tile& table, const int64_t* indices, const Tile& tile);
+
+struct MovementKernels {
+  IndexedKernel (*gather)(int element_bytes);
+  IndexedKernel (*scatter)(int element_bytes);
+  // The position of the first index outside [0, length), or else `count`.
+  int64_t (*find_outside)(const int64_t* indices, int64_t count, int64_t length);
+  // values[i] = start + (first + i) step
+  void (*ramp)(double start, double step, int64_t first, int64_t count, double* values);
+};
 
 }  // namespace foothill::cpu

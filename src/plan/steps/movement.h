@@ -1,12 +1,58 @@
 #pragma once
 
+#include <cstdint>
+
+#include "base/number.h"
 #include "plan/steps/kinds.h"
 
 namespace foothill {
 
-// Moves the bits of the input to the output. They have one shape and one dtype.
+// Moves the input to the output, which has its shape. Within one dtype the bits stay as they are.
+// Between any two of the float, integer and BOOL types, numbers round to nearest even (an integer
+// to a 16-bit float by way of FLOAT), integers wrap, and all but zero is true. A float becomes an
+// integer by truncation: NaN gives 0, and a value beyond INT32 (for INT64, beyond that) saturates.
 struct Copy {};
 
-inline constexpr Kinds<Copy> kMovementKinds;
+// Sets every element of the output, converting the value as Copy does. It has no input.
+struct Fill {
+  Number value;
+};
+
+// Sets element i of a 1-D output to start + i step, in double. If `start` is an integer, it is
+// start + i step / divisor in integers, and a divisor above 1 needs a positive step.
+struct Ramp {
+  Number start;
+  Number step;
+  int64_t divisor = 1;
+};
+
+// Sets a dense 1-D INT64 output to the plan's literals, from number `first` on.
+struct Literal {
+  int64_t first = 0;
+};
+
+// Copies the elements (i, j) of the last two axes for which j - i is at least `diagonal` (upper)
+// or at most that (lower), and sets the rest to zero. The diagonal lies in [-rows, columns].
+struct Triangle {
+  bool upper = false;
+  int64_t diagonal = 0;
+};
+
+// output[..., i, ...] = table[..., index[..., i, ...], ...], with i on `axis`. The inputs are the
+// table and an INT32 or INT64 index. All have one shape, but for the table's length along the axis,
+// which is not 0. If an index lies outside it, the launch fails and the step writes nothing.
+struct Gather {
+  static constexpr Traits kTraits = {.in_place = false, .reads_part = true};
+  int axis = 0;
+};
+
+// The reverse of Gather: the output is the table, and the inputs are the values and the index. Of
+// equal indices along the axis, the last counts.
+struct Scatter {
+  static constexpr Traits kTraits = {.in_place = false, .writes_part = true};
+  int axis = 0;
+};
+
+inline constexpr Kinds<Copy, Fill, Ramp, Literal, Triangle, Gather, Scatter> kMovementKinds;
 
 }  // namespace foothill

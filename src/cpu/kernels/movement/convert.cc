@@ -1,5 +1,8 @@
-// Converts runs of elements between their dtype and the one that a kernel computes in.
+// Converts runs of elements between dtypes. A pair that has no kernel of its own passes through
+// INT32, FLOAT or DOUBLE in a small buffer. A run may be converted where it lies if the sizes
+// agree.
 
+#include <array>
 #include <type_traits>
 
 #include "cpu/kernels/lookup.h"
@@ -84,22 +87,88 @@ constexpr auto kNarrow = [](auto d, auto lanes) FOOTHILL_INLINE {
   }
 };
 
-template <class From, class To>
-constexpr ConvertKernel NumberKernel() {
+// From a number to an integer, or from an integer to FLOAT or DOUBLE.
+constexpr auto kRecast = [](auto d, auto lanes) FOOTHILL_INLINE {
+  using From = hn::TFromV<decltype(lanes)>;
+  using To = hn::TFromD<decltype(d)>;
+  if constexpr (hwy::IsFloat<From>()) lanes = hn::IfThenZeroElse(hn::IsNaN(lanes), lanes);
   if constexpr (sizeof(From) == sizeof(To)) {
-    return nullptr;
+    return hn::ConvertTo(d, lanes);
   } else if constexpr (sizeof(From) < sizeof(To)) {
-    return Transform<LaneOf<From>, To, kWiden<From>>;
+    return hn::PromoteTo(d, lanes);
+  } else if constexpr (hwy::IsFloat<From>() || hwy::IsFloat<To>()) {
+    return hn::DemoteTo(d, lanes);
   } else {
-    return Transform<From, LaneOf<To>, kNarrow<To>>;
+    const hn::RebindToUnsigned<hn::DFromV<decltype(lanes)>> wide;
+    return hn::BitCast(
+        d, hn::TruncateTo(hn::RebindToUnsigned<decltype(d)>(), hn::BitCast(wide, lanes)));
+  }
+};
+
+HWY_NOINLINE void ConvertTwice(ConvertKernel first, ConvertKernel second, int64_t from_size,
+                               int64_t to_size, const std::byte* from, std::byte* to,
+                               int64_t count) {
+  constexpr int64_t kRun = 512;
+  alignas(kCacheLine) std::array<std::byte, kRun * sizeof(double)> between;
+  for (int64_t i = 0; i < count; i += kRun) {
+    first(from + i * from_size, between.data(), std::min(kRun, count - i));
+    second(between.data(), to + i * to_size, std::min(kRun, count - i));
   }
 }
 
-template <class Wide>
-ConvertKernel BetweenFloats(DType other, bool widens) {
-  return WithFloatType(other, [&]<class T>(std::type_identity<T>) {
-    return widens ? NumberKernel<T, Wide>() : NumberKernel<Wide, T>();
-  });
+template <class From, class To>
+constexpr ConvertKernel NumberKernel();
+
+template <class From, class Hub, class To>
+void ConvertThrough(const std::byte* from, std::byte* to, int64_t count) {
+  ConvertTwice(NumberKernel<From, Hub>(), NumberKernel<Hub, To>(), sizeof(From), sizeof(To), from,
+               to, count);
+}
+
+template <class T>
+constexpr bool kIsShortInteger = std::is_integral_v<T> && sizeof(T) < 4;
+
+template <class From, class To>
+constexpr ConvertKernel NumberKernel() {
+  constexpr bool kFloats = !std::is_integral_v<From> && !std::is_integral_v<To>;
+  constexpr bool kHasInt32 = std::is_same_v<From, int32_t> || std::is_same_v<To, int32_t>;
+  if constexpr (std::is_same_v<From, To> || sizeof(From) + sizeof(To) == 2) {
+    return nullptr;
+  } else if constexpr (std::is_same_v<To, uint8_t>) {
+    return NumberKernel<From, int8_t>();
+  } else if constexpr (kFloats && sizeof(From) < sizeof(To)) {
+    return Transform<LaneOf<From>, To, kWiden<From>>;
+  } else if constexpr (kFloats && sizeof(From) > sizeof(To)) {
+    return Transform<From, LaneOf<To>, kNarrow<To>>;
+  } else if constexpr (hwy::IsSpecialFloat<From>() || hwy::IsSpecialFloat<To>()) {
+    return ConvertThrough<From, float, To>;
+  } else if constexpr ((kIsShortInteger<From> || kIsShortInteger<To>)&&!kHasInt32) {
+    return ConvertThrough<From, int32_t, To>;
+  } else if constexpr (std::is_same_v<From, float> && std::is_same_v<To, int64_t>) {
+    return ConvertThrough<From, double, To>;
+  } else {
+    return Transform<From, To, kRecast>;
+  }
+}
+
+template <class Function>
+ConvertKernel WithNumberType(DType dtype, const Function& function) {
+  switch (dtype) {
+    case DType::kInt8:
+      return function(std::type_identity<int8_t>());
+    case DType::kUint8:
+      return function(std::type_identity<uint8_t>());
+    case DType::kInt16:
+      return function(std::type_identity<int16_t>());
+    case DType::kInt32:
+      return function(std::type_identity<int32_t>());
+    case DType::kInt64:
+      return function(std::type_identity<int64_t>());
+    case DType::kDouble:
+      return function(std::type_identity<double>());
+    default:
+      return WithFloatType(dtype, function);
+  }
 }
 
 template <class Test>
@@ -107,12 +176,13 @@ void ToTruth(const std::byte* from, std::byte* to, int64_t count) {
   ForEachStep<Test::kStep>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
     const std::byte* const elements = from + i * Test::kElementBytes;
     Prefetch<Test::kStep * Test::kElementBytes>(elements);
-    StorePack(Pack<int8_t, 1>::Repeat(Test::Load(elements, n)), reinterpret_cast<int8_t*>(to) + i,
-              n, false);
+    using V = Pack<int8_t, 1>;
+    StorePack(Where(V::Repeat(Test::Load(elements, n)) == V(0), V(0), V(1)),
+              reinterpret_cast<int8_t*>(to) + i, n, false);
   });
 }
 
-// The source holds 0 or 1, and kOne is the bits of the target's 1.
+// kOne is the bits of the target's 1.
 template <class Word, uint64_t kOne>
 constexpr auto kFromTruth = [](auto d, auto lanes) FOOTHILL_INLINE {
   return hn::IfThenElseZero(hn::Ne(hn::PromoteTo(d, lanes), hn::Zero(d)), hn::Set(d, kOne));
@@ -128,12 +198,12 @@ void TruthToComplex128(const std::byte* from, std::byte* to, int64_t count) {
   auto* target = reinterpret_cast<double*>(to);
   int64_t i = 0;
   for (; i + kLanes<double> <= count; i += kLanes<double>) {
-    const auto real = hn::PromoteTo(
-        d, hn::PromoteTo(hn::Rebind<int32_t, Tag<double>>(), hn::LoadU(d8, source + i)));
+    const auto truth = hn::Min(hn::LoadU(d8, source + i), hn::Set(d8, 1));
+    const auto real = hn::PromoteTo(d, hn::PromoteTo(hn::Rebind<int32_t, Tag<double>>(), truth));
     hn::StoreInterleaved2(real, hn::Zero(d), d, target + 2 * i);
   }
   for (; i < count; ++i) {
-    target[2 * i] = source[i];
+    target[2 * i] = source[i] != 0 ? 1 : 0;
     target[2 * i + 1] = 0;
   }
 }
@@ -165,7 +235,7 @@ TruthKernels TruthKernelsFor(DType dtype) {
     case DType::kComplex128:
       return {ToTruth<Truth<int64_t, 0x7FFFFFFFFFFFFFFF, 2>>, TruthToComplex128};
     default:
-      return {};
+      return {ToTruth<Truth<int8_t>>, ToTruth<Truth<int8_t>>};
   }
 }
 
@@ -175,12 +245,10 @@ ConvertKernel FindConvert(DType from, DType to) {
   if (from == to) return nullptr;
   if (to == DType::kBool) return TruthKernelsFor(from).to_truth;
   if (from == DType::kBool) return TruthKernelsFor(to).from_truth;
-  if (from == DType::kInt8) return NumberKernel<int8_t, int32_t>();
-  if (from == DType::kUint8) return NumberKernel<uint8_t, int32_t>();
-  if (from == DType::kInt16) return NumberKernel<int16_t, int32_t>();
-  if (to == DType::kDouble) return BetweenFloats<double>(from, true);
-  if (from == DType::kDouble) return BetweenFloats<double>(to, false);
-  return to == DType::kFloat ? BetweenFloats<float>(from, true) : BetweenFloats<float>(to, false);
+  return WithNumberType(from, [to]<class From>(std::type_identity<From>) {
+    return WithNumberType(
+        to, []<class To>(std::type_identity<To>) { return NumberKernel<From, To>(); });
+  });
 }
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

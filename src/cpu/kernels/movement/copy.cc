@@ -4,64 +4,17 @@
 
 #include <array>
 #include <cstdlib>
-#include <cstring>
 #include <utility>
 
 #include "cpu/kernels/access.h"
 #include "cpu/kernels/lookup.h"
+#include "cpu/kernels/movement/line.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
-template <int kSize>
-using WordOf = hwy::UnsignedFromSize<std::min(kSize, 8)>;
-
 Tile Transposed(const Tile& tile) {
   return {tile.data, tile.columns, tile.rows, tile.column_stride, tile.row_stride};
-}
-
-// Copies the first elements of a line into adjacent ones, and returns how many.
-template <class Word>
-HWY_INLINE int64_t GatherVectors(const std::byte* from, int64_t stride, std::byte* to,
-                                 int64_t count) {
-  const Tag<Word> d;
-  constexpr int64_t kStep = kLanes<Word>;
-  constexpr int64_t kSize = sizeof(Word);
-  const auto* source = reinterpret_cast<const Word*>(from);
-  auto* target = reinterpret_cast<Word*>(to);
-  int64_t i = 0;
-  if (stride == 0) {
-    Word value = 0;
-    std::memcpy(&value, from, kSize);
-    for (; i + kStep <= count; i += kStep) hn::StoreU(hn::Set(d, value), d, target + i);
-  } else if (stride == -kSize) {
-    for (; i + kStep <= count; i += kStep) {
-      hn::StoreU(hn::Reverse(d, hn::LoadU(d, source - i - (kStep - 1))), d, target + i);
-    }
-  } else if (stride == 2 * kSize) {
-    // Stops short of the last element, since the word behind it may not be memory.
-    for (; i + kStep < count; i += kStep) {
-      Prefetch<2 * kVectorBytes>(source + 2 * i);
-      const auto low = hn::LoadU(d, source + 2 * i);
-      hn::StoreU(hn::ConcatEven(d, hn::LoadU(d, source + 2 * i + kStep), low), d, target + i);
-    }
-  }
-  return i;
-}
-
-template <int kSize>
-HWY_INLINE void CopyLine(const std::byte* from, int64_t from_stride, std::byte* to,
-                         int64_t to_stride, int64_t count) {
-  int64_t i = 0;
-  if (to_stride == kSize) {
-    if (from_stride == kSize) {
-      std::memcpy(to, from, count * kSize);
-      return;
-    }
-    if constexpr (kSize <= 8) i = GatherVectors<WordOf<kSize>>(from, from_stride, to, count);
-  }
-#pragma GCC unroll 4
-  for (; i < count; ++i) std::memcpy(to + i * to_stride, from + i * from_stride, kSize);
 }
 
 // A square of 16-byte lines. Interleaving the first half of the lines with the second, once for
@@ -153,18 +106,7 @@ void CopyTile(const Tile& source, const Tile& target) {
 }  // namespace
 
 CopyKernel FindCopy(int element_bytes) {
-  switch (element_bytes) {
-    case 1:
-      return CopyTile<1>;
-    case 2:
-      return CopyTile<2>;
-    case 4:
-      return CopyTile<4>;
-    case 8:
-      return CopyTile<8>;
-    default:
-      return CopyTile<16>;
-  }
+  return WithSize(element_bytes, [](auto size) -> CopyKernel { return CopyTile<size()>; });
 }
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

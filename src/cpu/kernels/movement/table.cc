@@ -1,8 +1,13 @@
 #include "cpu/kernels/lookup.h"
-#include "cpu/movement/kernels.h"
+#include "cpu/kernels/movement/lookup.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 
-constinit const MovementKernels kMovement = {};
+constinit const MovementKernels kMovement = {
+    .gather = FindGather,
+    .scatter = FindScatter,
+    .find_outside = FindOutside,
+    .ramp = WriteRamp,
+};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

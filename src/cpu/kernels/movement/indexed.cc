@@ -1,0 +1,75 @@
+// Gathers and scatters. Where the elements of a column are neighbours in the table or the tile,
+// whole columns move at once; otherwise single elements do, a row at a time.
+
+#include <cstdlib>
+#include <cstring>
+
+#include "cpu/kernels/movement/line.h"
+#include "cpu/kernels/movement/lookup.h"
+
+namespace foothill::cpu::FOOTHILL_ISA {
+namespace {
+
+template <int kSize, bool kScatters>
+void MoveIndexed(const Tile& its_table, const int64_t* indices, const Tile& its_tile) {
+  const Tile table = its_table;
+  const Tile tile = its_tile;
+  // The indices were checked, but a program that races with the stream may have changed them since.
+  const auto offset = [&](int64_t column) FOOTHILL_INLINE {
+    const uint64_t index = std::min<uint64_t>(indices[column], table.columns - 1);
+    return static_cast<int64_t>(index) * table.column_stride;
+  };
+  constexpr int64_t kShortColumn = 4;
+  if (tile.rows > kShortColumn && (std::abs(tile.row_stride) < std::abs(tile.column_stride) ||
+                                   table.row_stride == kSize || tile.columns == 1)) {
+    constexpr int64_t kAhead = 8;
+    for (int64_t column = 0; column < tile.columns; ++column) {
+      if (column + kAhead < tile.columns)
+        Prefetch<2 * kCacheLine>(table.data, offset(column + kAhead));
+      std::byte* const in_table = table.data + offset(column);
+      std::byte* const in_tile = tile.data + column * tile.column_stride;
+      if constexpr (kScatters) {
+        CopyLine<kSize>(in_tile, tile.row_stride, in_table, table.row_stride, tile.rows);
+      } else {
+        CopyLine<kSize>(in_table, table.row_stride, in_tile, tile.row_stride, tile.rows);
+      }
+    }
+    return;
+  }
+  for (int64_t row = 0; row < tile.rows; ++row) {
+    std::byte* const table_row = table.data + row * table.row_stride;
+    std::byte* const tile_row = tile.data + row * tile.row_stride;
+#pragma GCC unroll 4
+    for (int64_t column = 0; column < tile.columns; ++column) {
+      std::byte* const in_table = table_row + offset(column);
+      std::byte* const in_tile = tile_row + column * tile.column_stride;
+      std::memcpy(kScatters ? in_table : in_tile, kScatters ? in_tile : in_table, kSize);
+    }
+  }
+}
+
+}  // namespace
+
+IndexedKernel FindGather(int element_bytes) {
+  return WithSize(element_bytes,
+                  [](auto size) -> IndexedKernel { return MoveIndexed<size(), false>; });
+}
+
+IndexedKernel FindScatter(int element_bytes) {
+  return WithSize(element_bytes,
+                  [](auto size) -> IndexedKernel { return MoveIndexed<size(), true>; });
+}
+
+int64_t FindOutside(const int64_t* indices, int64_t count, int64_t length) {
+  const Tag<int64_t> d;
+  const auto last = hn::Set(d, length - 1);
+  int64_t i = 0;
+  for (; i + kLanes<int64_t> <= count; i += kLanes<int64_t>) {
+    const auto index = hn::LoadU(d, indices + i);
+    if (!hn::AllFalse(d, hn::Or(hn::Lt(index, hn::Zero(d)), hn::Gt(index, last)))) break;
+  }
+  while (i < count && indices[i] >= 0 && indices[i] < length) ++i;
+  return i;
+}
+
+}  // namespace foothill::cpu::FOOTHILL_ISA

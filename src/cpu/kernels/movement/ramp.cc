@@ -1,0 +1,17 @@
+// Computes each value from its own number, so that no error accumulates.
+
+#include "cpu/kernels/access.h"
+#include "cpu/kernels/movement/lookup.h"
+
+namespace foothill::cpu::FOOTHILL_ISA {
+
+void WriteRamp(double start, double step, int64_t first, int64_t count, double* values) {
+  using V = Pack<double, 1>;
+  V numbers = V::Repeat(hn::Iota(Tag<double>(), static_cast<double>(first)));
+  ForEachStep<V::kSize>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+    StorePack(start + numbers * step, values + i, n, false);
+    numbers = numbers + static_cast<double>(V::kSize);
+  });
+}
+
+}  // namespace foothill::cpu::FOOTHILL_ISA
