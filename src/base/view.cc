@@ -39,6 +39,7 @@ Extent View::Bytes() const {
   for (int axis = 0; axis < shape.rank; ++axis) {
     (strides[axis] < 0 ? low : high) += (shape[axis] - 1) * strides[axis];
   }
+  if (dtype == DType::kInt4) return {low >> 1, (high >> 1) + 1};
   const int size = SizeOf(dtype);
   return {low * size, (high + 1) * size};
 }

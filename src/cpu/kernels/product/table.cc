@@ -1,8 +1,53 @@
 #include "cpu/kernels/lookup.h"
-#include "cpu/product/kernels.h"
+#include "cpu/kernels/product/dots.h"
+#include "cpu/kernels/product/packing.h"
+#include "cpu/kernels/product/scores.h"
+#include "cpu/kernels/product/substitution.h"
+#include "cpu/kernels/product/sweep.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
+namespace factors {
+namespace {
 
-constinit const ProductKernels kProduct = {};
+template <class Stored>
+constexpr product::FactorKernels kPlain = {PackRows<Stored>, PackColumns<Stored>, Sweep<Stored>,
+                                           Dots<Stored>};
+template <class Stored>
+constexpr product::FactorKernels kQuantized = {nullptr, PackColumns<Stored>, nullptr, Dots<Stored>};
+
+const product::FactorKernels& FindFactor(DType dtype) {
+  switch (dtype) {
+    case DType::kFloat16:
+      return kPlain<Float16>;
+    case DType::kBFloat16:
+      return kPlain<BFloat16>;
+    case DType::kDouble:
+      return kPlain<double>;
+    case DType::kInt64:
+      return kPlain<uint64_t>;
+    case DType::kInt8:
+      return kQuantized<int8_t>;
+    case DType::kInt4:
+      return kQuantized<Int4>;
+    default:
+      return kPlain<float>;
+  }
+}
+
+void SubstituteIn(const product::Substitution& work, DType dtype) {
+  dtype == DType::kDouble ? Substitute<double>(work) : Substitute<float>(work);
+}
+
+}  // namespace
+}  // namespace factors
+
+constinit const ProductKernels kProduct = {
+    .panel_bytes = factors::kPanelVectors * kVectorBytes,
+    .few_rows = 4 * factors::kDotRows,
+    .factor = factors::FindFactor,
+    .substitute = factors::SubstituteIn,
+    .weigh_rows = factors::WeighRows,
+    .weigh_columns = factors::WeighColumns,
+};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

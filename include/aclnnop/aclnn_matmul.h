@@ -1,0 +1,28 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_MATMUL_H_
+#define FOOTHILL_ACLNNOP_ACLNN_MATMUL_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * out = self times mat2, as torch.matmul: the last two axes are matrices and the others broadcast.
+ * An input of rank 1 is a row on the left and a column on the right, and out lacks that axis.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer type, in any mix, but out is an
+ * integer only if the inputs are. cubeMathType is 0 to 3, and never lowers the precision.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnMatmulGetWorkspaceSize(const aclTensor* self,
+                                                            const aclTensor* mat2, aclTensor* out,
+                                                            int8_t cubeMathType,
+                                                            uint64_t* workspaceSize,
+                                                            aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnMatmul(void* workspace, uint64_t workspaceSize,
+                                            aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_MATMUL_H_ */

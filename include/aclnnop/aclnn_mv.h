@@ -1,0 +1,26 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_MV_H_
+#define FOOTHILL_ACLNNOP_ACLNN_MV_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * out (M) = self (M, K) times vec (K).
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer type, in any mix, but out is an
+ * integer only if the inputs are. cubeMathType is 0 to 3, and never lowers the precision.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnMvGetWorkspaceSize(const aclTensor* self, const aclTensor* vec,
+                                                        aclTensor* out, int8_t cubeMathType,
+                                                        uint64_t* workspaceSize,
+                                                        aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnMv(void* workspace, uint64_t workspaceSize,
+                                        aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_MV_H_ */

@@ -1,0 +1,49 @@
+// A task is a block of one output matrix. A product with few columns is turned around, so that the
+// large factor is the one that is read where it lies.
+
+#include "cpu/product/drivers.h"
+#include "cpu/product/multiplier.h"
+
+namespace foothill::cpu {
+
+int64_t Effort(const Step& step, const Product& /*kind*/) {
+  const Shape& out = step.outputs[0].shape;
+  const int64_t rows = out[out.rank - 2];
+  const int64_t columns = out[out.rank - 1];
+  return product::EffortOf(out.Count() / (rows * columns), rows, step.inputs[0].shape[out.rank - 1],
+                           columns);
+}
+
+void Run(const Job& job, const Product& kind) {
+  using namespace product;
+  const View& out = job.step.outputs[0];
+  const Tile whole = MatrixOf(job, out);
+  const bool turns = whole.columns < whole.rows && whole.columns <= job.kernels.product.few_rows;
+  const View& left = job.step.inputs[turns ? 1 : 0];
+  const View& right = job.step.inputs[turns ? 0 : 1];
+  const auto matrix = [&](const View& view, int64_t place) {
+    const Tile tile = MatrixOf(job, view, place);
+    return turns ? Turned(tile) : tile;
+  };
+
+  const Tile first = matrix(out, 0);
+  const FactorTypes types = {left.dtype, right.dtype, kind.computed};
+  const Method method = ChooseMethod(job.kernels, types, first.rows, matrix(right, 0));
+  const int64_t threads = ThreadsFor(job.team, Effort(job.step, kind));
+  const Grid grid(out.shape.Count() / first.Count(), {first.rows, first.columns},
+                  LargestBlock(method, kind.computed), threads);
+  const int64_t capacity = grid.block().rows * grid.block().columns;
+  ShareTasks(job.team, threads, grid.tasks(), [&](Arena& arena) {
+    return [&, multiplier = Multiplier(job.kernels, types, method, arena),
+            writer = Writer(job.kernels, out.dtype, kind.computed, capacity, arena)](int64_t task) {
+      const Grid::Cell cell = grid[task];
+      const Tile c = Part(matrix(out, cell.matrix), cell.rows, cell.columns);
+      multiplier.Multiply(RowsOf(matrix(left, cell.matrix), cell.rows),
+                          ColumnsOf(matrix(right, cell.matrix), cell.columns), writer.Open(c),
+                          false);
+      writer.Close(c);
+    };
+  });
+}
+
+}  // namespace foothill::cpu

@@ -1,0 +1,105 @@
+#include "cpu/product/staging.h"
+
+#include "cpu/product/matrix.h"
+
+namespace foothill::cpu::product {
+namespace {
+
+// What goes through a second buffer does so in pieces of this many elements.
+constexpr int64_t kPiece = 4096;
+
+template <class Body>
+void ForEachPiece(const Tile& tile, const Body& body) {
+  const int64_t width = std::max<int64_t>(128, kPiece / std::max<int64_t>(tile.rows, 1));
+  ForEachBlock(tile.rows, kPiece / width, [&](Range rows) {
+    ForEachBlock(tile.columns, width, [&](Range columns) { body(rows, columns); });
+  });
+}
+
+}  // namespace
+
+const FactorKernels* KernelsFor(const Kernels& kernels, DType stored, DType computed) {
+  const bool widens = computed == DType::kFloat && kFloatTypes.Contains(stored);
+  return widens || stored == computed ? &kernels.product.factor(stored) : nullptr;
+}
+
+Reader::Reader(const Kernels& kernels, DType stored, DType computed, Arena& arena)
+    : own_(KernelsFor(kernels, stored, computed)),
+      computed_(kernels.product.factor(computed)),
+      stored_bytes_(SizeOf(stored)),
+      computed_bytes_(SizeOf(computed)),
+      port_(kernels, stored, computed, false, Port::Pitch::kAny) {
+  port_.Attach(arena, kPiece);
+}
+
+void Reader::Pack(const Tile& from, Rows to) const {
+  if (own_ != nullptr) {
+    const bool dense_rows = from.column_stride == stored_bytes_ || from.columns == 1;
+    if (dense_rows && from.row_stride == from.columns * stored_bytes_ &&
+        to.pitch == from.columns * computed_bytes_) {
+      return own_->pack_rows({from.data, 1, from.Count(), 0, stored_bytes_}, to);
+    }
+    if (dense_rows) return own_->pack_rows(from, to);
+    if (from.row_stride == stored_bytes_) return own_->pack_columns(from, {}, to);
+  }
+  ForEachPiece(from, [&](Range rows, Range columns) {
+    const Rows piece = port_.Read(Part(from, rows, columns));
+    computed_.pack_rows({piece.data, rows.count, columns.count, piece.pitch, computed_bytes_},
+                        From(to, rows.first, columns.first * computed_bytes_));
+  });
+}
+
+Tile Reader::Read(const Tile& from, std::byte* buffer) const {
+  if (own_ == &computed_ && (from.column_stride == stored_bytes_ || from.columns == 1)) return from;
+  const int64_t pitch = from.columns * computed_bytes_;
+  Pack(from, {buffer, pitch});
+  return {buffer, from.rows, from.columns, pitch, computed_bytes_};
+}
+
+Tile Reader::ReadEitherWay(const Tile& from, std::byte* buffer) const {
+  if (from.row_stride != stored_bytes_ || from.column_stride == stored_bytes_) {
+    return Read(from, buffer);
+  }
+  // Even the computed type is copied, since columns that lie far apart evict each other.
+  const int64_t pitch = from.rows * computed_bytes_;
+  Pack(Turned(from), {buffer, pitch});
+  return {buffer, from.rows, from.columns, computed_bytes_, pitch};
+}
+
+Writer::Writer(const Kernels& kernels, DType stored, DType computed, int64_t capacity, Arena& arena)
+    : stored_bytes_(SizeOf(stored)),
+      computed_bytes_(SizeOf(computed)),
+      convert_(kernels.convert(computed, stored)),
+      copy_(kernels.copy(SizeOf(stored))),
+      buffer_(arena.Take(capacity * computed_bytes_)),
+      converted_(arena.Take(kPiece * stored_bytes_)) {}
+
+void Writer::Write(Rows from, const Tile& to) const {
+  if (convert_ == nullptr) {
+    return copy_({from.data, to.rows, to.columns, from.pitch, computed_bytes_}, to);
+  }
+  const auto convert = [&](Rows source, const Tile& target) {
+    for (int64_t row = 0; row < target.rows; ++row) {
+      convert_(source.data + row * source.pitch, target.data + row * target.row_stride,
+               target.columns);
+    }
+  };
+  if (HasDenseRows(to)) return convert(from, to);
+  ForEachPiece(to, [&](Range rows, Range columns) {
+    const Tile piece = {converted_, rows.count, columns.count, columns.count * stored_bytes_,
+                        stored_bytes_};
+    convert(From(from, rows.first, columns.first * computed_bytes_), piece);
+    copy_(piece, Part(to, rows, columns));
+  });
+}
+
+Rows Writer::Open(const Tile& to) const {
+  if (convert_ == nullptr && HasDenseRows(to)) return {to.data, to.row_stride};
+  return Buffer(to.columns);
+}
+
+void Writer::Close(const Tile& to) const {
+  if (convert_ != nullptr || !HasDenseRows(to)) Write(Buffer(to.columns), to);
+}
+
+}  // namespace foothill::cpu::product

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+
+#include "base/status.h"
+#include "base/view.h"
+#include "plan/parameter.h"
+
+// The checks that the planners of products share.
+namespace foothill {
+
+inline constexpr DTypeSet kFactorTypes = kRealTypes | kIntegerTypes;
+
+// Accepts the tag FRACTAL_NZ on a weight with one-dimensional storage, and reads it by its strides.
+// aclnnTransMatmulWeight leaves weights as they are, so that is how such a one lies.
+Status AcceptUntiledNz(const char* name, TensorLayout& layout);
+
+Status CheckRankIn(const View& view, int lowest, int highest);
+
+// Every mode computes in full precision.
+Status CheckCubeMathType(int8_t mode);
+
+// For a parameter that must be null. `feature` is what it would ask for.
+Status CheckNotGiven(const char* name, const void* argument, const char* feature);
+
+// The type in which products of these views are summed. `out` must be able to take the result.
+Status SumTypeOf(std::initializer_list<View> factors, const View& out, DType* computed);
+
+// The shape that the axes before the last two of `a` and `b` broadcast to, and then a matrix.
+Status StackShape(const View& a, const View& b, int64_t rows, int64_t columns, Shape* shape);
+
+// Gives a stack of matrices the leading axes of `stack`.
+View BroadcastStack(const View& view, Shape stack);
+
+// Makes two axes of one, of which the first has `parts` elements.
+View SplitInParts(const View& view, int axis, int64_t parts);
+
+}  // namespace foothill
