@@ -4,8 +4,9 @@
 
 #include "cpu/kernels/product/formats.h"
 
-// c = a b as dot products, for few rows. Four columns of b stream from memory together and are
-// converted in registers, while the next ones are prefetched.
+// c = a b as dot products, for few rows. Columns of b are converted in registers. A single row is
+// bound by memory, which is fastest for two long streams: it takes a column from each half of b.
+// More rows take four neighbouring columns at a time, and prefetch the next ones.
 namespace foothill::cpu::FOOTHILL_ISA::factors {
 
 inline constexpr int kDotColumns = 4;
@@ -50,10 +51,10 @@ HWY_INLINE hn::Vec<hn::Full128<float>> AddBlocks(D /*d*/, hn::Vec<D> vector) {
   }
 }
 
-// Stores or adds the sums of the lanes of the first `count` vectors.
-template <class T>
-HWY_INLINE void PutTotals(const hn::Vec<Tag<T>> (&sums)[kDotColumns], T* to, int64_t count,
-                          bool adds) {
+// Stores or adds the sums of the lanes of the first `count` vectors, `spacing` elements apart.
+template <class T, int kCount>
+HWY_INLINE void PutTotals(const hn::Vec<Tag<T>> (&sums)[kCount], T* to, int64_t spacing,
+                          int64_t count, bool adds) {
   const Tag<T> d;
   T totals[kDotColumns];
   if constexpr (std::is_same_v<T, float>) {
@@ -61,15 +62,19 @@ HWY_INLINE void PutTotals(const hn::Vec<Tag<T>> (&sums)[kDotColumns], T* to, int
       return hn::Add(hn::InterleaveLower(d, a, b), hn::InterleaveUpper(d, a, b));
     };
     const hn::Full128<float> four;
-    const auto all = AddBlocks(d, fold(fold(sums[0], sums[2]), fold(sums[1], sums[3])));
-    if (count == kDotColumns) {
-      return hn::StoreU(adds ? hn::Add(all, hn::LoadU(four, to)) : all, four, to);
+    if constexpr (kCount == 2) {
+      const auto both = fold(sums[0], sums[1]);
+      hn::StoreU(AddBlocks(d, fold(both, both)), four, totals);
+      totals[1] = totals[2];
+    } else {
+      const auto all = AddBlocks(d, fold(fold(sums[0], sums[2]), fold(sums[1], sums[3])));
+      if (count == kCount) return hn::StoreU(adds ? hn::Add(all, hn::LoadU(four, to)) : all, four, to);
+      hn::StoreU(all, four, totals);
     }
-    hn::StoreU(all, four, totals);
   } else {
-    FOOTHILL_FOR(kDotColumns, totals[i] = hn::ReduceSum(d, sums[i]));
+    FOOTHILL_FOR(kCount, totals[i] = hn::ReduceSum(d, sums[i]));
   }
-  FOOTHILL_FOR(kDotColumns, if (i < count) to[i] = adds ? totals[i] + to[i] : totals[i]);
+  FOOTHILL_FOR(kCount, if (i < count) to[i * spacing] = adds ? totals[i] + to[i * spacing] : totals[i]);
 }
 
 // At the edges, the last row and the last column stand in for those beyond.
@@ -79,26 +84,30 @@ HWY_NOINLINE void DotTiles(const product::Multiplication& work, int64_t first_ro
   using F = Format<Stored>;
   using T = typename F::T;
   constexpr int64_t kStep = Pair<T>::kSize;
+  constexpr bool kStreams = kRows == 1;
+  constexpr int kColumns = kStreams ? 2 : kDotColumns;
   const Tag<T> d;
   const int64_t depth = work.a.columns;
   const int64_t rows = std::min<int64_t>(kRows, work.a.rows - first_row);
   const product::Scales scales = work.scales;
   const int64_t pitch = work.b.column_stride;
-  const int64_t ahead = (F::Bytes(depth) >= 1024  ? 1
-                         : F::Bytes(depth) >= 512 ? 2
-                                                  : 4) *
-                        kDotColumns * pitch;
+  const bool is_long = F::Bytes(depth) >= 1024;
+  const int64_t ahead = kStreams && (is_long || pitch == F::Bytes(depth))
+                            ? kTuning.prefetch_distance
+                            : (is_long ? 1 : 4) * kDotColumns * pitch;
   const std::byte* a[kRows];
-  FOOTHILL_FOR(
-      kRows, a[i] = work.a.data + (first_row + std::min<int64_t>(i, rows - 1)) * work.a.row_stride);
+  FOOTHILL_FOR(kRows, a[i] = work.a.data + (first_row + std::min<int64_t>(i, rows - 1)) * work.a.row_stride);
 
-  for (int64_t column = first_column; column < end_column; column += kDotColumns) {
-    const int64_t columns = std::min<int64_t>(kDotColumns, end_column - column);
-    const std::byte* b[kDotColumns];
-    const float* scale[kDotColumns];
-    typename F::V sums[kRows][kDotColumns];
-    FOOTHILL_UNROLL for (int j = 0; j < kDotColumns; ++j) {
-      const int64_t line = column + std::min<int64_t>(j, columns - 1);
+  const int64_t spacing = kStreams ? (end_column - first_column + 1) / 2 : 1;
+  const int64_t stop = kStreams ? first_column + spacing : end_column;
+  for (int64_t column = first_column; column < stop; column += kStreams ? 1 : kColumns) {
+    const int64_t columns = kStreams ? (column + spacing < end_column ? 2 : 1)
+                                     : std::min<int64_t>(kColumns, end_column - column);
+    const std::byte* b[kColumns];
+    const float* scale[kColumns];
+    typename F::V sums[kRows][kColumns];
+    FOOTHILL_UNROLL for (int j = 0; j < kColumns; ++j) {
+      const int64_t line = column + std::min<int64_t>(j, columns - 1) * spacing;
       b[j] = work.b.data + line * pitch;
       scale[j] = scales.data + line * scales.pitch;
       FOOTHILL_FOR(kRows, sums[i][j] = hn::Zero(d));
@@ -113,8 +122,8 @@ HWY_NOINLINE void DotTiles(const product::Multiplication& work, int64_t first_ro
           x[row].raw[0] = even;
         }
       }
-      FOOTHILL_UNROLL for (int j = 0; j < kDotColumns; ++j) {
-        Prefetch<F::Bytes(kStep)>(b[j] + F::Bytes(k), ahead);
+      FOOTHILL_UNROLL for (int j = 0; j < kColumns; ++j) {
+        Prefetch<F::Bytes(kStep), kStreams ? Cache::kFirstLevel : Cache::kSecondLevel>(b[j] + F::Bytes(k), ahead);
         Pair<T> w = LoadPair<Stored>(b[j] + F::Bytes(k), count);
         if constexpr (F::kScaled) {
           const Pair<T> factor = scale[j][(scales.first + k) >> scales.shift];
@@ -138,7 +147,7 @@ HWY_NOINLINE void DotTiles(const product::Multiplication& work, int64_t first_ro
     FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
       if (row >= rows) continue;
       T* to = reinterpret_cast<T*>(work.c.data + (first_row + row) * work.c.pitch) + column;
-      PutTotals<T>(sums[row], to, columns, work.adds);
+      PutTotals<T>(sums[row], to, spacing, columns, work.adds);
     }
   }
 }

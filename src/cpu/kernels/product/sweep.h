@@ -34,7 +34,9 @@ HWY_NOINLINE void SweepTile(const product::Multiplication& work, const std::byte
   do {
     typename F::V line[kVectors];
     FOOTHILL_FOR(kVectors, line[i] = F::Load(b + F::Bytes(i * F::kStep), count));
-    if constexpr (kRows < kTileRows) Prefetch<F::Bytes(kVectors * F::kStep)>(b, 16 * b_step);
+    if constexpr (kRows < kTileRows) {
+Prefetch<F::Bytes(kVectors * F::kStep), Cache::kSecondLevel>(b, 16 * b_step);
+}
     FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
       const auto factor = hn::Set(d, *reinterpret_cast<const T*>(a + offsets[row]));
       FOOTHILL_FOR(kVectors, sums[row][i] = hn::MulAdd(factor, line[i], sums[row][i]));
