@@ -1,148 +1,46 @@
-// A task is a block of output channels by output positions, in one group of one image. For some
-// input channels at a time, it unfolds the inputs that those positions see into a matrix with a row
-// for each channel and tap, and multiplies the weights by that.
-//
-// A transposed convolution falls apart into phases: the outputs whose positions are equal modulo
-// the stride use the same taps, and for them it is a plain convolution that runs backwards.
+// A task is a block of output channels by output positions, in one phase of one group of one image.
+// For some input channels at a time, it unfolds the inputs that those positions see into a matrix
+// with a row for each channel and tap, and multiplies the weights by that.
 
-#include <array>
-#include <numeric>
+#include <cstdlib>
 
 #include "cpu/product/drivers.h"
 #include "cpu/product/multiplier.h"
+#include "cpu/product/phase.h"
 
 namespace foothill::cpu {
 namespace product {
 namespace {
 
-constexpr int kAxes = Convolution::kAxes;
-constexpr int kFirstAxis = 3;  // of the spatial ones, in every operand
-constexpr int64_t kMaxChannels = 258;
-
-using Point = std::array<int64_t, kAxes>;
-
-int64_t Volume(const Point& sizes) { return sizes[0] * sizes[1] * sizes[2]; }
-
-Point PointAt(const Point& sizes, int64_t number) {
-  return {number / sizes[2] / sizes[1], number / sizes[2] % sizes[1], number % sizes[2]};
-}
-
-// Elements on the three axes. Strides are in bytes.
-struct Lattice {
-  Lattice(const Job& job, const View& view, const Point& leading) : data(job.launch.Address(view)) {
-    const int64_t size = SizeOf(view.dtype);
-    for (int axis = 0; axis < kAxes; ++axis) {
-      data += leading[axis] * view.strides[axis] * size;
-      sizes[axis] = view.shape[kFirstAxis + axis];
-      strides[axis] = view.strides[kFirstAxis + axis] * size;
-    }
-  }
-
-  void Keep(int axis, int64_t first, int64_t step) {
-    sizes[axis] = first < sizes[axis] ? DivideUp(sizes[axis] - first, step) : 0;
-    if (sizes[axis] > 0) data += first * strides[axis];
-    strides[axis] *= sizes[axis] > 1 ? step : 0;
-  }
-
-  std::byte* At(const Point& point) const {
-    return data + point[0] * strides[0] + point[1] * strides[1] + point[2] * strides[2];
-  }
-
-  // The one stride that passes through all elements in order, if there is any.
-  std::optional<int64_t> FlatStride() const {
-    int64_t stride = 0;
-    int64_t count = 1;
-    for (int axis = kAxes - 1; axis >= 0; --axis) {
-      if (count == 1) stride = strides[axis];
-      if (sizes[axis] > 1 && strides[axis] != stride * count) return {};
-      count *= sizes[axis];
-    }
-    return stride;
-  }
-
-  std::byte* data;
-  Point sizes{};
-  Point strides{};
-};
-
-// One phase of one group of one image: tap t joins output o with input start + o step + t reach.
-struct Phase {
-  Lattice x;
-  Lattice taps;
-  Lattice y;
-  Point start{};
-  Point step{};
-  Point reach{};
-
-  void Select(const Convolution& kind, const Point& residues) {
-    for (int axis = 0; axis < kAxes; ++axis) {
-      const int64_t stride = kind.stride[axis];
-      const int64_t dilation = kind.dilation[axis];
-      if (!kind.transposed) {
-        start[axis] = -kind.padding[axis];
-        step[axis] = stride;
-        reach[axis] = dilation;
-        continue;
-      }
-      const int64_t common = std::gcd(stride, dilation);
-      const int64_t shifted = residues[axis] + kind.padding[axis];
-      int64_t tap = 0;
-      while (tap < taps.sizes[axis] && (shifted - tap * dilation) % stride != 0) ++tap;
-      taps.Keep(axis, tap, stride / common);
-      y.Keep(axis, residues[axis], stride);
-      start[axis] = (shifted - tap * dilation) / stride;
-      step[axis] = 1;
-      reach[axis] = -dilation / common;
-    }
-  }
-
-  bool IsPointwise() const {
-    return Volume(taps.sizes) == 1 && start == Point{} && step == Point{1, 1, 1} &&
-           x.sizes == y.sizes;
-  }
-
-  // Calls body(point, run) on the runs of `positions` along the last axis, counted from the first.
-  template <class Body>
-  void ForEachLine(Range positions, const Body& body) const {
-    for (int64_t done = 0; done < positions.count;) {
-      const Point point = PointAt(y.sizes, positions.first + done);
-      const int64_t count = std::min(positions.count - done, y.sizes[2] - point[2]);
-      body(point, Range{done, count});
-      done += count;
-    }
-  }
-};
+constexpr int64_t kMaxOutputChannels = 258;
 
 class ConvolutionWorker {
  public:
-  ConvolutionWorker(const Job& job, const Convolution& kind, const Point& phases, const Grid& grid,
+  ConvolutionWorker(const Job& job, const Convolution& kind, const Phases& phases, const Grid& grid,
                     Arena& arena)
       : job_(job),
         kind_(kind),
-        phases_(phases),
+        phases_(phases.counts),
         grid_(grid),
         x_(job.step.inputs[0]),
         weight_(job.step.inputs[1]),
         bias_(job.step.inputs[2]),
         y_(job.step.outputs[0]),
-        multiplier_(
-            job.kernels, Types(),
-            ChooseMethod(job.kernels, Types(), y_.shape[2], {nullptr, 1, 1, 0, SizeOf(x_.dtype)}),
-            arena),
+        size_(SizeOf(kind.computed)),
+        multiplier_(job.kernels, {weight_.dtype, kind.computed, kind.computed}, Method::kSweep,
+                    arena),
+        x_reader_(job.kernels, x_.dtype, kind.computed, arena),
         bias_reader_(job.kernels, bias_.dtype, kind.computed, arena),
         writer_(job.kernels, y_.dtype, kind.computed, grid.block().rows * grid.block().columns,
                 arena),
-        unfolded_(arena.Take(kTerms * grid.block().columns * SizeOf(x_.dtype))),
+        pitch_(RoundUp(grid.block().columns * size_, 64)),
+        unfolded_(arena.Take(kTerms * pitch_)),
         weights_(arena.Take(kTerms * grid.block().rows * SizeOf(weight_.dtype))) {}
 
   void operator()(int64_t task) const {
     Grid::Cell cell = grid_[task];
-    const int64_t group = cell.matrix / Volume(phases_) % y_.shape[1];
-    const int64_t image = cell.matrix / Volume(phases_) / y_.shape[1];
-    Phase phase = {{job_, x_, {image, group, 0}},
-                   {job_, weight_, {group, cell.rows.first, 0}},
-                   {job_, y_, {image, group, cell.rows.first}}};
-    phase.Select(kind_, PointAt(phases_, cell.matrix % Volume(phases_)));
+    const auto [image, group, number] = PointAt({0, y_.shape[1], Volume(phases_)}, cell.matrix);
+    const Phase phase(job_, kind_, {image, group, cell.rows.first}, PointAt(phases_, number));
     Range& positions = cell.columns;
     positions.count = std::min(positions.count, Volume(phase.y.sizes) - positions.first);
     if (positions.count <= 0) return;
@@ -156,15 +54,14 @@ class ConvolutionWorker {
     const Rows c = writer_.Buffer(positions.count);
     Compute(phase, group, cell, c);
     phase.ForEachLine(positions, [&](const Point& point, Range run) {
-      writer_.Write(From(c, 0, run.first * SizeOf(kind_.computed)),
-                    {phase.y.At(point), cell.rows.count, run.count, pitch, phase.y.strides[2]});
+      writer_.Write(From(c, 0, run.first * size_),
+                    {phase.y.data + phase.y.OffsetOf(point), cell.rows.count, run.count, pitch,
+                     phase.y.strides[2]});
     });
   }
 
  private:
   static constexpr int64_t kTerms = Multiplier::kPanelDepth;
-
-  FactorTypes Types() const { return {weight_.dtype, x_.dtype, kind_.computed}; }
 
   void Compute(const Phase& phase, int64_t group, const Grid::Cell& cell, Rows c) const {
     bool adds = !bias_.Empty();
@@ -184,78 +81,68 @@ class ConvolutionWorker {
         adds = true;
       });
     });
-    if (!adds)
-      multiplier_.Multiply({{}, cell.rows.count, 0}, {{}, 0, cell.columns.count}, c, false);
+    if (adds) return;
+    multiplier_.Multiply({{}, cell.rows.count, 0}, {{}, 0, cell.columns.count}, c, false);
   }
 
   // A row for each output channel, and a column for each input channel and tap.
   Tile Weights(const Phase& phase, int64_t rows, Range channels, Range taps) const {
     const int64_t size = SizeOf(weight_.dtype);
     const int64_t terms = channels.count * taps.count;
-    const Tile first_tap = ColumnsOf(
-        {phase.taps.data, rows, 0, weight_.strides[1] * size, weight_.strides[2] * size}, channels);
-    const auto tap_at = [&](int64_t tap) {
-      Tile tile = first_tap;
-      tile.data += phase.taps.At(PointAt(phase.taps.sizes, taps.first + tap)) - phase.taps.data;
-      return tile;
+    const auto of_tap = [&](int64_t tap) {
+      const int64_t offset = phase.taps.OffsetOf(PointAt(phase.taps.sizes, taps.first + tap));
+      return ColumnsOf(
+          {phase.taps.data + offset, rows, 0, weight_.strides[1] * size, weight_.strides[2] * size},
+          channels);
     };
-    if (taps.count == 1) return tap_at(0);
+    const Tile first = of_tap(0);
+    if (taps.count == 1) return first;
     const auto stride = phase.taps.FlatStride();
-    if (stride && (channels.count == 1 || first_tap.column_stride == *stride * taps.count)) {
-      return {tap_at(0).data, rows, terms, first_tap.row_stride, *stride};
+    if (stride && (channels.count == 1 || first.column_stride == *stride * taps.count)) {
+      return {first.data, rows, terms, first.row_stride, *stride};
     }
+    // The copy is dense along the axis that is the finer one in memory.
     const CopyKernel copy = job_.kernels.copy(static_cast<int>(size));
+    const bool turns = std::abs(first.row_stride) < std::abs(first.column_stride);
+    const Tile all = {weights_, rows, terms, turns ? size : terms * size,
+                      turns ? rows * size : size};
     for (int64_t tap = 0; tap < taps.count; ++tap) {
-      copy(tap_at(tap),
-           {weights_ + tap * size, rows, channels.count, terms * size, taps.count * size});
+      Tile to = ColumnsOf(all, {tap, channels.count});
+      to.column_stride *= taps.count;
+      turns ? copy(Turned(of_tap(tap)), Turned(to)) : copy(of_tap(tap), to);
     }
-    return {weights_, rows, terms, terms * size, size};
+    return all;
   }
 
   // A row for each input channel and tap, and a column for each position.
   Tile Unfold(const Phase& phase, Range positions, Range channels, Range taps) const {
-    const int64_t size = SizeOf(x_.dtype);
-    const int64_t channel_stride = x_.strides[2] * size;
-    if (phase.IsPointwise() && phase.x.FlatStride() == size) {
-      return Part({phase.x.data, 0, 0, channel_stride, size}, channels, positions);
-    }
-    const CopyKernel copy = job_.kernels.copy(static_cast<int>(size));
-    const int64_t pitch = positions.count * size;
+    const CopyKernel copy = job_.kernels.copy(static_cast<int>(size_));
+    const int64_t channel_stride = x_.strides[2] * SizeOf(x_.dtype);
+    const int64_t stride =
+        phase.step[2] < phase.x.sizes[2] ? phase.step[2] * phase.x.strides[2] : 0;
+    const Point first_tap = PointAt(phase.taps.sizes, taps.first);
     uint64_t zero = 0;
-    for (int64_t tap = 0; tap < taps.count; ++tap) {
-      const Point offsets = PointAt(phase.taps.sizes, taps.first + tap);
-      phase.ForEachLine(positions, [&](Point point, Range run) {
-        for (int axis = 0; axis < kAxes; ++axis) {
-          point[axis] = phase.start[axis] + point[axis] * phase.step[axis] +
-                        offsets[axis] * phase.reach[axis];
-        }
-        const Range inside = Inside(phase, point, run.count);
-        const Tile to = {unfolded_ + tap * pitch + run.first * size, channels.count, run.count,
-                         taps.count * pitch, size};
+    phase.ForEachLine(positions, [&](const Point& output, Range run) {
+      Tile to = {unfolded_ + run.first * size_, channels.count, run.count, taps.count * pitch_,
+                 size_};
+      Point tap = first_tap;
+      for (int64_t i = 0; i < taps.count; ++i, Advance(phase.taps.sizes, tap), to.data += pitch_) {
+        Point input = phase.InputOf(output, tap);
+        const Range inside = phase.Inside(input, run.count, phase.step[2]);
         const int64_t end = inside.first + inside.count;
         for (const Range outside : {Range{0, inside.first}, Range{end, run.count - end}}) {
           if (outside.count == 0) continue;
           copy({reinterpret_cast<std::byte*>(&zero), channels.count, outside.count, 0, 0},
                ColumnsOf(to, outside));
         }
-        if (inside.count == 0) return;
-        point[2] += inside.first * phase.step[2];
-        const int64_t stride = inside.count > 1 ? phase.x.strides[2] * phase.step[2] : 0;
-        copy(RowsOf({phase.x.At(point), 0, inside.count, channel_stride, stride}, channels),
-             ColumnsOf(to, inside));
-      });
-    }
-    return {unfolded_, channels.count * taps.count, positions.count, pitch, size};
-  }
-
-  // Which of `count` inputs along the last axis, from `point` on, are not padding.
-  static Range Inside(const Phase& phase, const Point& point, int64_t count) {
-    const Point& sizes = phase.x.sizes;
-    if (point[0] < 0 || point[0] >= sizes[0] || point[1] < 0 || point[1] >= sizes[1]) return {};
-    const auto steps_to = [&](int64_t bound) {
-      return point[2] >= bound ? 0 : std::min(count, DivideUp(bound - point[2], phase.step[2]));
-    };
-    return {steps_to(0), steps_to(sizes[2]) - steps_to(0)};
+        if (inside.count == 0) continue;
+        input[2] += inside.first * phase.step[2];
+        const Tile line = {phase.x.data + phase.x.OffsetOf(input), 0, inside.count, channel_stride,
+                           stride};
+        x_reader_.Pack(RowsOf(line, channels), {to.data + inside.first * size_, to.row_stride});
+      }
+    });
+    return {unfolded_, channels.count * taps.count, positions.count, pitch_, size_};
   }
 
   const Job& job_;
@@ -266,9 +153,12 @@ class ConvolutionWorker {
   const View& weight_;
   const View& bias_;
   const View& y_;
+  int64_t size_;  // of the computed type
   Multiplier multiplier_;
+  Reader x_reader_;
   Reader bias_reader_;
   Writer writer_;
+  int64_t pitch_;
   std::byte* unfolded_;
   std::byte* weights_;
 };
@@ -286,16 +176,12 @@ int64_t Effort(const Step& step, const Convolution& /*kind*/) {
 void Run(const Job& job, const Convolution& kind) {
   using namespace product;
   const Shape& out = job.step.outputs[0].shape;
-  Point phases = {1, 1, 1};
-  int64_t positions = 1;  // in the largest phase
-  for (int axis = 0; axis < kAxes; ++axis) {
-    const int64_t size = out[kFirstAxis + axis];
-    if (kind.transposed) phases[axis] = std::min<int64_t>(kind.stride[axis], size);
-    positions *= DivideUp(size, phases[axis]);
-  }
+  const Phases phases(job.step, kind);
   const int64_t threads = ThreadsFor(job.team, Effort(job.step, kind));
-  const Grid grid(out[0] * out[1] * Volume(phases), {out[2], positions},
-                  {kMaxChannels, LargestBlock(Method::kPanels, kind.computed).columns}, threads);
+  if (RunDepthwise(job, kind, phases, threads)) return;
+  const Grid grid(out[0] * out[1] * Volume(phases.counts), {out[2], phases.positions},
+                  {kMaxOutputChannels, LargestBlock(Method::kPanels, kind.computed).columns},
+                  threads);
   ShareTasks(job.team, threads, grid.tasks(),
              [&](Arena& arena) { return ConvolutionWorker(job, kind, phases, grid, arena); });
 }

@@ -49,6 +49,21 @@ struct Substitution {
   bool unit_diagonal = false;
 };
 
+// Correlates lines of FLOAT in which each position has kChannels elements, channel by channel:
+// to[i] = from[i] + the sum over t of weights[t] x[i step + t reach].
+struct Filtering {
+  static constexpr int64_t kChannels = 32;
+
+  int64_t count = 0;
+  int64_t taps = 0;
+  int64_t step = 0;
+  int64_t reach = 0;
+  const float* x = nullptr;
+  const float* weights = nullptr;
+  const float* from = nullptr;  // `to`, or else one position that stands for all
+  float* to = nullptr;
+};
+
 // One step of a running softmax. It turns the products of queries and keys into weights relative
 // to the new maxima, adds those to the totals, and rescales what has been summed before.
 struct ScoreBlock {
@@ -75,6 +90,11 @@ struct ProductKernels {
   int64_t panel_bytes;  // the width that `sweep` covers at once
   int64_t few_rows;     // up to here, `dots` takes less time than packing b
   const product::FactorKernels& (*factor)(DType dtype);
+  // Null, unless the processor is quick at products of two BFLOAT16 pairs. These kernels take a
+  // pair of terms for one FLOAT, except that pack_rows reads single elements. Subnormals count as
+  // 0.
+  const product::FactorKernels* (*pairs)();
+  void (*filter)(const product::Filtering& work);
   void (*substitute)(const product::Substitution& work, DType dtype);
   void (*weigh_rows)(const product::ScoreBlock& block);
   void (*weigh_columns)(const product::ScoreBlock& block);

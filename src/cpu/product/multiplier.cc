@@ -25,8 +25,19 @@ Method ChooseMethod(const Kernels& kernels, const FactorTypes& types, int64_t ro
   return Method::kPanels;
 }
 
+Method ChooseMethod(const Kernels& kernels, const FactorTypes& types, const Tile& a,
+                    const Tile& b) {
+  const Method method = ChooseMethod(kernels, types, a.rows, b);
+  const bool pairs = method == Method::kPanels && types.left == DType::kBFloat16 &&
+                     types.right == DType::kBFloat16 && types.computed == DType::kFloat &&
+                     a.columns % 2 == 0 && a.column_stride == 2 &&
+                     (b.row_stride == 2 || b.column_stride == 2) &&
+                     kernels.product.pairs() != nullptr;
+  return pairs ? Method::kPairs : method;
+}
+
 Grid::Size LargestBlock(Method method, DType computed) {
-  if (method != Method::kPanels) return {Grid::kWholeRows, 4096};
+  if (method < Method::kPanels) return {Grid::kWholeRows, 4096};
   return {1026, kBlockBytes / SizeOf(computed)};
 }
 
@@ -35,12 +46,13 @@ Multiplier::Multiplier(const Kernels& kernels, const FactorTypes& types, Method 
     : method_(method),
       size_(SizeOf(types.computed)),
       panel_bytes_(kernels.product.panel_bytes),
-      computed_(kernels.product.factor(types.computed)),
+      computed_(method == Method::kPairs ? *kernels.product.pairs()
+                                         : kernels.product.factor(types.computed)),
       in_place_(KernelsFor(kernels, types.right, types.computed)),
-      left_(kernels, types.left, types.computed, arena),
+      left_(kernels, method == Method::kPairs ? DType::kFloat : types.left, types.computed, arena),
       right_(kernels, types.right, types.computed, arena),
       strip_(arena.Take(kStrip * size_)),
-      panels_(method == Method::kPanels ? arena.Take(kPanelDepth * kBlockBytes) : nullptr) {}
+      panels_(method >= Method::kPanels ? arena.Take(kPanelDepth * kBlockBytes) : nullptr) {}
 
 void Multiplier::Multiply(const Tile& a, const Tile& b, Rows c, bool adds) const {
   if (a.columns == 0) {
@@ -52,6 +64,8 @@ void Multiplier::Multiply(const Tile& a, const Tile& b, Rows c, bool adds) const
       right_.Pack(Part(b, rows, columns), to);
     };
     ByPanels(a, b.columns, c, adds, std::cref(pack));
+  } else if (method_ == Method::kPairs) {
+    ByPairs(a, b, c, adds);
   } else if (method_ == Method::kDots) {
     const auto dots = [&](Range rows, Multiplication& work) {
       work.b = RowsOf(b, rows);
@@ -86,6 +100,17 @@ void Multiplier::ByPanels(const Tile& a, int64_t columns, Rows c, bool adds,
                    terms.count * panel_bytes_});
     });
   });
+}
+
+void Multiplier::ByPairs(const Tile& a, const Tile& b, Rows c, bool adds) const {
+  const auto pack = [&](Range pairs, Range columns, Rows to) {
+    const Tile part = Part(b, {2 * pairs.first, 2 * pairs.count}, columns);
+    if (b.column_stride == 2) return computed_.pack_rows(part, to);
+    computed_.pack_columns({part.data, pairs.count, part.columns, size_, part.column_stride}, {},
+                           to);
+  };
+  ByPanels({a.data, a.rows, a.columns / 2, a.row_stride, size_}, b.columns, c, adds,
+           std::cref(pack));
 }
 
 void Multiplier::ByDots(const Tile& a, Rows c, bool adds, const RunDots& dots) const {

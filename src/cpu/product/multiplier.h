@@ -16,6 +16,7 @@ enum class Method {
   kDots,    // b has dense columns and is read where it lies
   kSweep,   // b has dense rows and is read where it lies
   kPanels,  // b is converted, block by block, into panels that the cache holds
+  kPairs,   // the same, but BFLOAT16 factors stay so
 };
 
 struct FactorTypes {
@@ -25,6 +26,9 @@ struct FactorTypes {
 };
 
 Method ChooseMethod(const Kernels& kernels, const FactorTypes& types, int64_t rows, const Tile& b);
+
+// The same, but it may be kPairs.
+Method ChooseMethod(const Kernels& kernels, const FactorTypes& types, const Tile& a, const Tile& b);
 
 // The largest block of c that a task should have.
 Grid::Size LargestBlock(Method method, DType computed);
@@ -49,6 +53,8 @@ class Multiplier {
   void ByDots(const Tile& a, Rows c, bool adds, const RunDots& dots) const;
 
  private:
+  void ByPairs(const Tile& a, const Tile& b, Rows c, bool adds) const;
+
   // Completes `work` with each strip of the rows of `a` in turn.
   void SweepStrips(const FactorKernels& kernels, const Tile& a, Multiplication work) const;
 

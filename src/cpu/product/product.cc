@@ -28,7 +28,7 @@ void Run(const Job& job, const Product& kind) {
 
   const Tile first = matrix(out, 0);
   const FactorTypes types = {left.dtype, right.dtype, kind.computed};
-  const Method method = ChooseMethod(job.kernels, types, first.rows, matrix(right, 0));
+  const Method method = ChooseMethod(job.kernels, types, matrix(left, 0), matrix(right, 0));
   const int64_t threads = ThreadsFor(job.team, Effort(job.step, kind));
   const Grid grid(out.shape.Count() / first.Count(), {first.rows, first.columns},
                   LargestBlock(method, kind.computed), threads);

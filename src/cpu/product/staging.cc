@@ -28,6 +28,7 @@ Reader::Reader(const Kernels& kernels, DType stored, DType computed, Arena& aren
       computed_(kernels.product.factor(computed)),
       stored_bytes_(SizeOf(stored)),
       computed_bytes_(SizeOf(computed)),
+      copy_(kernels.copy(SizeOf(stored))),
       port_(kernels, stored, computed, false, Port::Pitch::kAny) {
   port_.Attach(arena, kPiece);
 }
@@ -42,6 +43,8 @@ void Reader::Pack(const Tile& from, Rows to) const {
     if (dense_rows) return own_->pack_rows(from, to);
     if (from.row_stride == stored_bytes_) return own_->pack_columns(from, {}, to);
   }
+  if (own_ == &computed_)
+    return copy_(from, {to.data, from.rows, from.columns, to.pitch, stored_bytes_});
   ForEachPiece(from, [&](Range rows, Range columns) {
     const Rows piece = port_.Read(Part(from, rows, columns));
     computed_.pack_rows({piece.data, rows.count, columns.count, piece.pitch, computed_bytes_},

@@ -28,6 +28,7 @@ class Reader {
   const FactorKernels& computed_;
   int64_t stored_bytes_;
   int64_t computed_bytes_;
+  CopyKernel copy_;
   Port port_;
 };
 

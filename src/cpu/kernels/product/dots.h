@@ -6,7 +6,7 @@
 
 // c = a b as dot products, for few rows. Columns of b are converted in registers. A single row is
 // bound by memory, which is fastest for two long streams: it takes a column from each half of b.
-// More rows take four neighbouring columns at a time, and prefetch the next ones.
+// Otherwise it takes four neighbouring columns at a time, and prefetches the next ones.
 namespace foothill::cpu::FOOTHILL_ISA::factors {
 
 inline constexpr int kDotColumns = 4;
@@ -68,23 +68,24 @@ HWY_INLINE void PutTotals(const hn::Vec<Tag<T>> (&sums)[kCount], T* to, int64_t 
       totals[1] = totals[2];
     } else {
       const auto all = AddBlocks(d, fold(fold(sums[0], sums[2]), fold(sums[1], sums[3])));
-      if (count == kCount) return hn::StoreU(adds ? hn::Add(all, hn::LoadU(four, to)) : all, four, to);
+      if (count == kCount)
+        return hn::StoreU(adds ? hn::Add(all, hn::LoadU(four, to)) : all, four, to);
       hn::StoreU(all, four, totals);
     }
   } else {
     FOOTHILL_FOR(kCount, totals[i] = hn::ReduceSum(d, sums[i]));
   }
-  FOOTHILL_FOR(kCount, if (i < count) to[i * spacing] = adds ? totals[i] + to[i * spacing] : totals[i]);
+  FOOTHILL_FOR(kCount,
+               if (i < count) to[i * spacing] = adds ? totals[i] + to[i * spacing] : totals[i]);
 }
 
 // At the edges, the last row and the last column stand in for those beyond.
-template <class Stored, int kRows>
+template <class Stored, int kRows, bool kStreams = false>
 HWY_NOINLINE void DotTiles(const product::Multiplication& work, int64_t first_row,
                            int64_t first_column, int64_t end_column) {
   using F = Format<Stored>;
   using T = typename F::T;
   constexpr int64_t kStep = Pair<T>::kSize;
-  constexpr bool kStreams = kRows == 1;
   constexpr int kColumns = kStreams ? 2 : kDotColumns;
   const Tag<T> d;
   const int64_t depth = work.a.columns;
@@ -92,11 +93,10 @@ HWY_NOINLINE void DotTiles(const product::Multiplication& work, int64_t first_ro
   const product::Scales scales = work.scales;
   const int64_t pitch = work.b.column_stride;
   const bool is_long = F::Bytes(depth) >= 1024;
-  const int64_t ahead = kStreams && (is_long || pitch == F::Bytes(depth))
-                            ? kTuning.prefetch_distance
-                            : (is_long ? 1 : 4) * kDotColumns * pitch;
+  const int64_t ahead = kStreams ? kTuning.prefetch_distance : (is_long ? 1 : 4) * kColumns * pitch;
   const std::byte* a[kRows];
-  FOOTHILL_FOR(kRows, a[i] = work.a.data + (first_row + std::min<int64_t>(i, rows - 1)) * work.a.row_stride);
+  FOOTHILL_FOR(
+      kRows, a[i] = work.a.data + (first_row + std::min<int64_t>(i, rows - 1)) * work.a.row_stride);
 
   const int64_t spacing = kStreams ? (end_column - first_column + 1) / 2 : 1;
   const int64_t stop = kStreams ? first_column + spacing : end_column;
@@ -123,7 +123,8 @@ HWY_NOINLINE void DotTiles(const product::Multiplication& work, int64_t first_ro
         }
       }
       FOOTHILL_UNROLL for (int j = 0; j < kColumns; ++j) {
-        Prefetch<F::Bytes(kStep), kStreams ? Cache::kFirstLevel : Cache::kSecondLevel>(b[j] + F::Bytes(k), ahead);
+        Prefetch<F::Bytes(kStep), kStreams ? Cache::kFirstLevel : Cache::kSecondLevel>(
+            b[j] + F::Bytes(k), ahead);
         Pair<T> w = LoadPair<Stored>(b[j] + F::Bytes(k), count);
         if constexpr (F::kScaled) {
           const Pair<T> factor = scale[j][(scales.first + k) >> scales.shift];
@@ -154,6 +155,14 @@ HWY_NOINLINE void DotTiles(const product::Multiplication& work, int64_t first_ro
 
 template <class Stored>
 void Dots(const product::Multiplication& work) {
+  using F = Format<Stored>;
+  if constexpr (!F::kScaled) {
+    // The row of a must stay in the first cache beside the streams.
+    if (work.a.rows == 1 && work.a.columns <= 3072 &&
+        work.b.column_stride == F::Bytes(work.a.columns)) {
+      return DotTiles<Stored, 1, true>(work, 0, 0, work.b.columns);
+    }
+  }
   // Further rows take the columns while those are still in the first cache.
   const int64_t band = work.a.rows <= kDotRows ? work.b.columns : 2 * kDotColumns;
   for (int64_t column = 0; column < work.b.columns; column += band) {
@@ -162,8 +171,6 @@ void Dots(const product::Multiplication& work) {
       const int64_t left = work.a.rows - row;
       if (left == 1) {
         DotTiles<Stored, 1>(work, row, column, end);
-      } else if (left == 2) {
-        DotTiles<Stored, 2>(work, row, column, end);
       } else {
         DotTiles<Stored, kDotRows>(work, row, column, end);
       }

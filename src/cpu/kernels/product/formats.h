@@ -10,6 +10,10 @@
 // How the elements of a factor get from memory into vectors of the computed type.
 namespace foothill::cpu::FOOTHILL_ISA::factors {
 
+// Two BFLOAT16 terms of a sum, which move as one float.
+struct BFloat16Pair {
+  float bits;
+};
 struct Int4 {};  // two in a byte, the even one in the low nibble
 
 inline constexpr bool kManyRegisters = HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3);

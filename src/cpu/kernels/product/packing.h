@@ -23,6 +23,21 @@ void PackRows(const Tile& tile, Rows to) {
   }
 }
 
+// Makes one row of pairs from every two rows of BFLOAT16.
+inline void PackPairs(const Tile& tile, Rows to) {
+  using F = Format<BFloat16>;
+  const Tag<uint32_t> du;
+  const Tile from = tile;
+  for (int64_t row = 0; row < from.rows / 2; ++row) {
+    ForEachStep<F::kStep>(from.columns, [&](int64_t i, int64_t count) FOOTHILL_INLINE {
+      const std::byte* source = from.data + 2 * row * from.row_stride + F::Bytes(i);
+      const auto low = hn::ShiftRight<16>(hn::BitCast(du, F::Load(source, count)));
+      const auto high = hn::BitCast(du, F::Load(source + from.row_stride, count));
+      Put<uint32_t>(hn::Or(low, high), to.data + row * to.pitch + i * sizeof(float), count);
+    });
+  }
+}
+
 // Interleaving the first half of the lines with the second, once for each bit of the side,
 // transposes a square.
 template <class T, int kDone = 1>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 
 #include "cpu/kernels/product/formats.h"
 
@@ -10,6 +11,17 @@ namespace foothill::cpu::FOOTHILL_ISA::factors {
 
 inline constexpr int kPanelVectors = kManyRegisters ? 4 : 2;
 inline constexpr int kTileRows = 6;
+
+template <class Stored, class V>
+HWY_INLINE V AddProducts(V a, V b, V sum) {
+  if constexpr (std::is_same_v<Stored, BFloat16Pair>) {
+    // The instruction is beyond this file's set, so it has no intrinsic here.
+    asm("vdpbf16ps %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+    return sum;
+  } else {
+    return hn::MulAdd(a, b, sum);
+  }
+}
 
 // The last of `rows` stands in for those up to kRows. Unless kWhole, the one vector is `lanes`
 // long.
@@ -35,11 +47,13 @@ HWY_NOINLINE void SweepTile(const product::Multiplication& work, const std::byte
     typename F::V line[kVectors];
     FOOTHILL_FOR(kVectors, line[i] = F::Load(b + F::Bytes(i * F::kStep), count));
     if constexpr (kRows < kTileRows) {
-Prefetch<F::Bytes(kVectors * F::kStep), Cache::kSecondLevel>(b, 16 * b_step);
-}
+      Prefetch<F::Bytes(kVectors * F::kStep), Cache::kSecondLevel>(b, 16 * b_step);
+    }
     FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
-      const auto factor = hn::Set(d, *reinterpret_cast<const T*>(a + offsets[row]));
-      FOOTHILL_FOR(kVectors, sums[row][i] = hn::MulAdd(factor, line[i], sums[row][i]));
+      T element;
+      std::memcpy(&element, a + offsets[row], sizeof(T));
+      const auto factor = hn::Set(d, element);
+      FOOTHILL_FOR(kVectors, sums[row][i] = AddProducts<Stored>(factor, line[i], sums[row][i]));
     }
     a += a_step;
     b += b_step;
@@ -87,7 +101,7 @@ void SweepRows(const product::Multiplication& work, int64_t row, int64_t rows) {
 template <class Stored>
 void Sweep(const product::Multiplication& work) {
   // A factor that needs converting is swept only by few rows.
-  constexpr int kMost = std::is_same_v<Stored, typename Format<Stored>::T> ? kTileRows : 4;
+  constexpr int kMost = sizeof(Stored) == 2 ? 4 : kTileRows;
   for (int64_t row = 0; row < work.a.rows;) {
     const int64_t left = work.a.rows - row;
     const int64_t rows = std::min<int64_t>(left, left == 7 || left == 8 ? 4 : kMost);

@@ -1,5 +1,6 @@
 #include "cpu/kernels/lookup.h"
 #include "cpu/kernels/product/dots.h"
+#include "cpu/kernels/product/filter.h"
 #include "cpu/kernels/product/packing.h"
 #include "cpu/kernels/product/scores.h"
 #include "cpu/kernels/product/substitution.h"
@@ -34,6 +35,16 @@ const product::FactorKernels& FindFactor(DType dtype) {
   }
 }
 
+const product::FactorKernels* FindPairs() {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  static constexpr product::FactorKernels kPairs = {PackPairs, PackColumns<float>,
+                                                    Sweep<BFloat16Pair>, nullptr};
+  // Zen multiplies pairs as fast as single floats. Other processors have not been measured.
+  if (__builtin_cpu_is("amd") && __builtin_cpu_supports("avx512bf16")) return &kPairs;
+#endif
+  return nullptr;
+}
+
 void SubstituteIn(const product::Substitution& work, DType dtype) {
   dtype == DType::kDouble ? Substitute<double>(work) : Substitute<float>(work);
 }
@@ -45,6 +56,8 @@ constinit const ProductKernels kProduct = {
     .panel_bytes = factors::kPanelVectors * kVectorBytes,
     .few_rows = 4 * factors::kDotRows,
     .factor = factors::FindFactor,
+    .pairs = factors::FindPairs,
+    .filter = factors::Filter,
     .substitute = factors::SubstituteIn,
     .weigh_rows = factors::WeighRows,
     .weigh_columns = factors::WeighColumns,

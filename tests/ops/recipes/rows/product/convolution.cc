@@ -29,10 +29,10 @@ struct ConvolutionSizes {
 };
 
 ConvolutionSizes DrawConvolution(Call& c) {
-  const bool depthwise = c.Chance(0.25);
+  const bool depthwise = c.Chance(0.4);
   ConvolutionSizes s = {c.Chance(0.4),
                         LengthOrNone(c, 2),
-                        c.Length(depthwise ? 20 : 3),
+                        depthwise ? c.Between(3, 36) : c.Length(3),
                         depthwise ? 1 : LengthOrNone(c, 6),
                         LengthOrNone(c, depthwise ? 2 : 16),
                         {},
@@ -77,7 +77,9 @@ std::vector<std::array<int64_t, 3>> Connections(const ConvolutionSizes& s, const
 }
 
 void ConvolutionCall(Call& c, const ConvolutionSizes& s) {
-  const ProductTypes types(c);
+  const ProductTypes types = c.large() && s.inputs == 1
+                                 ? ProductTypes(c.Pick(kFloats), ACL_FLOAT, ACL_FLOAT)
+                                 : ProductTypes(c);
   Shape to;
   for (size_t i = 0; i < s.from.size(); ++i) to.push_back(s.OutputLength(i));
   const int64_t channels = s.groups * s.outputs;
@@ -130,12 +132,13 @@ void ConvolutionCall(Call& c, const ConvolutionSizes& s) {
 
 RECIPE(aclnnConvolution, Any) {
   // Several blocks of positions, of input channels, of taps and of output channels; many groups.
-  const std::array<ConvolutionSizes, 6> large = {
+  const std::array<ConvolutionSizes, 7> large = {
       {{false, 1, 1, 4, 30, {25, 27}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
        {true, 1, 2, 100, 3, {9, 10}, {4, 4}, {2, 2}, {1, 1}, {1, 1}, {0, 1}},
        {false, 1, 1, 2, 3, {900}, {401}, {2}, {3}, {1}, {0}},
        {false, 2, 1, 9, 270, {6, 7}, {1, 1}, {1, 1}, {0, 0}, {1, 1}, {0, 0}},
        {false, 2, 70, 1, 1, {19, 21}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
+       {true, 1, 5, 1, 2, {2300}, {5}, {2}, {1}, {3}, {1}},
        {false, 2, 700, 1, 1, {9}, {4}, {1}, {0}, {1}, {0}}}};
   c.Rounds(60, large.size());
   ConvolutionCall(c, c.large() ? large[c.round()] : DrawConvolution(c));

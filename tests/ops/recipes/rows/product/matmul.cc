@@ -87,6 +87,18 @@ RECIPE(aclnnMm, Weights) {
   call.Judge({}, {m, k, n});
 }
 
+// Some processors multiply these in pairs.
+RECIPE(aclnnMm, BFloat16) {
+  c.Rounds(20, 2);
+  const auto [m, k, n] = c.large()
+                             ? MatmulSizes{30, 802, 90}
+                             : MatmulSizes{16 + c.Length(20), c.Length(60), 16 + c.Length(70)};
+  const Matmul call(c, {ACL_BF16, ACL_BF16, c.Pick(kFloats)}, {m, k}, "mat2", {k, n}, {m, n});
+  call.a.Strided({k + c.Below(2), 1}, c.Below(2));
+  call.b.Strided(c.round() % 2 == 0 ? Shape{1, k + c.Below(2)} : Shape{n, 1}, c.Below(2));
+  call.Judge({}, {m, k, n});
+}
+
 RECIPE(aclnnMv, Any) {
   c.Rounds(40, 2);
   const int64_t m = c.large() ? 701 : LengthOrNone(c, 200);
