@@ -1,5 +1,7 @@
 #include "cpu/product/staging.h"
 
+#include <cstdlib>
+
 #include "cpu/product/matrix.h"
 
 namespace foothill::cpu::product {
@@ -63,7 +65,8 @@ Tile Reader::ReadEitherWay(const Tile& from, std::byte* buffer) const {
   if (from.row_stride != stored_bytes_ || from.column_stride == stored_bytes_) {
     return Read(from, buffer);
   }
-  // Even the computed type is copied, since columns that lie far apart evict each other.
+  // Columns that lie far apart would evict each other.
+  if (own_ == &computed_ && std::abs(from.column_stride) <= 512) return from;
   const int64_t pitch = from.rows * computed_bytes_;
   Pack(Turned(from), {buffer, pitch});
   return {buffer, from.rows, from.columns, computed_bytes_, pitch};

@@ -122,9 +122,14 @@ HWY_NOINLINE void DotTiles(const product::Multiplication& work, int64_t first_ro
           x[row].raw[0] = even;
         }
       }
+      // Quantised columns are short and follow each other, so one request serves several.
+      if constexpr (F::kScaled)
+        Prefetch<F::Bytes(kColumns * kStep)>(b[0], F::Bytes(kColumns * k) + ahead);
       FOOTHILL_UNROLL for (int j = 0; j < kColumns; ++j) {
-        Prefetch<F::Bytes(kStep), kStreams ? Cache::kFirstLevel : Cache::kSecondLevel>(
-            b[j] + F::Bytes(k), ahead);
+        if constexpr (!F::kScaled) {
+          Prefetch<F::Bytes(kStep), kStreams ? Cache::kFirstLevel : Cache::kSecondLevel>(
+              b[j] + F::Bytes(k), ahead);
+        }
         Pair<T> w = LoadPair<Stored>(b[j] + F::Bytes(k), count);
         if constexpr (F::kScaled) {
           const Pair<T> factor = scale[j][(scales.first + k) >> scales.shift];
