@@ -1,5 +1,5 @@
 // Runs Gather and Scatter steps. All indices are checked before anything moves. A tile's columns
-// lie along the step's axis, and its rows along the finest axis on which the index stays the same.
+// lie along the step's axis, and its rows along the finest of the others.
 // The columns of a Scatter are never shared among threads, so the last of equal indices wins.
 
 #include <array>
@@ -24,9 +24,7 @@ class IndexedMove {
         columns_(AxisOf(job.step, axis)),
         outer_(Space::MemoryOrder(job.step, listed_, axis)),
         port_(job.kernels, job.step.inputs[1].dtype, DType::kInt64, false, Port::Pitch::kAny) {
-    int finest = 0;
-    while (finest < outer_.rank() && outer_[finest].strides[kIndex] != 0) ++finest;
-    rows_ = outer_.Take(finest);
+    rows_ = outer_.Take(0);
   }
 
   void Run(IndexedKernel kernel) const {
@@ -56,7 +54,7 @@ class IndexedMove {
         for (int64_t column = left; column < right; column += kRun) {
           const int64_t count = std::min(kRun, right - column);
           kernel({corner(table_), rows, length_, rows_.strides[table_], columns_.strides[table_]},
-                 ReadIndices(port, offsets, column, count),
+                 ReadIndices(port, column, count),
                  {corner(listed_) + column * columns_.strides[listed_], rows, count,
                   rows_.strides[listed_], columns_.strides[listed_]});
         }
@@ -77,27 +75,19 @@ class IndexedMove {
     return port;
   }
 
-  const int64_t* ReadIndices(const Port& port, const Offsets& offsets, int64_t column,
-                             int64_t count) const {
+  const int64_t* ReadIndices(const Port& port, int64_t column, int64_t count) const {
     const int64_t stride = columns_.strides[kIndex];
-    const Tile tile = {bases_[kIndex] + offsets[kIndex] + column * stride, 1, count, 0, stride};
+    const Tile tile = {bases_[kIndex] + column * stride, 1, count, 0, stride};
     return reinterpret_cast<const int64_t*>(port.Read(tile).data);
   }
 
   std::optional<BadIndex> FindBadIndex() const {
-    Space lines = outer_;
-    for (int i = lines.rank() - 1; i >= 0; --i) {
-      if (lines[i].strides[kIndex] == 0) lines.Take(i);
-    }
     const Port port = PortIn(job_.team.scratch());
-    for (int64_t line = 0; line < lines.Count(); ++line) {
-      const Offsets offsets = lines.Locate(line);
-      for (int64_t column = 0; column < columns_.size; column += kRun) {
-        const int64_t count = std::min(kRun, columns_.size - column);
-        const int64_t* const indices = ReadIndices(port, offsets, column, count);
-        const int64_t bad = job_.kernels.movement.find_outside(indices, count, length_);
-        if (bad < count) return BadIndex{job_.step.inputs[1].name, indices[bad], length_};
-      }
+    for (int64_t column = 0; column < columns_.size; column += kRun) {
+      const int64_t count = std::min(kRun, columns_.size - column);
+      const int64_t* const indices = ReadIndices(port, column, count);
+      const int64_t bad = job_.kernels.movement.find_outside(indices, count, length_);
+      if (bad < count) return BadIndex{job_.step.inputs[1].name, indices[bad], length_};
     }
     return {};
   }

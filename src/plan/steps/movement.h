@@ -38,9 +38,10 @@ struct Triangle {
   int64_t diagonal = 0;
 };
 
-// output[..., i, ...] = table[..., index[..., i, ...], ...], with i on `axis`. The inputs are the
-// table and an INT32 or INT64 index. All have one shape, but for the table's length along the axis,
-// which is not 0. If an index lies outside it, the launch fails and the step writes nothing.
+// Slice i of the output along `axis` is slice index[i] of a table. The inputs are the table and an
+// INT32 or INT64 index, which has the output's shape, with stride 0 on every other axis. The
+// table's axis is not empty. If an index lies outside it, the step writes nothing and the launch
+// fails.
 struct Gather {
   static constexpr Traits kTraits = {.in_place = false, .reads_part = true};
   int axis = 0;

@@ -1,0 +1,29 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_REFLECTION_PAD1D_H_
+#define FOOTHILL_ACLNNOP_ACLNN_REFLECTION_PAD1D_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * Extends the last axis of self, of rank 2 or 3, with its mirror images, without repeating the
+ * edge. padding is (left, right), each less than the length of that axis; a negative one cuts
+ * elements off.
+ * self and out have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8,
+ * BOOL, COMPLEX64 or COMPLEX128.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnReflectionPad1dGetWorkspaceSize(const aclTensor* self,
+                                                                     const aclIntArray* padding,
+                                                                     aclTensor* out,
+                                                                     uint64_t* workspaceSize,
+                                                                     aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnReflectionPad1d(void* workspace, uint64_t workspaceSize,
+                                                     aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_REFLECTION_PAD1D_H_ */

@@ -1,0 +1,70 @@
+#include "ops/movement/checks.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace foothill::movement {
+
+Status CheckResult(const View& out, const View& self, const Shape& shape, const char* reason) {
+  FOOTHILL_TRY(CheckSameDType(out, self));
+  return CheckShape(out, shape, reason);
+}
+
+Status CheckConvertible(const View& from, const View& to) {
+  if (from.dtype == to.dtype) return {};
+  if (kNumberTypes.Contains(from.dtype) && kNumberTypes.Contains(to.dtype)) return {};
+  return Invalid(to.name, " has dtype ", to.dtype, "; expected ", from.dtype, ", the dtype of ",
+                 from.name, ", since complex numbers are not converted");
+}
+
+Status CheckRank(const View& view, int least, int most) {
+  if (view.shape.rank >= least && view.shape.rank <= most) return {};
+  return Invalid(view.name, " has shape ", view.shape, "; expected rank ", least,
+                 least == most ? "" : Concat(" to ", most));
+}
+
+Status ReadElement(const char* name, const aclScalar* scalar, const View& target, Number* value) {
+  FOOTHILL_TRY(ReadNumber(name, scalar, value));
+  if (!kIntegerTypes.Contains(target.dtype)) return {};
+  const bool is_real = value->kind == Number::Kind::kReal;
+  int64_t most = INT64_MAX >> (64 - 8 * SizeOf(target.dtype));
+  int64_t least = -most - 1;
+  if (target.dtype == DType::kUint8) {
+    most = UINT8_MAX;
+    least = is_real ? 0 : -UINT8_MAX;  // PyTorch lets a negative integer wrap
+  }
+  const double whole = std::trunc(value->real);
+  if (is_real ? whole >= static_cast<double>(least) && whole < static_cast<double>(most) + 1
+              : value->integer >= least && value->integer <= most) {
+    return {};
+  }
+  return Invalid(name, " is ", is_real ? Concat(value->real) : Concat(value->integer),
+                 "; expected a value in the range ", least, "..", most, ", since ", target.name,
+                 " has dtype ", target.dtype);
+}
+
+Status ReadExactly(const char* name, const aclIntArray* array, size_t count, int64_t least,
+                   std::vector<int64_t>* values) {
+  FOOTHILL_TRY(ReadIntegers(name, array, values));
+  if (values->size() != count) {
+    return Invalid(name, " has ", values->size(), " values; expected ", count);
+  }
+  for (const int64_t value : *values) {
+    if (value < least) return Invalid(name, " holds ", value, "; expected at least ", least);
+  }
+  return {};
+}
+
+Status ResolveListedAxis(int64_t dim, const View& view, int* axis) {
+  const Status status = ResolveAxis(dim, view, axis);
+  return status.ok() ? Status() : Invalid("in dims, a ", status.message());
+}
+
+Status Grow(const char* name, int64_t factor, int64_t extra, int64_t* size) {
+  if (__builtin_mul_overflow(*size, factor, size) || __builtin_add_overflow(*size, extra, size)) {
+    return Invalid(name, " makes an axis of 2^63 elements or more; expected fewer");
+  }
+  return {};
+}
+
+}  // namespace foothill::movement

@@ -1,0 +1,96 @@
+#include <algorithm>
+
+#include "aclnnop/aclnn_constant_pad_nd.h"
+#include "aclnnop/aclnn_reflection_pad1d.h"
+#include "api/catalog.h"
+#include "ops/movement/checks.h"
+#include "ops/movement/windows.h"
+
+namespace foothill::movement {
+namespace {
+
+Status PlanConstantPad(Plan& plan, const View& self, const aclIntArray* array,
+                       const aclScalar* scalar, const View& out) {
+  std::vector<int64_t> pad;
+  Number value;
+  FOOTHILL_TRY(ReadIntegers("pad", array, &pad));
+  FOOTHILL_TRY(ReadElement("value", scalar, self, &value));
+  const int rank = self.shape.rank;
+  if (pad.size() % 2 != 0 || std::ssize(pad) > 2 * rank) {
+    return Invalid("pad has ", pad.size(), " values; expected an even number up to ", 2 * rank,
+                   ", since self has shape ", self.shape);
+  }
+  View kept = self;
+  Shape shape = self.shape;
+  Shape corner = {rank, {}};
+  for (int i = 0; i < std::ssize(pad); ++i) {
+    const int axis = rank - 1 - i / 2;
+    const bool before = i % 2 == 0;
+    if (pad[i] < -kept.shape[axis]) {
+      return Invalid("pad holds ", pad[i], "; expected at least ", -kept.shape[axis],
+                     ", which cuts off all that is left of axis ", axis, " of self");
+    }
+    if (pad[i] < 0) kept = kept.Narrow(axis, before ? -pad[i] : 0, kept.shape[axis] + pad[i]);
+    if (pad[i] > 0 && before) corner.sizes[axis] = pad[i];
+    FOOTHILL_TRY(Grow("pad", 1, pad[i], &shape.sizes[axis]));
+  }
+  FOOTHILL_TRY(CheckResult(out, self, shape, "the padded shape of self"));
+  AddPadded(plan, kept, corner, value, out);
+  return {};
+}
+
+Status PlanReflectionPad(Plan& plan, const View& self, const aclIntArray* array, const View& out) {
+  FOOTHILL_TRY(CheckRank(self, 2, 3));
+  const int axis = self.shape.rank - 1;
+  const int64_t width = self.shape[axis];
+  std::vector<int64_t> padding;
+  FOOTHILL_TRY(ReadExactly("padding", array, 2, INT64_MIN, &padding));
+  const int64_t left = padding[0];
+  const int64_t right = padding[1];
+  Shape shape = self.shape;
+  FOOTHILL_TRY(Grow("padding", 1, std::min(left, right), &shape.sizes[axis]));
+  FOOTHILL_TRY(Grow("padding", 1, std::max(left, right), &shape.sizes[axis]));
+  if (std::max(left, right) >= width || shape[axis] < 1) {
+    return Invalid("padding is (", left, ", ", right, "); expected each below ", width,
+                   " and their sum above ", -width, ", since self has shape ", self.shape);
+  }
+  FOOTHILL_TRY(CheckResult(out, self, shape, "the padded shape of self"));
+
+  // Element j of out is element |j - left| of self, turned back at the far end too.
+  const int64_t length = shape[axis];
+  const int64_t begin = std::clamp<int64_t>(left, 0, length);
+  const int64_t end = length - std::clamp<int64_t>(right, 0, length);
+  const auto add = [&](int64_t from, int64_t step, int64_t first, int64_t count) {
+    plan.Add(Copy{}, {self.Slice(axis, from, count, step)}, {out.Narrow(axis, first, count)});
+  };
+  if (begin < end) add(begin - left, 1, begin, end - begin);
+  if (begin > 0) add(left, -1, 0, begin);
+  if (end < length) add(width - 1 - right + (length - end - 1), -1, end, length - end);
+  return {};
+}
+
+}  // namespace
+}  // namespace foothill::movement
+
+using namespace foothill;
+using namespace foothill::movement;
+
+aclnnStatus aclnnConstantPadNdGetWorkspaceSize(const aclTensor* self, const aclIntArray* pad,
+                                               const aclScalar* value, aclTensor* out,
+                                               uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return PhaseOne("aclnnConstantPadNd", {In("self", self, kAnyType), Out("out", out, kAnyType)},
+                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
+                    return PlanConstantPad(plan, x, pad, value, y);
+                  });
+}
+FOOTHILL_OPERATOR_ON("cpu", aclnnConstantPadNd, kAnyType)
+
+aclnnStatus aclnnReflectionPad1dGetWorkspaceSize(const aclTensor* self, const aclIntArray* padding,
+                                                 aclTensor* out, uint64_t* workspaceSize,
+                                                 aclOpExecutor** executor) {
+  return PhaseOne("aclnnReflectionPad1d", {In("self", self, kAnyType), Out("out", out, kAnyType)},
+                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
+                    return PlanReflectionPad(plan, x, padding, y);
+                  });
+}
+FOOTHILL_OPERATOR(aclnnReflectionPad1d, kAnyType)

@@ -1,0 +1,77 @@
+#include "aclnnop/aclnn_roll.h"
+#include "api/catalog.h"
+#include "ops/movement/checks.h"
+
+namespace foothill::movement {
+namespace {
+
+// (turn + shift) mod size, for a turn in [0, size).
+int64_t Turned(int64_t turn, int64_t shift, int64_t size) {
+  shift %= size;
+  turn += shift > 0 ? shift - size : shift;
+  return turn < 0 ? turn + size : turn;
+}
+
+// Each axis from `axis` on that turns cuts the tensor in two, so there are at most 256 pieces.
+void AddPieces(Plan& plan, const View& from, const View& to, const Shape& turns, int axis) {
+  if (axis == from.shape.rank) return plan.Add(Copy{}, {from}, {to});
+  const int64_t turn = turns[axis];
+  const int64_t rest = from.shape[axis] - turn;
+  if (turn > 0) {
+    AddPieces(plan, from.Narrow(axis, rest, turn), to.Narrow(axis, 0, turn), turns, axis + 1);
+  }
+  AddPieces(plan, from.Narrow(axis, 0, rest), to.Narrow(axis, turn, rest), turns, axis + 1);
+}
+
+// Rolls the elements in row-major order, through a temporary for a side that is not one line.
+Status AddFlatRoll(Plan& plan, const View& self, int64_t shift, const View& out) {
+  const Shape line = Shape::Of({self.shape.Count()});
+  std::optional<View> from = self.Reshape(line);
+  std::optional<View> to = out.Reshape(line);
+  View dense;
+  if (!from) {
+    FOOTHILL_TRY(plan.AddTemporary(self.name, self.dtype, self.shape, &dense));
+    plan.Add(Copy{}, {self}, {dense});
+    from = dense.Reshape(line);
+  }
+  if (!to) FOOTHILL_TRY(plan.AddTemporary(out.name, out.dtype, out.shape, &dense));
+  AddPieces(plan, *from, to ? *to : *dense.Reshape(line), Shape::Of({Turned(0, shift, line[0])}),
+            0);
+  if (!to) plan.Add(Copy{}, {dense}, {out});
+  return {};
+}
+
+Status PlanRoll(Plan& plan, const View& self, const aclIntArray* shift_array,
+                const aclIntArray* dim_array, const View& out) {
+  std::vector<int64_t> shifts;
+  std::vector<int64_t> dims;
+  FOOTHILL_TRY(ReadIntegers("dims", dim_array, &dims));
+  FOOTHILL_TRY(
+      ReadExactly("shifts", shift_array, dims.empty() ? 1 : dims.size(), INT64_MIN, &shifts));
+  FOOTHILL_TRY(CheckResult(out, self, self.shape, "the shape of self"));
+  Shape turns = {self.shape.rank, {}};
+  for (size_t i = 0; i < dims.size(); ++i) {
+    int axis = 0;
+    FOOTHILL_TRY(ResolveListedAxis(dims[i], self, &axis));
+    if (self.shape[axis] > 0) turns.sizes[axis] = Turned(turns[axis], shifts[i], self.shape[axis]);
+  }
+  if (self.Empty()) return {};
+  if (dims.empty()) return AddFlatRoll(plan, self, shifts[0], out);
+  AddPieces(plan, self, out, turns, 0);
+  return {};
+}
+
+}  // namespace
+}  // namespace foothill::movement
+
+using namespace foothill;
+using namespace foothill::movement;
+
+aclnnStatus aclnnRollGetWorkspaceSize(const aclTensor* self, const aclIntArray* shifts,
+                                      const aclIntArray* dims, aclTensor* out,
+                                      uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return PhaseOne(
+      "aclnnRoll", {In("self", self, kAnyType), Out("out", out, kAnyType)}, workspaceSize, executor,
+      [&](Plan& plan, const View& x, const View& y) { return PlanRoll(plan, x, shifts, dims, y); });
+}
+FOOTHILL_OPERATOR(aclnnRoll, kAnyType)

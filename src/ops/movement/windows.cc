@@ -1,0 +1,97 @@
+#include "ops/movement/windows.h"
+
+#include "aclnnop/aclnn_im2col.h"
+#include "api/catalog.h"
+#include "ops/movement/checks.h"
+
+namespace foothill::movement {
+
+void AddPadded(Plan& plan, const View& self, const Shape& corner, const Number& filler, View out) {
+  for (int axis = 0; axis < out.shape.rank && !out.Empty(); ++axis) {
+    const int64_t end = corner[axis] + self.shape[axis];
+    if (corner[axis] > 0) plan.Add(Fill{filler}, {}, {out.Narrow(axis, 0, corner[axis])});
+    if (end < out.shape[axis]) {
+      plan.Add(Fill{filler}, {}, {out.Narrow(axis, end, out.shape[axis] - end)});
+    }
+    out = out.Narrow(axis, corner[axis], self.shape[axis]);
+  }
+  plan.Add(Copy{}, {self}, {out});
+}
+
+Status Unfold(Plan& plan, const View& self, std::span<const Window> windows, const Number& filler,
+              View* unfolded) {
+  const int count = static_cast<int>(windows.size());
+  const int first = self.shape.rank - count;
+  Shape shape = self.shape;
+  Shape corner = {shape.rank, {}};
+  Shape places = corner;
+  for (int axis = first; axis < shape.rank; ++axis) {
+    const Window& window = windows[axis - first];
+    int64_t length = corner.sizes[axis] = window.padding;
+    int64_t reach = window.size - 1;
+    FOOTHILL_TRY(Grow("padding", 2, shape[axis], &length));
+    FOOTHILL_TRY(Grow("dilation", window.dilation, 1, &reach));
+    if (reach > length) {
+      return Invalid("the kernel spans ", reach, " elements of axis ", axis, "; expected at most ",
+                     length, ", the length of ", self.name, " with its padding");
+    }
+    shape.sizes[axis] = length;
+    places.sizes[axis] = (length - reach) / window.stride + 1;
+  }
+
+  View padded = self;
+  if (shape != self.shape) {
+    FOOTHILL_TRY(plan.AddTemporary(self.name, self.dtype, shape, &padded));
+    AddPadded(plan, self, corner, filler, padded);
+  }
+  *unfolded = padded;
+  unfolded->shape.rank += count;
+  for (int axis = first; axis < shape.rank; ++axis) {
+    const Window& window = windows[axis - first];
+    unfolded->strides[axis + count] = padded.strides[axis];
+    *unfolded = unfolded->Slice(axis, 0, window.size, window.dilation)
+                    .Slice(axis + count, 0, places[axis], window.stride);
+  }
+  return {};
+}
+
+namespace {
+
+Status PlanIm2col(Plan& plan, const View& self, std::span<const Window> windows, const View& out) {
+  FOOTHILL_TRY(CheckRank(self, 3, 4));
+  View unfolded;
+  FOOTHILL_TRY(Unfold(plan, self, windows, Number::Integer(0), &unfolded));
+  const Shape& parts = unfolded.shape;
+  const int channels = self.shape.rank - 3;
+  Shape shape = self.shape.Without(channels + 2);
+  shape.sizes[channels + 1] = parts[channels + 3];
+  FOOTHILL_TRY(Grow("kernelSize", parts[channels + 1], 0, &shape.sizes[channels]));
+  FOOTHILL_TRY(Grow("kernelSize", parts[channels + 2], 0, &shape.sizes[channels]));
+  FOOTHILL_TRY(Grow("padding", parts[channels + 4], 0, &shape.sizes[channels + 1]));
+  FOOTHILL_TRY(CheckResult(out, self, shape, "which has a column for each window"));
+  if (!out.Empty()) plan.Add(Copy{}, {unfolded}, {*out.Reshape(parts)});
+  return {};
+}
+
+}  // namespace
+}  // namespace foothill::movement
+
+using namespace foothill;
+using namespace foothill::movement;
+
+aclnnStatus aclnnIm2colGetWorkspaceSize(const aclTensor* self, const aclIntArray* kernelSize,
+                                        const aclIntArray* dilation, const aclIntArray* padding,
+                                        const aclIntArray* stride, aclTensor* out,
+                                        uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return PhaseOne("aclnnIm2col", {In("self", self, kAnyType), Out("out", out, kAnyType)},
+                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
+                    std::vector<int64_t> k, d, p, s;
+                    FOOTHILL_TRY(ReadExactly("kernelSize", kernelSize, 2, 1, &k));
+                    FOOTHILL_TRY(ReadExactly("dilation", dilation, 2, 1, &d));
+                    FOOTHILL_TRY(ReadExactly("padding", padding, 2, 0, &p));
+                    FOOTHILL_TRY(ReadExactly("stride", stride, 2, 1, &s));
+                    const Window windows[] = {{k[0], d[0], p[0], s[0]}, {k[1], d[1], p[1], s[1]}};
+                    return PlanIm2col(plan, x, windows, y);
+                  });
+}
+FOOTHILL_OPERATOR_ON("cpu", aclnnIm2col, kAnyType)
