@@ -70,14 +70,36 @@ bool WritesInPlace(const Launch& launch, const Step& step) {
   return true;
 }
 
-// Adds `step` to `plan` with its outputs in temporaries, and then the copies from there.
-Status AddDetour(const Step& step, Plan& plan) {
+// Adds a copy of `input` to `plan`, and points `input` at it. What is broadcast stays so.
+Status AddSnapshot(View& input, Plan& plan) {
+  View distinct = input;
+  for (int axis = 0; axis < input.shape.rank; ++axis) {
+    if (input.strides[axis] == 0) distinct.shape.sizes[axis] = 1;
+  }
+  View copy;
+  FOOTHILL_TRY(plan.AddTemporary(input.name, input.dtype, distinct.shape, &copy));
+  plan.Add(Copy{}, {distinct}, {copy});
+  input = copy.BroadcastTo(input.shape);
+  return {};
+}
+
+// Adds `step` to `plan` with its outputs in temporaries, and then the copies from there. A step
+// that writes part of its output reads copies instead, so that the rest need not move.
+Status AddDetour(const Launch& launch, const Step& step, Plan& plan) {
   Step detour = step;
+  const bool writes_part = step.traits().writes_part;
+  if (writes_part && step.outputs.size() == 1 && !step.outputs[0].MayOverlapItself()) {
+    for (View& input : detour.inputs) {
+      if (MayOverlap(launch, input, step.outputs[0])) FOOTHILL_TRY(AddSnapshot(input, plan));
+    }
+    plan.steps.push_back(std::move(detour));
+    return {};
+  }
   for (View& output : detour.outputs) {
     if (output.Empty()) continue;
     FOOTHILL_TRY(plan.AddTemporary(output.name, output.dtype, Shape(output.shape), &output));
   }
-  if (step.traits().writes_part) plan.Add(Copy{}, {step.outputs[0]}, {detour.outputs[0]});
+  if (writes_part) plan.Add(Copy{}, {step.outputs[0]}, {detour.outputs[0]});
   plan.steps.push_back(detour);
   for (size_t i = 0; i < step.outputs.size(); ++i) {
     plan.Add(Copy{}, {detour.outputs[i]}, {step.outputs[i]});
@@ -85,55 +107,53 @@ Status AddDetour(const Step& step, Plan& plan) {
   return {};
 }
 
-// Whether a step writes an argument that shares bytes with another, which a later step reads.
-bool SpoilsLaterInput(const Launch& launch) {
-  const std::vector<Step>& steps = launch.plan->steps;
-  for (auto later = steps.begin(); later != steps.end(); ++later) {
-    for (auto step = steps.begin(); step != later; ++step) {
-      for (const View& output : step->outputs) {
-        for (const View& input : later->inputs) {
-          if (input.slot != output.slot && MayOverlap(launch, input, output)) return true;
-        }
-      }
-    }
-  }
-  return false;
-}
+struct InputPlace {
+  size_t step;
+  size_t input;
+};
 
-// Has the steps read copies of the arguments that none of them writes.
-Status CopyInputsFirst(std::vector<Step>& steps, Plan& plan) {
-  const auto written = [&](int slot) {
-    return std::any_of(steps.begin(), steps.end(), [&](const Step& step) {
-      return std::any_of(step.outputs.begin(), step.outputs.end(),
-                         [&](const View& output) { return output.slot == slot; });
-    });
+// The inputs that share bytes with another argument, which an earlier step has written.
+std::vector<InputPlace> FindSpoiledInputs(const Launch& launch) {
+  const Plan& plan = *launch.plan;
+  std::vector<InputPlace> spoiled;
+  std::vector<int> written;
+  const auto is_written = [&](int slot) {
+    return std::find(written.begin(), written.end(), slot) != written.end();
   };
-  for (Step& step : steps) {
-    for (View& input : step.inputs) {
-      if (input.slot < 0 || input.Empty() || written(input.slot)) continue;
-      const View source = input;
-      FOOTHILL_TRY(plan.AddTemporary(source.name, source.dtype, source.shape, &input));
-      plan.Add(Copy{}, {source}, {input});
+  for (size_t step = 1; step < plan.steps.size(); ++step) {
+    for (const View& output : plan.steps[step - 1].outputs) {
+      if (output.slot >= 0 && !is_written(output.slot)) written.push_back(output.slot);
+    }
+    const std::vector<View>& inputs = plan.steps[step].inputs;
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      const auto spoils = [&](int slot) {
+        return MayOverlap(launch, inputs[i], plan.arguments[slot]);
+      };
+      if (is_written(inputs[i].slot)) continue;
+      if (std::any_of(written.begin(), written.end(), spoils)) spoiled.push_back({step, i});
     }
   }
-  return {};
+  return spoiled;
 }
 
 Status AvoidOverlap(Launch& launch) {
   const auto in_place = [&](const Step& step) { return WritesInPlace(launch, step); };
-  const bool spoils = SpoilsLaterInput(launch);
-  if (!spoils && std::all_of(launch.plan->steps.begin(), launch.plan->steps.end(), in_place)) {
+  const std::vector<InputPlace> spoiled = FindSpoiledInputs(launch);
+  if (spoiled.empty() &&
+      std::all_of(launch.plan->steps.begin(), launch.plan->steps.end(), in_place)) {
     return {};
   }
 
   auto plan = std::make_shared<Plan>(*launch.plan);
   std::vector<Step> steps = std::exchange(plan->steps, {});
-  if (spoils) FOOTHILL_TRY(CopyInputsFirst(steps, *plan));
+  for (const auto& [step, input] : spoiled) {
+    FOOTHILL_TRY(AddSnapshot(steps[step].inputs[input], *plan));
+  }
   for (const Step& step : steps) {
     if (in_place(step)) {
       plan->steps.push_back(step);
     } else {
-      FOOTHILL_TRY(AddDetour(step, *plan));
+      FOOTHILL_TRY(AddDetour(launch, step, *plan));
     }
   }
   launch.plan = std::move(plan);
