@@ -64,7 +64,8 @@ aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t irIndex, siz
       return Invalid("relativeIndex is ", relativeIndex, "; expected less than the list's size, ",
                      list->values.size());
     }
-    return Rebind(executor, Group::kAll, irIndex, list->values[relativeIndex], addr);
+    return Rebind(executor, Group::kAll, irIndex + relativeIndex, list->values[relativeIndex],
+                  addr);
   });
 }
 
