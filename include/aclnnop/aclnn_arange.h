@@ -9,8 +9,8 @@ extern "C" {
 
 /*
  * out[i] = start + i step, for the n = ceil((end - start) / step) values before end. out has shape
- * (n), or that with leading axes of length 1. For a floating-point out, n may also be what this
- * formula gives in float32.
+ * (n), or that with leading axes of length 1. If out is floating-point and float32 holds all three
+ * values, n may also be what the formula gives in float32.
  * out is FLOAT, FLOAT16, BFLOAT16 or DOUBLE; or INT8, INT16, INT32, INT64 or UINT8 if start and
  * step are whole numbers.
  */
