@@ -131,7 +131,8 @@ struct Kernels {
   CopyKernel (*copy)(int element_bytes);
   // Null if the bytes can stay as they are. To or from BOOL, any byte but 0 is true.
   ConvertKernel (*convert)(DType from, DType to);
-  // `dtype` is the inputs'. A functor on truth values takes BOOL or FLOAT, and gives BOOL.
+  // `dtype` is the inputs'. A functor on truth values takes BOOL, FLOAT, DOUBLE or INT64, and
+  // gives BOOL.
   MapKernel (*map)(const Map::Functor& functor, DType dtype);
   const RowwiseKernels& (*rowwise)(const Rowwise::Functor& functor, DType dtype);
   std::tuple<const SelectKernels<float>&, const SelectKernels<int32_t>&,

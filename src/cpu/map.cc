@@ -102,9 +102,10 @@ struct KernelTypes {
 KernelTypes TypesFor(const Step& step, const Map& map) {
   const auto domain = std::visit([](const auto& functor) { return functor.kDomain; }, map.functor);
   if (domain == math::Domain::kReal) return {CommonFloatType(step), CommonFloatType(step)};
-  const bool floats = std::all_of(step.inputs.begin(), step.inputs.end(),
-                                  [](const View& input) { return input.dtype == DType::kFloat; });
-  return {floats ? DType::kFloat : DType::kBool, DType::kBool};
+  constexpr DTypeSet kFused = {DType::kFloat, DType::kDouble, DType::kInt64};
+  const DType first = step.inputs.front().dtype;
+  const bool fused = kFused.Contains(first) && step.inputs.back().dtype == first;
+  return {fused ? first : DType::kBool, DType::kBool};
 }
 
 }  // namespace

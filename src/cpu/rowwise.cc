@@ -29,6 +29,9 @@ constexpr int64_t kColumnRun = 8;
 // Long lanes are cut into at most this many parts, each with sums of its own.
 constexpr int64_t kMaxParts = 48;
 
+// The size of the fewest equal parts of `count` that are no larger than `most`.
+int64_t EvenPart(int64_t count, int64_t most) { return DivideUp(count, DivideUp(count, most)); }
+
 class RowwiseRun {
  public:
   RowwiseRun(const Job& job, const Rowwise& rowwise)
@@ -62,8 +65,10 @@ class RowwiseRun {
     if (buffer_bytes_ == 0) {
       // Enough lanes for the kernel's pipeline to fill, if there are that many for each thread.
       const int64_t share = DivideUp(across_.size * outer_.Count(), job_.team.size());
-      const int64_t lanes = std::max(16 * (by_columns_ ? kStrip : 4), kGrain / along_.size);
-      return RunWhole(RoundUp(std::min(lanes, share), fewest), terms_bytes);
+      const int64_t most = by_columns_ ? std::max(16 * kStrip, kGrain / along_.size)
+                                       : std::max<int64_t>(64, 32 * kGrain / along_.size);
+      const int64_t lanes = by_columns_ ? std::min(most, share) : EvenPart(share, most);
+      return RunWhole(RoundUp(lanes, fewest), terms_bytes);
     }
     const int64_t lanes = std::max(kBlockElements / along_.size / fewest * fewest,
                                    transposed_ && !by_columns_ ? kRowsTogether : fewest);

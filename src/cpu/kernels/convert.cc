@@ -152,8 +152,7 @@ TruthKernels TruthKernelsFor(DType dtype) {
     case DType::kFloat:
       return {ToTruth<FloatTruth>, kFromTruthKernel<uint32_t, 0x3F800000>};
     case DType::kDouble:
-      return {ToTruth<Truth<int64_t, 0x7FFFFFFFFFFFFFFF>>,
-              kFromTruthKernel<uint64_t, 0x3FF0000000000000>};
+      return {ToTruth<DoubleTruth>, kFromTruthKernel<uint64_t, 0x3FF0000000000000>};
     case DType::kInt16:
       return {ToTruth<Truth<int16_t>>, kFromTruthKernel<uint16_t, 1>};
     case DType::kInt32:

@@ -16,6 +16,9 @@ namespace {
 template <int kSize>
 using WordOf = hwy::UnsignedFromSize<std::min(kSize, 8)>;
 
+// A copy alternates with other work, during which only a far prefetch keeps memory busy.
+constexpr int64_t kNextTile = 2048;
+
 Tile Transposed(const Tile& tile) {
   return {tile.data, tile.columns, tile.rows, tile.column_stride, tile.row_stride};
 }
@@ -41,9 +44,29 @@ HWY_INLINE int64_t GatherVectors(const std::byte* from, int64_t stride, std::byt
   } else if (stride == 2 * kSize) {
     // Stops short of the last element, since the word behind it may not be memory.
     for (; i + kStep < count; i += kStep) {
-      Prefetch<2 * kVectorBytes>(source + 2 * i);
+      Prefetch<2 * kVectorBytes>(source + 2 * i, kNextTile);
       const auto low = hn::LoadU(d, source + 2 * i);
       hn::StoreU(hn::ConcatEven(d, hn::LoadU(d, source + 2 * i + kStep), low), d, target + i);
+    }
+  }
+  return i;
+}
+
+// Copies the first elements of a dense line to every other place, and returns how many. Only
+// AVX-512 can leave the places in between untouched.
+template <class Word>
+HWY_INLINE int64_t SpreadVectors(const std::byte* from, std::byte* to, int64_t count) {
+  int64_t i = 0;
+  if constexpr (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 && sizeof(Word) < 8) {
+    const Tag<Word> d;
+    const hn::RepartitionToWide<Tag<Word>> wide;
+    const hn::Half<Tag<Word>> half;
+    const auto even = hn::TestBit(hn::Iota(d, 1), hn::Set(d, 1));
+    auto* target = reinterpret_cast<Word*>(to);
+    for (; i + kLanes<Word> / 2 < count; i += kLanes<Word> / 2) {
+      const auto words = hn::LoadU(half, reinterpret_cast<const Word*>(from) + i);
+      Prefetch<kVectorBytes>(target + 2 * i, kNextTile);
+      hn::BlendedStore(hn::BitCast(d, hn::PromoteTo(wide, words)), even, d, target + 2 * i);
     }
   }
   return i;
@@ -59,6 +82,8 @@ HWY_INLINE void CopyLine(const std::byte* from, int64_t from_stride, std::byte* 
       return;
     }
     if constexpr (kSize <= 8) i = GatherVectors<WordOf<kSize>>(from, from_stride, to, count);
+  } else if (to_stride == 2 * kSize && from_stride == kSize) {
+    i = SpreadVectors<WordOf<kSize>>(from, to, count);
   }
 #pragma GCC unroll 4
   for (; i < count; ++i) std::memcpy(to + i * to_stride, from + i * from_stride, kSize);

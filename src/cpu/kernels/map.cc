@@ -78,6 +78,8 @@ MapKernel FindMap(const Map::Functor& functor, DType dtype) {
       [&]<class Functor>(const Functor&) -> MapKernel {
         if constexpr (Functor::kDomain == math::Domain::kTruth) {
           if (dtype == DType::kFloat) return Kernel<Functor, TruthStep<FloatTruth>>;
+          if (dtype == DType::kDouble) return Kernel<Functor, TruthStep<DoubleTruth>>;
+          if (dtype == DType::kInt64) return Kernel<Functor, TruthStep<Truth<int64_t>>>;
           return Kernel<Functor, TruthStep<Truth<int8_t>>>;
         } else {
           return WithFloatType(dtype, []<class T>(std::type_identity<T>) -> MapKernel {

@@ -147,9 +147,20 @@ class Tracks {
     if constexpr (kWhole ? !kRows && (kJobs & kSum) != 0 : (kJobs & kPeak) == 0)
       PrefetchNextBlock();
     Element* const terms = kKept ? terms_ + step * Io::kStep : nullptr;
+    // All loads come first. The tracks often lie a multiple of 4 KiB apart, and then a load would
+    // wait for a store that only seems to have its address.
+    if constexpr ((kJobs & kPeak) != 0) {
+      if constexpr (kWhole) PrefetchTrack(track + kLead<kJobs>, step);
+      partial.peak =
+          Max(partial.peak, Io::Load(At(inputs_[0], track + kLead<kJobs>, step), count, kBlank));
+    }
+    Arguments summed{};
+    if constexpr ((kJobs & kSum) != 0) {
+      if constexpr (!Functor::kShifted && kWhole) PrefetchTrack(track, step);
+      summed = Load(track, step, (kJobs & kPeak) != 0 ? whole : count, values.sum_shift);
+    }
     if constexpr ((kJobs & kEmit) != 0) {
       const int64_t n = (kJobs & kSum) != 0 ? whole : count;
-
       const Arguments x =
           kKept ? Arguments{} : Load(track - kLead<kJobs>, step, n, values.emit_shift);
       V term = V(0);
@@ -161,16 +172,9 @@ class Tracks {
       Io::Store(Functor::Result(x, term, values.finished), to, n, bypass_cache_);
     }
     if constexpr ((kJobs & kSum) != 0) {
-      if constexpr (!Functor::kShifted && kWhole) PrefetchTrack(track, step);
-      const Arguments x = Load(track, step, (kJobs & kPeak) != 0 ? whole : count, values.sum_shift);
-      const V term = Functor::template Term<Io::kPrecision>(x);
+      const V term = Functor::template Term<Io::kPrecision>(summed);
       if constexpr (kKept) term.Store(terms);
       partial.recent = partial.recent + term;
-    }
-    if constexpr ((kJobs & kPeak) != 0) {
-      if constexpr (kWhole) PrefetchTrack(track + kLead<kJobs>, step);
-      partial.peak =
-          Max(partial.peak, Io::Load(At(inputs_[0], track + kLead<kJobs>, step), count, kBlank));
     }
   }
 

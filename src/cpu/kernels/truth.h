@@ -67,5 +67,6 @@ class Truth {
 };
 
 using FloatTruth = Truth<int32_t, 0x7FFFFFFF>;
+using DoubleTruth = Truth<int64_t, 0x7FFFFFFFFFFFFFFF>;
 
 }  // namespace foothill::cpu::FOOTHILL_ISA
