@@ -29,7 +29,7 @@ class Tiling {
       width_ = std::min(columns_.size, kSquare / std::min(rows_.size, kSquareSide));
       height_ = kSquare / width_;
     } else {
-      width_ = std::min(columns_.size, direct ? kGrain : kTileElements);
+      width_ = std::min(columns_.size, direct ? kGrain : BufferedWidth());
       height_ = width_ >= kLongRow ? 1 : kTileElements / width_;
     }
     height_ = std::min(height_, rows_.size);
@@ -67,6 +67,15 @@ class Tiling {
   }
 
  private:
+  // Buffered operands take turns. Memory serves two of them fastest if a turn is about a page, so
+  // that the prefetcher keeps both going.
+  int64_t BufferedWidth() const {
+    Offsets steps = columns_.strides;
+    for (int64_t& step : steps) step = std::abs(step);
+    std::sort(steps.rbegin(), steps.rend());
+    return std::clamp(4096 / std::max<int64_t>(steps[1], 1), 2 * kLongRow, kTileElements);
+  }
+
   // The outer axis along which an input is finer than along the columns, or -1.
   int TransposedAxis() const {
     for (int k = 1; k < kMaxOperands; ++k) {

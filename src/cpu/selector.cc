@@ -1,6 +1,7 @@
 #include "cpu/selector.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
 #include <cstring>
@@ -22,7 +23,9 @@ constexpr double kReach = 2;
 
 int64_t SampleCount(int64_t length) {
   const double root = std::cbrt(static_cast<double>(length));
-  return std::min(static_cast<int64_t>(0.15 * root * root) + 1, kMaxSamples);
+  // Beyond the caches, a kept key costs more.
+  const double factor = length > (int64_t{1} << 23) ? 0.3 : 0.15;
+  return std::min(static_cast<int64_t>(factor * root * root) + 1, kMaxSamples);
 }
 
 // Scatters the samples within their strata, so that periodic data does not mislead them.
@@ -63,11 +66,18 @@ auto Selector<Key>::BandFromSample(const Line& line, std::byte* scratch) const -
   const int64_t stratum = length / samples;
   Arena arena(scratch);
   std::byte* const elements = arena.Take(samples * element_bytes_);
-  for (int64_t i = 0; i < samples; ++i) {
-    const auto jitter =
-        static_cast<int64_t>(Scramble(i) * std::min<uint64_t>(stratum, 1U << 31) >> 32);
-    const std::byte* element = line.base + line.space.Locate(i * stratum + jitter)[line.operand];
-    CopyElement(element, elements + i * element_bytes_, element_bytes_);
+  // Addresses come first, so that the loads follow each other closely and wait for memory together.
+  std::array<int64_t, 256> offsets{};
+  for (int64_t first = 0; first < samples; first += std::ssize(offsets)) {
+    const int64_t count = std::min(std::ssize(offsets), samples - first);
+    for (int64_t i = 0; i < count; ++i) {
+      const auto jitter =
+          static_cast<int64_t>(Scramble(first + i) * std::min<uint64_t>(stratum, 1U << 31) >> 32);
+      offsets[i] = line.space.Locate((first + i) * stratum + jitter)[line.operand];
+    }
+    for (int64_t i = 0; i < count; ++i) {
+      CopyElement(line.base + offsets[i], elements + (first + i) * element_bytes_, element_bytes_);
+    }
   }
   Port port = port_;
   port.Attach(arena, samples);

@@ -6,8 +6,9 @@ namespace {
 Tuning TuningOfProcessor() noexcept {
 #ifdef __x86_64__
   __builtin_cpu_init();
-  // From 1 KiB on, the requests overtake Zen's own prefetcher, which keeps more lines in flight.
-  if (__builtin_cpu_is("amd")) return {256, true};
+  // From 512 bytes on, the requests overtake Zen's own prefetcher, which keeps more lines in
+  // flight.
+  if (__builtin_cpu_is("amd")) return {128, true};
   // A core of these Xeons has so few non-temporal stores in flight that plain ones are faster.
   if (__builtin_cpu_is("skylake-avx512") || __builtin_cpu_is("cascadelake")) return {2048, false};
 #endif

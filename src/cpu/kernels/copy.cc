@@ -16,9 +16,6 @@ namespace {
 template <int kSize>
 using WordOf = hwy::UnsignedFromSize<std::min(kSize, 8)>;
 
-// A copy alternates with other work, during which only a far prefetch keeps memory busy.
-constexpr int64_t kNextTile = 2048;
-
 Tile Transposed(const Tile& tile) {
   return {tile.data, tile.columns, tile.rows, tile.column_stride, tile.row_stride};
 }
@@ -44,7 +41,7 @@ HWY_INLINE int64_t GatherVectors(const std::byte* from, int64_t stride, std::byt
   } else if (stride == 2 * kSize) {
     // Stops short of the last element, since the word behind it may not be memory.
     for (; i + kStep < count; i += kStep) {
-      Prefetch<2 * kVectorBytes>(source + 2 * i, kNextTile);
+      Prefetch<2 * kVectorBytes>(source + 2 * i);
       const auto low = hn::LoadU(d, source + 2 * i);
       hn::StoreU(hn::ConcatEven(d, hn::LoadU(d, source + 2 * i + kStep), low), d, target + i);
     }
@@ -65,7 +62,7 @@ HWY_INLINE int64_t SpreadVectors(const std::byte* from, std::byte* to, int64_t c
     auto* target = reinterpret_cast<Word*>(to);
     for (; i + kLanes<Word> / 2 < count; i += kLanes<Word> / 2) {
       const auto words = hn::LoadU(half, reinterpret_cast<const Word*>(from) + i);
-      Prefetch<kVectorBytes>(target + 2 * i, kNextTile);
+      Prefetch<kVectorBytes>(target + 2 * i);
       hn::BlendedStore(hn::BitCast(d, hn::PromoteTo(wide, words)), even, d, target + 2 * i);
     }
   }
