@@ -74,8 +74,11 @@ class Worker:
 
 def main() -> None:
     worker = Worker(sys.argv[1])
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-        method, arguments = pickle.load(sys.stdin.buffer)
+    while True:
+        try:
+            method, arguments = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
         pickle.dump(getattr(worker, method)(*arguments), sys.stdout.buffer)
         sys.stdout.buffer.flush()
 

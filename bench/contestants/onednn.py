@@ -45,6 +45,6 @@ def prepare(case: Case, storages: list[Array]) -> Prepared:
         create("dnnl_memory_create", layout, engine, storage.ctypes.data_as(c.c_void_p))
         for storage in storages
     )
-    arguments = (Argument * 2)((SOURCE, source), (DESTINATION, destination))
+    arguments = (Argument * 2)(Argument(SOURCE, source), Argument(DESTINATION, destination))
     # A CPU stream has finished when this returns.
     return Prepared(repeating(lambda: dnnl.dnnl_primitive_execute(primitive, stream, 2, arguments)))
