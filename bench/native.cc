@@ -37,8 +37,8 @@ void Median(const T* keys, size_t count, T* spare, T* median) {
 extern "C" {
 
 const char* HighwayVersion() {
-  static const std::string kVersion = std::to_string(HWY_MAJOR) + "." + std::to_string(HWY_MINOR);
-  return kVersion.c_str();
+  static const std::string version = std::to_string(HWY_MAJOR) + "." + std::to_string(HWY_MINOR);
+  return version.c_str();
 }
 
 void MedianOfFloat(const float* keys, size_t count, float* spare, float* median) {
