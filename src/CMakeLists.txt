@@ -37,6 +37,7 @@ endforeach()
 target_compile_definitions(ascendcl PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(cpu/kernels)
+add_subdirectory(cuda)
 
 # The other libraries of a toolkit are empty. Linking or opening one brings in libascendcl, and
 # dlsym on its handle finds every symbol there.

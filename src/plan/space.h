@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/view.h"
+#include "math/vocabulary.h"
 #include "plan/step.h"
 
 namespace foothill {
@@ -52,9 +53,15 @@ class Space {
 
   // Where the element with this number lies in each operand.
   Offsets Locate(int64_t number) const {
+    return Locate(number, [this](int64_t n, int axis) { return n / axes_[axis].size; });
+  }
+
+  // The same, where divide(n, axis) divides by the length of an axis.
+  template <class Divide>
+  FOOTHILL_MATH Offsets Locate(int64_t number, const Divide& divide) const {
     Offsets offsets{};
     for (int i = 0; i < rank_ && number > 0; ++i) {
-      const int64_t outer = number < axes_[i].size ? 0 : number / axes_[i].size;
+      const int64_t outer = number < axes_[i].size ? 0 : divide(number, i);
       const int64_t index = number - outer * axes_[i].size;
       for (int k = 0; k < kMaxOperands; ++k) offsets[k] += index * axes_[i].strides[k];
       number = outer;

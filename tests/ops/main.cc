@@ -15,9 +15,10 @@ namespace {
 constexpr int kSkipped = 77;
 
 int Run(int argc, char** argv) {
-  if (aclInit(nullptr) != ACL_SUCCESS || aclrtSetDevice(0) != ACL_SUCCESS) {
+  const aclError started = aclInit(nullptr);
+  if (started != ACL_SUCCESS || aclrtSetDevice(0) != ACL_SUCCESS) {
     std::cerr << aclGetRecentErrMsg() << '\n';
-    return EXIT_FAILURE;
+    return started == ACL_ERROR_RT_NO_DEVICE ? kSkipped : EXIT_FAILURE;
   }
   const std::string_view argument = argc == 2 ? argv[1] : "";
   if (argument.starts_with(kDigestsFlag)) {

@@ -1,0 +1,61 @@
+set(FOOTHILL_CUDA_ARCHS 80 CACHE STRING
+    "GPU architectures, such as 80,90; the last also gets PTX. Empty leaves the CUDA back end out")
+
+# The back end's host code, compiled against the target `runtime`.
+function(foothill_cuda_objects name runtime)
+  set(sources cuda/backend.cc cuda/gpu.cc cuda/queue.cc base/dtype.cc base/view.cc plan/space.cc)
+  list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/src/")
+  add_library(${name} OBJECT ${sources})
+  target_link_libraries(${name} PUBLIC foothill_internal ${runtime} Threads::Threads)
+endfunction()
+
+# Further arguments are the kernels.
+function(foothill_cuda_library name objects)
+  add_library(${name} SHARED ${ARGN})
+  target_link_libraries(${name} PRIVATE ${objects})
+  target_link_options(${name} PRIVATE
+    "LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/cuda/exports.map")
+endfunction()
+
+string(REPLACE "," ";" archs "${FOOTHILL_CUDA_ARCHS}")
+find_package(CUDAToolkit 12 QUIET)
+if(NOT archs OR NOT CUDAToolkit_NVCC_EXECUTABLE OR NOT TARGET CUDA::cudart_static)
+  message(STATUS "Building without the CUDA back end")
+  return()
+endif()
+
+# nvcc is called directly: CMake's CUDA language stops the whole build if the compiler is unusable,
+# and knows C++20 only from 3.25.2 on. As on the CPU, only an explicit MulAdd may be fused.
+set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -O2 -DNDEBUG
+  -fmad=false --expt-relaxed-constexpr -Xcompiler=-fPIC,-fvisibility=hidden -Xfatbin=-compress-all
+  "-I${PROJECT_SOURCE_DIR}/src" "-I${PROJECT_SOURCE_DIR}/include")
+foreach(arch IN LISTS archs)
+  list(APPEND nvcc -gencode=arch=compute_${arch},code=sm_${arch})
+endforeach()
+list(GET archs -1 newest)
+list(APPEND nvcc -gencode=arch=compute_${newest},code=compute_${newest})
+
+if(NOT FOOTHILL_USABLE_NVCC STREQUAL nvcc)
+  file(CONFIGURE OUTPUT probe.cu CONTENT "#include <bit>\n__global__ void Probe() {}\n")
+  execute_process(COMMAND ${nvcc} -c probe.cu WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+    RESULT_VARIABLE failed ERROR_VARIABLE reason OUTPUT_QUIET)
+  if(failed)
+    message(WARNING "Building without the CUDA back end, since nvcc fails:\n${reason}")
+    return()
+  endif()
+  set(FOOTHILL_USABLE_NVCC "${nvcc}" CACHE INTERNAL "")
+endif()
+
+# Named by architecture, so that an install and a test build do not undo each other's work.
+string(REPLACE ";" "_" suffix "${archs}")
+foreach(kernel map random rowwise select)
+  set(source "${CMAKE_CURRENT_SOURCE_DIR}/kernels/${kernel}.cu")
+  set(object "${CMAKE_CURRENT_BINARY_DIR}/${kernel}.sm_${suffix}.o")
+  add_custom_command(OUTPUT "${object}" DEPENDS "${source}" DEPFILE "${object}.d" VERBATIM
+    COMMAND ${nvcc} -MD -MF "${object}.d" -c "${source}" -o "${object}")
+  list(APPEND objects "${object}")
+endforeach()
+foothill_cuda_objects(cuda_host CUDA::cudart_static)
+foothill_cuda_library(foothill_cuda cuda_host ${objects})
+# Optional, because `make run` installs without it unless the program asks for a GPU.
+install(TARGETS foothill_cuda LIBRARY DESTINATION lib64 OPTIONAL)

@@ -1,0 +1,134 @@
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cuda/entry.h"
+#include "cuda/gpu.h"
+#include "cuda/queue.h"
+
+namespace foothill::cuda {
+namespace {
+
+// CUDA promises less than kMemoryAlignment but usually gives it, so only a second try is padded.
+template <class Allocate, class Free>
+Status AllocateAligned(size_t bytes, const Allocate& allocate, const Free& free, Memory* memory) {
+  for (const size_t padding : {size_t{0}, kMemoryAlignment}) {
+    void* address = nullptr;
+    FOOTHILL_TRY(allocate(&address, bytes + padding));
+    const std::shared_ptr<void> block(address, free);
+    size_t room = bytes + padding;
+    if (std::align(kMemoryAlignment, bytes, address, room) != nullptr) {
+      *memory = Memory(block, static_cast<std::byte*>(address));
+      break;
+    }
+  }
+  return {};
+}
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(int count) : gpus_(count), queues_(count) {}
+
+  Status Open() {
+    for (int i = 0; i < DeviceCount(); ++i) FOOTHILL_TRY(gpus_[i].Open(i));
+    instruction_set_ = Concat("sm_", gpus_[0].architecture());
+    return {};
+  }
+
+  const char* Name() const override { return "cuda"; }
+  const char* InstructionSet() const override { return instruction_set_.c_str(); }
+  int DeviceCount() const override { return static_cast<int>(gpus_.size()); }
+
+  Status CanAccessPeer(int device, int peer, bool* can) const override {
+    int answer = 1;
+    if (device != peer) FOOTHILL_CUDA_TRY(cudaDeviceCanAccessPeer, &answer, device, peer);
+    *can = answer != 0;
+    return {};
+  }
+
+  Status EnablePeerAccess(int device, int peer) override {
+    if (device == peer) return {};
+    FOOTHILL_CUDA_TRY(cudaSetDevice, device);
+    const cudaError_t result = cudaDeviceEnablePeerAccess(peer, 0);
+    if (result == cudaErrorPeerAccessAlreadyEnabled) return {};
+    return Check("cudaDeviceEnablePeerAccess", result);
+  }
+
+  Status Allocate(int device, size_t bytes, Memory* memory) override {
+    FOOTHILL_CUDA_TRY(cudaSetDevice, device);
+    const auto allocate = [](void** address, size_t size) {
+      return Check("cudaMalloc", cudaMalloc(address, size));
+    };
+    return AllocateAligned(bytes, allocate, Freer(device, cudaFree), memory);
+  }
+
+  // Every GPU can use the memory. It comes from one that is in use, to start no further context.
+  Status AllocateHost(size_t bytes, Memory* memory) override {
+    const int device = used_device_;
+    FOOTHILL_CUDA_TRY(cudaSetDevice, device);
+    const auto allocate = [](void** address, size_t size) {
+      return Check("cudaHostAlloc", cudaHostAlloc(address, size, cudaHostAllocPortable));
+    };
+    return AllocateAligned(bytes, allocate, Freer(device, cudaFreeHost), memory);
+  }
+
+  Status GetMemoryInfo(int device, size_t* free, size_t* total) const override {
+    FOOTHILL_CUDA_TRY(cudaSetDevice, device);
+    FOOTHILL_CUDA_TRY(cudaMemGetInfo, free, total);
+    return {};
+  }
+
+  // Selection counts digits and moves no elements, so a stream's scratch is enough for every step.
+  Status GetWorkspaceBytes(const Step& /*step*/, uint64_t* bytes) const override {
+    *bytes = 0;
+    return {};
+  }
+
+  Status CreateQueue(int device, std::unique_ptr<Queue>* queue) override {
+    used_device_ = device;
+    return queues_[device].Create(gpus_[device], queue);
+  }
+
+  void Drain(int device) override { queues_[device].Drain(); }
+
+ private:
+  struct FreeOnGpu {
+    Gpu& gpu;
+    cudaError_t (*free)(void*);
+
+    void operator()(void* address) const {
+      if (gpu.Defer(gpu.Enter())) gpu.Defer(free(address));
+    }
+  };
+
+  FreeOnGpu Freer(int device, cudaError_t (*free)(void*)) { return {gpus_[device], free}; }
+
+  std::vector<Gpu> gpus_;
+  std::vector<Queues> queues_;  // by device
+  std::atomic<int> used_device_{0};
+  std::string instruction_set_;
+};
+
+Status OpenBackend(std::unique_ptr<Backend>* backend) {
+  int driver = 0;
+  FOOTHILL_CUDA_TRY(cudaDriverGetVersion, &driver);
+  if (driver == 0) {
+    return {ACL_ERROR_RT_NO_DEVICE,
+            "FOOTHILL_BACKEND is cuda, but no CUDA driver is installed; expected NVIDIA's "
+            "libcuda.so.1"};
+  }
+  int count = 0;
+  FOOTHILL_CUDA_TRY(cudaGetDeviceCount, &count);
+  if (count == 0) return Check("cudaGetDeviceCount", cudaErrorNoDevice);
+  auto opened = std::make_unique<CudaBackend>(count);
+  FOOTHILL_TRY(opened->Open());
+  *backend = std::move(opened);
+  return {};
+}
+
+}  // namespace
+}  // namespace foothill::cuda
+
+void FoothillOpenCuda1(std::unique_ptr<foothill::Backend>* backend, foothill::Status* status) {
+  *status = foothill::cuda::OpenBackend(backend);
+}

@@ -1,0 +1,66 @@
+#include "cuda/gpu.h"
+
+namespace foothill::cuda {
+namespace {
+
+aclError CodeOf(cudaError_t result) {
+  switch (result) {
+    case cudaErrorMemoryAllocation:
+      return ACL_ERROR_RT_MEMORY_ALLOCATION;
+    case cudaErrorNoDevice:
+    case cudaErrorInsufficientDriver:
+    case cudaErrorStubLibrary:
+      return ACL_ERROR_RT_NO_DEVICE;
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorPeerAccessUnsupported:
+      return ACL_ERROR_RT_FEATURE_NOT_SUPPORT;
+    case cudaErrorIllegalAddress:
+    case cudaErrorMisalignedAddress:
+    case cudaErrorLaunchFailure:
+      return ACL_ERROR_RT_AICORE_EXCEPTION;
+    default:
+      return ACL_ERROR_RT_INTERNAL_ERROR;
+  }
+}
+
+const char* ExpectationOf(aclError code) {
+  switch (code) {
+    case ACL_ERROR_RT_MEMORY_ALLOCATION:
+      return "; expected a request that fits the free memory";
+    case ACL_ERROR_RT_NO_DEVICE:
+      return "; expected an NVIDIA GPU and a driver for this version of CUDA";
+    case ACL_ERROR_RT_AICORE_EXCEPTION:
+      return "; expected tensors within device memory. The process cannot use this GPU again";
+    default:
+      return "";
+  }
+}
+
+}  // namespace
+
+Status Check(const char* what, cudaError_t result) {
+  if (result == cudaSuccess) return {};
+  const aclError code = CodeOf(result);
+  return Error(code, "CUDA error ", static_cast<int>(result), " in ", what, ": ",
+               cudaGetErrorString(result), ExpectationOf(code));
+}
+
+Status Gpu::Open(int ordinal) {
+  ordinal_ = ordinal;
+  FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &multiprocessors_, cudaDevAttrMultiProcessorCount,
+                    ordinal);
+  FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &max_blocks_, cudaDevAttrMaxGridDimX, ordinal);
+  FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &major_, cudaDevAttrComputeCapabilityMajor, ordinal);
+  FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &minor_, cudaDevAttrComputeCapabilityMinor, ordinal);
+  return {};
+}
+
+bool Gpu::Defer(cudaError_t result) {
+  cudaError_t none = cudaSuccess;
+  if (result != cudaSuccess && !IsExiting(result)) failure_.compare_exchange_strong(none, result);
+  return result == cudaSuccess;
+}
+
+Status Gpu::TakeFailure() { return Check("earlier work", failure_.exchange(cudaSuccess)); }
+
+}  // namespace foothill::cuda

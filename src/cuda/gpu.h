@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <atomic>
+
+#include "base/status.h"
+
+// Returns from a function that gives a Status, unless the CUDA call succeeds.
+#define FOOTHILL_CUDA_TRY(function, ...) \
+  FOOTHILL_TRY(::foothill::cuda::Check(#function, function(__VA_ARGS__)))
+
+namespace foothill::cuda {
+
+// A CUDA result as an AscendCL code, with a message that names `what` and the cause.
+Status Check(const char* what, cudaError_t result);
+
+// Whether the result says no more than that the process is ending, and CUDA has gone first.
+inline bool IsExiting(cudaError_t result) { return result == cudaErrorCudartUnloading; }
+
+class Gpu {
+ public:
+  // Creates no context.
+  Status Open(int ordinal);
+
+  // Makes this the calling thread's CUDA device.
+  cudaError_t Enter() const { return cudaSetDevice(ordinal_); }
+
+  // Keeps the failure of a call whose caller cannot report one. True if the call succeeded.
+  bool Defer(cudaError_t result);
+  Status TakeFailure();
+
+  int multiprocessors() const { return multiprocessors_; }
+  int max_blocks() const { return max_blocks_; }
+  int architecture() const { return 10 * major_ + minor_; }
+
+ private:
+  int ordinal_ = 0;
+  int multiprocessors_ = 0;
+  int max_blocks_ = 0;
+  int major_ = 0;
+  int minor_ = 0;
+  std::atomic<cudaError_t> failure_{cudaSuccess};
+};
+
+}  // namespace foothill::cuda

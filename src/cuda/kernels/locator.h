@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+#include "math/vocabulary.h"
+#include "plan/space.h"
+
+namespace foothill::cuda {
+
+// Divides numbers below 2^63 with a multiplication and a shift (Granlund and Montgomery, 1994).
+class Divisor {
+ public:
+  Divisor() = default;
+  explicit Divisor(uint64_t divisor)
+      : shift_(static_cast<int>(std::bit_width(divisor - 1))),
+        factor_(static_cast<uint64_t>((((Wide{1} << shift_) - divisor) << 64) / divisor) + 1) {}
+
+  FOOTHILL_MATH int64_t Divide(int64_t number) const {
+    const auto n = static_cast<uint64_t>(number);
+    return static_cast<int64_t>((static_cast<uint64_t>(Wide{n} * factor_ >> 64) + n) >> shift_);
+  }
+
+ private:
+  using Wide = __uint128_t;
+
+  int shift_ = 0;
+  uint64_t factor_ = 1;
+};
+
+// A Space for kernels, since a GPU has no instruction that divides integers.
+class Locator {
+ public:
+  Locator() = default;
+  explicit Locator(const Space& space) : space_(space) {
+    for (int i = 0; i < space.rank(); ++i) sizes_[i] = Divisor(std::max<int64_t>(space[i].size, 1));
+  }
+
+  FOOTHILL_MATH Offsets operator()(int64_t number) const {
+    return space_.Locate(number, [this](int64_t n, int axis) { return sizes_[axis].Divide(n); });
+  }
+
+ private:
+  Space space_;
+  Divisor sizes_[kMaxRank];
+};
+
+// Whether every step along the axes from `first` on moves the operand by a multiple of `bytes`.
+inline bool KeepsAlignment(const Space& space, int first, int operand, int64_t bytes) {
+  for (int i = first; i < space.rank(); ++i) {
+    if (space[i].strides[operand] % bytes != 0) return false;
+  }
+  return true;
+}
+
+}  // namespace foothill::cuda

@@ -1,0 +1,254 @@
+// Map and Copy steps. Where the innermost axis is dense and aligned, a thread takes 16 bytes of each
+// input at a time, in a kernel for that element type. All else goes element by element through one
+// kernel for each functor, which converts in registers. Both load several items before they store
+// one, to have enough loads in flight.
+
+#include <variant>
+
+#include "cuda/job.h"
+#include "cuda/kernels/elements.h"
+#include "cuda/kernels/locator.h"
+
+namespace foothill::cuda {
+namespace {
+
+constexpr int kChunksPerThread = 2;
+constexpr int kElementsPerThread = 4;
+
+struct Operand {
+  std::byte* base = nullptr;
+  DType dtype = DType::kBool;
+  int size = 1;
+  // In each word of up to 8 bytes, the bits that make an element true: all but a float's sign.
+  uint64_t truth_mask = ~uint64_t{0};
+  uint64_t one = 1;
+};
+
+Operand OperandAt(const Job& job, int index) {
+  const DType dtype = job.TypeOf(index);
+  const auto with = [&](uint64_t truth_mask, uint64_t one) {
+    return Operand{job.Address(index), dtype, SizeOf(dtype), truth_mask, one};
+  };
+  switch (dtype) {
+    case DType::kFloat16:
+      return with(0x7FFF, 0x3C00);
+    case DType::kBFloat16:
+      return with(0x7FFF, 0x3F80);
+    case DType::kFloat:
+    case DType::kComplex64:
+      return with(0x7FFFFFFF7FFFFFFF, 0x3F800000);
+    case DType::kDouble:
+    case DType::kComplex128:
+      return with(0x7FFFFFFFFFFFFFFF, 0x3FF0000000000000);
+    default:
+      return with(~uint64_t{0}, 1);
+  }
+}
+
+// The bits of an element of any dtype.
+struct Raw {
+  uint64_t low;
+  uint64_t high;
+};
+
+// A complex number is aligned to the size of one part only.
+FOOTHILL_DEVICE Raw LoadRaw(const Operand& operand, int64_t offset) {
+  const std::byte* from = operand.base + offset;
+  if (operand.dtype == DType::kComplex64) {
+    return {Load<uint32_t>(from) | uint64_t{Load<uint32_t>(from + 4)} << 32, 0};
+  }
+  return {WithWord(operand.size, [&](auto word) -> uint64_t { return Load<decltype(word)>(from); }),
+          operand.dtype == DType::kComplex128 ? Load<uint64_t>(from + 8) : 0};
+}
+
+FOOTHILL_DEVICE void StoreRaw(Raw raw, const Operand& operand, int64_t offset) {
+  std::byte* to = operand.base + offset;
+  if (operand.dtype == DType::kComplex64) {
+    Store(static_cast<uint32_t>(raw.low), to);
+    Store(static_cast<uint32_t>(raw.low >> 32), to + 4);
+    return;
+  }
+  WithWord(operand.size, [&](auto word) { Store(static_cast<decltype(word)>(raw.low), to); });
+  if (operand.dtype == DType::kComplex128) Store(raw.high, to + 8);
+}
+
+template <class Functor>
+struct Arguments {
+  Functor functor;
+  Operand operands[kMaxOperands];
+  Locator locate;
+  int64_t begin;
+  int64_t end;
+};
+
+// Copy as a functor.
+struct Identity {
+  static constexpr int kInputs = 1;
+};
+
+template <class Functor>
+constexpr bool kIsReal = Functor::kDomain == math::Domain::kReal;
+
+// One result from input(0), and input(1) if the functor takes two. T is their type in memory, or
+// for truth values an integer of its size.
+template <class T, class Functor, class Input>
+FOOTHILL_DEVICE auto Apply(const Arguments<Functor>& a, const Input& input) {
+  if constexpr (kIsReal<Functor>) {
+    const auto x = [&](int k) { return Widen<float>(input(k)); };
+    if constexpr (Functor::kInputs == 1) {
+      return Narrow<T>(a.functor.template Apply<kPrecisionOf<T>>(x(0)));
+    } else {
+      return Narrow<T>(a.functor.template Apply<kPrecisionOf<T>>(x(0), x(1)));
+    }
+  } else {
+    const auto x = [&](int k) {
+      return math::Flag{(input(k) & static_cast<T>(a.operands[k + 1].truth_mask)) != 0};
+    };
+    if constexpr (Functor::kInputs == 1) {
+      return static_cast<uint8_t>(a.functor.Apply(x(0)).value);
+    } else {
+      return static_cast<uint8_t>(a.functor.Apply(x(0), x(1)).value);
+    }
+  }
+}
+
+template <class Functor>
+FOOTHILL_DEVICE Raw ApplyToRaw(const Arguments<Functor>& a, const Raw (&x)[Functor::kInputs]) {
+  if constexpr (std::is_same_v<Functor, Identity>) {
+    return x[0];
+  } else if constexpr (kIsReal<Functor>) {
+    return WithFloatType(a.operands[0].dtype, [&](auto type) {
+      using T = decltype(type);
+      using Word = WordOf<sizeof(T)>;
+      const auto input = [&](int k) { return BitCast<T>(static_cast<Word>(x[k].low)); };
+      return Raw{BitCast<Word>(Apply<T>(a, input)), 0};
+    });
+  } else {
+    return {Apply<uint64_t>(a, [&](int k) { return x[k].low | x[k].high; }) ? a.operands[0].one : 0,
+            0};
+  }
+}
+
+// Calls load(item, offsets) for a few of this thread's items, then store(item, output's offset) for
+// each, and so on. An item is kWidth elements.
+template <int kItems, int kWidth, class Functor, class LoadItem, class StoreItem>
+FOOTHILL_DEVICE void ForEachItem(const Arguments<Functor>& a, const LoadItem& load,
+                                 const StoreItem& store) {
+  const int64_t pitch = int64_t{blockDim.x} * kWidth;
+  for (int64_t first = a.begin + pitch * kItems * blockIdx.x + threadIdx.x * kWidth; first < a.end;
+       first += pitch * kItems * gridDim.x) {
+    int64_t targets[kItems] = {};
+    FOOTHILL_UNROLL for (int i = 0; i < kItems; ++i) {
+      if (first + i * pitch >= a.end) break;
+      const Offsets offsets = a.locate(first + i * pitch);
+      targets[i] = offsets[0];
+      load(i, offsets);
+    }
+    FOOTHILL_UNROLL for (int i = 0; i < kItems; ++i) {
+      if (first + i * pitch < a.end) store(i, targets[i]);
+    }
+  }
+}
+
+template <class Functor, class T>
+__global__ void __launch_bounds__(kBlockThreads)
+    MapChunks(const __grid_constant__ Arguments<Functor> a) {
+  uint4 x[kChunksPerThread][Functor::kInputs] = {};
+  ForEachItem<kChunksPerThread, kChunkSize<T>>(
+      a,
+      [&](int i, const Offsets& offsets) {
+        FOOTHILL_UNROLL for (int k = 0; k < Functor::kInputs; ++k) {
+          x[i][k] = Load<uint4>(a.operands[k + 1].base + offsets[k + 1]);
+        }
+      },
+      [&](int i, int64_t offset) {
+        std::array<std::conditional_t<kIsReal<Functor>, T, uint8_t>, kChunkSize<T>> y;
+        FOOTHILL_UNROLL for (int j = 0; j < kChunkSize<T>; ++j) {
+          y[j] = Apply<T>(a, [&](int k) { return BitCast<Chunk<T>>(x[i][k])[j]; });
+        }
+        Store(y, a.operands[0].base + offset);
+      });
+}
+
+template <class Functor>
+__global__ void __launch_bounds__(kBlockThreads)
+    MapElements(const __grid_constant__ Arguments<Functor> a) {
+  Raw x[kElementsPerThread][Functor::kInputs] = {};
+  ForEachItem<kElementsPerThread, 1>(
+      a,
+      [&](int i, const Offsets& offsets) {
+        FOOTHILL_UNROLL for (int k = 0; k < Functor::kInputs; ++k) {
+          x[i][k] = LoadRaw(a.operands[k + 1], offsets[k + 1]);
+        }
+      },
+      [&](int i, int64_t offset) { StoreRaw(ApplyToRaw(a, x[i]), a.operands[0], offset); });
+}
+
+template <class Functor>
+Arguments<Functor> ArgumentsOf(const Job& job, const Functor& functor, const Space& space) {
+  Arguments<Functor> a{functor, {}, Locator(space), 0, space.Count()};
+  for (int k = 0; k < job.OperandCount(); ++k) a.operands[k] = OperandAt(job, k);
+  return a;
+}
+
+template <class Functor>
+Status StartElements(const Job& job, const Arguments<Functor>& a) {
+  if (a.begin == a.end) return {};
+  return job.Start(MapElements<Functor>, a,
+                   DivideUp(a.end - a.begin, kBlockThreads * kElementsPerThread));
+}
+
+// How many of the first elements MapChunks can take.
+template <class Functor>
+int64_t ChunkedCount(const Arguments<Functor>& a, const Space& space) {
+  const int size = a.operands[1].size;
+  const int width = kChunkBytes / size;
+  if (width == 1 || (space.rank() > 1 && space[0].size % width != 0)) return 0;
+  for (int k = 0; k <= Functor::kInputs; ++k) {
+    const Operand& operand = a.operands[k];
+    const int wanted = k == 0 && !kIsReal<Functor> ? 1 : size;
+    if (operand.size != wanted || space[0].strides[k] != wanted ||
+        !IsAligned(operand.base, wanted * width) || !KeepsAlignment(space, 1, k, wanted * width)) {
+      return 0;
+    }
+  }
+  return a.end - a.end % width;
+}
+
+template <class Functor>
+Status RunFunctor(const Job& job, const Functor& functor) {
+  const Space space = Space::MemoryOrder(job.step, 0);
+  Arguments<Functor> rest = ArgumentsOf(job, functor, space);
+  Arguments<Functor> chunks = rest;
+  rest.begin = chunks.end = ChunkedCount(rest, space);
+  const auto start = [&](auto type) {
+    using T = decltype(type);
+    return job.Start(MapChunks<Functor, T>, chunks,
+                     DivideUp(chunks.end, kBlockThreads * kChunksPerThread * kChunkSize<T>));
+  };
+  if (chunks.end > 0) {
+    if constexpr (kIsReal<Functor>) {
+      FOOTHILL_TRY(WithFloatType(chunks.operands[1].dtype, start));
+    } else {
+      FOOTHILL_TRY(WithWord(chunks.operands[1].size, start));
+    }
+  }
+  return StartElements(job, rest);
+}
+
+}  // namespace
+
+Status Run(const Job& job, const Map& map) {
+  return std::visit([&](const auto& functor) { return RunFunctor(job, functor); }, map.functor);
+}
+
+Status Run(const Job& job, const Copy& /*copy*/) {
+  // Where elements may share an address, one thread writes them in order, so that the last wins.
+  if (job.step.outputs[0].MayOverlapItself()) {
+    return job.Start(MapElements<Identity>, ArgumentsOf(job, Identity(), Space::RowMajor(job.step)),
+                     1, 1);
+  }
+  return StartElements(job, ArgumentsOf(job, Identity(), Space::MemoryOrder(job.step, 0)));
+}
+
+}  // namespace foothill::cuda

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "cuda/kernels/elements.h"
+
+// Moves a thread's share of a line between memory and registers.
+namespace foothill::cuda {
+
+// `count` elements, in runs that start `pitch` bytes apart.
+struct Strip {
+  std::byte* start;
+  int64_t pitch;
+  int count;
+  DType dtype;
+  bool aligned;  // whether every run starts at a multiple of kChunkBytes
+};
+
+// Runs of kRun elements of type T: one element, or one chunk.
+template <class T, int kRun, class R = float>
+struct Runs {
+  using Real = R;
+  using Run = std::array<T, kRun>;
+  static constexpr int kWidth = kRun;
+  static constexpr math::Precision kPrecision = kPrecisionOf<T>;
+
+  // The items beyond the strip get `fill`.
+  template <int kItems>
+  static FOOTHILL_DEVICE void Read(const Strip& strip, Scalar<Real> fill,
+                                   Scalar<Real> (&items)[kItems]) {
+    if (kRun > 1 && !strip.aligned) {
+      FOOTHILL_UNROLL for (int i = 0; i < kItems; ++i) {
+        items[i] = i < strip.count ? Widen<Real>(Load<T>(ElementAt(strip, i))) : fill;
+      }
+      return;
+    }
+    using Word = WordOf<sizeof(Run)>;
+    Run blank;
+    FOOTHILL_UNROLL for (int j = 0; j < kRun; ++j) blank[j] = Narrow<T>(fill);
+    Word words[kItems / kRun];
+    FOOTHILL_UNROLL for (int i = 0; i < kItems; i += kRun) {
+      words[i / kRun] = BitCast<Word>(blank);
+      if (i < strip.count) words[i / kRun] = Load<Word>(ElementAt(strip, i));
+    }
+    FOOTHILL_UNROLL for (int i = 0; i < kItems; ++i) {
+      items[i] = Widen<Real>(BitCast<Run>(words[i / kRun])[i % kRun]);
+    }
+  }
+
+  template <int kItems>
+  static FOOTHILL_DEVICE void Write(const Scalar<Real> (&items)[kItems], const Strip& strip) {
+    FOOTHILL_UNROLL for (int i = 0; i < kItems; i += kRun) {
+      if (i >= strip.count) break;
+      Run run;
+      FOOTHILL_UNROLL for (int j = 0; j < kRun; ++j) run[j] = Narrow<T>(items[i + j]);
+      if (kRun == 1 || strip.aligned) {
+        Store(run, ElementAt(strip, i));
+      } else {
+        FOOTHILL_UNROLL for (int j = 0; j < kRun; ++j) Store(run[j], ElementAt(strip, i + j));
+      }
+    }
+  }
+
+ private:
+  static FOOTHILL_DEVICE std::byte* ElementAt(const Strip& strip, int item) {
+    return strip.start + item / kRun * strip.pitch + item % kRun * sizeof(T);
+  }
+};
+
+// Dense rows of one dtype.
+template <class T>
+using Chunks = Runs<T, kChunkSize<T>>;
+
+// Any strides, and any dtypes that are computed in R.
+template <class R>
+struct Elements {
+  using Real = R;
+  static constexpr int kWidth = 1;
+  static constexpr math::Precision kPrecision = math::Precision::kFull;
+
+  template <int kItems>
+  static FOOTHILL_DEVICE void Read(const Strip& strip, Scalar<Real> fill,
+                                   Scalar<Real> (&items)[kItems]) {
+    WithFloatType<Real>(strip.dtype,
+                        [&](auto type) { Runs<decltype(type), 1, Real>::Read(strip, fill, items); });
+  }
+
+  template <int kItems>
+  static FOOTHILL_DEVICE void Write(const Scalar<Real> (&items)[kItems], const Strip& strip) {
+    WithFloatType<Real>(strip.dtype,
+                        [&](auto type) { Runs<decltype(type), 1, Real>::Write(items, strip); });
+  }
+};
+
+}  // namespace foothill::cuda

@@ -1,0 +1,274 @@
+#include "cuda/queue.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <variant>
+
+#include "cuda/job.h"
+
+namespace foothill::cuda {
+namespace {
+
+// A submitter waits for its stream once this much has been kept for it.
+constexpr size_t kMostKeptCommands = 1024;
+constexpr size_t kMostKeptBytes = size_t{256} << 20;
+
+constexpr std::chrono::microseconds kPollInterval{50};
+
+// A CUDA event that is recorded once. After a kernel fault it counts as reached.
+class EventMarker final : public Marker {
+ public:
+  explicit EventMarker(Gpu& gpu) : gpu_(gpu) {}
+  EventMarker(const EventMarker&) = delete;
+  EventMarker& operator=(const EventMarker&) = delete;
+  ~EventMarker() override {
+    if (event_ != nullptr && gpu_.Defer(gpu_.Enter())) gpu_.Defer(cudaEventDestroy(event_));
+  }
+
+  cudaEvent_t event() const { return event_; }
+
+  cudaError_t Record(cudaStream_t stream) {
+    cudaError_t result = gpu_.Enter();
+    if (result == cudaSuccess) result = cudaEventCreate(&event_);
+    return result == cudaSuccess ? cudaEventRecord(event_, stream) : result;
+  }
+
+  bool Reached() const override {
+    if (!gpu_.Defer(gpu_.Enter())) return true;
+    const cudaError_t result = cudaEventQuery(event_);
+    if (result == cudaErrorNotReady) return false;
+    gpu_.Defer(result);
+    return true;
+  }
+
+  void Wait() const override {
+    if (gpu_.Defer(gpu_.Enter())) gpu_.Defer(cudaEventSynchronize(event_));
+  }
+
+  Status MillisecondsSince(const Marker& start, float* milliseconds) const override {
+    const auto& other = static_cast<const EventMarker&>(start);
+    if (&other.gpu_ != &gpu_) {
+      return {ACL_ERROR_INVALID_PARAM,
+              "the events were recorded on different GPUs; expected one, since CUDA has no clock "
+              "that they share"};
+    }
+    FOOTHILL_CUDA_TRY(gpu_.Enter);
+    FOOTHILL_CUDA_TRY(cudaEventElapsedTime, milliseconds, other.event_, event_);
+    return {};
+  }
+
+ private:
+  Gpu& gpu_;
+  cudaEvent_t event_ = nullptr;
+};
+
+// What queued work owns. Destroying it may free memory, which CUDA forbids in a callback and which
+// may wait for the whole GPU, so that is left to a thread that waits anyway.
+struct Kept {
+  Memory snapshot;
+  size_t bytes = 0;
+  std::function<void()> function;
+  std::atomic<bool> call_pending{false};
+};
+
+bool Overlaps(const CopyBytes& copy) {
+  const auto to = reinterpret_cast<uintptr_t>(copy.to);
+  const auto from = reinterpret_cast<uintptr_t>(copy.from);
+  return std::max(to, from) - std::min(to, from) < copy.count;
+}
+
+}  // namespace
+
+class Queues::Member final : public Queue {
+ public:
+  Member(Queues& all, Gpu& gpu) : all_(all), gpu_(gpu) {}
+  Member(const Member&) = delete;
+  Member& operator=(const Member&) = delete;
+
+  ~Member() override {
+    if (stream_ == nullptr) return;
+    {
+      const std::lock_guard lock(all_.mutex_);
+      all_.members_.remove(this);
+    }
+    if (scratch_ != nullptr && gpu_.Defer(gpu_.Enter())) {
+      gpu_.Defer(cudaFreeAsync(scratch_, stream_));
+    }
+    Drain({});
+    gpu_.Defer(cudaStreamDestroy(stream_));
+  }
+
+  Status Open() {
+    FOOTHILL_CUDA_TRY(gpu_.Enter);
+    FOOTHILL_CUDA_TRY(cudaStreamCreateWithFlags, &stream_, cudaStreamNonBlocking);
+    const std::lock_guard lock(all_.mutex_);
+    all_.members_.push_back(this);
+    return {};
+  }
+
+  Status Add(Launch&& launch) override {
+    FOOTHILL_CUDA_TRY(gpu_.Enter);
+    return WithTemporary(launch.temporary_bytes, [&](void* temporary) {
+      launch.temporary = static_cast<std::byte*>(temporary);
+      for (const Step& step : launch.plan->steps) {
+        const Job job{launch, step, gpu_, stream_, scratch_};
+        FOOTHILL_TRY(std::visit([&](const auto& kind) { return Run(job, kind); }, step.kind));
+      }
+      return Status();
+    });
+  }
+
+  Status Add(CopyBytes&& copy) override {
+    FOOTHILL_CUDA_TRY(gpu_.Enter);
+    std::list<Kept> kept(copy.snapshot ? 1 : 0);
+    // CUDA's copies must not overlap.
+    FOOTHILL_TRY(WithTemporary(Overlaps(copy) ? copy.count : 0, [&](void* stop) {
+      if (stop != nullptr) {
+        FOOTHILL_CUDA_TRY(cudaMemcpyAsync, stop, copy.from, copy.count, cudaMemcpyDefault, stream_);
+      }
+      FOOTHILL_CUDA_TRY(cudaMemcpyAsync, copy.to, stop != nullptr ? stop : copy.from, copy.count,
+                        cudaMemcpyDefault, stream_);
+      return Status();
+    }));
+    if (!kept.empty()) {
+      kept.front().snapshot = std::move(copy.snapshot);
+      kept.front().bytes = copy.count;
+      Keep(kept);
+    }
+    return {};
+  }
+
+  Status Add(const FillBytes& fill) override {
+    FOOTHILL_CUDA_TRY(gpu_.Enter);
+    FOOTHILL_CUDA_TRY(cudaMemsetAsync, fill.to, fill.value, fill.count, stream_);
+    return {};
+  }
+
+  Status Add(const Notify& notify) override {
+    FOOTHILL_CUDA_TRY(gpu_.Enter);
+    std::list<Kept> kept(1);
+    kept.front().function = notify.function;
+    kept.front().call_pending = true;
+    const cudaStreamCallback_t call = [](cudaStream_t, cudaError_t, void* data) {
+      static_cast<Kept*>(data)->function();
+      static_cast<Kept*>(data)->call_pending = false;
+    };
+    // Unlike cudaLaunchHostFunc, this calls back after a kernel fault too, so nobody is left
+    // waiting.
+    FOOTHILL_CUDA_TRY(cudaStreamAddCallback, stream_, call, &kept.front(), 0);
+    Keep(kept);
+    return {};
+  }
+
+  Status Record(std::shared_ptr<const Marker>* marker) override {
+    auto made = std::make_shared<EventMarker>(gpu_);
+    FOOTHILL_TRY(Check("cudaEventRecord", made->Record(stream_)));
+    *marker = std::move(made);
+    return {};
+  }
+
+  Status Await(const std::shared_ptr<const Marker>& marker) override {
+    FOOTHILL_CUDA_TRY(gpu_.Enter);
+    FOOTHILL_CUDA_TRY(cudaStreamWaitEvent, stream_,
+                      static_cast<const EventMarker&>(*marker).event(), 0);
+    return {};
+  }
+
+  void Pace() override {
+    std::unique_lock lock(mutex_);
+    const bool full = kept_.size() >= kMostKeptCommands || kept_bytes_ >= kMostKeptBytes;
+    lock.unlock();
+    if (full) Drain({});
+  }
+
+  bool Idle() const override {
+    if (!gpu_.Defer(gpu_.Enter())) return true;
+    const cudaError_t result = cudaStreamQuery(stream_);
+    if (result == cudaErrorNotReady) return false;
+    gpu_.Defer(result);
+    return true;
+  }
+
+  bool Drain(const Deadline& deadline) override {
+    std::list<Kept> earlier;
+    {
+      const std::lock_guard lock(mutex_);
+      earlier.swap(kept_);
+      kept_bytes_ = 0;
+    }
+    if (!Wait(deadline)) {
+      Keep(earlier);
+      return false;
+    }
+    // A fault ends the wait at once, perhaps ahead of the callbacks.
+    for (const Kept& kept : earlier) {
+      while (kept.call_pending && !IsExiting(gpu_.Enter())) std::this_thread::yield();
+    }
+    return true;
+  }
+
+  // CUDA repeats a kernel fault to every later call, so asking again shows it to each thread.
+  Status TakeFailure() override {
+    Idle();
+    return gpu_.TakeFailure();
+  }
+
+ private:
+  // Calls queue_work(memory), which is null for 0 bytes and lasts until that work has run.
+  template <class QueueWork>
+  Status WithTemporary(size_t bytes, const QueueWork& queue_work) {
+    const auto release = [this](void* memory) { gpu_.Defer(cudaFreeAsync(memory, stream_)); };
+    void* memory = nullptr;
+    if (bytes > 0) FOOTHILL_CUDA_TRY(cudaMallocAsync, &memory, bytes, stream_);
+    const std::unique_ptr<void, decltype(release)> owner(memory, release);
+    return queue_work(memory);
+  }
+
+  void Keep(std::list<Kept>& more) {
+    const std::lock_guard lock(mutex_);
+    for (const Kept& kept : more) kept_bytes_ += kept.bytes;
+    kept_.splice(kept_.end(), more);
+  }
+
+  // CUDA has no wait with a time limit, so that one polls.
+  bool Wait(const Deadline& deadline) {
+    if (!deadline) {
+      if (gpu_.Defer(gpu_.Enter())) gpu_.Defer(cudaStreamSynchronize(stream_));
+      return true;
+    }
+    if (Idle()) return true;
+    EventMarker end(gpu_);
+    if (!gpu_.Defer(end.Record(stream_))) return Wait({});
+    while (!end.Reached()) {
+      if (std::chrono::steady_clock::now() >= *deadline) return false;
+      std::this_thread::sleep_for(kPollInterval);
+    }
+    return true;
+  }
+
+  Queues& all_;
+  Gpu& gpu_;
+  cudaStream_t stream_ = nullptr;
+  void* scratch_ = nullptr;
+
+  std::mutex mutex_;  // guards the members below
+  std::list<Kept> kept_;
+  size_t kept_bytes_ = 0;
+};
+
+Status Queues::Create(Gpu& gpu, std::unique_ptr<Queue>* queue) {
+  auto made = std::make_unique<Member>(*this, gpu);
+  FOOTHILL_TRY(made->Open());
+  *queue = std::move(made);
+  return {};
+}
+
+void Queues::Drain() {
+  const std::shared_lock lock(mutex_);
+  for (Queue* queue : members_) queue->Drain({});
+}
+
+}  // namespace foothill::cuda

@@ -1,0 +1,69 @@
+option(FOOTHILL_EMULATOR "Run the suites on the CUDA back end, in the emulator" OFF)
+
+# The emulator's targets always exist, so that clang-tidy finds their compile commands.
+add_library(cuda_emulator OBJECT emulator/launcher.cc emulator/machine.cc emulator/streams.cc)
+target_include_directories(cuda_emulator PUBLIC emulator)
+target_link_libraries(cuda_emulator PUBLIC foothill_internal)
+
+# A copy of one kernel file, whose last element lands one place too far.
+set(kernels "${PROJECT_SOURCE_DIR}/src/cuda/kernels")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${kernels}/random.cu")
+file(READ "${kernels}/random.cu" source)
+string(REPLACE "at < a.end)" "at <= a.end)" source "${source}")
+file(CONFIGURE OUTPUT planted.cu CONTENT "${source}" @ONLY)
+
+set(sound ${kernels}/map.cu ${kernels}/rowwise.cu ${kernels}/select.cu)
+set(random ${kernels}/random.cu)
+set(planted "${CMAKE_CURRENT_BINARY_DIR}/planted.cu")
+set_source_files_properties(${sound} ${random} ${planted} PROPERTIES
+  LANGUAGE CXX COMPILE_OPTIONS "-xc++;-fno-strict-aliasing")
+foothill_cuda_objects(emulated_back_end cuda_emulator)
+target_sources(emulated_back_end PRIVATE ${sound})
+foothill_cuda_library(emulated "emulated_back_end;cuda_emulator" ${random})
+foothill_cuda_library(planted "emulated_back_end;cuda_emulator" ${planted})
+
+add_executable(emulator_test emulator_test.cc)
+target_link_libraries(emulator_test PRIVATE cuda_emulator GTest::gtest_main Threads::Threads)
+add_executable(cuda_failure_test failure_test.cc)
+target_include_directories(cuda_failure_test PRIVATE ../runtime)
+target_link_libraries(cuda_failure_test PRIVATE runtime_fixture ${CMAKE_DL_LIBS})
+
+function(foothill_cuda_test name library)
+  add_test(NAME cuda.${name} COMMAND ${ARGN})
+  set(environment FOOTHILL_BACKEND=cuda "FOOTHILL_CUDA_LIBRARY=$<TARGET_FILE:${library}>")
+  set_tests_properties(cuda.${name} PROPERTIES LABELS cuda TIMEOUT 1200 ENVIRONMENT "${environment}")
+endfunction()
+
+if(TARGET foothill_cuda)
+  foothill_cuda_test(no_driver foothill_cuda cuda_failure_test --gtest_filter=RealLibrary.*)
+  foothill_cuda_test(gpu foothill_cuda ops_test --gtest_filter=Grid/* --gtest_brief=1)
+  set_tests_properties(cuda.no_driver PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+  set_tests_properties(cuda.gpu PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
+if(NOT FOOTHILL_EMULATOR)
+  set_target_properties(cuda_emulator emulated_back_end emulated planted emulator_test
+    PROPERTIES EXCLUDE_FROM_ALL TRUE)
+  return()
+endif()
+
+add_test(NAME cuda.emulator COMMAND emulator_test)
+set_tests_properties(cuda.emulator PROPERTIES LABELS cuda)
+foreach(test NoLibrary NoDriverOrGpu NoRoomForATemporary AKernelFaultSurfacesAtEverySynchronisation
+        EventsOfTwoGpusHaveNoInterval)
+  foothill_cuda_test(${test} emulated cuda_failure_test --gtest_filter=CudaFailure.${test})
+  set_tests_properties(cuda.${test} PROPERTIES PASS_REGULAR_EXPRESSION "PASSED  . 1 test")
+endforeach()
+foothill_cuda_test(runtime emulated runtime_test --gtest_brief=1)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS light_tests.txt)
+file(STRINGS light_tests.txt light REGEX "^[^#]")
+list(JOIN light ":" light)
+foreach(shard 0 1)
+  foothill_cuda_test(ops.${shard} emulated ops_test --gtest_filter=${light} --gtest_brief=1)
+  set_property(TEST cuda.ops.${shard} APPEND PROPERTY
+    ENVIRONMENT GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${shard})
+endforeach()
+
+foothill_cuda_test(planted_fault planted ops_test --gtest_filter=Exponential.ExtremeRates)
+set_tests_properties(cuda.planted_fault PROPERTIES PASS_REGULAR_EXPRESSION "belongs to no output")

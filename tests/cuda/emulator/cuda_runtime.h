@@ -1,0 +1,154 @@
+// Stands in for the toolkit's header of this name, with just what the back end uses. The kernels
+// then compile as ordinary C++.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): CUDA's spelling
+
+#define __global__
+#define __device__
+#define __forceinline__ inline
+#define __grid_constant__
+// One block runs at a time, and AddressSanitizer guards a static array like any other.
+#define __shared__ static
+#define __launch_bounds__(threads)
+
+struct dim3 {
+  explicit dim3(unsigned count = 1) : x(count) {}
+  unsigned x;
+};
+
+struct alignas(16) uint4 {
+  unsigned x, y, z, w;
+};
+
+extern dim3 threadIdx;
+extern dim3 blockIdx;
+extern dim3 blockDim;
+extern dim3 gridDim;
+
+namespace foothill::emulator {
+
+// Every lane of the warp offers a value, at the same line of source. Returns all 32.
+const uint64_t* Exchange(unsigned mask, uint64_t value, int line);
+
+}  // namespace foothill::emulator
+
+void __syncthreads(int line = __builtin_LINE());
+
+template <class T>
+T __shfl_xor_sync(unsigned mask, T value, int bits, int line = __builtin_LINE()) {
+  return static_cast<T>(foothill::emulator::Exchange(mask, value, line)[(threadIdx.x ^ bits) % 32]);
+}
+
+template <class T>
+T __shfl_up_sync(unsigned mask, T value, unsigned distance, int line = __builtin_LINE()) {
+  const uint64_t* values = foothill::emulator::Exchange(mask, value, line);
+  const unsigned lane = threadIdx.x % 32;
+  return static_cast<T>(values[lane < distance ? lane : lane - distance]);
+}
+
+unsigned __ballot_sync(unsigned mask, bool vote, int line = __builtin_LINE());
+
+inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
+inline int __ffs(int bits) { return __builtin_ffs(bits); }
+
+// Threads change over only at barriers and shuffles.
+template <class T, class U>
+void atomicAdd(T* counter, U amount) {
+  *counter += amount;
+}
+
+enum cudaError_t {
+  cudaSuccess = 0,
+  cudaErrorInvalidValue = 1,
+  cudaErrorMemoryAllocation = 2,
+  cudaErrorCudartUnloading = 4,
+  cudaErrorInvalidConfiguration = 9,
+  cudaErrorStubLibrary = 34,
+  cudaErrorInsufficientDriver = 35,
+  cudaErrorNoDevice = 100,
+  cudaErrorInvalidDevice = 101,
+  cudaErrorNoKernelImageForDevice = 209,
+  cudaErrorPeerAccessUnsupported = 217,
+  cudaErrorInvalidResourceHandle = 400,
+  cudaErrorNotReady = 600,
+  cudaErrorIllegalAddress = 700,
+  cudaErrorPeerAccessAlreadyEnabled = 704,
+  cudaErrorMisalignedAddress = 716,
+  cudaErrorLaunchFailure = 719,
+};
+
+enum cudaDeviceAttr {
+  cudaDevAttrMaxGridDimX = 5,
+  cudaDevAttrMultiProcessorCount = 16,
+  cudaDevAttrComputeCapabilityMajor = 75,
+  cudaDevAttrComputeCapabilityMinor = 76,
+};
+
+enum cudaMemcpyKind { cudaMemcpyDefault = 4 };
+
+inline constexpr unsigned cudaStreamNonBlocking = 1;
+inline constexpr unsigned cudaHostAllocPortable = 1;
+
+using cudaStream_t = struct CUstream_st*;
+using cudaEvent_t = struct CUevent_st*;
+using cudaStreamCallback_t = void (*)(cudaStream_t, cudaError_t, void*);
+
+struct cudaLaunchConfig_t {
+  dim3 gridDim;
+  dim3 blockDim;
+  cudaStream_t stream;
+};
+
+const char* cudaGetErrorString(cudaError_t error);
+cudaError_t cudaDriverGetVersion(int* version);
+cudaError_t cudaGetDeviceCount(int* count);
+cudaError_t cudaSetDevice(int device);
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device);
+cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer);
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
+
+cudaError_t cudaMalloc(void** address, size_t bytes);
+cudaError_t cudaFree(void* address);
+cudaError_t cudaHostAlloc(void** address, size_t bytes, unsigned flags);
+cudaError_t cudaFreeHost(void* address);
+cudaError_t cudaMemGetInfo(size_t* free, size_t* total);
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
+cudaError_t cudaStreamDestroy(cudaStream_t stream);
+cudaError_t cudaStreamQuery(cudaStream_t stream);
+cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags);
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                                  unsigned flags);
+cudaError_t cudaMallocAsync(void** address, size_t bytes, cudaStream_t stream);
+cudaError_t cudaFreeAsync(void* address, cudaStream_t stream);
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream);
+cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream);
+
+cudaError_t cudaEventCreate(cudaEvent_t* event);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaEventQuery(cudaEvent_t event);
+cudaError_t cudaEventSynchronize(cudaEvent_t event);
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end);
+
+namespace foothill::emulator {
+
+cudaError_t QueueKernel(const cudaLaunchConfig_t& config, std::function<void()> thread);
+
+}  // namespace foothill::emulator
+
+template <class Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Arguments),
+                               const Arguments& arguments) {
+  static_assert(sizeof(Arguments) <= 4096, "more than every CUDA driver can pass to a kernel");
+  return foothill::emulator::QueueKernel(*config, [kernel, arguments] { kernel(arguments); });
+}
+
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

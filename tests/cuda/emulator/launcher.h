@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+namespace foothill::emulator {
+
+inline constexpr unsigned kMostThreads = 1024;
+// Far below CUDA's 2^31 - 1, so that a small tensor has more tiles than a grid has blocks.
+inline constexpr unsigned kMostBlocks = 5;
+
+// Runs `thread` for every thread of a grid. One call at a time. Aborts if a barrier or a shuffle is
+// not reached by all the threads that it is for.
+void RunGrid(unsigned blocks, unsigned threads, const std::function<void()>& thread);
+
+// For a use of CUDA that has undefined behaviour.
+[[noreturn]] void Abort(const char* misuse);
+
+}  // namespace foothill::emulator

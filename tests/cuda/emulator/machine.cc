@@ -1,0 +1,143 @@
+// The devices and their memory. Each allocation is one of the C library's, so that AddressSanitizer
+// knows its bounds, and freeing one waits for nothing, so that it sees a later use.
+
+#include "machine.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <utility>
+
+#include "launcher.h"
+
+namespace foothill::emulator {
+namespace {
+
+constexpr size_t kDeviceBytes = size_t{16} << 30;
+constexpr size_t kLargePage = size_t{2} << 20;
+// CUDA promises this alignment. Host blocks get no more, and others what a GPU usually gives.
+constexpr size_t kLeastAlignment = 256;
+
+struct Block {
+  size_t bytes;
+  bool host;
+};
+
+thread_local int current_device = 0;
+size_t used_bytes[2] = {};  // of the devices, and of the host
+
+std::map<void*, Block>& Blocks() {
+  static auto& blocks = *new std::map<void*, Block>;
+  return blocks;
+}
+
+bool IsDevice(int device) { return device >= 0 && device < kDevices; }
+
+}  // namespace
+
+bool Emulates(std::string_view failure) {
+  const char* wanted = std::getenv("FOOTHILL_EMULATE");
+  return wanted != nullptr && failure == wanted;
+}
+
+int CurrentDevice() { return current_device; }
+
+cudaError_t AllocateBlock(void** address, size_t bytes, bool host) {
+  const size_t lead = host ? kLeastAlignment : 0;
+  const size_t alignment = bytes >= kLargePage ? kLargePage : 2 * kLeastAlignment;
+  void* start = nullptr;
+  if (bytes > kDeviceBytes - used_bytes[host] ||
+      posix_memalign(&start, alignment, lead + bytes) != 0) {
+    return cudaErrorMemoryAllocation;
+  }
+  *address = static_cast<char*>(start) + lead;
+  std::memset(*address, 0x7F, std::min(bytes, kLargePage));  // new memory is not clear
+  Blocks()[*address] = {bytes, host};
+  used_bytes[host] += bytes;
+  return cudaSuccess;
+}
+
+cudaError_t FreeBlock(void* address, bool host) {
+  const auto block = Blocks().find(address);
+  if (block == Blocks().end() || block->second.host != host) Abort("a bad free");
+  used_bytes[host] -= block->second.bytes;
+  Blocks().erase(block);
+  std::free(static_cast<char*>(address) - (host ? kLeastAlignment : 0));
+  return cudaSuccess;
+}
+
+}  // namespace foothill::emulator
+
+using namespace foothill::emulator;
+
+const char* cudaGetErrorString(cudaError_t error) {
+  if (error == cudaErrorMemoryAllocation) return "out of memory";
+  if (error == cudaErrorNoDevice) return "no device";
+  return error == cudaErrorIllegalAddress ? "illegal address" : "misuse";
+}
+
+cudaError_t cudaDriverGetVersion(int* version) {
+  *version = Emulates("no-driver") ? 0 : 13000;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  *count = kDevices;
+  return Emulates("no-gpu") ? cudaErrorNoDevice : cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device) {
+  const auto lock = Lock();
+  if (!IsDevice(device)) return cudaErrorInvalidDevice;
+  current_device = device;
+  return cudaSuccess;
+}
+
+// With so few multiprocessors, small tensors take the paths of large ones.
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  *value = 0;
+  if (attribute == cudaDevAttrMultiProcessorCount) *value = 2;
+  if (attribute == cudaDevAttrMaxGridDimX) *value = kMostBlocks;
+  return IsDevice(device) ? cudaSuccess : cudaErrorInvalidDevice;
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+  *can = device != peer ? 1 : 0;
+  return IsDevice(device) && IsDevice(peer) ? cudaSuccess : cudaErrorInvalidDevice;
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) {
+  static bool enabled[kDevices][kDevices];
+  const auto lock = Lock();
+  if (!IsDevice(peer) || peer == current_device) return cudaErrorInvalidDevice;
+  return std::exchange(enabled[current_device][peer], true) ? cudaErrorPeerAccessAlreadyEnabled
+                                                            : cudaSuccess;
+}
+
+cudaError_t cudaMalloc(void** address, size_t bytes) {
+  const auto lock = Lock();
+  return AllocateBlock(address, bytes, false);
+}
+
+cudaError_t cudaFree(void* address) {
+  const auto lock = Lock();
+  return FreeBlock(address, false);
+}
+
+cudaError_t cudaHostAlloc(void** address, size_t bytes, unsigned /*flags*/) {
+  const auto lock = Lock();
+  return AllocateBlock(address, bytes, true);
+}
+
+cudaError_t cudaFreeHost(void* address) {
+  const auto lock = Lock();
+  return FreeBlock(address, true);
+}
+
+cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
+  const auto lock = Lock();
+  *total = kDeviceBytes;
+  *free = kDeviceBytes - used_bytes[0];
+  return cudaSuccess;
+}

@@ -1,0 +1,237 @@
+// Streams and events. Work runs as late as CUDA allows: when a caller waits for that very work, or
+// else on a background thread once it has been queued for some milliseconds. So whatever relies on
+// an order that it has not asked for reads stale data.
+
+#include <chrono>
+#include <cstring>
+#include <deque>
+#include <list>
+#include <memory>
+#include <thread>
+#include <utility>
+
+#include "launcher.h"
+#include "machine.h"
+
+namespace foothill::emulator {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr std::chrono::milliseconds kDelay{5};
+
+struct Work {
+  std::function<void()> run;
+  Clock::time_point queued;
+};
+
+struct Lane {
+  std::deque<Work> pending;
+  uint64_t finished = 0;
+
+  uint64_t Added() const { return finished + pending.size(); }
+
+  void RunUntil(uint64_t count) {
+    for (; finished < count; ++finished) {
+      pending.front().run();
+      pending.pop_front();
+    }
+  }
+};
+
+struct Record {
+  std::shared_ptr<Lane> lane;
+  uint64_t count = 0;
+  std::shared_ptr<Clock::time_point> time;
+
+  bool Reached() const { return !lane || lane->finished >= count; }
+  void Reach() const {
+    if (lane) lane->RunUntil(count);
+  }
+};
+
+struct State {
+  std::mutex mutex;
+  std::list<std::shared_ptr<Lane>> lanes;  // newest first
+  cudaError_t faults[kDevices] = {};       // as in CUDA, a fault is never cleared
+};
+
+thread_local bool in_callback = false;
+
+State& Shared() {
+  static auto& state = *new State;
+  return state;
+}
+
+void RunOldWork() {
+  while (true) {
+    std::this_thread::sleep_for(kDelay);
+    const auto lock = Lock();
+    const Clock::time_point due = Clock::now() - kDelay;
+    for (const auto& lane : Shared().lanes) {
+      while (!lane->pending.empty() && lane->pending.front().queued < due) {
+        lane->RunUntil(lane->finished + 1);
+      }
+    }
+    Shared().lanes.remove_if([](const auto& lane) { return lane.use_count() == 1 && lane->pending.empty(); });
+  }
+}
+
+}  // namespace
+
+std::unique_lock<std::mutex> Lock() {
+  if (in_callback) Abort("a stream's callback calls CUDA");
+  return std::unique_lock(Shared().mutex);
+}
+
+}  // namespace foothill::emulator
+
+using namespace foothill::emulator;
+
+// NOLINTBEGIN(readability-identifier-naming): CUDA's spelling
+struct CUstream_st {
+  int device;
+  std::shared_ptr<Lane> lane;
+};
+
+struct CUevent_st {
+  int device;
+  Record record;
+};
+// NOLINTEND(readability-identifier-naming)
+
+namespace {
+
+cudaError_t Add(cudaStream_t stream, std::function<void()> run) {
+  if (stream->device != CurrentDevice()) return cudaErrorInvalidResourceHandle;
+  const cudaError_t fault = Shared().faults[stream->device];
+  if (fault == cudaSuccess) stream->lane->pending.push_back({std::move(run), Clock::now()});
+  return fault;
+}
+
+cudaError_t Progress(int device, bool done) {
+  const cudaError_t fault = Shared().faults[device];
+  return fault != cudaSuccess || done ? fault : cudaErrorNotReady;
+}
+
+}  // namespace
+
+cudaError_t foothill::emulator::QueueKernel(const cudaLaunchConfig_t& config,
+                                            std::function<void()> thread) {
+  const auto lock = Lock();
+  const unsigned blocks = config.gridDim.x;
+  const unsigned threads = config.blockDim.x;
+  if (blocks == 0 || blocks > kMostBlocks || threads == 0 || threads > kMostThreads) {
+    return cudaErrorInvalidConfiguration;
+  }
+  cudaError_t* fault = Emulates("kernel-fault") ? &Shared().faults[config.stream->device] : nullptr;
+  return Add(config.stream, [blocks, threads, fault, thread = std::move(thread)] {
+    if (fault == nullptr) return RunGrid(blocks, threads, thread);
+    *fault = cudaErrorIllegalAddress;
+  });
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
+  static std::once_flag started;
+  std::call_once(started, [] { std::thread(RunOldWork).detach(); });
+  const auto lock = Lock();
+  *stream = new CUstream_st{CurrentDevice(), Shared().lanes.emplace_front(std::make_shared<Lane>())};
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  const auto lock = Lock();
+  delete stream;
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  const auto lock = Lock();
+  return Progress(stream->device, stream->lane->pending.empty());
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  const auto lock = Lock();
+  stream->lane->RunUntil(stream->lane->Added());
+  return Progress(stream->device, true);
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+  const auto lock = Lock();
+  return Add(stream, [record = event->record] { record.Reach(); });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                                  unsigned /*flags*/) {
+  const auto lock = Lock();
+  return Add(stream, [=, device = stream->device] {
+    in_callback = true;
+    callback(stream, Shared().faults[device], data);
+    in_callback = false;
+  });
+}
+
+cudaError_t cudaMallocAsync(void** address, size_t bytes, cudaStream_t /*stream*/) {
+  const auto lock = Lock();
+  return Emulates("empty-pool") ? cudaErrorMemoryAllocation : AllocateBlock(address, bytes, false);
+}
+
+cudaError_t cudaFreeAsync(void* address, cudaStream_t stream) {
+  const auto lock = Lock();
+  return Add(stream, [address] { FreeBlock(address, false); });
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind /*kind*/,
+                            cudaStream_t stream) {
+  const auto lock = Lock();
+  const auto target = reinterpret_cast<uintptr_t>(to);
+  const auto source = reinterpret_cast<uintptr_t>(from);
+  if (target < source + bytes && source < target + bytes) Abort("the areas of a copy overlap");
+  return Add(stream, [=] { std::memcpy(to, from, bytes); });
+}
+
+cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
+  const auto lock = Lock();
+  return Add(stream, [=] { std::memset(to, value, bytes); });
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+  const auto lock = Lock();
+  *event = new CUevent_st{CurrentDevice(), {}};
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  const auto lock = Lock();
+  delete event;
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  const auto lock = Lock();
+  if (event->device != stream->device) return cudaErrorInvalidResourceHandle;
+  const auto time = std::make_shared<Clock::time_point>();
+  const cudaError_t result = Add(stream, [time] { *time = Clock::now(); });
+  if (result == cudaSuccess) event->record = {stream->lane, stream->lane->Added(), time};
+  return result;
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  const auto lock = Lock();
+  return Progress(event->device, event->record.Reached());
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  const auto lock = Lock();
+  event->record.Reach();
+  return Progress(event->device, true);
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  const auto lock = Lock();
+  const Record& from = start->record;
+  const Record& to = end->record;
+  if (!from.lane || !to.lane || start->device != end->device) return cudaErrorInvalidResourceHandle;
+  if (!from.Reached() || !to.Reached()) return cudaErrorNotReady;
+  *milliseconds = std::chrono::duration<float, std::milli>(*to.time - *from.time).count();
+  return cudaSuccess;
+}

@@ -1,0 +1,76 @@
+// What a program sees when CUDA is missing or fails. Each test needs a process of its own.
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+
+#include "aclnnop/aclnn_logical_not.h"
+#include "fixture.h"
+
+namespace foothill::test {
+namespace {
+
+void Emulate(const char* failure) { setenv("FOOTHILL_EMULATE", failure, 1); }
+
+TEST(CudaFailure, NoLibrary) {
+  setenv("FOOTHILL_CUDA_LIBRARY", "/no/such/library.so", 1);
+  EXPECT_REFUSED(aclInit(nullptr), 207000, "CUDA", "/no/such/library.so", "nvcc");
+  setenv("FOOTHILL_CUDA_LIBRARY", "libm.so.6", 1);
+  EXPECT_REFUSED(aclInit(nullptr), 207000, "CUDA", "undefined symbol");
+}
+
+TEST(CudaFailure, NoDriverOrGpu) {
+  Emulate("no-driver");
+  EXPECT_REFUSED(aclInit(nullptr), 207004, "no CUDA driver");
+  Emulate("no-gpu");
+  EXPECT_REFUSED(aclrtSetDevice(0), 207004, "CUDA error 100", "an NVIDIA GPU");
+  Emulate("");
+  EXPECT_OK(aclrtSetDevice(0));
+}
+
+TEST(CudaFailure, NoRoomForATemporary) {
+  ASSERT_OK(aclrtSetDevice(0));
+  const Buffer buffer(Floats{0, 5, 0, 7});
+  aclOpExecutor* executor = PlanNot(NewTensor({3}, buffer.get()), NewTensor({3}, buffer.at(4)));
+  const size_t before = FreeBytes();
+  Emulate("empty-pool");
+  EXPECT_REFUSED(aclnnLogicalNot(nullptr, 0, executor, nullptr), 207001, "CUDA", "out of memory");
+  EXPECT_EQ(buffer.ReadFloats(), (Floats{0, 5, 0, 7}));
+  Emulate("");
+  EXPECT_OK(aclnnLogicalNot(nullptr, 0, executor, nullptr));
+  EXPECT_EQ(buffer.ReadFloats(), (Floats{0, 1, 0, 1}));
+  EXPECT_EQ(FreeBytes(), before);
+}
+
+TEST(CudaFailure, AKernelFaultSurfacesAtEverySynchronisation) {
+  ASSERT_OK(aclrtSetDevice(0));
+  const Buffer buffer(64);
+  Emulate("kernel-fault");
+  LaunchNot(buffer, buffer, nullptr);
+  EXPECT_REFUSED(aclrtSynchronizeStream(nullptr), 507015, "CUDA error 700");
+  EXPECT_REFUSED(aclrtSynchronizeDeviceWithTimeout(60000), 507015, "CUDA error 700");
+  EXPECT_REFUSED(aclrtMemset(buffer.get(), 64, 0, 64), 507015, "CUDA error 700");
+  ASSERT_OK(aclrtSetDevice(1));
+  EXPECT_OK(aclrtSynchronizeDevice());
+}
+
+TEST(CudaFailure, EventsOfTwoGpusHaveNoInterval) {
+  ASSERT_OK(aclrtSetDevice(0));
+  const Owned events[] = {NewEvent(), NewEvent()};
+  for (const int device : {0, 1}) {
+    ASSERT_OK(aclrtSetDevice(device));
+    EXPECT_OK(aclrtRecordEvent(events[device].get(), nullptr));
+    EXPECT_OK(aclrtSynchronizeEvent(events[device].get()));
+  }
+  float ms = 0;
+  EXPECT_REFUSED(aclrtEventElapsedTime(&ms, events[0].get(), events[1].get()), 100000, "GPUs");
+}
+
+// This one opens the library that nvcc built.
+TEST(RealLibrary, SaysThatThereIsNoDriver) {
+  if (dlopen("libcuda.so.1", RTLD_LAZY) != nullptr) GTEST_SKIP() << "this machine has one";
+  EXPECT_REFUSED(aclInit(nullptr), 207004, "no CUDA driver");
+}
+
+}  // namespace
+}  // namespace foothill::test
