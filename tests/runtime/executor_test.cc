@@ -5,6 +5,7 @@
 #include "aclnnop/aclnn_median.h"
 #include "aclnnop/aclnn_softmax.h"
 #include "fixture.h"
+#include "foothill/foothill.h"
 
 namespace foothill::test {
 namespace {
@@ -104,11 +105,14 @@ TEST_F(ExecutorTest, TheInputAndTheWorkspaceMayBeFreedAfterTheLaunch) {
     const Buffer median(sizeof(float));
     ASSERT_OK(aclnnNanMedianGetWorkspaceSize(NewTensor(in).get(), NewTensor(median).get(), &size_,
                                              &executor_));
-    ASSERT_GT(size_, 0);
-    Buffer workspace(size_);
-    EXPECT_REFUSED(aclnnNanMedian(nullptr, size_, executor_, stream_), 161001, "workspace is null");
-    EXPECT_REFUSED(aclnnNanMedian(workspace.get(), size_ - 1, executor_, stream_), 161002,
-                   "workspaceSize is");
+    ASSERT_EQ(size_ > 0, std::string_view(foothillGetBackendName()) == "cpu");
+    Buffer workspace(size_ > 0 ? size_ : 1);
+    if (size_ > 0) {
+      EXPECT_REFUSED(aclnnNanMedian(nullptr, size_, executor_, stream_), 161001,
+                     "workspace is null");
+      EXPECT_REFUSED(aclnnNanMedian(workspace.get(), size_ - 1, executor_, stream_), 161002,
+                     "workspaceSize is");
+    }
     Hold hold(stream_);
     if (!stalled) hold.Release();
     EXPECT_OK(aclnnNanMedian(workspace.get(), size_, executor_, stream_));

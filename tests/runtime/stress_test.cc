@@ -16,12 +16,14 @@ using StressTest = RuntimeTest;
 
 template <class Body>
 void OnThreads(const Body& body) {
+  uint32_t devices = 0;
+  ASSERT_OK(aclrtGetDeviceCount(&devices));
   std::latch start(kThreads);
   std::vector<std::jthread> threads;
   threads.reserve(kThreads);
   for (int index = 0; index < kThreads; ++index) {
     threads.emplace_back([&, index] {
-      EXPECT_OK(aclrtSetDevice(index % 2));
+      EXPECT_OK(aclrtSetDevice(index % devices));
       start.arrive_and_wait();
       body(index);
     });
