@@ -124,7 +124,7 @@ FOOTHILL_MATH V LogOfNormal(V x) {
   const auto exponent = (Bits(x) - F::kSqrtHalfBits) & F::kExponentMask;
   const V m = FromBits(Bits(x) - exponent);
   const V f = m - T{1};
-  const V w = f / MulAdd(m, V(T{0.5}), V(T{0.5}));
+  const V w = ModerateQuotient(f, MulAdd(m, V(T{0.5}), V(T{0.5})));
   const V z = w * w;
   return AddLn2Times(exponent, f, w, MulAdd(z, AtanhTail<Precision::kFull>(z), f * T{-0.5}));
 }

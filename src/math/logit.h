@@ -35,7 +35,7 @@ struct Logit {
     const V a = FromBits(Bits(p) - exponent);
     // q is rounded if p is below 1/2, though by too little for a 16-bit result to show.
     const V difference = kPrecision == Precision::kFull ? (a - q) - ((1.0F - q) - p) : a - q;
-    const V w = difference / MulAdd(difference, V(-0.5F), a);
+    const V w = ModerateQuotient(difference, MulAdd(difference, V(-0.5F), a));
     const V z = w * w;
     return AddLn2Times(exponent, w, w * z, AtanhTail<kPrecision>(z));
   }

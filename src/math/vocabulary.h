@@ -43,6 +43,13 @@ inline constexpr bool kIsDouble = std::is_same_v<ElementOf<V>, double>;
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 inline constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
 
+// a / b, where the exponents of b, and of a unless it is +0, are within 60 of 0. A back end may
+// have a shorter form for that.
+template <class V>
+FOOTHILL_MATH V ModerateQuotient(V a, V b) {
+  return a / b;
+}
+
 // c0 + c1 x + c2 x^2 + ...
 template <class V, class T, class... Rest>
 FOOTHILL_MATH V Polynomial(V x, T c0, Rest... rest) {
