@@ -17,10 +17,16 @@ function(foothill_cuda_library name objects)
     "LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/cuda/exports.map")
 endfunction()
 
+# The library if it can be built, and else nothing.
+add_custom_target(cuda_back_end)
+
 string(REPLACE "," ";" archs "${FOOTHILL_CUDA_ARCHS}")
+if(NOT archs)
+  return()
+endif()
 find_package(CUDAToolkit 12 QUIET)
-if(NOT archs OR NOT CUDAToolkit_NVCC_EXECUTABLE OR NOT TARGET CUDA::cudart_static)
-  message(STATUS "Building without the CUDA back end")
+if(NOT CUDAToolkit_NVCC_EXECUTABLE OR NOT TARGET CUDA::cudart_static)
+  message(STATUS "Building without the CUDA back end, since there is no nvcc 12 or newer")
   return()
 endif()
 
@@ -56,6 +62,8 @@ foreach(kernel map random rowwise select)
   list(APPEND objects "${object}")
 endforeach()
 foothill_cuda_objects(cuda_host CUDA::cudart_static)
+# The linter reads these sources as the emulator compiles them.
+set_target_properties(cuda_host PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 foothill_cuda_library(foothill_cuda cuda_host ${objects})
-# Optional, because `make run` installs without it unless the program asks for a GPU.
-install(TARGETS foothill_cuda LIBRARY DESTINATION lib64 OPTIONAL)
+add_dependencies(cuda_back_end foothill_cuda)
+install(TARGETS foothill_cuda LIBRARY DESTINATION lib64)

@@ -9,7 +9,7 @@
 namespace foothill::cuda {
 namespace {
 
-// CUDA promises less than kMemoryAlignment but usually gives it, so only a second try is padded.
+// CUDA does not promise kMemoryAlignment. Only a block that lacks it is replaced by a padded one.
 template <class Allocate, class Free>
 Status AllocateAligned(size_t bytes, const Allocate& allocate, const Free& free, Memory* memory) {
   for (const size_t padding : {size_t{0}, kMemoryAlignment}) {

@@ -10,6 +10,7 @@ aclError CodeOf(cudaError_t result) {
     case cudaErrorNoDevice:
     case cudaErrorInsufficientDriver:
     case cudaErrorStubLibrary:
+    case cudaErrorSystemDriverMismatch:
       return ACL_ERROR_RT_NO_DEVICE;
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorPeerAccessUnsupported:
@@ -23,14 +24,20 @@ aclError CodeOf(cudaError_t result) {
   }
 }
 
-const char* ExpectationOf(aclError code) {
-  switch (code) {
+const char* ExpectationOf(cudaError_t result) {
+  if (result == cudaErrorNoKernelImageForDevice) {
+    return "; expected a GPU as new as the architectures that Foothill was built for";
+  }
+  if (result == cudaErrorInitializationError) {
+    return "; expected a working driver, and no fork since the first call of CUDA";
+  }
+  switch (CodeOf(result)) {
     case ACL_ERROR_RT_MEMORY_ALLOCATION:
       return "; expected a request that fits the free memory";
     case ACL_ERROR_RT_NO_DEVICE:
       return "; expected an NVIDIA GPU and a driver for this version of CUDA";
     case ACL_ERROR_RT_AICORE_EXCEPTION:
-      return "; expected tensors within device memory. The process cannot use this GPU again";
+      return "; expected tensors within device memory. This process cannot use CUDA again";
     default:
       return "";
   }
@@ -40,9 +47,8 @@ const char* ExpectationOf(aclError code) {
 
 Status Check(const char* what, cudaError_t result) {
   if (result == cudaSuccess) return {};
-  const aclError code = CodeOf(result);
-  return Error(code, "CUDA error ", static_cast<int>(result), " in ", what, ": ",
-               cudaGetErrorString(result), ExpectationOf(code));
+  return Error(CodeOf(result), "CUDA error ", static_cast<int>(result), " in ", what, ": ",
+               cudaGetErrorString(result), ExpectationOf(result));
 }
 
 Status Gpu::Open(int ordinal) {

@@ -76,6 +76,19 @@ struct Scalar {
   }
 };
 
+// The steps of a GPU's own division, less the test and the branch for extreme exponents.
+FOOTHILL_MATH Scalar<float> ModerateQuotient(Scalar<float> a, Scalar<float> b) {
+  Scalar<float> estimate;
+#ifdef __CUDA_ARCH__
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate.value) : "f"(b.value));
+#else
+  estimate = 1.0F / b;
+#endif
+  const Scalar<float> reciprocal = MulAdd(estimate, MulAdd(-b, estimate, 1.0F), estimate);
+  const Scalar<float> quotient = a * reciprocal;
+  return MulAdd(reciprocal, MulAdd(-b, quotient, a), quotient);
+}
+
 struct WideProduct {
   Scalar<uint32_t> high;
   Scalar<uint32_t> low;

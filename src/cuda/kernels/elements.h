@@ -31,8 +31,8 @@ enum class Float16 : uint16_t {};
 enum class BFloat16 : uint16_t {};
 
 template <class T>
-inline constexpr auto kPrecisionOf =
-    sizeof(T) == 2 ? math::Precision::kHalf : math::Precision::kFull;
+inline constexpr auto kPrecisionOf = sizeof(T) == 2 ? math::Precision::kHalf
+                                                    : math::Precision::kFull;
 
 template <class Real, class T>
 FOOTHILL_DEVICE Scalar<Real> Widen(T element) {

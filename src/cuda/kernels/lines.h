@@ -27,10 +27,13 @@ struct Lines {
   Locator locate;
   int64_t count;
   int64_t length;
-  Walk stored;   // as they lie in memory
-  Walk ordered;  // by position
-  uint64_t sign;      // 0 for an unsigned integer
-  uint64_t infinity;  // 0 for any integer
+  Walk stored;    // as they lie in memory
+  Walk ordered;   // by position
+  uint64_t sign;  // 0 for an unsigned integer
+  // These are 0 for any integer.
+  uint64_t infinity;
+  uint64_t float_sign;
+  uint64_t magnitude_mask;
 };
 
 // Word is an unsigned integer of the elements' size.
@@ -39,13 +42,14 @@ class Line {
  public:
   using Key = std::conditional_t<sizeof(Word) == 8, uint64_t, uint32_t>;
   static constexpr int kBits = 8 * sizeof(Word);
+  static constexpr bool kMayBeFloat = kBits == 16 || kBits == 32;
   // The key of every NaN.
   static constexpr Key kLastKey = std::numeric_limits<Word>::max();
 
   FOOTHILL_DEVICE Line(const Lines& all, int64_t number)
       : all_(all), offsets_(all.locate(number)), start_(all.input + InInput(offsets_)) {}
 
-  FOOTHILL_DEVICE bool IsFloat() const { return (kBits == 16 || kBits == 32) && all_.infinity != 0; }
+  FOOTHILL_DEVICE bool IsFloat() const { return kMayBeFloat && all_.infinity != 0; }
 
   FOOTHILL_DEVICE Key KeyAt(int64_t position) const { return KeyOf(At(all_.ordered, position)); }
 
@@ -60,7 +64,8 @@ class Line {
   }
 
   FOOTHILL_DEVICE void Emit(Key key, int64_t position) const {
-    Store(NeedsPosition(key) ? At(all_.ordered, position) : WordWith(key), all_.values + offsets_[0]);
+    Store(NeedsPosition(key) ? At(all_.ordered, position) : WordWith(key),
+          all_.values + offsets_[0]);
     if (all_.positions != nullptr) Store(position, all_.positions + offsets_[1]);
   }
 
@@ -90,7 +95,8 @@ class Line {
  private:
   // Has several loads in flight before it uses one.
   template <class Fetch, class Use>
-  static FOOTHILL_DEVICE void Share(int64_t begin, int64_t end, const Fetch& fetch, const Use& use) {
+  static FOOTHILL_DEVICE void Share(int64_t begin, int64_t end, const Fetch& fetch,
+                                    const Use& use) {
     constexpr int kLoads = 4;
     for (int64_t at = begin + threadIdx.x; at < end; at += kLoads * kBlockThreads) {
       decltype(fetch(at)) loaded[kLoads] = {};
@@ -112,12 +118,14 @@ class Line {
     return Load<Word>(start_ + (walk.dense ? number * kSize : InInput(walk.locate(number))));
   }
 
+  // Has no branch, since it runs for every element in every pass.
   FOOTHILL_DEVICE Key KeyOf(Key word) const {
-    const auto sign = static_cast<Key>(all_.sign);
-    if (!IsFloat()) return word ^ sign;
-    const Key magnitude = word & ~sign;
-    if (magnitude > static_cast<Key>(all_.infinity)) return kLastKey;
-    return word == magnitude ? sign + magnitude : sign - magnitude;
+    const Key flipped = word ^ static_cast<Key>(all_.sign);
+    if constexpr (!kMayBeFloat) return flipped;
+    const auto magnitude_mask = static_cast<Key>(all_.magnitude_mask);
+    const Key negated = (0 - word) & kLastKey;
+    const Key key = (word & static_cast<Key>(all_.float_sign)) != 0 ? negated : flipped;
+    return (word & magnitude_mask) > static_cast<Key>(all_.infinity) ? kLastKey : key;
   }
 
   FOOTHILL_DEVICE Word WordWith(Key key) const {

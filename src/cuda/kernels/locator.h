@@ -33,15 +33,23 @@ class Divisor {
 class Locator {
  public:
   Locator() = default;
-  explicit Locator(const Space& space) : space_(space) {
+  explicit Locator(const Space& space)
+      : linear_(space.rank() <= 1), strides_(space[0].strides), space_(space) {
     for (int i = 0; i < space.rank(); ++i) sizes_[i] = Divisor(std::max<int64_t>(space[i].size, 1));
   }
 
   FOOTHILL_MATH Offsets operator()(int64_t number) const {
+    if (linear_) return {number * strides_[0], number * strides_[1], number * strides_[2]};
     return space_.Locate(number, [this](int64_t n, int axis) { return sizes_[axis].Divide(n); });
   }
 
  private:
+  static_assert(kMaxOperands == 3);
+
+  // The usual case, for which the general loop would take as long as a simple functor.
+  bool linear_ = true;
+  Offsets strides_{};
+
   Space space_;
   Divisor sizes_[kMaxRank];
 };

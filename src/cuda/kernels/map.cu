@@ -1,7 +1,7 @@
-// Map and Copy steps. Where the innermost axis is dense and aligned, a thread takes 16 bytes of each
-// input at a time, in a kernel for that element type. All else goes element by element through one
-// kernel for each functor, which converts in registers. Both load several items before they store
-// one, to have enough loads in flight.
+// Map and Copy steps. Where the innermost axis is dense and aligned, a thread takes 16 bytes of
+// each input at a time, in a kernel for that element type. All else goes element by element through
+// one kernel for each functor, which converts in registers. Both load several items before they
+// store one, to have enough loads in flight.
 
 #include <variant>
 
@@ -73,7 +73,7 @@ FOOTHILL_DEVICE void StoreRaw(Raw raw, const Operand& operand, int64_t offset) {
 }
 
 template <class Functor>
-struct Arguments {
+struct MapArguments {
   Functor functor;
   Operand operands[kMaxOperands];
   Locator locate;
@@ -92,7 +92,7 @@ constexpr bool kIsReal = Functor::kDomain == math::Domain::kReal;
 // One result from input(0), and input(1) if the functor takes two. T is their type in memory, or
 // for truth values an integer of its size.
 template <class T, class Functor, class Input>
-FOOTHILL_DEVICE auto Apply(const Arguments<Functor>& a, const Input& input) {
+FOOTHILL_DEVICE auto Apply(const MapArguments<Functor>& a, const Input& input) {
   if constexpr (kIsReal<Functor>) {
     const auto x = [&](int k) { return Widen<float>(input(k)); };
     if constexpr (Functor::kInputs == 1) {
@@ -113,7 +113,7 @@ FOOTHILL_DEVICE auto Apply(const Arguments<Functor>& a, const Input& input) {
 }
 
 template <class Functor>
-FOOTHILL_DEVICE Raw ApplyToRaw(const Arguments<Functor>& a, const Raw (&x)[Functor::kInputs]) {
+FOOTHILL_DEVICE Raw ApplyToRaw(const MapArguments<Functor>& a, const Raw (&x)[Functor::kInputs]) {
   if constexpr (std::is_same_v<Functor, Identity>) {
     return x[0];
   } else if constexpr (kIsReal<Functor>) {
@@ -132,7 +132,7 @@ FOOTHILL_DEVICE Raw ApplyToRaw(const Arguments<Functor>& a, const Raw (&x)[Funct
 // Calls load(item, offsets) for a few of this thread's items, then store(item, output's offset) for
 // each, and so on. An item is kWidth elements.
 template <int kItems, int kWidth, class Functor, class LoadItem, class StoreItem>
-FOOTHILL_DEVICE void ForEachItem(const Arguments<Functor>& a, const LoadItem& load,
+FOOTHILL_DEVICE void ForEachItem(const MapArguments<Functor>& a, const LoadItem& load,
                                  const StoreItem& store) {
   const int64_t pitch = int64_t{blockDim.x} * kWidth;
   for (int64_t first = a.begin + pitch * kItems * blockIdx.x + threadIdx.x * kWidth; first < a.end;
@@ -152,7 +152,7 @@ FOOTHILL_DEVICE void ForEachItem(const Arguments<Functor>& a, const LoadItem& lo
 
 template <class Functor, class T>
 __global__ void __launch_bounds__(kBlockThreads)
-    MapChunks(const __grid_constant__ Arguments<Functor> a) {
+    MapChunks(const __grid_constant__ MapArguments<Functor> a) {
   uint4 x[kChunksPerThread][Functor::kInputs] = {};
   ForEachItem<kChunksPerThread, kChunkSize<T>>(
       a,
@@ -166,13 +166,22 @@ __global__ void __launch_bounds__(kBlockThreads)
         FOOTHILL_UNROLL for (int j = 0; j < kChunkSize<T>; ++j) {
           y[j] = Apply<T>(a, [&](int k) { return BitCast<Chunk<T>>(x[i][k])[j]; });
         }
+        if constexpr (!kIsReal<Functor> && sizeof(T) > 1) {
+          if (a.operands[0].size > 1) {
+            Chunk<T> wide;
+            FOOTHILL_UNROLL for (int j = 0; j < kChunkSize<T>; ++j) {
+              wide[j] = y[j] != 0 ? static_cast<T>(a.operands[0].one) : 0;
+            }
+            return Store(wide, a.operands[0].base + offset);
+          }
+        }
         Store(y, a.operands[0].base + offset);
       });
 }
 
 template <class Functor>
 __global__ void __launch_bounds__(kBlockThreads)
-    MapElements(const __grid_constant__ Arguments<Functor> a) {
+    MapElements(const __grid_constant__ MapArguments<Functor> a) {
   Raw x[kElementsPerThread][Functor::kInputs] = {};
   ForEachItem<kElementsPerThread, 1>(
       a,
@@ -185,28 +194,29 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 template <class Functor>
-Arguments<Functor> ArgumentsOf(const Job& job, const Functor& functor, const Space& space) {
-  Arguments<Functor> a{functor, {}, Locator(space), 0, space.Count()};
+MapArguments<Functor> ArgumentsOf(const Job& job, const Functor& functor, const Space& space) {
+  MapArguments<Functor> a{functor, {}, Locator(space), 0, space.Count()};
   for (int k = 0; k < job.OperandCount(); ++k) a.operands[k] = OperandAt(job, k);
   return a;
 }
 
 template <class Functor>
-Status StartElements(const Job& job, const Arguments<Functor>& a) {
+Status StartElements(const Job& job, const MapArguments<Functor>& a) {
   if (a.begin == a.end) return {};
   return job.Start(MapElements<Functor>, a,
                    DivideUp(a.end - a.begin, kBlockThreads * kElementsPerThread));
 }
 
-// How many of the first elements MapChunks can take.
+// How many of the first elements MapChunks can take. Its operands have one size, except that a
+// truth value may be stored in a byte.
 template <class Functor>
-int64_t ChunkedCount(const Arguments<Functor>& a, const Space& space) {
+int64_t ChunkedCount(const MapArguments<Functor>& a, const Space& space) {
   const int size = a.operands[1].size;
   const int width = kChunkBytes / size;
   if (width == 1 || (space.rank() > 1 && space[0].size % width != 0)) return 0;
   for (int k = 0; k <= Functor::kInputs; ++k) {
     const Operand& operand = a.operands[k];
-    const int wanted = k == 0 && !kIsReal<Functor> ? 1 : size;
+    const int wanted = k == 0 && operand.size == 1 ? 1 : size;
     if (operand.size != wanted || space[0].strides[k] != wanted ||
         !IsAligned(operand.base, wanted * width) || !KeepsAlignment(space, 1, k, wanted * width)) {
       return 0;
@@ -216,10 +226,10 @@ int64_t ChunkedCount(const Arguments<Functor>& a, const Space& space) {
 }
 
 template <class Functor>
-Status RunFunctor(const Job& job, const Functor& functor) {
+Status RunMap(const Job& job, const Functor& functor) {
   const Space space = Space::MemoryOrder(job.step, 0);
-  Arguments<Functor> rest = ArgumentsOf(job, functor, space);
-  Arguments<Functor> chunks = rest;
+  MapArguments<Functor> rest = ArgumentsOf(job, functor, space);
+  MapArguments<Functor> chunks = rest;
   rest.begin = chunks.end = ChunkedCount(rest, space);
   const auto start = [&](auto type) {
     using T = decltype(type);
@@ -239,7 +249,7 @@ Status RunFunctor(const Job& job, const Functor& functor) {
 }  // namespace
 
 Status Run(const Job& job, const Map& map) {
-  return std::visit([&](const auto& functor) { return RunFunctor(job, functor); }, map.functor);
+  return std::visit([&](const auto& functor) { return RunMap(job, functor); }, map.functor);
 }
 
 Status Run(const Job& job, const Copy& /*copy*/) {

@@ -12,8 +12,10 @@ namespace {
 
 constexpr int64_t kRow = math::kRandomThreads;
 
-struct Arguments {
-  Random random;
+struct FillArguments {
+  math::Exponential distribution;
+  uint64_t first_counter;
+  std::array<uint64_t, math::kPhiloxRounds> keys;  // each serves as the key of a round 0
   std::byte* base;
   Locator locate;
   bool chunked;  // whether a thread's columns are one aligned chunk of the output
@@ -26,7 +28,7 @@ struct Arguments {
 };
 
 template <class T>
-FOOTHILL_DEVICE void StoreRow(const Arguments& a, const Chunk<T>& values, int64_t start) {
+FOOTHILL_DEVICE void StoreRow(const FillArguments& a, const Chunk<T>& values, int64_t start) {
   if (a.chunked && start >= a.begin && start + kChunkSize<T> <= a.end) {
     return Store(values, a.base + (start - a.begin) * sizeof(T));
   }
@@ -37,7 +39,7 @@ FOOTHILL_DEVICE void StoreRow(const Arguments& a, const Chunk<T>& values, int64_
 }
 
 template <class T>
-__global__ void __launch_bounds__(kBlockThreads) Fill(const __grid_constant__ Arguments a) {
+__global__ void __launch_bounds__(kBlockThreads) Fill(const __grid_constant__ FillArguments a) {
   constexpr int kWidth = kChunkSize<T>;
   static_assert(kRow % kWidth == 0);
   for (int64_t column = a.first_column + (int64_t{blockIdx.x} * blockDim.x + threadIdx.x) * kWidth;
@@ -46,21 +48,39 @@ __global__ void __launch_bounds__(kBlockThreads) Fill(const __grid_constant__ Ar
     const auto thread = static_cast<uint32_t>(column - counter * kRow);
     std::array<Scalar<uint32_t>, 4> blocks[kWidth];
     FOOTHILL_UNROLL for (int j = 0; j < kWidth; ++j) {
-      blocks[j] = math::PhiloxCounter(a.random.offset / 4 + counter, Scalar<uint32_t>(thread + j));
+      blocks[j] = math::PhiloxCounter(a.first_counter + counter, Scalar<uint32_t>(thread + j));
       FOOTHILL_UNROLL for (uint32_t round = 0; round < math::kPhiloxRounds; ++round) {
-        math::PhiloxRound(blocks[j], a.random.seed, round);
+        math::PhiloxRound(blocks[j], a.keys[round], 0);
       }
     }
+    Chunk<T> rows[4];
     FOOTHILL_UNROLL for (int word = 0; word < 4; ++word) {
-      const int64_t start = (counter * 4 + word) * kRow + thread;
-      if (start + kWidth <= a.begin || start >= a.end) continue;
-      Chunk<T> values;
       FOOTHILL_UNROLL for (int j = 0; j < kWidth; ++j) {
-        values[j] = Narrow<T>(a.random.distribution.Apply(blocks[j][word]));
+        rows[word][j] = Narrow<T>(a.distribution.Apply(blocks[j][word]));
       }
-      StoreRow<T>(a, values, start);
+    }
+    const int64_t start = counter * 4 * kRow + thread;
+    if (a.chunked && start >= a.begin && start + 3 * kRow + kWidth <= a.end) {
+      FOOTHILL_UNROLL for (int word = 0; word < 4; ++word) {
+        Store(rows[word], a.base + (start - a.begin + word * kRow) * sizeof(T));
+      }
+    } else {
+      FOOTHILL_UNROLL for (int word = 0; word < 4; ++word) {
+        StoreRow<T>(a, rows[word], start + word * kRow);
+      }
     }
   }
+}
+
+// A round turns a block of zeros into its own key.
+std::array<uint64_t, math::kPhiloxRounds> RoundKeys(uint64_t seed) {
+  std::array<uint64_t, math::kPhiloxRounds> keys;
+  for (uint32_t round = 0; round < math::kPhiloxRounds; ++round) {
+    std::array<Scalar<uint32_t>, 4> block{};
+    math::PhiloxRound(block, seed, round);
+    keys[round] = block[0].value | uint64_t{block[2].value} << 32;
+  }
+  return keys;
 }
 
 template <class T>
@@ -78,9 +98,17 @@ Status RunAs(const Job& job, const Random& random) {
   std::byte* const base = job.Address(0);
   const bool chunked = space.rank() == 1 && space[0].strides[0] == sizeof(T) &&
                        (reinterpret_cast<uintptr_t>(base) - begin * sizeof(T)) % kChunkBytes == 0;
-  return job.Start(
-      Fill<T>, Arguments{random, base, Locator(space), chunked, begin, end, first_column, end_column},
-      DivideUp(end_column - first_column, kBlockThreads * kWidth));
+  const FillArguments a{random.distribution,
+                        random.offset / 4,
+                        RoundKeys(random.seed),
+                        base,
+                        Locator(space),
+                        chunked,
+                        begin,
+                        end,
+                        first_column,
+                        end_column};
+  return job.Start(Fill<T>, a, DivideUp(end_column - first_column, kBlockThreads * kWidth));
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ namespace {
 
 enum class Pass { kBoth, kSum, kEmit };
 
-struct Arguments {
+struct RowArguments {
   std::byte* bases[kMaxOperands];
   DType dtypes[kMaxOperands];
   bool aligned;
@@ -35,11 +35,13 @@ struct Arguments {
 };
 
 // The elements of each input that a thread holds: up to 32 registers of the 64 that it may have in
-// a full block.
+// a full block. Arithmetic in double takes most of those itself.
+template <class Io>
+constexpr bool kInDouble = sizeof(typename Io::Real) == 8;
 template <class Functor, class Io>
-constexpr int kHeldItems = sizeof(typename Io::Real) == 8 ? 8 : 32 / Functor::kInputs;
+constexpr int kHeldItems = kInDouble<Io> ? 4 : 32 / Functor::kInputs;
 template <class Functor, class Io>
-constexpr int kStreamedItems = kHeldItems<Functor, Io> / 2;
+constexpr int kStreamedItems = kInDouble<Io> ? 4 : 16 / Functor::kInputs;
 
 // Keeps the rounding error of the addition (Knuth's two-sum), whichever operand is the greater.
 template <class V>
@@ -68,7 +70,7 @@ class Batch {
   using V = Scalar<typename Io::Real>;
 
   // Reads from element `begin` on, but not from `end` on.
-  FOOTHILL_DEVICE Batch(const Arguments& a, const Offsets& line, int64_t begin, int64_t end)
+  FOOTHILL_DEVICE Batch(const RowArguments& a, const Offsets& line, int64_t begin, int64_t end)
       : a_(a), line_(line), first_(begin + a.teams.Member() * Io::kWidth) {
     const int64_t runs = (end - first_) / Io::kWidth + a.teams.size() - 1;
     const int64_t own = (runs >> a.teams.size_bits) * Io::kWidth;
@@ -128,7 +130,7 @@ class Batch {
     return x;
   }
 
-  const Arguments& a_;
+  const RowArguments& a_;
   Offsets line_;
   int64_t first_;
   int count_;
@@ -136,12 +138,12 @@ class Batch {
 };
 
 // It may lie beyond the last line. Such a team has no elements, but keeps up with the others.
-FOOTHILL_DEVICE int64_t LineOf(const Arguments& a, int64_t group) {
+FOOTHILL_DEVICE int64_t LineOf(const RowArguments& a, int64_t group) {
   return group * (blockDim.x >> a.teams.size_bits) + a.teams.Number();
 }
 
 template <class Functor, class Io>
-__global__ void __launch_bounds__(kMostThreads) HeldLines(const __grid_constant__ Arguments a) {
+__global__ void __launch_bounds__(kMostThreads) HeldLines(const __grid_constant__ RowArguments a) {
   using V = Scalar<typename Io::Real>;
   for (int64_t tile = blockIdx.x; tile < a.tiles; tile += gridDim.x) {
     const int64_t line = LineOf(a, tile);
@@ -157,8 +159,8 @@ __global__ void __launch_bounds__(kMostThreads) HeldLines(const __grid_constant_
 }
 
 template <class Functor, class Io>
-__global__ void __launch_bounds__(kBlockThreads)
-    StreamedLines(const __grid_constant__ Arguments a) {
+__global__ void __launch_bounds__(kBlockThreads, kInDouble<Io> ? 2 : 4)
+    StreamedLines(const __grid_constant__ RowArguments a) {
   using V = Scalar<typename Io::Real>;
   using Running = math::RunningSum<Functor, V>;
   using Part = Batch<Functor, Io, kStreamedItems<Functor, Io>>;
@@ -201,7 +203,7 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 template <class Functor, class Io>
-Status StartStreamed(const Job& job, Arguments a) {
+Status StartStreamed(const Job& job, RowArguments a) {
   constexpr int64_t kFewestSteps = 2;
   constexpr int64_t kSumsInScratch =
       kScratchBytes / sizeof(math::RunningSum<Functor, Scalar<typename Io::Real>>);
@@ -224,7 +226,7 @@ Status StartStreamed(const Job& job, Arguments a) {
 }
 
 template <class Functor, class Io>
-Status Start(const Job& job, Arguments a) {
+Status StartRows(const Job& job, RowArguments a) {
   // Neighbouring threads should cover at least this much of neighbouring memory.
   constexpr int kBurstBytes = 64;
   const int burst_bits = BitsFor(kBurstBytes / (SizeOf(a.dtypes[1]) * Io::kWidth));
@@ -236,7 +238,7 @@ Status Start(const Job& job, Arguments a) {
   a.teams.across_bits = std::min(a.teams.across_bits, spare_bits);
   const int runs_bits = BitsFor(DivideUp(a.along.size, Io::kWidth));
   a.teams.size_bits = std::max(held_bits, std::min(runs_bits, burst_bits - a.teams.across_bits));
-  const int threads = std::max(a.teams.span(), kBlockThreads / 2);
+  const int threads = std::max(a.teams.span(), kFewestThreads);
   a.tiles = DivideUp(a.lines, threads / a.teams.size());
   return job.Start(HeldLines<Functor, Io>, a, a.tiles, threads);
 }
@@ -254,9 +256,9 @@ bool HasChunks(const Job& job, const Axis& along, const Space& lines) {
 }
 
 template <class Functor>
-Status RunFunctor(const Job& job, int axis) {
+Status RunRows(const Job& job, int axis) {
   const Space lines = Space::MemoryOrder(job.step, 1, axis);
-  Arguments a = {};
+  RowArguments a = {};
   a.along = AxisOf(job.step, axis);
   a.locate = Locator(lines);
   a.lines = lines.Count();
@@ -267,21 +269,22 @@ Status RunFunctor(const Job& job, int axis) {
     a.aligned = a.aligned && IsAligned(a.bases[k], kChunkBytes);
   }
   if (HasChunks(job, a.along, lines)) {
-    return WithFloatType(a.dtypes[0],
-                         [&](auto type) { return Start<Functor, Chunks<decltype(type)>>(job, a); });
+    return WithFloatType(
+        a.dtypes[0], [&](auto type) { return StartRows<Functor, Chunks<decltype(type)>>(job, a); });
   }
   if (std::abs(lines[0].strides[1]) < std::abs(a.along.strides[1])) {
     a.teams.across_bits = BitsFor(std::min<int64_t>(lines[0].size, kWarp));
   }
-  if (CommonFloatType(job.step) == DType::kDouble) return Start<Functor, Elements<double>>(job, a);
-  return Start<Functor, Elements<float>>(job, a);
+  if (CommonFloatType(job.step) == DType::kDouble)
+    return StartRows<Functor, Elements<double>>(job, a);
+  return StartRows<Functor, Elements<float>>(job, a);
 }
 
 }  // namespace
 
 Status Run(const Job& job, const Rowwise& rowwise) {
   return std::visit(
-      [&]<class Functor>(const Functor&) { return RunFunctor<Functor>(job, rowwise.axis); },
+      [&]<class Functor>(const Functor&) { return RunRows<Functor>(job, rowwise.axis); },
       rowwise.functor);
 }
 

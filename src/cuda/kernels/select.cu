@@ -2,9 +2,9 @@
 // agree with it so far. What is left of the place then says which of its ties is meant. Nothing is
 // sorted or moved, and only integers are added, so the result does not depend on timing.
 //
-// A short line sits in the registers of part of a warp, and its digits are single bits. A longer one
-// has a block, which counts 11-bit digits in shared memory. If such lines are too few to fill the
-// GPU, each is cut into segments, whose counts meet in the stream's scratch between launches.
+// A short line sits in the registers of part of a warp, and its digits are single bits. A longer
+// one has a block, which counts 11-bit digits in shared memory. If such lines are too few to fill
+// the GPU, each is cut into segments, whose counts meet in the stream's scratch between launches.
 
 #include "cuda/job.h"
 #include "cuda/kernels/lines.h"
@@ -34,7 +34,7 @@ struct Tally {
   Search search;
 };
 
-struct Arguments {
+struct SelectArguments {
   Lines lines;
   Teams teams;  // of short lines
 
@@ -47,7 +47,8 @@ struct Arguments {
 };
 
 template <class Word>
-__global__ void __launch_bounds__(kBlockThreads) ShortLines(const __grid_constant__ Arguments a) {
+__global__ void __launch_bounds__(kBlockThreads)
+    ShortLines(const __grid_constant__ SelectArguments a) {
   using Key = typename Line<Word>::Key;
   constexpr Key kLast = Line<Word>::kLastKey;
   const int size = a.teams.size();
@@ -164,7 +165,8 @@ FOOTHILL_DEVICE void Finish(const Line<Word>& line, int64_t begin, int64_t end, 
 }
 
 template <class Word>
-__global__ void __launch_bounds__(kBlockThreads) BlockLines(const __grid_constant__ Arguments a) {
+__global__ void __launch_bounds__(kBlockThreads)
+    BlockLines(const __grid_constant__ SelectArguments a) {
   __shared__ uint32_t bins[kBins];
   for (int64_t number = blockIdx.x; number < a.lines.count; number += gridDim.x) {
     const Line<Word> line(a.lines, number);
@@ -181,7 +183,7 @@ __global__ void __launch_bounds__(kBlockThreads) BlockLines(const __grid_constan
 // with one bin for each segment.
 template <class Word>
 __global__ void __launch_bounds__(kBlockThreads)
-    CountSegments(const __grid_constant__ Arguments a) {
+    CountSegments(const __grid_constant__ SelectArguments a) {
   using Key = typename Line<Word>::Key;
   __shared__ uint32_t bins[kBins];
   for (int64_t tile = blockIdx.x; tile < a.tally_count * a.segments; tile += gridDim.x) {
@@ -210,7 +212,8 @@ __global__ void __launch_bounds__(kBlockThreads)
 
 // Acts on what CountSegments has found, and clears the bins for its next launch.
 template <class Word>
-__global__ void __launch_bounds__(kBlockThreads) ReadTallies(const __grid_constant__ Arguments a) {
+__global__ void __launch_bounds__(kBlockThreads)
+    ReadTallies(const __grid_constant__ SelectArguments a) {
   for (int64_t number = blockIdx.x; number < a.tally_count; number += gridDim.x) {
     Tally& tally = a.tallies[number];
     const Line<Word> line(a.lines, a.first_line + number);
@@ -231,7 +234,7 @@ __global__ void __launch_bounds__(kBlockThreads) ReadTallies(const __grid_consta
 }
 
 template <class Word>
-Status StartSegments(const Job& job, Arguments a) {
+Status StartSegments(const Job& job, SelectArguments a) {
   constexpr int64_t kMostTallies = kScratchBytes / sizeof(Tally);
   void* scratch = nullptr;
   FOOTHILL_TRY(job.GetScratch(&scratch));
@@ -252,8 +255,8 @@ Status StartSegments(const Job& job, Arguments a) {
 }
 
 template <class Word>
-Status Start(const Job& job, const Lines& lines) {
-  Arguments a = {};
+Status StartLines(const Job& job, const Lines& lines) {
+  SelectArguments a = {};
   a.lines = lines;
   if (lines.length <= kHeldKeys * kWarp) {
     a.teams.size_bits = BitsFor(DivideUp(lines.length, kHeldKeys));
@@ -283,6 +286,8 @@ Status Run(const Job& job, const Select& select) {
   const auto walk = [&](const Space& space) {
     return Walk{Locator(space), space.rank() == 1 && space[0].strides[source] == size};
   };
+  const uint64_t sign = dtype == DType::kUint8 ? 0 : uint64_t{1} << (8 * size - 1);
+  const uint64_t infinity = InfinityOf(dtype);
   const Lines all{select,
                   job.Address(0),
                   whole ? nullptr : job.Address(1),
@@ -292,9 +297,11 @@ Status Run(const Job& job, const Select& select) {
                   ordered.Count(),
                   walk(whole ? Space::MemoryOrder(step, source) : ordered),
                   walk(ordered),
-                  dtype == DType::kUint8 ? 0 : uint64_t{1} << (8 * size - 1),
-                  InfinityOf(dtype)};
-  return WithWord(size, [&](auto word) { return Start<decltype(word)>(job, all); });
+                  sign,
+                  infinity,
+                  infinity != 0 ? sign : 0,
+                  infinity != 0 ? sign - 1 : 0};
+  return WithWord(size, [&](auto word) { return StartLines<decltype(word)>(job, all); });
 }
 
 }  // namespace foothill::cuda

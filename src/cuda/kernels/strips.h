@@ -30,9 +30,12 @@ struct Runs {
   template <int kItems>
   static FOOTHILL_DEVICE void Read(const Strip& strip, Scalar<Real> fill,
                                    Scalar<Real> (&items)[kItems]) {
+    std::byte* at = strip.start;
     if (kRun > 1 && !strip.aligned) {
-      FOOTHILL_UNROLL for (int i = 0; i < kItems; ++i) {
-        items[i] = i < strip.count ? Widen<Real>(Load<T>(ElementAt(strip, i))) : fill;
+      FOOTHILL_UNROLL for (int i = 0; i < kItems; i += kRun, at = Next(at, strip)) {
+        FOOTHILL_UNROLL for (int j = 0; j < kRun; ++j) {
+          items[i + j] = i < strip.count ? Widen<Real>(Load<T>(at + j * sizeof(T))) : fill;
+        }
       }
       return;
     }
@@ -40,9 +43,9 @@ struct Runs {
     Run blank;
     FOOTHILL_UNROLL for (int j = 0; j < kRun; ++j) blank[j] = Narrow<T>(fill);
     Word words[kItems / kRun];
-    FOOTHILL_UNROLL for (int i = 0; i < kItems; i += kRun) {
+    FOOTHILL_UNROLL for (int i = 0; i < kItems; i += kRun, at = Next(at, strip)) {
       words[i / kRun] = BitCast<Word>(blank);
-      if (i < strip.count) words[i / kRun] = Load<Word>(ElementAt(strip, i));
+      if (i < strip.count) words[i / kRun] = Load<Word>(at);
     }
     FOOTHILL_UNROLL for (int i = 0; i < kItems; ++i) {
       items[i] = Widen<Real>(BitCast<Run>(words[i / kRun])[i % kRun]);
@@ -51,21 +54,28 @@ struct Runs {
 
   template <int kItems>
   static FOOTHILL_DEVICE void Write(const Scalar<Real> (&items)[kItems], const Strip& strip) {
-    FOOTHILL_UNROLL for (int i = 0; i < kItems; i += kRun) {
+    std::byte* at = strip.start;
+    FOOTHILL_UNROLL for (int i = 0; i < kItems; i += kRun, at = Next(at, strip)) {
       if (i >= strip.count) break;
       Run run;
       FOOTHILL_UNROLL for (int j = 0; j < kRun; ++j) run[j] = Narrow<T>(items[i + j]);
       if (kRun == 1 || strip.aligned) {
-        Store(run, ElementAt(strip, i));
+        Store(run, at);
       } else {
-        FOOTHILL_UNROLL for (int j = 0; j < kRun; ++j) Store(run[j], ElementAt(strip, i + j));
+        FOOTHILL_UNROLL for (int j = 0; j < kRun; ++j) Store(run[j], at + j * sizeof(T));
       }
     }
   }
 
  private:
-  static FOOTHILL_DEVICE std::byte* ElementAt(const Strip& strip, int item) {
-    return strip.start + item / kRun * strip.pitch + item % kRun * sizeof(T);
+  // Left alone, nvcc derives each address afresh from the indices, in a dozen instructions.
+  static FOOTHILL_DEVICE std::byte* Next(std::byte* at, const Strip& strip) {
+    at += strip.pitch;
+#ifdef __CUDA_ARCH__
+    asm("" : "+l"(at));
+    __builtin_assume(__isGlobal(at));
+#endif
+    return at;
   }
 };
 
@@ -83,8 +93,8 @@ struct Elements {
   template <int kItems>
   static FOOTHILL_DEVICE void Read(const Strip& strip, Scalar<Real> fill,
                                    Scalar<Real> (&items)[kItems]) {
-    WithFloatType<Real>(strip.dtype,
-                        [&](auto type) { Runs<decltype(type), 1, Real>::Read(strip, fill, items); });
+    WithFloatType<Real>(
+        strip.dtype, [&](auto type) { Runs<decltype(type), 1, Real>::Read(strip, fill, items); });
   }
 
   template <int kItems>

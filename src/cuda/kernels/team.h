@@ -13,6 +13,8 @@ namespace foothill::cuda {
 
 inline constexpr int kWarp = 32;
 inline constexpr unsigned kWholeWarp = 0xFFFFFFFF;
+// A block is as large as one span of teams, or else has the fewest threads.
+inline constexpr int kFewestThreads = 128;
 inline constexpr int kMostThreads = 1024;
 
 template <class T>
@@ -46,14 +48,15 @@ struct Teams {
   FOOTHILL_DEVICE int Member() const { return threadIdx.x >> across_bits & (size() - 1); }
   // The calling thread's team, within the block.
   FOOTHILL_DEVICE int Number() const {
-    return (threadIdx.x >> (across_bits + size_bits) << across_bits) + (threadIdx.x & (across() - 1));
+    return (threadIdx.x >> (across_bits + size_bits) << across_bits) +
+           (threadIdx.x & (across() - 1));
   }
 
   // A team wider than a warp leaves one value for each warp, which its first warp combines.
   template <class T, class Combine>
   FOOTHILL_DEVICE T Reduce(T value, T identity, const Combine& combine) const {
     __shared__ WordsOf<T> partials[kMostThreads];
-    __shared__ WordsOf<T> totals[kMostThreads / 2];
+    __shared__ WordsOf<T> totals[kFewestThreads / 2];
     value = ReduceLanes(value, across(), span() < kWarp ? span() : kWarp, combine);
     if (span() <= kWarp) return value;
 
