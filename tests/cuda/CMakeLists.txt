@@ -4,6 +4,7 @@ option(FOOTHILL_EMULATOR "Run the suites on the CUDA back end, in the emulator" 
 add_library(cuda_emulator OBJECT emulator/launcher.cc emulator/machine.cc emulator/streams.cc)
 target_include_directories(cuda_emulator PUBLIC emulator)
 target_link_libraries(cuda_emulator PUBLIC foothill_internal)
+target_compile_options(cuda_emulator INTERFACE -xc++ -fno-strict-aliasing)
 
 # A copy of one kernel file, whose last element lands one place too far.
 set(kernels "${PROJECT_SOURCE_DIR}/src/cuda/kernels")
@@ -15,12 +16,12 @@ file(CONFIGURE OUTPUT planted.cu CONTENT "${source}" @ONLY)
 set(sound ${kernels}/map.cu ${kernels}/rowwise.cu ${kernels}/select.cu)
 set(random ${kernels}/random.cu)
 set(planted "${CMAKE_CURRENT_BINARY_DIR}/planted.cu")
-set_source_files_properties(${sound} ${random} ${planted} PROPERTIES
-  LANGUAGE CXX COMPILE_OPTIONS "-xc++;-fno-strict-aliasing")
+set_source_files_properties(${sound} ${random} ${planted} PROPERTIES LANGUAGE CXX)
 foothill_cuda_objects(emulated_back_end cuda_emulator)
 target_sources(emulated_back_end PRIVATE ${sound})
 foothill_cuda_library(emulated "emulated_back_end;cuda_emulator" ${random})
 foothill_cuda_library(planted "emulated_back_end;cuda_emulator" ${planted})
+set_target_properties(planted PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(emulator_test emulator_test.cc)
 target_link_libraries(emulator_test PRIVATE cuda_emulator GTest::gtest_main Threads::Threads)
@@ -36,7 +37,7 @@ endfunction()
 
 if(TARGET foothill_cuda)
   foothill_cuda_test(no_driver foothill_cuda cuda_failure_test --gtest_filter=RealLibrary.*)
-  foothill_cuda_test(gpu foothill_cuda ops_test --gtest_filter=Grid/* --gtest_brief=1)
+  foothill_cuda_test(gpu foothill_cuda ops_test --gtest_filter=Grid* --gtest_brief=1)
   set_tests_properties(cuda.no_driver PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
   set_tests_properties(cuda.gpu PROPERTIES SKIP_RETURN_CODE 77)
 endif()
@@ -50,7 +51,8 @@ endif()
 add_test(NAME cuda.emulator COMMAND emulator_test)
 set_tests_properties(cuda.emulator PROPERTIES LABELS cuda)
 foreach(test NoLibrary NoDriverOrGpu NoRoomForATemporary AKernelFaultSurfacesAtEverySynchronisation
-        EventsOfTwoGpusHaveNoInterval)
+        SnapshotsOfOrdinarySourcesTakeBoundedPinnedMemory AChildIsToldOfTheFork
+        StaticDestructorsMayFreeAfterCudaHasEnded EventsOfTwoGpusHaveNoInterval)
   foothill_cuda_test(${test} emulated cuda_failure_test --gtest_filter=CudaFailure.${test})
   set_tests_properties(cuda.${test} PROPERTIES PASS_REGULAR_EXPRESSION "PASSED  . 1 test")
 endforeach()

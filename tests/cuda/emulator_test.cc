@@ -4,6 +4,7 @@
 
 #include "cuda_runtime.h"
 #include "launcher.h"
+#include "machine.h"
 
 namespace foothill::emulator {
 namespace {
@@ -29,6 +30,13 @@ class Emulator : public testing::Test {
     return result;
   }
 
+  int Read(int index) {
+    int value = 0;
+    cudaMemcpyAsync(&value, data_ + index, sizeof(value), cudaMemcpyDefault, stream_);
+    cudaStreamSynchronize(stream_);
+    return value;
+  }
+
   cudaStream_t stream_ = nullptr;
   int* data_ = nullptr;
 };
@@ -43,14 +51,14 @@ void Mirror(int* data) {
 
 TEST_F(Emulator, AMissingBarrierChangesTheResult) {
   ASSERT_EQ(Run(Mirror<true>), cudaSuccess);
-  EXPECT_EQ(data_[0] + data_[kThreads - 1], 2);
+  EXPECT_EQ(Read(0) + Read(kThreads - 1), 2);
   ASSERT_EQ(Run(Mirror<false>), cudaSuccess);
-  EXPECT_EQ(data_[0] + data_[kThreads - 1], 1);
+  EXPECT_EQ(Read(0) + Read(kThreads - 1), 1);
 }
 
 TEST_F(Emulator, EnforcesTheLimitsOfALaunch) {
   EXPECT_EQ(Run(Mirror<true>, 0), cudaErrorInvalidConfiguration);
-  EXPECT_EQ(Run(Mirror<true>, kMostBlocks + 1), cudaErrorInvalidConfiguration);
+  EXPECT_EQ(Run(Mirror<true>, MostBlocks() + 1), cudaErrorInvalidConfiguration);
   EXPECT_EQ(Run(Mirror<true>, 1, kMostThreads + 1), cudaErrorInvalidConfiguration);
 }
 
@@ -85,6 +93,7 @@ TEST_F(Emulator, TheSanitizersSeeDeviceAndSharedMemory) {
   };
   const auto chunk = [](int* data) { *reinterpret_cast<uint4*>(data + threadIdx.x % 2) = {}; };
   EXPECT_DEATH(Run([](int* data) { data[threadIdx.x + 1] = 0; }), "heap-buffer-overflow");
+  EXPECT_DEATH(*data_ = 0, "use-after-poison");
   EXPECT_DEATH(Run(shared), "global-buffer-overflow");
   EXPECT_DEATH(Run(chunk), "misaligned address");
 }

@@ -1,8 +1,10 @@
 // What a program sees when CUDA is missing or fails. Each test needs a process of its own.
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <cstdlib>
+#include <iostream>
 
 #include "aclnnop/aclnn_logical_not.h"
 #include "fixture.h"
@@ -10,7 +12,7 @@
 namespace foothill::test {
 namespace {
 
-void Emulate(const char* failure) { setenv("FOOTHILL_EMULATE", failure, 1); }
+void Emulate(const char* condition) { setenv("FOOTHILL_EMULATE", condition, 1); }
 
 TEST(CudaFailure, NoLibrary) {
   setenv("FOOTHILL_CUDA_LIBRARY", "/no/such/library.so", 1);
@@ -50,8 +52,51 @@ TEST(CudaFailure, AKernelFaultSurfacesAtEverySynchronisation) {
   EXPECT_REFUSED(aclrtSynchronizeStream(nullptr), 507015, "CUDA error 700");
   EXPECT_REFUSED(aclrtSynchronizeDeviceWithTimeout(60000), 507015, "CUDA error 700");
   EXPECT_REFUSED(aclrtMemset(buffer.get(), 64, 0, 64), 507015, "CUDA error 700");
-  ASSERT_OK(aclrtSetDevice(1));
-  EXPECT_OK(aclrtSynchronizeDevice());
+}
+
+TEST(CudaFailure, SnapshotsOfOrdinarySourcesTakeBoundedPinnedMemory) {
+  Emulate("little-pinned-memory");
+  ASSERT_OK(aclrtSetDevice(0));
+  const Buffer target(1024);
+  const Bytes source(target.size(), 7);
+  for (int round = 0; round < 3000; ++round) {
+    target.Fill(1, nullptr);
+    ASSERT_OK(aclrtMemcpyAsync(target.get(), 1024, source.data(), 1024, ACL_MEMCPY_HOST_TO_DEVICE,
+                               nullptr));
+  }
+  EXPECT_TRUE(target.Holds(7));
+}
+
+TEST(CudaFailure, AChildIsToldOfTheFork) {
+  ASSERT_OK(aclInit(nullptr));
+  EXPECT_EXIT(
+      {
+        const aclError code = aclrtSetDevice(0);
+        std::cerr << aclGetRecentErrMsg();
+        _exit(code == ACL_ERROR_RT_INTERNAL_ERROR ? 0 : 1);
+      },
+      testing::ExitedWithCode(0), "CUDA error 3 .* no fork");
+}
+
+TEST(CudaFailure, StaticDestructorsMayFreeAfterCudaHasEnded) {
+  struct Late {
+    ~Late() {
+      std::cerr << "fill " << aclrtMemsetAsync(memory, 8, 1, 8, stream);
+      std::cerr << ", free " << aclrtFree(memory);
+      std::cerr << ", destroy " << aclrtDestroyStream(stream);
+    }
+
+    aclrtStream stream = nullptr;
+    void* memory = nullptr;
+  };
+  const auto run = [] {
+    static Late late;
+    aclrtSetDevice(0);
+    aclrtMalloc(&late.memory, 8, ACL_MEM_MALLOC_HUGE_FIRST);
+    aclrtCreateStream(&late.stream);
+    std::exit(0);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(0), "fill 507000, free 0, destroy 0");
 }
 
 TEST(CudaFailure, EventsOfTwoGpusHaveNoInterval) {

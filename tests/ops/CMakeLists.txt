@@ -6,7 +6,8 @@ target_link_libraries(ops_harness PUBLIC opapi GTest::gtest)
 
 add_executable(ops_test
   determinism_test.cc exponential_test.cc grid_test.cc harness_test.cc logical_test.cc
-  logit_test.cc overlap_test.cc rejection_test.cc selection_test.cc softmax_test.cc valid_calls_test.cc)
+  logit_test.cc overlap_test.cc rejection_test.cc selection_test.cc softmax_test.cc
+  valid_calls_test.cc)
 target_link_libraries(ops_test PRIVATE ops_harness)
 # The time goes into the harness, so optimising the tests would only slow the build.
 target_compile_options(ops_test PRIVATE -O0)

@@ -1,5 +1,5 @@
-// The smallest shapes at which a GPU divides its work in another way: among part of a warp, a block,
-// or several blocks, and with or without 16-byte accesses.
+// The smallest shapes at which a GPU divides its work in another way: among part of a warp, a
+// block, or several blocks, and with or without 16-byte accesses.
 
 #include "harness/verify.h"
 #include "table_fixture.h"
@@ -15,6 +15,7 @@ TEST_P(Tiles, DenseWithATailAndPaddedRows) {
     DTypes dtypes(op().tensors.size(), dtype);
     if (op().tensors.back().dtypes[0] == ACL_BOOL) dtypes.back() = ACL_BOOL;
     Verify(Any({1043}, -1, dtypes));
+    Verify(Any({1043}, -1, {dtype}));
     Case padded = Any({3, 48}, -1, dtypes);
     for (View& view : padded.views) view.strides[0] = 64;
     Verify(padded);
@@ -64,6 +65,17 @@ TEST_P(Digits, ShortLongAndSegmentedLines) {
       Verify(c);
     }
   }
+}
+
+// On a large GPU these are few enough to be segmented, but too many for one turn of the scratch.
+TEST(Grid, ManySegmentedLines) {
+  Verify(Example("aclnnMedianDim", {ACL_INT8}, {65, 32771}, {}, 1));
+}
+
+// A large GPU cuts these into more segments than a column has threads.
+TEST(Grid, ManySegments) {
+  Verify(Example("aclnnSoftmax", {ACL_FLOAT}, {9001, 33}, {}, 0));
+  Verify(Example("aclnnNanMedian", {ACL_FLOAT}, {300007}, {OneOf({-1, -0.0, 0, 0, -0.0, 1})}));
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ struct ShortFloat {
     const double size = std::min(std::fabs(value), 0x1p128);
     const int exponent = std::max(std::ilogb(size), kLeastExponent);
     const auto units = static_cast<int>(std::rint(std::ldexp(size, kFractionBits - exponent)));
-    const int magnitude = std::min(((exponent - kLeastExponent) << kFractionBits) + units, kInfinity);
+    const int magnitude =
+        std::min(((exponent - kLeastExponent) << kFractionBits) + units, kInfinity);
     return {static_cast<uint16_t>(magnitude | (std::signbit(value) ? 0x8000 : 0))};
   }
 

@@ -14,11 +14,12 @@
 #define __grid_constant__
 // One block runs at a time, and AddressSanitizer guards a static array like any other.
 #define __shared__ static
-#define __launch_bounds__(threads)
+#define __launch_bounds__(...)
 
 struct dim3 {
-  explicit dim3(unsigned count = 1) : x(count) {}
-  unsigned x;
+  dim3() = default;
+  explicit dim3(unsigned count) : x(count) {}
+  unsigned x = 1;
 };
 
 struct alignas(16) uint4 {
@@ -66,6 +67,7 @@ enum cudaError_t {
   cudaSuccess = 0,
   cudaErrorInvalidValue = 1,
   cudaErrorMemoryAllocation = 2,
+  cudaErrorInitializationError = 3,
   cudaErrorCudartUnloading = 4,
   cudaErrorInvalidConfiguration = 9,
   cudaErrorStubLibrary = 34,
@@ -80,6 +82,7 @@ enum cudaError_t {
   cudaErrorPeerAccessAlreadyEnabled = 704,
   cudaErrorMisalignedAddress = 716,
   cudaErrorLaunchFailure = 719,
+  cudaErrorSystemDriverMismatch = 803,
 };
 
 enum cudaDeviceAttr {

@@ -63,7 +63,7 @@ void Arrive([[maybe_unused]] Fiber& from, [[maybe_unused]] void* state) {
 
 // swapcontext makes a system call each time, so it only starts a fiber.
 [[gnu::noinline, gnu::no_sanitize("address", "undefined")]] void Jump(Fiber& to,
-                                                                     const ucontext_t* start) {
+                                                                      const ucontext_t* start) {
   if (start != nullptr) setcontext(start);
   __builtin_longjmp(to.registers, 1);
 }

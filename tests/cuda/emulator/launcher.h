@@ -5,8 +5,6 @@
 namespace foothill::emulator {
 
 inline constexpr unsigned kMostThreads = 1024;
-// Far below CUDA's 2^31 - 1, so that a small tensor has more tiles than a grid has blocks.
-inline constexpr unsigned kMostBlocks = 5;
 
 // Runs `thread` for every thread of a grid. One call at a time. Aborts if a barrier or a shuffle is
 // not reached by all the threads that it is for.

@@ -3,7 +3,12 @@
 
 #include "machine.h"
 
+#include <sanitizer/asan_interface.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <atomic>
+#include <climits>
 #include <cstdlib>
 #include <cstring>
 #include <map>
@@ -15,8 +20,9 @@ namespace foothill::emulator {
 namespace {
 
 constexpr size_t kDeviceBytes = size_t{16} << 30;
+constexpr size_t kLittleBytes = size_t{2} << 20;
 constexpr size_t kLargePage = size_t{2} << 20;
-// CUDA promises this alignment. Host blocks get no more, and others what a GPU usually gives.
+// Host blocks get just this alignment, which is less than the back end needs.
 constexpr size_t kLeastAlignment = 256;
 
 struct Block {
@@ -24,6 +30,8 @@ struct Block {
   bool host;
 };
 
+std::atomic<pid_t> owner{0};
+std::atomic<bool> unloading{false};
 thread_local int current_device = 0;
 size_t used_bytes[2] = {};  // of the devices, and of the host
 
@@ -36,10 +44,12 @@ bool IsDevice(int device) { return device >= 0 && device < kDevices; }
 
 }  // namespace
 
-bool Emulates(std::string_view failure) {
+bool Emulates(std::string_view condition) {
   const char* wanted = std::getenv("FOOTHILL_EMULATE");
-  return wanted != nullptr && failure == wanted;
+  return wanted != nullptr && condition == wanted;
 }
+
+int MostBlocks() { return Emulates("large-gpu") ? INT_MAX : 5; }
 
 int CurrentDevice() { return current_device; }
 
@@ -47,12 +57,13 @@ cudaError_t AllocateBlock(void** address, size_t bytes, bool host) {
   const size_t lead = host ? kLeastAlignment : 0;
   const size_t alignment = bytes >= kLargePage ? kLargePage : 2 * kLeastAlignment;
   void* start = nullptr;
-  if (bytes > kDeviceBytes - used_bytes[host] ||
-      posix_memalign(&start, alignment, lead + bytes) != 0) {
+  const size_t capacity = host && Emulates("little-pinned-memory") ? kLittleBytes : kDeviceBytes;
+  if (bytes > capacity - used_bytes[host] || posix_memalign(&start, alignment, lead + bytes) != 0) {
     return cudaErrorMemoryAllocation;
   }
   *address = static_cast<char*>(start) + lead;
   std::memset(*address, 0x7F, std::min(bytes, kLargePage));  // new memory is not clear
+  if (!host) ASAN_POISON_MEMORY_REGION(*address, bytes);
   Blocks()[*address] = {bytes, host};
   used_bytes[host] += bytes;
   return cudaSuccess;
@@ -65,6 +76,13 @@ cudaError_t FreeBlock(void* address, bool host) {
   Blocks().erase(block);
   std::free(static_cast<char*>(address) - (host ? kLeastAlignment : 0));
   return cudaSuccess;
+}
+
+void ExposeDeviceMemory(bool exposed) {
+  for (const auto& [address, block] : Blocks()) {
+    if (exposed) ASAN_UNPOISON_MEMORY_REGION(address, block.bytes);
+    if (!exposed && !block.host) ASAN_POISON_MEMORY_REGION(address, block.bytes);
+  }
 }
 
 }  // namespace foothill::emulator
@@ -82,23 +100,28 @@ cudaError_t cudaDriverGetVersion(int* version) {
   return cudaSuccess;
 }
 
+// CUDA belongs to the process that first calls it, and ends before that one's older statics do.
 cudaError_t cudaGetDeviceCount(int* count) {
+  [[maybe_unused]] static const int registered = std::atexit([] { unloading = true; });
+  if (owner == 0) owner = getpid();
   *count = kDevices;
   return Emulates("no-gpu") ? cudaErrorNoDevice : cudaSuccess;
 }
 
 cudaError_t cudaSetDevice(int device) {
   const auto lock = Lock();
+  if (unloading) return cudaErrorCudartUnloading;
+  if (owner != getpid()) return cudaErrorInitializationError;
   if (!IsDevice(device)) return cudaErrorInvalidDevice;
   current_device = device;
   return cudaSuccess;
 }
 
-// With so few multiprocessors, small tensors take the paths of large ones.
+// With two multiprocessors, small tensors take the paths of large ones. An H100 has 132.
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
   *value = 0;
-  if (attribute == cudaDevAttrMultiProcessorCount) *value = 2;
-  if (attribute == cudaDevAttrMaxGridDimX) *value = kMostBlocks;
+  if (attribute == cudaDevAttrMultiProcessorCount) *value = Emulates("large-gpu") ? 132 : 2;
+  if (attribute == cudaDevAttrMaxGridDimX) *value = MostBlocks();
   return IsDevice(device) ? cudaSuccess : cudaErrorInvalidDevice;
 }
 

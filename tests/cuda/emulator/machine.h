@@ -10,8 +10,12 @@ namespace foothill::emulator {
 
 inline constexpr int kDevices = 2;
 
-// Whether FOOTHILL_EMULATE asks for this failure: no-driver, no-gpu, empty-pool or kernel-fault.
-bool Emulates(std::string_view failure);
+// Whether FOOTHILL_EMULATE names this condition: large-gpu, no-driver, no-gpu, empty-pool,
+// little-pinned-memory or kernel-fault.
+bool Emulates(std::string_view condition);
+
+// The limit of a grid. But for a large GPU, even a small tensor has more tiles.
+int MostBlocks();
 
 int CurrentDevice();
 
@@ -21,5 +25,8 @@ std::unique_lock<std::mutex> Lock();
 // For memory that is allocated and freed in stream order. The caller holds the lock.
 cudaError_t AllocateBlock(void** address, size_t bytes, bool host);
 cudaError_t FreeBlock(void* address, bool host);
+
+// Only queued work may touch device memory, and AddressSanitizer reports any other access.
+void ExposeDeviceMemory(bool exposed);
 
 }  // namespace foothill::emulator

@@ -32,8 +32,10 @@ struct Lane {
 
   void RunUntil(uint64_t count) {
     for (; finished < count; ++finished) {
+      ExposeDeviceMemory(true);
       pending.front().run();
       pending.pop_front();
+      if (finished + 1 == count) ExposeDeviceMemory(false);
     }
   }
 };
@@ -52,7 +54,7 @@ struct Record {
 struct State {
   std::mutex mutex;
   std::list<std::shared_ptr<Lane>> lanes;  // newest first
-  cudaError_t faults[kDevices] = {};       // as in CUDA, a fault is never cleared
+  cudaError_t fault = cudaSuccess;         // as in CUDA, it lasts as long as the process
 };
 
 thread_local bool in_callback = false;
@@ -72,7 +74,8 @@ void RunOldWork() {
         lane->RunUntil(lane->finished + 1);
       }
     }
-    Shared().lanes.remove_if([](const auto& lane) { return lane.use_count() == 1 && lane->pending.empty(); });
+    Shared().lanes.remove_if(
+        [](const auto& lane) { return lane.use_count() == 1 && lane->pending.empty(); });
   }
 }
 
@@ -103,13 +106,13 @@ namespace {
 
 cudaError_t Add(cudaStream_t stream, std::function<void()> run) {
   if (stream->device != CurrentDevice()) return cudaErrorInvalidResourceHandle;
-  const cudaError_t fault = Shared().faults[stream->device];
+  const cudaError_t fault = Shared().fault;
   if (fault == cudaSuccess) stream->lane->pending.push_back({std::move(run), Clock::now()});
   return fault;
 }
 
-cudaError_t Progress(int device, bool done) {
-  const cudaError_t fault = Shared().faults[device];
+cudaError_t Progress(bool done) {
+  const cudaError_t fault = Shared().fault;
   return fault != cudaSuccess || done ? fault : cudaErrorNotReady;
 }
 
@@ -120,10 +123,11 @@ cudaError_t foothill::emulator::QueueKernel(const cudaLaunchConfig_t& config,
   const auto lock = Lock();
   const unsigned blocks = config.gridDim.x;
   const unsigned threads = config.blockDim.x;
-  if (blocks == 0 || blocks > kMostBlocks || threads == 0 || threads > kMostThreads) {
+  if (blocks == 0 || std::cmp_greater(blocks, MostBlocks()) || threads == 0 ||
+      threads > kMostThreads) {
     return cudaErrorInvalidConfiguration;
   }
-  cudaError_t* fault = Emulates("kernel-fault") ? &Shared().faults[config.stream->device] : nullptr;
+  cudaError_t* fault = Emulates("kernel-fault") ? &Shared().fault : nullptr;
   return Add(config.stream, [blocks, threads, fault, thread = std::move(thread)] {
     if (fault == nullptr) return RunGrid(blocks, threads, thread);
     *fault = cudaErrorIllegalAddress;
@@ -134,7 +138,8 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) 
   static std::once_flag started;
   std::call_once(started, [] { std::thread(RunOldWork).detach(); });
   const auto lock = Lock();
-  *stream = new CUstream_st{CurrentDevice(), Shared().lanes.emplace_front(std::make_shared<Lane>())};
+  *stream =
+      new CUstream_st{CurrentDevice(), Shared().lanes.emplace_front(std::make_shared<Lane>())};
   return cudaSuccess;
 }
 
@@ -146,13 +151,13 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   const auto lock = Lock();
-  return Progress(stream->device, stream->lane->pending.empty());
+  return Progress(stream->lane->pending.empty());
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   const auto lock = Lock();
   stream->lane->RunUntil(stream->lane->Added());
-  return Progress(stream->device, true);
+  return Progress(true);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
@@ -163,9 +168,9 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
                                   unsigned /*flags*/) {
   const auto lock = Lock();
-  return Add(stream, [=, device = stream->device] {
+  return Add(stream, [=] {
     in_callback = true;
-    callback(stream, Shared().faults[device], data);
+    callback(stream, Shared().fault, data);
     in_callback = false;
   });
 }
@@ -217,13 +222,13 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   const auto lock = Lock();
-  return Progress(event->device, event->record.Reached());
+  return Progress(event->record.Reached());
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   const auto lock = Lock();
   event->record.Reach();
-  return Progress(event->device, true);
+  return Progress(true);
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
