@@ -65,15 +65,6 @@ class EventMarker final : public Marker {
   cudaEvent_t event_ = nullptr;
 };
 
-// What queued work owns. Destroying it may free memory, which CUDA forbids in a callback and which
-// may wait for the whole GPU, so that is left to a thread that waits anyway.
-struct Kept {
-  Memory snapshot;
-  size_t bytes = 0;
-  std::function<void()> function;
-  std::atomic<bool> call_pending{false};
-};
-
 bool Overlaps(const CopyBytes& copy) {
   const auto to = reinterpret_cast<uintptr_t>(copy.to);
   const auto from = reinterpret_cast<uintptr_t>(copy.from);
@@ -125,14 +116,15 @@ class Queues::Member final : public Queue {
     FOOTHILL_CUDA_TRY(gpu_.Enter);
     std::list<Kept> kept(copy.snapshot ? 1 : 0);
     // CUDA's copies must not overlap.
-    FOOTHILL_TRY(WithTemporary(Overlaps(copy) ? copy.count : 0, [&](void* stop) {
+    const auto copy_through = [&](void* stop) {
       if (stop != nullptr) {
         FOOTHILL_CUDA_TRY(cudaMemcpyAsync, stop, copy.from, copy.count, cudaMemcpyDefault, stream_);
       }
       FOOTHILL_CUDA_TRY(cudaMemcpyAsync, copy.to, stop != nullptr ? stop : copy.from, copy.count,
                         cudaMemcpyDefault, stream_);
       return Status();
-    }));
+    };
+    FOOTHILL_TRY(WithTemporary(Overlaps(copy) ? copy.count : 0, copy_through));
     if (!kept.empty()) {
       kept.front().snapshot = std::move(copy.snapshot);
       kept.front().bytes = copy.count;
@@ -217,6 +209,15 @@ class Queues::Member final : public Queue {
   }
 
  private:
+  // What queued work owns. Destroying it may free memory, which CUDA forbids in a callback and
+  // which may wait for the whole GPU, so that is left to a thread that waits anyway.
+  struct Kept {
+    Memory snapshot;
+    size_t bytes = 0;
+    std::function<void()> function;
+    std::atomic<bool> call_pending{false};
+  };
+
   // Calls queue_work(memory), which is null for 0 bytes and lasts until that work has run.
   template <class QueueWork>
   Status WithTemporary(size_t bytes, const QueueWork& queue_work) {

@@ -4,7 +4,10 @@ option(FOOTHILL_EMULATOR "Run the suites on the CUDA back end, in the emulator" 
 add_library(cuda_emulator OBJECT emulator/launcher.cc emulator/machine.cc emulator/streams.cc)
 target_include_directories(cuda_emulator PUBLIC emulator)
 target_link_libraries(cuda_emulator PUBLIC foothill_internal)
-target_compile_options(cuda_emulator INTERFACE -xc++ -fno-strict-aliasing)
+# The checks left out keep every variable in memory, which makes the kernels several times slower to
+# compile and to run. Load and Store assert their alignment instead.
+target_compile_options(cuda_emulator INTERFACE -xc++ -fno-strict-aliasing -UNDEBUG
+  -fno-sanitize-address-use-after-scope -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr)
 
 # A copy of one kernel file, whose last element lands one place too far.
 set(kernels "${PROJECT_SOURCE_DIR}/src/cuda/kernels")

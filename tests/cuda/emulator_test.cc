@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "cuda/kernels/elements.h"
 #include "cuda_runtime.h"
 #include "launcher.h"
 #include "machine.h"
@@ -91,11 +92,13 @@ TEST_F(Emulator, TheSanitizersSeeDeviceAndSharedMemory) {
     int* volatile start = slots;
     start[threadIdx.x + 1] = *data;
   };
-  const auto chunk = [](int* data) { *reinterpret_cast<uint4*>(data + threadIdx.x % 2) = {}; };
+  const auto chunk = [](int* data) {
+    cuda::Store(uint4{}, reinterpret_cast<std::byte*>(data + 1));
+  };
   EXPECT_DEATH(Run([](int* data) { data[threadIdx.x + 1] = 0; }), "heap-buffer-overflow");
   EXPECT_DEATH(*data_ = 0, "use-after-poison");
   EXPECT_DEATH(Run(shared), "global-buffer-overflow");
-  EXPECT_DEATH(Run(chunk), "misaligned address");
+  EXPECT_DEATH(Run(chunk), "IsAligned");
 }
 
 }  // namespace

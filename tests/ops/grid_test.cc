@@ -13,9 +13,11 @@ FOR_ROWS(Grid, Tiles, !op.HasDim() && !op.Selects());
 TEST_P(Tiles, DenseWithATailAndPaddedRows) {
   for (const aclDataType dtype : op().tensors[0].dtypes) {
     DTypes dtypes(op().tensors.size(), dtype);
-    if (op().tensors.back().dtypes[0] == ACL_BOOL) dtypes.back() = ACL_BOOL;
+    if (op().rule == ShapeRule::kBroadcast && op().tensors.back().role == Role::kOut) {
+      Verify(Any({1043}, -1, dtypes));
+      dtypes.back() = ACL_BOOL;
+    }
     Verify(Any({1043}, -1, dtypes));
-    Verify(Any({1043}, -1, {dtype}));
     Case padded = Any({3, 48}, -1, dtypes);
     for (View& view : padded.views) view.strides[0] = 64;
     Verify(padded);

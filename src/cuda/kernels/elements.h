@@ -5,6 +5,7 @@
 #include <cuda_runtime.h>
 
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -73,20 +74,22 @@ using WordOf = std::conditional_t<
                        std::conditional_t<kBytes == 4, uint32_t,
                                           std::conditional_t<kBytes == 8, uint64_t, uint4>>>>;
 
-// Each is one instruction, so the address must be a multiple of T's size.
+FOOTHILL_MATH bool IsAligned(const std::byte* address, int64_t bytes) {
+  return reinterpret_cast<uintptr_t>(address) % bytes == 0;
+}
+
+// Each is one instruction, which faults at a misaligned address.
 template <class T>
 FOOTHILL_DEVICE T Load(const std::byte* from) {
+  assert(IsAligned(from, sizeof(T)));
   const auto word = *reinterpret_cast<const WordOf<sizeof(T)>*>(from);
   return BitCast<T>(word);
 }
 
 template <class T>
 FOOTHILL_DEVICE void Store(const T& value, std::byte* to) {
+  assert(IsAligned(to, sizeof(T)));
   *reinterpret_cast<WordOf<sizeof(T)>*>(to) = BitCast<WordOf<sizeof(T)>>(value);
-}
-
-inline bool IsAligned(const std::byte* address, int64_t bytes) {
-  return reinterpret_cast<uintptr_t>(address) % bytes == 0;
 }
 
 // Calls function(T()) with the type of a floating-point dtype that is no wider than Real.

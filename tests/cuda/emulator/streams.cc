@@ -14,7 +14,6 @@
 #include "machine.h"
 
 namespace foothill::emulator {
-namespace {
 
 using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kDelay{5};
@@ -50,6 +49,8 @@ struct Record {
     if (lane) lane->RunUntil(count);
   }
 };
+
+namespace {
 
 struct State {
   std::mutex mutex;
