@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.24)
 project(foothill VERSION 0.1.0 LANGUAGES C CXX)
 
 option(FOOTHILL_TESTS "Build the tests" OFF)
+option(FOOTHILL_EMULATOR "Also test the CUDA back end, in an emulator" OFF)
 option(FOOTHILL_BENCH "Build the benchmark's native contestants" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

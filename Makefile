@@ -5,7 +5,7 @@ PYTHON ?= python3
 FILE ?= examples/five_operators.cc
 
 BUILD := build/$(PRESET)
-configure = cmake --preset $(PRESET) --log-level=NOTICE $(1)
+configure = cmake --preset $(PRESET) --log-level=NOTICE $(CUDA_OPTIONS) $(1)
 compile = cmake --build $(BUILD) --parallel $(JOBS) --target $(1)
 test = ctest --test-dir $(BUILD) --output-on-failure --no-tests=error $(1)
 
@@ -19,7 +19,7 @@ MAKEFLAGS += --no-print-directory
 
 libraries:
 	@$(call configure)
-	@$(call compile,opapi acl_op_compiler)
+	@$(call compile,opapi acl_op_compiler cuda_back_end)
 
 # Builds FILE as a user would, against an installed toolkit, and runs it with ARGS.
 run:
@@ -59,6 +59,8 @@ bench: build/bench-venv/ready
 lint: build/lint-venv/ready
 	@$(call configure,-DFOOTHILL_TESTS=ON -DFOOTHILL_BENCH=ON)
 	@lint/run $(BUILD) build/lint-venv $(JOBS)
+
+include gpu/targets.mk
 
 clean:
 	rm -rf build

@@ -148,8 +148,7 @@ class Queues::Member final : public Queue {
       static_cast<Kept*>(data)->function();
       static_cast<Kept*>(data)->call_pending = false;
     };
-    // Unlike cudaLaunchHostFunc, this calls back after a kernel fault too, so nobody is left
-    // waiting.
+    // Unlike cudaLaunchHostFunc, this calls back after a kernel fault too, so no wait is endless.
     FOOTHILL_CUDA_TRY(cudaStreamAddCallback, stream_, call, &kept.front(), 0);
     Keep(kept);
     return {};

@@ -1,15 +1,14 @@
-option(FOOTHILL_EMULATOR "Run the suites on the CUDA back end, in the emulator" OFF)
-
 # The emulator's targets always exist, so that clang-tidy finds their compile commands.
-add_library(cuda_emulator OBJECT emulator/launcher.cc emulator/machine.cc emulator/streams.cc)
+add_library(cuda_emulator OBJECT
+  emulator/kernel_log.cc emulator/launcher.cc emulator/machine.cc emulator/streams.cc)
 target_include_directories(cuda_emulator PUBLIC emulator)
-target_link_libraries(cuda_emulator PUBLIC foothill_internal)
+target_link_libraries(cuda_emulator PUBLIC foothill_internal ${CMAKE_DL_LIBS})
 # The checks left out keep every variable in memory, which makes the kernels several times slower to
 # compile and to run. Load and Store assert their alignment instead.
 target_compile_options(cuda_emulator INTERFACE -xc++ -fno-strict-aliasing -UNDEBUG
   -fno-sanitize-address-use-after-scope -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr)
 
-# A copy of one kernel file, whose last element lands one place too far.
+# A copy of one kernel file, which stores one element beyond the end of its output.
 set(kernels "${PROJECT_SOURCE_DIR}/src/cuda/kernels")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${kernels}/random.cu")
 file(READ "${kernels}/random.cu" source)
@@ -43,6 +42,8 @@ if(TARGET foothill_cuda)
   foothill_cuda_test(gpu foothill_cuda ops_test --gtest_filter=Grid* --gtest_brief=1)
   set_tests_properties(cuda.no_driver PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
   set_tests_properties(cuda.gpu PROPERTIES SKIP_RETURN_CODE 77)
+elseif(NOT FOOTHILL_EMULATOR)
+  set_target_properties(cuda_failure_test PROPERTIES EXCLUDE_FROM_ALL TRUE)
 endif()
 
 if(NOT FOOTHILL_EMULATOR)
@@ -66,9 +67,18 @@ file(STRINGS light_tests.txt light REGEX "^[^#]")
 list(JOIN light ":" light)
 foreach(shard 0 1)
   foothill_cuda_test(ops.${shard} emulated ops_test --gtest_filter=${light} --gtest_brief=1)
+  set(log "${CMAKE_CURRENT_BINARY_DIR}/kernels.${shard}.log")
+  list(APPEND logs "${log}")
   set_property(TEST cuda.ops.${shard} APPEND PROPERTY
-    ENVIRONMENT GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${shard})
+    ENVIRONMENT GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${shard} "FOOTHILL_KERNEL_LOG=${log}")
+  set_tests_properties(cuda.ops.${shard} PROPERTIES FIXTURES_SETUP kernel_logs)
 endforeach()
+add_test(NAME cuda.every_kernel
+  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/every_kernel.sh" $<TARGET_FILE:emulated> ${logs})
+set_tests_properties(cuda.every_kernel PROPERTIES LABELS cuda FIXTURES_REQUIRED kernel_logs)
+
+foothill_cuda_test(ops.large_gpu emulated ops_test --gtest_filter=Grid.* --gtest_brief=1)
+set_property(TEST cuda.ops.large_gpu APPEND PROPERTY ENVIRONMENT FOOTHILL_EMULATE=large-gpu)
 
 foothill_cuda_test(planted_fault planted ops_test --gtest_filter=Exponential.ExtremeRates)
 set_tests_properties(cuda.planted_fault PROPERTIES PASS_REGULAR_EXPRESSION "belongs to no output")

@@ -21,8 +21,15 @@ find "$root/include" -name '*.h' -print0 | while IFS= read -r -d '' header; do
   "$cxx" -std=c++11 -x c++ "${strict[@]}" alone.c
 done
 
+cuda=$root/lib64/libfoothill_cuda.so
+if [[ -f $cuda ]]; then
+  echo "The CUDA back end exports only its entry"
+  [[ $(nm -D --defined-only --format=just-symbols "$cuda") =~ ^FoothillOpenCuda[0-9]+$ ]]
+fi
+
 echo "The libraries export what the headers declare, and nothing else"
-nm -D --defined-only "$root"/lib64/*.so | awk 'NF == 3 { print $3 }' | sort -u >exported
+nm -D --defined-only "$root"/lib64/*.so | awk 'NF == 3 { print $3 }' |
+  grep -v ^FoothillOpenCuda | sort -u >exported
 find "$root/include" -name '*.h' -exec cat {} + | tr '\n' ' ' |
   grep -oE 'ACL_FUNC_VISIBILITY +[A-Za-z0-9_* ]+\(' | grep -oE '\w+\($' | tr -d '(' |
   grep -v __attribute__ | sort -u >declared
@@ -34,7 +41,7 @@ for library in "$root"/lib64/*.so; do
   grep -qF "soname: [$(basename "$library")]" dynamic
   grep -qF 'path: [$ORIGIN]' dynamic
   sed -n 's/.*Shared library: \[\(.*\)\]/\1/p' dynamic |
-    { ! grep -vE '^(lib(ascendcl|nnopbase|c|m|dl|pthread|stdc\+\+|gcc_s|g?omp)\.so|ld-)'; }
+    { ! grep -vE '^(lib(ascendcl|nnopbase|c|m|dl|rt|pthread|stdc\+\+|gcc_s|g?omp)\.so|ld-)'; }
 done
 
 echo "Each opens with dlopen, and all share one runtime"
@@ -53,3 +60,9 @@ test -f "$DDK_PATH/acllib/include/acl/acl.h"
 "$cxx" "$here/../../examples/five_operators.cc" -o example -I"$DDK_PATH/runtime/include" \
   -L"$NPU_HOST_LIB" -lascendcl -lnnopbase -lopapi -lacl_op_compiler
 ./example | grep 'Back end cpu'
+
+if [[ -f $cuda ]]; then
+  echo "On request it runs on a GPU, or else says why it cannot"
+  FOOTHILL_BACKEND=cuda ./example >output 2>&1 || true
+  grep -E 'Back end cuda|no CUDA driver|CUDA error' output
+fi

@@ -275,8 +275,9 @@ Status RunRows(const Job& job, int axis) {
   if (std::abs(lines[0].strides[1]) < std::abs(a.along.strides[1])) {
     a.teams.across_bits = BitsFor(std::min<int64_t>(lines[0].size, kWarp));
   }
-  if (CommonFloatType(job.step) == DType::kDouble)
+  if (CommonFloatType(job.step) == DType::kDouble) {
     return StartRows<Functor, Elements<double>>(job, a);
+  }
   return StartRows<Functor, Elements<float>>(job, a);
 }
 

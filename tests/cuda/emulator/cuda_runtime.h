@@ -143,7 +143,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 
 namespace foothill::emulator {
 
-cudaError_t QueueKernel(const cudaLaunchConfig_t& config, std::function<void()> thread);
+cudaError_t QueueKernel(const cudaLaunchConfig_t& config, const void* kernel,
+                        std::function<void()> thread);
 
 }  // namespace foothill::emulator
 
@@ -151,7 +152,8 @@ template <class Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Arguments),
                                const Arguments& arguments) {
   static_assert(sizeof(Arguments) <= 4096, "more than every CUDA driver can pass to a kernel");
-  return foothill::emulator::QueueKernel(*config, [kernel, arguments] { kernel(arguments); });
+  return foothill::emulator::QueueKernel(*config, reinterpret_cast<const void*>(kernel),
+                                         [kernel, arguments] { kernel(arguments); });
 }
 
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

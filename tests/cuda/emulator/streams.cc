@@ -10,6 +10,7 @@
 #include <thread>
 #include <utility>
 
+#include "kernel_log.h"
 #include "launcher.h"
 #include "machine.h"
 
@@ -119,7 +120,7 @@ cudaError_t Progress(bool done) {
 
 }  // namespace
 
-cudaError_t foothill::emulator::QueueKernel(const cudaLaunchConfig_t& config,
+cudaError_t foothill::emulator::QueueKernel(const cudaLaunchConfig_t& config, const void* kernel,
                                             std::function<void()> thread) {
   const auto lock = Lock();
   const unsigned blocks = config.gridDim.x;
@@ -128,6 +129,7 @@ cudaError_t foothill::emulator::QueueKernel(const cudaLaunchConfig_t& config,
       threads > kMostThreads) {
     return cudaErrorInvalidConfiguration;
   }
+  LogKernel(kernel);
   cudaError_t* fault = Emulates("kernel-fault") ? &Shared().fault : nullptr;
   return Add(config.stream, [blocks, threads, fault, thread = std::move(thread)] {
     if (fault == nullptr) return RunGrid(blocks, threads, thread);
