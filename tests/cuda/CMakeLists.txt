@@ -3,6 +3,8 @@ add_library(cuda_emulator OBJECT
   emulator/kernel_log.cc emulator/launcher.cc emulator/machine.cc emulator/streams.cc)
 target_include_directories(cuda_emulator PUBLIC emulator)
 target_link_libraries(cuda_emulator PUBLIC foothill_internal ${CMAKE_DL_LIBS})
+# GCC 12's LeakSanitizer can crash on the dynamic thread-local storage of an opened library.
+target_compile_options(cuda_emulator PRIVATE -ftls-model=initial-exec)
 # The checks left out keep every variable in memory, which makes the kernels several times slower to
 # compile and to run. Load and Store assert their alignment instead.
 target_compile_options(cuda_emulator INTERFACE -xc++ -fno-strict-aliasing -UNDEBUG
@@ -34,7 +36,8 @@ target_link_libraries(cuda_failure_test PRIVATE runtime_fixture ${CMAKE_DL_LIBS}
 function(foothill_cuda_test name library)
   add_test(NAME cuda.${name} COMMAND ${ARGN})
   set(environment FOOTHILL_BACKEND=cuda "FOOTHILL_CUDA_LIBRARY=$<TARGET_FILE:${library}>")
-  set_tests_properties(cuda.${name} PROPERTIES LABELS cuda TIMEOUT 1200 ENVIRONMENT "${environment}")
+  set_tests_properties(cuda.${name} PROPERTIES LABELS cuda TIMEOUT 1200 ENVIRONMENT "${environment}"
+    FAIL_REGULAR_EXPRESSION " 0 tests from 0 test suites")
 endfunction()
 
 if(TARGET foothill_cuda)
@@ -58,7 +61,6 @@ foreach(test NoLibrary NoDriverOrGpu NoRoomForATemporary AKernelFaultSurfacesAtE
         SnapshotsOfOrdinarySourcesTakeBoundedPinnedMemory AChildIsToldOfTheFork
         StaticDestructorsMayFreeAfterCudaHasEnded EventsOfTwoGpusHaveNoInterval)
   foothill_cuda_test(${test} emulated cuda_failure_test --gtest_filter=CudaFailure.${test})
-  set_tests_properties(cuda.${test} PROPERTIES PASS_REGULAR_EXPRESSION "PASSED  . 1 test")
 endforeach()
 foothill_cuda_test(runtime emulated runtime_test --gtest_brief=1)
 

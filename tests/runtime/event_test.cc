@@ -103,6 +103,7 @@ TEST_F(EventTest, Timing) {
   float ms = -1;
   EXPECT_REFUSED(aclrtEventElapsedTime(&ms, event_, end.get()), 107006, "startEvent is unrecorded");
   EXPECT_OK(aclrtRecordEvent(event_, stream_));
+  EXPECT_OK(aclrtSynchronizeEvent(event_));
   Hold hold(stream_);
   buffer.Fill(1, stream_);
   EXPECT_OK(aclrtRecordEvent(end.get(), stream_));
