@@ -37,13 +37,15 @@ NEED_TWO_GPUS = (
     "DeviceTest.SynchronizeWaitsForEveryStreamOfThatDeviceOnly",
 )
 
+# Prints 0 for ACL_ERROR_RT_NO_DEVICE, and fails on any other error.
 COUNT_GPUS = """
 import ctypes as c, sys
 acl, count = c.CDLL(sys.argv[1]), c.c_uint32()
 acl.aclGetRecentErrMsg.restype = c.c_char_p
-if acl.aclrtGetDeviceCount(c.byref(count)) != 0:
-    sys.exit(acl.aclGetRecentErrMsg().decode())
+if code := acl.aclrtGetDeviceCount(c.byref(count)):
+    print(acl.aclGetRecentErrMsg().decode(), file=sys.stderr)
 print(count.value)
+sys.exit(code not in (0, 207004))
 """
 
 
@@ -162,9 +164,12 @@ def main() -> int:
     )
     # In a process of its own, so that this one, which forks, never starts CUDA.
     command = [sys.executable, "-c", COUNT_GPUS, str(PACK / "lib64" / "libascendcl.so")]
-    counted = subprocess.run(command, capture_output=True, text=True, check=False)
+    counted = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     if counted.returncode != 0:
-        print(f"Skipped every check: {counted.stderr.strip()}")
+        print("FAILED: the CUDA back end does not start")
+        return 1
+    if int(counted.stdout) == 0:
+        print("Skipped every check, since there is no GPU")
         return SKIPPED
 
     options.logs.mkdir(parents=True, exist_ok=True)

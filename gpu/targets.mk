@@ -1,6 +1,6 @@
 # The Makefile's CUDA settings and targets. docs/cuda.md describes them.
 
-# nvcc takes minutes for each architecture, so a goal gets no more of them than it needs.
+# nvcc is slow, so a goal gets no more architectures than it needs.
 ifneq ($(PRESET),release)
   CUDA_ARCHS ?=
 else ifneq ($(filter install gpu-pack,$(MAKECMDGOALS)),)
