@@ -69,6 +69,23 @@ TEST_P(Digits, ShortLongAndSegmentedLines) {
   }
 }
 
+// The result goes to a temporary, and is copied from there.
+TEST(Grid, AnOutputThatOverlapsItsInput) {
+  for (const aclDataType dtype : {ACL_BOOL, ACL_FLOAT16, ACL_FLOAT, ACL_DOUBLE}) {
+    Case c = Example("aclnnLogicalNot", {dtype}, {6007}, {});
+    c.views[1].buffer = 0;
+    c.views[1].offset = 1;
+    Verify(c);
+  }
+}
+
+// One thread makes that copy. Elements that share an address have equal inputs, so any may win.
+TEST(Grid, AnOutputThatOverlapsItself) {
+  Case c = Example("aclnnLogit", {ACL_FLOAT}, {7, 5}, {});
+  for (View& view : c.views) view.strides = {2, 1};
+  Verify(c);
+}
+
 // On a large GPU these are few enough to be segmented, but too many for one turn of the scratch.
 TEST(Grid, ManySegmentedLines) {
   Verify(Example("aclnnMedianDim", {ACL_INT8}, {65, 32771}, {}, 1));
