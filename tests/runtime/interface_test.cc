@@ -92,12 +92,14 @@ TEST_F(InterfaceTest, SettersAndHooksSucceed) {
 }
 
 TEST_F(InterfaceTest, ErrorTextIsPerThreadAndClearedByReading) {
+  uint32_t devices = 0;
+  ASSERT_OK(aclrtGetDeviceCount(&devices));
   EXPECT_EQ(aclrtSetDevice(-1), 107001);
   std::thread([] { EXPECT_STREQ(aclGetRecentErrMsg(), ""); }).join();
   EXPECT_OK(aclrtSetDevice(0));
   const char* text = aclGetRecentErrMsg();
   EXPECT_EQ(aclrtGetRunMode(nullptr), 100000);
-  EXPECT_STREQ(text, "aclrtSetDevice: deviceId is -1; expected 0..1");
+  EXPECT_EQ(text, "aclrtSetDevice: deviceId is -1; expected 0.." + std::to_string(devices - 1));
   EXPECT_STRNE(aclGetRecentErrMsg(), "");
   EXPECT_STREQ(aclGetRecentErrMsg(), "");
 }
