@@ -136,7 +136,8 @@ struct Kernels {
   // Converts as a Copy step does, and between BOOL and the complex types. Null if the bytes can
   // stay as they are. Any BOOL byte but 0 is read as true, and true is written as 1.
   ConvertKernel (*convert)(DType from, DType to);
-  // `dtype` is the inputs'. A functor on truth values takes BOOL or FLOAT, and gives BOOL.
+  // `dtype` is the inputs'. A functor on truth values takes BOOL, FLOAT, DOUBLE or INT64, and
+  // gives BOOL.
   MapKernel (*map)(const Map::Functor& functor, DType dtype);
   const RowwiseKernels& (*rowwise)(const Rowwise::Functor& functor, DType dtype);
   std::tuple<const SelectKernels<float>&, const SelectKernels<int32_t>&,

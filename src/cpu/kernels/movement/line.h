@@ -54,6 +54,26 @@ HWY_INLINE int64_t GatherVectors(const std::byte* from, int64_t stride, std::byt
   return i;
 }
 
+// Copies the first elements of a dense line to every other place, and returns how many. Only
+// AVX-512 can leave the places in between untouched.
+template <class Word>
+HWY_INLINE int64_t SpreadVectors(const std::byte* from, std::byte* to, int64_t count) {
+  int64_t i = 0;
+  if constexpr (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 && sizeof(Word) < 8) {
+    const Tag<Word> d;
+    const hn::RepartitionToWide<Tag<Word>> wide;
+    const hn::Half<Tag<Word>> half;
+    const auto even = hn::TestBit(hn::Iota(d, 1), hn::Set(d, 1));
+    auto* target = reinterpret_cast<Word*>(to);
+    for (; i + kLanes<Word> / 2 < count; i += kLanes<Word> / 2) {
+      const auto words = hn::LoadU(half, reinterpret_cast<const Word*>(from) + i);
+      Prefetch<kVectorBytes>(target + 2 * i);
+      hn::BlendedStore(hn::BitCast(d, hn::PromoteTo(wide, words)), even, d, target + 2 * i);
+    }
+  }
+  return i;
+}
+
 template <int kSize>
 HWY_INLINE void CopyLine(const std::byte* from, int64_t from_stride, std::byte* to,
                          int64_t to_stride, int64_t count) {
@@ -64,6 +84,8 @@ HWY_INLINE void CopyLine(const std::byte* from, int64_t from_stride, std::byte* 
       return;
     }
     if constexpr (kSize <= 8) i = GatherVectors<WordOf<kSize>>(from, from_stride, to, count);
+  } else if (to_stride == 2 * kSize && from_stride == kSize) {
+    i = SpreadVectors<WordOf<kSize>>(from, to, count);
   }
 #pragma GCC unroll 4
   for (; i < count; ++i) std::memcpy(to + i * to_stride, from + i * from_stride, kSize);
