@@ -10,6 +10,7 @@ void Run(const Job& job, const Fill& fill);
 void Run(const Job& job, const Ramp& ramp);
 void Run(const Job& job, const Literal& literal);
 void Run(const Job& job, const Triangle& triangle);
+void Run(const Job& job, const Resize& resize);
 void Run(const Job& job, const Gather& gather);
 void Run(const Job& job, const Scatter& scatter);
 

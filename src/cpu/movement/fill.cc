@@ -29,15 +29,8 @@ void Encode(const Kernels& kernels, const Number& number, DType dtype, std::byte
 // Unsigned, since i step may wrap where start + i step does not.
 void WriteIntegers(const Ramp& ramp, int64_t first, int64_t count, uint64_t* values) {
   const uint64_t step = ramp.step.integer;
-  uint64_t product = first * step;
-  if (ramp.divisor == 1) {
-    for (int64_t i = 0; i < count; ++i, product += step) values[i] = ramp.start.integer + product;
-    return;
-  }
-  __extension__ using Wide = unsigned __int128;
-  for (int64_t i = 0; i < count; ++i) {
-    values[i] = ramp.start.integer + static_cast<uint64_t>(Wide{step} * (first + i) / ramp.divisor);
-  }
+  uint64_t value = ramp.start.integer + first * step;
+  for (int64_t i = 0; i < count; ++i, value += step) values[i] = value;
 }
 
 }  // namespace
@@ -47,7 +40,13 @@ void Run(const Job& job, const Fill& fill) {
   alignas(16) std::array<std::byte, 16> element{};
   Encode(job.kernels, fill.value, dtype, element.data());
   const CopyKernel copy = job.kernels.copy(SizeOf(dtype));
-  const Tiling tiling(job, Space::MemoryOrder(job.step, 0), true);
+  const Space space = Space::MemoryOrder(job.step, 0);
+  if (space.rank() <= 2 && space.Count() <= kGrain) {
+    return copy(
+        {element.data(), space[1].size, space[0].size, 0, 0},
+        {job.Address(0), space[1].size, space[0].size, space[1].strides[0], space[0].strides[0]});
+  }
+  const Tiling tiling(job, space, true);
   job.team.Split(tiling.Count(), tiling.Grain(), [&](int64_t begin, int64_t end, std::byte*) {
     tiling.ForEach(begin, end, [&](const auto& tiles) {
       copy({element.data(), tiles[0].rows, tiles[0].columns, 0, 0}, tiles[0]);

@@ -8,9 +8,13 @@ namespace foothill::cpu {
 // the table, which has as many rows. The columns of a row move in rising order.
 using IndexedKernel = void (*)(const Tile& table, const int64_t* indices, const Tile& tile);
 
+// The tiles may be the same.
+using TriangleKernel = void (*)(const Tile& from, const Tile& to, const Triangle& triangle);
+
 struct MovementKernels {
   IndexedKernel (*gather)(int element_bytes);
   IndexedKernel (*scatter)(int element_bytes);
+  TriangleKernel (*triangle)(int element_bytes);
   // The position of the first index outside [0, length), or else `count`.
   int64_t (*find_outside)(const int64_t* indices, int64_t count, int64_t length);
   // values[i] = start + (first + i) step

@@ -1,5 +1,3 @@
-#include "ops/movement/index.h"
-
 #include <algorithm>
 
 #include "aclnnop/aclnn_gather_v2.h"
@@ -13,6 +11,15 @@ namespace foothill::movement {
 namespace {
 
 constexpr DTypeSet kIndexTypes = {DType::kInt32, DType::kInt64};
+
+// A 1-D index as a Gather or a Scatter takes it: along `axis` of `shape`, repeated along the rest.
+View Spread(View index, int axis, const Shape& shape) {
+  const int64_t stride = index.strides[0];
+  index.shape = shape;
+  index.strides = {};
+  index.strides[axis] = stride;
+  return index;
+}
 
 // Checks that `listed` has a slice of the table for each index. Rank 0 counts as shape (1).
 Status CheckListed(const View& table, int64_t dim, const View& index, const View& listed,

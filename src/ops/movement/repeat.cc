@@ -2,10 +2,8 @@
 
 #include "aclnnop/aclnn_repeat.h"
 #include "aclnnop/aclnn_repeat_interleave.h"
-#include "aclnnop/aclnn_upsample_nearest_2d.h"
 #include "api/catalog.h"
 #include "ops/movement/checks.h"
-#include "ops/movement/index.h"
 
 namespace foothill::movement {
 namespace {
@@ -89,39 +87,6 @@ Status PlanRepeatInterleave(Plan& plan, const View& self, int64_t repeats, int64
   return AddRepeats(plan, self.AtLeast1D(), out, Repeated::kEachElement);
 }
 
-// Element i along the axis of `to` is element floor(i in / out) of `from`.
-Status AddNearest(Plan& plan, const View& from, int axis, const View& to) {
-  View index;
-  FOOTHILL_TRY(plan.AddTemporary("outputSize", DType::kInt64, Shape::Of({to.shape[axis]}), &index));
-  plan.Add(Ramp{Number::Integer(0), Number::Integer(from.shape[axis]), to.shape[axis]}, {},
-           {index});
-  plan.Add(Gather{axis}, {from, Spread(index, axis, to.shape)}, {to});
-  return {};
-}
-
-Status PlanUpsample(Plan& plan, const View& self, const aclIntArray* array, const View& out) {
-  std::vector<int64_t> size;
-  FOOTHILL_TRY(ReadExactly("outputSize", array, 2, 1, &size));
-  FOOTHILL_TRY(CheckRank(self, 4, 4));
-  if (self.shape[2] == 0 || self.shape[3] == 0) {
-    return Invalid("self has shape ", self.shape, "; expected a height and a width of at least 1");
-  }
-  FOOTHILL_TRY(CheckResult(out, self, Shape::Of({self.shape[0], self.shape[1], size[0], size[1]}),
-                           "the shape of self with outputSize last"));
-  if (out.Empty()) return {};
-  if (size[0] % self.shape[2] == 0 && size[1] % self.shape[3] == 0) {
-    return AddRepeats(plan, self, out, Repeated::kEachElement);
-  }
-  // Rows move faster than single elements, so those are picked where the rows are fewer.
-  const int first = size[0] < self.shape[2] ? 2 : 3;
-  Shape shape = self.shape;
-  shape.sizes[first] = out.shape[first];
-  View between;
-  FOOTHILL_TRY(plan.AddTemporary(out.name, out.dtype, shape, &between));
-  FOOTHILL_TRY(AddNearest(plan, self, first, between));
-  return AddNearest(plan, between, first == 2 ? 3 : 2, out);
-}
-
 }  // namespace
 }  // namespace foothill::movement
 
@@ -149,14 +114,3 @@ aclnnStatus aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(const aclTensor* sel
                   });
 }
 FOOTHILL_OPERATOR(aclnnRepeatInterleaveIntWithDim, kAnyType)
-
-aclnnStatus aclnnUpsampleNearest2dGetWorkspaceSize(const aclTensor* self,
-                                                   const aclIntArray* outputSize, aclTensor* out,
-                                                   uint64_t* workspaceSize,
-                                                   aclOpExecutor** executor) {
-  return PhaseOne("aclnnUpsampleNearest2d", {In("self", self, kAnyType), Out("out", out, kAnyType)},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    return PlanUpsample(plan, x, outputSize, y);
-                  });
-}
-FOOTHILL_OPERATOR_ON("cpu", aclnnUpsampleNearest2d, kAnyType)

@@ -18,12 +18,10 @@ struct Fill {
   Number value;
 };
 
-// Sets element i of a 1-D output to start + i step, in double. If `start` is an integer, it is
-// start + i step / divisor in integers, and a divisor above 1 needs a positive step.
+// Sets element i of a 1-D output to start + i step: in integers if `start` is one, else in double.
 struct Ramp {
   Number start;
   Number step;
-  int64_t divisor = 1;
 };
 
 // Sets a dense 1-D INT64 output to the plan's literals, from number `first` on.
@@ -36,6 +34,11 @@ struct Literal {
 struct Triangle {
   bool upper = false;
   int64_t diagonal = 0;
+};
+
+// Stretches or shrinks the last two axes: element i of one comes from element floor(i in / out).
+struct Resize {
+  static constexpr Traits kTraits = {.in_place = false};
 };
 
 // Slice i of the output along `axis` is slice index[i] of a table. The inputs are the table and an
@@ -54,6 +57,6 @@ struct Scatter {
   int axis = 0;
 };
 
-inline constexpr Kinds<Copy, Fill, Ramp, Literal, Triangle, Gather, Scatter> kMovementKinds;
+inline constexpr Kinds<Copy, Fill, Ramp, Literal, Triangle, Resize, Gather, Scatter> kMovementKinds;
 
 }  // namespace foothill

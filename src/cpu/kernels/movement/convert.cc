@@ -23,6 +23,7 @@ void Transform(const std::byte* from, std::byte* to, int64_t count) {
   ForEachStep<kLanes<Wide>>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
     if (n == kLanes<Wide>) {
       Prefetch<1>(source + i);
+      Prefetch<1>(target + i);
       hn::StoreU(kFunction(d_to, hn::LoadU(d_from, source + i)), d_to, target + i);
     } else {
       hn::StoreN(kFunction(d_to, hn::LoadN(d_from, source + i, n)), d_to, target + i, n);
@@ -94,6 +95,8 @@ constexpr auto kRecast = [](auto d, auto lanes) FOOTHILL_INLINE {
   if constexpr (hwy::IsFloat<From>()) lanes = hn::IfThenZeroElse(hn::IsNaN(lanes), lanes);
   if constexpr (sizeof(From) == sizeof(To)) {
     return hn::ConvertTo(d, lanes);
+  } else if constexpr (sizeof(From) < sizeof(To) && std::is_same_v<To, float>) {
+    return hn::ConvertTo(d, hn::PromoteTo(hn::RebindToSigned<decltype(d)>(), lanes));
   } else if constexpr (sizeof(From) < sizeof(To)) {
     return hn::PromoteTo(d, lanes);
   } else if constexpr (hwy::IsFloat<From>() || hwy::IsFloat<To>()) {
@@ -131,7 +134,9 @@ constexpr bool kIsShortInteger = std::is_integral_v<T> && sizeof(T) < 4;
 template <class From, class To>
 constexpr ConvertKernel NumberKernel() {
   constexpr bool kFloats = !std::is_integral_v<From> && !std::is_integral_v<To>;
-  constexpr bool kHasInt32 = std::is_same_v<From, int32_t> || std::is_same_v<To, int32_t>;
+  constexpr bool kNeedsInt32 = kIsShortInteger<From>
+                                   ? sizeof(To) != 4
+                                   : kIsShortInteger<To> && !std::is_same_v<From, int32_t>;
   if constexpr (std::is_same_v<From, To> || sizeof(From) + sizeof(To) == 2) {
     return nullptr;
   } else if constexpr (std::is_same_v<To, uint8_t>) {
@@ -142,7 +147,7 @@ constexpr ConvertKernel NumberKernel() {
     return Transform<From, LaneOf<To>, kNarrow<To>>;
   } else if constexpr (hwy::IsSpecialFloat<From>() || hwy::IsSpecialFloat<To>()) {
     return ConvertThrough<From, float, To>;
-  } else if constexpr ((kIsShortInteger<From> || kIsShortInteger<To>)&&!kHasInt32) {
+  } else if constexpr (kNeedsInt32) {
     return ConvertThrough<From, int32_t, To>;
   } else if constexpr (std::is_same_v<From, float> && std::is_same_v<To, int64_t>) {
     return ConvertThrough<From, double, To>;

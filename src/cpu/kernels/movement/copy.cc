@@ -99,7 +99,8 @@ void CopyTile(const Tile& source, const Tile& target) {
   }
   for (int64_t row = 0; row < from.rows; ++row) {
     CopyLine<kSize>(from.data + row * from.row_stride, from.column_stride,
-                    to.data + row * to.row_stride, to.column_stride, from.columns);
+                    to.data + row * to.row_stride, to.column_stride, from.columns,
+                    {from.row_stride, to.row_stride});
   }
 }
 

@@ -23,15 +23,19 @@ void MoveIndexed(const Tile& its_table, const int64_t* indices, const Tile& its_
   if (tile.rows > kShortColumn && (std::abs(tile.row_stride) < std::abs(tile.column_stride) ||
                                    table.row_stride == kSize || tile.columns == 1)) {
     constexpr int64_t kAhead = 8;
-    for (int64_t column = 0; column < tile.columns; ++column) {
-      if (column + kAhead < tile.columns)
-        Prefetch<2 * kCacheLine>(table.data, offset(column + kAhead));
-      std::byte* const in_table = table.data + offset(column);
+    const int64_t last = tile.columns - 1;
+    for (int64_t column = 0; column <= last; ++column) {
+      Prefetch<1>(table.data, offset(std::min(column + kAhead, last)));
+      const int64_t here = offset(column);
+      const int64_t to_next = offset(std::min(column + 1, last)) - here;
+      std::byte* const in_table = table.data + here;
       std::byte* const in_tile = tile.data + column * tile.column_stride;
       if constexpr (kScatters) {
-        CopyLine<kSize>(in_tile, tile.row_stride, in_table, table.row_stride, tile.rows);
+        CopyLine<kSize>(in_tile, tile.row_stride, in_table, table.row_stride, tile.rows,
+                        {tile.column_stride, to_next});
       } else {
-        CopyLine<kSize>(in_table, table.row_stride, in_tile, tile.row_stride, tile.rows);
+        CopyLine<kSize>(in_table, table.row_stride, in_tile, tile.row_stride, tile.rows,
+                        {to_next, tile.column_stride});
       }
     }
     return;
@@ -65,6 +69,7 @@ int64_t FindOutside(const int64_t* indices, int64_t count, int64_t length) {
   const auto last = hn::Set(d, length - 1);
   int64_t i = 0;
   for (; i + kLanes<int64_t> <= count; i += kLanes<int64_t>) {
+    Prefetch<1>(indices + i);
     const auto index = hn::LoadU(d, indices + i);
     if (!hn::AllFalse(d, hn::Or(hn::Lt(index, hn::Zero(d)), hn::Gt(index, last)))) break;
   }

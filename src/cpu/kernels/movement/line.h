@@ -21,6 +21,50 @@ auto WithSize(int element_bytes, const Function& function) {
 template <int kSize>
 using WordOf = hwy::UnsignedFromSize<std::min(kSize, 8)>;
 
+// How many bytes on the next line begins, on either side, so that it can be prefetched.
+struct NextLine {
+  int64_t from = 0;
+  int64_t to = 0;
+};
+
+// Whole vectors, of which the first and the last may overlap the aligned ones between. Only a long
+// run repays the time that memcpy takes to start.
+HWY_INLINE void CopyRun(const std::byte* from, std::byte* to, int64_t bytes, NextLine next) {
+  constexpr int64_t kLongRun = 8192;
+  const Tag<uint8_t> d;
+  const auto* source = reinterpret_cast<const uint8_t*>(from);
+  auto* target = reinterpret_cast<uint8_t*>(to);
+  if (HWY_TARGET <= HWY_AVX3 && bytes < kVectorBytes) {
+    return StorePart(LoadPart(source, 0, bytes, hn::Zero(d)), target, 0, bytes);
+  }
+  if (bytes < kVectorBytes || bytes >= kLongRun) {
+    std::memcpy(to, from, bytes);
+    return;
+  }
+  const int64_t last = bytes - kVectorBytes;
+  hn::StoreU(hn::LoadU(d, source), d, target);
+  for (int64_t i = BytesToAlignment(to + 1, kVectorBytes) + 1; i < last; i += kVectorBytes) {
+    Prefetch<1>(from + i, next.from);
+    Prefetch<1>(to + i, next.to);
+    hn::Store(hn::LoadU(d, source + i), d, target + i);
+  }
+  hn::StoreU(hn::LoadU(d, source + last), d, target + last);
+}
+
+// Sets adjacent elements in the same way.
+template <class Word>
+HWY_INLINE void FillRun(Word value, Word* target, int64_t count) {
+  const Tag<Word> d;
+  const auto values = hn::Set(d, value);
+  if (count < kLanes<Word>) return StorePart(values, target, 0, count);
+  const int64_t last = count - kLanes<Word>;
+  hn::StoreU(values, d, target);
+  int64_t i = BytesToAlignment(target + 1, kVectorBytes) / int64_t{sizeof(Word)} + 1;
+#pragma GCC unroll 2
+  for (; i < last; i += kLanes<Word>) hn::StoreU(values, d, target + i);
+  hn::StoreU(values, d, target + last);
+}
+
 // Copies the first elements of a line into adjacent ones, and returns how many.
 template <class Word>
 HWY_INLINE int64_t GatherVectors(const std::byte* from, int64_t stride, std::byte* to,
@@ -34,11 +78,8 @@ HWY_INLINE int64_t GatherVectors(const std::byte* from, int64_t stride, std::byt
   if (stride == 0) {
     Word value = 0;
     std::memcpy(&value, from, kSize);
-    for (; i + kStep <= count; i += kStep) hn::StoreU(hn::Set(d, value), d, target + i);
-    if (i > 0 && i < count) {
-      hn::StoreU(hn::Set(d, value), d, target + count - kStep);
-      i = count;
-    }
+    FillRun(value, target, count);
+    i = count;
   } else if (stride == -kSize) {
     for (; i + kStep <= count; i += kStep) {
       hn::StoreU(hn::Reverse(d, hn::LoadU(d, source - i - (kStep - 1))), d, target + i);
@@ -76,13 +117,10 @@ HWY_INLINE int64_t SpreadVectors(const std::byte* from, std::byte* to, int64_t c
 
 template <int kSize>
 HWY_INLINE void CopyLine(const std::byte* from, int64_t from_stride, std::byte* to,
-                         int64_t to_stride, int64_t count) {
+                         int64_t to_stride, int64_t count, NextLine next) {
   int64_t i = 0;
   if (to_stride == kSize) {
-    if (from_stride == kSize) {
-      std::memcpy(to, from, count * kSize);
-      return;
-    }
+    if (from_stride == kSize) return CopyRun(from, to, count * kSize, next);
     if constexpr (kSize <= 8) i = GatherVectors<WordOf<kSize>>(from, from_stride, to, count);
   } else if (to_stride == 2 * kSize && from_stride == kSize) {
     i = SpreadVectors<WordOf<kSize>>(from, to, count);

@@ -7,6 +7,7 @@ namespace foothill::cpu::FOOTHILL_ISA {
 
 IndexedKernel FindGather(int element_bytes);
 IndexedKernel FindScatter(int element_bytes);
+TriangleKernel FindTriangle(int element_bytes);
 int64_t FindOutside(const int64_t* indices, int64_t count, int64_t length);
 void WriteRamp(double start, double step, int64_t first, int64_t count, double* values);
 

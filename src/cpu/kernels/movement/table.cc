@@ -6,6 +6,7 @@ namespace foothill::cpu::FOOTHILL_ISA {
 constinit const MovementKernels kMovement = {
     .gather = FindGather,
     .scatter = FindScatter,
+    .triangle = FindTriangle,
     .find_outside = FindOutside,
     .ramp = WriteRamp,
 };

@@ -141,6 +141,7 @@ RECIPE(aclnnUpsampleNearest2d, Any) {
   auto& self = AnySelf(c, Shrunk(c, c.FilledShape(4, 4)));
   self.RefusesShapes({{1, 1, 1}, {self.shape[0], self.shape[1], 0, 1}});
   if (c.round() == 9) self.shape[0] = 0;
+  if (c.round() == 10) self.shape = {1, 2, 3, 2500};
   Shape shape = self.shape;
   for (const int axis : {2, 3}) {
     shape[axis] =
