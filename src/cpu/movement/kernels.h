@@ -15,6 +15,8 @@ struct MovementKernels {
   IndexedKernel (*gather)(int element_bytes);
   IndexedKernel (*scatter)(int element_bytes);
   TriangleKernel (*triangle)(int element_bytes);
+  // Copies with non-temporal stores, which need Kernels::fence.
+  void (*stream)(const std::byte* from, std::byte* to, int64_t bytes);
   // The position of the first index outside [0, length), or else `count`.
   int64_t (*find_outside)(const int64_t* indices, int64_t count, int64_t length);
   // values[i] = start + (first + i) step

@@ -9,6 +9,7 @@
 #include "cpu/kernels/access.h"
 #include "cpu/kernels/lookup.h"
 #include "cpu/kernels/movement/line.h"
+#include "cpu/kernels/movement/lookup.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
@@ -105,6 +106,18 @@ void CopyTile(const Tile& source, const Tile& target) {
 }
 
 }  // namespace
+
+void StreamRun(const std::byte* from, std::byte* to, int64_t bytes) {
+  const Tag<uint8_t> d;
+  int64_t i = std::min(bytes, BytesToAlignment(to, kVectorBytes));
+  CopyShortRun(from, to, i);
+  for (; i + kVectorBytes <= bytes; i += kVectorBytes) {
+    Prefetch<1>(from + i);
+    hn::Stream(hn::LoadU(d, reinterpret_cast<const uint8_t*>(from + i)), d,
+               reinterpret_cast<uint8_t*>(to + i));
+  }
+  CopyShortRun(from + i, to + i, bytes - i);
+}
 
 CopyKernel FindCopy(int element_bytes) {
   return WithSize(element_bytes, [](auto size) -> CopyKernel { return CopyTile<size()>; });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstring>
 #include <type_traits>
 
@@ -27,6 +28,22 @@ struct NextLine {
   int64_t to = 0;
 };
 
+// Copies less than a vector as two pieces that may overlap, which is faster than a masked store.
+template <int64_t kPiece = kVectorBytes / 2>
+HWY_INLINE void CopyPieces(const void* from, void* to, int64_t bytes) {
+  if (bytes >= kPiece) {
+    std::memcpy(to, from, kPiece);
+    std::memcpy(static_cast<std::byte*>(to) + bytes - kPiece,
+                static_cast<const std::byte*>(from) + bytes - kPiece, kPiece);
+  } else if constexpr (kPiece > 1) {
+    CopyPieces<kPiece / 2>(from, to, bytes);
+  }
+}
+
+HWY_NOINLINE inline void CopyShortRun(const void* from, void* to, int64_t bytes) {
+  CopyPieces(from, to, bytes);
+}
+
 // Whole vectors, of which the first and the last may overlap the aligned ones between. Only a long
 // run repays the time that memcpy takes to start.
 HWY_INLINE void CopyRun(const std::byte* from, std::byte* to, int64_t bytes, NextLine next) {
@@ -34,10 +51,8 @@ HWY_INLINE void CopyRun(const std::byte* from, std::byte* to, int64_t bytes, Nex
   const Tag<uint8_t> d;
   const auto* source = reinterpret_cast<const uint8_t*>(from);
   auto* target = reinterpret_cast<uint8_t*>(to);
-  if (HWY_TARGET <= HWY_AVX3 && bytes < kVectorBytes) {
-    return StorePart(LoadPart(source, 0, bytes, hn::Zero(d)), target, 0, bytes);
-  }
-  if (bytes < kVectorBytes || bytes >= kLongRun) {
+  if (bytes < kVectorBytes) return CopyShortRun(from, to, bytes);
+  if (bytes >= kLongRun) {
     std::memcpy(to, from, bytes);
     return;
   }
@@ -56,7 +71,11 @@ template <class Word>
 HWY_INLINE void FillRun(Word value, Word* target, int64_t count) {
   const Tag<Word> d;
   const auto values = hn::Set(d, value);
-  if (count < kLanes<Word>) return StorePart(values, target, 0, count);
+  if (count < kLanes<Word>) {
+    alignas(kVectorBytes) std::array<Word, kLanes<Word>> lanes;
+    hn::Store(values, d, lanes.data());
+    return CopyShortRun(lanes.data(), target, count * sizeof(Word));
+  }
   const int64_t last = count - kLanes<Word>;
   hn::StoreU(values, d, target);
   int64_t i = BytesToAlignment(target + 1, kVectorBytes) / int64_t{sizeof(Word)} + 1;

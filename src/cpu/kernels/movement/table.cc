@@ -7,6 +7,7 @@ constinit const MovementKernels kMovement = {
     .gather = FindGather,
     .scatter = FindScatter,
     .triangle = FindTriangle,
+    .stream = StreamRun,
     .find_outside = FindOutside,
     .ramp = WriteRamp,
 };

@@ -121,6 +121,26 @@ RECIPE(aclnnInplaceZero, Any) {
   for (int64_t i = 0; i < self.count(); ++i) self.ExpectBits(i, {});
 }
 
+// Outputs of 32 MiB or more are written past the caches. These start within a cache line.
+constexpr int64_t kBeyondCaches = (4 << 20) + 3;
+
+EXAMPLE(aclnnInplaceCopy, BeyondTheCaches) {
+  c.Rounds(2);
+  auto& self = c.Out("selfRef", ACL_INT64, {kBeyondCaches}).Strided({1}, 3);
+  auto& source = c.In("src", c.round() == 0 ? ACL_INT64 : ACL_INT32, self.shape, AnyBits());
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < kBeyondCaches; ++i) {
+    self.ExpectBits(i, {static_cast<uint64_t>(static_cast<int64_t>(source[i]))});
+  }
+}
+
+EXAMPLE(aclnnInplaceFillScalar, BeyondTheCaches) {
+  auto& self = c.Out("selfRef", ACL_COMPLEX128, {kBeyondCaches / 2}).Strided({1}, 1);
+  c.Scalar("value", 3);
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < kBeyondCaches / 2; ++i) self.ExpectBits(i, Encode(ACL_DOUBLE, 3));
+}
+
 RECIPE(aclnnArange, Reals) {
   const int64_t count = Count(c.AnyShape(1, 1));
   const aclDataType kind = c.Pick({ACL_FLOAT, ACL_DOUBLE});
