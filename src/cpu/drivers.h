@@ -33,6 +33,7 @@ struct Job {
 };
 
 void Run(const Job& job, const Map& map);
+void Run(const Job& job, const Rotate& rotate);
 void Run(const Job& job, const Rowwise& rowwise);
 void Run(const Job& job, const Select& select);
 void Run(const Job& job, const Random& random);

@@ -41,6 +41,8 @@ struct Block {
   // For each input, how many bytes on the next block of this shape begins, so that a kernel can
   // prefetch it.
   std::array<int64_t, kMaxInputs> to_next{};
+  // For a Map kernel alone: whether an input is one element, which stands for the whole row.
+  std::array<bool, kMaxInputs> repeats{};
 };
 
 // Copies between tiles of the same extent, which do not overlap.
@@ -50,6 +52,18 @@ using ConvertKernel = void (*)(const std::byte* from, std::byte* to, int64_t cou
 
 // The block has one row.
 using MapKernel = void (*)(const Map::Functor& functor, const Block& block);
+
+// Rows of a Rotate step. Partners lie at one place of the two parts if `pairs` is false, and side
+// by side in the first part if it is true.
+struct RotateBlock {
+  enum Operand { kOut, kX, kCos, kSin, kOperands };
+
+  bool pairs = false;
+  int64_t rows = 1;
+  int64_t columns = 1;
+  std::array<std::array<Rows, kOperands>, 2> parts;
+};
+using RotateKernel = void (*)(const RotateBlock& block);
 
 // A lane is one slice along the axis of a Rowwise step: a row of the block or a column of it.
 struct RowwiseKernels {
@@ -137,8 +151,10 @@ struct Kernels {
   // stay as they are. Any BOOL byte but 0 is read as true, and true is written as 1.
   ConvertKernel (*convert)(DType from, DType to);
   // `dtype` is the inputs'. A functor on truth values takes BOOL, FLOAT, DOUBLE or INT64, and
-  // gives BOOL.
+  // gives BOOL. One on numbers takes its compute types, and gives null for a narrower dtype
+  // unless it has a kernel that takes that as it is.
   MapKernel (*map)(const Map::Functor& functor, DType dtype);
+  RotateKernel (*rotate)(DType dtype);  // FLOAT or DOUBLE
   const RowwiseKernels& (*rowwise)(const Rowwise::Functor& functor, DType dtype);
   std::tuple<const SelectKernels<float>&, const SelectKernels<int32_t>&,
              const SelectKernels<int64_t>&>

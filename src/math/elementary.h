@@ -19,6 +19,7 @@ struct Format<float> {
   static constexpr float kRounder = 0x1.8p23F + 127;
   static constexpr float kLogOfSmallestNormal = -87.33654F;
   static constexpr float kLogOfLargest = 88.72283F;
+  static constexpr float kSmallestNormal = 0x1p-126F;
   static constexpr uint32_t kSqrtHalfBits = 0x3F3504F3;
   static constexpr uint32_t kExponentMask = 0xFF800000;  // with the sign
 };
@@ -31,6 +32,7 @@ struct Format<double> {
   static constexpr double kRounder = 0x1.8p52 + 1023;
   static constexpr double kLogOfSmallestNormal = -708.3964185322641;
   static constexpr double kLogOfLargest = 709.782712893384;
+  static constexpr double kSmallestNormal = 0x1p-1022;
   static constexpr uint64_t kSqrtHalfBits = 0x3FE6A09E667F3BCD;
   static constexpr uint64_t kExponentMask = 0xFFF0000000000000;
 };
@@ -83,6 +85,63 @@ FOOTHILL_MATH V Exp(V x) {
                Where(x <= F::kLogOfLargest, y, x + T{kInfinity}));
 }
 
+// exp(x) as 2^shift scale (1 + rest), where scale is a power of two.
+template <class V>
+struct ExpParts {
+  V scale;
+  V rest;
+};
+
+// The shift is whole, and must leave the scale a normal number.
+template <class V>
+FOOTHILL_MATH ExpParts<V> SplitExp(V x, V shift) {
+  using F = Format<ElementOf<V>>;
+  const V rounder = F::kRounder - shift;
+  const V rounded = MulAdd(x, As<V>(1 / kLn2), rounder);
+  const V n = rounded - rounder;
+  const V r = MulAdd(n, V(-F::kLn2Low), MulAdd(n, V(-F::kLn2High), x));
+  V tail;  // (exp(r) - 1 - r) / r^2
+  if constexpr (kIsDouble<V>) {
+    tail = Polynomial(r, 0.5, 0.1666666666666667, 0.041666666666666574, 0.008333333333325574,
+                      0.0013888888888944448, 0.00019841269876773, 2.4801587187317227e-05,
+                      2.7557252937036623e-06, 2.75574021232762e-07, 2.510623569233762e-08,
+                      2.0872892850798917e-09);
+  } else {
+    tail = Polynomial(r, 0.5F, 0.166665733F, 0.0416671149F, 0.00836374518F, 0.00138808845F);
+  }
+  return {FromBits(Bits(rounded) << F::kFractionBits), MulAdd(tail, r * r, r)};
+}
+
+// exp(x) for every x, subnormal results included, within 1.1 ULP.
+template <class V>
+FOOTHILL_MATH V GradualExp(V x) {
+  using F = Format<ElementOf<V>>;
+  const auto small = x < V(0);
+  const auto [scale, rest] =
+      SplitExp(Confined(x, V(F::kLogOfSmallestNormal - 40), V(F::kLogOfLargest + 1)),
+               Where(small, V(-80), V(2)));
+  return MulAdd(rest, scale, scale) * Where(small, As<V>(0x1p-80), V(4));
+}
+
+// exp(x) - 1 for every x, within 2 ULP.
+template <class V>
+FOOTHILL_MATH V ExpMinusOne(V x) {
+  using F = Format<ElementOf<V>>;
+  // A small x must not be scaled, or it might lose bits as a subnormal.
+  const auto large = x > V(1);
+  const auto [scale, rest] =
+      SplitExp(Confined(x, V(-64), V(F::kLogOfLargest + 1)), Where(large, V(2), V(0)));
+  return MulAdd(rest, scale, scale - Where(large, As<V>(0.25), V(1))) * Where(large, V(4), V(1));
+}
+
+// 1 + exp(x) for every x.
+template <class V>
+FOOTHILL_MATH V ExpPlusOne(V x) {
+  using F = Format<ElementOf<V>>;
+  const auto [scale, rest] = SplitExp(Confined(x, V(-64), V(F::kLogOfLargest + 1)), V(2));
+  return MulAdd(MulAdd(rest, scale, scale), V(4), V(1));
+}
+
 // (2 atanh(w / 2) - w) / w^3, given z = w^2, for |w| <= 0.4 (0.344 in double). It leaves the
 // function within 2e-18 in double, 3e-9 in float and 4e-7 for a 16-bit result.
 template <Precision kPrecision, class V>
@@ -127,6 +186,21 @@ FOOTHILL_MATH V LogOfNormal(V x) {
   const V w = ModerateQuotient(f, MulAdd(m, V(T{0.5}), V(T{0.5})));
   const V z = w * w;
   return AddLn2Times(exponent, f, w, MulAdd(z, AtanhTail<Precision::kFull>(z), f * T{-0.5}));
+}
+
+// ln(x) for every x, within 1.5 ULP.
+template <class V>
+FOOTHILL_MATH V Logarithm(V x) {
+  using F = Format<ElementOf<V>>;
+  const auto finite = x < V(kInfinity);
+  const auto normal = (V(F::kSmallestNormal) <= x) & finite;
+  const bool usual = All(normal);
+  V scaled = x;
+  if (!usual) scaled = Where(normal, x, x * As<V>(0x1p64));
+  const V y = LogOfNormal(scaled);
+  if (usual) return y;
+  const V special = Where(x == V(0), V(-kInfinity), Where(x < V(0), V(kNaN), x));
+  return Where(normal, y, Where((x > V(0)) & finite, y - As<V>(64 * kLn2), special));
 }
 
 }  // namespace foothill::math

@@ -8,7 +8,7 @@ namespace foothill::math {
 // ln(p / (1 - p)), with one division and no cancellation near 1/2. With q = 1 - p, 2^k a power of
 // two close to p / q and a = p 2^-k, it is k ln(2) + 2 atanh((a - q) / (a + q)).
 struct Logit {
-  static constexpr Domain kDomain = Domain::kReal;
+  static constexpr Domain kDomain = Domain::kFloat;
   static constexpr int kInputs = 1;
 
   template <Precision kPrecision, class V>
@@ -44,7 +44,7 @@ struct Logit {
 // The logit of `low` where p is below it, else of `high` where p is above that. `low` may be the
 // greater of the two.
 struct ClampedLogit {
-  static constexpr Domain kDomain = Domain::kReal;
+  static constexpr Domain kDomain = Domain::kFloat;
   static constexpr int kInputs = 1;
 
   float low = 0;
@@ -58,7 +58,7 @@ struct ClampedLogit {
 
 // dy / (x (1 - x)), or `outside` where x is not within [low, high].
 struct LogitGrad {
-  static constexpr Domain kDomain = Domain::kReal;
+  static constexpr Domain kDomain = Domain::kFloat;
   static constexpr int kInputs = 2;
 
   float low = 0;

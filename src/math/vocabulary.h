@@ -12,10 +12,15 @@
 //   MulAdd(a, b, c)      a b + c, rounded once if kFused<V> and twice if not
 //   Min(a, b) Max(a, b)  either operand if one is NaN
 //   Round(a)             to the nearest integer
+//   Abs(a) Sqrt(a)       the root is correctly rounded
+//   CopySign(a, b)       the magnitude of a with the sign of b
+//   EachLane(f, a...)    f of plain numbers, an element at a time, for what has no vector formula
 //   Bits(a)              as unsigned integers of the same width, with + - & and <<
 //   FromBits(bits)       the inverse of Bits
 //   FromSigned(bits)     the value of the bits, read as a signed integer
 //   FromUnsigned(bits)   the value of the bits, rounded to nearest
+//
+// On signed integers, + - * MulAdd and Abs wrap around.
 
 #ifdef __CUDACC__
 #define FOOTHILL_MATH __host__ __device__ __forceinline__
@@ -28,8 +33,22 @@ namespace foothill::math {
 // What a result is rounded to. A functor may use a shorter formula for a 16-bit one.
 enum class Precision { kFull, kHalf };
 
-// What a Map functor takes and gives: numbers, or masks that tell which elements are not zero.
-enum class Domain { kReal, kTruth };
+// What a Map functor takes and gives.
+enum class Domain {
+  kTruth,   // masks that tell which elements are not zero
+  kFloat,   // float
+  kReal,    // float or double
+  kNumber,  // those, int32_t or int64_t
+  kWide,    // double or int64_t
+};
+
+// Whether a functor of the domain has a form for elements of type T.
+template <class T>
+constexpr bool Holds(Domain domain) {
+  if (domain == Domain::kWide) return sizeof(T) == 8;
+  if (domain == Domain::kFloat) return std::is_same_v<T, float>;
+  return domain == Domain::kNumber || (domain == Domain::kReal && std::is_floating_point_v<T>);
+}
 
 template <class V>
 using ElementOf = typename V::Element;
@@ -48,6 +67,19 @@ inline constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
 template <class V>
 FOOTHILL_MATH V ModerateQuotient(V a, V b) {
   return a / b;
+}
+
+// A constant in the precision of V.
+template <class V>
+FOOTHILL_MATH V As(double value) {
+  return V(static_cast<ElementOf<V>>(value));
+}
+
+// x within [low, high], or NaN if it is.
+template <class V>
+FOOTHILL_MATH V Confined(V x, V low, V high) {
+  const V raised = Where(x < low, low, x);
+  return Where(raised > high, high, raised);
 }
 
 // c0 + c1 x + c2 x^2 + ...

@@ -8,6 +8,7 @@ namespace foothill::cpu::FOOTHILL_ISA {
 CopyKernel FindCopy(int element_bytes);
 ConvertKernel FindConvert(DType from, DType to);
 MapKernel FindMap(const Map::Functor& functor, DType dtype);
+RotateKernel FindRotate(DType dtype);
 const RowwiseKernels& FindRowwise(const Rowwise::Functor& functor, DType dtype);
 extern const SelectKernels<float> kSelectFloat;
 extern const SelectKernels<int32_t> kSelectInt32;

@@ -124,10 +124,27 @@ struct Pack {
   friend HWY_INLINE Pack Min(Pack a, Pack b) { FOOTHILL_EACH(Pack, hn::Min(a.raw[i], b.raw[i])); }
   friend HWY_INLINE Pack Max(Pack a, Pack b) { FOOTHILL_EACH(Pack, hn::Max(a.raw[i], b.raw[i])); }
   friend HWY_INLINE Pack Round(Pack a) { FOOTHILL_EACH(Pack, hn::Round(a.raw[i])); }
+  friend HWY_INLINE Pack Abs(Pack a) { FOOTHILL_EACH(Pack, hn::Abs(a.raw[i])); }
+  friend HWY_INLINE Pack Sqrt(Pack a) { FOOTHILL_EACH(Pack, hn::Sqrt(a.raw[i])); }
+  friend HWY_INLINE Pack CopySign(Pack a, Pack b) {
+    FOOTHILL_EACH(Pack, hn::CopySign(a.raw[i], b.raw[i]));
+  }
   friend HWY_INLINE Unsigned Bits(Pack a) {
     FOOTHILL_EACH(Unsigned, hn::BitCast(Tag<hwy::MakeUnsigned<T>>(), a.raw[i]));
   }
 };
+
+template <class Function, class T, int kCount, class... More>
+HWY_INLINE Pack<T, kCount> EachLane(const Function& function, Pack<T, kCount> first, More... more) {
+  static_assert(sizeof...(more) <= 1);
+  T lanes[2][Pack<T, kCount>::kSize];
+  first.Store(lanes[0]);
+  (more.Store(lanes[1]), ...);
+  for (int64_t i = 0; i < Pack<T, kCount>::kSize; ++i) {
+    lanes[0][i] = function(lanes[0][i], static_cast<typename More::Element>(lanes[1][i])...);
+  }
+  return Pack<T, kCount>::Load(lanes[0]);
+}
 
 template <class U, int kCount, class T = hwy::MakeFloat<U>, class V = Pack<T, kCount>>
 HWY_INLINE V FromBits(Pack<U, kCount> bits) {

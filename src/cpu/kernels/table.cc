@@ -13,6 +13,7 @@ extern constinit const Kernels kKernels = {
     .copy = FindCopy,
     .convert = FindConvert,
     .map = FindMap,
+    .rotate = FindRotate,
     .rowwise = FindRowwise,
     .select = {kSelectFloat, kSelectInt32, kSelectInt64},
     .random = FindRandom,

@@ -2,6 +2,10 @@
 
 #include <variant>
 
+#include "base/dtype.h"
+#include "math/activations.h"
+#include "math/arithmetic.h"
+#include "math/functions.h"
 #include "math/logical.h"
 #include "math/logit.h"
 #include "plan/steps/kinds.h"
@@ -10,11 +14,27 @@ namespace foothill {
 
 // Applies a functor to each element. All operands have the output's shape.
 struct Map {
-  using Functor = std::variant<math::Logit, math::ClampedLogit, math::LogitGrad, math::LogicalOr,
-                               math::LogicalAnd, math::LogicalXor, math::LogicalNot>;
+  using Functor =
+      std::variant<math::Logit, math::ClampedLogit, math::LogitGrad, math::LogicalOr,
+                   math::LogicalAnd, math::LogicalXor, math::LogicalNot, math::Plus, math::Times,
+                   math::Over, math::Affine, math::OverConstant, math::Magnitude, math::Signum,
+                   math::Clamp, math::Threshold, math::Exceeds, math::Equals, math::SquareRoot,
+                   math::NaturalExp, math::NaturalLog, math::Sinusoid, math::Power, math::PowerOf,
+                   math::Tanh, math::Sigmoid, math::Silu, math::SwiGlu, math::Gelu, math::TanhGelu,
+                   math::Hardsigmoid, math::Hardswish, math::LeakyRelu, math::Elu, math::Softplus>;
   Functor functor;
+  // For a functor on numbers: FLOAT, DOUBLE, INT32 or INT64, as its domain allows. The inputs are
+  // converted to this, and the result from it, as by a Copy. An integer type has no float input.
+  DType computed = DType::kFloat;
 };
 
-inline constexpr Kinds<Map> kMapKinds;
+// out = x cos + r sin, from the inputs x, cos and sin. Each element has a partner along the last
+// axis, whose length is even; r is the partner's x, negated if the partner comes later. All
+// operands have the output's shape and a floating-point dtype.
+struct Rotate {
+  bool pairs = false;  // partners are neighbours, or else half the axis apart
+};
+
+inline constexpr Kinds<Map, Rotate> kMapKinds;
 
 }  // namespace foothill

@@ -1,0 +1,28 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_GEGLU_H_
+#define FOOTHILL_ACLNNOP_ACLNN_GEGLU_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * Halves self along dim, whose length is even. outGelu = gelu of the first half if activateLeft,
+ * and else of the second; out = outGelu * the other half. Both have the shape of a half.
+ * approximate is 0 for the erf form and 1 for the tanh form.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnGeGluV3GetWorkspaceSize(const aclTensor* self, int64_t dim,
+                                                             int64_t approximate, bool activateLeft,
+                                                             aclTensor* out, aclTensor* outGelu,
+                                                             uint64_t* workspaceSize,
+                                                             aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnGeGluV3(void* workspace, uint64_t workspaceSize,
+                                             aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_GEGLU_H_ */

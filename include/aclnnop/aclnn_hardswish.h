@@ -1,0 +1,25 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_HARDSWISH_H_
+#define FOOTHILL_ACLNNOP_ACLNN_HARDSWISH_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * out = self * h, where h is (self + 3) / 6 clamped to [0, 1]. out has the shape of self.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnHardswishGetWorkspaceSize(const aclTensor* self,
+                                                               aclTensor* out,
+                                                               uint64_t* workspaceSize,
+                                                               aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnHardswish(void* workspace, uint64_t workspaceSize,
+                                               aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_HARDSWISH_H_ */

@@ -1,0 +1,26 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_THRESHOLD_H_
+#define FOOTHILL_ACLNNOP_ACLNN_THRESHOLD_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * Stores value wherever selfRef <= threshold, so NaN stays.
+ * selfRef is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceThresholdGetWorkspaceSize(aclTensor* selfRef,
+                                                                      const aclScalar* threshold,
+                                                                      const aclScalar* value,
+                                                                      uint64_t* workspaceSize,
+                                                                      aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceThreshold(void* workspace, uint64_t workspaceSize,
+                                                      aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_THRESHOLD_H_ */

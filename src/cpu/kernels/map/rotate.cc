@@ -1,0 +1,54 @@
+// Rotates rows a vector at a time. Everything that two partners need is read before either is
+// written, so the output may be any of the inputs.
+
+#include "cpu/kernels/access.h"
+#include "cpu/kernels/lookup.h"
+
+namespace foothill::cpu::FOOTHILL_ISA {
+namespace {
+
+template <class T, bool kPairs>
+void RotateRows(
+    const RotateBlock block) {  // NOLINT(performance-unnecessary-value-param): no aliases
+  using V = Pack<T, 1>;
+  const Tag<T> d;
+  const V signs = V::Repeat(hn::OddEven(hn::Set(d, 1), hn::Set(d, -1)));
+  for (int64_t row = 0; row < block.rows; ++row) {
+    ForEachStep<V::kSize>(block.columns, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+      const auto at = [&](int part, int operand) FOOTHILL_INLINE {
+        const Rows& rows = block.parts[part][operand];
+        return reinterpret_cast<T*>(rows.data + row * rows.pitch) + i;
+      };
+      const auto load = [&](int part, int operand) FOOTHILL_INLINE {
+        return LoadPack<1>(at(part, operand), n, hn::Zero(d));
+      };
+      const V x = load(0, RotateBlock::kX);
+      if constexpr (kPairs) {
+        const V partner = V::Repeat(hn::Reverse2(d, x.raw[0])) * signs;
+        StorePack(MulAdd(x, load(0, RotateBlock::kCos), partner * load(0, RotateBlock::kSin)),
+                  at(0, RotateBlock::kOut), n, false);
+      } else {
+        const V partner = load(1, RotateBlock::kX);
+        const V first =
+            MulAdd(x, load(0, RotateBlock::kCos), -partner * load(0, RotateBlock::kSin));
+        const V second =
+            MulAdd(partner, load(1, RotateBlock::kCos), x * load(1, RotateBlock::kSin));
+        StorePack(first, at(0, RotateBlock::kOut), n, false);
+        StorePack(second, at(1, RotateBlock::kOut), n, false);
+      }
+    });
+  }
+}
+
+template <class T>
+void RotateAny(const RotateBlock& block) {
+  block.pairs ? RotateRows<T, true>(block) : RotateRows<T, false>(block);
+}
+
+}  // namespace
+
+RotateKernel FindRotate(DType dtype) {
+  return dtype == DType::kDouble ? RotateAny<double> : RotateAny<float>;
+}
+
+}  // namespace foothill::cpu::FOOTHILL_ISA

@@ -1,0 +1,102 @@
+#include "ops/map/elementwise.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "api/arguments.h"
+
+namespace foothill::elementwise {
+namespace {
+
+// Rounds to nearest even in a format with these significant bits and exponents up to `highest`.
+double RoundedTo(int digits, int highest, double value) {
+  if (value == 0 || !std::isfinite(value)) return value;
+  const int unit = std::max(std::ilogb(value), 1 - highest) - digits + 1;
+  const double rounded = std::ldexp(std::nearbyint(std::ldexp(value, -unit)), unit);
+  return std::ilogb(rounded) > highest ? std::copysign(HUGE_VAL, value) : rounded;
+}
+
+}  // namespace
+
+aclnnStatus Elementwise(const char* name, std::initializer_list<Parameter> tensors,
+                        std::initializer_list<ScalarParameter> scalars, uint64_t* workspace_size,
+                        aclOpExecutor** executor, PlanFunction planner) {
+  const auto plan_from = [&](Plan& plan, std::span<const Argument> views) {
+    const bool in_place = tensors.begin()->access == Access::kReadWrite;
+    const size_t last = tensors.size() - 1;
+    Operands operands{views[0], views[in_place ? last : last - 1], views[in_place ? 0 : last], {}};
+    NamedNumber* next = operands.scalars.data();
+    for (const ScalarParameter& parameter : scalars) {
+      NamedNumber& number = *next++;
+      if (parameter.optional && parameter.scalar == nullptr) continue;
+      FOOTHILL_TRY(ReadNumber(parameter.name, parameter.scalar, &number));
+      number.name = parameter.name;
+      // The payload of a NaN might be rounded away when a 16-bit result is stored.
+      if (std::isnan(number.real)) number.real = math::kNaN;
+    }
+    return planner(plan, operands);
+  };
+  return PlanOperator(name, tensors, workspace_size, executor, std::cref(plan_from));
+}
+
+DType ComputeTypeOf(DType dtype) {
+  if (SizeOf(dtype) == 8) return dtype;
+  return kFloatTypes.Contains(dtype) ? DType::kFloat : DType::kInt32;
+}
+
+Status AddMap(Plan& plan, const Map::Functor& functor, DType result, const View& input,
+              const View* second, const View& out, std::optional<DType> computed) {
+  FOOTHILL_TRY(second != nullptr ? CheckBroadcast(input, *second, out)
+                                 : CheckSameShape(out, input));
+  FOOTHILL_TRY(CheckCanStore(result, out));
+  const Map map{functor, computed.value_or(ComputeTypeOf(result))};
+  std::vector<View> inputs =
+      second != nullptr ? std::vector{input.BroadcastTo(out.shape), second->BroadcastTo(out.shape)}
+                        : std::vector{input};
+  // A whole result wraps around in its own dtype, which a wider output would show.
+  const bool compares = std::holds_alternative<math::Equals>(functor) ||
+                        std::holds_alternative<math::Exceeds>(functor);
+  if (out.dtype == result || kRealTypes.Contains(result) || result == DType::kInt64 || compares) {
+    plan.Add(map, std::move(inputs), {out});
+    return {};
+  }
+  View wrapped;
+  FOOTHILL_TRY(plan.AddTemporary(out.name, result, out.shape, &wrapped));
+  plan.Add(map, std::move(inputs), {wrapped});
+  plan.Add(Copy{}, {wrapped}, {out});
+  return {};
+}
+
+Status AddRealMap(Plan& plan, const Map::Functor& functor, const Operands& operands) {
+  const View& self = operands.self;
+  return AddMap(plan, functor, RealResultType(self.dtype), self, nullptr, operands.out);
+}
+
+Status ConvertInput(Plan& plan, DType dtype, View* input) {
+  const bool rounds = SizeOf(dtype) == 2 && KindOf(dtype) > KindOf(input->dtype);
+  const bool narrows = PromoteTypes(dtype, input->dtype) != dtype;
+  if (!rounds && !narrows) return {};
+  const View source = *input;
+  FOOTHILL_TRY(plan.AddTemporary(source.name, dtype, source.shape, input));
+  plan.Add(Copy{}, {source}, {*input});
+  return {};
+}
+
+Status ConvertScalar(DType dtype, NamedNumber* scalar) {
+  if (dtype == DType::kFloat16) scalar->real = RoundedTo(11, 15, scalar->real);
+  if (dtype == DType::kBFloat16) scalar->real = RoundedTo(8, 127, scalar->real);
+  if (!kIntegerTypes.Contains(dtype)) return {};
+
+  const int64_t high = dtype == DType::kUint8 ? UINT8_MAX : INT64_MAX >> (64 - 8 * SizeOf(dtype));
+  const int64_t low = dtype == DType::kUint8 ? 0 : -high - 1;
+  bool fits = true;
+  if (scalar->kind == Number::Kind::kReal) {
+    fits = scalar->real >= -0x1p63 && scalar->real < 0x1p63;
+    scalar->integer = fits ? static_cast<int64_t>(scalar->real) : 0;
+  }
+  if (fits && scalar->integer >= low && scalar->integer <= high) return {};
+  return Invalid(scalar->name, " is ", scalar->real, "; expected a value in the range ", low, "..",
+                 high, ", since the result is ", dtype);
+}
+
+}  // namespace foothill::elementwise
