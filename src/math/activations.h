@@ -14,7 +14,8 @@ struct Tanh : Elementwise<Domain::kReal, 1> {
   FOOTHILL_MATH V Apply(V x) const {
     const V twice = Abs(x + x);
     const auto [scale, rest] = SplitExp(Where(twice > V(40), V(40), twice), V(0));
-    return CopySign(MulAdd(rest, scale, scale - V(1)) / MulAdd(rest, scale, scale + V(1)), x);
+    const V t = MulAdd(rest, scale, scale - V(1));
+    return CopySign(t / (t + V(2)), x);
   }
 };
 
@@ -40,16 +41,17 @@ struct SwiGlu : Elementwise<Domain::kReal, 2> {
 };
 
 // x times the normal distribution function. In float, its tail beyond |x| is exp(-x^2 / 2) times a
-// polynomial in 1 / (3 + |x|), so negative arguments keep their relative accuracy.
+// polynomial in |x| / (3 + |x|) over 3 + |x|, so negative arguments keep their relative accuracy.
 struct Gelu : Elementwise<Domain::kReal, 1> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     if constexpr (kIsDouble<V>) {
       return x * 0.5 * EachLane([](double a) { return std::erfc(a); }, x * -0.7071067811865476);
     } else {
-      const V t = 1.0F / (Abs(x) + 3.0F);
-      const V ratio = t * Polynomial(t, 0.399387687F, 1.17516446F, 3.61336493F, 2.98380518F,
-                                     33.8627777F, -40.8042297F, -76.0923538F, 111.829102F);
+      const V size = Min(Abs(x), V(20));
+      const V t = 1.0F / (size + 3.0F);
+      const V ratio = t * Polynomial(size * t, 1.5F, -2.09050441F, 1.0698539F, 0.197753087F,
+                                     -0.210148394F, -0.255435824F, 0.230504155F, -0.0425099246F);
       const V tail = ratio * BoundedExp<Precision::kFull>(x * -0.5F * x);
       return x * Where(x < 0.0F, tail, 1.0F - tail);
     }

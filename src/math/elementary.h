@@ -112,7 +112,7 @@ FOOTHILL_MATH ExpParts<V> SplitExp(V x, V shift) {
   return {FromBits(Bits(rounded) << F::kFractionBits), MulAdd(tail, r * r, r)};
 }
 
-// exp(x) for every x, subnormal results included, within 1.1 ULP.
+// exp(x) for every x, subnormal results included, within 1.5 ULP.
 template <class V>
 FOOTHILL_MATH V GradualExp(V x) {
   using F = Format<ElementOf<V>>;
@@ -131,7 +131,8 @@ FOOTHILL_MATH V ExpMinusOne(V x) {
   const auto large = x > V(1);
   const auto [scale, rest] =
       SplitExp(Confined(x, V(-64), V(F::kLogOfLargest + 1)), Where(large, V(2), V(0)));
-  return MulAdd(rest, scale, scale - Where(large, As<V>(0.25), V(1))) * Where(large, V(4), V(1));
+  const V y = MulAdd(rest, scale, scale - Where(large, As<V>(0.25), V(1)));
+  return CopySign(y * Where(large, V(4), V(1)), x);
 }
 
 // 1 + exp(x) for every x.
@@ -188,7 +189,7 @@ FOOTHILL_MATH V LogOfNormal(V x) {
   return AddLn2Times(exponent, f, w, MulAdd(z, AtanhTail<Precision::kFull>(z), f * T{-0.5}));
 }
 
-// ln(x) for every x, within 1.5 ULP.
+// ln(x) for every x, within 2 ULP.
 template <class V>
 FOOTHILL_MATH V Logarithm(V x) {
   using F = Format<ElementOf<V>>;

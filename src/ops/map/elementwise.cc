@@ -53,10 +53,10 @@ Status AddMap(Plan& plan, const Map::Functor& functor, DType result, const View&
   std::vector<View> inputs =
       second != nullptr ? std::vector{input.BroadcastTo(out.shape), second->BroadcastTo(out.shape)}
                         : std::vector{input};
-  // A whole result wraps around in its own dtype, which a wider output would show.
+  // A narrow whole result wraps around in its own dtype, which another output would show.
   const bool compares = std::holds_alternative<math::Equals>(functor) ||
                         std::holds_alternative<math::Exceeds>(functor);
-  if (out.dtype == result || kRealTypes.Contains(result) || result == DType::kInt64 || compares) {
+  if (out.dtype == result || result == map.computed || kRealTypes.Contains(result) || compares) {
     plan.Add(map, std::move(inputs), {out});
     return {};
   }

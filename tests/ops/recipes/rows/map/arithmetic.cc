@@ -1,0 +1,269 @@
+#include "aclnnop/aclnn_abs.h"
+#include "aclnnop/aclnn_add.h"
+#include "aclnnop/aclnn_clamp.h"
+#include "aclnnop/aclnn_div.h"
+#include "aclnnop/aclnn_eq_tensor.h"
+#include "aclnnop/aclnn_gt_scalar.h"
+#include "aclnnop/aclnn_mul.h"
+#include "aclnnop/aclnn_neg.h"
+#include "aclnnop/aclnn_pow.h"
+#include "aclnnop/aclnn_pow_tensor_tensor.h"
+#include "aclnnop/aclnn_relu.h"
+#include "aclnnop/aclnn_sign.h"
+#include "aclnnop/aclnn_sub.h"
+#include "aclnnop/aclnn_threshold.h"
+#include "numbers.h"
+
+namespace foothill::test::recipes {
+namespace {
+
+enum Form : uint8_t { kPlain = 0, kInPlace = 1, kScalar = 2 };
+
+// Declares self and other.
+struct Pair {
+  Pair(Call& c, int form, const DTypes& first, const DTypes& second)
+      : shape(c.AnyShape()),
+        self(Self(c, (form & kInPlace) != 0, PickType(c, first),
+                  form == kPlain && c.Chance(0.25) ? c.BroadcastSource(shape) : shape)),
+        other((form & kScalar) != 0 ? AnyScalar(c, "other", self, second)
+                                    : Other(c, "other", self, shape, second)),
+        result(ResultOf(self, other)) {}
+
+  Argument& Out(Call& c) const { return self.IsWritten() ? self : OutFor(c, result, shape); }
+
+  template <class Body>
+  void ForEach(aclDataType dtype, const Body& body) const {
+    const std::vector<Real> a = Entering(self, shape, dtype), b = Entering(other, shape, dtype);
+    for (int64_t i = 0; i < std::ssize(a); ++i) body(i, a[i], b[i]);
+  }
+
+  Shape shape;
+  Argument& self;
+  Argument& other;
+  aclDataType result;
+};
+
+void Sum(Call& c, int form, int sign) {
+  const DTypes& dtypes = sign > 0 ? kWithBool : kNumbers;
+  const Pair x(c, form, dtypes, dtypes);
+  const bool whole = IsInteger(x.result);
+  Argument& alpha =
+      whole ? c.Scalar("alpha", c.Pick({1, 1, 0, 3, -2}), c.Pick({ACL_INT64, ACL_FLOAT}))
+            : c.Scalar("alpha", c.Pick({1.0, 1.0, -1.0, 0.3, -0.7}));
+  if (whole && alpha.dtype == ACL_FLOAT) alpha.Refuses({0.5, kNan, kInf});
+  if (sign < 0) x.self.RefusesDTypes({ACL_BOOL});
+  Argument& out = x.Out(c);
+  if (!c.Run()) return;
+  const Real factor = x.result == ACL_BOOL ? Real(alpha.value != 0) : sign * alpha.value;
+  x.ForEach(Working(x.result), [&](int64_t i, Real a, Real b) {
+    if (whole)
+      return Judge(out, i, x.result, Wrapped(x.result, Modular(a) + Modular(factor) * Modular(b)));
+    // The product may be rounded on its own.
+    const double slack =
+        std::fabs(factor) == 1 ? 0 : Ulp(Working(x.result), static_cast<double>(factor * b));
+    Judge(out, i, x.result, a + factor * b, kRounded, slack);
+  });
+}
+RECIPE(aclnnAdd, Any) { Sum(c, kPlain, 1); }
+RECIPE(aclnnInplaceAdd, Any) { Sum(c, kInPlace, 1); }
+RECIPE(aclnnInplaceAdds, Any) { Sum(c, kInPlace | kScalar, 1); }
+RECIPE(aclnnSub, Any) { Sum(c, kPlain, -1); }
+RECIPE(aclnnInplaceSub, Any) { Sum(c, kInPlace, -1); }
+RECIPE(aclnnInplaceSubs, Any) { Sum(c, kInPlace | kScalar, -1); }
+
+void Product(Call& c, int form) {
+  const Pair x(c, form, kWithBool, kWithBool);
+  Argument& out = x.Out(c);
+  if (x.self.IsWritten() && IsInteger(x.result))
+    c.Refuses("selfRef", [&] { x.other.dtype = ACL_FLOAT; });
+  if (!c.Run()) return;
+  x.ForEach(Working(x.result), [&](int64_t i, Real a, Real b) {
+    const Real right = IsInteger(x.result) ? Wrapped(x.result, Modular(a) * Modular(b)) : a * b;
+    Judge(out, i, x.result, right, kRounded);
+  });
+}
+RECIPE(aclnnMul, Any) { Product(c, kPlain); }
+RECIPE(aclnnInplaceMul, Any) { Product(c, kInPlace); }
+RECIPE(aclnnMuls, Any) { Product(c, kScalar); }
+RECIPE(aclnnInplaceMuls, Any) { Product(c, kInPlace | kScalar); }
+
+void Quotient(Call& c, int form) {
+  Pair x(c, form, form == kPlain ? kWithBool : kReals, kWithBool);
+  x.result = Floating(x.result);
+  Argument& out = x.Out(c);
+  if (!c.Run()) return;
+  x.ForEach(Working(x.result),
+            [&](int64_t i, Real a, Real b) { Judge(out, i, x.result, a / b, kRounded); });
+}
+RECIPE(aclnnDiv, Any) { Quotient(c, kPlain); }
+RECIPE(aclnnInplaceDiv, Any) { Quotient(c, kInPlace); }
+RECIPE(aclnnInplaceDivs, Any) { Quotient(c, kInPlace | kScalar); }
+
+void Exact(Call& c, const DTypes& dtypes, Real (*function)(Real)) {
+  Argument& self = Self(c, false, PickType(c, dtypes), c.AnyShape());
+  if (&dtypes == &kNumbers) self.RefusesDTypes({ACL_BOOL});
+  Argument& out = OutFor(c, self.dtype, self.shape);
+  if (!c.Run()) return;
+  const std::vector<Real> x = Entering(self, self.shape, self.dtype);
+  for (int64_t i = 0; i < out.count(); ++i) {
+    const Real right = function(x[i]);
+    // Only the negated lowest INT64 is beyond Held.
+    Judge(out, i, self.dtype,
+          right == 0x1p63 && IsInteger(self.dtype) ? -right : Held(self.dtype, right));
+  }
+}
+RECIPE(aclnnAbs, Any) {
+  Exact(c, kNumbers, [](Real x) { return std::fabs(x); });
+}
+RECIPE(aclnnNeg, Any) {
+  Exact(c, kNumbers, [](Real x) { return -x; });
+}
+RECIPE(aclnnSign, Any) {
+  Exact(c, kWithBool, [](Real x) { return Real((x > 0) - (x < 0)); });
+}
+RECIPE(aclnnRelu, Any) {
+  Exact(c, kNumbers, [](Real x) { return x < 0 ? 0 : x; });
+}
+
+void Clamp(Call& c, bool has_min, bool has_max) {
+  Argument& self = Self(c, !has_min, PickType(c, kWithBool), c.AnyShape());
+  Argument* low = has_min ? &AnyScalar(c, "min", self, kWithBool) : nullptr;
+  Argument* high = has_max ? &AnyScalar(c, "max", self, kWithBool) : nullptr;
+  if (has_min && has_max) {
+    c.Refuses("max", [&self, low, high] {
+      self.dtype = low->dtype = ACL_INT8;
+      high->given = true;
+      high->dtype = ACL_INT64;
+      high->value = 128;
+    });
+    const int64_t absent = c.Below(4);
+    low->Optional(absent != 0);
+    high->Optional(absent != 1);
+  }
+  Argument promoted = self;
+  for (const Argument* bound : {low, high}) {
+    if (bound != nullptr && bound->given) promoted.dtype = ResultOf(promoted, *bound);
+  }
+  const aclDataType working = Working(promoted.dtype);
+  Argument& out = self.IsWritten() ? self : OutFor(c, promoted.dtype, self.shape);
+  if (!c.Run()) return;
+  const Real least = low != nullptr && low->given ? Held(working, low->value) : -kInf;
+  const Real most = high != nullptr && high->given ? Held(working, high->value) : kInf;
+  const std::vector<Real> x = Entering(self, self.shape, working);
+  for (int64_t i = 0; i < out.count(); ++i) {
+    const bool nan = std::isnan(x[i]) || std::isnan(least) || std::isnan(most);
+    Judge(out, i, working, nan ? kNan : std::min(std::max(x[i], least), most));
+  }
+}
+RECIPE(aclnnClamp, Any) { Clamp(c, true, true); }
+RECIPE(aclnnClampMin, Any) { Clamp(c, true, false); }
+RECIPE(aclnnInplaceClampMax, Any) { Clamp(c, false, true); }
+
+RECIPE(aclnnInplaceThreshold, Any) {
+  Argument& self = Self(c, true, PickType(c, kNumbers), c.AnyShape());
+  Argument& threshold = c.Scalar("threshold", c.Pick({0.0, 1.0, 2.5}));
+  const Argument& value = AnyScalar(c, "value", self, kWithBool);
+  if (IsInteger(self.dtype)) threshold.Refuses({kNan, 0x1p63, -0x1p64});
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < self.count(); ++i) {
+    Judge(self, i, self.dtype,
+          self[i] <= threshold.value ? Held(Working(self.dtype), value.value) : self[i]);
+  }
+}
+
+void Compare(Call& c, int form, bool (*holds)(Real, Real)) {
+  const Pair x(c, form, kWithBool, kWithBool);
+  if (c.Chance(0.6)) x.self.data = x.other.data = OneOf({0, 1, 2, 0.1, -3, 2049, 2048});
+  Argument& out = c.Out("out", c.Pick({ACL_BOOL, x.self.dtype, c.Pick(kWithBool)}), x.shape);
+  if (!c.Run()) return;
+  x.ForEach(x.result, [&](int64_t i, Real a, Real b) { out.Expect(i, Real(holds(a, b))); });
+}
+RECIPE(aclnnGtScalar, Any) {
+  Compare(c, kScalar, [](Real a, Real b) { return a > b; });
+}
+RECIPE(aclnnEqTensor, Any) {
+  Compare(c, kPlain, [](Real a, Real b) { return a == b; });
+}
+
+EXAMPLE(aclnnGtScalar, RoundsARealScalarAndKeepsAWholeOne) {
+  struct Row {
+    aclDataType dtype;
+    double element;
+    aclDataType scalar_dtype;
+    double scalar;
+    bool exceeds;
+  };
+  const Row rows[] = {{ACL_FLOAT16, 0.3, ACL_DOUBLE, 0.3, false},
+                      {ACL_BF16, 0.1, ACL_DOUBLE, 0.1, false},
+                      {ACL_FLOAT16, kInf, ACL_FLOAT, 65520, false},
+                      {ACL_FLOAT16, kInf, ACL_FLOAT, 65519, true},
+                      {ACL_FLOAT16, 0x1p-24, ACL_FLOAT, 0x1.8p-25, false},
+                      {ACL_UINT8, 3, ACL_INT64, -1, true},
+                      {ACL_INT32, 3, ACL_INT64, 0x1p32, false}};
+  c.Rounds(std::size(rows));
+  const Row& row = rows[c.round()];
+  c.In("self", row.dtype, {1}, Values({row.element}));
+  c.Scalar("other", row.scalar, row.scalar_dtype);
+  Argument& out = c.Out("out", ACL_BOOL, {1});
+  if (c.Run()) out.Expect(0, Real(row.exceeds));
+}
+
+void JudgePower(Argument& out, int64_t i, aclDataType result, Real base, Real exponent) {
+  if (!IsInteger(result)) {
+    // The C library gives 1 for NaN^0 and 1^NaN only if the NaN is quiet.
+    const Real right = std::pow(base, std::isnan(exponent) ? kNan : exponent);
+    return Judge(out, i, result, exponent == 0 ? 1 : right, result == ACL_DOUBLE ? 2 : 0.51);
+  }
+  if (exponent < 0)
+    return Judge(out, i, result, std::fabs(base) == 1 ? std::pow(base, exponent) : 0);
+  uint64_t power = 1;
+  for (int bit = 62; bit >= 0; --bit) {
+    power *= power * ((Modular(exponent) >> bit & 1) != 0 ? Modular(base) : 1);
+  }
+  Judge(out, i, result, Wrapped(result, power));
+}
+
+RECIPE(aclnnInplacePowTensorTensor, Any) {
+  Argument& self = Self(c, true, PickType(c, kNumbers), c.AnyShape());
+  Argument& exponent = Other(c, "exponent", self, self.shape, kWithBool);
+  if (c.Chance(0.4)) exponent.data = OneOf({0, 1, 2, 3, -1, -2, 0.5, 40});
+  if (!c.Run()) return;
+  const aclDataType result = ResultOf(self, exponent);
+  const aclDataType entering = IsInteger(result) ? result : ACL_DOUBLE;
+  const std::vector<Real> y = Entering(exponent, self.shape, entering);
+  for (int64_t i = 0; i < self.count(); ++i) JudgePower(self, i, result, self[i], y[i]);
+}
+
+RECIPE(aclnnPowScalarTensor, Any) {
+  const Argument& base = c.Chance(0.4)
+                             ? c.Scalar("self", c.Between(-3, 3), ACL_INT32)
+                             : c.Scalar("self", c.Pick({0.0, 1.0, 0.84, 10.0, -2.0, kInf}));
+  const aclDataType dtype = PickType(c, base.value < 0 ? kReals : kWithBool);
+  Argument& exponent = c.In("exponent", dtype, c.AnyShape(), DataFor(c, dtype)).WithSpecials();
+  const aclDataType result = ResultOf(exponent, base);
+  Argument& out = OutFor(c, result, exponent.shape);
+  if (!c.Run()) return;
+  const std::vector<Real> y =
+      Entering(exponent, out.shape, IsInteger(result) ? result : ACL_DOUBLE);
+  for (int64_t i = 0; i < out.count(); ++i) JudgePower(out, i, result, base.value, y[i]);
+}
+
+// Every pair of dtypes, with and without axes: the wrapping of the sum shows the result's dtype.
+EXAMPLE(aclnnAdd, PromotesEveryPair) {
+  c.Rounds(200);
+  Argument& a = c.In("self", kWithBool[c.round() % 10], {70}, AnyBits());
+  Argument& b =
+      c.In("other", kWithBool[c.round() / 10 % 10], c.round() < 100 ? a.shape : Shape{}, AnyBits());
+  c.Scalar("alpha", 1);
+  Argument& out = c.Out("out", ACL_DOUBLE, a.shape);
+  if (!c.Run()) return;
+  const aclDataType dtype = Working(ResultOf(a, b));
+  const std::vector<Real> x = Entering(a, a.shape, dtype), y = Entering(b, a.shape, dtype);
+  for (int64_t i = 0; i < out.count(); ++i) {
+    Judge(out, i, dtype,
+          IsInteger(dtype) ? Wrapped(dtype, Modular(x[i]) + Modular(y[i])) : x[i] + y[i], kRounded);
+  }
+}
+
+}  // namespace
+}  // namespace foothill::test::recipes

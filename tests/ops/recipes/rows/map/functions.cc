@@ -1,0 +1,257 @@
+#include <numbers>
+
+#include "aclnnop/aclnn_cos.h"
+#include "aclnnop/aclnn_elu.h"
+#include "aclnnop/aclnn_exp.h"
+#include "aclnnop/aclnn_geglu.h"
+#include "aclnnop/aclnn_gelu.h"
+#include "aclnnop/aclnn_gelu_v2.h"
+#include "aclnnop/aclnn_hardsigmoid.h"
+#include "aclnnop/aclnn_hardswish.h"
+#include "aclnnop/aclnn_leaky_relu.h"
+#include "aclnnop/aclnn_log.h"
+#include "aclnnop/aclnn_rotary_position_embedding.h"
+#include "aclnnop/aclnn_sigmoid.h"
+#include "aclnnop/aclnn_silu.h"
+#include "aclnnop/aclnn_sin.h"
+#include "aclnnop/aclnn_softplus.h"
+#include "aclnnop/aclnn_sqrt.h"
+#include "aclnnop/aclnn_swi_glu.h"
+#include "aclnnop/aclnn_tanh.h"
+#include "numbers.h"
+
+namespace foothill::test::recipes {
+namespace {
+
+// A right value and its error bound, as docs/operators/map.md gives it.
+struct Verdict {
+  Real value;
+  double ulps;
+  bool flushes = false;  // it may be 0 if it is close to the smallest normal number
+};
+using Function = std::function<Verdict(Real x)>;
+
+Verdict Sine(Real x) { return {std::sin(x), 2}; }
+Verdict Cosine(Real x) { return {std::cos(x), 2}; }
+Verdict Exponential(Real x) { return {std::exp(x), 1.5}; }
+Verdict Logarithm(Real x) { return {std::log(x), 2}; }
+Verdict Tanh(Real x) { return {std::tanh(x), 3}; }
+Verdict Sigmoid(Real x) { return {1 / (1 + std::exp(-x)), 3, x < 0}; }
+Verdict Silu(Real x) { return {x / (1 + std::exp(-x)), 3, x < -1}; }
+Real Ramp(Real x) { return std::isnan(x) ? x : std::clamp<Real>(x + 3, 0, 6) / 6; }
+
+// Where it is negative, but not so far that the result is 0.
+double Depth(Real x) { return x < 0 && x > -40 ? static_cast<double>(-x) : 0; }
+
+Verdict Gelu(Real x) {
+  const Real value = x / 2 * std::erfc(-x / std::numbers::sqrt2_v<Real>);
+  return {value, 6 + 2 * Depth(x) * Depth(x), x < -1};
+}
+
+Verdict TanhGelu(Real x) {
+  const Real z = std::sqrt(2 / std::numbers::pi_v<Real>) * (x + 0.044715L * x * x * x);
+  return {x / (1 + std::exp(-2 * z)), 3 + Depth(x) * (6 + 0.4 * Depth(x) * Depth(x)), x < -1};
+}
+
+double Flushed(aclDataType dtype) { return dtype == ACL_DOUBLE ? 0x1p-1014 : 0x1p-121; }
+
+void JudgeFunction(const Argument& self, Argument& out, const Function& function) {
+  const aclDataType working = Working(Floating(self.dtype));
+  const std::vector<Real> x = Entering(self, self.shape, working);
+  for (int64_t i = 0; i < out.count(); ++i) {
+    const Verdict v = function(x[i]);
+    Judge(out, i, working, v.value, v.ulps, v.flushes ? Flushed(working) : 0);
+  }
+}
+
+Argument& Input(Call& c, const DTypes& dtypes, bool in_place = false) {
+  const aclDataType dtype = PickType(c, dtypes);
+  Argument& self = Self(c, in_place, dtype, c.AnyShape(), c.Pick({1, 6, 6, 150, 800}));
+  return &dtypes == &kReals ? self.RefusesDTypes({ACL_INT32, ACL_BOOL}) : self;
+}
+
+void Finish(Call& c, Argument& self, const Function& function) {
+  Argument& out = self.IsWritten() ? self : OutFor(c, Floating(self.dtype), self.shape);
+  if (c.Run()) JudgeFunction(self, out, function);
+}
+
+RECIPE(aclnnSqrt, Any) {
+  Finish(c, Input(c, kWithBool), [](Real x) { return Verdict{std::sqrt(x), kRounded}; });
+}
+RECIPE(aclnnExp, Any) { Finish(c, Input(c, kWithBool), Exponential); }
+RECIPE(aclnnInplaceExp, Any) { Finish(c, Input(c, kReals, true), Exponential); }
+RECIPE(aclnnLog, Any) { Finish(c, Input(c, kWithBool), Logarithm); }
+RECIPE(aclnnSin, Any) { Finish(c, Input(c, kWithBool), Sine); }
+RECIPE(aclnnInplaceSin, Any) { Finish(c, Input(c, kReals, true), Sine); }
+RECIPE(aclnnCos, Any) { Finish(c, Input(c, kWithBool), Cosine); }
+RECIPE(aclnnInplaceCos, Any) { Finish(c, Input(c, kReals, true), Cosine); }
+RECIPE(aclnnTanh, Any) { Finish(c, Input(c, kWithBool), Tanh); }
+RECIPE(aclnnSigmoid, Any) { Finish(c, Input(c, kWithBool), Sigmoid); }
+RECIPE(aclnnSilu, Any) { Finish(c, Input(c, kReals), Silu); }
+RECIPE(aclnnGelu, Any) { Finish(c, Input(c, kReals), Gelu); }
+RECIPE(aclnnHardsigmoid, Any) {
+  Finish(c, Input(c, kReals), [](Real x) { return Verdict{Ramp(x), 2}; });
+}
+RECIPE(aclnnHardswish, Any) {
+  Finish(c, Input(c, kReals), [](Real x) { return Verdict{x * Ramp(x), 3}; });
+}
+
+RECIPE(aclnnLeakyRelu, Any) {
+  Argument& self = Input(c, kReals);
+  const Real slope = c.Scalar("negativeSlope", c.Pick({0.01, 0.0, -2.0})).value;
+  Finish(c, self, [&](Real x) { return Verdict{x > 0 ? x : x * slope, kRounded}; });
+}
+
+RECIPE(aclnnElu, Any) {
+  Argument& self = Input(c, kReals);
+  const Real alpha = c.Scalar("alpha", c.Pick({1.0, 1.6733})).value;
+  const Real scale = c.Scalar("scale", c.Pick({1.0, 1.0507})).value;
+  const Real inner = c.Scalar("inputScale", c.Pick({1.0, 0.6, -1.0})).value;
+  Finish(c, self, [&](Real x) {
+    return Verdict{
+        x > 0 ? scale * x : scale * alpha * std::expm1(Held(Working(self.dtype), inner * x)), 4};
+  });
+}
+
+RECIPE(aclnnSoftplus, Any) {
+  Argument& self = Input(c, kReals);
+  const Real beta = c.Scalar("beta", c.Pick({1.0, 1.0, 2.7, -1.5})).value;
+  const Real threshold = c.Scalar("threshold", c.Pick({20.0, 1.0, 500.0})).value;
+  Finish(c, self, [&](Real x) {
+    const Real z = Held(Working(self.dtype), beta * x);
+    return Verdict{z > threshold ? x : std::log1p(std::exp(z)) / beta, 4};
+  });
+}
+
+Function Approximation(Call& c) {
+  return c.Value("approximate", c.Below(2)).Refuses({-1, 2, 0x1p32}).value == 0 ? Gelu : TanhGelu;
+}
+
+RECIPE(aclnnGeluV2, Any) {
+  Argument& x = Input(c, kReals);
+  x.name = "x";
+  const Function function = Approximation(c);
+  Argument& y = c.Out("y", x.dtype, x.shape);
+  if (c.Run()) JudgeFunction(x, y, function);
+}
+
+// Every 16-bit number, and floats and doubles of every size.
+void Sweep(Call& c, const Function& function) {
+  c.Rounds(4);
+  const aclDataType dtype = kReals[c.round()];
+  const Distribution all = {"every pattern",
+                            [next = uint64_t{0}](Draw&) mutable { return Element{next++}; }};
+  const Distribution sizes = Formula("any size", [](Draw& draw) {
+    return std::ldexp(2 * draw.rng.Unit() - 1, static_cast<int>(draw.rng.Below(24)) - 12);
+  });
+  const bool half = SizeOf(dtype) == 2;
+  const Argument& self =
+      c.In("self", dtype, {half ? 65536 : 20000}, half ? all : Mix(sizes, AnyBits(), 0.1));
+  Argument& out = c.Out("out", dtype, self.shape);
+  if (c.Run()) JudgeFunction(self, out, function);
+}
+EXAMPLE(aclnnExp, Sweep) { Sweep(c, Exponential); }
+EXAMPLE(aclnnLog, Sweep) { Sweep(c, Logarithm); }
+EXAMPLE(aclnnSin, Sweep) { Sweep(c, Sine); }
+EXAMPLE(aclnnTanh, Sweep) { Sweep(c, Tanh); }
+EXAMPLE(aclnnSilu, Sweep) { Sweep(c, Silu); }
+EXAMPLE(aclnnGelu, Sweep) { Sweep(c, Gelu); }
+
+// Multiples of pi / 2 of all sizes, where the reduction cancels the most.
+void NearZeros(Call& c, const Function& function) {
+  c.Rounds(2);
+  const Distribution multiples = Formula("multiples of pi / 2", [](Draw& draw) {
+    const int64_t n =
+        draw.rng.Below(int64_t{2} << draw.rng.Below(draw.dtype == ACL_FLOAT ? 24 : 46));
+    return static_cast<double>(n * std::numbers::pi_v<Real> / 2);
+  });
+  const Argument& self = c.In("self", c.round() == 0 ? ACL_FLOAT : ACL_DOUBLE, {20000}, multiples);
+  Argument& out = c.Out("out", self.dtype, self.shape);
+  if (c.Run()) JudgeFunction(self, out, function);
+}
+EXAMPLE(aclnnSin, NearItsZeros) { NearZeros(c, Sine); }
+EXAMPLE(aclnnCos, NearItsZeros) { NearZeros(c, Cosine); }
+
+EXAMPLE(aclnnCos, OfZeroIsOne) {
+  c.In("self", ACL_FLOAT, {1}, Values({0}));
+  Argument& out = c.Out("out", ACL_FLOAT, {1});
+  if (c.Run()) out.Expect(0, 1);
+}
+
+// Declares a tensor and the dim along which it is halved.
+struct Halves {
+  Halves(Call& c, const char* name)
+      : shape(c.AnyShape(1)), whole(c.In(name, PickType(c, kReals), shape, Uniform(-12, 12))) {
+    const int64_t axis = c.Dim("dim", whole.rank());
+    if (c.Chance(0.2)) whole.data = Uniform(-150, 150);
+    run = Count(Shape(shape.begin() + axis, shape.end()));
+    Shape odd = shape;
+    odd[axis] = (whole.shape[axis] *= 2) + 1;
+    whole.RefusesShapes({odd, {}}).RefusesDTypes({ACL_INT32});
+  }
+
+  Real operator()(bool first, int64_t i) const {
+    return whole[i + (i / run + (first ? 0 : 1)) * run];
+  }
+
+  Shape shape;
+  Argument& whole;
+  int64_t run = 0;
+};
+
+RECIPE(aclnnSwiGlu, Any) {
+  const Halves x(c, "x");
+  Argument& out = OutFor(c, x.whole.dtype, x.shape);
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < out.count(); ++i) {
+    const double slack = Flushed(x.whole.dtype) * std::fabs(static_cast<double>(x(false, i)));
+    Judge(out, i, x.whole.dtype, Silu(x(true, i)).value * x(false, i), 5, slack);
+  }
+}
+
+RECIPE(aclnnGeGluV3, Any) {
+  const Halves x(c, "self");
+  const aclDataType dtype = x.whole.dtype;
+  const Function gelu = Approximation(c);
+  const bool left = c.Value("activateLeft", c.Below(2)).value != 0;
+  Argument& out = c.Out("out", dtype, x.shape);
+  Argument& activated = c.Out("outGelu", dtype, x.shape);
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < out.count(); ++i) {
+    const Verdict v = gelu(x(left, i));
+    Judge(activated, i, dtype, v.value, v.ulps, Flushed(dtype));
+    Judge(out, i, dtype, activated.Found(i) * x(!left, i), kRounded);
+  }
+}
+
+RECIPE(aclnnRotaryPositionEmbedding, Any) {
+  c.Rounds(80, 4);
+  Shape shape = c.large() && c.round() >= 2 ? Shape{30, 4500} : c.AnyShape(1);
+  const int64_t length = shape.back() += shape.back() % 2;
+  Argument& x = c.In("x", PickType(c, kReals), shape, Uniform(-9, 9)).RefusesShapes({{}, {3}});
+  const auto table = [&](const char* name) -> Argument& {
+    Shape own = c.BroadcastSource(shape);
+    if (!own.empty() && c.Chance(0.8)) own.back() = length;
+    return c.In(name, PartnerType(c, x, kReals), own, Uniform(-1, 1)).RefusesShapes({{length + 2}});
+  };
+  const Argument& cos = table("cos");
+  const Argument& sin = table("sin");
+  const bool pairs = c.Value("mode", c.large() ? c.round() / 2 ^ c.round() % 2 : c.Below(2))
+                         .Refuses({-1, 2, 3})
+                         .value == 1;
+  Argument& out = OutFor(c, x.dtype, shape);
+  if (!c.Run()) return;
+  const aclDataType working =
+      Working(Promoted(Promoted(x.dtype, out.dtype), Promoted(cos.dtype, sin.dtype)));
+  const std::vector<Real> cosines = cos.BroadcastTo(shape), sines = sin.BroadcastTo(shape);
+  const int64_t apart = pairs ? 1 : length / 2;
+  for (int64_t i = 0; i < out.count(); ++i) {
+    const Real own = x[i] * cosines[i];
+    const Real turned = (i / apart % 2 == 0 ? -x[i + apart] : x[i - apart]) * sines[i];
+    const auto size = static_cast<double>(std::fabs(own) + std::fabs(turned));
+    Judge(out, i, working, own + turned, kRounded, Ulp(working, size));
+  }
+}
+
+}  // namespace
+}  // namespace foothill::test::recipes
