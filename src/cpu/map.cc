@@ -1,4 +1,4 @@
-// Runs a Map step, a tile at a time.
+// Runs a Map step, a row or a tile at a time.
 
 #include <algorithm>
 #include <variant>
@@ -28,11 +28,43 @@ KernelTypes TypesFor(const Job& job, const Map& map) {
     return {kFused.Contains(first) && inputs_are(first) ? first : DType::kBool, DType::kBool};
   }
   const DType stored = job.step.outputs[0].dtype;
-  if (map.computed == DType::kFloat && kFloatTypes.Contains(stored) && inputs_are(stored) &&
+  if (SizeOf(stored) < 4 && SizeOf(map.computed) == 4 && inputs_are(stored) &&
+      kFloatTypes.Contains(stored) == (map.computed == DType::kFloat) &&
       job.kernels.map(map.functor, stored) != nullptr) {
     return {stored, stored};
   }
   return {map.computed, map.computed};
+}
+
+// For long rows that the kernel takes where they lie.
+void RunOnRows(const Job& job, const Map& map, MapKernel kernel, const Space& space, bool large) {
+  constexpr int64_t kUnit = 1024;  // threads meet at multiples of this many elements
+  const int inputs = static_cast<int>(job.step.inputs.size());
+  std::array<std::byte*, kMaxOperands> bases{};
+  for (int k = 0; k <= inputs; ++k) bases[k] = job.Address(k);
+  const Axis& columns = space[0];
+  const Axis& rows = space[1];
+  const int64_t count = space.Count();
+  job.team.Split(
+      DivideUp(count, kUnit), kGrain / kUnit, [&](int64_t begin, int64_t end, std::byte*) {
+        Block block;
+        block.bypass_cache = large;
+        for (int k = 0; k < inputs; ++k) block.repeats[k] = columns.strides[k + 1] == 0;
+        for (int64_t first = begin * kUnit, last = std::min(end * kUnit, count); first < last;) {
+          Offsets offsets = space.Locate(first);
+          const int64_t column = first % columns.size;
+          int64_t rows_left = column > 0 ? 1 : rows.size - first / columns.size % rows.size;
+          for (; rows_left > 0 && first < last; --rows_left, first += block.columns) {
+            block.columns = std::min(columns.size - column, last - first);
+            block.output.data = bases[0] + offsets[0];
+            for (int k = 0; k < kMaxInputs; ++k)
+              block.inputs[k].data = bases[k + 1] + offsets[k + 1];
+            kernel(map.functor, block);
+            for (int k = 0; k < kMaxOperands; ++k) offsets[k] += rows.strides[k];
+          }
+        }
+        if (large) job.kernels.fence();
+      });
 }
 
 // Runs the kernel on one tile after another.
@@ -91,13 +123,19 @@ void Run(const Job& job, const Map& map) {
   MapWorker::Ports ports;
   bool direct = true;
   for (int k = 0; k <= inputs; ++k) {
-    ports[k] = Port(job.kernels, OperandOf(job.step, k).dtype, k == 0 ? types.output : types.input,
-                    k == 0, Port::Pitch::kPacked);
-    direct = direct && (space[0].strides[k] == 0 || ports[k].IsDirect(space[0].strides[k]));
+    const DType dtype = OperandOf(job.step, k).dtype;
+    const int64_t stride = space[0].strides[k];
+    ports[k] =
+        Port(job.kernels, dtype, k == 0 ? types.output : types.input, k == 0, Port::Pitch::kPacked);
+    direct = direct && ports[k].IsDirect(stride != 0 ? stride : SizeOf(dtype));
   }
-  const Tiling tiling(job, space, direct);
   const bool large = job.BypassesCache();
+  constexpr int64_t kLongRow = 256;
+  if (direct && (space.rank() <= 1 || space[0].size >= kLongRow)) {
+    return RunOnRows(job, map, kernel, space, large);
+  }
 
+  const Tiling tiling(job, space, false);
   job.team.Split(
       tiling.Count(), tiling.Grain(), [&](int64_t begin, int64_t end, std::byte* scratch) {
         MapWorker worker(ports, inputs, scratch, tiling.Capacity());

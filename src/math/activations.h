@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cmath>
-
 #include "math/arithmetic.h"
 #include "math/elementary.h"
 
@@ -14,8 +12,7 @@ struct Tanh : Elementwise<Domain::kReal, 1> {
   FOOTHILL_MATH V Apply(V x) const {
     const V twice = Abs(x + x);
     const auto [scale, rest] = SplitExp(Where(twice > V(40), V(40), twice), V(0));
-    const V t = MulAdd(rest, scale, scale - V(1));
-    return CopySign(t / (t + V(2)), x);
+    return CopySign(MulAdd(rest, scale, scale - V(1)) / MulAdd(rest, scale, scale + V(1)), x);
   }
 };
 
@@ -40,20 +37,30 @@ struct SwiGlu : Elementwise<Domain::kReal, 2> {
   }
 };
 
-// x times the normal distribution function. In float, its tail beyond |x| is exp(-x^2 / 2) times a
-// polynomial in |x| / (3 + |x|) over 3 + |x|, so negative arguments keep their relative accuracy.
+// x times the normal distribution function. With t = 1 / (c + |x|), its tail beyond |x| is
+// exp(-x^2 / 2) t times a polynomial in |x| t, so negative arguments keep their relative accuracy.
 struct Gelu : Elementwise<Domain::kReal, 1> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
+    const V size = Min(Abs(x), V(40));
+    const V t = V(1) / (size + V(kIsDouble<V> ? 5 : 3));
+    const V tail = t * Ratio(size * t) * BoundedExp<Precision::kFull>(size * As<V>(-0.5) * size);
+    return x * Where(x < V(0), tail, V(1) - tail);
+  }
+
+ private:
+  template <class V>
+  FOOTHILL_MATH static V Ratio(V u) {
     if constexpr (kIsDouble<V>) {
-      return x * 0.5 * EachLane([](double a) { return std::erfc(a); }, x * -0.7071067811865476);
+      return Polynomial(
+          u, 2.5, -7.4735570100358375, 13.802885979933281, -16.783646114129358, 12.966371640791728,
+          -4.999911669482849, -0.7505072593382469, 1.5103421908490708, -0.06491662139823288,
+          -0.4325434258297008, 0.024069965536735516, 0.09268354001022146, 0.13191202477790784,
+          -0.2716886277211204, 0.342432816977109, -0.41334299285275106, 0.3658109835722062,
+          -0.20120004216051346, 0.06231009185082267, -0.008706759974314394, 0.00014356826341729793);
     } else {
-      const V size = Min(Abs(x), V(20));
-      const V t = 1.0F / (size + 3.0F);
-      const V ratio = t * Polynomial(size * t, 1.5F, -2.09050441F, 1.0698539F, 0.197753087F,
-                                     -0.210148394F, -0.255435824F, 0.230504155F, -0.0425099246F);
-      const V tail = ratio * BoundedExp<Precision::kFull>(x * -0.5F * x);
-      return x * Where(x < 0.0F, tail, 1.0F - tail);
+      return Polynomial(u, 1.5F, -2.09050441F, 1.0698539F, 0.197753087F, -0.210148394F,
+                        -0.255435824F, 0.230504155F, -0.0425099246F);
     }
   }
 };

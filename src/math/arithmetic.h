@@ -6,7 +6,8 @@
 #include "math/vocabulary.h"
 
 // Map functors of a few instructions. kLight tells a back end that moving the data is most of the
-// work, so that 16-bit floats deserve kernels of their own.
+// work, so that 16-bit floats deserve kernels of their own. kModular tells it that the low bits of
+// a whole result depend on the low bits of the inputs alone.
 namespace foothill::math {
 
 template <Domain kItsDomain, int kCount, bool kIsLight = false>
@@ -28,6 +29,8 @@ FOOTHILL_MATH V As(const Number& number) {
 
 // a + alpha b
 struct Plus : Light<Domain::kNumber, 2> {
+  static constexpr bool kModular = true;
+
   Number alpha;
 
   template <Precision, class V>
@@ -37,6 +40,8 @@ struct Plus : Light<Domain::kNumber, 2> {
 };
 
 struct Times : Light<Domain::kNumber, 2> {
+  static constexpr bool kModular = true;
+
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V a, V b) const {
     return a * b;
@@ -52,6 +57,8 @@ struct Over : Light<Domain::kReal, 2> {
 
 // scale x + shift. The defaults change nothing, not even the sign of zero.
 struct Affine : Light<Domain::kNumber, 1> {
+  static constexpr bool kModular = true;
+
   Number scale = Number::Integer(1);
   Number shift = {Number::Kind::kInteger, 0, -0.0};
 

@@ -97,7 +97,11 @@ struct Power : Elementwise<Domain::kWide, 2> {
     if constexpr (std::is_integral_v<ElementOf<V>>) {
       return EachLane([](int64_t a, int64_t b) { return OfIntegers(a, b); }, x, y);
     } else {
-      if (for_double) return EachLane([](double a, double b) { return std::pow(a, b); }, x, y);
+      if (for_double) {
+        // pow gives NaN^0 = 1^NaN = 1 only if the NaN is quiet.
+        return EachLane([](double a, double b) { return std::pow(a, b); },
+                        Where(x == 0.0, x, x + 0.0), y + 0.0);
+      }
       const V size = Abs(x);
       const V power = Exp(Where((y == 0.0) | (size == 1.0), V(0), y * Logarithm(size)));
       if (All(x > 0.0)) return power;

@@ -3,7 +3,7 @@
 // in the run, so the run may begin with a short step that aligns the output.
 
 #include <algorithm>
-#include <cstring>
+#include <array>
 #include <variant>
 
 #include "cpu/kernels/lookup.h"
@@ -26,6 +26,23 @@ struct NumberStep {
                              Input... inputs) {
     Io::Store(functor.template Apply<Io::kPrecision>(Io::Load(inputs, kStep, 0)...), output, kStep,
               bypass_cache);
+  }
+};
+
+// One step of a modular functor on integers of one or two bytes, signed or not.
+template <class T>
+struct NarrowStep {
+  using V = Pack<T, 2>;
+  static constexpr int64_t kInputBytes = sizeof(T);
+  static constexpr int64_t kOutputBytes = sizeof(T);
+  static constexpr int64_t kStep = V::kSize;
+
+  template <class Functor, class... Input>
+  static HWY_INLINE void Run(const Functor& functor, std::byte* output, bool bypass_cache,
+                             Input... inputs) {
+    StorePack(functor.template Apply<math::Precision::kFull>(
+                  V::Load(reinterpret_cast<const T*>(inputs))...),
+              reinterpret_cast<T*>(output), kStep, bypass_cache);
   }
 };
 
@@ -95,7 +112,9 @@ struct alignas(kVectorBytes) Pad {
   void Take(const std::byte* from, int64_t size, int64_t step_bytes) {
     for (int64_t at = 0; at < step_bytes; at += Half::kSize) {
       const int64_t first = std::min(at, size);
-      LoadPack<4>(reinterpret_cast<const uint8_t*>(from) + first, std::min(size - first, Half::kSize), hn::Zero(Tag<uint8_t>())).Store(bytes + at);
+      LoadPack<4>(reinterpret_cast<const uint8_t*>(from) + first,
+                  std::min(size - first, Half::kSize), hn::Zero(Tag<uint8_t>()))
+          .Store(bytes + at);
     }
   }
   void Give(std::byte* to, int64_t size) const {
@@ -124,7 +143,8 @@ HWY_NOINLINE void RunLoop(const LoopInfo& info, const Map::Functor& functor, con
   std::byte* output = block.output.data;
   int64_t head = 0;
   if (block.bypass_cache || block.columns >= kWorthAligning) {
-    head = std::min(block.columns, BytesToAlignment(output, kVectorBytes) / info.output_bytes);
+    head = std::min(block.columns,
+                    BytesToAlignment(output, kVectorBytes) >> __builtin_ctzll(info.output_bytes));
   }
   const int64_t tail = (block.columns - head) & (info.step - 1);
   for (const int64_t count : {head, block.columns - head - tail, tail}) {
@@ -133,7 +153,8 @@ HWY_NOINLINE void RunLoop(const LoopInfo& info, const Map::Functor& functor, con
     } else if (count > 0) {
       Cursors padded = inputs;
       for (int k = 0; k < info.inputs; ++k) {
-        if (!block.repeats[k]) pads[k].Take(inputs[k].at, count * info.input_bytes, info.step * info.input_bytes);
+        if (!block.repeats[k])
+          pads[k].Take(inputs[k].at, count * info.input_bytes, info.step * info.input_bytes);
         padded[k].at = pads[k].data();
       }
       info.loop(functor, info.step, pads.back().data(), false, padded);
@@ -180,7 +201,12 @@ MapKernel KernelOf(DType dtype) {
     if (dtype == DType::kBFloat16) return NumberKernelOf<Functor, BFloat16>();
     if (dtype == DType::kDouble) return NumberKernelOf<Functor, double>();
     if (dtype == DType::kInt32) return NumberKernelOf<Functor, int32_t>();
-    return NumberKernelOf<Functor, int64_t>();
+    if (dtype == DType::kInt64) return NumberKernelOf<Functor, int64_t>();
+    if constexpr (requires { Functor::kModular; }) {
+      if (dtype == DType::kInt16) return Kernel<Functor, NarrowStep<int16_t>>;
+      if (dtype != DType::kBool) return Kernel<Functor, NarrowStep<int8_t>>;
+    }
+    return nullptr;
   }
 }
 

@@ -210,9 +210,7 @@ EXAMPLE(aclnnGtScalar, RoundsARealScalarAndKeepsAWholeOne) {
 
 void JudgePower(Argument& out, int64_t i, aclDataType result, Real base, Real exponent) {
   if (!IsInteger(result)) {
-    // The C library gives 1 for NaN^0 and 1^NaN only if the NaN is quiet.
-    const Real right = std::pow(base, std::isnan(exponent) ? kNan : exponent);
-    return Judge(out, i, result, exponent == 0 ? 1 : right, result == ACL_DOUBLE ? 2 : 0.51);
+    return Judge(out, i, result, std::pow(base, exponent), result == ACL_DOUBLE ? 2 : 0.51);
   }
   if (exponent < 0)
     return Judge(out, i, result, std::fabs(base) == 1 ? std::pow(base, exponent) : 0);

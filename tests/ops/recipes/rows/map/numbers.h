@@ -43,6 +43,7 @@ inline Real Wrapped(aclDataType dtype, uint64_t bits) {
 // The value as the dtype holds it.
 inline Real Held(aclDataType dtype, Real value) {
   if (IsInteger(dtype)) return Wrapped(dtype, Modular(value));
+  if (std::isnan(value)) return value;
   if (dtype == ACL_DOUBLE) return static_cast<double>(value);
   if (dtype == ACL_FLOAT) return static_cast<float>(value);
   const Element element = Encode(dtype, static_cast<double>(value));
