@@ -82,10 +82,8 @@ class CudaBackend final : public Backend {
   // Selection counts digits and moves no elements, so a stream's scratch is enough for every step.
   Status GetWorkspaceBytes(const Step& step, uint64_t* bytes) const override {
     *bytes = 0;
-    const bool converts =
-        std::holds_alternative<Copy>(step.kind) && step.inputs[0].dtype != step.outputs[0].dtype;
     const auto has_kernels = []<class Kind>(const Kind&) { return HasKernels<Kind>; };
-    return std::visit(has_kernels, step.kind) && !converts ? Status() : Refusal();
+    return std::visit(has_kernels, step.kind) ? Status() : Refusal();
   }
 
   Status CreateQueue(int device, std::unique_ptr<Queue>* queue) override {

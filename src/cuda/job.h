@@ -63,6 +63,7 @@ struct Job {
 
 // Each queues the kernels of a step, and waits for nothing.
 Status Run(const Job& job, const Copy& copy);
+Status Run(const Job& job, const Fill& fill);
 Status Run(const Job& job, const Map& map);
 Status Run(const Job& job, const Rowwise& rowwise);
 Status Run(const Job& job, const Select& select);

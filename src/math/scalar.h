@@ -42,10 +42,15 @@ struct Scalar {
   // NOLINTNEXTLINE(google-explicit-constructor): formulas mix values and constants
   FOOTHILL_MATH Scalar(T number) : value(number) {}
 
-  friend FOOTHILL_MATH Scalar operator-(Scalar a) { return -a.value; }
-  friend FOOTHILL_MATH Scalar operator+(Scalar a, Scalar b) { return a.value + b.value; }
-  friend FOOTHILL_MATH Scalar operator-(Scalar a, Scalar b) { return a.value - b.value; }
-  friend FOOTHILL_MATH Scalar operator*(Scalar a, Scalar b) { return a.value * b.value; }
+  // The value in a type whose arithmetic cannot overflow.
+  FOOTHILL_MATH std::conditional_t<std::is_integral_v<T>, Unsigned, T> Wrapping() const {
+    return value;
+  }
+
+  friend FOOTHILL_MATH Scalar operator-(Scalar a) { return -a.Wrapping(); }
+  friend FOOTHILL_MATH Scalar operator+(Scalar a, Scalar b) { return a.Wrapping() + b.Wrapping(); }
+  friend FOOTHILL_MATH Scalar operator-(Scalar a, Scalar b) { return a.Wrapping() - b.Wrapping(); }
+  friend FOOTHILL_MATH Scalar operator*(Scalar a, Scalar b) { return a.Wrapping() * b.Wrapping(); }
   friend FOOTHILL_MATH Scalar operator/(Scalar a, Scalar b) { return a.value / b.value; }
   friend FOOTHILL_MATH Scalar operator&(Scalar a, Scalar b) { return a.value & b.value; }
   friend FOOTHILL_MATH Scalar operator^(Scalar a, Scalar b) { return a.value ^ b.value; }
@@ -60,11 +65,26 @@ struct Scalar {
     return mask.value ? a.value : b.value;
   }
   friend FOOTHILL_MATH Scalar MulAdd(Scalar a, Scalar b, Scalar c) {
-    return std::fma(a.value, b.value, c.value);
+    if constexpr (std::is_integral_v<T>) {
+      return a * b + c;
+    } else {
+      return std::fma(a.value, b.value, c.value);
+    }
   }
   friend FOOTHILL_MATH Scalar Min(Scalar a, Scalar b) { return std::fmin(a.value, b.value); }
   friend FOOTHILL_MATH Scalar Max(Scalar a, Scalar b) { return std::fmax(a.value, b.value); }
   friend FOOTHILL_MATH Scalar Round(Scalar a) { return std::rint(a.value); }
+  friend FOOTHILL_MATH Scalar Sqrt(Scalar a) { return std::sqrt(a.value); }
+  friend FOOTHILL_MATH Scalar CopySign(Scalar a, Scalar b) {
+    return std::copysign(a.value, b.value);
+  }
+  friend FOOTHILL_MATH Scalar Abs(Scalar a) {
+    if constexpr (std::is_integral_v<T>) {
+      return a.value < 0 ? -a : a;
+    } else {
+      return std::fabs(a.value);
+    }
+  }
 
   friend FOOTHILL_MATH Scalar<Unsigned> Bits(Scalar a) { return BitCast<Unsigned>(a.value); }
   friend FOOTHILL_MATH Scalar<Real> FromBits(Scalar bits) { return BitCast<Real>(bits.value); }
@@ -75,6 +95,11 @@ struct Scalar {
     return static_cast<Real>(bits.value);
   }
 };
+
+template <class Function, class T, class... More>
+FOOTHILL_MATH Scalar<T> EachLane(const Function& function, Scalar<T> first, More... more) {
+  return function(first.value, more.value...);
+}
 
 // The steps of a GPU's own division, less the test and the branch for extreme exponents.
 FOOTHILL_MATH Scalar<float> ModerateQuotient(Scalar<float> a, Scalar<float> b) {

@@ -77,6 +77,18 @@ foreach(shard 0 1)
     ENVIRONMENT GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${shard} "FOOTHILL_KERNEL_LOG=${log}")
   set_tests_properties(cuda.ops.${shard} PROPERTIES FIXTURES_SETUP kernel_logs)
 endforeach()
+# The elementwise operators, and those that convert or fill.
+set(map_tests aclnn*-*/Large:aclnnRotary*)
+string(JOIN ":" movement_tests aclnnCast.* aclnnInplaceCopy.* aclnnCat.* aclnnInplaceFillScalar.*
+  aclnnInplaceZero.* aclnnConstantPadNd.* aclnnIm2col.*-*/Large)
+foreach(family map movement)
+  foothill_cuda_test(ops.${family} emulated
+    ops_${family}_test --gtest_filter=${${family}_tests} --gtest_brief=1)
+  set(log "${CMAKE_CURRENT_BINARY_DIR}/kernels.${family}.log")
+  list(APPEND logs "${log}")
+  set_property(TEST cuda.ops.${family} APPEND PROPERTY ENVIRONMENT "FOOTHILL_KERNEL_LOG=${log}")
+  set_tests_properties(cuda.ops.${family} PROPERTIES FIXTURES_SETUP kernel_logs)
+endforeach()
 add_test(NAME cuda.every_kernel
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/every_kernel.sh" $<TARGET_FILE:emulated> ${logs})
 set_tests_properties(cuda.every_kernel PROPERTIES LABELS cuda FIXTURES_REQUIRED kernel_logs)

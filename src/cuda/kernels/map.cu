@@ -1,8 +1,10 @@
-// Map and Copy steps. Where the innermost axis is dense and aligned, a thread takes 16 bytes of
-// each input at a time, in a kernel for that element type. All else goes element by element through
-// one kernel for each functor, which converts in registers. Both load several items before they
-// store one, to have enough loads in flight.
+// Map, Copy and Fill steps. Where the innermost axis is dense and aligned, a thread takes 16 bytes
+// of each input at a time, in a kernel for that functor and element type. All else goes element by
+// element and converts in registers. Both load several items before they store one, to have enough
+// loads in flight. Only the most used functors have kernels of their own; the rest share one, which
+// keeps the build short.
 
+#include <type_traits>
 #include <variant>
 
 #include "cuda/job.h"
@@ -86,8 +88,100 @@ struct Identity {
   static constexpr int kInputs = 1;
 };
 
+// Any functor on numbers, chosen as the kernel runs. An input that it lacks reads as 0.
+struct AnyFunctor {
+  static constexpr int kInputs = 2;
+  Map map;
+};
+
 template <class Functor>
-constexpr bool kIsReal = Functor::kDomain == math::Domain::kReal;
+constexpr bool kIsReal = Functor::kDomain != math::Domain::kTruth;
+
+template <class Functor, class... Listed>
+constexpr bool kIsOneOf = (std::is_same_v<Functor, Listed> || ...);
+
+// These have an element kernel of their own, and their operands have one dtype if they are floats.
+template <class Functor>
+constexpr bool kStandsAlone = !kIsReal<Functor> || Functor::kDomain == math::Domain::kFloat;
+
+template <class Functor>
+constexpr bool kHasChunks =
+    kStandsAlone<Functor> ||
+    kIsOneOf<Functor, math::Plus, math::Times, math::Affine, math::Silu, math::SwiGlu, math::Gelu>;
+
+// T is float, double or int64_t, and the last is for BOOL and integer dtypes alone.
+template <class T>
+FOOTHILL_DEVICE T NumberFrom(uint64_t bits, DType dtype) {
+  if constexpr (std::is_floating_point_v<T>) {
+    if (dtype == DType::kFloat) return BitCast<float>(static_cast<uint32_t>(bits));
+    if (dtype == DType::kFloat16)
+      return Widen<float>(static_cast<Float16>(static_cast<uint16_t>(bits))).value;
+    if (dtype == DType::kBFloat16)
+      return Widen<float>(static_cast<BFloat16>(static_cast<uint16_t>(bits))).value;
+    if (dtype == DType::kDouble) return static_cast<T>(BitCast<double>(bits));
+  }
+  auto whole = static_cast<int64_t>(bits);
+  if (dtype == DType::kBool) whole = bits != 0 ? 1 : 0;
+  if (dtype == DType::kInt8)
+    whole = static_cast<int8_t>(bits);  // NOLINT(bugprone-signed-char-misuse)
+  if (dtype == DType::kInt16) whole = static_cast<int16_t>(bits);
+  if (dtype == DType::kInt32) whole = static_cast<int32_t>(bits);
+  return static_cast<T>(whole);
+}
+
+// Converts as a Copy does. A complex number gets the value as its real part.
+template <class T>
+FOOTHILL_DEVICE uint64_t BitsFrom(T value, DType dtype) {
+  using Real = std::conditional_t<std::is_integral_v<T>, float, T>;
+  const Scalar<Real> real = static_cast<Real>(value);
+  if (dtype == DType::kFloat || dtype == DType::kComplex64)
+    return BitCast<uint32_t>(Narrow<float>(real));
+  if (dtype == DType::kFloat16) return static_cast<uint16_t>(Narrow<Float16>(real));
+  if (dtype == DType::kBFloat16) return static_cast<uint16_t>(Narrow<BFloat16>(real));
+  if (dtype == DType::kDouble || dtype == DType::kComplex128) {
+    return BitCast<uint64_t>(static_cast<double>(value));
+  }
+  if (dtype == DType::kBool) return value != 0 ? 1 : 0;
+  if constexpr (std::is_floating_point_v<T>) {
+    const uint64_t limit = uint64_t{1} << (dtype == DType::kInt64 ? 63 : 31);
+    if (value >= static_cast<T>(limit)) return limit - 1;
+    if (!(value > -static_cast<T>(limit))) return value < 0 ? 0 - limit : 0;
+  }
+  return static_cast<int64_t>(value);
+}
+
+template <class T, size_t kIndex = 0>
+FOOTHILL_DEVICE Scalar<T> ApplyAny(const Map::Functor& any, Scalar<T> x, Scalar<T> y) {
+  if constexpr (kIndex == std::variant_size_v<Map::Functor>) {
+    return x;
+  } else {
+    using Functor = std::variant_alternative_t<kIndex, Map::Functor>;
+    if constexpr (!kStandsAlone<Functor> && math::Holds<T>(Functor::kDomain)) {
+      if (const Functor* functor = std::get_if<kIndex>(&any)) {
+        if constexpr (Functor::kInputs == 1) {
+          return functor->template Apply<math::Precision::kFull>(x);
+        } else {
+          return functor->template Apply<math::Precision::kFull>(x, y);
+        }
+      }
+    }
+    return ApplyAny<T, kIndex + 1>(any, x, y);
+  }
+}
+
+// INT32 is computed in 64 bits, and wrapped at the end.
+template <class T>
+__device__ __attribute__((noinline)) uint64_t Evaluate(const MapArguments<AnyFunctor>& a,
+                                                       uint64_t x, uint64_t y) {
+  const Map& map = a.functor.map;
+  T result = ApplyAny<T>(map.functor, NumberFrom<T>(x, a.operands[1].dtype),
+                         NumberFrom<T>(y, a.operands[2].dtype))
+                 .value;
+  if constexpr (std::is_integral_v<T>) {
+    if (map.computed == DType::kInt32) result = static_cast<int32_t>(result);
+  }
+  return BitsFrom(result, a.operands[0].dtype);
+}
 
 // One result from input(0), and input(1) if the functor takes two. T is their type in memory, or
 // for truth values an integer of its size.
@@ -116,6 +210,11 @@ template <class Functor>
 FOOTHILL_DEVICE Raw ApplyToRaw(const MapArguments<Functor>& a, const Raw (&x)[Functor::kInputs]) {
   if constexpr (std::is_same_v<Functor, Identity>) {
     return x[0];
+  } else if constexpr (std::is_same_v<Functor, AnyFunctor>) {
+    const DType computed = a.functor.map.computed;
+    if (computed == DType::kFloat) return {Evaluate<float>(a, x[0].low, x[1].low), 0};
+    if (computed == DType::kDouble) return {Evaluate<double>(a, x[0].low, x[1].low), 0};
+    return {Evaluate<int64_t>(a, x[0].low, x[1].low), 0};
   } else if constexpr (kIsReal<Functor>) {
     return WithFloatType(a.operands[0].dtype, [&](auto type) {
       using T = decltype(type);
@@ -187,6 +286,7 @@ __global__ void __launch_bounds__(kBlockThreads)
       a,
       [&](int i, const Offsets& offsets) {
         FOOTHILL_UNROLL for (int k = 0; k < Functor::kInputs; ++k) {
+          if (std::is_same_v<Functor, AnyFunctor> && a.operands[k + 1].base == nullptr) continue;
           x[i][k] = LoadRaw(a.operands[k + 1], offsets[k + 1]);
         }
       },
@@ -198,13 +298,6 @@ MapArguments<Functor> ArgumentsOf(const Job& job, const Functor& functor, const 
   MapArguments<Functor> a{functor, {}, Locator(space), 0, space.Count()};
   for (int k = 0; k < job.OperandCount(); ++k) a.operands[k] = OperandAt(job, k);
   return a;
-}
-
-template <class Functor>
-Status StartElements(const Job& job, const MapArguments<Functor>& a) {
-  if (a.begin == a.end) return {};
-  return job.Start(MapElements<Functor>, a,
-                   DivideUp(a.end - a.begin, kBlockThreads * kElementsPerThread));
 }
 
 // How many of the first elements MapChunks can take. Its operands have one size, except that a
@@ -225,40 +318,79 @@ int64_t ChunkedCount(const MapArguments<Functor>& a, const Space& space) {
   return a.end - a.end % width;
 }
 
+// Starts MapChunks on as many of the first elements as it can take, and tells how many.
 template <class Functor>
-Status RunMap(const Job& job, const Functor& functor) {
-  const Space space = Space::MemoryOrder(job.step, 0);
-  MapArguments<Functor> rest = ArgumentsOf(job, functor, space);
-  MapArguments<Functor> chunks = rest;
-  rest.begin = chunks.end = ChunkedCount(rest, space);
+Status StartChunks(const Job& job, const Functor& functor, const Space& space, int64_t* taken) {
+  MapArguments<Functor> a = ArgumentsOf(job, functor, space);
+  *taken = a.end = ChunkedCount(a, space);
+  if (a.end == 0) return {};
   const auto start = [&](auto type) {
     using T = decltype(type);
-    return job.Start(MapChunks<Functor, T>, chunks,
-                     DivideUp(chunks.end, kBlockThreads * kChunksPerThread * kChunkSize<T>));
+    return job.Start(MapChunks<Functor, T>, a,
+                     DivideUp(a.end, kBlockThreads * kChunksPerThread * kChunkSize<T>));
   };
-  if (chunks.end > 0) {
-    if constexpr (kIsReal<Functor>) {
-      FOOTHILL_TRY(WithFloatType(chunks.operands[1].dtype, start));
-    } else {
-      FOOTHILL_TRY(WithWord(chunks.operands[1].size, start));
-    }
+  if constexpr (kIsReal<Functor>) {
+    return WithFloatType(a.operands[1].dtype, start);
+  } else {
+    return WithWord(a.operands[1].size, start);
   }
-  return StartElements(job, rest);
+}
+
+template <class Functor>
+Status StartElements(const Job& job, const Functor& functor, const Space& space, int64_t first) {
+  MapArguments<Functor> a = ArgumentsOf(job, functor, space);
+  a.begin = first;
+  if (a.begin == a.end) return {};
+  return job.Start(MapElements<Functor>, a,
+                   DivideUp(a.end - a.begin, kBlockThreads * kElementsPerThread));
+}
+
+template <class Functor>
+Status RunMap(const Job& job, const Map& map, const Functor& functor) {
+  const Space space = Space::MemoryOrder(job.step, 0);
+  int64_t taken = 0;
+  if constexpr (kHasChunks<Functor>) {
+    const DType dtype = job.TypeOf(0);
+    const bool one_float_type = map.computed == DType::kFloat && kFloatTypes.Contains(dtype) &&
+                                job.TypeOf(1) == dtype && job.TypeOf(Functor::kInputs) == dtype;
+    if (!kIsReal<Functor> || one_float_type) FOOTHILL_TRY(StartChunks(job, functor, space, &taken));
+  }
+  if constexpr (kStandsAlone<Functor>) {
+    return StartElements(job, functor, space, taken);
+  } else {
+    return StartElements(job, AnyFunctor{map}, space, taken);
+  }
+}
+
+template <class Functor>
+Status RunCopy(const Job& job, const Functor& functor) {
+  // Where elements may share an address, one thread writes them in order, so that the last wins.
+  if (job.step.outputs[0].MayOverlapItself()) {
+    return job.Start(MapElements<Functor>, ArgumentsOf(job, functor, Space::RowMajor(job.step)), 1,
+                     1);
+  }
+  return StartElements(job, functor, Space::MemoryOrder(job.step, 0), 0);
 }
 
 }  // namespace
 
 Status Run(const Job& job, const Map& map) {
-  return std::visit([&](const auto& functor) { return RunMap(job, functor); }, map.functor);
+  return std::visit([&](const auto& functor) { return RunMap(job, map, functor); }, map.functor);
 }
 
 Status Run(const Job& job, const Copy& /*copy*/) {
-  // Where elements may share an address, one thread writes them in order, so that the last wins.
-  if (job.step.outputs[0].MayOverlapItself()) {
-    return job.Start(MapElements<Identity>, ArgumentsOf(job, Identity(), Space::RowMajor(job.step)),
-                     1, 1);
-  }
-  return StartElements(job, ArgumentsOf(job, Identity(), Space::MemoryOrder(job.step, 0)));
+  const DType from = job.TypeOf(1);
+  if (from == job.TypeOf(0)) return RunCopy(job, Identity());
+  DType computed = from == DType::kDouble ? from : DType::kInt64;
+  if (kFloatTypes.Contains(from)) computed = DType::kFloat;
+  return RunCopy(job, AnyFunctor{{math::Affine(), computed}});
+}
+
+Status Run(const Job& job, const Fill& fill) {
+  // The missing input is 0, which is always replaced.
+  const math::Threshold constant{{}, Number::Integer(0), fill.value};
+  const bool real = fill.value.kind == Number::Kind::kReal;
+  return RunCopy(job, AnyFunctor{{constant, real ? DType::kDouble : DType::kInt64}});
 }
 
 }  // namespace foothill::cuda
