@@ -9,6 +9,7 @@
 #include "cpu/kernels/access.h"
 #include "cpu/kernels/lookup.h"
 #include "cpu/kernels/movement/line.h"
+#include "cpu/kernels/movement/lookup.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
@@ -99,11 +100,24 @@ void CopyTile(const Tile& source, const Tile& target) {
   }
   for (int64_t row = 0; row < from.rows; ++row) {
     CopyLine<kSize>(from.data + row * from.row_stride, from.column_stride,
-                    to.data + row * to.row_stride, to.column_stride, from.columns);
+                    to.data + row * to.row_stride, to.column_stride, from.columns,
+                    {from.row_stride, to.row_stride});
   }
 }
 
 }  // namespace
+
+void StreamRun(const std::byte* from, std::byte* to, int64_t bytes) {
+  const Tag<uint8_t> d;
+  int64_t i = std::min(bytes, BytesToAlignment(to, kVectorBytes));
+  CopyShortRun(from, to, i);
+  for (; i + kVectorBytes <= bytes; i += kVectorBytes) {
+    Prefetch<1>(from + i);
+    hn::Stream(hn::LoadU(d, reinterpret_cast<const uint8_t*>(from + i)), d,
+               reinterpret_cast<uint8_t*>(to + i));
+  }
+  CopyShortRun(from + i, to + i, bytes - i);
+}
 
 CopyKernel FindCopy(int element_bytes) {
   return WithSize(element_bytes, [](auto size) -> CopyKernel { return CopyTile<size()>; });

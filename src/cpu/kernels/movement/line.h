@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstring>
 #include <type_traits>
 
@@ -21,6 +22,68 @@ auto WithSize(int element_bytes, const Function& function) {
 template <int kSize>
 using WordOf = hwy::UnsignedFromSize<std::min(kSize, 8)>;
 
+// How many bytes on the next line begins, on either side, so that it can be prefetched.
+struct NextLine {
+  int64_t from = 0;
+  int64_t to = 0;
+};
+
+// Copies less than a vector as two pieces that may overlap, which is faster than a masked store.
+template <int64_t kPiece = kVectorBytes / 2>
+HWY_INLINE void CopyPieces(const void* from, void* to, int64_t bytes) {
+  if (bytes >= kPiece) {
+    std::memcpy(to, from, kPiece);
+    std::memcpy(static_cast<std::byte*>(to) + bytes - kPiece,
+                static_cast<const std::byte*>(from) + bytes - kPiece, kPiece);
+  } else if constexpr (kPiece > 1) {
+    CopyPieces<kPiece / 2>(from, to, bytes);
+  }
+}
+
+HWY_NOINLINE inline void CopyShortRun(const void* from, void* to, int64_t bytes) {
+  CopyPieces(from, to, bytes);
+}
+
+// Whole vectors, of which the first and the last may overlap the aligned ones between. Only a long
+// run repays the time that memcpy takes to start.
+HWY_INLINE void CopyRun(const std::byte* from, std::byte* to, int64_t bytes, NextLine next) {
+  constexpr int64_t kLongRun = 8192;
+  const Tag<uint8_t> d;
+  const auto* source = reinterpret_cast<const uint8_t*>(from);
+  auto* target = reinterpret_cast<uint8_t*>(to);
+  if (bytes < kVectorBytes) return CopyShortRun(from, to, bytes);
+  if (bytes >= kLongRun) {
+    std::memcpy(to, from, bytes);
+    return;
+  }
+  const int64_t last = bytes - kVectorBytes;
+  hn::StoreU(hn::LoadU(d, source), d, target);
+  for (int64_t i = BytesToAlignment(to + 1, kVectorBytes) + 1; i < last; i += kVectorBytes) {
+    Prefetch<1>(from + i, next.from);
+    Prefetch<1>(to + i, next.to);
+    hn::Store(hn::LoadU(d, source + i), d, target + i);
+  }
+  hn::StoreU(hn::LoadU(d, source + last), d, target + last);
+}
+
+// Sets adjacent elements in the same way.
+template <class Word>
+HWY_INLINE void FillRun(Word value, Word* target, int64_t count) {
+  const Tag<Word> d;
+  const auto values = hn::Set(d, value);
+  if (count < kLanes<Word>) {
+    alignas(kVectorBytes) std::array<Word, kLanes<Word>> lanes;
+    hn::Store(values, d, lanes.data());
+    return CopyShortRun(lanes.data(), target, count * sizeof(Word));
+  }
+  const int64_t last = count - kLanes<Word>;
+  hn::StoreU(values, d, target);
+  int64_t i = BytesToAlignment(target + 1, kVectorBytes) / int64_t{sizeof(Word)} + 1;
+#pragma GCC unroll 2
+  for (; i < last; i += kLanes<Word>) hn::StoreU(values, d, target + i);
+  hn::StoreU(values, d, target + last);
+}
+
 // Copies the first elements of a line into adjacent ones, and returns how many.
 template <class Word>
 HWY_INLINE int64_t GatherVectors(const std::byte* from, int64_t stride, std::byte* to,
@@ -34,11 +97,8 @@ HWY_INLINE int64_t GatherVectors(const std::byte* from, int64_t stride, std::byt
   if (stride == 0) {
     Word value = 0;
     std::memcpy(&value, from, kSize);
-    for (; i + kStep <= count; i += kStep) hn::StoreU(hn::Set(d, value), d, target + i);
-    if (i > 0 && i < count) {
-      hn::StoreU(hn::Set(d, value), d, target + count - kStep);
-      i = count;
-    }
+    FillRun(value, target, count);
+    i = count;
   } else if (stride == -kSize) {
     for (; i + kStep <= count; i += kStep) {
       hn::StoreU(hn::Reverse(d, hn::LoadU(d, source - i - (kStep - 1))), d, target + i);
@@ -54,16 +114,35 @@ HWY_INLINE int64_t GatherVectors(const std::byte* from, int64_t stride, std::byt
   return i;
 }
 
+// Copies the first elements of a dense line to every other place, and returns how many. Only
+// AVX-512 can leave the places in between untouched.
+template <class Word>
+HWY_INLINE int64_t SpreadVectors(const std::byte* from, std::byte* to, int64_t count) {
+  int64_t i = 0;
+  if constexpr (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 && sizeof(Word) < 8) {
+    const Tag<Word> d;
+    const hn::RepartitionToWide<Tag<Word>> wide;
+    const hn::Half<Tag<Word>> half;
+    const auto even = hn::TestBit(hn::Iota(d, 1), hn::Set(d, 1));
+    auto* target = reinterpret_cast<Word*>(to);
+    for (; i + kLanes<Word> / 2 < count; i += kLanes<Word> / 2) {
+      const auto words = hn::LoadU(half, reinterpret_cast<const Word*>(from) + i);
+      Prefetch<kVectorBytes>(target + 2 * i);
+      hn::BlendedStore(hn::BitCast(d, hn::PromoteTo(wide, words)), even, d, target + 2 * i);
+    }
+  }
+  return i;
+}
+
 template <int kSize>
 HWY_INLINE void CopyLine(const std::byte* from, int64_t from_stride, std::byte* to,
-                         int64_t to_stride, int64_t count) {
+                         int64_t to_stride, int64_t count, NextLine next) {
   int64_t i = 0;
   if (to_stride == kSize) {
-    if (from_stride == kSize) {
-      std::memcpy(to, from, count * kSize);
-      return;
-    }
+    if (from_stride == kSize) return CopyRun(from, to, count * kSize, next);
     if constexpr (kSize <= 8) i = GatherVectors<WordOf<kSize>>(from, from_stride, to, count);
+  } else if (to_stride == 2 * kSize && from_stride == kSize) {
+    i = SpreadVectors<WordOf<kSize>>(from, to, count);
   }
 #pragma GCC unroll 4
   for (; i < count; ++i) std::memcpy(to + i * to_stride, from + i * from_stride, kSize);

@@ -6,6 +6,8 @@ namespace foothill::cpu::FOOTHILL_ISA {
 constinit const MovementKernels kMovement = {
     .gather = FindGather,
     .scatter = FindScatter,
+    .triangle = FindTriangle,
+    .stream = StreamRun,
     .find_outside = FindOutside,
     .ramp = WriteRamp,
 };
