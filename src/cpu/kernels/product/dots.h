@@ -122,14 +122,9 @@ HWY_NOINLINE void DotTiles(const product::Multiplication& work, int64_t first_ro
           x[row].raw[0] = even;
         }
       }
-      // Quantised columns are short and follow each other, so one request serves several.
-      if constexpr (F::kScaled)
-        Prefetch<F::Bytes(kColumns * kStep)>(b[0], F::Bytes(kColumns * k) + ahead);
       FOOTHILL_UNROLL for (int j = 0; j < kColumns; ++j) {
-        if constexpr (!F::kScaled) {
-          Prefetch<F::Bytes(kStep), kStreams ? Cache::kFirstLevel : Cache::kSecondLevel>(
-              b[j] + F::Bytes(k), ahead);
-        }
+        Prefetch<F::Bytes(kStep), kStreams ? Cache::kFirstLevel : Cache::kSecondLevel>(
+            b[j] + F::Bytes(k), ahead);
         Pair<T> w = LoadPair<Stored>(b[j] + F::Bytes(k), count);
         if constexpr (F::kScaled) {
           const Pair<T> factor = scale[j][(scales.first + k) >> scales.shift];
