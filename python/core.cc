@@ -1,0 +1,144 @@
+// The extension module foothill._core: the C interface's operators, on borrowed arrays.
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <memory>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "aclnnop/aclnn_kthvalue.h"
+#include "aclnnop/aclnn_logical_and.h"
+#include "aclnnop/aclnn_logical_not.h"
+#include "aclnnop/aclnn_logical_or.h"
+#include "aclnnop/aclnn_logical_xor.h"
+#include "aclnnop/aclnn_logit.h"
+#include "aclnnop/aclnn_logit_grad.h"
+#include "aclnnop/aclnn_logsoftmax.h"
+#include "aclnnop/aclnn_logsoftmax_backward.h"
+#include "aclnnop/aclnn_median.h"
+#include "aclnnop/aclnn_sim_thread_exponential.h"
+#include "aclnnop/aclnn_softmax.h"
+#include "aclnnop/aclnn_softmax_backward.h"
+#include "borrowed.h"
+#include "foothill/catalog.h"
+#include "foothill/foothill.h"
+
+namespace foothill::python {
+namespace {
+
+using PhaseTwo = aclnnStatus (*)(void*, uint64_t, aclOpExecutor*, aclrtStream);
+
+const char* CheckText(const char* text) {
+  if (text == nullptr) Check(ACL_ERROR_INVALID_PARAM);
+  return text;
+}
+
+void EnterCpu() {
+  thread_local bool entered = false;
+  if (entered) return;
+  if (const std::string backend = CheckText(foothillGetBackendName()); backend != "cpu") {
+    throw Error("FOOTHILL_BACKEND is " + backend + "; expected cpu, where the arrays are");
+  }
+  Check(aclrtSetDevice(0));
+  entered = true;
+}
+
+void Launch(PhaseTwo phase_two, uint64_t workspace_size, aclOpExecutor* executor) {
+  void* address = nullptr;
+  if (workspace_size > 0) {
+    std::unique_ptr<aclOpExecutor, decltype(&aclDestroyAclOpExecutor)> unused(
+        executor, aclDestroyAclOpExecutor);
+    Check(aclrtMalloc(&address, workspace_size, ACL_MEM_MALLOC_HUGE_FIRST));
+    executor = unused.release();
+  }
+  const std::unique_ptr<void, decltype(&aclrtFree)> workspace(address, aclrtFree);
+  Check(phase_two(address, workspace_size, executor, nullptr));
+  Check(aclrtSynchronizeStream(nullptr));
+}
+
+// How Python passes an argument of phase one.
+template <class T>
+using Passed = std::conditional_t<std::is_pointer_v<T>, const Borrowed&, T>;
+
+template <class T>
+T Lend(T value) {
+  return value;
+}
+Descriptor Lend(const Borrowed& array) { return Descriptor(array); }
+
+// The function takes phase one's arguments but the last two, and returns when the work is done.
+template <class... Argument>
+void Bind(nb::module_& module, const char* name, aclnnStatus (*phase_one)(Argument...),
+          PhaseTwo phase_two) {
+  using Arguments = std::tuple<Argument...>;
+  [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+    module.def(name, [=](Passed<std::tuple_element_t<kIndex, Arguments>>... arguments) {
+      const nb::gil_scoped_release released;
+      EnterCpu();
+      [&](const auto&... lent) {
+        uint64_t workspace_size = 0;
+        aclOpExecutor* executor = nullptr;
+        Check(phase_one(lent..., &workspace_size, &executor));
+        Launch(phase_two, workspace_size, executor);
+      }(Lend(arguments)...);
+    });
+  }
+  (std::make_index_sequence<sizeof...(Argument) - 2>());
+}
+
+std::vector<std::pair<std::string, std::string>> Operators() {
+  std::vector<std::pair<std::string, std::string>> operators;
+  for (size_t i = 0; i < foothillGetOperatorCount(); ++i) {
+    const char* name = nullptr;
+    const char* dtypes = nullptr;
+    Check(foothillGetOperator(i, &name, &dtypes));
+    operators.emplace_back(name, dtypes);
+  }
+  return operators;
+}
+
+uint32_t DeviceCount() {
+  uint32_t count = 0;
+  Check(aclrtGetDeviceCount(&count));
+  return count;
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's own
+NB_MODULE(_core, module) {
+  const nb::exception<Error> error(module, "Error", PyExc_RuntimeError);
+  nb::class_<Borrowed>(module, "Borrowed").def(nb::init<const char*, nb::handle, bool, bool>());
+
+  module.def("version", foothillGetVersion);
+  module.def("backend", [] { return CheckText(foothillGetBackendName()); });
+  module.def("instruction_set", [] { return CheckText(foothillGetInstructionSet()); });
+  module.def("device_count", DeviceCount);
+  module.def("thread_count", foothillGetThreadCount);
+  module.def("operators", Operators);
+
+#define FOOTHILL_BIND(name) Bind(module, #name, aclnn##name##GetWorkspaceSize, aclnn##name)
+  FOOTHILL_BIND(Kthvalue);
+  FOOTHILL_BIND(LogicalAnd);
+  FOOTHILL_BIND(LogicalNot);
+  FOOTHILL_BIND(LogicalOr);
+  FOOTHILL_BIND(LogicalXor);
+  FOOTHILL_BIND(Logit);
+  FOOTHILL_BIND(LogitGrad);
+  FOOTHILL_BIND(LogSoftmax);
+  FOOTHILL_BIND(LogSoftmaxBackward);
+  FOOTHILL_BIND(Median);
+  FOOTHILL_BIND(MedianDim);
+  FOOTHILL_BIND(NanMedian);
+  FOOTHILL_BIND(NanMedianDim);
+  FOOTHILL_BIND(SimThreadExponential);
+  FOOTHILL_BIND(Softmax);
+  FOOTHILL_BIND(SoftmaxBackward);
+}
+
+}  // namespace foothill::python

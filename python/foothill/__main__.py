@@ -1,0 +1,5 @@
+import sys
+
+from foothill._command import main
+
+sys.exit(main())

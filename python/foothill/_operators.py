@@ -1,0 +1,212 @@
+"""Each function makes its outputs and leaves every check of their arguments to the library."""
+
+import math
+import operator
+from collections.abc import Callable
+from itertools import zip_longest
+from typing import Any, NamedTuple, TypeVar, overload
+
+from foothill import _core
+from foothill._arrays import borrow, draw_seed, empty
+
+Array = TypeVar("Array")
+Run = Callable[..., None]
+
+
+class ValuesAndIndices(NamedTuple):
+    values: Any
+    indices: Any
+
+
+def _into(
+    run: Run, arguments: tuple[object, ...], out: Array | None, model: Array, *changes: Any
+) -> Array:
+    """Runs an operator whose last argument is `out`, or else a new array like the model."""
+    result: Array = empty(model, *changes) if out is None else out
+    run(*arguments, borrow("out", result, writable=True))
+    return result
+
+
+def _eps(eps: float | None) -> float:
+    return -1.0 if eps is None else float(eps)
+
+
+def logit(input: Array, eps: float | None = None, *, out: Array | None = None) -> Array:
+    """ln(x / (1 - x)), of the input clamped to [eps, 1 - eps] if eps is given."""
+    return _into(_core.Logit, (borrow("input", input), _eps(eps)), out, input)
+
+
+def logit_backward(
+    grad_output: Array, input: Array, eps: float | None = None, *, out: Array | None = None
+) -> Array:
+    """The gradient of logit's input."""
+    arguments = (borrow("input", input), borrow("grad_output", grad_output), _eps(eps))
+    return _into(_core.LogitGrad, arguments, out, input)
+
+
+def _forward(run: Run, input: Array, dim: int, dtype: Any, out: Any) -> Array:
+    if dtype is not None and out is not None and out.dtype != dtype:
+        raise ValueError(f"out has dtype {out.dtype}; expected {dtype}, which dtype asks for")
+    return _into(run, (borrow("input", input), dim), out, input, None, dtype)
+
+
+def softmax(input: Array, dim: int, dtype: Any = None, *, out: Array | None = None) -> Array:
+    """exp(x), divided by its sum along dim. `dtype` is the result's."""
+    return _forward(_core.Softmax, input, dim, dtype, out)
+
+
+def log_softmax(input: Array, dim: int, dtype: Any = None, *, out: Array | None = None) -> Array:
+    """The logarithm of softmax, without its underflow."""
+    return _forward(_core.LogSoftmax, input, dim, dtype, out)
+
+
+def _backward(run: Run, grad_output: Array, output: Array, dim: int, out: Any) -> Array:
+    arguments = (borrow("grad_output", grad_output), borrow("output", output), dim)
+    return _into(run, arguments, out, grad_output)
+
+
+def softmax_backward(
+    grad_output: Array, output: Array, dim: int, *, out: Array | None = None
+) -> Array:
+    """The gradient of softmax's input, given that of its output."""
+    return _backward(_core.SoftmaxBackward, grad_output, output, dim, out)
+
+
+def log_softmax_backward(
+    grad_output: Array, output: Array, dim: int, *, out: Array | None = None
+) -> Array:
+    """The gradient of log_softmax's input, given that of its output."""
+    return _backward(_core.LogSoftmaxBackward, grad_output, output, dim, out)
+
+
+def _broadcast(a: Any, b: Any) -> tuple[int, ...]:
+    """If the shapes do not broadcast, the library says so."""
+    pairs = zip_longest(reversed(a.shape), reversed(b.shape), fillvalue=1)
+    return tuple(n if m == 1 else m for m, n in pairs)[::-1]
+
+
+def _binary(run: Run, input: Array, other: Array, out: Array | None) -> Array:
+    arguments = (borrow("input", input), borrow("other", other))
+    return _into(run, arguments, out, input, _broadcast(input, other), "bool")
+
+
+def logical_or(input: Array, other: Array, *, out: Array | None = None) -> Array:
+    """Whether either is not zero. The inputs broadcast and may differ in dtype."""
+    return _binary(_core.LogicalOr, input, other, out)
+
+
+def logical_and(input: Array, other: Array, *, out: Array | None = None) -> Array:
+    """Whether neither is zero."""
+    return _binary(_core.LogicalAnd, input, other, out)
+
+
+def logical_xor(input: Array, other: Array, *, out: Array | None = None) -> Array:
+    """Whether exactly one is zero."""
+    return _binary(_core.LogicalXor, input, other, out)
+
+
+def logical_not(input: Array, *, out: Array | None = None) -> Array:
+    """Whether the input is zero."""
+    return _into(_core.LogicalNot, (borrow("input", input),), out, input, None, "bool")
+
+
+def logical_or_(input: Array, other: Array) -> Array:
+    return logical_or(input, other, out=input)
+
+
+def logical_and_(input: Array, other: Array) -> Array:
+    return logical_and(input, other, out=input)
+
+
+def logical_xor_(input: Array, other: Array) -> Array:
+    return logical_xor(input, other, out=input)
+
+
+def logical_not_(input: Array) -> Array:
+    return logical_not(input, out=input)
+
+
+def _int64(name: str, number: int) -> int:
+    """The same 64 bits, which the library reads as unsigned."""
+    number = operator.index(number)
+    if not -(2**63) <= number < 2**64:
+        raise ValueError(f"{name} is {number}; expected an integer of 64 bits")
+    return number - 2**64 if number >= 2**63 else number
+
+
+def exponential_(
+    input: Array,
+    lambd: float = 1.0,
+    *,
+    generator: Any = None,
+    seed: int | None = None,
+    offset: int = 0,
+) -> Array:
+    """Fills the input with exponentially distributed numbers of rate `lambd`.
+
+    `seed` and `offset` name a place in Foothill's random stream. Without a seed, one is drawn from
+    `generator`, which is NumPy's or PyTorch's as the input is.
+    """
+    array: Any = input
+    target = borrow("input", array, writable=True)
+    if seed is None:
+        seed = draw_seed(array, generator)
+    elif generator is not None:
+        raise ValueError("both seed and generator are given; expected one of them")
+    place = _int64("seed", seed), _int64("offset", offset)
+    _core.SimThreadExponential(target, math.prod(array.shape), float(lambd), *place)
+    return input
+
+
+def _along(
+    run: Run, input: Any, first: tuple[int, ...], dim: int, keepdim: bool, out: Any
+) -> ValuesAndIndices:
+    source = borrow("input", input)
+    if out is None:
+        axis = operator.index(dim) % max(input.ndim, 1)
+        middle = (1,) if keepdim and input.ndim else ()
+        shape = (*input.shape[:axis], *middle, *input.shape[axis + 1 :])
+        out = empty(input, shape), empty(input, shape, "int64")
+    if not isinstance(out, tuple | list) or len(out) != 2:
+        raise TypeError(f"out is a {type(out).__name__}; expected a pair of values and indices")
+    values, indices = (borrow("out", array, writable=True) for array in out)
+    run(source, *first, dim, bool(keepdim), values, indices)
+    return ValuesAndIndices(*out)
+
+
+@overload
+def median(input: Array, *, out: Array | None = None) -> Array: ...
+@overload
+def median(
+    input: Array, dim: int, keepdim: bool = False, *, out: tuple[Array, Array] | None = None
+) -> ValuesAndIndices: ...
+def median(input: Any, dim: int | None = None, keepdim: bool = False, *, out: Any = None) -> Any:
+    """The lower median of all elements, or those along dim with their indices. A NaN wins."""
+    if dim is None:
+        return _into(_core.Median, (borrow("input", input),), out, input, ())
+    return _along(_core.MedianDim, input, (), dim, keepdim, out)
+
+
+@overload
+def nanmedian(input: Array, *, out: Array | None = None) -> Array: ...
+@overload
+def nanmedian(
+    input: Array, dim: int, keepdim: bool = False, *, out: tuple[Array, Array] | None = None
+) -> ValuesAndIndices: ...
+def nanmedian(input: Any, dim: int | None = None, keepdim: bool = False, *, out: Any = None) -> Any:
+    """As median, among the elements that are not NaN."""
+    if dim is None:
+        return _into(_core.NanMedian, (borrow("input", input),), out, input, ())
+    return _along(_core.NanMedianDim, input, (), dim, keepdim, out)
+
+
+def kthvalue(
+    input: Array,
+    k: int,
+    dim: int = -1,
+    keepdim: bool = False,
+    *,
+    out: tuple[Array, Array] | None = None,
+) -> ValuesAndIndices:
+    """The k-th smallest elements along dim, counted from 1, with their indices."""
+    return _along(_core.Kthvalue, input, (k,), dim, keepdim, out)
