@@ -1,9 +1,13 @@
-/* The types of graph capture. Its calls are not provided. */
+/* Graph capture and replay. Models, and the update of task groups, are not provided. */
 #ifndef FOOTHILL_ACL_ACL_MDL_H_
 #define FOOTHILL_ACL_ACL_MDL_H_
 
 #include "acl/acl_base.h"
 #include "acl/acl_rt.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 typedef void* aclmdlRI;
 
@@ -18,5 +22,33 @@ typedef enum aclmdlRICaptureStatus FOOTHILL_ENUM_BASE {
   ACL_MODEL_RI_CAPTURE_STATUS_ACTIVE = 1,
   ACL_MODEL_RI_CAPTURE_STATUS_INVALIDATED = 2
 } aclmdlRICaptureStatus;
+
+/*
+ * From now on the stream's work is stored and not run. So is that of any stream which waits for an
+ * event recorded in the capture. Synchronising or querying such a stream or event is refused, and
+ * the capture goes on. Every mode allows allocation and blocking copies.
+ */
+ACL_FUNC_VISIBILITY aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
+
+/* ACTIVE and the graph being captured, or NONE and null. One of the pointers may be null. */
+ACL_FUNC_VISIBILITY aclError aclmdlRICaptureGetInfo(aclrtStream stream,
+                                                    aclmdlRICaptureStatus* status,
+                                                    aclmdlRI* modelRI);
+
+/* Ends the capture that began on this stream, for all the streams in it. */
+ACL_FUNC_VISIBILITY aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* modelRI);
+
+/*
+ * Submits the captured work to any stream, with the captured addresses. If memory runs out, or a
+ * captured external event or subscription is gone, the first part of it may have been submitted.
+ */
+ACL_FUNC_VISIBILITY aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream);
+
+/* Waits for replays that are not stalled. Those that are still run. */
+ACL_FUNC_VISIBILITY aclError aclmdlRIDestroy(aclmdlRI modelRI);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif /* FOOTHILL_ACL_ACL_MDL_H_ */

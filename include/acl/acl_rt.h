@@ -181,7 +181,17 @@ ACL_FUNC_VISIBILITY aclError aclrtMallocHost(void** hostPtr, size_t size);
 ACL_FUNC_VISIBILITY aclError aclrtFree(void* devPtr);
 ACL_FUNC_VISIBILITY aclError aclrtFreeHost(void* hostPtr);
 
-/* The current device's bytes, whatever the attribute. */
+/*
+ * Makes host memory like that of aclrtMallocHost, and fit for tensors, at the address *devPtr,
+ * which is ptr. Registered ranges may not overlap. It needs no current device.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHostRegisterType type,
+                                               void** devPtr);
+
+/* Waits as aclrtFree does. Stalled work still needs the memory. */
+ACL_FUNC_VISIBILITY aclError aclrtHostUnregister(void* ptr);
+
+/* The current device's bytes, whatever the attribute. FOOTHILL_MEMORY caps both. */
 ACL_FUNC_VISIBILITY aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total);
 
 /*
@@ -192,8 +202,8 @@ ACL_FUNC_VISIBILITY aclError aclrtMemcpy(void* dst, size_t destMax, const void* 
                                          aclrtMemcpyKind kind);
 
 /*
- * Copies in stream order. Host memory that is not from aclrtMallocHost has been read, or written,
- * when the call returns.
+ * Copies in stream order. Host memory that is neither from aclrtMallocHost nor registered has been
+ * read, or written, when the call returns.
  */
 ACL_FUNC_VISIBILITY aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src,
                                               size_t count, aclrtMemcpyKind kind,
@@ -205,11 +215,55 @@ ACL_FUNC_VISIBILITY aclError aclrtMemcpyAsyncWithCondition(void* dst, size_t des
                                                            aclrtMemcpyKind kind,
                                                            aclrtStream stream);
 
+/*
+ * Copy height rows of width bytes, as aclrtMemcpy and aclrtMemcpyAsync do. A pitch is the bytes
+ * from the start of one row to that of the next, and at least width.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch,
+                                           size_t width, size_t height, aclrtMemcpyKind kind);
+ACL_FUNC_VISIBILITY aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src,
+                                                size_t spitch, size_t width, size_t height,
+                                                aclrtMemcpyKind kind, aclrtStream stream);
+
 /* Sets count bytes of device or host memory to value's low byte. Each waits as its copy does. */
 ACL_FUNC_VISIBILITY aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value,
                                          size_t count);
 ACL_FUNC_VISIBILITY aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value,
                                               size_t count, aclrtStream stream);
+
+/* Virtual memory. Sizes are rounded up to the granularity. No call needs a current device. */
+
+/* 2 MiB, for every device and option. */
+ACL_FUNC_VISIBILITY aclError aclrtMemGetAllocationGranularity(aclrtPhysicalMemProp* prop,
+                                                              aclrtMemGranularityOptions option,
+                                                              size_t* granularity);
+
+/*
+ * Reserves addresses, aligned to the granularity, with no memory behind them. alignment is 0 or a
+ * power of two up to the granularity, and flags 0 or 1. expectPtr has no effect.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtReserveMemAddress(void** virPtr, size_t size, size_t alignment,
+                                                    void* expectPtr, uint64_t flags);
+
+/* Refused while anything is mapped there. */
+ACL_FUNC_VISIBILITY aclError aclrtReleaseMemAddress(void* virPtr);
+
+/* Allocates memory with no address, on the device prop->location.id. flags is 0. */
+ACL_FUNC_VISIBILITY aclError aclrtMallocPhysical(aclrtDrvMemHandle* handle, size_t size,
+                                                 const aclrtPhysicalMemProp* prop, uint64_t flags);
+
+/* Ends the handle. The memory lasts until its last mapping is gone too. */
+ACL_FUNC_VISIBILITY aclError aclrtFreePhysical(aclrtDrvMemHandle handle);
+
+/*
+ * Maps all of the handle's memory at a multiple of the granularity into a reservation: size is the
+ * handle's, and offset and flags are 0. Tensors and copies may span mappings that lie side by side.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtMapMem(void* virPtr, size_t size, size_t offset,
+                                         aclrtDrvMemHandle handle, uint64_t flags);
+
+/* Removes the mapping that starts there, and waits as aclrtFree does. The contents are kept. */
+ACL_FUNC_VISIBILITY aclError aclrtUnmapMem(void* virPtr);
 
 #ifdef __cplusplus
 }

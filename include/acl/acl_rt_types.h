@@ -163,6 +163,11 @@ typedef enum aclrtMemHandleType FOOTHILL_ENUM_BASE {
   ACL_MEM_HANDLE_TYPE_NONE = 0
 } aclrtMemHandleType;
 
+typedef enum aclrtMemGranularityOptions FOOTHILL_ENUM_BASE {
+  ACL_RT_MEM_ALLOC_GRANULARITY_MINIMUM = 0,
+  ACL_RT_MEM_ALLOC_GRANULARITY_RECOMMENDED = 1
+} aclrtMemGranularityOptions;
+
 typedef struct aclrtMemLocation {
   uint32_t id;
   aclrtMemLocationType type;

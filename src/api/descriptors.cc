@@ -44,7 +44,8 @@ Handle* CreateList(Call call, const Element* values, uint64_t size) {
   });
 }
 
-// Members that the program has destroyed itself, or listed twice, are passed over.
+// Members that the program has destroyed itself, or listed twice, are passed over. A device would
+// free them again, so observers are told.
 template <class List, class Member>
 aclnnStatus DestroyList(Call call, const void* handle) {
   return Enter(call, [&] {
@@ -52,7 +53,8 @@ aclnnStatus DestroyList(Call call, const void* handle) {
     const std::shared_ptr<List> list = Handles<List>::Take(handle);
     if (!list) return Handles<List>::Explain("array", handle);
     for (const void* member : list->values) {
-      if (member != nullptr) Handles<Member>::Take(member);
+      if (member == nullptr || Handles<Member>::Take(member)) continue;
+      Observe(&Observer::UsedStale, Member::kKind, "a member of the list", member);
     }
     return Status();
   });

@@ -53,6 +53,7 @@ aclError aclrtResetDevice(int32_t deviceId) {
     int ordinal = 0;
     FOOTHILL_TRY(runtime.GetOrdinal("deviceId", deviceId, &ordinal));
     if (Device* device = runtime.FindDevice(deviceId)) device->Drain();
+    Observe(&Observer::Drained, deviceId);
     return Status();
   });
 }
@@ -84,7 +85,9 @@ aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags) {
     FOOTHILL_TRY(runtime.GetOrdinal("peerDeviceId", peerDeviceId, &peer));
     Device* device = nullptr;
     FOOTHILL_TRY(runtime.GetCurrentDevice(&device));
-    return runtime.backend().EnablePeerAccess(device->ordinal(), peer);
+    FOOTHILL_TRY(runtime.backend().EnablePeerAccess(device->ordinal(), peer));
+    Observe(&Observer::EnabledPeer, device->id(), peerDeviceId);
+    return Status();
   });
 }
 

@@ -40,6 +40,8 @@ aclError Fail(Call call, aclError code, const char* message) noexcept {
   std::snprintf(latest.unread.data(), latest.unread.size(), "%s%s: %s", call.stem, call.suffix,
                 message);
   Log(ACL_WARNING, "%s (%d)", latest.unread.data(), code);
+  // A fork's observers may be locked for ever.
+  if (!Runtime::Forked()) Observe(&Observer::Failed, code, latest.unread.data());
   return code;
 }
 

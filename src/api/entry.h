@@ -8,19 +8,11 @@
 #include "base/status.h"
 #include "plan/backend.h"
 #include "runtime/handles.h"
+#include "runtime/observer.h"
 #include "runtime/runtime.h"
 
 // What every C entry point is made of.
 namespace foothill {
-
-// The name of a C function, in one or two parts.
-struct Call {
-  // NOLINTNEXTLINE(google-explicit-constructor): most callers pass just __func__.
-  Call(const char* first, const char* second = "") : stem(first), suffix(second) {}
-
-  const char* stem;
-  const char* suffix;
-};
 
 // Keeps the code and "<call>: <message>" as the thread's latest failure. Neither allocates.
 aclError Fail(Call call, aclError code, const char* message) noexcept;
@@ -35,13 +27,16 @@ aclError Enter(Call call, const Body& body) {
                 "this process was forked after its parent had set a device; expected the fork "
                 "before aclrtSetDevice, or an exec after it");
   }
+  CallScope scope(call);
   try {
     const Status status = [&] {
       if constexpr (std::is_invocable_v<Body, Runtime&>) {
         Runtime* runtime = nullptr;
         FOOTHILL_TRY(Runtime::Get(&runtime));
+        scope.Begin();
         return body(*runtime);
       } else {
+        scope.Begin();
         return body();
       }
     }();

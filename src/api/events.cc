@@ -34,6 +34,7 @@ aclError Query(Call call, aclrtEvent handle, bool (Event::*question)() const, An
                Answer yes, Answer no) {
   return EnterObject<Event>(call, "event", handle, [&](Event& event) {
     FOOTHILL_TRY(CheckNotNull("status", status));
+    FOOTHILL_TRY(event.CheckNotCaptured());
     *status = (event.*question)() ? yes : no;
     return Status();
   });
@@ -64,10 +65,7 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
 }
 
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
-  return WithEventAndStream(__func__, event, stream, [](Event& found, Stream& /*stream*/) {
-    found.Reset();
-    return Status();
-  });
+  return WithEventAndStream(__func__, event, stream, &Event::ResetOn);
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {

@@ -18,7 +18,12 @@ Status Rebind(aclOpExecutor* handle, Group group, size_t index, const aclTensor*
   std::shared_ptr<Executor> executor;
   FOOTHILL_TRY(FindArgument("executor", handle, &executor));
   FOOTHILL_TRY(CheckNotNull("tensor", tensor, ACLNN_ERR_PARAM_NULLPTR));
-  return executor->Rebind(tensor, group, index, address);
+  FOOTHILL_TRY(executor->Rebind(tensor, group, index, address));
+  // It is only compared here, but a device writes the address into it.
+  if (Observed() && !Handles<TensorDescriptor>::Get(tensor)) {
+    Observe(&Observer::UsedStale, HandleKind::kTensor, "tensor", tensor);
+  }
+  return {};
 }
 
 aclnnStatus SetAddress(Call call, Group group, aclOpExecutor* executor, size_t index,

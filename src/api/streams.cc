@@ -5,11 +5,26 @@
 #include "acl/acl_rt.h"
 #include "api/entry.h"
 #include "runtime/callbacks.h"
+#include "runtime/graph.h"
 #include "runtime/stream.h"
 
 using namespace foothill;
 
 namespace {
+
+Status CheckNotCaptured(Stream& stream) {
+  if (!stream.Capture()) return {};
+  return Error(ACL_ERROR_RT_PARAM_INVALID, "stream ", stream.id(),
+               " is being captured, so its work does not run; expected aclmdlRICaptureEnd first");
+}
+
+// Nothing could end a capture whose first stream is gone.
+void AbandonCapture(Stream& stream) {
+  const std::shared_ptr<Graph> graph = stream.Capture();
+  if (!graph || graph->origin() != stream.id()) return;
+  graph->End();
+  Handles<Graph>::Take(graph->handle());
+}
 
 aclError CreateStream(Call call, aclrtStream* handle, uint32_t flags) {
   return Enter(call, [&](Runtime& runtime) {
@@ -30,10 +45,12 @@ aclError DestroyStream(Call call, aclrtStream handle, bool force) {
     std::shared_ptr<Stream> stream;
     FOOTHILL_TRY(Handles<Stream>::Find("stream", handle, &stream));
     if (force) {
+      AbandonCapture(*stream);
       stream->DropStalled();
       runtime.callbacks().Cancel(*stream);
       stream->Drain();
     } else {
+      FOOTHILL_TRY(CheckNotCaptured(*stream));
       FOOTHILL_TRY(stream->Synchronize());
     }
     runtime.callbacks().Forget(*stream);
@@ -45,6 +62,7 @@ aclError SynchronizeStream(Call call, aclrtStream handle, int32_t timeout) {
   return EnterStream(call, handle, [&](Runtime& /*runtime*/, Stream& stream) {
     Deadline deadline;
     FOOTHILL_TRY(MakeDeadline(timeout, &deadline));
+    FOOTHILL_TRY(CheckNotCaptured(stream));
     return stream.Synchronize(deadline);
   });
 }
@@ -80,7 +98,10 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) 
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   return EnterStream(__func__, stream, [&](Runtime& /*runtime*/, Stream& found) {
     FOOTHILL_TRY(CheckNotNull("status", status));
-    *status = found.Idle() ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
+    FOOTHILL_TRY(CheckNotCaptured(found));
+    const bool idle = found.Idle();
+    if (idle) Observe(&Observer::Synchronized, found);
+    *status = idle ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
     return Status();
   });
 }

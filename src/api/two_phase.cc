@@ -30,10 +30,9 @@ Status Bind(std::span<const Parameter> parameters, std::vector<View>& views,
   return {};
 }
 
-Status MakePlan(const Planner& planner, std::span<const View> views, const Backend& backend,
-                Plan& plan) {
+Status MakePlan(const Planner& planner, const Backend& backend, Plan& plan) {
   const DefaultFloatMode mode;
-  FOOTHILL_TRY(planner(plan, views));
+  FOOTHILL_TRY(planner(plan, plan.arguments));
   for (const Step& step : plan.steps) {
     uint64_t bytes = 0;
     FOOTHILL_TRY(backend.GetWorkspaceBytes(step, &bytes));
@@ -56,12 +55,11 @@ aclnnStatus PlanOperator(const char* name, std::span<const Parameter> parameters
     FOOTHILL_TRY(CheckNotNull("workspaceSize", workspace_size, ACLNN_ERR_PARAM_NULLPTR));
     FOOTHILL_TRY(CheckNotNull("executor", executor, ACLNN_ERR_PARAM_NULLPTR));
 
-    std::vector<View> views;
-    std::vector<Executor::Binding> bindings;
-    FOOTHILL_TRY(Bind(parameters, views, bindings));
     Plan plan;
     plan.name = name;
-    FOOTHILL_TRY(MakePlan(planner, views, runtime.backend(), plan));
+    std::vector<Executor::Binding> bindings;
+    FOOTHILL_TRY(Bind(parameters, plan.arguments, bindings));
+    FOOTHILL_TRY(MakePlan(planner, runtime.backend(), plan));
 
     const uint64_t workspace_bytes = plan.workspace_bytes;
     *executor = static_cast<aclOpExecutor*>(
@@ -84,7 +82,7 @@ aclnnStatus PhaseTwo(const char* name, void* workspace, uint64_t workspace_size,
     FOOTHILL_TRY(Runtime::GetStream(stream, &target));
     FOOTHILL_TRY(found->Submit(executor, workspace, workspace_size, *target));
     if (IsLogged(ACL_DEBUG)) Log(ACL_DEBUG, "%s on stream %d", name, target->id());
-    if (runtime.settings().blocking_launches) target->Drain();
+    if (runtime.settings().blocking_launches && !target->Capture()) target->Drain();
     return Status();
   });
 }

@@ -38,6 +38,19 @@ class CpuBackend final : public Backend {
     return {};
   }
 
+  Status RegisterHost(void* address, size_t /*bytes*/, Memory* memory) override {
+    *memory = Memory(Memory(), static_cast<std::byte*>(address));
+    return {};
+  }
+
+  Status ReserveAddresses(size_t bytes, Memory* addresses) override {
+    return cpu::ReserveAddresses(bytes, addresses);
+  }
+
+  Status AllocatePages(int /*device*/, size_t bytes, std::unique_ptr<Pages>* pages) override {
+    return cpu::AllocatePages(bytes, pages);
+  }
+
   Status GetWorkspaceBytes(const Step& step, uint64_t* bytes) const override {
     *bytes = WorkspaceBytes(step);
     return {};

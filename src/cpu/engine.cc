@@ -15,12 +15,12 @@ constexpr std::chrono::microseconds kSpin{5};
 
 }  // namespace
 
-void Engine::Add(Lane& lane, Task&& task) {
+void Engine::Add(Lane& lane, Task&& task, std::function<void()> announce) {
   std::unique_lock lock(mutex_);
   if (!started_) StartWorker();
   busy_.reserve(busy_.size() + 1);
   Lane::Entry& entry = lane.entries_.emplace_back();
-  entry = {std::move(task), ++tickets_};
+  entry = {std::move(task), std::move(announce), ++tickets_};
   lane.weight_ += WeightOf(entry.task);
   ++lane.added_;
   if (lane.entries_.size() > 1) return;
@@ -84,8 +84,10 @@ void Engine::Work() {
     }
     Lane& lane = **turn;
     Task& task = lane.entries_.front().task;
+    const std::function<void()>& announce = lane.entries_.front().announce;
     lock.unlock();
     const int64_t weight = WeightOf(task);
+    if (announce) announce();
     Run(task, team_.get());
     task = {};  // its memory is free before a waiter can look
     lock.lock();
@@ -98,7 +100,11 @@ void Engine::Finish(Lane& lane, int64_t weight) {
   lane.weight_ -= weight;
   ++lane.finished_;
   const auto place = std::find(busy_.begin(), busy_.end(), &lane);
-  std::rotate(place, place + 1, busy_.end());
+  if (!lane.entries_.empty() && std::holds_alternative<Notify>(lane.entries_.front().task)) {
+    std::rotate(busy_.begin(), place, place + 1);
+  } else {
+    std::rotate(place, place + 1, busy_.end());
+  }
   if (lane.entries_.empty()) busy_.pop_back();
   for (Sleeper* sleeper = sleepers_; sleeper != nullptr; sleeper = sleeper->next) {
     if (sleeper->condition()) sleeper->wake.notify_one();

@@ -16,8 +16,9 @@
 namespace foothill::cpu {
 
 // The one worker thread and the one team that all queues share, so that no number of streams can
-// oversubscribe the cores. The worker takes one task from each lane in turn. It starts with the
-// first task and never ends, so from then on the engine must not be destroyed.
+// oversubscribe the cores. The worker takes one task from each lane in turn, with any Notify that
+// follows it. It starts with the first task and never ends, so from then on the engine must not be
+// destroyed.
 class Engine {
  public:
   // The tasks of one queue. The counters may be read without a lock.
@@ -34,6 +35,7 @@ class Engine {
 
     struct Entry {
       Task task;
+      std::function<void()> announce;
       uint64_t ticket = 0;  // rises through all lanes
     };
 
@@ -44,7 +46,8 @@ class Engine {
     std::atomic<int64_t> weight_{0};
   };
 
-  void Add(Lane& lane, Task&& task);
+  // `announce`, unless it is empty, is called right before the task runs.
+  void Add(Lane& lane, Task&& task, std::function<void()> announce);
 
   // Waits for a condition that finishing tasks make true, spinning briefly before it sleeps. False
   // if the deadline came first. No wait allocates.

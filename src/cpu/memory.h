@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 
 #include "base/status.h"
 #include "plan/backend.h"
@@ -16,5 +17,9 @@ size_t FreeMemory();
 
 // Refuses more than FreeMemory(), which the kernel would grant and kill the process for later.
 Status AllocateMemory(size_t bytes, Memory* memory);
+
+// Virtual memory, as Backend describes it. Pages draw on the same pool.
+Status ReserveAddresses(size_t bytes, Memory* addresses);
+Status AllocatePages(size_t bytes, std::unique_ptr<Pages>* pages);
 
 }  // namespace foothill::cpu

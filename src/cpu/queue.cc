@@ -1,6 +1,7 @@
 #include "cpu/queue.h"
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -34,6 +35,19 @@ class CpuMarker final : public Marker, public Stamp {
   Engine& engine_;
 };
 
+// A copy of several rows is a Copy step over two matrices of bytes.
+Status MakeRowsLaunch(const CopyBytes& copy, Launch* launch) {
+  const auto matrix = [&](const char* name, int slot, size_t pitch) {
+    const Shape shape{2, {static_cast<int64_t>(copy.rows), static_cast<int64_t>(copy.count)}};
+    const int64_t step = copy.count > 1 ? 1 : 0;
+    return View{name, slot, DType::kUint8, 0, shape, {static_cast<int64_t>(pitch), step}};
+  };
+  auto plan = std::make_shared<Plan>();
+  plan->Add(Copy{}, {matrix("src", 0, copy.from_pitch)}, {matrix("dst", 1, copy.to_pitch)});
+  auto* from = static_cast<std::byte*>(const_cast<void*>(copy.from));
+  return MakeLaunch(std::move(plan), {from, static_cast<std::byte*>(copy.to)}, nullptr, 0, launch);
+}
+
 class CpuQueue final : public Queue {
  public:
   CpuQueue(Engine& engine, const Kernels& kernels, int device)
@@ -46,13 +60,27 @@ class CpuQueue final : public Queue {
       FOOTHILL_TRY(AllocateMemory(launch.temporary_bytes, &temporary));
       launch.temporary = temporary.get();
     }
-    if (!solo_) solo_.emplace(1);
-    return Submit(RunKernels{std::move(launch), &kernels_, std::move(temporary)});
+    return SubmitKernels(std::move(launch), std::move(temporary));
   }
 
-  Status Add(CopyBytes&& copy) override { return Submit(std::move(copy)); }
+  Status Add(CopyBytes&& copy) override {
+    if (copy.rows == 1) return Submit(std::move(copy));
+    Launch launch;
+    FOOTHILL_TRY(MakeRowsLaunch(copy, &launch));
+    if (!copy.snapshot) return Add(std::move(launch));
+    // Nothing overlaps a snapshot, so it can take the temporary's place and weight.
+    launch.temporary_bytes = copy.Bytes();
+    return SubmitKernels(std::move(launch), std::move(copy.snapshot));
+  }
+
   Status Add(const FillBytes& fill) override { return Submit(fill); }
-  Status Add(const Notify& notify) override { return Submit(notify); }
+
+  // Other lanes may have their turns between two tasks, so an announcement rides with the next.
+  Status Add(const Notify& notify) override {
+    if (!notify.announces) return Submit(notify);
+    announce_ = notify.function;
+    return {};
+  }
 
   Status Record(std::shared_ptr<const Marker>* marker) override {
     auto made = std::make_shared<CpuMarker>(engine_);
@@ -82,11 +110,17 @@ class CpuQueue final : public Queue {
   Status TakeFailure() override { return {}; }
 
  private:
+  Status SubmitKernels(Launch&& launch, Memory owned) {
+    if (!solo_) solo_.emplace(1);
+    return Submit(RunKernels{std::move(launch), &kernels_, std::move(owned)});
+  }
+
   Status Submit(Task&& task) {
     if (Idle() && CanRunInline(task)) {
+      if (announce_) std::exchange(announce_, nullptr)();
       Run(task, solo_ ? &*solo_ : nullptr);
     } else {
-      engine_.Add(lane_, std::move(task));
+      engine_.Add(lane_, std::move(task), std::exchange(announce_, nullptr));
     }
     return {};
   }
@@ -95,6 +129,7 @@ class CpuQueue final : public Queue {
   const Kernels& kernels_;
   Engine::Lane lane_;
   std::optional<Team> solo_;  // for inline launches; made with the first launch
+  std::function<void()> announce_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <cstddef>
@@ -33,12 +34,37 @@ bool WaitUntil(std::condition_variable& changed, std::unique_lock<std::mutex>& l
 using Memory = std::shared_ptr<std::byte>;
 inline constexpr size_t kMemoryAlignment = 512;
 
-// The two ranges may overlap.
+// The unit of virtual memory.
+inline constexpr size_t kGranuleBytes = size_t{2} << 20;
+
+// A device's memory, with no address of its own. It outlives its mappings.
+class Pages {
+ public:
+  virtual ~Pages() = default;
+
+  // Maps all of it over reserved addresses where nothing is mapped. The last owner unmaps it.
+  virtual Status MapAt(std::byte* address, Memory* mapping) = 0;
+};
+
+// Copies `rows` rows of `count` bytes. The two sides may overlap.
 struct CopyBytes {
+  size_t Bytes() const { return rows * count; }
+  // From the first byte of a side with this pitch to the end of its last row.
+  size_t Span(size_t pitch) const { return (rows - 1) * pitch + count; }
+
+  bool MayOverlap() const {
+    const auto target = reinterpret_cast<uintptr_t>(to);
+    const auto source = reinterpret_cast<uintptr_t>(from);
+    return std::max(target, source) < std::min(target + Span(to_pitch), source + Span(from_pitch));
+  }
+
   void* to = nullptr;
   const void* from = nullptr;
   size_t count = 0;
-  Memory snapshot;  // owns `from`, if the runtime made that copy of the source
+  Memory snapshot;  // owns the side that is the runtime's own copy, if one is
+  size_t rows = 1;
+  size_t to_pitch = 0;  // both are at least `count` if there are several rows
+  size_t from_pitch = 0;
 };
 
 struct FillBytes {
@@ -52,6 +78,8 @@ struct FillBytes {
 // Memory.
 struct Notify {
   std::function<void()> function;
+  // Work follows at once, and the call should come as shortly before its start as can be.
+  bool announces = false;
 };
 
 // A place in a queue. It may outlive the queue.
@@ -112,6 +140,12 @@ class Backend {
   // Host memory that queues can copy to and from.
   virtual Status AllocateHost(size_t bytes, Memory* memory) = 0;
   virtual Status GetMemoryInfo(int device, size_t* free, size_t* total) const = 0;
+  // Lets queues and kernels use the program's memory, at its own address, while `memory` is owned.
+  virtual Status RegisterHost(void* address, size_t bytes, Memory* memory) = 0;
+
+  // Sizes are multiples of kGranuleBytes, and so is the address of a reservation.
+  virtual Status ReserveAddresses(size_t bytes, Memory* addresses) = 0;
+  virtual Status AllocatePages(int device, size_t bytes, std::unique_ptr<Pages>* pages) = 0;
 
   // For phase one. Refuses a step that the back end cannot run.
   virtual Status GetWorkspaceBytes(const Step& step, uint64_t* bytes) const = 0;

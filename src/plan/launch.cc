@@ -97,7 +97,8 @@ Status AvoidOverlap(Launch& launch) {
   const auto in_place = [&](const Step& step) { return WritesInPlace(launch, step); };
   if (std::all_of(steps.begin(), steps.end(), in_place)) return {};
 
-  auto plan = std::make_shared<Plan>(Plan{launch.plan->name, {}, launch.plan->workspace_bytes});
+  auto plan = std::make_shared<Plan>(
+      Plan{launch.plan->name, {}, launch.plan->workspace_bytes, launch.plan->arguments});
   for (const Step& step : steps) {
     if (in_place(step)) {
       plan->steps.push_back(step);

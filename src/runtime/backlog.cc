@@ -40,6 +40,11 @@ struct Issuer {
     return {};
   }
 
+  Status operator()(Remark& remark) const {
+    remark.function();
+    return {};
+  }
+
   Status operator()(Wait& wait) const {
     return wait.gate->marker ? queue.Await(wait.gate->marker) : Status();
   }

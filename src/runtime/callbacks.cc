@@ -6,13 +6,19 @@
 #include <utility>
 
 #include "runtime/backlog.h"
+#include "runtime/graph.h"
 
 namespace foothill {
 namespace {
 
 // Lets the stream go on however the callback ends.
-struct OpenGate {
-  void operator()(Gate* gate) const { Backlog::Open(*gate); }
+struct CallbackEnd {
+  ~CallbackEnd() {
+    Observe(&Observer::CallbackEnds);
+    if (returned != nullptr) Backlog::Open(*returned);
+  }
+
+  Gate* returned;
 };
 
 }  // namespace
@@ -27,7 +33,7 @@ Status Callbacks::Subscribe(uint64_t thread, const Stream& stream) {
 
 Status Callbacks::Unsubscribe(uint64_t thread, const Stream& stream) {
   uint64_t subscriber = 0;
-  FOOTHILL_TRY(GetThread(stream, &subscriber));
+  FOOTHILL_TRY(GetThread(stream.id(), &subscriber));
   if (thread != subscriber) {
     return Error(ACL_ERROR_RT_THREAD_SUBSCRIBE, "threadId is ", thread, "; expected ", subscriber,
                  ", which subscribed to the stream");
@@ -43,13 +49,13 @@ void Callbacks::Forget(const Stream& stream) {
   changed_.notify_all();
 }
 
-void Callbacks::Cancel(const Stream& stream) {
+void Callbacks::Cancel(int32_t stream) {
   Calls cancelled;
   {
     const std::lock_guard lock(mutex_);
     for (auto call = calls_.begin(); call != calls_.end();) {
       const auto current = call++;
-      if ((*current)->stream == stream.id()) cancelled.splice(cancelled.end(), calls_, current);
+      if ((*current)->stream == stream) cancelled.splice(cancelled.end(), calls_, current);
     }
     changed_.notify_all();
   }
@@ -59,8 +65,20 @@ void Callbacks::Cancel(const Stream& stream) {
 }
 
 Status Callbacks::Submit(aclrtCallback function, void* data, bool blocking, Stream& stream) {
-  const auto call = std::make_shared<Call>(Call{function, data, stream.id(), 0, nullptr, false});
-  FOOTHILL_TRY(GetThread(stream, &call->thread));
+  return Submit({function, data, stream.id(), 0, nullptr, nullptr}, blocking, stream);
+}
+
+Status Callbacks::Submit(const Call& model, bool blocking, Stream& stream) {
+  const auto call = std::make_shared<Call>(model);
+  FOOTHILL_TRY(GetThread(call->stream, &call->thread));
+  if (const std::shared_ptr<Graph> graph = stream.Capture()) {
+    return graph->Add(
+        [this, model, blocking](Stream& target) { return Submit(model, blocking, target); });
+  }
+  if (Observed()) {
+    call->place = std::make_shared<Gate>();
+    FOOTHILL_TRY(stream.Submit(Record{call->place}));
+  }
   if (blocking) {
     call->returned = std::make_shared<Gate>();
     call->returned->thread = call->thread;
@@ -72,14 +90,14 @@ Status Callbacks::Submit(aclrtCallback function, void* data, bool blocking, Stre
     call->due = true;
     changed_.notify_all();
   };
-  FOOTHILL_TRY(stream.Submit(Notify{make_due}, call->returned));
+  FOOTHILL_TRY(stream.Submit(Notify{make_due}, {&stream}, call->returned));
 
   std::unique_lock lock(mutex_);
   calls_.splice(calls_.end(), entry);
   changed_.notify_all();
-  const bool unsubscribed_meanwhile = !threads_.contains(stream.id());
+  const bool unsubscribed_meanwhile = !threads_.contains(call->stream);
   lock.unlock();
-  if (unsubscribed_meanwhile) Cancel(stream);
+  if (unsubscribed_meanwhile) Cancel(call->stream);
   return {};
 }
 
@@ -103,14 +121,15 @@ Status Callbacks::RunNext(const Deadline& deadline) {
   calls_.erase(next);
   lock.unlock();
 
-  const std::unique_ptr<Gate, OpenGate> opener(call->returned.get());
+  if (call->place) Observe(&Observer::CallbackStarts, *call->place, call->returned.get());
+  const CallbackEnd end{call->returned.get()};
   call->function(call->data);
   return {};
 }
 
-Status Callbacks::GetThread(const Stream& stream, uint64_t* thread) {
+Status Callbacks::GetThread(int32_t stream, uint64_t* thread) {
   const std::lock_guard lock(mutex_);
-  const auto entry = threads_.find(stream.id());
+  const auto entry = threads_.find(stream);
   if (entry == threads_.end()) {
     return {ACL_ERROR_RT_STREAM_NO_CB_REG,
             "stream has no subscribed thread; expected aclrtSubscribeReport first"};

@@ -24,7 +24,7 @@ class Callbacks {
   // Ends the stream's subscription, if any. Callbacks that are due can still run.
   void Forget(const Stream& stream);
   // Drops the stream's callbacks. The blocking ones no longer stall it.
-  void Cancel(const Stream& stream);
+  void Cancel(const Stream& stream) { Cancel(stream.id()); }
 
   Status Submit(aclrtCallback function, void* data, bool blocking, Stream& stream);
 
@@ -38,11 +38,15 @@ class Callbacks {
     int32_t stream = 0;
     uint64_t thread = 0;
     std::shared_ptr<Gate> returned;  // null unless the call blocks its stream
+    std::shared_ptr<Gate> place;     // in the stream; null unless anything observes
     bool due = false;
   };
   using Calls = std::list<std::shared_ptr<Call>>;
 
-  Status GetThread(const Stream& stream, uint64_t* thread);
+  // The call runs on the thread of `call.stream`, which in a replay need not be `stream`.
+  Status Submit(const Call& model, bool blocking, Stream& stream);
+  void Cancel(int32_t stream);
+  Status GetThread(int32_t stream, uint64_t* thread);
   bool Serves(uint64_t thread) const;
 
   // Queues take this lock to say that a call is due, so no stream may be used while it is held.

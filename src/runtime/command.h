@@ -2,16 +2,23 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <variant>
+#include <vector>
 
 #include "plan/backend.h"
 #include "plan/launch.h"
+#include "runtime/observer.h"
 
 namespace foothill {
 
 class Backlog;
+
+namespace observe {
+struct Moment;
+}
 
 // Something that streams can wait for: a place in a stream, or the return of a callback. A stream
 // that waits for it is stalled until it opens; from then on the back end does the waiting.
@@ -23,6 +30,12 @@ struct Gate {
   // Who is to open it, if that is known. This is how a wait that cannot end is found.
   std::optional<uint64_t> thread;
   const Backlog* holder = nullptr;
+
+  // A gate that was recorded into a graph is open from the start, and orders nothing outside it.
+  bool captured = false;
+  std::weak_ptr<Graph> graph;
+
+  mutable std::shared_ptr<observe::Moment> moment;  // the checker's, under its lock
 
   bool Passed() const { return open && (!marker || marker->Reached()); }
 };
@@ -36,7 +49,37 @@ struct Wait {
   std::shared_ptr<const Gate> gate;
 };
 
+// An observer's function. It is called when the commands before it have been issued, so after the
+// issue of everything that they wait for, and must not throw.
+struct Remark {
+  std::function<void()> function;
+};
+
 // What enters a stream. A callback is a Notify, followed by a Wait if it blocks.
-using Command = std::variant<Launch, CopyBytes, FillBytes, Notify, Record, Wait>;
+using Command = std::variant<Launch, CopyBytes, FillBytes, Notify, Record, Wait, Remark>;
+
+// Where the program put a command.
+struct Origin {
+  const Stream* stream = nullptr;              // null for a blocking copy or fill
+  const observe::Site* captured_at = nullptr;  // of a command that is being replayed
+};
+
+struct Submission {
+  const Command& command;
+  Origin origin;
+};
+
+// What observers put around a command.
+struct Escort {
+  std::vector<Command> before;
+  std::vector<Command> after;
+};
+
+// Lets the observers refuse work.
+inline Status Vet(const Submission& work, aclrtMemcpyKind kind = ACL_MEMCPY_HOST_TO_HOST) {
+  Status refusal;
+  Observe(&Observer::Vet, work, kind, &refusal);
+  return refusal;
+}
 
 }  // namespace foothill

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
+#include <optional>
 
 #include "acl/acl_base.h"
 #include "base/status.h"
@@ -25,7 +27,8 @@ struct Context {
 class Device {
  public:
   // `id` is the program's number for it, and `ordinal` the back end's.
-  Device(Backend& backend, int id, int ordinal) : backend_(backend), id_(id), ordinal_(ordinal) {}
+  Device(Backend& backend, int id, int ordinal, std::optional<size_t> memory_cap)
+      : backend_(backend), id_(id), ordinal_(ordinal), memory_cap_(memory_cap) {}
 
   // Makes the default stream and context. The rest may be called once this has succeeded.
   Status Start();
@@ -37,8 +40,14 @@ class Device {
 
   Status CreateStream(std::shared_ptr<Stream>* stream);
 
-  // Runs a copy or a fill to its end, in no stream's order.
-  Status Transfer(Command&& command);
+  // Counts bytes against the cap for as long as `charge` is owned.
+  Status Charge(size_t bytes, std::shared_ptr<void>* charge);
+  Status Allocate(size_t bytes, Memory* memory);
+  Status GetMemoryInfo(size_t* free, size_t* total) const;
+
+  // Runs a copy or a fill to its end, in no stream's order. `stream` is the one that it was given
+  // to, if any.
+  Status Transfer(Command&& command, const Stream* stream);
 
   // Waits for all of its streams.
   Status Synchronize(const Deadline& deadline);
@@ -52,6 +61,8 @@ class Device {
   Backend& backend_;
   const int id_;
   const int ordinal_;
+  const std::optional<size_t> memory_cap_;
+  std::atomic<size_t> charged_{0};
   aclrtContext default_context_ = nullptr;
   std::shared_ptr<Stream> default_stream_;
   std::shared_ptr<Stream> transfers_;

@@ -3,14 +3,33 @@
 #include <utility>
 
 #include "runtime/backlog.h"
+#include "runtime/graph.h"
 
 namespace foothill {
+namespace {
+
+// The graph that the gate was recorded into, if its capture goes on.
+std::shared_ptr<Graph> CaptureOf(const std::shared_ptr<const Gate>& gate) {
+  std::shared_ptr<Graph> graph = gate ? gate->graph.lock() : nullptr;
+  return graph && graph->capturing() ? graph : nullptr;
+}
+
+// For an answer that goes to the program.
+bool IsOver(const std::shared_ptr<const Gate>& gate) {
+  if (!gate) return true;
+  if (!gate->Passed()) return false;
+  Observe(&Observer::Passed, *gate);
+  return true;
+}
+
+}  // namespace
 
 Event::~Event() {
   for (const auto& gate : promised_) Backlog::Open(*gate);
 }
 
 Status Event::RecordOn(Stream& stream) {
+  if (const auto graph = DeferringGraph(stream)) return AddTo(*graph, &Event::RecordOn);
   const std::lock_guard lock(mutex_);
   const bool promised = !promised_.empty();
   const std::shared_ptr<Gate> gate = promised ? promised_.front() : std::make_shared<Gate>();
@@ -25,10 +44,12 @@ Status Event::RecordOn(Stream& stream) {
 }
 
 Status Event::WaitOn(Stream& stream) {
+  if (const auto graph = DeferringGraph(stream)) return AddTo(*graph, &Event::WaitOn);
   const std::lock_guard lock(mutex_);
   std::shared_ptr<const Gate> gate = latest_ ? latest_ : next_;
   std::list<std::shared_ptr<Gate>> promise;
   if (!gate && external_) gate = promise.emplace_back(std::make_shared<Gate>());
+  if (const auto graph = CaptureOf(gate)) FOOTHILL_TRY(stream.JoinCapture(graph));
   if (gate) FOOTHILL_TRY(stream.Submit(Wait{gate}));
   if (!promise.empty()) next_ = gate;
   promised_.splice(promised_.end(), promise);
@@ -36,27 +57,35 @@ Status Event::WaitOn(Stream& stream) {
   return {};
 }
 
-void Event::Reset() {
+Status Event::ResetOn(Stream& stream) {
+  if (const auto graph = DeferringGraph(stream)) return AddTo(*graph, &Event::ResetOn);
   const std::lock_guard lock(mutex_);
   latest_ = next_ = nullptr;
+  return {};
+}
+
+Status Event::CheckNotCaptured() const {
+  const std::shared_ptr<Graph> graph = CaptureOf(Latest());
+  if (!graph) return {};
+  return Error(ACL_ERROR_RT_PARAM_INVALID, "event was recorded in the capture of stream ",
+               graph->origin(), ", whose work does not run; expected a record outside a capture");
 }
 
 Status Event::Synchronize() const {
+  FOOTHILL_TRY(CheckNotCaptured());
   const std::shared_ptr<const Gate> gate = Latest();
   if (!gate) return {};
   FOOTHILL_TRY(Backlog::WaitUntilOpen(*gate));
   if (gate->marker) gate->marker->Wait();
+  Observe(&Observer::Passed, *gate);
   return {};
 }
 
-bool Event::Complete() const {
-  const std::shared_ptr<const Gate> gate = Latest();
-  return !gate || gate->Passed();
-}
+bool Event::Complete() const { return IsOver(Latest()); }
 
 bool Event::WaitIsOver() const {
   const std::lock_guard lock(mutex_);
-  return !awaited_ || awaited_->Passed();
+  return IsOver(awaited_);
 }
 
 Status Event::ElapsedMilliseconds(const Event& start, const Event& end, float* milliseconds) {
@@ -67,6 +96,16 @@ Status Event::ElapsedMilliseconds(const Event& start, const Event& end, float* m
   return to->MillisecondsSince(*from, milliseconds);
 }
 
+Status Event::AddTo(Graph& graph, Status (Event::*action)(Stream&)) {
+  return graph.Add([weak = weak_from_this(), action](Stream& stream) -> Status {
+    if (const std::shared_ptr<Event> event = weak.lock()) return ((*event).*action)(stream);
+    return {
+        ACL_ERROR_RT_PARAM_INVALID,
+        "an external event in the graph was destroyed; expected it to live as long as the graph "
+        "is replayed"};
+  });
+}
+
 std::shared_ptr<const Gate> Event::Latest() const {
   const std::lock_guard lock(mutex_);
   return latest_;
@@ -74,7 +113,7 @@ std::shared_ptr<const Gate> Event::Latest() const {
 
 Status Event::GetTimestamp(const char* name, std::shared_ptr<const Marker>* marker) const {
   const std::shared_ptr<const Gate> gate = Latest();
-  if (gate && !gate->Passed()) {
+  if (!IsOver(gate)) {
     return Error(ACL_ERROR_RT_EVENT_NOT_COMPLETE, name,
                  " is pending; expected a complete event, as after aclrtSynchronizeEvent");
   }

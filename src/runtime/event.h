@@ -13,7 +13,7 @@ namespace foothill {
 
 // Names the gate of its latest record. A wait takes that gate, so later records, resets and the
 // event's destruction do not affect it.
-class Event {
+class Event : public std::enable_shared_from_this<Event> {
  public:
   static constexpr HandleKind kKind = HandleKind::kEvent;
 
@@ -22,10 +22,13 @@ class Event {
   // Releases the streams that wait for records which now cannot come.
   ~Event();
 
+  // A graph does these anew in each replay if the event is external.
   Status RecordOn(Stream& stream);
   Status WaitOn(Stream& stream);
-  void Reset();
+  Status ResetOn(Stream& stream);
 
+  // Refuses an event whose latest record is in a graph that is still being captured.
+  Status CheckNotCaptured() const;
   Status Synchronize() const;
   bool Complete() const;
   // Whether the record that the latest wait took is complete.
@@ -34,6 +37,10 @@ class Event {
   static Status ElapsedMilliseconds(const Event& start, const Event& end, float* milliseconds);
 
  private:
+  std::shared_ptr<Graph> DeferringGraph(Stream& stream) const {
+    return external_ ? stream.Capture() : nullptr;
+  }
+  Status AddTo(Graph& graph, Status (Event::*action)(Stream&));
   std::shared_ptr<const Gate> Latest() const;
   Status GetTimestamp(const char* name, std::shared_ptr<const Marker>* marker) const;
 

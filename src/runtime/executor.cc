@@ -53,6 +53,7 @@ Status Executor::Submit(const aclOpExecutor* handle, void* workspace, uint64_t w
   Command command;
   FOOTHILL_TRY(MakeLaunch({shared_from_this(), &plan_}, std::move(addresses), workspace,
                           workspace_bytes, &std::get<Launch>(command)));
+  if (Observed()) FOOTHILL_TRY(Vet({command, {&stream}}));
   FOOTHILL_TRY(stream.Submit(std::move(command)));
   spent_ = !repeatable_;
   if (spent_) Handles<Executor>::Take(handle);

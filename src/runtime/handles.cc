@@ -4,6 +4,8 @@
 #include <bit>
 #include <new>
 
+#include "runtime/observer.h"
+
 namespace foothill {
 namespace {
 
@@ -33,19 +35,19 @@ Fields Decode(const void* handle) {
           static_cast<uint32_t>((bits >> kSlotShift) % kFieldLimit)};
 }
 
-// Null if the value is no kind.
+}  // namespace
+
 const char* NameOf(HandleKind kind) {
-  constexpr std::array kNames = {"aclrtContext", "aclrtStream",   "aclrtEvent",    "aclDataBuffer",
-                                 "aclTensor",    "aclScalar",     "aclIntArray",   "aclFloatArray",
-                                 "aclBoolArray", "aclTensorList", "aclScalarList", "aclOpExecutor"};
+  constexpr std::array kNames = {
+      "aclrtContext",  "aclrtStream",   "aclrtEvent",        "aclDataBuffer", "aclTensor",
+      "aclScalar",     "aclIntArray",   "aclFloatArray",     "aclBoolArray",  "aclTensorList",
+      "aclScalarList", "aclOpExecutor", "aclrtDrvMemHandle", "aclmdlRI"};
   const size_t index = static_cast<size_t>(kind) - static_cast<size_t>(HandleKind::kContext);
   return index < kNames.size() ? kNames[index] : nullptr;
 }
 
-}  // namespace
-
 void* HandleTable::Add(std::shared_ptr<void> object) {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (first_free_ == kNone) {
     if (slots_.size() == kFieldLimit) throw std::bad_alloc();
     slots_.emplace_back();
@@ -55,7 +57,10 @@ void* HandleTable::Add(std::shared_ptr<void> object) {
   Slot& slot = slots_[index];
   first_free_ = slot.next_free;
   slot.object = std::move(object);
-  return Encode({kind_, slot.generation, index});
+  void* handle = Encode({kind_, slot.generation, index});
+  lock.unlock();
+  Observe(&Observer::Created, kind_, handle);
+  return handle;
 }
 
 std::shared_ptr<void> HandleTable::Find(const void* handle) {
@@ -72,6 +77,8 @@ std::shared_ptr<void> HandleTable::Remove(const void* handle) {
   if (++slot->generation < kFieldLimit) {
     slot->next_free = std::exchange(first_free_, Decode(handle).slot);
   }
+  // Under the lock, so that no thread finds the handle stale before the observers know why.
+  Observe(&Observer::Destroyed, kind_, handle);
   return std::move(slot->object);
 }
 
@@ -97,6 +104,7 @@ Status HandleTable::Explain(const char* name, const void* handle) {
   } else if (fields.slot < slots_.size() && fields.generation < slots_[fields.slot].generation) {
     found = kind_ == HandleKind::kExecutor ? "was already launched or destroyed"
                                            : "was already destroyed";
+    Observe(&Observer::UsedStale, kind_, name, handle);
   }
   return Error(ACL_ERROR_RT_PARAM_INVALID, name, " is ", handle, ", which ", found,
                "; expected a live ", expected);

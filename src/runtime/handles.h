@@ -25,7 +25,12 @@ enum class HandleKind : uint8_t {
   kTensorList,
   kScalarList,
   kExecutor,
+  kPhysicalMemory,
+  kGraph,
 };
+
+// The C type, such as "aclTensor". Null if the value is no kind.
+const char* NameOf(HandleKind kind);
 
 // The live objects of one kind. A handle holds the kind, a slot and the slot's generation, so it is
 // never dereferenced and never names a later object.
@@ -41,7 +46,7 @@ class HandleTable {
 
   std::vector<std::shared_ptr<void>> All();
 
-  // Why the handle, given as the argument `name`, is not live.
+  // Why the handle, given as the argument `name`, is not live. Observers hear of a stale one.
   Status Explain(const char* name, const void* handle);
 
  private:

@@ -30,19 +30,20 @@ Status Runtime::Get(Runtime** runtime) {
   return *runtime != nullptr ? Status() : Open(runtime);
 }
 
-// Threads may race to here. An unused back end holds nothing, so the losers just drop theirs.
 Status Runtime::Open(Runtime** runtime) {
+  static std::mutex opening;
+  const std::lock_guard lock(opening);
+  *runtime = instance;
+  if (*runtime != nullptr) return {};
   Settings settings;
   FOOTHILL_TRY(ReadSettings(&settings));
   std::unique_ptr<Backend> backend;
   FOOTHILL_TRY(settings.cuda ? OpenCudaBackend(&backend)
                              : cpu::OpenBackend(settings.cpu_devices, &backend));
   std::unique_ptr<Runtime> opened(new Runtime(settings, std::move(backend)));
-  if (instance.compare_exchange_strong(*runtime, opened.get())) {
-    *runtime = opened.release();
-    Log(ACL_INFO, "back end %s, instruction set %s, %d device(s)", (*runtime)->backend().Name(),
-        (*runtime)->backend().InstructionSet(), (*runtime)->device_count());
-  }
+  Log(ACL_INFO, "back end %s, instruction set %s, %d device(s)", opened->backend().Name(),
+      opened->backend().InstructionSet(), opened->device_count());
+  instance = *runtime = opened.release();
   return {};
 }
 
@@ -71,6 +72,8 @@ Status Runtime::Finalize() {
   }
   default_device_ = kNoDevice;
   phase_ = Phase::kFinalized;
+  for (int id = 0; id < device_count(); ++id) Observe(&Observer::Drained, id);
+  Observe(&Observer::Finalized);
   return {};
 }
 
@@ -97,7 +100,7 @@ Status Runtime::GetDevice(int32_t id, Device** device) {
       watching_forks_ = true;
     }
     if (FindDevice(id) == nullptr) {
-      auto started = std::make_unique<Device>(*backend_, id, ordinal);
+      auto started = std::make_unique<Device>(*backend_, id, ordinal, settings_.memory_cap);
       FOOTHILL_TRY(started->Start());
       devices_[id] = started.release();
     }
@@ -154,6 +157,7 @@ Status Runtime::DestroyContext(aclrtContext handle) {
                  context->device->id(), "; expected one from aclrtCreateContext");
   }
   context->device->Drain();
+  Observe(&Observer::Drained, context->device->id());
   if (current_context == handle) current_context = nullptr;
   return Handles<Context>::Remove("context", handle);
 }

@@ -30,7 +30,7 @@ class Runtime {
 
   Backend& backend() const { return *backend_; }
   const Settings& settings() const { return settings_; }
-  Allocations& allocations() { return allocations_; }
+  AddressSpace& addresses() { return addresses_; }
   Callbacks& callbacks() { return callbacks_; }
   int device_count() const { return static_cast<int>(ordinals_.size()); }
 
@@ -72,7 +72,7 @@ class Runtime {
   const std::vector<int> ordinals_;            // by device id
   std::vector<std::atomic<Device*>> devices_;  // by device id
   std::atomic<int> default_device_{kNoDevice};
-  Allocations allocations_;
+  AddressSpace addresses_;
   Callbacks callbacks_;
 
   std::mutex mutex_;  // guards the start of devices, and the members below

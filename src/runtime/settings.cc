@@ -39,6 +39,24 @@ std::optional<int> Parse(const IntegerVariable& variable) {
   return value;
 }
 
+Status ReadMemoryCap(std::optional<size_t>* cap) {
+  const std::string_view text = TextOf("FOOTHILL_MEMORY", "");
+  if (text.empty()) return {};
+  constexpr std::string_view kUnits = "KMGT";
+  const size_t unit = kUnits.find(text.back());
+  const bool has_unit = unit != std::string_view::npos;
+  const size_t shift = has_unit ? 10 * (unit + 1) : 0;
+  const char* const last = text.end() - (has_unit ? 1 : 0);
+  size_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), last, number);
+  if (error != std::errc() || end != last || number > (SIZE_MAX >> shift)) {
+    return Error(ACL_ERROR_INVALID_PARAM, "FOOTHILL_MEMORY is \"", text,
+                 "\"; expected a number of bytes, such as 1048576, 1024K, 512M or 8G");
+  }
+  *cap = number << shift;
+  return {};
+}
+
 }  // namespace
 
 Status ReadSettings(Settings* settings) {
@@ -52,8 +70,12 @@ Status ReadSettings(Settings* settings) {
     return Error(ACL_ERROR_INVALID_PARAM, variable.name, " is \"", TextOf(variable.name, ""),
                  "\"; expected an integer from ", variable.lowest, " to ", variable.highest);
   }
-  *settings = {Parse(kDevices).value(), Parse(kLaunchBlocking) == 1, backend == "cuda"};
-  return {};
+  settings->cpu_devices = Parse(kDevices).value();
+  settings->blocking_launches = Parse(kLaunchBlocking) == 1;
+  settings->cuda = backend == "cuda";
+  settings->check = TextOf("FOOTHILL_CHECK", nullptr);
+  settings->trace = TextOf("FOOTHILL_TRACE", nullptr);
+  return ReadMemoryCap(&settings->memory_cap);
 }
 
 std::vector<int> VisibleDevices(int device_count) {

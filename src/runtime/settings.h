@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "acl/acl_base.h"
@@ -12,6 +14,9 @@ struct Settings {
   int cpu_devices = 1;
   bool blocking_launches = false;
   bool cuda = false;
+  std::optional<size_t> memory_cap;  // of each device
+  const char* check = nullptr;       // FOOTHILL_CHECK and FOOTHILL_TRACE, which the observers read
+  const char* trace = nullptr;
 };
 
 // Checks every variable, also those that the functions below read.

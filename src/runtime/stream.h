@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <utility>
 
 #include "base/status.h"
 #include "plan/backend.h"
@@ -21,12 +22,20 @@ class Stream {
 
   // The work of `leader`, if there is one, precedes whatever is submitted here later.
   Stream(int device, std::unique_ptr<Queue> queue, Stream* leader);
+  ~Stream() { Observe(&Observer::Ended, *this); }
 
   int32_t id() const { return id_; }
   int device() const { return device_; }
+  const Stream* leader() const { return leader_; }
 
-  // If there is a gate `then`, later commands wait for it.
-  Status Submit(Command&& command, std::shared_ptr<const Gate> then = nullptr);
+  Status Submit(Command&& command) { return Submit(std::move(command), {this}); }
+  // If there is a gate `then`, later commands wait for it. A capture takes no such gate.
+  Status Submit(Command&& command, Origin origin, std::shared_ptr<const Gate> then = nullptr);
+
+  // The graph that takes this stream's commands, if there is one.
+  std::shared_ptr<Graph> Capture() { return captured_ ? FindCapture() : nullptr; }
+  // Refuses a stream that another graph is capturing.
+  Status JoinCapture(const std::shared_ptr<Graph>& graph);
 
   // Whether everything submitted has finished.
   bool Idle() const { return !backlog_.stalled() && queue_->Idle(); }
@@ -37,7 +46,7 @@ class Stream {
   // Waits for everything submitted so far, and reports a failure that it met.
   Status Synchronize(const Deadline& deadline = {});
 
-  // Waits for everything that a command submitted now would wait for.
+  // Waits for everything that a command submitted now would wait for. Observers are not told.
   Status CatchUp();
 
   // Waits for what is not stalled.
@@ -46,7 +55,13 @@ class Stream {
   void DropStalled() { backlog_.Drop(); }
 
  private:
-  // Both need `submitting_`.
+  std::shared_ptr<Graph> FindCapture();
+  Status Finish(const Deadline& deadline);
+  Status TakeFailure();
+
+  // These need `submitting_`.
+  Status Enter(Command&& command, Origin origin);
+  Status EnterEscorted(Command&& command, Origin origin);
   Status FollowLeader();
   Status MarkEndOfWork();
 
@@ -60,6 +75,10 @@ class Stream {
   std::atomic<uint64_t> work_count_{0};      // commands other than records and waits
   uint64_t followed_ = 0;                    // the leader's count that this stream has waited for
   std::shared_ptr<const Gate> end_of_work_;  // after the latest work, if it has been marked
+
+  std::atomic<bool> captured_{false};  // false proves that there is no capture
+  std::mutex capture_mutex_;
+  std::weak_ptr<Graph> capture_;
 };
 
 }  // namespace foothill

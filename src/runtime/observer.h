@@ -1,0 +1,164 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <exception>
+
+#include "acl/acl_rt_types.h"
+#include "base/status.h"
+
+// How the checker and the tracer follow the runtime. While there is neither, a hook costs a branch.
+namespace foothill {
+
+class CallScope;
+class Graph;
+class Stream;
+struct Allocation;
+struct Escort;
+struct Gate;
+struct Submission;
+enum class HandleKind : uint8_t;
+
+namespace observe {
+struct Site;
+}
+
+// Any thread may call any hook, with any of the runtime's locks held. So a hook must not use a
+// stream, an event or a handle table.
+class Observer {
+ public:
+  explicit Observer(const char* name) : name_(name) {}
+  virtual ~Observer() = default;
+
+  // From now on it gets every hook, and must not be destroyed.
+  void Attach() { next_ = first_.exchange(this); }
+  static Observer* first() { return first_.load(std::memory_order_acquire); }
+  Observer* next() const { return next_; }
+
+  // Runs part of the observer's work. The program must not suffer if that runs out of memory, so
+  // the observer then stops for good.
+  template <class Work>
+  void Guard(const Work& work) {
+    try {
+      if (!stopped()) work();
+    } catch (const std::exception& error) {
+      Stop(error.what());
+    }
+  }
+  void Stop(const char* reason);
+  bool stopped() const { return stopped_.load(std::memory_order_relaxed); }
+
+  // The calls of the C interface.
+  virtual void Failed(aclError /*code*/, const char* /*message*/) {}
+  virtual void Returned(const CallScope& /*call*/) {}
+  virtual void Finalized() {}
+  // The process is ending. This comes more than once, and calls may still follow.
+  virtual void Exiting() {}
+
+  // Handles.
+  virtual void Created(HandleKind /*kind*/, const void* /*handle*/) {}
+  virtual void Destroyed(HandleKind /*kind*/, const void* /*handle*/) {}
+  virtual void UsedStale(HandleKind /*kind*/, const char* /*name*/, const void* /*handle*/) {}
+
+  // Memory, of every Allocation::Kind.
+  virtual void Allocated(const Allocation& /*block*/) {}
+  virtual void Freed(const Allocation& /*block*/) {}
+  virtual void FreedUnknown(const void* /*address*/) {}
+  // The device's memory in use has changed by `bytes`.
+  virtual void Counted(int /*device*/, int64_t /*bytes*/) {}
+  // Lets go of any freed memory that the observer holds.
+  virtual void GiveBack() {}
+  virtual void EnabledPeer(int /*device*/, int /*peer*/) {}
+
+  // Work is vetted before anything is done about it. `kind` is what a copy was declared to be.
+  virtual void Vet(const Submission& /*work*/, aclrtMemcpyKind /*kind*/, Status* /*refusal*/) {}
+  // The commands of one stream come in their order.
+  virtual void Submitting(const Submission& /*submission*/, Escort* /*escort*/) {}
+  // Instead of that, while the stream is captured. Replays pass `*site` on.
+  virtual void Capturing(const Submission& /*submission*/, const Graph& /*graph*/,
+                         const observe::Site** /*site*/) {}
+
+  // The program has learnt that work is over. Waits that it did not ask for do not count.
+  virtual void Passed(const Gate& /*gate*/) {}
+  virtual void Synchronized(const Stream& /*stream*/) {}
+  virtual void Drained(int /*device*/) {}
+  virtual void Ended(const Stream& /*stream*/) {}
+  // Around a callback, on its thread. `returned` is null unless it blocks its stream.
+  virtual void CallbackStarts(const Gate& /*place*/, const Gate* /*returned*/) {}
+  virtual void CallbackEnds() {}
+
+ private:
+  static inline std::atomic<Observer*> first_{nullptr};
+
+  const char* name_;
+  std::atomic<Observer*> next_{nullptr};
+  std::atomic<bool> stopped_{false};
+};
+
+// The benchmark builds a library without hooks, to measure what they cost.
+#ifdef FOOTHILL_WITHOUT_HOOKS
+constexpr bool Observed() { return false; }
+#else
+inline bool Observed() { return __builtin_expect(Observer::first() != nullptr, 0); }
+#endif
+
+template <class Hook, class... Arguments>
+[[gnu::noinline]] void TellObservers(Hook hook, const Arguments&... arguments) {
+  for (Observer* observer = Observer::first(); observer != nullptr; observer = observer->next()) {
+    observer->Guard([&] { (observer->*hook)(arguments...); });
+  }
+}
+
+// Calls a hook of every observer. It does not throw.
+template <class Hook, class... Arguments>
+void Observe(Hook hook, const Arguments&... arguments) {
+  if (Observed()) TellObservers(hook, arguments...);
+}
+
+// The name of a C function, in one or two parts.
+struct Call {
+  // NOLINTNEXTLINE(google-explicit-constructor): most callers pass just __func__.
+  Call(const char* first, const char* second = "") : stem(first), suffix(second) {}
+
+  const char* stem;
+  const char* suffix;
+};
+
+// A call of the C interface that is in progress.
+class CallScope {
+ public:
+  explicit CallScope(Call call) : call_(call) {}
+  CallScope(const CallScope&) = delete;
+  CallScope& operator=(const CallScope&) = delete;
+  ~CallScope() {
+    if (begun_) [[unlikely]] {
+      End();
+    }
+  }
+
+  // Makes it the thread's current call, if anything observes.
+  void Begin() {
+    if (Observed()) BeginObserved();
+  }
+
+  // A call with no name if there is none, as when it began before the observers did.
+  static CallScope& Current();
+
+  Call call() const { return call_; }
+  std::chrono::steady_clock::time_point start() const { return start_; }
+  // Where the program made the call. Null until the checker has needed it.
+  const observe::Site*& site() { return site_; }
+
+ private:
+  void BeginObserved();
+  void End();
+
+  Call call_;
+  bool begun_ = false;
+  CallScope* outer_ = nullptr;
+  const observe::Site* site_ = nullptr;
+  std::chrono::steady_clock::time_point start_;
+};
+
+}  // namespace foothill
