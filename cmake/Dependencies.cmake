@@ -48,6 +48,17 @@ target_include_directories(foothill_highway SYSTEM INTERFACE ${hwy_headers})
 foothill_dependency(nlohmann_json VERSION 3.11 CONDA nlohmann_json=3.12
   URL https://github.com/nlohmann/json/releases/download/v3.12.0/json.tar.xz)
 
+# libbacktrace comes with Debian's and Ubuntu's GCC, cross compilers included, and is linked
+# statically. Its header is copied, because it lies among GCC's own, which Clang must not be given.
+find_library(FOOTHILL_BACKTRACE_LIBRARY libbacktrace.a REQUIRED
+  HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
+find_file(FOOTHILL_BACKTRACE_HEADER backtrace.h REQUIRED
+  HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} PATH_SUFFIXES include)
+configure_file("${FOOTHILL_BACKTRACE_HEADER}" libbacktrace/backtrace.h COPYONLY)
+add_library(foothill_backtrace INTERFACE)
+target_include_directories(foothill_backtrace SYSTEM INTERFACE "${PROJECT_BINARY_DIR}/libbacktrace")
+target_link_libraries(foothill_backtrace INTERFACE "${FOOTHILL_BACKTRACE_LIBRARY}")
+
 if(FOOTHILL_TESTS)
   set(INSTALL_GTEST OFF)
   set(BUILD_GMOCK OFF)

@@ -10,15 +10,15 @@ target_include_directories(foothill_internal INTERFACE . "${PROJECT_SOURCE_DIR}/
 target_compile_options(foothill_internal INTERFACE -ffp-contract=off -fno-math-errno)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-  api/*.cc base/*.cc cpu/*.cc ops/*.cc plan/*.cc runtime/*.cc)
+  api/*.cc base/*.cc cpu/*.cc observe/*.cc ops/*.cc plan/*.cc runtime/*.cc)
 
 # libascendcl holds all the code, and so the one copy of global state. -z nodelete keeps it loaded
 # after a dlclose, because its threads may still be running.
 add_library(ascendcl SHARED ${core_sources})
 target_include_directories(ascendcl PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(ascendcl PRIVATE
-  foothill_internal nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX Threads::Threads
-  ${CMAKE_DL_LIBS})
+  foothill_internal foothill_backtrace nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
+  Threads::Threads ${CMAKE_DL_LIBS})
 # GCC takes the alternatives that a std::variant does not hold for uninitialised.
 target_compile_options(ascendcl PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_link_options(ascendcl PRIVATE

@@ -16,6 +16,23 @@ ACL_FUNC_VISIBILITY const char* foothillGetBackendName(void);
 /* What its kernels were compiled for: "baseline", "avx2" or "avx512". */
 ACL_FUNC_VISIBILITY const char* foothillGetInstructionSet(void);
 
+/*
+ * Tells the checker that the program's own memory is lent to operators, as it can be on the CPU
+ * back end. It then counts as written memory of every device. Ranges may overlap and repeat, and
+ * empty ones are ignored. Neither call has any other effect.
+ */
+ACL_FUNC_VISIBILITY aclError foothillRegisterBuffer(const void* address, size_t size);
+
+/* Undoes one registration with these arguments. It does not wait: synchronise first. */
+ACL_FUNC_VISIBILITY aclError foothillUnregisterBuffer(const void* address, size_t size);
+
+/*
+ * For tests that expect a report. *count is how often the checker has found a mistake of this kind,
+ * such as "race", since the last call for it, repeats included. Those no longer affect the exit
+ * status. It is 0 while the checker is off.
+ */
+ACL_FUNC_VISIBILITY aclError foothillTakeReports(const char* kind, uint64_t* count);
+
 #ifdef __cplusplus
 }
 #endif

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cpu/backend.h"
+#include "observe/observers.h"
 #include "runtime/config_file.h"
 #include "runtime/cuda_library.h"
 #include "runtime/log.h"
@@ -41,6 +42,7 @@ Status Runtime::Open(Runtime** runtime) {
   FOOTHILL_TRY(settings.cuda ? OpenCudaBackend(&backend)
                              : cpu::OpenBackend(settings.cpu_devices, &backend));
   std::unique_ptr<Runtime> opened(new Runtime(settings, std::move(backend)));
+  FOOTHILL_TRY(observe::StartObservers(*opened));
   Log(ACL_INFO, "back end %s, instruction set %s, %d device(s)", opened->backend().Name(),
       opened->backend().InstructionSet(), opened->device_count());
   instance = *runtime = opened.release();

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/view.h"
+#include "observe/footprint.h"
+#include "observe/sites.h"
+#include "runtime/command.h"
+
+namespace foothill::observe {
+
+struct Block;
+
+// What a command does to the bytes of one argument.
+struct Access {
+  enum class Role { kTensor, kWorkspace, kCopy };
+
+  Role role = Role::kCopy;
+  const char* name = "";
+  bool writes = false;
+  uintptr_t pointer = 0;  // as the program gave it, before any offset
+  Footprint footprint;
+  std::optional<View> tensor;
+};
+
+// In the order in which they happen. Only launches, copies and fills have any.
+std::vector<Access> AccessesOf(const Command& command);
+
+// The call that made a command, and where it went.
+struct Actor {
+  static constexpr int32_t kBlocking = -1;
+
+  // For the call that this thread is in.
+  static Actor Of(const Origin& origin);
+
+  const Site* site = nullptr;
+  const Site* replay = nullptr;  // if `site` was a capture
+  int32_t stream = kBlocking;
+  int device = 0;
+  bool null_stream = false;
+};
+
+// An access, with all that a report says of it.
+struct Use {
+  Access access;
+  Actor actor;
+  std::shared_ptr<Block> block;
+};
+
+}  // namespace foothill::observe

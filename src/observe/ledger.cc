@@ -1,0 +1,165 @@
+#include "observe/ledger.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "runtime/device.h"
+
+namespace foothill::observe {
+namespace {
+
+using Kind = Block::Kind;
+using Fault = Placement::Fault;
+using Blocks = std::map<uintptr_t, std::shared_ptr<Block>>;
+
+constexpr size_t kMostFreedBlocks = 4096;
+constexpr size_t kMostWithheldBytes = size_t{256} << 20;
+
+std::shared_ptr<Block> Find(const Blocks& blocks, uintptr_t address) {
+  const auto after = blocks.upper_bound(address);
+  if (after == blocks.begin()) return nullptr;
+  const std::shared_ptr<Block>& block = std::prev(after)->second;
+  return address - block->begin < block->bytes ? block : nullptr;
+}
+
+// Whatever a new block overlaps has been freed.
+void EraseUnder(Blocks& blocks, const Block& block) {
+  const std::shared_ptr<Block> first = Find(blocks, block.begin);
+  blocks.erase(blocks.lower_bound(first ? first->begin : block.begin),
+               blocks.lower_bound(block.begin + block.bytes));
+}
+
+}  // namespace
+
+void Ledger::Add(const Allocation& allocation, const Site* site) {
+  const auto begin = reinterpret_cast<uintptr_t>(allocation.memory.get());
+  const int device = allocation.device != nullptr ? allocation.device->id() : Block::kNoDevice;
+  auto block = std::make_shared<Block>(Block{allocation.kind,
+                                             ++count_,
+                                             device,
+                                             begin,
+                                             allocation.requested,
+                                             allocation.bytes,
+                                             site,
+                                             nullptr,
+                                             allocation.memory,
+                                             {begin, allocation.requested}});
+  if (block->IsLoan()) {
+    loans_.emplace(begin, std::move(block));
+    return;
+  }
+  EraseUnder(mappings_, *block);
+  if (block->kind == Kind::kMapped) {
+    NoteMapping(block, allocation.physical);
+  } else {
+    EraseUnder(blocks_, *block);
+  }
+  ListOf(allocation.kind).emplace(begin, std::move(block));
+}
+
+std::shared_ptr<Block> Ledger::Remove(const Allocation& allocation, const Site* site,
+                                      std::vector<Memory>& released) {
+  const auto begin = reinterpret_cast<uintptr_t>(allocation.memory.get());
+  for (auto [loan, end] = loans_.equal_range(begin); loan != end; ++loan) {
+    if (loan->second->kind != allocation.kind || loan->second->bytes != allocation.bytes) continue;
+    loan->second->freed = site;
+    return loans_.extract(loan).mapped();
+  }
+  std::shared_ptr<Block> block = Find(ListOf(allocation.kind), begin);
+  if (!block || block->kind != allocation.kind) return nullptr;
+  block->freed = site;
+  freed_.push_back(block);
+  if (freed_.size() > kMostFreedBlocks) {
+    const std::shared_ptr<Block>& oldest = freed_.front();
+    Blocks& list = ListOf(oldest->kind);
+    if (Find(list, oldest->begin) == oldest) list.erase(oldest->begin);
+    freed_.pop_front();
+  }
+  if ((block->kind == Kind::kDevice || block->kind == Kind::kHost) &&
+      block->bytes <= kMostWithheldBytes) {
+    withheld_.emplace_back(allocation.memory, block->bytes);
+    withheld_bytes_ += block->bytes;
+    Withhold(kMostFreedBlocks, released);
+  }
+  return block;
+}
+
+Placement Ledger::Place(const Access& access) const {
+  const Footprint& footprint = access.footprint;
+  // The pointer says which block was meant, wherever an offset leads.
+  std::shared_ptr<Block> block = Find(blocks_, access.pointer);
+  if (!block) block = Find(blocks_, footprint.begin());
+  if (!block || block->kind == Kind::kHost || block->IsGone()) {
+    if (std::shared_ptr<Block> loan = FindLoan(footprint)) return {Fault::kNone, false, loan};
+  }
+  if (!block || block->IsGone()) {
+    if (auto loan = FindLoan({access.pointer, 1})) return {Fault::kOutside, true, loan};
+  }
+  if (!block) return {};
+  if (block->freed != nullptr) return {Fault::kFreed, true, block};
+  if (!footprint.Within(block->begin, block->requested)) {
+    return {Fault::kOutside, !footprint.Within(block->begin, block->bytes), block, block->device};
+  }
+  if (block->kind == Kind::kReserved) return PlaceInReservation(footprint, block);
+  return {Fault::kNone, false, block, block->device};
+}
+
+std::shared_ptr<Block> Ledger::FindLoan(const Footprint& footprint) const {
+  for (auto loan = loans_.upper_bound(footprint.begin()); loan != loans_.begin();) {
+    const std::shared_ptr<Block>& block = (--loan)->second;
+    if (footprint.Within(block->begin, block->bytes)) return block;
+  }
+  return nullptr;
+}
+
+std::shared_ptr<Block> Ledger::FindFreed(uintptr_t begin) const {
+  for (const Blocks* list : {&blocks_, &mappings_}) {
+    const auto found = list->find(begin);
+    if (found != list->end() && found->second->freed != nullptr) return found->second;
+  }
+  return nullptr;
+}
+
+std::vector<std::shared_ptr<Block>> Ledger::Live() const {
+  std::vector<std::shared_ptr<Block>> live;
+  for (const auto& [begin, block] : blocks_) {
+    if (block->freed == nullptr) live.push_back(block);
+  }
+  return live;
+}
+
+// Written bytes are kept by address. So memory that is mapped a second time counts as written, at
+// both addresses.
+void Ledger::NoteMapping(const std::shared_ptr<Block>& mapping, const void* physical) {
+  const std::shared_ptr<Block> range = Find(blocks_, mapping->begin);
+  if (!range) return;
+  const auto [entry, is_first] = first_mappings_.try_emplace(physical, mapping);
+  if (is_first) return range->written.Forget(mapping->Range());
+  range->written.Write(mapping->Range());
+  const std::shared_ptr<Block> first = entry->second.lock();
+  if (!first || first->freed != nullptr) return;
+  if (const auto other = Find(blocks_, first->begin)) other->written.Write(first->Range());
+}
+
+Placement Ledger::PlaceInReservation(const Footprint& footprint,
+                                     std::shared_ptr<Block> range) const {
+  int device = Block::kNoDevice;
+  for (uintptr_t at = footprint.begin(); at < footprint.end();) {
+    const std::shared_ptr<Block> mapping = Find(mappings_, at);
+    if (!mapping) return {Fault::kUnmapped, true, std::move(range)};
+    if (mapping->freed != nullptr) return {Fault::kFreed, true, mapping};
+    device = mapping->device;
+    at = mapping->begin + mapping->bytes;
+  }
+  return {Fault::kNone, false, std::move(range), device};
+}
+
+void Ledger::Withhold(size_t most, std::vector<Memory>& released) {
+  while (withheld_.size() > most || withheld_bytes_ > kMostWithheldBytes) {
+    released.push_back(withheld_.front().first);
+    withheld_bytes_ -= withheld_.front().second;
+    withheld_.pop_front();
+  }
+}
+
+}  // namespace foothill::observe

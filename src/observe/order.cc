@@ -1,0 +1,200 @@
+#include "observe/order.h"
+
+#include <algorithm>
+#include <utility>
+#include <variant>
+
+#include "runtime/stream.h"
+
+namespace foothill::observe {
+namespace {
+
+bool Precedes(const Moment& a, const Moment& b) { return b.clock[a.timeline] >= a.tick; }
+
+}  // namespace
+
+void Clock::Raise(size_t timeline, uint64_t tick) {
+  if (timeline >= ticks_.size()) ticks_.resize(timeline + 1);
+  ticks_[timeline] = std::max(ticks_[timeline], tick);
+}
+
+void Clock::Join(const Clock& other) {
+  for (size_t timeline = other.ticks_.size(); timeline-- > 0;) {
+    Raise(timeline, other.ticks_[timeline]);
+  }
+}
+
+std::shared_ptr<Moment> Order::Submit(const Submission& submission, std::span<const Use> uses) {
+  auto moment = std::make_shared<Moment>();
+  const Stream* stream = submission.origin.stream;
+  if (stream != nullptr) {
+    PlaceInStream(moment, *stream, submission.command);
+  } else {
+    PlaceOnHost(*moment);
+  }
+  for (const Use& use : uses) Compare(moment, use);
+  // A blocking call is over before anything else is submitted.
+  if (stream == nullptr) return moment;
+  Timeline& timeline = timelines_[moment->timeline];
+  for (const Use& use : uses) timeline.history.Add({use, moment, moment->tick, timeline.segment});
+  return moment;
+}
+
+void Order::Issue(const std::shared_ptr<Moment>& moment, const Gate* awaited) {
+  if (std::exchange(moment->issued, true)) return;
+  Clock& latest = timelines_[moment->timeline].clock;
+  moment->clock.Join(latest);
+  if (const auto work = std::exchange(moment->leader_work, {})) moment->clock.Join(work->clock);
+  if (const Moment* record = awaited != nullptr ? MomentOf(*awaited) : nullptr) {
+    moment->clock.Join(record->clock);
+  }
+  latest = moment->clock;
+  for (auto& suspicion : std::exchange(moment->suspicions, {})) Judge(moment, std::move(suspicion));
+}
+
+void Order::Passed(const Gate& gate) {
+  if (const Moment* record = MomentOf(gate)) Learn(record->clock);
+}
+
+void Order::Synchronized(const Stream& stream) {
+  const auto found = timeline_of_stream_.find(stream.id());
+  if (found != timeline_of_stream_.end()) Learn(timelines_[found->second].clock);
+}
+
+void Order::Drained(int device) {
+  for (const Timeline& timeline : timelines_) {
+    if (timeline.in_use && timeline.device == device) Learn(timeline.clock);
+  }
+}
+
+void Order::Ended(const Stream& stream) {
+  const auto entry = timeline_of_stream_.extract(stream.id());
+  if (entry.empty()) return;
+  Timeline& timeline = timelines_[entry.mapped()];
+  timeline.clock.Raise(entry.mapped(), timeline.ticks);  // what was dropped is over too
+  Learn(timeline.clock);
+  timeline.in_use = false;
+  timeline.last_work = nullptr;
+}
+
+void Order::CallbackStarts(const Gate& place, const Gate* returned) {
+  Passed(place);
+  if (returned == nullptr || !place.moment) return;
+  returned->moment = std::make_shared<Moment>();
+  callbacks_[std::this_thread::get_id()] = {place.moment, returned->moment};
+}
+
+std::optional<Use> Order::Evict(const Footprint& range,
+                                const std::function<bool(const Use&)>& stays) {
+  std::optional<Use> found;
+  for (Timeline& timeline : timelines_) {
+    for (const History::Position entry : timeline.history.Near(range, 0, false)) {
+      if (!entry->use.access.footprint.Overlaps(range) || stays(entry->use)) continue;
+      if (!found) found = entry->use;
+      timeline.history.Erase(entry);
+    }
+  }
+  return found;
+}
+
+size_t Order::TimelineOf(const Stream& stream) {
+  const auto found = timeline_of_stream_.find(stream.id());
+  if (found != timeline_of_stream_.end()) return found->second;
+  size_t index = kHost + 1;
+  while (index < timelines_.size() && timelines_[index].in_use) ++index;
+  if (index == timelines_.size()) timelines_.emplace_back();
+  timelines_[index].in_use = true;
+  timelines_[index].device = stream.device();
+  return timeline_of_stream_[stream.id()] = index;
+}
+
+const Moment* Order::MomentOf(const Gate& gate) const {
+  return gate.captured == in_graph_ ? gate.moment.get() : nullptr;
+}
+
+void Order::PlaceOnHost(Moment& moment) {
+  if (const auto callback = callbacks_.find(std::this_thread::get_id());
+      callback != callbacks_.end()) {
+    moment.timeline = callback->second.place->timeline;
+    moment.tick = callback->second.place->tick;
+  } else {
+    moment.tick = host_[kHost] + 1;
+    host_.Raise(kHost, moment.tick);
+  }
+  moment.clock = host_;
+  moment.issued = true;
+}
+
+void Order::PlaceInStream(const std::shared_ptr<Moment>& moment, const Stream& stream,
+                          const Command& command) {
+  moment->timeline = TimelineOf(stream);
+  Timeline& timeline = timelines_[moment->timeline];
+  moment->tick = ++timeline.ticks;
+  moment->clock = timeline.clock;
+  moment->clock.Join(host_);
+  moment->clock.Raise(moment->timeline, moment->tick);
+
+  bool waits = false;
+  if (stream.leader() != nullptr && !in_graph_) {
+    moment->leader_work = timelines_[TimelineOf(*stream.leader())].last_work;
+    if (moment->leader_work) moment->clock.Join(moment->leader_work->clock);
+    waits = std::exchange(timeline.followed, moment->leader_work).lock() != moment->leader_work;
+  }
+  if (const auto* record = std::get_if<Record>(&command)) {
+    record->gate->moment = moment;
+  } else if (const auto* wait = std::get_if<Wait>(&command)) {
+    if (!wait->gate->moment && !wait->gate->thread) unrecorded_.push_back(wait->gate);
+    waits = true;
+  } else {
+    timeline.last_work = moment;
+  }
+  // What follows this may come after work that is yet to be submitted, while what precedes does
+  // not.
+  if (waits && AwaitsLaterRecords()) ++timeline.segment;
+}
+
+bool Order::AwaitsLaterRecords() {
+  std::erase_if(unrecorded_, [](const std::weak_ptr<const Gate>& weak) {
+    const std::shared_ptr<const Gate> gate = weak.lock();
+    return !gate || gate->moment || gate->open;
+  });
+  return !unrecorded_.empty();
+}
+
+// Within a segment, whatever races with an access also races with all later ones to those bytes.
+void Order::Compare(const std::shared_ptr<Moment>& moment, const Use& use) {
+  const Footprint& footprint = use.access.footprint;
+  for (size_t index = kHost + 1; index < timelines_.size(); ++index) {
+    std::optional<uint64_t> settled;
+    for (const History::Position entry :
+         timelines_[index].history.Near(footprint, moment->clock[index], !use.access.writes)) {
+      if (entry->segment == settled || !entry->use.access.footprint.Overlaps(footprint)) continue;
+      settled = entry->segment;
+      Judge(moment, {entry->use, use, entry->moment});
+    }
+  }
+}
+
+void Order::Judge(const std::shared_ptr<Moment>& moment, Moment::Suspicion suspicion) {
+  const std::shared_ptr<Moment> other = suspicion.other;
+  if (Precedes(*moment, *other) || Precedes(*other, *moment)) return;
+  if (!moment->issued) {
+    moment->suspicions.push_back(std::move(suspicion));
+  } else if (!other->issued) {
+    suspicion.other = moment;
+    other->suspicions.push_back(std::move(suspicion));
+  } else {
+    conflict_(suspicion.earlier, suspicion.later);
+  }
+}
+
+void Order::Learn(const Clock& clock) {
+  host_.Join(clock);
+  const auto callback = callbacks_.find(std::this_thread::get_id());
+  if (callback != callbacks_.end()) callback->second.returned->clock.Join(clock);
+  for (size_t index = kHost + 1; index < timelines_.size(); ++index) {
+    timelines_[index].history.DropThrough(host_[index]);
+  }
+}
+
+}  // namespace foothill::observe

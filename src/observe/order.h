@@ -1,0 +1,118 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <thread>
+#include <vector>
+
+#include "observe/access.h"
+#include "observe/history.h"
+#include "runtime/command.h"
+
+// What precedes what, by vector clocks. There is a timeline for each stream and one for the host.
+// All threads share that one, because the locks that order them cannot be seen from here.
+//
+// Accesses are compared when they are submitted. A command's clock is complete only when it is
+// issued, which a stall puts off, so a pair with a held command stays a suspicion until then.
+namespace foothill::observe {
+
+// For each timeline, how many of its moments are known to be over.
+class Clock {
+ public:
+  uint64_t operator[](size_t timeline) const {
+    return timeline < ticks_.size() ? ticks_[timeline] : 0;
+  }
+  void Raise(size_t timeline, uint64_t tick);
+  void Join(const Clock& other);
+
+ private:
+  std::vector<uint64_t> ticks_;
+};
+
+// A command, or a blocking call.
+struct Moment {
+  struct Suspicion {
+    Use earlier;
+    Use later;
+    std::shared_ptr<Moment> other;
+  };
+
+  size_t timeline = 0;
+  uint64_t tick = 0;
+  Clock clock;
+  bool issued = false;
+
+  // Both are used up by the issue.
+  std::shared_ptr<const Moment> leader_work;
+  std::vector<Suspicion> suspicions;
+};
+
+class Order {
+ public:
+  // Told of two accesses to the same bytes, one writing, that nothing orders.
+  using Conflict = std::function<void(const Use& earlier, const Use& later)>;
+
+  // In the order within a graph, the null stream is like any other.
+  Order(Conflict conflict, bool in_graph) : conflict_(std::move(conflict)), in_graph_(in_graph) {}
+
+  std::shared_ptr<Moment> Submit(const Submission& submission, std::span<const Use> uses);
+  // `awaited` is the gate of a Wait.
+  void Issue(const std::shared_ptr<Moment>& moment, const Gate* awaited);
+
+  // As the hooks of Observer.
+  void Passed(const Gate& gate);
+  void Synchronized(const Stream& stream);
+  void Drained(int device);
+  void Ended(const Stream& stream);
+  void CallbackStarts(const Gate& place, const Gate* returned);
+  void CallbackEnds() { callbacks_.erase(std::this_thread::get_id()); }
+
+  // Forgets the accesses to a range that the program has not waited for, and returns one of them.
+  // Those for which `stays` is true are left alone.
+  std::optional<Use> Evict(const Footprint& range, const std::function<bool(const Use&)>& stays);
+
+ private:
+  static constexpr size_t kHost = 0;
+
+  struct Timeline {
+    bool in_use = false;
+    int device = 0;
+    uint64_t ticks = 0;  // they go on rising when a later stream takes the timeline over
+    Clock clock;         // of the latest command issued
+    std::shared_ptr<const Moment> last_work;
+    std::weak_ptr<const Moment> followed;  // the null stream's, by the latest command
+    uint64_t segment = 0;
+    History history;
+  };
+
+  // A blocking callback that is running. Its own blocking calls take its place in the stream.
+  struct Callback {
+    std::shared_ptr<const Moment> place;
+    std::shared_ptr<Moment> returned;  // has what the callback has waited for
+  };
+
+  size_t TimelineOf(const Stream& stream);
+  const Moment* MomentOf(const Gate& gate) const;
+  void PlaceOnHost(Moment& moment);
+  void PlaceInStream(const std::shared_ptr<Moment>& moment, const Stream& stream,
+                     const Command& command);
+  bool AwaitsLaterRecords();
+  void Compare(const std::shared_ptr<Moment>& moment, const Use& use);
+  void Judge(const std::shared_ptr<Moment>& moment, Moment::Suspicion suspicion);
+  void Learn(const Clock& clock);
+
+  const Conflict conflict_;
+  const bool in_graph_;
+  Clock host_;
+  std::deque<Timeline> timelines_{1};
+  std::map<int32_t, size_t> timeline_of_stream_;
+  std::map<std::thread::id, Callback> callbacks_;
+  std::vector<std::weak_ptr<const Gate>> unrecorded_;  // gates that were awaited before a record
+};
+
+}  // namespace foothill::observe
