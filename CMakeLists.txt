@@ -1,8 +1,12 @@
 cmake_minimum_required(VERSION 3.24)
-project(foothill VERSION 0.1.0 LANGUAGES C CXX)
+project(foothill VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "AscendCL and its operators for CPUs and NVIDIA GPUs")
 
 option(FOOTHILL_TESTS "Build the tests" OFF)
 option(FOOTHILL_BENCH "Build the benchmark's native contestants" OFF)
+option(FOOTHILL_PYTHON "Define the Python module, which needs nanobind" OFF)
+option(FOOTHILL_WHEEL "Install as a wheel needs it" OFF)
+option(FOOTHILL_INSTALL "Define the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -11,7 +15,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(cmake/Dependencies.cmake)
 
-add_compile_options(-Wall -Wextra -Wshadow)
+# Unoptimised kernels are a hundred times slower, so only the Debug type gets them.
+add_compile_options(-Wall -Wextra -Wshadow $<$<CONFIG:>:-O2>)
 
 # The standard headers take longer to compile and lint than most of our files, so the sources of a
 # target are compiled as one. Names in their unnamed namespaces must therefore differ.
@@ -21,7 +26,12 @@ endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 add_subdirectory(src)
-include(cmake/Install.cmake)
+if(FOOTHILL_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+if(FOOTHILL_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(FOOTHILL_TESTS)
   enable_testing()

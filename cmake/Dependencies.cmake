@@ -1,12 +1,15 @@
 include(FetchContent)
 
-set(FOOTHILL_DEPS_DIR "${PROJECT_SOURCE_DIR}/build/deps"
-    CACHE PATH "Where packages from conda-forge are kept; build folders share it")
+set(FOOTHILL_DEPS_DIR "${PROJECT_BINARY_DIR}/deps" CACHE PATH
+    "Where packages from conda-forge are kept; build folders may share it")
 find_program(FOOTHILL_CONDA NAMES micromamba mamba conda)
 
 function(foothill_conda_install prefix spec)
   message(STATUS "Installing ${spec} from conda-forge")
   file(REMOVE_RECURSE "${prefix}")
+  if(CMAKE_CROSSCOMPILING)
+    list(APPEND ARGN --platform "linux-${CMAKE_SYSTEM_PROCESSOR}")
+  endif()
   execute_process(
     COMMAND "${FOOTHILL_CONDA}" create --yes --quiet --prefix "${prefix}" ${ARGN}
             --override-channels --channel conda-forge "${spec}"

@@ -1,18 +1,45 @@
 # Lays out a toolkit as Ascend programs and their build scripts expect it.
-install(TARGETS ascendcl nnopbase opapi acl_op_compiler LIBRARY DESTINATION lib64)
+install(TARGETS foothill ascendcl nnopbase opapi acl_op_compiler EXPORT foothill
+  LIBRARY DESTINATION lib64)
 install(DIRECTORY include/ DESTINATION include)
 install(FILES cmake/set_env.sh DESTINATION .)
 install(FILES LICENSE DESTINATION share/foothill)
 
-# Clients look for these folders, or for the headers and libraries inside them.
-install(DIRECTORY DESTINATION compiler)
-install(DIRECTORY DESTINATION opp)
-install(CODE [[
-  set(root "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
-  foreach(folder runtime acllib)
-    file(MAKE_DIRECTORY "${root}/${folder}")
-    file(CREATE_LINK ../include "${root}/${folder}/include" SYMBOLIC)
-    file(CREATE_LINK ../lib64 "${root}/${folder}/lib64" SYMBOLIC)
-  endforeach()
-  file(CREATE_LINK . "${root}/lib64/stub" SYMBOLIC)
-]])
+# Clients look for these folders, or for the headers and libraries inside them. A wheel can hold
+# neither an empty folder nor a link.
+file(CONFIGURE OUTPUT README CONTENT "Foothill keeps nothing here, but clients expect the folder.\n")
+install(FILES "${PROJECT_BINARY_DIR}/README" DESTINATION compiler)
+install(FILES "${PROJECT_BINARY_DIR}/README" DESTINATION opp)
+if(FOOTHILL_WHEEL)
+  install(DIRECTORY include DESTINATION runtime)
+  install(DIRECTORY include DESTINATION acllib)
+else()
+  install(CODE [[
+    set(root "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
+    foreach(folder runtime acllib)
+      file(MAKE_DIRECTORY "${root}/${folder}")
+      file(CREATE_LINK ../include "${root}/${folder}/include" SYMBOLIC)
+      file(CREATE_LINK ../lib64 "${root}/${folder}/lib64" SYMBOLIC)
+    endforeach()
+    file(CREATE_LINK . "${root}/lib64/stub" SYMBOLIC)
+  ]])
+endif()
+
+# Under share/, because Debian's CMake does not search lib64/.
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(foothill-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT foothill NAMESPACE foothill:: FILE foothill-targets.cmake
+  DESTINATION share/cmake/foothill)
+file(CONFIGURE OUTPUT foothill-config.cmake
+  CONTENT "include(\"\${CMAKE_CURRENT_LIST_DIR}/foothill-targets.cmake\")\n" @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/foothill-config.cmake"
+  "${PROJECT_BINARY_DIR}/foothill-config-version.cmake" DESTINATION share/cmake/foothill)
+configure_file(cmake/foothill.pc.in foothill.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/foothill.pc" DESTINATION share/pkgconfig)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_SYSTEM_NAME "linux-${CMAKE_SYSTEM_PROCESSOR}")
+  set(CPACK_STRIP_FILES ON)
+  include(CPack)
+endif()

@@ -6,4 +6,11 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS borrowed.cc core.cc)
 target_link_libraries(_core PRIVATE ascendcl)
 set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/toolkit/lib64")
-install(TARGETS _core LIBRARY DESTINATION foothill)
+set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
+
+if(FOOTHILL_WHEEL)
+  install(TARGETS _core LIBRARY DESTINATION "${SKBUILD_PLATLIB_DIR}/foothill")
+else()
+  # The target is there for the linter.
+  set_target_properties(_core PROPERTIES EXCLUDE_FROM_ALL TRUE)
+endif()

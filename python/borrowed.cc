@@ -6,6 +6,8 @@
 #include <string>
 #include <utility>
 
+#include "foothill/foothill.h"
+
 namespace foothill::python {
 namespace {
 
@@ -18,19 +20,28 @@ struct DTypeName {
 };
 
 constexpr std::array<DTypeName, 15> kDTypes = {{
-    {Code::Float, 16, ACL_FLOAT16}, {Code::Float, 32, ACL_FLOAT}, {Code::Float, 64, ACL_DOUBLE},
-    {Code::Bfloat, 16, ACL_BF16}, {Code::Int, 8, ACL_INT8}, {Code::Int, 16, ACL_INT16},
-    {Code::Int, 32, ACL_INT32}, {Code::Int, 64, ACL_INT64}, {Code::UInt, 8, ACL_UINT8},
-    {Code::UInt, 16, ACL_UINT16}, {Code::UInt, 32, ACL_UINT32}, {Code::UInt, 64, ACL_UINT64},
-    {Code::Bool, 8, ACL_BOOL}, {Code::Complex, 64, ACL_COMPLEX64},
+    {Code::Float, 16, ACL_FLOAT16},
+    {Code::Float, 32, ACL_FLOAT},
+    {Code::Float, 64, ACL_DOUBLE},
+    {Code::Bfloat, 16, ACL_BF16},
+    {Code::Int, 8, ACL_INT8},
+    {Code::Int, 16, ACL_INT16},
+    {Code::Int, 32, ACL_INT32},
+    {Code::Int, 64, ACL_INT64},
+    {Code::UInt, 8, ACL_UINT8},
+    {Code::UInt, 16, ACL_UINT16},
+    {Code::UInt, 32, ACL_UINT32},
+    {Code::UInt, 64, ACL_UINT64},
+    {Code::Bool, 8, ACL_BOOL},
+    {Code::Complex, 64, ACL_COMPLEX64},
     {Code::Complex, 128, ACL_COMPLEX128},
 }};
 
 // Operators refuse the undefined dtype by name.
 aclDataType DTypeOf(nb::dlpack::dtype dtype) {
   const auto* found = std::find_if(kDTypes.begin(), kDTypes.end(), [&](const DTypeName& name) {
-    return dtype == nb::dlpack::dtype{static_cast<uint8_t>(name.code),
-                                      static_cast<uint8_t>(name.bits), 1};
+    return dtype ==
+           nb::dlpack::dtype{static_cast<uint8_t>(name.code), static_cast<uint8_t>(name.bits), 1};
   });
   return found != kDTypes.end() ? found->dtype : ACL_DT_UNDEFINED;
 }
@@ -78,12 +89,19 @@ Descriptor::Descriptor(const Borrowed& borrowed) {
     span += std::abs(reach);
   }
   auto* const first = static_cast<std::byte*>(const_cast<void*>(array.data()));
-  std::byte* const storage = first - offset * array.itemsize();
+  storage_ = first - offset * array.itemsize();
+  bytes_ = span * array.itemsize();
+  Check(foothillRegisterBuffer(storage_, bytes_));
   tensor_ = aclCreateTensor(array.shape_ptr(), array.ndim(), borrowed.dtype_, array.stride_ptr(),
-                            offset, ACL_FORMAT_ND, &span, 1, storage);
-  if (tensor_ == nullptr) Check(ACL_ERROR_INVALID_PARAM);
+                            offset, ACL_FORMAT_ND, &span, 1, storage_);
+  if (tensor_ != nullptr) return;
+  foothillUnregisterBuffer(storage_, bytes_);
+  Check(ACL_ERROR_INVALID_PARAM);
 }
 
-Descriptor::~Descriptor() { aclDestroyTensor(tensor_); }
+Descriptor::~Descriptor() {
+  aclDestroyTensor(tensor_);
+  foothillUnregisterBuffer(storage_, bytes_);
+}
 
 }  // namespace foothill::python

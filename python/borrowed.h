@@ -32,7 +32,7 @@ class Borrowed {
   aclDataType dtype_;
 };
 
-// The array as the C interface sees it. It needs no GIL.
+// The array as the C interface and the checker see it. It needs no GIL.
 class Descriptor {
  public:
   explicit Descriptor(const Borrowed& borrowed);
@@ -44,6 +44,8 @@ class Descriptor {
   operator aclTensor*() const { return tensor_; }
 
  private:
+  std::byte* storage_ = nullptr;
+  size_t bytes_ = 0;
   aclTensor* tensor_ = nullptr;
 };
 

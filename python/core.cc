@@ -1,8 +1,8 @@
 // The extension module foothill._core: the C interface's operators, on borrowed arrays.
 
 #include <nanobind/nanobind.h>
-#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <memory>
@@ -49,15 +49,13 @@ void EnterCpu() {
 }
 
 void Launch(PhaseTwo phase_two, uint64_t workspace_size, aclOpExecutor* executor) {
+  std::unique_ptr<aclOpExecutor, decltype(&aclDestroyAclOpExecutor)> unused(
+      executor, aclDestroyAclOpExecutor);
   void* address = nullptr;
-  if (workspace_size > 0) {
-    std::unique_ptr<aclOpExecutor, decltype(&aclDestroyAclOpExecutor)> unused(
-        executor, aclDestroyAclOpExecutor);
-    Check(aclrtMalloc(&address, workspace_size, ACL_MEM_MALLOC_HUGE_FIRST));
-    executor = unused.release();
-  }
+  if (workspace_size > 0) Check(aclrtMalloc(&address, workspace_size, ACL_MEM_MALLOC_HUGE_FIRST));
   const std::unique_ptr<void, decltype(&aclrtFree)> workspace(address, aclrtFree);
   Check(phase_two(address, workspace_size, executor, nullptr));
+  std::ignore = unused.release();
   Check(aclrtSynchronizeStream(nullptr));
 }
 
@@ -91,13 +89,14 @@ void Bind(nb::module_& module, const char* name, aclnnStatus (*phase_one)(Argume
   (std::make_index_sequence<sizeof...(Argument) - 2>());
 }
 
-std::vector<std::pair<std::string, std::string>> Operators() {
-  std::vector<std::pair<std::string, std::string>> operators;
+auto Operators() {
+  std::vector<std::tuple<std::string, std::string, std::string>> operators;
   for (size_t i = 0; i < foothillGetOperatorCount(); ++i) {
     const char* name = nullptr;
     const char* dtypes = nullptr;
-    Check(foothillGetOperator(i, &name, &dtypes));
-    operators.emplace_back(name, dtypes);
+    const char* backends = nullptr;
+    Check(foothillGetOperator(i, &name, &dtypes, &backends));
+    operators.emplace_back(name, backends, dtypes);
   }
   return operators;
 }

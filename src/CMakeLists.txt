@@ -15,7 +15,10 @@ file(GLOB core_sources CONFIGURE_DEPENDS
 # libascendcl holds all the code, and so the one copy of global state. -z nodelete keeps it loaded
 # after a dlclose, because its threads may still be running.
 add_library(ascendcl SHARED ${core_sources})
-target_include_directories(ascendcl PUBLIC "${PROJECT_SOURCE_DIR}/include")
+foreach(folder include include/aclnn)
+  target_include_directories(ascendcl INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${folder}>" $<INSTALL_INTERFACE:${folder}>)
+endforeach()
 target_link_libraries(ascendcl PRIVATE
   foothill_internal foothill_backtrace nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
   Threads::Threads ${CMAKE_DL_LIBS})
@@ -49,3 +52,10 @@ endfunction()
 foothill_front_library(nnopbase ascendcl)
 foothill_front_library(opapi nnopbase)
 foothill_front_library(acl_op_compiler ascendcl)
+
+# All four. With add_subdirectory, the targets have the names that find_package gives them.
+add_library(foothill INTERFACE)
+target_link_libraries(foothill INTERFACE ascendcl nnopbase opapi acl_op_compiler)
+foreach(target foothill ascendcl nnopbase opapi acl_op_compiler)
+  add_library(foothill::${target} ALIAS ${target})
+endforeach()

@@ -1,3 +1,7 @@
+# For tests that start a program themselves.
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+add_compile_definitions(EMULATOR="${emulator}")
+
 add_subdirectory(install)
 add_subdirectory(runtime)
 add_subdirectory(ops)

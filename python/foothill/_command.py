@@ -28,10 +28,9 @@ def info() -> str:
 
 
 def ops() -> str:
-    rows = [(name, backends(), dtypes) for name, dtypes in _core.operators()]
+    rows = [("Operator", "Back ends", "Dtypes of the first tensor"), *_core.operators()]
     width = max(len(name) for name, _, _ in rows)
-    header = ("Operator", "Back ends", "Dtypes")
-    return "\n".join(f"{name:{width}}  {where:9}  {dtypes}" for name, where, dtypes in [header, *rows])
+    return "\n".join(f"{name:{width}}  {where:9}  {dtypes}" for name, where, dtypes in rows)
 
 
 def run_with(options: argparse.Namespace) -> int:

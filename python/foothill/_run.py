@@ -27,7 +27,9 @@ def compile_command(source: Path, program: Path) -> list[str]:
     variable, flags, usual = LANGUAGES[source.suffix]
     compiler = words(variable) or [usual]
     if not shutil.which(compiler[0]):
-        raise Failure(f"there is no compiler {compiler[0]}; install one or set {variable}", NOT_FOUND)
+        raise Failure(
+            f"there is no compiler {compiler[0]}; install one or set {variable}", NOT_FOUND
+        )
     return [
         *compiler,
         *("-O1", "-g", "-pthread", *words(flags), str(source), "-o", str(program)),

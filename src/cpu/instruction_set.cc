@@ -24,6 +24,9 @@ constexpr std::array<std::string_view, 3> kNames = {"baseline", "avx2", "avx512"
 
 // `cap` is an index into kNames.
 const Kernels& BestKernels([[maybe_unused]] ptrdiff_t cap) {
+#ifdef FOOTHILL_ONLY_ISA
+  return FOOTHILL_ONLY_ISA::kKernels;
+#else
 #ifdef __x86_64__
   __builtin_cpu_init();
   // Every processor with these also has the rest of x86-64-v3, or of v4.
@@ -35,6 +38,7 @@ const Kernels& BestKernels([[maybe_unused]] ptrdiff_t cap) {
   if (v3 && cap >= 1) return avx2::kKernels;
 #endif
   return baseline::kKernels;
+#endif
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // The same call gives the same bits, whatever surrounds it.
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -64,8 +65,10 @@ TEST_P(SameBits, InAnyFloatingPointMode) {
 
 // OpenMP reads its thread count once, so each count needs a process.
 std::string DigestsOfChild(int threads, FloatMode mode) {
-  const std::string command = "OMP_NUM_THREADS=" + std::to_string(threads) + " /proc/" +
-                              std::to_string(getpid()) + "/exe " + std::string(kDigestsFlag) +
+  static const int self = open("/proc/self/exe", O_RDONLY);  // the one path that an emulator maps
+  const std::string command = "OMP_NUM_THREADS=" + std::to_string(threads) +
+                              " " EMULATOR " /proc/" + std::to_string(getpid()) + "/fd/" +
+                              std::to_string(self) + " " + std::string(kDigestsFlag) +
                               std::to_string(static_cast<int>(mode));
   FILE* child = popen(command.c_str(), "r");
   if (child == nullptr) throw std::runtime_error("could not start " + command);

@@ -2,6 +2,9 @@
 # the kernels take many minutes to compile.
 set(FOOTHILL_KERNEL_FLAGS "" CACHE STRING "Further compiler flags for the vector kernels")
 
+set(FOOTHILL_ONLY_ISA "" CACHE STRING
+    "Compile the kernels for just this instruction set, which is then used unchecked")
+
 file(GLOB kernel_sources CONFIGURE_DEPENDS *.cc)
 
 # Compiles every kernel for one instruction set, into the namespace foothill::cpu::<isa>.
@@ -9,6 +12,11 @@ file(GLOB kernel_sources CONFIGURE_DEPENDS *.cc)
 # An inline function from outside that namespace may be emitted once for each set, and the linker
 # keeps the first copy. So the objects go last on the link line, lowest set first.
 function(foothill_kernels isa)
+  if(FOOTHILL_ONLY_ISA STREQUAL isa)
+    target_compile_definitions(ascendcl PRIVATE FOOTHILL_ONLY_ISA=${isa})
+  elseif(FOOTHILL_ONLY_ISA)
+    return()
+  endif()
   add_library(kernels_${isa} OBJECT ${kernel_sources})
   target_link_libraries(kernels_${isa} PRIVATE foothill_internal foothill_highway)
   target_compile_options(kernels_${isa} PRIVATE ${ARGN} ${FOOTHILL_KERNEL_FLAGS})
