@@ -1,4 +1,4 @@
-# A thin front for the CMake presets. PRESET is release, asan or tsan.
+# A thin front for the CMake presets. PRESET is release, asan, tsan or arm.
 PRESET ?= release
 JOBS ?= $(shell nproc)
 PYTHON ?= python3
@@ -15,7 +15,7 @@ override FOOTHILL_PREFIX := $(value PREFIX)
 export FOOTHILL_FILE FOOTHILL_PREFIX
 MAKEFLAGS += --no-print-directory
 
-.PHONY: libraries run install tests test test-huge bench lint clean
+.PHONY: libraries run install package wheel tests test test-huge test-arm test-python bench lint clean
 
 libraries:
 	@$(call configure)
@@ -36,6 +36,18 @@ install:
 	@$(MAKE) libraries
 	@cmake --install $(BUILD) --prefix "$$FOOTHILL_PREFIX"
 
+package: libraries
+	@cpack --config $(BUILD)/CPackConfig.cmake -B dist
+	@rm -r dist/_CPack_Packages
+
+# auditwheel puts OpenMP's library into the wheel and names the systems that it runs on.
+wheel: build/python-venv/ready
+	@rm -rf build/wheel/out dist/*.whl
+	@CMAKE_GENERATOR="Unix Makefiles" CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) \
+	  build/python-venv/bin/python -m build --wheel --outdir build/wheel/out \
+	  -Cbuild-dir=build/wheel -Ccmake.define.FOOTHILL_DEPS_DIR="$(CURDIR)/build/deps"
+	@PATH="$(CURDIR)/build/python-venv/bin:$$PATH" auditwheel repair -w dist build/wheel/out/*.whl
+
 tests:
 	@$(call configure,-DFOOTHILL_TESTS=ON)
 	@$(call compile,all)
@@ -45,6 +57,13 @@ test: tests
 
 test-huge: tests
 	@$(call test,--label-regex huge $(ARGS))
+
+test-arm:
+	@$(MAKE) test PRESET=arm
+
+test-python: wheel build/tests/python-venv/ready
+	@build/tests/python-venv/bin/pip install --quiet --force-reinstall --no-deps dist/*.whl
+	@build/tests/python-venv/bin/pytest tests/python $(ARGS)
 
 build/%-venv/ready: %/requirements.txt
 	$(PYTHON) -m venv $(@D)
@@ -57,7 +76,8 @@ bench: build/bench-venv/ready
 	@build/bench-venv/bin/python bench/run.py --build $(BUILD) --onednn build/deps/onednn/lib $(ARGS)
 
 lint: build/lint-venv/ready
-	@$(call configure,-DFOOTHILL_TESTS=ON -DFOOTHILL_BENCH=ON)
+	@$(call configure,-DFOOTHILL_TESTS=ON -DFOOTHILL_BENCH=ON -DFOOTHILL_PYTHON=ON \
+	  -DPython_EXECUTABLE="$(CURDIR)/build/lint-venv/bin/python")
 	@lint/run $(BUILD) build/lint-venv $(JOBS)
 
 clean:
