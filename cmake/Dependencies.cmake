@@ -7,9 +7,6 @@ find_program(FOOTHILL_CONDA NAMES micromamba mamba conda)
 function(foothill_conda_install prefix spec)
   message(STATUS "Installing ${spec} from conda-forge")
   file(REMOVE_RECURSE "${prefix}")
-  if(CMAKE_CROSSCOMPILING)
-    list(APPEND ARGN --platform "linux-${CMAKE_SYSTEM_PROCESSOR}")
-  endif()
   execute_process(
     COMMAND "${FOOTHILL_CONDA}" create --yes --quiet --prefix "${prefix}" ${ARGN}
             --override-channels --channel conda-forge "${spec}"
@@ -65,9 +62,14 @@ target_link_libraries(foothill_backtrace INTERFACE "${FOOTHILL_BACKTRACE_LIBRARY
 if(FOOTHILL_TESTS)
   set(INSTALL_GTEST OFF)
   set(BUILD_GMOCK OFF)
-  # conda-forge's later builds need a newer C++ library than GCC 12 has.
-  foothill_dependency(GTest VERSION 1.12 CONDA gtest=1.14
-    URL https://github.com/google/googletest/archive/refs/tags/v1.14.0.tar.gz)
+  if(CMAKE_CROSSCOMPILING)
+    # The one dependency that is not just headers. Debian's googletest package has its source.
+    add_subdirectory(/usr/src/googletest _deps/googletest EXCLUDE_FROM_ALL)
+  else()
+    # conda-forge's later builds need a newer C++ library than GCC 12 has.
+    foothill_dependency(GTest VERSION 1.12 CONDA gtest=1.14
+      URL https://github.com/google/googletest/archive/refs/tags/v1.14.0.tar.gz)
+  endif()
 endif()
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
