@@ -3,6 +3,7 @@ project(foothill VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "AscendCL and its operators for CPUs and NVIDIA GPUs")
 
 option(FOOTHILL_TESTS "Build the tests" OFF)
+option(FOOTHILL_EMULATOR "Also test the CUDA back end, in an emulator" OFF)
 option(FOOTHILL_BENCH "Build the benchmark's native contestants" OFF)
 option(FOOTHILL_PYTHON "Define the Python module, which needs nanobind" OFF)
 option(FOOTHILL_WHEEL "Install as a wheel needs it" OFF)
