@@ -25,6 +25,7 @@ TEST_F(DescriptorTest, TensorsKeepTheirOwnShapeOfAnyRank) {
 }
 
 TEST_F(DescriptorTest, BadTensors) {
+  Draws({"handle"});
   int64_t size = 1;
   int64_t* sizes = nullptr;
   uint64_t rank = 0;
@@ -41,6 +42,7 @@ TEST_F(DescriptorTest, BadTensors) {
 }
 
 TEST_F(DescriptorTest, ScalarsNeedATypeWithASize) {
+  Draws({"handle"});
   uint8_t value = 1;
   EXPECT_NULL(aclCreateScalar(nullptr, ACL_FLOAT), "value is null");
   EXPECT_NULL(aclCreateScalar(&value, ACL_STRING), "dataType is STRING");
@@ -65,6 +67,7 @@ void CheckArrays(Array* (*create)(const Element*, uint64_t), aclnnStatus (*destr
 }
 
 TEST_F(DescriptorTest, ArraysAndLists) {
+  Draws({"handle"});
   CheckArrays(aclCreateIntArray, aclDestroyIntArray);
   CheckArrays(aclCreateFloatArray, aclDestroyFloatArray);
   CheckArrays(aclCreateBoolArray, aclDestroyBoolArray);
@@ -73,6 +76,7 @@ TEST_F(DescriptorTest, ArraysAndLists) {
 }
 
 TEST_F(DescriptorTest, ATensorListDestroysItsMembers) {
+  Draws({"handle"});
   const aclTensor* twice = NewTensor({1}, nullptr).release();
   const aclTensor* early = NewTensor({2}, nullptr).release();
   const std::array members = {twice, early, twice};
@@ -85,6 +89,7 @@ TEST_F(DescriptorTest, ATensorListDestroysItsMembers) {
 }
 
 TEST_F(DescriptorTest, AScalarListDestroysItsMembers) {
+  Draws({"handle"});
   float value = 1;
   const aclScalar* member = aclCreateScalar(&value, ACL_FLOAT);
   EXPECT_OK(aclDestroyScalarList(aclCreateScalarList(&member, 1)));
@@ -92,6 +97,7 @@ TEST_F(DescriptorTest, AScalarListDestroysItsMembers) {
 }
 
 TEST_F(DescriptorTest, DataBuffers) {
+  Draws({"handle"});
   std::array<int, 2> data{};
   aclDataBuffer* buffer = aclCreateDataBuffer(data.data(), 8);
   EXPECT_EQ(aclGetDataBufferAddr(buffer), data.data());

@@ -82,6 +82,7 @@ TEST_F(DeviceTest, ResetDrainsAndInvalidatesNothing) {
 }
 
 TEST_F(DeviceTest, ContextsSwitchTheDevice) {
+  Draws({"handle"});
   aclrtContext first = CurrentContext();
   aclrtContext made = nullptr;
   ASSERT_OK(aclrtCreateContext(&made, 1));
@@ -111,6 +112,7 @@ TEST_F(DeviceTest, DestroyingAContextUnbindsItsThreads) {
 }
 
 TEST_F(DeviceTest, PeersCopyToEachOther) {
+  Draws({"missing-sync"});
   const Buffer here(kLarge);
   here.Fill(5, stream_);
   int32_t can = 0;
@@ -122,6 +124,7 @@ TEST_F(DeviceTest, PeersCopyToEachOther) {
   here.Fill(6, stream_);
   EXPECT_OK(aclrtMemcpy(there.get(), kLarge, here.get(), kLarge, ACL_MEMCPY_DEVICE_TO_DEVICE));
   EXPECT_TRUE(there.Holds(6));
+  Finish(stream_);
 }
 
 TEST_F(DeviceTest, SynchronizeWaitsForEveryStreamOfThatDeviceOnly) {

@@ -23,6 +23,7 @@ std::pair<int, int> Statuses(aclrtEvent event) {
 }
 
 TEST_F(EventTest, BadArguments) {
+  Draws({"handle"});
   aclrtEvent stale = nullptr;
   float ms = 0;
   ASSERT_OK(aclrtCreateEventExWithFlag(&stale, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE));
@@ -130,6 +131,7 @@ TEST_F(EventTest, ExternalWaitsStallUntilTheRecordAndResetRearms) {
 }
 
 TEST_F(EventTest, EachQueuedWaitAndResetTakesOneExternalRecord) {
+  Draws({"missing-sync"});
   const Buffer buffer(16);
   for (uint8_t round = 1; round <= 3; ++round) {
     EXPECT_OK(aclrtStreamWaitEvent(stream_, external_));
@@ -140,6 +142,7 @@ TEST_F(EventTest, EachQueuedWaitAndResetTakesOneExternalRecord) {
     EXPECT_TRUE(buffer.Holds(round - 1));
     EXPECT_OK(aclrtRecordEvent(external_, other_));
   }
+  Finish(stream_);
   EXPECT_TRUE(buffer.Holds(3));
 }
 

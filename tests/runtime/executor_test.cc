@@ -35,6 +35,7 @@ TEST_F(ExecutorTest, PhaseOneNamesItselfAndWritesBothResults) {
 }
 
 TEST_F(ExecutorTest, PhaseOneLooksForNullsFirst) {
+  Draws({"handle"});
   aclTensor* good = self_.get();
   aclTensor* stale = Destroyed(NewTensor(in_));
   EXPECT_REFUSED(aclnnLogicalNotGetWorkspaceSize(stale, nullptr, &size_, &executor_), 161001,
@@ -48,6 +49,7 @@ TEST_F(ExecutorTest, PhaseOneLooksForNullsFirst) {
 }
 
 TEST_F(ExecutorTest, ALaunchUsesUpAnOrdinaryExecutor) {
+  Draws({"handle"});
   executor_ = PlanNot(self_, target_);
   EXPECT_OK(Launch(executor_));
   aclOpExecutor* next = PlanNot(self_, NewTensor(spare_));
@@ -55,6 +57,7 @@ TEST_F(ExecutorTest, ALaunchUsesUpAnOrdinaryExecutor) {
   EXPECT_REFUSED(aclDestroyAclOpExecutor(executor_), 107000, "already launched");
   EXPECT_REFUSED(aclSetAclOpExecutorRepeatable(executor_), 107000, "already launched");
   EXPECT_OK(Launch(next));
+  Finish(stream_);
   EXPECT_EQ(out_.ReadFloats(), result_);
   EXPECT_EQ(spare_.ReadFloats(), result_);
 }
@@ -69,10 +72,12 @@ TEST_F(ExecutorTest, ARefusedLaunchKeepsTheExecutor) {
   EXPECT_REFUSED(aclnnLogicalNot(nullptr, 0, executor_, stream_), 161001, "out has a null data");
   EXPECT_OK(aclSetTensorAddr(executor_, 1, unbound.get(), out_.get()));
   EXPECT_OK(Launch(executor_));
+  Finish(stream_);
   EXPECT_EQ(out_.ReadFloats(), result_);
 }
 
 TEST_F(ExecutorTest, AnUnlaunchedExecutorCanBeDestroyed) {
+  Draws({"handle"});
   executor_ = PlanNot(self_, target_);
   EXPECT_OK(aclDestroyAclOpExecutor(executor_));
   EXPECT_EQ(Launch(executor_), 107000);
@@ -81,6 +86,7 @@ TEST_F(ExecutorTest, AnUnlaunchedExecutorCanBeDestroyed) {
 }
 
 TEST_F(ExecutorTest, DescriptorsMayGoBeforeTheStreamRuns) {
+  Draws({"missing-sync"});
   Hold hold(stream_);
   LaunchNot(in_, out_, stream_);
   const Tensor reuser = NewTensor({1}, spare_.get());
@@ -93,10 +99,12 @@ TEST_F(ExecutorTest, DescriptorsMayGoBeforeTheStreamRuns) {
 TEST_F(ExecutorTest, PhaseTwoMayComeFromAnotherThread) {
   executor_ = PlanNot(self_, target_);
   std::thread([&] { EXPECT_OK(Launch(executor_)); }).join();
+  Finish(stream_);
   EXPECT_EQ(out_.ReadFloats(), result_);
 }
 
 TEST_F(ExecutorTest, TheInputAndTheWorkspaceMayBeFreedAfterTheLaunch) {
+  Draws({"use-after-free"});
   Floats values((1 << 20) + 1);
   std::iota(values.begin(), values.end(), 0.0F);
   for (const bool stalled : {false, true}) {
@@ -134,6 +142,7 @@ TEST_F(ExecutorTest, EachLaunchOfARepeatableExecutorKeepsItsAddresses) {
   EXPECT_OK(Launch(executor_));
   EXPECT_OK(aclDestroyAclOpExecutor(executor_));
   hold.Release();
+  Finish(stream_);
   EXPECT_EQ(out_.ReadFloats(), result_);
   EXPECT_EQ(spare_.ReadFloats(), (Floats{0, 1, 0}));
 }
@@ -151,6 +160,7 @@ TEST_F(ExecutorTest, TheIndexChoosesAmongTheUsesOfOneTensor) {
     EXPECT_OK(rebind(executor_, index, target_.get(), spare_.get()));
     spare_.Fill(0, stream_);
     EXPECT_OK(Launch(executor_));
+    Finish(stream_);
     EXPECT_EQ(spare_.ReadFloats(), result_);
     EXPECT_TRUE(out_.Holds(0));
   }
@@ -168,6 +178,7 @@ TEST_F(ExecutorTest, RebindingMatchesOnTheTensorAndKeepsItsOffset) {
                  "relativeIndex is 1");
   EXPECT_OK(aclSetDynamicTensorAddr(executor_, 5, 0, list, out_.get()));
   EXPECT_OK(Launch(executor_));
+  Finish(stream_);
   EXPECT_EQ(out_.ReadFloats(), (Floats{7, 7, 1}));
   EXPECT_OK(aclDestroyTensorList(list));
 }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "aclnnop/aclnn_logical_not.h"
+#include "foothill/foothill.h"
 
 namespace foothill::test {
 
@@ -49,6 +50,21 @@ size_t FreeBytes() {
   return free;
 }
 
+void Finish(aclrtStream stream) { EXPECT_OK(aclrtSynchronizeStream(stream)); }
+
+bool Checking() { return std::getenv("FOOTHILL_CHECK") != nullptr; }
+
+Reports TakeReports() {
+  Reports reports;
+  for (const char* kind : {"out-of-bounds", "use-after-free", "uninitialized", "race",
+                           "missing-sync", "host-pointer", "handle", "nan"}) {
+    uint64_t count = 0;
+    EXPECT_OK(foothillTakeReports(kind, &count));
+    if (count > 0) reports[kind] = count;
+  }
+  return reports;
+}
+
 Owned NewStream() {
   aclrtStream stream = nullptr;
   EXPECT_OK(aclrtCreateStream(&stream));
@@ -72,11 +88,7 @@ Buffer::Buffer(const Floats& values) : Buffer(values.size() * sizeof(float)) {
   EXPECT_OK(aclrtMemcpy(get(), size_, values.data(), size_, ACL_MEMCPY_HOST_TO_DEVICE));
 }
 
-Bytes Buffer::Read() const {
-  Bytes bytes(size_);
-  EXPECT_OK(aclrtMemcpy(bytes.data(), size_, get(), size_, ACL_MEMCPY_DEVICE_TO_HOST));
-  return bytes;
-}
+Bytes Buffer::Read() const { return Download(get(), size_); }
 
 Floats Buffer::ReadFloats() const {
   Floats values(size_ / sizeof(float));
@@ -94,6 +106,47 @@ void Buffer::CopyFrom(const Buffer& source, aclrtStream stream) const {
 }
 
 void Buffer::Free() { EXPECT_OK(aclrtFree(memory_.release())); }
+
+aclrtPhysicalMemProp PhysicalProperties(uint32_t device) {
+  return {ACL_MEM_HANDLE_TYPE_NONE,
+          ACL_MEM_ALLOCATION_TYPE_PINNED,
+          ACL_HBM_MEM_HUGE,
+          {device, ACL_MEM_LOCATION_TYPE_DEVICE},
+          0};
+}
+
+Owned NewPhysical(size_t size, uint32_t device) {
+  const aclrtPhysicalMemProp properties = PhysicalProperties(device);
+  aclrtDrvMemHandle handle = nullptr;
+  EXPECT_OK(aclrtMallocPhysical(&handle, size, &properties, 0));
+  return {handle, aclrtFreePhysical};
+}
+
+Owned NewReservation(size_t size) {
+  void* address = nullptr;
+  EXPECT_OK(aclrtReserveMemAddress(&address, size, 0, nullptr, 1));
+  return {address, aclrtReleaseMemAddress};
+}
+
+Owned NewMapping(const Owned& reservation, size_t offset, size_t size, const Owned& physical) {
+  void* address = static_cast<char*>(reservation.get()) + offset;
+  EXPECT_OK(aclrtMapMem(address, size, 0, physical.get(), 0));
+  return {address, aclrtUnmapMem};
+}
+
+Owned Capture(aclrtStream stream, const std::function<void()>& body) {
+  aclmdlRI graph = nullptr;
+  EXPECT_OK(aclmdlRICaptureBegin(stream, ACL_MODEL_RI_CAPTURE_MODE_GLOBAL));
+  body();
+  EXPECT_OK(aclmdlRICaptureEnd(stream, &graph));
+  return {graph, aclmdlRIDestroy};
+}
+
+Bytes Download(const void* address, size_t count) {
+  Bytes bytes(count);
+  EXPECT_OK(aclrtMemcpy(bytes.data(), count, address, count, ACL_MEMCPY_DEVICE_TO_HOST));
+  return bytes;
+}
 
 Tensor NewTensor(const std::vector<int64_t>& shape, void* data) {
   return {aclCreateTensor(shape.data(), shape.size(), ACL_FLOAT, nullptr, 0, ACL_FORMAT_ND,
@@ -143,6 +196,13 @@ RuntimeTest::RuntimeTest() {
   EXPECT_OK(aclrtCreateStream(&stream_));
 }
 
-RuntimeTest::~RuntimeTest() { EXPECT_OK(aclrtDestroyStream(stream_)); }
+RuntimeTest::~RuntimeTest() {
+  EXPECT_OK(aclrtDestroyStream(stream_));
+  const Reports reports = TakeReports();
+  std::set<std::string_view> drawn;
+  for (const auto& [kind, count] : reports) drawn.insert(kind);
+  if (!Checking()) expected_.clear();
+  EXPECT_EQ(drawn, expected_);
+}
 
 }  // namespace foothill::test

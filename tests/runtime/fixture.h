@@ -5,8 +5,12 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
+#include <map>
 #include <memory>
+#include <set>
+#include <string>
 #include <string_view>
 #include <thread>
 #include <vector>
@@ -42,6 +46,13 @@ testing::AssertionResult Refused(std::string_view call, aclError code, aclError 
 bool IsIdle(aclrtStream stream);
 bool IsComplete(aclrtEvent event);
 size_t FreeBytes();
+void Finish(aclrtStream stream);
+
+// Whether FOOTHILL_CHECK is set.
+bool Checking();
+// How often the checker has found each kind of mistake since the last call. Leaks are left out.
+using Reports = std::map<std::string, uint64_t>;
+Reports TakeReports();
 
 // Owners of a new stream on the current device, and of a new event.
 using Owned = std::unique_ptr<void, aclError (*)(void*)>;
@@ -71,6 +82,17 @@ class Buffer {
   size_t size_;
   Owned memory_;
 };
+
+inline constexpr size_t kGranule = size_t{2} << 20;
+aclrtPhysicalMemProp PhysicalProperties(uint32_t device = 0);
+Owned NewPhysical(size_t size, uint32_t device = 0);
+Owned NewReservation(size_t size);
+Owned NewMapping(const Owned& reservation, size_t offset, size_t size, const Owned& physical);
+
+// The graph of what `body` submits to the stream.
+Owned Capture(aclrtStream stream, const std::function<void()>& body);
+
+Bytes Download(const void* address, size_t count);
 
 // A FLOAT tensor in row-major order.
 using Tensor = std::unique_ptr<aclTensor, aclnnStatus (*)(const aclTensor*)>;
@@ -117,7 +139,13 @@ class RuntimeTest : public testing::Test {
   RuntimeTest();
   ~RuntimeTest() override;
 
+  // Under the checker, the test must draw these kinds of report and no others.
+  void Draws(Texts kinds) { expected_.insert(kinds.begin(), kinds.end()); }
+
   aclrtStream stream_ = nullptr;
+
+ private:
+  std::set<std::string_view> expected_;
 };
 
 }  // namespace foothill::test

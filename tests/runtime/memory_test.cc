@@ -20,6 +20,7 @@ Bytes RandomBytes(size_t count) {
 }
 
 TEST_F(MemoryTest, BlocksAreAlignedPaddedAndCounted) {
+  Draws({"out-of-bounds"});
   const size_t before = FreeBytes();
   for (const size_t size : {size_t{1}, size_t{32}, size_t{1000}, kLarge + 1}) {
     for (const auto allocate : {aclrtMalloc, aclrtMallocAlign32}) {
@@ -62,6 +63,7 @@ TEST_F(MemoryTest, BadRequestsGiveNull) {
 }
 
 TEST_F(MemoryTest, BadFrees) {
+  Draws({"use-after-free"});
   Buffer buffer(64);
   void* device = buffer.get();
   void* host = nullptr;
@@ -79,6 +81,7 @@ TEST_F(MemoryTest, BadFrees) {
 }
 
 TEST_F(MemoryTest, BadCopiesAndFillsWriteNothing) {
+  Draws({"out-of-bounds"});
   const Buffer buffer(64);
   void* to = buffer.get();
   Bytes host(256, 1);
@@ -129,6 +132,7 @@ TEST_F(MemoryTest, HostMemoryIsCopiedAndFilled) {
 }
 
 TEST_F(MemoryTest, BlockingCallsWaitForEarlierWork) {
+  Draws({"missing-sync"});
   const Buffer buffer(kLarge);
   buffer.Fill(1, stream_);
   buffer.Fill(2, stream_);
@@ -136,9 +140,11 @@ TEST_F(MemoryTest, BlockingCallsWaitForEarlierWork) {
   buffer.Fill(3, stream_);
   EXPECT_OK(aclrtMemset(buffer.at(kLarge - 1), 1, 4, 1));
   EXPECT_EQ(buffer.Read().back(), 4);
+  Finish(stream_);
 }
 
 TEST_F(MemoryTest, AnOrdinarySourceIsReadDuringTheCall) {
+  Draws({"missing-sync"});
   for (const bool stalled : {false, true}) {
     const Buffer buffer(3);
     Hold hold(stream_);
@@ -148,6 +154,7 @@ TEST_F(MemoryTest, AnOrdinarySourceIsReadDuringTheCall) {
     std::fill(source.begin(), source.end(), 9);
     EXPECT_FALSE(stalled && !buffer.Holds(0));
     hold.Release();
+    Finish(stream_);
     EXPECT_EQ(buffer.Read(), (Bytes{1, 2, 3}));
   }
 }
@@ -189,6 +196,7 @@ TEST_F(MemoryTest, AllocatedHostMemoryIsAccessedInStreamOrder) {
 }
 
 TEST_F(MemoryTest, AFreeSparesQueuedAndStalledWork) {
+  Draws({"use-after-free"});
   const Buffer copy(kLarge);
   const size_t before = FreeBytes();
   for (const uint8_t stalled : {0, 1}) {

@@ -1,6 +1,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -9,6 +11,7 @@
 #include "aclnnop/aclnn_logical_not.h"
 #include "failing_new.h"
 #include "fixture.h"
+#include "foothill/foothill.h"
 
 #define SURVIVES(call) Survives(#call, [&] { return call; })
 #define SURVIVES_AS(handle, call) \
@@ -46,6 +49,8 @@ class OutOfMemoryTest : public testing::TestWithParam<bool> {
   void Start();
   void UseDescriptors();
   void UseStream(aclrtStream stream, bool stalled);
+  void UseVirtualMemory(aclrtStream stream);
+  void UseGraph(aclrtStream stream);
   void UseEverything();
 
   int refusals_ = 0;
@@ -122,6 +127,46 @@ void OutOfMemoryTest::UseStream(aclrtStream stream, bool stalled) {
   SURVIVES(aclrtDestroyEvent(event));
 }
 
+void OutOfMemoryTest::UseVirtualMemory(aclrtStream stream) {
+  const aclrtPhysicalMemProp properties = PhysicalProperties();
+  Bytes host = {1, 2, 3, 4, 0, 0, 0, 0};
+  void* lent = nullptr;
+  void* address = nullptr;
+  aclrtDrvMemHandle handle = nullptr;
+  SURVIVES(aclrtReserveMemAddress(&address, kGranule, 0, nullptr, 1));
+  SURVIVES(aclrtMallocPhysical(&handle, kGranule, &properties, 0));
+  SURVIVES(aclrtMapMem(address, kGranule, 0, handle, 0));
+  SURVIVES(aclrtHostRegister(&host[4], 4, ACL_HOST_REGISTER_MAPPED, &lent));
+  SURVIVES(foothillRegisterBuffer(host.data(), 4));
+  SURVIVES(aclrtMemcpy2d(address, 8, host.data(), 2, 2, 2, ACL_MEMCPY_HOST_TO_DEVICE));
+  SURVIVES(aclrtMemcpy2dAsync(lent, 2, address, 8, 2, 2, ACL_MEMCPY_DEVICE_TO_HOST, stream));
+  SURVIVES(foothillUnregisterBuffer(host.data(), 4));
+  SURVIVES(aclrtHostUnregister(lent));
+  EXPECT_EQ(host, (Bytes{1, 2, 3, 4, 1, 2, 3, 4}));
+  SURVIVES(aclrtUnmapMem(address));
+  SURVIVES(aclrtFreePhysical(handle));
+  SURVIVES(aclrtReleaseMemAddress(address));
+}
+
+void OutOfMemoryTest::UseGraph(aclrtStream stream) {
+  const Floats values = {0, 5};
+  const Buffer buffer(8);
+  const Owned event = NewEvent();
+  const Owned other = NewStream();
+  aclOpExecutor* executor = PlanNot(NewTensor(buffer), NewTensor(buffer));
+  aclmdlRI graph = nullptr;
+  SURVIVES(aclmdlRICaptureBegin(stream, ACL_MODEL_RI_CAPTURE_MODE_GLOBAL));
+  // Since it starts with an upload, the graph may be replayed again after a part has run.
+  SURVIVES(aclrtMemcpyAsync(buffer.get(), 8, values.data(), 8, ACL_MEMCPY_HOST_TO_DEVICE, stream));
+  SURVIVES(aclrtRecordEvent(event.get(), stream));
+  SURVIVES(aclrtStreamWaitEvent(other.get(), event.get()));
+  SURVIVES(aclnnLogicalNot(nullptr, 0, executor, other.get()));
+  SURVIVES(aclmdlRICaptureEnd(stream, &graph));
+  SURVIVES(aclmdlRIExecuteAsync(graph, stream));
+  SURVIVES(aclmdlRIDestroy(graph));
+  EXPECT_EQ(buffer.ReadFloats(), (Floats{1, 0}));
+}
+
 void OutOfMemoryTest::UseEverything() {
   Start();
   aclrtContext context = nullptr;
@@ -132,6 +177,8 @@ void OutOfMemoryTest::UseEverything() {
   UseDescriptors();
   UseStream(stream, false);
   UseStream(stream, true);
+  UseVirtualMemory(stream);
+  UseGraph(stream);
   SURVIVES(aclrtDestroyStream(stream));
   SURVIVES(aclrtDestroyContext(context));
   SURVIVES(aclrtSetDevice(0));
@@ -184,6 +231,24 @@ TEST_P(OutOfMemoryTest, ARefusalThatCannotBeWordedIsStillARefusal) {
     code = aclrtGetRunMode(nullptr);
   }
   EXPECT_TRUE(Refused("aclrtGetRunMode", code, 207001, {"out of memory"}));
+}
+
+// The checker needs far more memory than the calls do, so it must not be what fails them.
+TEST(CheckerOutOfMemoryTest, TheProgramGoesOnAndTheCheckFails) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto run = [] {
+    setenv("FOOTHILL_CHECK", "1", 1);
+    aclrtSetDevice(0);
+    const Buffer buffer(8);
+    aclError code = ACL_SUCCESS;
+    {
+      const AllocationFailure failure(0, false);
+      code = aclrtMemset(buffer.get(), 8, 1, 8);
+    }
+    if (code == ACL_SUCCESS && buffer.Holds(1)) std::fputs("filled\n", stderr);
+    std::exit(0);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(66), "checker has stopped.*filled");
 }
 
 INSTANTIATE_TEST_SUITE_P(OnceOrLasting, OutOfMemoryTest, testing::Bool());

@@ -61,6 +61,7 @@ void UseTheWorker() {
   ASSERT_OK(aclrtSetDevice(0));
   const Buffer buffer(kLarge);
   LaunchNot(buffer, buffer, nullptr);
+  Finish(nullptr);
   EXPECT_TRUE(buffer.ReadFloats() == Floats(kLarge / sizeof(float), 1));
 }
 
@@ -136,6 +137,15 @@ TEST(ProcessTest, ABadVariableFailsCallsUntilItIsMended) {
                                      {"FOOTHILL_DEVICES", "99999999999"},
                                      {"FOOTHILL_BACKEND", "npu"},
                                      {"FOOTHILL_ISA", "sse9"},
+                                     {"FOOTHILL_MEMORY", "-1"},
+                                     {"FOOTHILL_MEMORY", "1.5G"},
+                                     {"FOOTHILL_MEMORY", "M"},
+                                     {"FOOTHILL_MEMORY", "99999999999T"},
+                                     {"FOOTHILL_CHECK", "yes"},
+                                     {"FOOTHILL_CHECK", "1,-races"},
+                                     {"FOOTHILL_CHECK", "1,"},
+                                     {"FOOTHILL_TRACE", "/no/such/trace.json"},
+                                     {"FOOTHILL_TRACE", "/dev/null"},
                                      {"ASCEND_LAUNCH_BLOCKING", "yes"},
                                      {"ASCEND_GLOBAL_LOG_LEVEL", "5"}}) {
     InNewProcess({row}, [&] {
@@ -163,7 +173,42 @@ TEST(ProcessTest, BlockingLaunchesFinishBeforeTheyReturn) {
       LaunchNot(buffer, buffer, nullptr);
       EXPECT_TRUE(IsIdle(nullptr));
     }
+    const Owned graph = Capture(nullptr, [&] { LaunchNot(buffer, buffer, nullptr); });
+    EXPECT_EQ(buffer.ReadFloats()[0], 1);
+    EXPECT_OK(aclmdlRIExecuteAsync(graph.get(), nullptr));
+    EXPECT_TRUE(IsIdle(nullptr));
+    EXPECT_EQ(buffer.ReadFloats()[0], 0);
   });
+}
+
+TEST(ProcessTest, TheMemoryCapHoldsForEachDevice) {
+  const auto body = [] {
+    ASSERT_OK(aclrtSetDevice(0));
+    size_t free = 0;
+    size_t total = 0;
+    EXPECT_OK(aclrtGetMemInfo(ACL_HBM_MEM, &free, &total));
+    EXPECT_EQ(std::pair(free, total), std::pair(2 * kGranule, 2 * kGranule));
+
+    const Owned physical = NewPhysical(kGranule);
+    Buffer rest(kGranule - 32);
+    const aclrtPhysicalMemProp properties = PhysicalProperties();
+    void* more = nullptr;
+    EXPECT_EQ(FreeBytes(), 0);
+    EXPECT_REFUSED(aclrtMalloc(&more, 1, ACL_MEM_MALLOC_HUGE_FIRST), 207001, "FOOTHILL_MEMORY");
+    EXPECT_REFUSED(aclrtMallocPhysical(&more, 1, &properties, 0), 207001, "FOOTHILL_MEMORY");
+    EXPECT_OK(aclrtMallocHost(&more, 3 * kGranule));
+    EXPECT_OK(aclrtFreeHost(more));
+    EXPECT_NE(NewPhysical(2 * kGranule, 1), nullptr);
+
+    // The checker withholds freed memory, but not from a program that needs it.
+    rest.Free();
+    EXPECT_TRUE(Buffer(kGranule - 32).Holds(0));
+    EXPECT_NE(NewPhysical(kGranule), nullptr);
+    EXPECT_EQ(FreeBytes(), kGranule);
+  };
+  InNewProcess({{"FOOTHILL_DEVICES", "2"}, {"FOOTHILL_MEMORY", "4194304"}}, body);
+  InNewProcess({{"FOOTHILL_DEVICES", "2"}, {"FOOTHILL_MEMORY", "4M"}, {"FOOTHILL_CHECK", "1"}},
+               body);
 }
 
 TEST(ProcessTest, TheLogLevelFiltersLines) {

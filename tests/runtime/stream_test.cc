@@ -8,6 +8,7 @@ namespace {
 using StreamTest = RuntimeTest;
 
 TEST_F(StreamTest, BadHandlesAreToldApart) {
+  Draws({"handle"});
   aclrtStream stale = Destroyed(NewStream());
   const Owned reuser = NewStream();
   const Owned event = NewEvent();
@@ -49,6 +50,7 @@ TEST_F(StreamTest, IdsDiffer) {
 }
 
 TEST_F(StreamTest, HeldWorkWaitsWhileOtherStreamsRun) {
+  Draws({"missing-sync"});
   const Buffer held(64);
   const Buffer free(kLarge);
   const Owned other = NewStream();

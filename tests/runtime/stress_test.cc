@@ -42,10 +42,12 @@ TEST_F(StressTest, OneStreamRunsOneCommandAtATime) {
       }
     }
   });
+  Finish(stream_);
   EXPECT_EQ(flags.ReadFloats(), Floats(64, 0));
 }
 
 TEST_F(StressTest, ValuesTravelAlongRandomChainsOfStreams) {
+  Draws({"use-after-free"});
   OnThreads([](int index) {
     std::mt19937 random(index);
     const Owned streams[] = {NewStream(), NewStream(), NewStream()};
@@ -99,6 +101,7 @@ TEST_F(StressTest, BlockingCallbacksExcludeTheirStreamsWork) {
 }
 
 TEST_F(StressTest, ExactlyOneThreadWinsEachHandle) {
+  Draws({"handle", "use-after-free"});
   constexpr int kRounds = 200;
   const Buffer flags(Floats{1});
   struct Prizes {
@@ -124,6 +127,7 @@ TEST_F(StressTest, ExactlyOneThreadWinsEachHandle) {
     }
   });
   EXPECT_EQ(wins, 3 * kRounds);
+  Finish(stream_);
 }
 
 }  // namespace
