@@ -1,3 +1,4 @@
 add_subdirectory(install)
 add_subdirectory(runtime)
+add_subdirectory(observe)
 add_subdirectory(ops)

@@ -1,0 +1,33 @@
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+add_executable(observe_test checker_test.cc endurance_test.cc random_program_test.cc)
+target_include_directories(observe_test PRIVATE ../runtime)
+target_link_libraries(observe_test PRIVATE runtime_fixture)
+# The time goes into the library, so optimising the tests would only slow the build.
+target_compile_options(observe_test PRIVATE -O0)
+
+foreach(program mistakes traced)
+  add_executable(${program} ${program}.cc)
+  target_link_libraries(${program} PRIVATE opapi Threads::Threads)
+  target_compile_options(${program} PRIVATE -O0 -g)
+endforeach()
+add_custom_command(TARGET mistakes POST_BUILD VERBATIM
+  COMMAND "${CMAKE_OBJCOPY}" --strip-debug $<TARGET_FILE:mistakes> mistakes_plain)
+
+function(foothill_observe_test name environment)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS runtime TIMEOUT 300 ENVIRONMENT "${environment}")
+endfunction()
+
+foothill_observe_test(observe.on FOOTHILL_CHECK=1 observe_test --gtest_brief=1)
+foothill_observe_test(observe.off "" observe_test --gtest_brief=1
+  --gtest_filter=EnduranceTest.*:*.RaceFreePrograms*)
+foreach(subject reports trace)
+  foothill_observe_test(observe.${subject} "PROGRAMS=${CMAKE_CURRENT_BINARY_DIR}"
+    Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${subject}_test.py")
+endforeach()
+
+# The other suites must draw no report that they do not assert.
+foothill_observe_test(checked.runtime FOOTHILL_CHECK=1 runtime_test --gtest_brief=1)
+foothill_observe_test(checked.example FOOTHILL_CHECK=1 five_operators)
+set_tests_properties(checked.example PROPERTIES FAIL_REGULAR_EXPRESSION "foothill: ")
