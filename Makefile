@@ -53,7 +53,7 @@ build/%-venv/ready: %/requirements.txt
 
 bench: build/bench-venv/ready
 	@$(call configure,-DFOOTHILL_BENCH=ON)
-	@$(call compile,calls native)
+	@$(call compile,calls calls_without_hooks native)
 	@build/bench-venv/bin/python bench/run.py --build $(BUILD) --onednn build/deps/onednn/lib $(ARGS)
 
 lint: build/lint-venv/ready

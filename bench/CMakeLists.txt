@@ -1,6 +1,25 @@
 add_library(calls MODULE calls.cc)
 target_link_libraries(calls PRIVATE opapi)
 
+# The same on a twin of libascendcl that lacks the hooks of the checker and the tracer.
+add_library(without_hooks SHARED EXCLUDE_FROM_ALL)
+foreach(property SOURCES COMPILE_DEFINITIONS COMPILE_OPTIONS LINK_LIBRARIES LINK_OPTIONS
+        CXX_VISIBILITY_PRESET VISIBILITY_INLINES_HIDDEN UNITY_BUILD_MODE)
+  get_property(value TARGET ascendcl PROPERTY ${property})
+  set_property(TARGET without_hooks PROPERTY ${property} ${value})
+endforeach()
+get_property(sources TARGET ascendcl PROPERTY SOURCES)
+foreach(source IN LISTS sources)
+  get_property(group SOURCE "${source}" TARGET_DIRECTORY ascendcl PROPERTY UNITY_GROUP)
+  set_property(SOURCE "${source}" PROPERTY UNITY_GROUP ${group})
+endforeach()
+target_compile_definitions(without_hooks PRIVATE FOOTHILL_WITHOUT_HOOKS)
+target_include_directories(without_hooks PUBLIC "${PROJECT_SOURCE_DIR}/include")
+add_dependencies(without_hooks ascendcl)  # for the kernels' objects
+add_library(calls_without_hooks MODULE EXCLUDE_FROM_ALL calls.cc)
+target_link_libraries(calls_without_hooks PRIVATE without_hooks)
+set_target_properties(without_hooks calls_without_hooks PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
 add_library(native MODULE native.cc)
 target_link_libraries(native PRIVATE foothill_highway)
 target_compile_options(native PRIVATE -march=native)

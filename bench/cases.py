@@ -58,6 +58,7 @@ class Case:
     threads: int = 1
     isa: str = ""
     waits_each_call: bool = False
+    checker: str = "off"  # or on, or absent: a build of the library without the checker's hooks
     # Another case of the section, and the most that this one may take in units of that one's time.
     baseline: "Case | None" = None
     most: float = 0
@@ -236,6 +237,19 @@ def scaling() -> Iterator[Case]:
         yield replace(large, peers=(), baseline=replace(small, peers=()), most=12)
 
 
+def checker_on() -> Iterator[Case]:
+    for case in five(K256):
+        for waits, note in ((False, "queued"), (True, "waiting for each")):
+            baseline = replace(case, peers=(), waits_each_call=waits, note=note)
+            yield replace(baseline, checker="on", baseline=baseline, most=2)
+
+
+def checker_off() -> Iterator[Case]:
+    for case in five(K256) + five(1024):
+        baseline = replace(case, peers=(), checker="absent")
+        yield replace(baseline, checker="off", baseline=baseline, most=1.02)
+
+
 SECTIONS = {
     "One thread": headline,
     "Two threads": two_threads,
@@ -246,6 +260,8 @@ SECTIONS = {
     "Latency of one call and its wait": latency,
     "NanMedian against its time on random data": median_inputs,
     "Ten times the elements, against the time at 64M": scaling,
+    "The checker on, against off": checker_on,
+    "The checker off, against a build without its hooks": checker_off,
 }
 
 

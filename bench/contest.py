@@ -77,13 +77,17 @@ class Process:
 class Contest:
     def __init__(self, build: Path, onednn: Path, folder: Path, rounds: int) -> None:
         self.build, self.onednn, self.folder, self.rounds = build, onednn, folder, rounds
-        self.processes: dict[tuple[str, int, str], Process] = {}
+        self.processes: dict[tuple[str, int, str, str], Process] = {}
         self.versions: dict[str, str] = {}
 
-    def process(self, name: str, threads: int, isa: str) -> Process:
-        if (name, threads, isa) not in self.processes:
+    def process(self, name: str, threads: int, isa: str, checker: str = "off") -> Process:
+        key = (name, threads, isa, checker)
+        if key not in self.processes:
+            calls = "libcalls_without_hooks.so" if checker == "absent" else "libcalls.so"
             environment = {
                 "FOOTHILL_BENCH_BUILD": str(self.build),
+                "FOOTHILL_BENCH_CALLS": calls,
+                "FOOTHILL_CHECK": "1" if checker == "on" else "0",
                 "OMP_NUM_THREADS": str(threads),
                 "OPENBLAS_NUM_THREADS": "1",
             }
@@ -93,9 +97,9 @@ class Contest:
             if name == "oneDNN":
                 environment["LD_LIBRARY_PATH"] = str(self.onednn)
             process = Process(US if name == BASELINE else name, environment)
-            self.processes[name, threads, isa] = process
+            self.processes[key] = process
             self.versions.setdefault(process.name, process.ask("version"))
-        return self.processes[name, threads, isa]
+        return self.processes[key]
 
     def run(self, case: Case) -> Result:
         entries = {
@@ -107,7 +111,7 @@ class Contest:
         for name, entry in entries.items():
             for operand in entry.inputs + entry.outputs:
                 inputs.save(operand, self.folder)
-            process = self.process(name, case.threads, case.isa)
+            process = self.process(name, case.threads, case.isa, entry.checker)
             fingerprints[name] = process.ask("prepare", entry, self.folder)
             if fingerprints[name] is not None:
                 ready[name] = process

@@ -15,7 +15,7 @@ DTYPES = {
 FORMAT_ND, HOST_TO_DEVICE, DEVICE_TO_HOST = 2, 1, 2
 
 # The library of calls.cc. Its handle also finds the functions of the toolkit.
-acl = c.CDLL(os.path.join(os.environ["FOOTHILL_BENCH_BUILD"], "bench", "libcalls.so"))
+acl = c.CDLL("{FOOTHILL_BENCH_BUILD}/bench/{FOOTHILL_BENCH_CALLS}".format_map(os.environ))
 acl.aclGetRecentErrMsg.restype = c.c_char_p
 acl.foothillGetInstructionSet.restype = c.c_char_p
 acl.aclCreateTensor.restype = c.c_void_p
