@@ -238,7 +238,7 @@ def scaling() -> Iterator[Case]:
 
 
 def checker_on() -> Iterator[Case]:
-    for case in five(K256):
+    for case in [*five(K256), logical((K256,), "BOOL")]:  # the last is the quickest of all
         for waits, note in ((False, "queued"), (True, "waiting for each")):
             baseline = replace(case, peers=(), waits_each_call=waits, note=note)
             yield replace(baseline, checker="on", baseline=baseline, most=2)

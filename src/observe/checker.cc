@@ -16,6 +16,8 @@ using Fault = Placement::Fault;
 using Role = Access::Role;
 
 constexpr size_t kMostDestroyedHandles = 16384;
+// Phase two usually follows from the same place, and has the rest of the stack.
+constexpr int kPhaseOneFrames = 3;
 
 // Streams, events, contexts and graphs are not counted as leaks.
 bool CanLeak(HandleKind kind) {
@@ -86,7 +88,7 @@ void Checker::Finalized() {
 }
 
 void Checker::Created(HandleKind kind, const void* handle) {
-  const Site* site = CurrentSite();
+  const Site* site = kind == HandleKind::kExecutor ? CurrentSite(kPhaseOneFrames) : CurrentSite();
   const std::lock_guard lock(mutex_);
   live_[handle] = {handle, kind, ++handle_count_, site};
 }

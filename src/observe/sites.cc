@@ -143,14 +143,14 @@ class Symbols {
 
 class Sites {
  public:
-  const Site* Capture(Call call) {
-    Walk walk{{call.stem, call.suffix}, own_code_};
+  const Site* Capture(Call call, int depth) {
+    Walk walk{{call.stem, call.suffix}, own_code_, depth};
     const auto add = [](void* data, uintptr_t address) {
-      auto& [site, own, count] = *static_cast<Walk*>(data);
+      auto& [site, own, most, count] = *static_cast<Walk*>(data);
       if (count == 0 && address >= own.begin && address < own.end) return 0;
       if (address == UINTPTR_MAX) return 1;  // below a thread's first frame
       site.frames[count++] = address;
-      return count == Site::kMostFrames ? 1 : 0;
+      return count == most ? 1 : 0;
     };
     backtrace_simple(state_, 0, add, IgnoreError, &walk);
     const std::lock_guard lock(mutex_);
@@ -161,6 +161,7 @@ class Sites {
   struct Walk {
     Site site;
     const Segment& own;
+    int most = 0;
     int count = 0;
   };
 
@@ -182,9 +183,9 @@ class Sites {
 
 const std::string& Site::Stack() const { return Immortal<Symbols>().StackOf(*this); }
 
-const Site* CurrentSite() {
+const Site* CurrentSite(int depth) {
   CallScope& scope = CallScope::Current();
-  if (scope.site() == nullptr) scope.site() = Immortal<Sites>().Capture(scope.call());
+  if (scope.site() == nullptr) scope.site() = Immortal<Sites>().Capture(scope.call(), depth);
   return scope.site();
 }
 

@@ -8,7 +8,7 @@ namespace foothill::observe {
 
 // A function of the C interface, and the stack that it was called from. Each exists once, for good.
 struct Site {
-  static constexpr int kMostFrames = 10;
+  static constexpr int kMostFrames = 8;
 
   bool operator==(const Site&) const = default;
 
@@ -22,7 +22,8 @@ struct Site {
   std::array<uintptr_t, kMostFrames> frames{};  // the program's, innermost first, then zeros
 };
 
-// Of the call that this thread is in.
-const Site* CurrentSite();
+// Of the call that this thread is in. Walking the stack is most of the checker's cost, so it is
+// done once for a call, to the depth that is first asked for.
+const Site* CurrentSite(int depth = Site::kMostFrames);
 
 }  // namespace foothill::observe
