@@ -29,7 +29,9 @@ foreach(isa baseline avx2 avx512)
   set_tests_properties(ops.huge.${isa} PROPERTIES LABELS huge RUN_SERIAL TRUE)
 endforeach()
 
-# The checker must find nothing.
-add_test(NAME checked.ops COMMAND ops_test --gtest_filter=-Threads.* --gtest_brief=1)
-set_tests_properties(checked.ops PROPERTIES
-  ENVIRONMENT "FOOTHILL_CHECK=1;OMP_WAIT_POLICY=passive" LABELS ops)
+# The checker must find nothing. Under a sanitizer, the other suites exercise it in less time.
+if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+  add_test(NAME checked.ops COMMAND ops_test --gtest_filter=-Threads.* --gtest_brief=1)
+  set_tests_properties(checked.ops PROPERTIES
+    ENVIRONMENT "FOOTHILL_CHECK=1;OMP_WAIT_POLICY=passive" LABELS ops)
+endif()
