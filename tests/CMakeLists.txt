@@ -4,5 +4,6 @@ add_compile_definitions(EMULATOR="${emulator}")
 
 add_subdirectory(install)
 add_subdirectory(runtime)
+add_subdirectory(observe)
 add_subdirectory(ops)
 add_subdirectory(cuda)
