@@ -5,8 +5,11 @@ set_tests_properties(example PROPERTIES
   PASS_REGULAR_EXPRESSION "Back end cpu, instruction set .*out +-inf +-2.19722 +0 +1.09861.*out +4\n$")
 
 # A sanitizer's runtime would have to be linked into each program that the script builds.
-if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize" AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME toolkit
     COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/toolkit.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}"
             "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
+  add_test(NAME consumers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/consumers.sh" "${PROJECT_BINARY_DIR}")
+  # Both install from the one build folder.
+  set_tests_properties(toolkit consumers PROPERTIES RESOURCE_LOCK install)
 endif()

@@ -13,14 +13,6 @@ cd "$work"
 root="$work/moved toolkit"
 mv first "$root"
 
-echo "Each header compiles on its own"
-find "$root/include" -name '*.h' -print0 | while IFS= read -r -d '' header; do
-  printf '#include "%s"\ntypedef int not_empty;\n' "${header#"$root/include/"}" >alone.c
-  strict=(-fsyntax-only -Wall -Wextra -pedantic -Werror -I"$root/include")
-  "$cc" -std=c99 "${strict[@]}" alone.c
-  "$cxx" -std=c++11 -x c++ "${strict[@]}" alone.c
-done
-
 cuda=$root/lib64/libfoothill_cuda.so
 if [[ -f $cuda ]]; then
   echo "The CUDA back end exports only its entry"
@@ -34,6 +26,9 @@ find "$root/include" -name '*.h' -exec cat {} + | tr '\n' ' ' |
   grep -oE 'ACL_FUNC_VISIBILITY +[A-Za-z0-9_* ]+\(' | grep -oE '\w+\($' | tr -d '(' |
   grep -v __attribute__ | sort -u >declared
 diff declared exported
+
+echo "No symbol has gone. A new one is added to symbols.txt"
+diff <(sort "$here/symbols.txt") exported
 
 echo "They need only each other and the compiler's own libraries, and find each other"
 for library in "$root"/lib64/*.so; do

@@ -1,4 +1,4 @@
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+find_package(Python3 3.10 COMPONENTS Interpreter)
 
 add_executable(observe_test checker_test.cc endurance_test.cc random_program_test.cc)
 target_include_directories(observe_test PRIVATE ../runtime)
@@ -24,7 +24,10 @@ foothill_observe_test(observe.off "" observe_test --gtest_brief=1
   --gtest_filter=EnduranceTest.*:*.RaceFreePrograms*)
 foreach(subject reports trace)
   foothill_observe_test(observe.${subject} "PROGRAMS=${CMAKE_CURRENT_BINARY_DIR}"
-    Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${subject}_test.py")
+    "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${subject}_test.py")
+  if(NOT Python3_FOUND OR CMAKE_CROSSCOMPILING)
+    set_tests_properties(observe.${subject} PROPERTIES DISABLED TRUE)  # ctest lists it as not run
+  endif()
 endforeach()
 
 # The other suites must draw no report that they do not assert.
