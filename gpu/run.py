@@ -25,6 +25,7 @@ SHARDS = 4
 # Tests of the runtime suite that do not apply to a GPU.
 LEFT_OUT = {
     "MemoryTest.BlocksAreAlignedPaddedAndCounted": "CUDA counts free memory in pages",
+    "GraphTest.MemoryMayBeAllocatedMappedAndFreedDuringTheCapture": "CUDA counts in pages",
     "MemoryTest.BadRequestsGiveNull": "the host may have more memory than the GPU",
     "StreamTest.QueuedSnapshotsTakeBoundedMemory": "host memory is not the GPU's to count",
     "InterfaceTest.EveryLibraryLeadsToTheOneRuntime": "it needs the build folder",

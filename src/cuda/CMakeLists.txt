@@ -3,7 +3,8 @@ set(FOOTHILL_CUDA_ARCHS 80 CACHE STRING
 
 # The back end's host code, compiled against the target `runtime`.
 function(foothill_cuda_objects name runtime)
-  set(sources cuda/backend.cc cuda/gpu.cc cuda/queue.cc base/dtype.cc base/view.cc plan/space.cc)
+  set(sources cuda/backend.cc cuda/gpu.cc cuda/queue.cc cuda/virtual_memory.cc
+    base/dtype.cc base/view.cc plan/space.cc)
   list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/src/")
   add_library(${name} OBJECT ${sources})
   target_link_libraries(${name} PUBLIC foothill_internal ${runtime} Threads::Threads)
@@ -24,9 +25,9 @@ string(REPLACE "," ";" archs "${FOOTHILL_CUDA_ARCHS}")
 if(NOT archs)
   return()
 endif()
-find_package(CUDAToolkit 12 QUIET)
+find_package(CUDAToolkit 12.5 QUIET)
 if(NOT CUDAToolkit_NVCC_EXECUTABLE OR NOT TARGET CUDA::cudart_static)
-  message(STATUS "Building without the CUDA back end, since there is no nvcc 12 or newer")
+  message(STATUS "Building without the CUDA back end, since there is no nvcc 12.5 or newer")
   return()
 endif()
 

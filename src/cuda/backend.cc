@@ -5,6 +5,7 @@
 #include "cuda/entry.h"
 #include "cuda/gpu.h"
 #include "cuda/queue.h"
+#include "cuda/virtual_memory.h"
 
 namespace foothill::cuda {
 namespace {
@@ -78,6 +79,31 @@ class CudaBackend final : public Backend {
     return {};
   }
 
+  Status RegisterHost(void* address, size_t bytes, Memory* memory) override {
+    const int device = used_device_;
+    int can = 0;
+    FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &can, cudaDevAttrCanUseHostPointerForRegisteredMem,
+                      device);
+    if (can == 0) {
+      return {ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+              "this GPU cannot use registered memory at the host's address; expected memory from "
+              "aclrtMallocHost instead"};
+    }
+    FOOTHILL_CUDA_TRY(cudaSetDevice, device);
+    FOOTHILL_CUDA_TRY(cudaHostRegister, address, bytes,
+                      cudaHostRegisterPortable | cudaHostRegisterMapped);
+    *memory = Memory(static_cast<std::byte*>(address), Freer(device, cudaHostUnregister));
+    return {};
+  }
+
+  Status ReserveAddresses(size_t bytes, Memory* addresses) override {
+    return cuda::ReserveAddresses(gpus_[used_device_], bytes, addresses);
+  }
+
+  Status AllocatePages(int device, size_t bytes, std::unique_ptr<Pages>* pages) override {
+    return cuda::AllocatePages(gpus_[device], bytes, pages);
+  }
+
   // Selection counts digits and moves no elements, so a stream's scratch is enough for every step.
   Status GetWorkspaceBytes(const Step& /*step*/, uint64_t* bytes) const override {
     *bytes = 0;
@@ -129,6 +155,6 @@ Status OpenBackend(std::unique_ptr<Backend>* backend) {
 }  // namespace
 }  // namespace foothill::cuda
 
-void FoothillOpenCuda1(std::unique_ptr<foothill::Backend>* backend, foothill::Status* status) {
+void FoothillOpenCuda2(std::unique_ptr<foothill::Backend>* backend, foothill::Status* status) {
   *status = foothill::cuda::OpenBackend(backend);
 }

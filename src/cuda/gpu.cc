@@ -14,6 +14,7 @@ aclError CodeOf(cudaError_t result) {
       return ACL_ERROR_RT_NO_DEVICE;
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorPeerAccessUnsupported:
+    case cudaErrorNotSupported:
       return ACL_ERROR_RT_FEATURE_NOT_SUPPORT;
     case cudaErrorIllegalAddress:
     case cudaErrorMisalignedAddress:

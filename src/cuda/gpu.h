@@ -30,6 +30,7 @@ class Gpu {
   bool Defer(cudaError_t result);
   Status TakeFailure();
 
+  int ordinal() const { return ordinal_; }
   int multiprocessors() const { return multiprocessors_; }
   int max_blocks() const { return max_blocks_; }
   int architecture() const { return 10 * major_ + minor_; }

@@ -65,12 +65,6 @@ class EventMarker final : public Marker {
   cudaEvent_t event_ = nullptr;
 };
 
-bool Overlaps(const CopyBytes& copy) {
-  const auto to = reinterpret_cast<uintptr_t>(copy.to);
-  const auto from = reinterpret_cast<uintptr_t>(copy.from);
-  return std::max(to, from) - std::min(to, from) < copy.count;
-}
-
 }  // namespace
 
 class Queues::Member final : public Queue {
@@ -117,17 +111,15 @@ class Queues::Member final : public Queue {
     std::list<Kept> kept(copy.snapshot ? 1 : 0);
     // CUDA's copies must not overlap.
     const auto copy_through = [&](void* stop) {
-      if (stop != nullptr) {
-        FOOTHILL_CUDA_TRY(cudaMemcpyAsync, stop, copy.from, copy.count, cudaMemcpyDefault, stream_);
-      }
-      FOOTHILL_CUDA_TRY(cudaMemcpyAsync, copy.to, stop != nullptr ? stop : copy.from, copy.count,
-                        cudaMemcpyDefault, stream_);
-      return Status();
+      if (stop == nullptr)
+        return CopyRows(copy, copy.to, copy.to_pitch, copy.from, copy.from_pitch);
+      FOOTHILL_TRY(CopyRows(copy, stop, copy.count, copy.from, copy.from_pitch));
+      return CopyRows(copy, copy.to, copy.to_pitch, stop, copy.count);
     };
-    FOOTHILL_TRY(WithTemporary(Overlaps(copy) ? copy.count : 0, copy_through));
+    FOOTHILL_TRY(WithTemporary(copy.MayOverlap() ? copy.Bytes() : 0, copy_through));
     if (!kept.empty()) {
       kept.front().snapshot = std::move(copy.snapshot);
-      kept.front().bytes = copy.count;
+      kept.front().bytes = copy.Bytes();
       Keep(kept);
     }
     return {};
@@ -216,6 +208,18 @@ class Queues::Member final : public Queue {
     std::function<void()> function;
     std::atomic<bool> call_pending{false};
   };
+
+  // Takes only the rows' length and number from `size`.
+  Status CopyRows(const CopyBytes& size, void* to, size_t to_pitch, const void* from,
+                  size_t from_pitch) {
+    if (size.rows == 1) {
+      FOOTHILL_CUDA_TRY(cudaMemcpyAsync, to, from, size.count, cudaMemcpyDefault, stream_);
+    } else {
+      FOOTHILL_CUDA_TRY(cudaMemcpy2DAsync, to, to_pitch, from, from_pitch, size.count, size.rows,
+                        cudaMemcpyDefault, stream_);
+    }
+    return {};
+  }
 
   // Calls queue_work(memory), which is null for 0 bytes and lasts until that work has run.
   template <class QueueWork>

@@ -1,6 +1,6 @@
 # The emulator's targets always exist, so that clang-tidy finds their compile commands.
 add_library(cuda_emulator OBJECT
-  emulator/kernel_log.cc emulator/launcher.cc emulator/machine.cc emulator/streams.cc)
+  emulator/kernel_log.cc emulator/driver.cc emulator/launcher.cc emulator/machine.cc emulator/streams.cc)
 target_include_directories(cuda_emulator PUBLIC emulator)
 target_link_libraries(cuda_emulator PUBLIC foothill_internal ${CMAKE_DL_LIBS})
 # GCC 12's LeakSanitizer can crash on the dynamic thread-local storage of an opened library.
@@ -61,10 +61,19 @@ add_test(NAME cuda.emulator COMMAND emulator_test)
 set_tests_properties(cuda.emulator PROPERTIES LABELS cuda)
 foreach(test NoLibrary NoDriverOrGpu NoRoomForATemporary AKernelFaultSurfacesAtEverySynchronisation
         SnapshotsOfOrdinarySourcesTakeBoundedPinnedMemory AChildIsToldOfTheFork
-        StaticDestructorsMayFreeAfterCudaHasEnded EventsOfTwoGpusHaveNoInterval)
+        StaticDestructorsMayFreeAfterCudaHasEnded EventsOfTwoGpusHaveNoInterval
+        AGpuWithPlainMemoryRefusesMappingAndRegistration)
   foothill_cuda_test(${test} emulated cuda_failure_test --gtest_filter=CudaFailure.${test})
 endforeach()
 foothill_cuda_test(runtime emulated runtime_test --gtest_brief=1)
+
+foothill_cuda_test(checker emulated observe_test --gtest_brief=1 --gtest_filter=-EnduranceTest.*)
+set_property(TEST cuda.checker APPEND PROPERTY ENVIRONMENT FOOTHILL_CHECK=1)
+foreach(subject reports trace)
+  foothill_cuda_test(${subject} emulated
+    Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/tests/observe/${subject}_test.py")
+  set_property(TEST cuda.${subject} APPEND PROPERTY ENVIRONMENT "PROGRAMS=$<TARGET_FILE_DIR:traced>")
+endforeach()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS light_tests.txt)
 file(STRINGS light_tests.txt light REGEX "^[^#]")

@@ -111,6 +111,17 @@ TEST(CudaFailure, EventsOfTwoGpusHaveNoInterval) {
   EXPECT_REFUSED(aclrtEventElapsedTime(&ms, events[0].get(), events[1].get()), 100000, "GPUs");
 }
 
+TEST(CudaFailure, AGpuWithPlainMemoryRefusesMappingAndRegistration) {
+  Emulate("plain-memory");
+  const aclrtPhysicalMemProp properties = PhysicalProperties();
+  void* made = nullptr;
+  int host = 0;
+  EXPECT_REFUSED(aclrtReserveMemAddress(&made, 1, 0, nullptr, 1), 207000, "cuMemAddressReserve");
+  EXPECT_REFUSED(aclrtMallocPhysical(&made, 1, &properties, 0), 207000, "CUDA error 801");
+  EXPECT_REFUSED(aclrtHostRegister(&host, sizeof host, ACL_HOST_REGISTER_MAPPED, &made), 207000,
+                 "aclrtMallocHost");
+}
+
 // This one opens the library that nvcc built.
 TEST(RealLibrary, SaysThatThereIsNoDriver) {
   if (dlopen("libcuda.so.1", RTLD_LAZY) != nullptr) GTEST_SKIP() << "this machine has one";

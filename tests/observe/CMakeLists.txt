@@ -1,5 +1,3 @@
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-
 add_executable(observe_test checker_test.cc endurance_test.cc random_program_test.cc)
 target_include_directories(observe_test PRIVATE ../runtime)
 target_link_libraries(observe_test PRIVATE runtime_fixture)

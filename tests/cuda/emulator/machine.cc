@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "launcher.h"
@@ -38,6 +39,11 @@ size_t used_bytes[2] = {};  // of the devices, and of the host
 std::map<void*, Block>& Blocks() {
   static auto& blocks = *new std::map<void*, Block>;
   return blocks;
+}
+
+std::set<void*>& Registered() {
+  static auto& addresses = *new std::set<void*>;
+  return addresses;
 }
 
 bool IsDevice(int device) { return device >= 0 && device < kDevices; }
@@ -76,6 +82,25 @@ cudaError_t FreeBlock(void* address, bool host) {
   Blocks().erase(block);
   std::free(static_cast<char*>(address) - (host ? kLeastAlignment : 0));
   return cudaSuccess;
+}
+
+bool TakeDeviceBytes(size_t bytes) {
+  if (bytes > kDeviceBytes - used_bytes[0]) return false;
+  used_bytes[0] += bytes;
+  return true;
+}
+
+void ReturnDeviceBytes(size_t bytes) { used_bytes[0] -= bytes; }
+
+void AddMapping(void* address, size_t bytes) {
+  if (!Blocks().emplace(address, Block{bytes, false}).second) Abort("a mapping over another");
+  ASAN_POISON_MEMORY_REGION(address, bytes);
+}
+
+void RemoveMapping(void* address, size_t bytes) {
+  const auto block = Blocks().extract(address);
+  if (block.empty() || block.mapped().bytes != bytes) Abort("a bad unmapping");
+  ASAN_UNPOISON_MEMORY_REGION(address, bytes);
 }
 
 void ExposeDeviceMemory(bool exposed) {
@@ -122,6 +147,7 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
   *value = 0;
   if (attribute == cudaDevAttrMultiProcessorCount) *value = Emulates("large-gpu") ? 132 : 2;
   if (attribute == cudaDevAttrMaxGridDimX) *value = MostBlocks();
+  if (attribute == cudaDevAttrCanUseHostPointerForRegisteredMem) *value = !Emulates("plain-memory");
   return IsDevice(device) ? cudaSuccess : cudaErrorInvalidDevice;
 }
 
@@ -156,6 +182,17 @@ cudaError_t cudaHostAlloc(void** address, size_t bytes, unsigned /*flags*/) {
 cudaError_t cudaFreeHost(void* address) {
   const auto lock = Lock();
   return FreeBlock(address, true);
+}
+
+cudaError_t cudaHostRegister(void* address, size_t /*bytes*/, unsigned /*flags*/) {
+  const auto lock = Lock();
+  const bool is_new = !Blocks().contains(address) && Registered().insert(address).second;
+  return is_new ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+cudaError_t cudaHostUnregister(void* address) {
+  const auto lock = Lock();
+  return Registered().erase(address) == 1 ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {

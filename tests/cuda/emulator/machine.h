@@ -11,7 +11,7 @@ namespace foothill::emulator {
 inline constexpr int kDevices = 2;
 
 // Whether FOOTHILL_EMULATE names this condition: large-gpu, no-driver, no-gpu, empty-pool,
-// little-pinned-memory or kernel-fault.
+// little-pinned-memory, kernel-fault or plain-memory, which can be neither mapped nor registered.
 bool Emulates(std::string_view condition);
 
 // The limit of a grid. But for a large GPU, even a small tensor has more tiles.
@@ -25,6 +25,12 @@ std::unique_lock<std::mutex> Lock();
 // For memory that is allocated and freed in stream order. The caller holds the lock.
 cudaError_t AllocateBlock(void** address, size_t bytes, bool host);
 cudaError_t FreeBlock(void* address, bool host);
+
+// For virtual memory, likewise.
+bool TakeDeviceBytes(size_t bytes);
+void ReturnDeviceBytes(size_t bytes);
+void AddMapping(void* address, size_t bytes);
+void RemoveMapping(void* address, size_t bytes);
 
 // Only queued work may touch device memory, and AddressSanitizer reports any other access.
 void ExposeDeviceMemory(bool exposed);

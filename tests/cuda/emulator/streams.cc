@@ -188,13 +188,28 @@ cudaError_t cudaFreeAsync(void* address, cudaStream_t stream) {
   return Add(stream, [address] { FreeBlock(address, false); });
 }
 
-cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind /*kind*/,
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream) {
+  return cudaMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, kind, stream);
+}
+
+cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                              size_t width, size_t height, cudaMemcpyKind /*kind*/,
+                              cudaStream_t stream) {
   const auto lock = Lock();
+  if (width > to_pitch || width > from_pitch) return cudaErrorInvalidValue;
   const auto target = reinterpret_cast<uintptr_t>(to);
   const auto source = reinterpret_cast<uintptr_t>(from);
-  if (target < source + bytes && source < target + bytes) Abort("the areas of a copy overlap");
-  return Add(stream, [=] { std::memcpy(to, from, bytes); });
+  if (target < source + (height - 1) * from_pitch + width &&
+      source < target + (height - 1) * to_pitch + width) {
+    Abort("the areas of a copy overlap");
+  }
+  return Add(stream, [=] {
+    for (size_t row = 0; row < height; ++row) {
+      std::memcpy(static_cast<char*>(to) + row * to_pitch,
+                  static_cast<const char*>(from) + row * from_pitch, width);
+    }
+  });
 }
 
 cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
