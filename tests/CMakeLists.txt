@@ -1,3 +1,5 @@
+find_package(Python3 3.10 COMPONENTS Interpreter)
+
 # For tests that start a program themselves.
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 add_compile_definitions(EMULATOR="${emulator}")
