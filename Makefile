@@ -2,6 +2,7 @@
 PRESET ?= release
 JOBS ?= $(shell nproc)
 PYTHON ?= python3
+TARGETS ?= all
 FILE ?= examples/five_operators.cc
 
 BUILD := build/$(PRESET)
@@ -50,7 +51,7 @@ wheel: build/python-venv/ready
 
 tests:
 	@$(call configure,-DFOOTHILL_TESTS=ON)
-	@$(call compile,all)
+	@$(call compile,$(TARGETS))
 
 test: tests
 	@$(call test,--label-exclude huge --parallel $(JOBS) $(ARGS))
@@ -59,7 +60,7 @@ test-huge: tests
 	@$(call test,--label-regex huge $(ARGS))
 
 test-arm:
-	@$(MAKE) test PRESET=arm
+	@$(MAKE) test PRESET=arm CUDA_ARCHS=
 
 test-python: wheel build/tests/python-venv/ready
 	@build/tests/python-venv/bin/pip install --quiet --force-reinstall --no-deps dist/*.whl

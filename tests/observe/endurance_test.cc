@@ -19,7 +19,7 @@ namespace {
 constexpr int kLaunches = 40'000;
 size_t HeapBytes() { return __sanitizer_get_current_allocated_bytes(); }
 #else
-constexpr int kLaunches = 1'000'000;
+constexpr int kLaunches = *EMULATOR != 0 ? 40'000 : 1'000'000;
 size_t HeapBytes() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
 #endif
 

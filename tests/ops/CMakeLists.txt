@@ -30,8 +30,14 @@ foreach(isa baseline avx2 avx512)
   set_tests_properties(ops.huge.${isa} PROPERTIES LABELS huge RUN_SERIAL TRUE)
 endforeach()
 
-# The checker must find nothing. Under a sanitizer, the other suites exercise it in less time.
-if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+if(CMAKE_CROSSCOMPILING)
+  # Emulation takes minutes for the whole suite. This much reaches every kind of kernel.
+  set(quick Table/Valid.EveryLayout* Table/Valid.SpecialValues/* Table/SameBits.InAny*
+    Exponential.KnownAnswers Logit.* Family/AlongAxis.MediumLengths/* Family/Selection.MediumLengths/*)
+  list(JOIN quick ":" quick)
+  add_test(NAME ops.quick COMMAND ops_test --gtest_filter=${quick} --gtest_brief=1)
+elseif(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+  # The checker must find nothing. Under a sanitizer, the other suites exercise it in less time.
   add_test(NAME checked.ops COMMAND ops_test --gtest_filter=-Threads.* --gtest_brief=1)
   set_tests_properties(checked.ops PROPERTIES
     ENVIRONMENT "FOOTHILL_CHECK=1;OMP_WAIT_POLICY=passive" LABELS ops)

@@ -235,6 +235,7 @@ TEST_P(OutOfMemoryTest, ARefusalThatCannotBeWordedIsStillARefusal) {
 
 // The checker needs far more memory than the calls do, so it must not be what fails them.
 TEST(CheckerOutOfMemoryTest, TheProgramGoesOnAndTheCheckFails) {
+  if (*EMULATOR != 0) GTEST_SKIP() << "GoogleTest cannot start this program in the emulator";
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto run = [] {
     setenv("FOOTHILL_CHECK", "1", 1);
