@@ -38,6 +38,7 @@ class Footprint {
     return Walk(begin_, rank_, visit);
   }
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it misreads the comparison with 0.
   auto operator<=>(const Footprint&) const = default;
 
  private:
@@ -45,7 +46,7 @@ class Footprint {
     uint64_t stride = 0;
     uint64_t count = 0;
 
-    auto operator<=>(const Axis&) const = default;
+    auto operator<=>(const Axis&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
   // Axes come in ascending order of stride.

@@ -242,8 +242,8 @@ std::string WordLeak(const Leak& leak) {
                   Count(leak.bytes, "byte"), leak.count == 1 ? "" : " in all", verb,
                   " still alive at aclFinalize\n", Life(*leak.block));
   }
-  const std::string text = Concat(Count(leak.count, NameOf(leak.kind)), verb,
-                                  " still alive at aclFinalize\n", Called(*leak.site));
+  std::string text = Concat(Count(leak.count, NameOf(leak.kind)), verb,
+                            " still alive at aclFinalize\n", Called(*leak.site));
   if (leak.kind != HandleKind::kExecutor) return text;
   return text + Advice(
                     "An executor that is repeatable or never launched needs "
