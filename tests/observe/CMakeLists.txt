@@ -27,5 +27,6 @@ endforeach()
 
 # The other suites must draw no report that they do not assert.
 foothill_observe_test(checked.runtime FOOTHILL_CHECK=1 runtime_test --gtest_brief=1)
+foothill_observe_test(checked.process FOOTHILL_CHECK=1 runtime_process_test --gtest_brief=1)
 foothill_observe_test(checked.example FOOTHILL_CHECK=1 five_operators)
 set_tests_properties(checked.example PROPERTIES FAIL_REGULAR_EXPRESSION "foothill: ")

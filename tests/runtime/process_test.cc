@@ -248,6 +248,7 @@ TEST(ProcessTest, AChildIsRefusedOnceItsParentHasSetADevice) {
       EXPECT_REFUSED(aclrtFree(buffer.get()), 207000, "fork");
       EXPECT_REFUSED(aclnnLogicalNot(nullptr, 0, nullptr, nullptr), 207000, "fork");
     });
+    Finish(nullptr);
     EXPECT_TRUE(buffer.Holds(1));
   });
 }
@@ -291,7 +292,8 @@ TEST(ProcessTest, StaticDestructorsMayFreeAfterFinalize) {
     EXPECT_OK(aclrtResetDevice(0));
     EXPECT_OK(aclFinalize());
   };
-  InNewProcess({}, body, "^aclrtFree: .*already freed");
+  // The checker would report the second free, as tests/observe shows.
+  InNewProcess({{"FOOTHILL_CHECK", "0"}}, body, "^aclrtFree: .*already freed");
 }
 
 }  // namespace
