@@ -42,7 +42,7 @@ def borrow(name: str, array: Any, writable: bool = False) -> Borrowed:
 
 
 def empty(model: Any, shape: tuple[int, ...] | None = None, dtype: Any = None) -> Any:
-    """A new array of the model's kind. By default it has the model's dtype, shape and axis order."""
+    """A new array of the model's kind, by default with its dtype, shape and axis order."""
     torch = _torch_of(model)
     if torch is None:
         return np.empty_like(model, dtype, subok=False, shape=shape)

@@ -71,7 +71,7 @@ foothill_cuda_test(checker emulated observe_test --gtest_brief=1 --gtest_filter=
 set_property(TEST cuda.checker APPEND PROPERTY ENVIRONMENT FOOTHILL_CHECK=1)
 foreach(subject reports trace)
   foothill_cuda_test(${subject} emulated
-    Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/tests/observe/${subject}_test.py")
+    "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/tests/observe/${subject}_test.py")
   set_property(TEST cuda.${subject} APPEND PROPERTY ENVIRONMENT "PROGRAMS=$<TARGET_FILE_DIR:traced>")
 endforeach()
 

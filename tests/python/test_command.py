@@ -131,7 +131,9 @@ def test_a_compiler_error_ends_the_run(foothill, write):
 def test_info(foothill, checkout):
     settings = {"FOOTHILL_DEVICES": "3", "FOOTHILL_ISA": "baseline", "OMP_NUM_THREADS": "5"}
     facts = dict(re.findall(r"(.+?): +(.*)", foothill("info", **settings).stdout))
-    assert f"project(foothill VERSION {facts['Version']} " in (checkout / "CMakeLists.txt").read_text()
+    assert (
+        f"project(foothill VERSION {facts['Version']} " in (checkout / "CMakeLists.txt").read_text()
+    )
     assert list(checkout.glob(f"dist/foothill-{facts['Version']}-*manylinux*.whl"))
     assert [facts[key] for key in ("Devices", "Instruction set", "Threads")] == [*settings.values()]
 
