@@ -1,7 +1,7 @@
 include(FetchContent)
 
-set(FOOTHILL_DEPS_DIR "${PROJECT_SOURCE_DIR}/build/deps"
-    CACHE PATH "Where packages from conda-forge are kept; build folders share it")
+set(FOOTHILL_DEPS_DIR "${PROJECT_BINARY_DIR}/deps" CACHE PATH
+    "Where packages from conda-forge are kept; build folders may share it")
 find_program(FOOTHILL_CONDA NAMES micromamba mamba conda)
 
 function(foothill_conda_install prefix spec)
@@ -48,12 +48,28 @@ target_include_directories(foothill_highway SYSTEM INTERFACE ${hwy_headers})
 foothill_dependency(nlohmann_json VERSION 3.11 CONDA nlohmann_json=3.12
   URL https://github.com/nlohmann/json/releases/download/v3.12.0/json.tar.xz)
 
+# libbacktrace comes with Debian's and Ubuntu's GCC, cross compilers included, and is linked
+# statically. Its header is copied, because it lies among GCC's own, which Clang must not be given.
+find_library(FOOTHILL_BACKTRACE_LIBRARY libbacktrace.a REQUIRED
+  HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
+find_file(FOOTHILL_BACKTRACE_HEADER backtrace.h REQUIRED
+  HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} PATH_SUFFIXES include)
+configure_file("${FOOTHILL_BACKTRACE_HEADER}" libbacktrace/backtrace.h COPYONLY)
+add_library(foothill_backtrace INTERFACE)
+target_include_directories(foothill_backtrace SYSTEM INTERFACE "${PROJECT_BINARY_DIR}/libbacktrace")
+target_link_libraries(foothill_backtrace INTERFACE "${FOOTHILL_BACKTRACE_LIBRARY}")
+
 if(FOOTHILL_TESTS)
   set(INSTALL_GTEST OFF)
   set(BUILD_GMOCK OFF)
-  # conda-forge's later builds need a newer C++ library than GCC 12 has.
-  foothill_dependency(GTest VERSION 1.12 CONDA gtest=1.14
-    URL https://github.com/google/googletest/archive/refs/tags/v1.14.0.tar.gz)
+  if(CMAKE_CROSSCOMPILING)
+    # The one dependency that is not just headers. Debian's googletest package has its source.
+    add_subdirectory(/usr/src/googletest _deps/googletest EXCLUDE_FROM_ALL)
+  else()
+    # conda-forge's later builds need a newer C++ library than GCC 12 has.
+    foothill_dependency(GTest VERSION 1.12 CONDA gtest=1.14
+      URL https://github.com/google/googletest/archive/refs/tags/v1.14.0.tar.gz)
+  endif()
 endif()
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)

@@ -3,7 +3,7 @@
 # nvcc is slow, so a goal gets no more architectures than it needs.
 ifneq ($(PRESET),release)
   CUDA_ARCHS ?=
-else ifneq ($(filter install gpu-pack,$(MAKECMDGOALS)),)
+else ifneq ($(filter install package wheel gpu-pack,$(MAKECMDGOALS)),)
   CUDA_ARCHS ?= 80,90
 else ifneq ($(filter run,$(MAKECMDGOALS)),)
   CUDA_ARCHS ?= $(if $(filter cuda,$(FOOTHILL_BACKEND)),80)

@@ -1,4 +1,16 @@
+find_package(Python3 3.10 COMPONENTS Interpreter)
+
+# For tests that start a program themselves.
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+add_compile_definitions(EMULATOR="${emulator}")
+
 add_subdirectory(install)
 add_subdirectory(runtime)
+add_subdirectory(observe)
 add_subdirectory(ops)
 add_subdirectory(cuda)
+
+# What the tests labelled runtime need.
+add_custom_target(runtime_tests)
+add_dependencies(runtime_tests runtime_test runtime_process_test runtime_out_of_memory_test
+  observe_test mistakes traced five_operators)

@@ -116,7 +116,7 @@ aclnnStatus PhaseTwo(const char* name, void* workspace, uint64_t workspace_size,
     FOOTHILL_TRY(Runtime::GetStream(stream, &target));
     FOOTHILL_TRY(found->Submit(executor, workspace, workspace_size, *target));
     if (IsLogged(ACL_DEBUG)) Log(ACL_DEBUG, "%s on stream %d", name, target->id());
-    if (runtime.settings().blocking_launches) target->Drain();
+    if (runtime.settings().blocking_launches && !target->Capture()) target->Drain();
     return Status();
   });
 }

@@ -18,6 +18,11 @@ struct Plan {
   uint64_t temporary_bytes = 0;
   std::vector<int64_t> literals;  // from the host, for Literal steps
 
+  // Whether the view has elements in one of the caller's tensors.
+  bool TouchesArgument(const View& view) const {
+    return view.slot >= 0 && view.slot < std::ssize(arguments) && !view.Empty();
+  }
+
   // A step with nothing to write is left out.
   void Add(const Step::Kind& kind, std::vector<View> inputs, std::vector<View> outputs);
 

@@ -49,3 +49,16 @@ foreach(path ${families})
       ENVIRONMENT "FOOTHILL_ISA=${isa};OMP_WAIT_POLICY=passive" SKIP_RETURN_CODE 77)
   endforeach()
 endforeach()
+
+if(CMAKE_CROSSCOMPILING)
+  # Emulation takes minutes for the whole suite. This much reaches every kind of kernel.
+  set(quick Table/Valid.EveryLayout* Table/Valid.SpecialValues/* Table/SameBits.InAny*
+    Exponential.KnownAnswers Logit.* Family/AlongAxis.MediumLengths/* Family/Selection.MediumLengths/*)
+  list(JOIN quick ":" quick)
+  add_test(NAME ops.quick COMMAND ops_test --gtest_filter=${quick} --gtest_brief=1)
+elseif(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+  # The checker must find nothing. Under a sanitizer, the other suites exercise it in less time.
+  add_test(NAME checked.ops COMMAND ops_test --gtest_filter=-Threads.* --gtest_brief=1)
+  set_tests_properties(checked.ops PROPERTIES
+    ENVIRONMENT "FOOTHILL_CHECK=1;OMP_WAIT_POLICY=passive" LABELS ops)
+endif()
