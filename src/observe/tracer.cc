@@ -53,10 +53,14 @@ int64_t BytesOf(const Plan& plan, const std::vector<View>& views) {
 
 std::string DescribeLaunch(const Plan& plan) {
   std::string arguments;
+  const char* previous = nullptr;
+  int item = 0;  // of a list
   for (const View& view : plan.arguments) {
-    arguments +=
-        Concat('"', view.name, R"(":{"dtype":")", view.dtype, R"(","shape":)", List(view.shape),
-               R"(,"strides":)", List({view.shape.rank, view.strides}), "},");
+    if (!view.Given()) continue;
+    item = std::exchange(previous, view.name) == view.name ? item + 1 : 0;
+    arguments += Concat('"', view.name, item > 0 ? Concat('[', item, ']') : "", R"(":{"dtype":")",
+                        view.dtype, R"(","shape":)", List(view.shape), R"(,"strides":)",
+                        List({view.shape.rank, view.strides}), "},");
   }
   int64_t read = 0;
   int64_t written = 0;
