@@ -3,7 +3,7 @@ install(TARGETS foothill ascendcl nnopbase opapi acl_op_compiler EXPORT foothill
   LIBRARY DESTINATION lib64)
 install(DIRECTORY include/ DESTINATION include)
 install(FILES cmake/set_env.sh DESTINATION .)
-install(FILES LICENSE DESTINATION share/foothill)
+install(FILES LICENSE NOTICE DESTINATION share/foothill)
 
 # Clients look for these folders, or for the headers and libraries inside them. A wheel can hold
 # neither an empty folder nor a link.
