@@ -2,7 +2,7 @@
 // goes a tile at a time. A conversion packs a tile in a buffer unless its rows are dense.
 
 #include "cpu/movement/drivers.h"
-#include "cpu/movement/streaming.h"
+#include "cpu/movement/kernels.h"
 #include "cpu/port.h"
 #include "cpu/tiling.h"
 
@@ -32,6 +32,33 @@ void CopyRows(const Job& job, const Axis& rows, const Axis& row, ConvertKernel c
       convert(from.data + i * from.row_stride, to.data + i * to.row_stride, to.columns);
     }
   });
+}
+
+// Writes the output past the caches, in runs that end with a cache line.
+void StreamLine(const Job& job, const Axis& line, ConvertKernel convert) {
+  constexpr int64_t kRunBytes = 2048;
+  const int64_t size = line.strides[0];
+  std::byte* const target = job.Address(0);
+  const std::byte* const source = job.Address(1);
+  job.team.Split(line.size, kGrain, [&](int64_t first, int64_t end, std::byte* scratch) {
+    while (first < end) {
+      std::byte* const to = target + first * size;
+      const std::byte* const from = source + first * line.strides[1];
+      const int64_t room = kRunBytes - reinterpret_cast<uintptr_t>(to) % kRunBytes;
+      const int64_t count = std::min(DivideUp(room, size), end - first);
+      if (convert != nullptr) convert(from, scratch, count);
+      job.kernels.movement.stream(convert != nullptr ? scratch : from, to, count * size);
+      first += count;
+    }
+    job.kernels.fence();
+  });
+}
+
+// Whether the lines on both sides fall into so few cache sets that a detour by a buffer is faster.
+bool IsCrowdedTranspose(const Tile& from, const Tile& to) {
+  constexpr int64_t kPeriod = 1024;
+  return to.rows > 1 && from.column_stride != 0 && from.column_stride % kPeriod == 0 &&
+         to.row_stride % kPeriod == 0;
 }
 
 void ConvertTiles(const Job& job, const Tiling& tiling, int64_t grain, Port::Pitch pitch,
@@ -68,8 +95,7 @@ void Run(const Job& job, const Copy& /*copy*/) {
   const View& input = job.step.inputs[0];
   const View& output = job.step.outputs[0];
   const ConvertKernel convert = job.kernels.convert(input.dtype, output.dtype);
-  const std::byte* const from = job.Address(1);
-  if (convert == nullptr && from == job.Address(0)) return;
+  if (convert == nullptr && job.Address(1) == job.Address(0)) return;
 
   const Space space = Space::MemoryOrder(job.step, 0);
   const Axis& row = space[0];
@@ -79,14 +105,7 @@ void Run(const Job& job, const Copy& /*copy*/) {
       (convert == nullptr || row.size >= kConvertedRow)) {
     return CopyRows(job, space[1], row, convert);
   }
-  if (dense && space.rank() == 1 && job.BypassesCache()) {
-    return StreamOutput(job,
-                        [&](int64_t first, int64_t count, std::byte* buffer) -> const std::byte* {
-                          if (convert == nullptr) return from + first * size;
-                          convert(from + first * row.strides[1], buffer, count);
-                          return buffer;
-                        });
-  }
+  if (dense && space.rank() == 1 && job.BypassesCache()) return StreamLine(job, row, convert);
 
   const Tiling tiling(job, space, dense);
   const int64_t grain = GrainOfCopy(job, tiling.Count(), tiling.Grain());
@@ -96,8 +115,13 @@ void Run(const Job& job, const Copy& /*copy*/) {
                         convert);
   }
   const CopyKernel copy = job.kernels.copy(size);
-  job.team.Split(tiling.Count(), grain, [&](int64_t begin, int64_t end, std::byte* /*scratch*/) {
-    tiling.ForEach(begin, end, [&](const auto& tiles) { copy(tiles[1], tiles[0]); });
+  job.team.Split(tiling.Count(), grain, [&](int64_t begin, int64_t end, std::byte* scratch) {
+    tiling.ForEach(begin, end, [&](const auto& tiles) {
+      if (!IsCrowdedTranspose(tiles[1], tiles[0])) return copy(tiles[1], tiles[0]);
+      const Tile packed = {scratch, tiles[0].rows, tiles[0].columns, tiles[0].columns * size, size};
+      copy(tiles[1], packed);
+      copy(packed, tiles[0]);
+    });
   });
 }
 

@@ -5,7 +5,6 @@
 
 #include "cpu/movement/drivers.h"
 #include "cpu/movement/kernels.h"
-#include "cpu/movement/streaming.h"
 #include "cpu/port.h"
 #include "cpu/tiling.h"
 
@@ -40,19 +39,12 @@ void Run(const Job& job, const Fill& fill) {
   const DType dtype = job.step.outputs[0].dtype;
   alignas(16) std::array<std::byte, 16> element{};
   Encode(job.kernels, fill.value, dtype, element.data());
-  const int size = SizeOf(dtype);
-  const CopyKernel copy = job.kernels.copy(size);
+  const CopyKernel copy = job.kernels.copy(SizeOf(dtype));
   const Space space = Space::MemoryOrder(job.step, 0);
   if (space.rank() <= 2 && space.Count() <= kGrain) {
     return copy(
         {element.data(), space[1].size, space[0].size, 0, 0},
         {job.Address(0), space[1].size, space[0].size, space[1].strides[0], space[0].strides[0]});
-  }
-  if (space.rank() == 1 && space[0].strides[0] == size && job.BypassesCache()) {
-    return StreamOutput(job, [&](int64_t /*first*/, int64_t count, std::byte* buffer) {
-      copy({element.data(), 1, count, 0, 0}, {buffer, 1, count, 0, size});
-      return buffer;
-    });
   }
   const Tiling tiling(job, space, true);
   job.team.Split(tiling.Count(), tiling.Grain(), [&](int64_t begin, int64_t end, std::byte*) {

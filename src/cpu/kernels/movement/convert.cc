@@ -23,7 +23,7 @@ void Transform(const std::byte* from, std::byte* to, int64_t count) {
   ForEachStep<kLanes<Wide>>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
     if (n == kLanes<Wide>) {
       Prefetch<1>(source + i);
-      Prefetch<1>(target + i);
+      if constexpr (sizeof(To) >= 4) Prefetch<1>(target + i);
       hn::StoreU(kFunction(d_to, hn::LoadU(d_from, source + i)), d_to, target + i);
     } else {
       hn::StoreN(kFunction(d_to, hn::LoadN(d_from, source + i, n)), d_to, target + i, n);

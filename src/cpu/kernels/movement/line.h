@@ -44,10 +44,11 @@ HWY_NOINLINE inline void CopyShortRun(const void* from, void* to, int64_t bytes)
   CopyPieces(from, to, bytes);
 }
 
-// Whole vectors, of which the first and the last may overlap the aligned ones between. Only a long
-// run repays the time that memcpy takes to start.
+// Only a run of this many bytes repays the time that memcpy and memset take to start.
+inline constexpr int64_t kLongRun = 8192;
+
+// Whole vectors, of which the first and the last may overlap the aligned ones between.
 HWY_INLINE void CopyRun(const std::byte* from, std::byte* to, int64_t bytes, NextLine next) {
-  constexpr int64_t kLongRun = 8192;
   const Tag<uint8_t> d;
   const auto* source = reinterpret_cast<const uint8_t*>(from);
   auto* target = reinterpret_cast<uint8_t*>(to);
@@ -75,6 +76,10 @@ HWY_INLINE void FillRun(Word value, Word* target, int64_t count) {
     alignas(kVectorBytes) std::array<Word, kLanes<Word>> lanes;
     hn::Store(values, d, lanes.data());
     return CopyShortRun(lanes.data(), target, count * sizeof(Word));
+  }
+  if (value == 0 && count >= kLongRun / int64_t{sizeof(Word)}) {
+    std::memset(target, 0, count * sizeof(Word));
+    return;
   }
   const int64_t last = count - kLanes<Word>;
   hn::StoreU(values, d, target);

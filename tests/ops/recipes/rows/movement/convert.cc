@@ -69,6 +69,24 @@ EXAMPLE(aclnnInplaceCopy, OntoTheDiagonals) {
   if (c.Run()) ExpectMoved(self, source, [&](Shape& index) { return Ravel(self.shape, index); });
 }
 
+EXAMPLE(aclnnInplaceCopy, TransposedBetweenPitchesOfWholeKibibytes) {
+  auto& self = c.InOut("selfRef", ACL_FLOAT, {131, 203}, AnyBits()).Strided({512, 1});
+  auto& source = c.In("src", ACL_FLOAT, self.shape, AnyBits()).Strided({1, 256});
+  if (c.Run()) ExpectMoved(self, source, [&](Shape& index) { return Ravel(self.shape, index); });
+}
+
+// An output of 32 MiB or more is written past the caches. This one starts within a cache line.
+EXAMPLE(aclnnInplaceCopy, BeyondTheCaches) {
+  constexpr int64_t kCount = (4 << 20) + 3;
+  c.Rounds(2);
+  auto& self = c.Out("selfRef", ACL_INT64, {kCount}).Strided({1}, 3);
+  auto& source = c.In("src", c.round() == 0 ? ACL_INT64 : ACL_INT32, self.shape, AnyBits());
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < kCount; ++i) {
+    self.ExpectBits(i, {static_cast<uint64_t>(static_cast<int64_t>(source[i]))});
+  }
+}
+
 RECIPE(aclnnCat, Any) {
   Shape shape = c.AnyShape(1);
   const int64_t axis = c.Below(std::ssize(shape));
@@ -119,26 +137,6 @@ RECIPE(aclnnInplaceZero, Any) {
   auto& self = AnySelfRef(c, c.AnyShape());
   if (!c.Run()) return;
   for (int64_t i = 0; i < self.count(); ++i) self.ExpectBits(i, {});
-}
-
-// Outputs of 32 MiB or more are written past the caches. These start within a cache line.
-constexpr int64_t kBeyondCaches = (4 << 20) + 3;
-
-EXAMPLE(aclnnInplaceCopy, BeyondTheCaches) {
-  c.Rounds(2);
-  auto& self = c.Out("selfRef", ACL_INT64, {kBeyondCaches}).Strided({1}, 3);
-  auto& source = c.In("src", c.round() == 0 ? ACL_INT64 : ACL_INT32, self.shape, AnyBits());
-  if (!c.Run()) return;
-  for (int64_t i = 0; i < kBeyondCaches; ++i) {
-    self.ExpectBits(i, {static_cast<uint64_t>(static_cast<int64_t>(source[i]))});
-  }
-}
-
-EXAMPLE(aclnnInplaceFillScalar, BeyondTheCaches) {
-  auto& self = c.Out("selfRef", ACL_COMPLEX128, {kBeyondCaches / 2}).Strided({1}, 1);
-  c.Scalar("value", 3);
-  if (!c.Run()) return;
-  for (int64_t i = 0; i < kBeyondCaches / 2; ++i) self.ExpectBits(i, Encode(ACL_DOUBLE, 3));
 }
 
 RECIPE(aclnnArange, Reals) {
