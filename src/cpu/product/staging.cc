@@ -1,5 +1,7 @@
 #include "cpu/product/staging.h"
 
+#include <cstdlib>
+
 #include "cpu/product/matrix.h"
 
 namespace foothill::cpu::product {
@@ -28,6 +30,7 @@ Reader::Reader(const Kernels& kernels, DType stored, DType computed, Arena& aren
       computed_(kernels.product.factor(computed)),
       stored_bytes_(SizeOf(stored)),
       computed_bytes_(SizeOf(computed)),
+      copy_(kernels.copy(SizeOf(stored))),
       port_(kernels, stored, computed, false, Port::Pitch::kAny) {
   port_.Attach(arena, kPiece);
 }
@@ -42,6 +45,8 @@ void Reader::Pack(const Tile& from, Rows to) const {
     if (dense_rows) return own_->pack_rows(from, to);
     if (from.row_stride == stored_bytes_) return own_->pack_columns(from, {}, to);
   }
+  if (own_ == &computed_)
+    return copy_(from, {to.data, from.rows, from.columns, to.pitch, stored_bytes_});
   ForEachPiece(from, [&](Range rows, Range columns) {
     const Rows piece = port_.Read(Part(from, rows, columns));
     computed_.pack_rows({piece.data, rows.count, columns.count, piece.pitch, computed_bytes_},
@@ -60,7 +65,8 @@ Tile Reader::ReadEitherWay(const Tile& from, std::byte* buffer) const {
   if (from.row_stride != stored_bytes_ || from.column_stride == stored_bytes_) {
     return Read(from, buffer);
   }
-  // Even the computed type is copied, since columns that lie far apart evict each other.
+  // Columns that lie far apart would evict each other.
+  if (own_ == &computed_ && std::abs(from.column_stride) <= 512) return from;
   const int64_t pitch = from.rows * computed_bytes_;
   Pack(Turned(from), {buffer, pitch});
   return {buffer, from.rows, from.columns, computed_bytes_, pitch};
