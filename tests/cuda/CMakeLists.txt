@@ -80,7 +80,7 @@ endforeach()
 # The elementwise operators, and those that convert or fill.
 set(map_tests aclnn*-*/Large:aclnnRotary*)
 string(JOIN ":" movement_tests aclnnCast.* aclnnInplaceCopy.* aclnnCat.* aclnnInplaceFillScalar.*
-  aclnnInplaceZero.* aclnnConstantPadNd.* aclnnIm2col.*-*/Large)
+  aclnnInplaceZero.* aclnnConstantPadNd.* aclnnIm2col.*-*/Large *.BeyondTheCaches)
 foreach(family map movement)
   foothill_cuda_test(ops.${family} emulated
     ops_${family}_test --gtest_filter=${${family}_tests} --gtest_brief=1)

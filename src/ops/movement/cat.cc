@@ -57,4 +57,4 @@ aclnnStatus aclnnCatGetWorkspaceSize(const aclTensorList* tensors, int64_t dim, 
                     return PlanCat(plan, xs, dim, y);
                   });
 }
-FOOTHILL_OPERATOR_ON("cpu", aclnnCat, kAnyType)
+FOOTHILL_OPERATOR(aclnnCat, kAnyType)

@@ -79,7 +79,7 @@ aclnnStatus aclnnCastGetWorkspaceSize(const aclTensor* self, aclDataType dtype, 
                     return PlanCast(plan, x, static_cast<DType>(dtype), y);
                   });
 }
-FOOTHILL_OPERATOR_ON("cpu", aclnnCast, kAnyType)
+FOOTHILL_OPERATOR(aclnnCast, kAnyType)
 
 aclnnStatus aclnnInplaceCopyGetWorkspaceSize(aclTensor* selfRef, const aclTensor* src,
                                              uint64_t* workspaceSize, aclOpExecutor** executor) {
@@ -87,7 +87,7 @@ aclnnStatus aclnnInplaceCopyGetWorkspaceSize(aclTensor* selfRef, const aclTensor
                   {InOut("selfRef", selfRef, kAnyType), In("src", src, kAnyType)}, workspaceSize,
                   executor, PlanInplaceCopy);
 }
-FOOTHILL_OPERATOR_ON("cpu", aclnnInplaceCopy, kAnyType)
+FOOTHILL_OPERATOR(aclnnInplaceCopy, kAnyType)
 
 aclnnStatus aclnnPermuteGetWorkspaceSize(const aclTensor* self, const aclIntArray* dims,
                                          aclTensor* out, uint64_t* workspaceSize,

@@ -95,7 +95,7 @@ aclnnStatus aclnnInplaceFillScalarGetWorkspaceSize(aclTensor* selfRef, const acl
                     return Status();
                   });
 }
-FOOTHILL_OPERATOR_ON("cpu", aclnnInplaceFillScalar, kAnyType)
+FOOTHILL_OPERATOR(aclnnInplaceFillScalar, kAnyType)
 
 aclnnStatus aclnnInplaceZeroGetWorkspaceSize(aclTensor* selfRef, uint64_t* workspaceSize,
                                              aclOpExecutor** executor) {
@@ -105,7 +105,7 @@ aclnnStatus aclnnInplaceZeroGetWorkspaceSize(aclTensor* selfRef, uint64_t* works
                     return Status();
                   });
 }
-FOOTHILL_OPERATOR_ON("cpu", aclnnInplaceZero, kAnyType)
+FOOTHILL_OPERATOR(aclnnInplaceZero, kAnyType)
 
 aclnnStatus aclnnArangeGetWorkspaceSize(const aclScalar* start, const aclScalar* end,
                                         const aclScalar* step, aclTensor* out,

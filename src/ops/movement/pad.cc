@@ -83,7 +83,7 @@ aclnnStatus aclnnConstantPadNdGetWorkspaceSize(const aclTensor* self, const aclI
                     return PlanConstantPad(plan, x, pad, value, y);
                   });
 }
-FOOTHILL_OPERATOR_ON("cpu", aclnnConstantPadNd, kAnyType)
+FOOTHILL_OPERATOR(aclnnConstantPadNd, kAnyType)
 
 aclnnStatus aclnnReflectionPad1dGetWorkspaceSize(const aclTensor* self, const aclIntArray* padding,
                                                  aclTensor* out, uint64_t* workspaceSize,

@@ -94,4 +94,4 @@ aclnnStatus aclnnIm2colGetWorkspaceSize(const aclTensor* self, const aclIntArray
                     return PlanIm2col(plan, x, windows, y);
                   });
 }
-FOOTHILL_OPERATOR_ON("cpu", aclnnIm2col, kAnyType)
+FOOTHILL_OPERATOR(aclnnIm2col, kAnyType)
