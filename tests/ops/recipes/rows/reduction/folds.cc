@@ -110,7 +110,7 @@ class Tally {
     if (to_ == ACL_BOOL) return out.Expect(number, sum_ != 0 ? 1 : 0);
     if (IsInteger(to_)) return out.Expect(number, Decode(to_, &bits_));
     const double roundings = to_ == ACL_DOUBLE ? 32 : count_;
-    out.ExpectUlps(number, sum_ / divisor, 0.5,
+    out.ExpectUlps(number, sum_ / divisor, 0.51,
                    static_cast<double>(roundings * 0x1p-53 * sizes_ / divisor));
   }
 

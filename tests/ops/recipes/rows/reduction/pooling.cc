@@ -87,7 +87,7 @@ RECIPE(aclnnAvgPool2d, Any) {
   const int64_t divisor = c.Pick({0, 0, 0, 7, -2});
   auto& x = Planes(c, w);
   auto& kernel = Windows::Declare(c, "kernelSize", w.kernel, {});
-  Windows::Declare(c, "strides", w.stride, w.kernel);
+  auto& strides = Windows::Declare(c, "strides", w.stride, w.kernel);
   auto& padding = Windows::Declare(c, "paddings", w.padding, {0, 0});
   c.Value("ceilMode", w.ceil_mode);
   c.Value("countIncludePad", counts_padding);
@@ -96,7 +96,10 @@ RECIPE(aclnnAvgPool2d, Any) {
   auto& out = c.Out("out", c.Chance(0.8) ? x.dtype : c.Pick(kReals), w.output);
   c.Refuses("paddings", [&] { padding.shape = {w.kernel[0] / 2 + 1, 0}; });
   c.Refuses("kernelSize", [&] { kernel.shape = {}; });
-  c.Refuses("kernelSize", [&] { kernel.shape = {1 << 20, w.kernel[1]}; });
+  c.Refuses("kernelSize", [&] {
+    kernel.shape = {1 << 20, w.kernel[1]};
+    strides.shape = {1};
+  });
   c.Refuses("kernelSize", [&] { kernel.shape = {w.kernel[0], x.shape.back() = (1 << 18) + 1}; });
   if (!c.Run()) return;
   w.ForEach(x, [&](int64_t number, const std::vector<Real>& elements, int64_t padded) {
