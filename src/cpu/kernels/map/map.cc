@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <variant>
 
 #include "cpu/kernels/lookup.h"
@@ -120,12 +121,17 @@ struct alignas(kVectorBytes) Pad {
   void Give(std::byte* to, int64_t size) const {
     StorePack(Half::Load(bytes), reinterpret_cast<uint8_t*>(to), size, false);
   }
-  void Repeat(const std::byte* element, int64_t size) {
-    uint64_t word = 0;
-    for (int64_t i = 0; i < 8; ++i) word |= static_cast<uint64_t>(element[i & (size - 1)]) << 8 * i;
-    const Half half = Half::Repeat(hn::BitCast(Tag<uint8_t>(), hn::Set(Tag<uint64_t>(), word)));
-    half.Store(bytes);
-    half.Store(bytes + Half::kSize);
+  void Repeat(const std::byte* element, int64_t size, int64_t step_bytes) {
+    const auto repeat = [&](auto word) FOOTHILL_INLINE {
+      std::memcpy(&word, element, sizeof(word));
+      return hn::BitCast(Tag<uint8_t>(), hn::Set(Tag<decltype(word)>(), word));
+    };
+    const auto vector = size == 4   ? repeat(uint32_t{})
+                        : size == 2 ? repeat(uint16_t{})
+                        : size == 1 ? repeat(uint8_t{})
+                                    : repeat(uint64_t{});
+    for (int64_t at = 0; at < step_bytes; at += kVectorBytes)
+      hn::Store(vector, Tag<uint8_t>(), bytes + at);
   }
 };
 
@@ -135,7 +141,7 @@ HWY_NOINLINE void RunLoop(const LoopInfo& info, const Map::Functor& functor, con
   for (int k = 0; k < info.inputs; ++k) {
     inputs[k] = {block.inputs[k].data, info.input_bytes};
     if (!block.repeats[k]) continue;
-    pads[k].Repeat(inputs[k].at, info.input_bytes);
+    pads[k].Repeat(inputs[k].at, info.input_bytes, info.step * info.input_bytes);
     inputs[k] = {pads[k].data(), 0};
   }
 
@@ -147,6 +153,8 @@ HWY_NOINLINE void RunLoop(const LoopInfo& info, const Map::Functor& functor, con
                     BytesToAlignment(output, kVectorBytes) >> __builtin_ctzll(info.output_bytes));
   }
   const int64_t tail = (block.columns - head) & (info.step - 1);
+  if (head == 0 && tail == 0)
+    return info.loop(functor, block.columns, output, block.bypass_cache, inputs);
   for (const int64_t count : {head, block.columns - head - tail, tail}) {
     if (count >= info.step) {
       info.loop(functor, count, output, block.bypass_cache, inputs);
@@ -179,9 +187,12 @@ constexpr MapKernel NumberKernelOf() {
   constexpr bool kHalf = sizeof(T) == 2;
   constexpr bool kFloatOnly = Functor::kDomain == math::Domain::kFloat;
   constexpr bool kLight = requires { requires Functor::kLight; };
-  if constexpr (kHalf ? kFloatOnly || kLight : math::Holds<T>(Functor::kDomain)) {
+  // Converting through a buffer would add a third to the time of these.
+  constexpr bool kCommon =
+      std::is_same_v<Functor, math::Gelu> || std::is_same_v<Functor, math::Silu>;
+  if constexpr (kHalf ? kFloatOnly || kLight || kCommon : math::Holds<T>(Functor::kDomain)) {
     // More vectors hide the latency of a long formula, and take longer to compile.
-    constexpr int kVectors = kFloatOnly || (!kLight && std::is_same_v<T, float>) ? 4 : 2;
+    constexpr int kVectors = !kLight && sizeof(T) < 8 ? 4 : 2;
     return Kernel<Functor, NumberStep<T, kVectors>>;
   } else {
     return nullptr;
