@@ -56,6 +56,9 @@ def convolution(note: str, x: Shape, weight: Shape, out: Shape, *numbers: int) -
 def convolutions() -> Iterator[Case]:
     image, small = (1, 64, 56, 56), (1, 256, 14, 14)
     yield convolution("3x3, 64 channels", image, (64, 64, 3, 3), image, 1, 1, 0, 1)
+    halves = (normal("BFLOAT16", image), normal("BFLOAT16", (64, 64, 3, 3)))
+    out = Operand("BFLOAT16", image)
+    yield Case("Convolution", halves, (out,), "3x3, 64 channels", numbers=(1, 1, 0, 1))
     yield convolution("3x3, 256 channels", small, (256, 256, 3, 3), small, 1, 1, 0, 1)
     yield convolution("1x1", image, (64, 64, 1, 1), image, 1, 0, 0, 1)
     photo, features = (1, 3, 224, 224), (1, 64, 112, 112)
