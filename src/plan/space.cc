@@ -84,6 +84,14 @@ Space Space::Line(const Axis& axis) {
   return space;
 }
 
+Space Space::Of(const View& view) {
+  Space space;
+  for (int axis = view.shape.rank - 1; axis >= 0; --axis) {
+    space.Append({view.shape[axis], {view.strides[axis] * SizeOf(view.dtype)}});
+  }
+  return space;
+}
+
 int64_t Space::Count() const {
   int64_t count = 1;
   for (int i = 0; i < rank_; ++i) count *= axes_[i].size;

@@ -49,6 +49,9 @@ class Space {
   // The elements along one axis.
   static Space Line(const Axis& axis);
 
+  // Counts the elements of one view in row-major order. It is operand 0.
+  static Space Of(const View& view);
+
   int rank() const { return rank_; }
   const Axis& operator[](int index) const { return axes_[index]; }
 

@@ -3,4 +3,16 @@
 #include "cpu/drivers.h"
 
 // The drivers of the step kinds in plan/steps/reduction.h.
-namespace foothill::cpu {}  // namespace foothill::cpu
+namespace foothill::cpu {
+
+void Run(const Job& job, const Reduce& reduce);
+void Run(const Job& job, const Scan& scan);
+void Run(const Job& job, const Sort& sort);
+void Run(const Job& job, const Normalize& normalize);
+void Run(const Job& job, const Pool& pool);
+
+int64_t Effort(const Step& step, const Reduce& reduce);
+int64_t Effort(const Step& step, const Sort& sort);
+int64_t Effort(const Step& step, const Pool& pool);
+
+}  // namespace foothill::cpu

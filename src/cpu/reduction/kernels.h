@@ -1,9 +1,123 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
 #include "cpu/kernels.h"
 
+// The kernels of the step kinds in plan/steps/reduction.h. Their elements are FLOAT, DOUBLE or
+// INT64, and their totals of FLOAT are doubles.
 namespace foothill::cpu {
 
-struct ReductionKernels {};
+// The type in which elements are folded.
+constexpr DType WideType(DType computed) {
+  return computed == DType::kInt64 ? DType::kInt64 : DType::kDouble;
+}
+
+// How far the folds of neighbouring lanes have come, in the wide type.
+struct alignas(64) Totals {
+  static constexpr int64_t kMaxLanes = 2048;
+
+  std::array<std::byte, 8 * kMaxLanes> values;
+  std::array<std::byte, 8 * kMaxLanes> extras;  // a sum's rounding error, or a maximum's position
+};
+
+// The next elements of some lanes, which are its rows or its columns.
+struct Stretch {
+  int64_t rows = 1;
+  int64_t columns = 1;
+  Rows input;
+  Rows output;           // of a scan
+  int64_t position = 0;  // along the lanes
+  double power = 0;      // of a norm
+};
+
+struct FoldKernels {
+  void (*clear)(Totals& totals, int64_t lanes);
+  void (*rows)(const Stretch& stretch, Totals& totals);
+  void (*columns)(const Stretch& stretch, Totals& totals);
+  // `later` holds the folds of the elements that follow. Null for a scan.
+  void (*merge)(Totals& totals, const Totals& later, int64_t lanes);
+};
+
+// What is known of one run of a Normalize step.
+struct Moments {
+  struct Sum {
+    double value = 0;
+    double excess = 0;
+  };
+  double shift = 0;  // what is subtracted from each element before it is summed
+  Sum sum;
+  Sum squares;
+  double offset = 0;  // of the mean from the shift
+  double rstd = 0;
+};
+
+// Each row has its Moments. A weight or bias that is left out is null.
+struct NormalizeBlock {
+  int64_t rows = 1;
+  int64_t columns = 1;
+  Rows x, weight, bias, y;
+  int64_t repeats = 1;  // neighbours that share a weight and a bias
+  int64_t phase = 0;    // how many of the first such lie before the block
+  bool bypass_cache = false;
+};
+
+struct NormalizeKernels {
+  // Adds to the sums. If the block `starts` the runs, it first picks shifts and clears the sums.
+  void (*measure)(const NormalizeBlock& block, bool starts, Moments* moments);
+  void (*emit)(const NormalizeBlock& block, const Moments* moments);
+};
+
+// Some rows and columns of the output of one plane.
+struct PoolBlock {
+  static constexpr int64_t kSlack = 16;
+
+  Rows plane;
+  int64_t height = 1;
+  int64_t width = 1;
+  Rows output;
+  int64_t first_row = 0;
+  int64_t rows = 1;
+  int64_t first_column = 0;
+  int64_t columns = 1;
+  // A cell for each column that the windows span, and kSlack more. Those of the padding hold 0 for
+  // an average and -Inf for a maximum.
+  double* line = nullptr;
+  const double* shares = nullptr;  // PoolShare for each column
+};
+
+// One side's factor in the reciprocal of the count that the average at `index` is divided by.
+inline double PoolShare(const Pool& pool, int side, int64_t index, int64_t size) {
+  if (!pool.averages) return 1;
+  if (pool.divisor != 0) return side == 0 ? 1 / static_cast<double>(pool.divisor) : 1;
+  const Pool::Side& its = pool.sides[side];
+  const int64_t margin = pool.counts_padding ? its.padding : 0;
+  const int64_t start = index * its.stride - its.padding;
+  return 1 /
+         static_cast<double>(std::min(start + its.taps, size + margin) - std::max(start, -margin));
+}
+
+// Sorts few keys by counting, for each, those that come before it.
+template <class Key>
+struct CountingSort {
+  static constexpr int64_t kMost = 256;
+
+  int64_t most;  // keys for which it beats a radix sort
+  // `keys` has room for kMost.
+  void (*sort)(const Key* keys, int64_t count, int64_t* positions);
+};
+
+struct ReductionKernels {
+  // `elements` is the computed type or, for the rows of a sum in FLOAT, any that is computed so.
+  const FoldKernels& (*reduce)(const Reduce& reduce, DType elements);
+  const FoldKernels& (*scan)(DType computed);
+  const NormalizeKernels& (*normalize)(bool centres, DType computed);
+  void (*pool)(const Pool& pool, DType dtype, const PoolBlock& block);
+  const CountingSort<int32_t>& sort32;
+  const CountingSort<int64_t>& sort64;
+};
 
 }  // namespace foothill::cpu

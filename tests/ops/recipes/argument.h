@@ -72,6 +72,7 @@ struct Argument {
   aclDataType dtype = ACL_FLOAT;
   Shape shape = {};  // of a tensor, or the values of an array
   Shape strides = {};
+  Shape told_strides = {};  // unless empty, these stand in the descriptor for the true ones
   int64_t offset = 0;
   aclFormat format = ACL_FORMAT_ND;
   Shape storage = {1};

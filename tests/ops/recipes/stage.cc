@@ -88,9 +88,9 @@ aclTensor* Stage::Describe(const Argument& tensor) const {
     data = tensor.count() == 0 ? nullptr : data + offset * SizeOf(tensor.before.dtype());
     offset = 0;
   }
-  return aclCreateTensor(tensor.shape.data(), tensor.shape.size(), tensor.dtype,
-                         tensor.strides.data(), offset, tensor.format, tensor.storage.data(),
-                         tensor.storage.size(), data);
+  const Shape& strides = tensor.told_strides.empty() ? tensor.strides : tensor.told_strides;
+  return aclCreateTensor(tensor.shape.data(), tensor.shape.size(), tensor.dtype, strides.data(),
+                         offset, tensor.format, tensor.storage.data(), tensor.storage.size(), data);
 }
 
 // The descriptors are gone when this returns.

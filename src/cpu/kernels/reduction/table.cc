@@ -1,8 +1,9 @@
 #include "cpu/kernels/lookup.h"
-#include "cpu/reduction/kernels.h"
+#include "cpu/kernels/reduction/lookup.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 
-constinit const ReductionKernels kReduction = {};
+constinit const ReductionKernels kReduction = {FindReduce, FindScan, FindNormalize,
+                                               RunPool,    kSort32,  kSort64};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -1,0 +1,26 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_ADD_RMS_NORM_H_
+#define FOOTHILL_ACLNNOP_ACLNN_ADD_RMS_NORM_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * xOut = x1 + x2, all of one shape; then yOut and rstdOut are aclnnRmsNorm's of xOut. If rstdOut
+ * has rank 4, a last axis of length 1 and dense inner axes, it is written densely whatever its
+ * first stride. Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus
+aclnnAddRmsNormGetWorkspaceSize(const aclTensor* x1, const aclTensor* x2, const aclTensor* gamma,
+                                double epsilon, aclTensor* yOut, aclTensor* rstdOut,
+                                aclTensor* xOut, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnAddRmsNorm(void* workspace, uint64_t workspaceSize,
+                                                aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_ADD_RMS_NORM_H_ */

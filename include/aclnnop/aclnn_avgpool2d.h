@@ -1,0 +1,29 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_AVGPOOL2D_H_
+#define FOOTHILL_ACLNNOP_ACLNN_AVGPOOL2D_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * The average of each window over the last two axes of self, which has rank 3 or 4. Each array is
+ * (height, width) or one value for both; empty strides mean kernelSize. A padding is at most half
+ * the kernel. ceilMode keeps a last window that overhangs. A sum is divided by divisorOverride
+ * unless that is 0, or else by the window's elements, with those of the padding if
+ * countIncludePad. cubeMathType, from 0 to 3, changes nothing. Each tensor is FLOAT, FLOAT16,
+ * BFLOAT16 or DOUBLE, in any mix.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnAvgPool2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* kernelSize, const aclIntArray* strides,
+    const aclIntArray* paddings, bool ceilMode, bool countIncludePad, int64_t divisorOverride,
+    int8_t cubeMathType, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnAvgPool2d(void* workspace, uint64_t workspaceSize,
+                                               aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_AVGPOOL2D_H_ */

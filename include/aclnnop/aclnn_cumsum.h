@@ -1,0 +1,26 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_CUMSUM_H_
+#define FOOTHILL_ACLNNOP_ACLNN_CUMSUM_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * Converts self to dtype, which is out's, and gives its running sums along axis dim, which counts
+ * from the end if negative. Both tensors have one shape and are of a floating-point or integer
+ * type; self may also be BOOL. Integers wrap.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnCumsumGetWorkspaceSize(const aclTensor* self, int64_t dim,
+                                                            aclDataType dtype, aclTensor* out,
+                                                            uint64_t* workspaceSize,
+                                                            aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnCumsum(void* workspace, uint64_t workspaceSize,
+                                            aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_CUMSUM_H_ */

@@ -1,0 +1,28 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_GROUP_NORM_H_
+#define FOOTHILL_ACLNNOP_ACLNN_GROUP_NORM_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * self has shape (N, C, ...), with HxW elements in each channel, and its channels form `group`
+ * equal groups. out = (self - mean) rstd gamma + beta, where rstd = 1 / sqrt(variance + eps), with
+ * the mean and the biased variance of each group. gamma and beta have shape (C). meanOut and
+ * rstdOut have shape (N, group) and need no alignment; where they overlap, rstdOut wins. Any of
+ * these four may be null. Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnGroupNormGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* gamma, const aclTensor* beta, int64_t N, int64_t C,
+    int64_t HxW, int64_t group, double eps, aclTensor* out, aclTensor* meanOut, aclTensor* rstdOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnGroupNorm(void* workspace, uint64_t workspaceSize,
+                                               aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_GROUP_NORM_H_ */

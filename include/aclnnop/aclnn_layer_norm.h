@@ -1,0 +1,27 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_LAYER_NORM_H_
+#define FOOTHILL_ACLNNOP_ACLNN_LAYER_NORM_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * out = (input - mean) rstd weight + bias, where rstd = 1 / sqrt(variance + eps), and the mean and
+ * the biased variance are taken over the last axes of input, whose sizes are normalizedShape.
+ * weight and bias have that shape; meanOut and rstdOut have input's, with those axes of length 1.
+ * Any of these four may be null. Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnLayerNormGetWorkspaceSize(
+    const aclTensor* input, const aclIntArray* normalizedShape, const aclTensor* weight,
+    const aclTensor* bias, double eps, aclTensor* out, aclTensor* meanOut, aclTensor* rstdOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnLayerNorm(void* workspace, uint64_t workspaceSize,
+                                               aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_LAYER_NORM_H_ */

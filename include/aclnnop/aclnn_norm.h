@@ -1,0 +1,28 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_NORM_H_
+#define FOOTHILL_ACLNNOP_ACLNN_NORM_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * out = sum(|self|^p)^(1/p) along dims. A p of 0 counts the elements that are not zero, and +Inf
+ * and -Inf give the greatest and the least magnitude. dims holds distinct axes, which count from
+ * the end if negative; none means all. They stay in out with length 1 if keepDim, and are dropped
+ * if not. An out of rank 0 may have shape (1) instead. Each tensor is FLOAT, FLOAT16, BFLOAT16 or
+ * DOUBLE, in any mix.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnNormGetWorkspaceSize(const aclTensor* self, const aclScalar* p,
+                                                          const aclIntArray* dims, bool keepDim,
+                                                          aclTensor* out, uint64_t* workspaceSize,
+                                                          aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnNorm(void* workspace, uint64_t workspaceSize,
+                                          aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_NORM_H_ */

@@ -1,0 +1,101 @@
+// The results are computed in the elements' own type. The mean is subtracted in two parts, the
+// second being what the first lost in rounding.
+
+#include "cpu/kernels/reduction/lookup.h"
+#include "cpu/kernels/reduction/wide.h"
+
+namespace foothill::cpu::FOOTHILL_ISA {
+namespace {
+
+template <class T, bool kCentres>
+struct Standardizer {
+  static HWY_INLINE void Add(Moments::Sum& sum, Pack<double, 4> terms) {
+    Total<double, 1, kCompensated<T>> total = {sum.value, sum.excess};
+    total.template Take<Adding>(Collapse<Adding>(terms));
+    sum = {hn::GetLane(total.value.raw[0]), hn::GetLane(total.extra.raw[0])};
+  }
+
+  static void Measure(const NormalizeBlock& block, bool starts, Moments* moments) {
+    using V = Pack<double, 4>;
+    const int64_t piece = kCompensated<T> ? 2 * kRun * V::kSize : block.columns;
+    for (int64_t row = 0; row < block.rows; ++row) {
+      const T* x = RowOf<T>(block.x, row);
+      Moments& run = moments[row];
+      if (starts) run = {kCentres ? x[0] : 0, {}, {}};
+      const double shift = run.shift;
+      for (int64_t first = 0; first < block.columns; first += piece) {
+        V sum = 0;
+        V squares = 0;
+        ForEachStep<V::kSize>(std::min(piece, block.columns - first),
+                              [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+                                Prefetch<V::kSize * sizeof(T)>(x + first + i);
+                                V term = LoadWide<4>(x + first + i, n, static_cast<T>(shift));
+                                if constexpr (kCentres) {
+                                  term = term - shift;
+                                  sum = sum + term;
+                                }
+                                squares = MulAdd(term, term, squares);
+                              });
+        if constexpr (kCentres) Add(run.sum, sum);
+        Add(run.squares, squares);
+      }
+    }
+  }
+
+  // With kShared, all `count` elements have the first weight and bias.
+  template <bool kShared>
+  static HWY_INLINE void EmitRun(const Moments& run, const T* x, const T* weight, const T* bias,
+                                 T* y, int64_t count, bool large) {
+    using V = Pack<T, 2>;
+    const auto mean = static_cast<T>(run.shift + run.offset);
+    const auto rest = static_cast<T>(run.shift - mean + run.offset);
+    const auto rstd = static_cast<T>(run.rstd);
+    const bool bypass_cache = large && BytesToAlignment(y, kCacheLine) == 0;
+    ForEachStep<V::kSize>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+      const auto load = [&](const T* from) FOOTHILL_INLINE {
+        return LoadPack<2>(from + i, n, hn::Zero(Tag<T>()));
+      };
+      V result = load(x);
+      if constexpr (kCentres) result = result - mean - rest;
+      result = result * rstd;
+      if (weight != nullptr) result = result * (kShared ? V(*weight) : load(weight));
+      if (bias != nullptr) result = result + (kShared ? V(*bias) : load(bias));
+      if (!bypass_cache) Prefetch<V::kSize * sizeof(T)>(y + i);
+      StorePack(result, y + i, n, bypass_cache);
+    });
+  }
+
+  static void Emit(const NormalizeBlock& block, const Moments* moments) {
+    for (int64_t row = 0; row < block.rows; ++row) {
+      const Moments run = moments[row];
+      const T* x = RowOf<T>(block.x, row);
+      const T* weight = RowOf<T>(block.weight, row);
+      const T* bias = RowOf<T>(block.bias, row);
+      T* y = RowOf<T>(block.y, row);
+      if (block.repeats == 1) {
+        EmitRun<false>(run, x, weight, bias, y, block.columns, block.bypass_cache);
+        continue;
+      }
+      for (int64_t start = -block.phase; start < block.columns; start += block.repeats) {
+        const int64_t i = std::max<int64_t>(start, 0);
+        const int64_t end = std::min(start + block.repeats, block.columns);
+        EmitRun<true>(run, x + i, weight, bias, y + i, end - i, block.bypass_cache);
+        if (weight != nullptr) ++weight;
+        if (bias != nullptr) ++bias;
+      }
+    }
+  }
+
+  static constexpr NormalizeKernels kKernels = {Measure, Emit};
+};
+
+}  // namespace
+
+const NormalizeKernels& FindNormalize(bool centres, DType computed) {
+  if (computed == DType::kDouble) {
+    return centres ? Standardizer<double, true>::kKernels : Standardizer<double, false>::kKernels;
+  }
+  return centres ? Standardizer<float, true>::kKernels : Standardizer<float, false>::kKernels;
+}
+
+}  // namespace foothill::cpu::FOOTHILL_ISA

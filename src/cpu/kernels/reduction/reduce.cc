@@ -1,0 +1,254 @@
+// A row is folded in four vectors, which are collapsed into its total. Columns are folded side by
+// side, a few rows at a time.
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "cpu/kernels/reduction/lookup.h"
+#include "cpu/kernels/reduction/wide.h"
+#include "cpu/kernels/storage.h"
+#include "math/elementary.h"
+
+namespace foothill::cpu::FOOTHILL_ISA {
+namespace {
+
+enum class Term { kItself, kNonzero, kSize, kNegatedSize, kSquare, kPower };
+
+template <class T, int kCount, class V = Pack<double, kCount>>
+HWY_NOINLINE V PowerOf(Pack<double, kCount> size, double power) {
+  if constexpr (std::is_same_v<T, float>) {
+    // Every finite float but 0 is a normal double, and its power needs half of a double's digits.
+    const V exponent = math::LogOfNormal(size) * power;
+    const V root = math::BoundedExp<math::Precision::kFull>(Min(exponent * 0.0625, V(64)));
+    const V fourth = (root * root) * (root * root);
+    const V usual = (fourth * fourth) * (fourth * fourth);
+    const V at_zero = V(power > 0 ? 0 : HUGE_VAL);
+    const V at_infinity = V(power > 0 ? HUGE_VAL : 0);
+    return Where(size == V(0), at_zero,
+                 Where(size < V(HUGE_VAL), usual, Where(size == V(HUGE_VAL), at_infinity, size)));
+  } else {
+    std::array<double, V::kSize> lanes;
+    size.Store(lanes.data());
+    for (double& lane : lanes) lane = std::pow(lane, power);
+    return V::Load(lanes.data());
+  }
+}
+
+template <class T, class Way, Term kTerm>
+struct Folder {
+  using W = Wide<T>;
+  static constexpr bool kKahan = kCompensated<T> && std::is_same_v<Way, Adding>;
+  static constexpr W kNeutral = Way::template kNeutral<W>;
+
+  // The terms of `count` elements, and the neutral value for the rest.
+  template <int kCount, class V = Pack<W, kCount>>
+  static HWY_INLINE V Terms(const T* from, int64_t count, double power) {
+    if constexpr (kTerm == Term::kItself) {
+      return LoadWide<kCount>(from, count, Way::template kNeutral<T>);
+    } else {
+      const bool inverse = kTerm == Term::kNegatedSize || (kTerm == Term::kPower && power < 0);
+      V x = LoadWide<kCount>(from, count, inverse ? -kLeast<T> : T{0});
+      if constexpr (kTerm == Term::kSquare) return x * x;
+      if constexpr (kTerm == Term::kNonzero) return Where(x == V(0), V(0), V(1));
+      FOOTHILL_FOR(kCount, x.raw[i] = hn::Abs(x.raw[i]));
+      if constexpr (kTerm == Term::kPower) return PowerOf<T>(x, power);
+      return kTerm == Term::kSize ? x : -x;
+    }
+  }
+
+  static HWY_INLINE Pack<W, 1> FoldRow(const T* row, int64_t count, double power) {
+    using V = Pack<W, 4>;
+    V fold = kNeutral;
+    ForEachStep<V::kSize>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+      Prefetch<V::kSize * sizeof(T)>(row + i);
+      fold = Way::Join(fold, Terms<4>(row + i, n, power));
+    });
+    return Collapse<Way>(fold);
+  }
+
+  static void FoldRows(const Stretch& stretch, Totals& totals) {
+    const int64_t piece = kKahan ? 2 * kRun * Pack<W, 4>::kSize : stretch.columns;
+    for (int64_t row = 0; row < stretch.rows; ++row) {
+      auto total = Total<W, 1, kKahan>::Load(totals, row);
+      for (int64_t i = 0; i < stretch.columns; i += piece) {
+        total.template Take<Way>(FoldRow(RowOf<T>(stretch.input, row) + i,
+                                         std::min(piece, stretch.columns - i), stretch.power));
+      }
+      total.Store(totals, row);
+    }
+  }
+
+  static void FoldColumns(const Stretch& stretch, Totals& totals) {
+    using V = Pack<W, 2>;
+    const Rows input = stretch.input;
+    const int64_t ahead = AheadOf(input);
+    ForEachStrip<V::kSize>(
+        stretch, [&](int64_t row, int64_t end, int64_t column, int64_t n) FOOTHILL_INLINE {
+          V fold = kNeutral;
+          for (; row < end; ++row) {
+            const T* from = RowOf<T>(input, row) + column;
+            Prefetch<V::kSize * sizeof(T), Cache::kSecondLevel>(from, ahead);
+            fold = Way::Join(fold, Terms<2>(from, n, stretch.power));
+          }
+          auto total = Total<W, 2, kKahan>::Load(totals, column);
+          total.template Take<Way>(fold);
+          total.Store(totals, column);
+        });
+  }
+};
+
+template <class Way, class W, bool kKahan>
+void MergeTotals(Totals& totals, const Totals& later, int64_t lanes) {
+  using Several = Total<W, 2, kKahan>;
+  for (int64_t lane = 0; lane < lanes; lane += Several::V::kSize) {
+    Several total = Several::Load(totals, lane);
+    total.template Take<Way>(Several::Load(later, lane).value);
+    total.Store(totals, lane);
+  }
+}
+
+template <class T, class Way, Term kTerm, class F = Folder<T, Way, kTerm>>
+constexpr FoldKernels kFolding = {ClearTotals<Way, Wide<T>, F::kKahan>, F::FoldRows, F::FoldColumns,
+                                  MergeTotals<Way, Wide<T>, F::kKahan>};
+
+// Widening each float would halve the speed of a sum, so a few are added first.
+template <class T>
+void SumRows(const Stretch& stretch, Totals& totals) {
+  using Io = Storage<T, 2>;
+  constexpr int64_t kPair = 2 * Io::kStep;
+  const int64_t columns = stretch.columns;
+  for (int64_t row = 0; row < stretch.rows; ++row) {
+    const T* from = RowOf<T>(stretch.input, row);
+    const auto load = [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+      Prefetch<Io::kStepBytes>(from + i);
+      return Io::Load(reinterpret_cast<const std::byte*>(from + i), n, 0);
+    };
+    double total = reinterpret_cast<double*>(totals.values.data())[row];
+    for (int64_t first = 0; first < columns; first += kRun * kPair) {
+      const int64_t end = std::min(first + kRun * kPair, columns);
+      typename Io::V even = 0, odd = 0;
+      int64_t i = first;
+      for (; i + kPair <= end; i += kPair) {
+        even = even + load(i, Io::kStep);
+        odd = odd + load(i + Io::kStep, Io::kStep);
+      }
+      if (i + Io::kStep <= end) even = even + load(std::exchange(i, i + Io::kStep), Io::kStep);
+      if (i < end) odd = odd + load(i, (end - i) % Io::kStep);
+      even = even + odd;
+      total += hn::ReduceSum(Tag<float>(), hn::Add(even.raw[0], even.raw[1]));
+    }
+    reinterpret_cast<double*>(totals.values.data())[row] = total;
+  }
+}
+
+void SumColumns(const Stretch& stretch, Totals& totals) {
+  using V = Pack<float, 1>;
+  const Rows input = stretch.input;
+  const int64_t ahead = AheadOf(input);
+  ForEachStrip<V::kSize>(stretch,
+                         [&](int64_t row, int64_t end, int64_t column, int64_t n) FOOTHILL_INLINE {
+                           V sum = 0;
+                           for (; row < end; ++row) {
+                             const float* from = RowOf<float>(input, row) + column;
+                             Prefetch<kVectorBytes, Cache::kSecondLevel>(from, ahead);
+                             sum = sum + LoadPack<1>(from, n, hn::Zero(Tag<float>()));
+                           }
+                           auto total = Total<double, 2, false>::Load(totals, column);
+                           total.Take<Adding>(Widened(sum));
+                           total.Store(totals, column);
+                         });
+}
+
+template <class T>
+constexpr FoldKernels kSumming = {ClearTotals<Adding, double, false>, SumRows<T>, SumColumns,
+                                  MergeTotals<Adding, double, false>};
+
+// A total is the greatest element so far and its position.
+template <class T>
+struct Seeker {
+  using W = Wide<T>;
+  using Several = Total<W, 2, true>;
+  using V = typename Several::V;
+
+  static HWY_INLINE void Challenge(Several& best, const Several& later) {
+    const auto beats = Maximizing::Beats(later.value, best.value);
+    best = {Where(beats, later.value, best.value), Where(beats, later.extra, best.extra)};
+  }
+
+  // The row holds the peak, and no NaN unless that is one.
+  static HWY_INLINE int64_t PositionOf(T peak, const T* row, int64_t count) {
+    const Tag<T> d;
+    for (int64_t i = 0;; i += kLanes<T>) {
+      const auto x = LoadPack<1>(row + i, std::min(count - i, kLanes<T>), hn::Zero(d));
+      const auto found = hn::FindFirstTrue(d, ((x == peak) | !(x == x)).raw[0]);
+      if (found >= 0) return i + found;
+    }
+  }
+
+  static void SeekRows(const Stretch& stretch, Totals& totals) {
+    for (int64_t row = 0; row < stretch.rows; ++row) {
+      const T* from = RowOf<T>(stretch.input, row);
+      const auto peak = Folder<T, Maximizing, Term::kItself>::FoldRow(from, stretch.columns, 0);
+      if (!All(Maximizing::Beats(peak, Total<W, 1, false>::Load(totals, row).value))) continue;
+      const int64_t at =
+          PositionOf(static_cast<T>(hn::GetLane(peak.raw[0])), from, stretch.columns);
+      Total<W, 1, true>{peak, static_cast<W>(stretch.position + at)}.Store(totals, row);
+    }
+  }
+
+  static void SeekColumns(const Stretch& stretch, Totals& totals) {
+    const int64_t ahead = AheadOf(stretch.input);
+    ForEachStrip<V::kSize>(
+        stretch, [&](int64_t row, int64_t end, int64_t column, int64_t n) FOOTHILL_INLINE {
+          Several best = Several::Load(totals, column);
+          for (V at = static_cast<W>(stretch.position + row); row < end; ++row, at = at + V(1)) {
+            const T* from = RowOf<T>(stretch.input, row) + column;
+            Prefetch<V::kSize * sizeof(T), Cache::kSecondLevel>(from, ahead);
+            Challenge(best, {LoadWide<2>(from, n, T{0}), at});
+          }
+          best.Store(totals, column);
+        });
+  }
+
+  static void Merge(Totals& totals, const Totals& later, int64_t lanes) {
+    for (int64_t lane = 0; lane < lanes; lane += V::kSize) {
+      Several best = Several::Load(totals, lane);
+      Challenge(best, Several::Load(later, lane));
+      best.Store(totals, lane);
+    }
+  }
+
+  static constexpr FoldKernels kKernels = {ClearTotals<Maximizing, W, true>, SeekRows, SeekColumns,
+                                           Merge};
+};
+
+template <class T>
+const FoldKernels& FindFolding(const Reduce& reduce, DType elements) {
+  if (reduce.fold == Reduce::Fold::kArgMax) return Seeker<T>::kKernels;
+  if constexpr (std::is_floating_point_v<T>) {
+    if (reduce.fold == Reduce::Fold::kNorm) {
+      if (reduce.number == 0) return kFolding<T, Adding, Term::kNonzero>;
+      if (reduce.number == 1) return kFolding<T, Adding, Term::kSize>;
+      if (reduce.number == 2) return kFolding<T, Adding, Term::kSquare>;
+      if (reduce.number == HUGE_VAL) return kFolding<T, Maximizing, Term::kSize>;
+      if (reduce.number == -HUGE_VAL) return kFolding<T, Maximizing, Term::kNegatedSize>;
+      return kFolding<T, Adding, Term::kPower>;
+    }
+  }
+  if constexpr (std::is_same_v<T, float>) {
+    return *WithFloatType(elements, []<class E>(std::type_identity<E>) { return &kSumming<E>; });
+  } else {
+    return kFolding<T, Adding, Term::kItself>;
+  }
+}
+
+}  // namespace
+
+const FoldKernels& FindReduce(const Reduce& reduce, DType elements) {
+  if (reduce.computed == DType::kInt64) return FindFolding<int64_t>(reduce, elements);
+  return reduce.computed == DType::kDouble ? FindFolding<double>(reduce, elements)
+                                           : FindFolding<float>(reduce, elements);
+}
+
+}  // namespace foothill::cpu::FOOTHILL_ISA

@@ -1,0 +1,148 @@
+#include <algorithm>
+#include <vector>
+
+#include "aclnnop/aclnn_avgpool2d.h"
+#include "aclnnop/aclnn_max_pool.h"
+#include "api/arguments.h"
+#include "api/catalog.h"
+#include "plan/checks.h"
+
+namespace foothill {
+namespace {
+
+// An array that sets one field of both sides of a window.
+struct SideArray {
+  const char* name;
+  const aclIntArray* array;
+  int64_t Pool::Side::*field;
+  bool may_be_empty = true;  // which leaves the field as it is
+  bool may_have_four = false;
+};
+
+Status ReadSides(const SideArray& its, Pool& pool) {
+  std::vector<int64_t> values;
+  FOOTHILL_TRY(ReadIntegers(its.name, its.array, &values));
+  if (values.empty() && its.may_be_empty) return {};
+  if (values.size() == 4 && its.may_have_four) {
+    if (std::count(values.begin(), values.end(), values[0]) < 4) {
+      return Invalid(its.name, " is ", Shape::Of({values[0], values[1], values[2], values[3]}),
+                     "; expected four equal values, or (height, width)");
+    }
+  } else if (values.empty() || values.size() > 2) {
+    return Invalid(its.name, " has ", values.size(), " values; expected 1 or 2");
+  }
+  const bool is_padding = its.field == &Pool::Side::padding;
+  for (Pool::Side& side : pool.sides) {
+    const int64_t value = &side == pool.sides.data() ? values.front() : values.back();
+    const int64_t least = is_padding ? 0 : 1;
+    const int64_t most = is_padding ? side.taps / 2 : INT32_MAX;
+    if (value < least || value > most) {
+      return Invalid(its.name, " holds ", value, "; expected a value in the range ", least, "..",
+                     most, is_padding ? ", up to half the kernel" : "");
+    }
+    side.*its.field = value;
+    if (its.field == &Pool::Side::taps) side.stride = value;
+  }
+  return {};
+}
+
+// The windows along one side, or 0 if none fits.
+int64_t CountWindows(const Pool::Side& side, int64_t size, bool ceil_mode) {
+  const int64_t spare = size + (2 * side.padding - side.Span() + (ceil_mode ? side.stride - 1 : 0));
+  if (spare < 0) return 0;
+  const int64_t last = spare / side.stride;
+  // None begins in the padding behind the data.
+  return last * side.stride - side.padding < size ? last + 1 : last;
+}
+
+// The first array is the kernel's.
+Status AddPool(Plan& plan, Pool pool, std::initializer_list<SideArray> arrays, bool ceil_mode,
+               const View& self, const View& out) {
+  for (const SideArray& array : arrays) FOOTHILL_TRY(ReadSides(array, pool));
+  const char* const kernel = arrays.begin()->name;
+  if (pool.sides[1].Span() > Pool::kWidest) {
+    return Invalid(kernel, " gives a window across ", pool.sides[1].Span(),
+                   " columns; expected at most ", Pool::kWidest);
+  }
+  const int down = self.shape.rank - 2;
+  if (down < 1 || down > 2) {
+    return Invalid("self has shape ", self.shape, "; expected rank 3 or 4");
+  }
+  Shape pooled = self.shape;
+  for (int i = 0; i < 2; ++i) {
+    const int64_t size = self.shape[down + i];
+    const bool has_data = size > 0 && size < INT64_MAX / 2;
+    pooled.sizes[down + i] = has_data ? CountWindows(pool.sides[i], size, ceil_mode) : 0;
+    if (pooled[down + i] == 0) {
+      return Invalid("self has shape ", self.shape, "; expected room along axis ", down + i,
+                     " for a window of ", kernel, ", which spans ", pool.sides[i].Span());
+    }
+  }
+  FOOTHILL_TRY(CheckShape(out, pooled, "one element for each window"));
+
+  const bool wide = self.dtype == DType::kDouble || out.dtype == DType::kDouble;
+  const DType computed = wide ? DType::kDouble : DType::kFloat;
+  const auto covers = [&](int i) {
+    const Pool::Side& side = pool.sides[i];
+    return side.taps == self.shape[down + i] && side.padding == 0 && pooled[down + i] == 1;
+  };
+  if (pool.averages && covers(0) && covers(1)) {
+    const int64_t count =
+        pool.divisor != 0 ? pool.divisor : self.shape[down] * self.shape[down + 1];
+    plan.Add(Reduce{Reduce::Fold::kSum, 3U << down, computed, static_cast<double>(count)}, {self},
+             {out});
+    return {};
+  }
+  View input = self;
+  if (self.dtype != computed || (self.shape[down + 1] > 1 && self.strides[down + 1] != 1)) {
+    FOOTHILL_TRY(plan.AddTemporary(self.name, computed, self.shape, &input));
+    plan.Add(Copy{}, {self}, {input});
+  }
+  plan.Add(pool, {input}, {out});
+  return {};
+}
+
+}  // namespace
+}  // namespace foothill
+
+using namespace foothill;
+
+aclnnStatus aclnnAvgPool2dGetWorkspaceSize(const aclTensor* self, const aclIntArray* kernelSize,
+                                           const aclIntArray* strides, const aclIntArray* paddings,
+                                           bool ceilMode, bool countIncludePad,
+                                           int64_t divisorOverride, int8_t cubeMathType,
+                                           aclTensor* out, uint64_t* workspaceSize,
+                                           aclOpExecutor** executor) {
+  return PhaseOne("aclnnAvgPool2d", {In("self", self, kRealTypes), Out("out", out, kRealTypes)},
+                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
+                    if (cubeMathType < 0 || cubeMathType > 3) {
+                      return Invalid("cubeMathType is ", int{cubeMathType},
+                                     "; expected a value in the range 0..3");
+                    }
+                    return AddPool(plan, {{}, true, countIncludePad, divisorOverride},
+                                   {{"kernelSize", kernelSize, &Pool::Side::taps, false},
+                                    {"strides", strides, &Pool::Side::stride},
+                                    {"paddings", paddings, &Pool::Side::padding}},
+                                   ceilMode, x, y);
+                  });
+}
+FOOTHILL_OPERATOR_ON("cpu", aclnnAvgPool2d, kRealTypes)
+
+aclnnStatus aclnnMaxPoolGetWorkspaceSize(const aclTensor* self, const aclIntArray* kernelShape,
+                                         const aclIntArray* strides, int64_t autoPad,
+                                         const aclIntArray* pads, const aclIntArray* dilations,
+                                         int64_t ceilMode, aclTensor* out, uint64_t* workspaceSize,
+                                         aclOpExecutor** executor) {
+  return PhaseOne("aclnnMaxPool", {In("self", self, kRealTypes), Out("out", out, kRealTypes)},
+                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
+                    if (autoPad != 0) return Invalid("autoPad is ", autoPad, "; expected 0");
+                    // Some clients declare ceilMode a bool, which leaves its other bytes undefined.
+                    return AddPool(plan, {},
+                                   {{"kernelShape", kernelShape, &Pool::Side::taps, false},
+                                    {"strides", strides, &Pool::Side::stride},
+                                    {"pads", pads, &Pool::Side::padding, true, true},
+                                    {"dilations", dilations, &Pool::Side::dilation}},
+                                   (ceilMode & 0xFF) != 0, x, y);
+                  });
+}
+FOOTHILL_OPERATOR_ON("cpu", aclnnMaxPool, kRealTypes)

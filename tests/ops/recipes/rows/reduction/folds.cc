@@ -1,0 +1,326 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "aclnnop/aclnn_argmax.h"
+#include "aclnnop/aclnn_argsort.h"
+#include "aclnnop/aclnn_cumsum.h"
+#include "aclnnop/aclnn_mean.h"
+#include "aclnnop/aclnn_norm.h"
+#include "aclnnop/aclnn_reduce_sum.h"
+#include "recipes/recipe.h"
+
+namespace foothill::test::recipes {
+namespace {
+
+// A shape and some of its axes, in ascending order.
+struct Folding {
+  Shape shape;
+  Shape axes;
+
+  bool Has(int64_t axis) const { return std::count(axes.begin(), axes.end(), axis) > 0; }
+
+  Shape Result(bool keep) const {
+    Shape result;
+    for (int64_t axis = 0; axis < std::ssize(shape); ++axis) {
+      if (!Has(axis) || keep) result.push_back(Has(axis) ? 1 : shape[axis]);
+    }
+    return result;
+  }
+
+  // The numbers of the elements that begin a slice or, if `along`, that make up the first.
+  Shape Numbers(bool along) const {
+    Shape numbers = {0};
+    for (int64_t axis = 0; axis < std::ssize(shape); ++axis) {
+      Shape longer;
+      for (const int64_t number : numbers) {
+        for (int64_t i = 0, n = Has(axis) == along ? shape[axis] : 1; i < n; ++i) {
+          longer.push_back(number * shape[axis] + i);
+        }
+      }
+      numbers = longer;
+    }
+    return numbers;
+  }
+};
+
+// Large calls are shared among threads by rows, by columns, or in parts of either.
+const Folding kLargeFoldings[] = {
+    {{601, 503}, {1}}, {{2, 270001}, {1}}, {{13001, 23}, {0}}, {{66, 4200}, {0}}};
+
+Folding DrawAxis(Call& c, const Shape& shape) {
+  if (c.large()) return kLargeFoldings[c.round() % 4];
+  return {shape, {c.Below(std::max<int64_t>(std::ssize(shape), 1))}};
+}
+
+Folding DrawAxes(Call& c) {
+  Folding folding = DrawAxis(c, c.AnyShape());
+  for (int64_t axis = folding.axes[0] + 1; axis < std::ssize(folding.shape) && !c.large(); ++axis) {
+    if (c.Chance(0.4)) folding.axes.push_back(axis);
+  }
+  return folding;
+}
+
+void DeclareDim(Call& c, const Folding& folding) {
+  const int64_t rank = std::max<int64_t>(std::ssize(folding.shape), 1);
+  c.Value("dim", folding.axes[0] - (c.Chance(0.5) ? rank : 0)).Refuses({8, -9, Real(rank)});
+}
+
+void DeclareDims(Call& c, const Folding& folding) {
+  const int64_t rank = std::max<int64_t>(std::ssize(folding.shape), 1);
+  Shape dims = folding.axes;
+  for (int64_t& dim : dims) dim -= c.Chance(0.5) ? rank : 0;
+  std::swap(dims[0], dims[c.Below(std::ssize(dims))]);
+  if (std::ssize(dims) == rank && c.Chance(0.5)) dims.clear();
+  c.Integers("dims", dims).RefusesShapes({{rank}, {-rank - 1}, {0, -rank}, {INT64_MIN}});
+}
+
+Shape DrawResult(Call& c, const Folding& folding, bool keep) {
+  const Shape result = folding.Result(keep);
+  return result.empty() && c.Chance(0.5) ? Shape{1} : result;
+}
+
+aclDataType DrawNumberType(Call& c) {
+  if (c.large()) return c.Pick({ACL_FLOAT, ACL_DOUBLE});
+  return c.Chance(0.1) ? ACL_BOOL : c.Pick(c.Chance(0.6) ? kReals : kNumbers);
+}
+
+// The value in `dtype`, as a sum sees it. Integers wrap only when they are stored.
+Real Converted(Real value, aclDataType from, aclDataType to) {
+  if (from == ACL_BOOL || to == ACL_BOOL) return value != 0 ? 1 : 0;
+  if (IsInteger(to)) return std::trunc(value);
+  const Element element = Encode(to, static_cast<double>(value));
+  return Decode(to, &element);
+}
+
+// A sum in any dtype, with the bound on its error.
+class Tally {
+ public:
+  Tally(aclDataType from, aclDataType to, bool scans) : from_(from), to_(to), scans_(scans) {}
+
+  void Add(Real value) {
+    value = from_ == to_ && to_ != ACL_BOOL ? value : Converted(value, from_, to_);
+    if (IsInteger(to_)) bits_ += static_cast<int64_t>(value);
+    sum_ += value;
+    sizes_ += std::fabs(value);
+    ++count_;
+  }
+
+  void Judge(Argument& out, int64_t number, Real divisor = 1) const {
+    if (to_ == ACL_BOOL) return out.Expect(number, sum_ != 0 ? 1 : 0);
+    if (IsInteger(to_)) return out.Expect(number, Decode(to_, &bits_));
+    const double unit = to_ == ACL_DOUBLE ? 0x1p-48 : scans_ ? count_ * 0x1p-53 : 0x1p-20;
+    out.ExpectUlps(number, sum_ / divisor, 0.51, static_cast<double>(unit * sizes_ / divisor));
+  }
+
+ private:
+  aclDataType from_, to_;
+  bool scans_;
+  uint64_t bits_ = 0;
+  Real sum_ = 0, sizes_ = 0;
+  double count_ = 0;
+};
+
+Argument& Summands(Call& c, aclDataType from, aclDataType to, const Shape& shape) {
+  const Distribution data = IsInteger(from) && IsInteger(to) ? AnyBits()
+                            : c.Chance(0.5)                  ? Uniform(-100, 100)
+                                                             : Uniform(0, 3);
+  auto& x = c.In("self", from, shape, data).RefusesDTypes({ACL_COMPLEX64});
+  return IsInteger(from) || IsInteger(to) ? x : x.WithSpecials(OneOf({kInf, -kInf, kNan, -0.0}));
+}
+
+void SumCall(Call& c, bool averages) {
+  c.Rounds(80, averages ? 1 : 4);
+  const Folding folding = DrawAxes(c);
+  const aclDataType from = DrawNumberType(c);
+  aclDataType to = c.Chance(0.6) ? from : DrawNumberType(c);
+  if (averages && IsInteger(to)) to = c.Pick(kReals);
+  const bool keep = c.Chance(0.5);
+  auto& x = Summands(c, from, to, folding.shape);
+  DeclareDims(c, folding);
+  c.Value("keepDim", keep);
+  c.Value("dtype", to).Refuses({ACL_UINT16, -1});
+  auto& out = c.Out("out", to, DrawResult(c, folding, keep));
+  if (averages) out.RefusesDTypes({ACL_INT64});
+  if (!c.Run()) return;
+  const Shape along = folding.Numbers(true);
+  int64_t number = 0;
+  for (const int64_t start : folding.Numbers(false)) {
+    Tally tally(from, to, false);
+    for (const int64_t step : along) tally.Add(x[start + step]);
+    tally.Judge(out, number++, averages ? along.size() : 1);
+  }
+}
+
+RECIPE(aclnnReduceSum, Any) { SumCall(c, false); }
+RECIPE(aclnnMean, Any) { SumCall(c, true); }
+
+// Each 0.1 is rounded the same way, so a plain running sum drifts far.
+EXAMPLE(aclnnReduceSum, LongAxesDoNotDrift) {
+  c.Rounds(4);
+  constexpr int64_t kLength = 1 << 22;
+  const aclDataType dtype = c.round() % 2 == 0 ? ACL_FLOAT : ACL_DOUBLE;
+  const bool columns = c.round() >= 2;
+  const Shape shape = columns ? Shape{kLength / 4, 4} : Shape{kLength, 1};
+  auto& x = c.In("self", dtype, shape, Values({0.1}));
+  c.Integers("dims", {0});
+  c.Value("keepDims", false);
+  c.Value("dtype", dtype);
+  auto& out = c.Out("out", dtype, {shape[1]});
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < out.count(); ++i) out.ExpectUlps(i, x[0] * shape[0], 8);
+}
+
+// The slices are made of long rows that lie apart.
+EXAMPLE(aclnnReduceSum, OuterAndInnerAxes) {
+  const Folding folding = {{9, 3, 700}, {0, 2}};
+  auto& x = c.In("self", ACL_INT32, folding.shape, AnyBits());
+  c.Integers("dims", folding.axes);
+  c.Value("keepDims", true);
+  c.Value("dtype", ACL_INT64);
+  auto& out = c.Out("out", ACL_INT64, {1, 3, 1});
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < 3; ++i) {
+    Real sum = 0;
+    for (const int64_t step : folding.Numbers(true)) sum += x[700 * i + step];
+    out.Expect(i, sum);
+  }
+}
+
+Real NormOf(const Argument& x, int64_t start, const Shape& along, Real p) {
+  Real fold = p == -kInf ? kInf : 0;
+  for (const int64_t step : along) {
+    const Real size = std::fabs(x[start + step]);
+    if (p == 0) {
+      fold += size != 0 ? 1 : 0;
+    } else if (std::isnan(size)) {
+      return size;
+    } else if (std::isinf(p)) {
+      fold = p > 0 ? std::max(fold, size) : std::min(fold, size);
+    } else {
+      fold += p == 2 ? size * size : std::pow(size, p);
+    }
+  }
+  return p == 0 || std::isinf(p) ? fold : std::pow(fold, 1 / p);
+}
+
+RECIPE(aclnnNorm, Any) {
+  c.Rounds(80, 2);
+  const Folding folding = DrawAxes(c);
+  const bool keep = c.Chance(0.5);
+  const Shape along = folding.Numbers(true);
+  // The squares of the last data overflow a float.
+  auto& x = c.In("self", c.Pick(kReals), folding.shape,
+                 c.Pick({Uniform(-3, 3), Uniform(-3, 3), Uniform(-1e30, 1e30)}));
+  x.WithSpecials(OneOf({kInf, -kInf, kNan, -0.0})).RefusesDTypes({ACL_INT32});
+  double power = c.Pick({2.0, 2.0, 0.0, 1.0, kInf, -kInf, 3.0, 0.5, -1.5});
+  if (along.empty()) power = c.Pick({0, 2, 3});
+  if (c.large()) power = c.round() == 0 ? 2 : kInf;
+  auto& p = c.Scalar("p", power).Refuses({kNan});
+  DeclareDims(c, folding);
+  c.Value("keepDim", keep);
+  auto& out = c.Out("out", c.Chance(0.7) ? x.dtype : c.Pick(kReals), DrawResult(c, folding, keep));
+  c.Refuses("p", [&] {
+    x.shape.assign(std::max<int64_t>(x.rank(), 1), 0);
+    p.value = c.Pick({-2.0, kInf});
+  });
+  if (!c.Run()) return;
+  int64_t number = 0;
+  for (const int64_t start : folding.Numbers(false)) {
+    const Real norm = NormOf(x, start, along, power);
+    const bool rounds = out.dtype == ACL_DOUBLE && power != 0 && std::isnormal(norm);
+    const Real relative =
+        rounds ? 0x1p-52 * (2 + 18 / std::fabs(power) + std::fabs(std::log(norm))) : 0;
+    out.ExpectUlps(number++, norm, 0.51, rounds ? static_cast<double>(relative * norm) : 0);
+  }
+}
+
+// NaN is greatest.
+bool Precedes(Real a, Real b) { return std::isnan(b) ? !std::isnan(a) : a < b; }
+
+Argument& Keys(Call& c, aclDataType dtype, const Shape& shape) {
+  const Distribution data = c.Pick(
+      {AnyBits(), Uniform(-100, 100), OneOf({-1, -0.0, 0, 1}), OneOf({-kInf}), Uniform(0, 1e4)});
+  return c.In("self", dtype, shape, dtype == ACL_BOOL ? OneOf({0, 1}) : data)
+      .WithSpecials(dtype == ACL_BOOL ? OneOf({1}) : Specials());
+}
+
+RECIPE(aclnnArgMax, Any) {
+  c.Rounds(100, 4);
+  Folding folding = DrawAxis(c, c.AnyShape());
+  if (folding.Numbers(true).empty()) folding.shape[folding.axes[0]] = 1;
+  const bool keep = c.Chance(0.5);
+  auto& x = Keys(c, c.Pick(c.Chance(0.5) ? kReals : kNumbers), folding.shape);
+  x.RefusesDTypes({ACL_BOOL}).RefusesShapes({Shape(std::max<int64_t>(x.rank(), 1), 0)});
+  DeclareDim(c, folding);
+  c.Value("keepDim", keep);
+  auto& out = c.Out("out", c.Pick({ACL_INT32, ACL_INT64}), DrawResult(c, folding, keep));
+  out.RefusesDTypes({ACL_FLOAT, ACL_INT16});
+  if (!c.Run()) return;
+  const Shape along = folding.Numbers(true);
+  int64_t number = 0;
+  for (const int64_t start : folding.Numbers(false)) {
+    const auto less = [&](int64_t a, int64_t b) { return Precedes(x[start + a], x[start + b]); };
+    out.Expect(number++, std::max_element(along.begin(), along.end(), less) - along.begin());
+  }
+}
+
+RECIPE(aclnnCumsum, Any) {
+  c.Rounds(80, 4);
+  const Folding folding = DrawAxis(c, c.AnyShape());
+  const aclDataType from = DrawNumberType(c);
+  const aclDataType to = from != ACL_BOOL && (c.large() || c.Chance(0.6)) ? from : c.Pick(kNumbers);
+  auto& x = Summands(c, from, to, folding.shape);
+  DeclareDim(c, folding);
+  c.Value("dtype", to).Refuses({ACL_BOOL});
+  auto& out = c.Out("out", to, x.shape);
+  if (!c.Run()) return;
+  const Shape along = folding.Numbers(true);
+  for (const int64_t start : folding.Numbers(false)) {
+    Tally tally(from, to, true);
+    for (const int64_t step : along) {
+      tally.Add(x[start + step]);
+      tally.Judge(out, start + step);
+    }
+  }
+}
+
+// One order alone has every position once, and no element before a lesser or an earlier equal one.
+void SortCall(Call& c, const Folding& folding, aclDataType dtype) {
+  const bool descending = c.Chance(0.5);
+  auto& x = Keys(c, dtype, folding.shape);
+  DeclareDim(c, folding);
+  c.Value("descending", descending);
+  auto& out = c.Out("out", c.Pick({ACL_INT32, ACL_INT64}), x.shape).RefusesDTypes({ACL_FLOAT});
+  if (!c.Run()) return;
+  const Shape along = folding.Numbers(true);
+  for (const int64_t start : folding.Numbers(false)) {
+    int64_t last = -1;
+    for (const int64_t step : along) {
+      const auto position = static_cast<int64_t>(out.Found(start + step));
+      Call::Require(position >= 0 && position < std::ssize(along), "positions lie on the axis");
+      if (last >= 0) {
+        Real a = x[start + along[last]], b = x[start + along[position]];
+        if (descending) std::swap(a, b);
+        Call::Require(Precedes(a, b) || (!Precedes(b, a) && last < position), "the sort is stable");
+      }
+      out.Expect(start + step, last = position);
+    }
+  }
+}
+
+RECIPE(aclnnArgsort, Any) {
+  c.Rounds(100, 3);
+  SortCall(c, DrawAxis(c, c.AnyShape()), DrawNumberType(c));
+}
+
+// On both sides of each length at which the method or its working space changes.
+EXAMPLE(aclnnArgsort, EveryMethod) {
+  constexpr int64_t kLengths[] = {64, 65, 128, 129, 256, 257, 4096, 4097, 65536, 65537};
+  c.Rounds(20);
+  const int64_t length = kLengths[c.round() / 2];
+  SortCall(c, {{c.round() == 19 ? 9 : 2, length}, {1}}, c.round() % 2 == 0 ? ACL_INT64 : ACL_FLOAT);
+}
+
+}  // namespace
+}  // namespace foothill::test::recipes

@@ -1,0 +1,228 @@
+#include <algorithm>
+#include <cmath>
+
+#include "aclnnop/aclnn_add_rms_norm.h"
+#include "aclnnop/aclnn_group_norm.h"
+#include "aclnnop/aclnn_layer_norm.h"
+#include "aclnnop/aclnn_rms_norm.h"
+#include "aclnnop/aclnn_softmax_cross_entropy_with_logits.h"
+#include "recipes/recipe.h"
+
+namespace foothill::test::recipes {
+namespace {
+
+// Mostly one dtype for all tensors of a call.
+struct Mostly {
+  Call& c;
+  aclDataType usual = c.Pick(kReals);
+
+  aclDataType operator()() const { return c.Chance(0.85) ? usual : c.Pick(kReals); }
+};
+
+// Often with a mean that dwarfs the spread.
+Argument& Samples(Call& c, const char* name, aclDataType dtype, const Shape& shape) {
+  const double far = dtype == ACL_DOUBLE ? 1e12 : dtype == ACL_FLOAT ? 1e6 : 100;
+  const double centre = c.Pick({0.0, 0.0, far});
+  return c.In(name, dtype, shape, Uniform(centre - 3, centre + 3))
+      .WithSpecials(OneOf({kNan, 0, 3e4}))
+      .RefusesDTypes({ACL_INT32});
+}
+
+Argument& Factors(Call& c, const char* name, aclDataType dtype, const Shape& shape) {
+  return c.In(name, dtype, shape, Uniform(-2, 2)).Tied();
+}
+
+// The tensors of a normalisation; those left out are null.
+struct Normalization {
+  Argument *x, *weight, *bias, *y, *mean, *rstd;
+  bool centres;
+  int64_t length;
+  double eps;
+  int64_t repeats = 1;  // neighbouring elements with one weight
+
+  static bool Given(const Argument* tensor) { return tensor != nullptr && tensor->given; }
+
+  Real X(int64_t number) const { return x->IsRead() ? (*x)[number] : x->Found(number); }
+
+  Real Factor(const Argument* tensor, int64_t number, Real otherwise) const {
+    return Given(tensor) ? (*tensor)[number / repeats % tensor->before.size()] : otherwise;
+  }
+
+  void Judge(int64_t runs) const {
+    const double unit = y->dtype == ACL_DOUBLE ? 16 * 0x1p-52 : 3 * 0x1p-23;
+    for (int64_t run = 0; run < runs; ++run) {
+      const int64_t first = run * length;
+      // Differences from the first element are exact here.
+      const Real origin = centres && length > 0 ? X(first) : 0;
+      Real offset = 0, variance = 0;
+      for (int64_t i = first; i < first + length && centres; ++i) offset += X(i) - origin;
+      offset /= length;
+      for (int64_t i = first; i < first + length; ++i) {
+        const Real difference = X(i) - origin - offset;
+        variance += difference * difference / length;
+      }
+      const Real scale = length == 0 ? kNan : 1 / std::sqrt(variance + eps);
+      for (int64_t i = first; i < first + length; ++i) {
+        const Real z = (X(i) - origin - offset) * scale;
+        const Real w = Factor(weight, i, 1);
+        y->ExpectUlps(
+            i, z * w + Factor(bias, i, 0), 0.51,
+            static_cast<double>(unit * std::fabs(w) * (std::fabs(z) + (centres ? 1 : 0))));
+      }
+      const auto judge = [&](Argument* tensor, Real right, Real size) {
+        if (!Given(tensor) || tensor->unjudged) return;
+        const double relative = tensor->dtype == ACL_DOUBLE ? 16 * 0x1p-52 : 0x1p-30;
+        tensor->ExpectUlps(run, right, 0.5, static_cast<double>(relative * size));
+      };
+      judge(mean, origin + offset, std::sqrt(variance));
+      judge(rstd, scale, scale);
+    }
+  }
+};
+
+// A shape whose last axes are normalised.
+struct Runs {
+  Shape shape, last, statistics;
+
+  explicit Runs(Call& c)
+      : shape(c.large() && c.round() > 0 ? Shape{29, 10007} : c.AnyShape(1)), statistics(shape) {
+    const int64_t axes = c.large() || c.Chance(0.6) ? 1 : c.Between(1, std::ssize(shape));
+    last.assign(shape.end() - axes, shape.end());
+    std::fill(statistics.end() - axes, statistics.end(), 1);
+  }
+};
+
+RECIPE(aclnnLayerNorm, Any) {
+  c.Rounds(60, 2);
+  const Runs runs(c);
+  const Mostly dtype{c};
+  const double eps = c.Pick({1e-5, 1e-12, 0.5});
+  auto& x = Samples(c, "input", dtype(), runs.shape);
+  c.Integers("normalizedShape", runs.last).RefusesShapes({{}, {1 << 20}, Shape(9, 1)});
+  auto& weight = Factors(c, "weight", dtype(), runs.last).Optional(c.Chance(0.6));
+  auto& bias = Factors(c, "bias", dtype(), runs.last).Optional(c.Chance(0.6));
+  c.Value("eps", eps);
+  auto& y = c.Out("out", dtype(), x.shape);
+  auto& mean = c.Out("meanOut", dtype(), runs.statistics).Optional(c.Chance(0.6));
+  auto& rstd = c.Out("rstdOut", dtype(), runs.statistics).Optional(c.Chance(0.6));
+  if (!c.Run()) return;
+  Normalization{&x, &weight, &bias, &y, &mean, &rstd, true, Count(runs.last), eps}.Judge(
+      mean.count());
+}
+
+// The normalised axes may be kept, or dropped, or all the others merged.
+Argument& Rstd(Call& c, const Runs& runs, aclDataType dtype) {
+  const Shape dropped(runs.shape.begin(), runs.shape.end() - std::ssize(runs.last));
+  return c.Out("rstdOut", dtype, c.Pick({runs.statistics, dropped, Shape{Count(dropped)}}));
+}
+
+RECIPE(aclnnRmsNorm, Any) {
+  c.Rounds(60, 2);
+  const Runs runs(c);
+  const Mostly dtype{c};
+  const double eps = c.Pick({1e-6, 0.0, 0.5});
+  auto& x = Samples(c, "x", dtype(), runs.shape);
+  auto& gamma = Factors(c, "gamma", dtype(), runs.last).RefusesShapes({{}});
+  c.Value("epsilon", eps);
+  auto& y = c.Out("yOut", dtype(), x.shape);
+  auto& rstd = Rstd(c, runs, c.Chance(0.7) ? ACL_FLOAT : dtype());
+  if (!c.Run()) return;
+  Normalization{&x, &gamma, nullptr, &y, nullptr, &rstd, false, gamma.count(), eps}.Judge(
+      rstd.count());
+}
+
+RECIPE(aclnnAddRmsNorm, Any) {
+  const Runs runs(c);
+  const aclDataType dtype = c.Pick(kReals);
+  auto& a = Samples(c, "x1", dtype, runs.shape);
+  auto& b = Factors(c, "x2", dtype, runs.shape);
+  auto& gamma = Factors(c, "gamma", c.Pick({dtype, ACL_FLOAT}), runs.last);
+  c.Value("epsilon", 1e-6);
+  auto& y = c.Out("yOut", dtype, a.shape);
+  auto& rstd = Rstd(c, runs, ACL_FLOAT);
+  if (rstd.rank() == 4 && rstd.shape[3] == 1) rstd.Dense().Lenient();
+  auto& sum = c.Out("xOut", dtype, a.shape);
+  if (!c.Run()) return;
+  for (int64_t i = 0, n = sum.count(); i < n; ++i) sum.ExpectUlps(i, a[i] + b[i], 0.51);
+  Normalization{&sum, &gamma, nullptr, &y, nullptr, &rstd, false, gamma.count(), 1e-6}.Judge(
+      rstd.count());
+}
+
+// As ggml calls it: the sum replaces x1 and is replaced by the result, and a stride is garbage.
+EXAMPLE(aclnnAddRmsNorm, InPlaceWithAnyFirstStride) {
+  c.Rounds(3);
+  const Shape shape = {2, 3, 5, 64};
+  auto& a = c.In("x1", ACL_FLOAT, shape, Values({1, -5})).Dense();
+  c.In("x2", ACL_FLOAT, shape, Values({3, 1}));
+  c.In("gamma", ACL_FLOAT, {64}, Values({3}));
+  c.Value("epsilon", 0);
+  auto& y = c.Out("yOut", ACL_FLOAT, shape).Over(a);
+  auto& rstd = c.Out("rstdOut", ACL_FLOAT, {2, 3, 5, 1}).Dense();
+  rstd.told_strides = {Shape{0, INT64_MAX / 2, -7}[c.round()], 5, 1, 1};
+  c.Out("xOut", ACL_FLOAT, shape).Over(a).Unjudged();
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < y.count(); ++i) y.Expect(i, i % 2 == 0 ? 3 : -3);
+  for (int64_t i = 0; i < rstd.count(); ++i) rstd.Expect(i, 0.25);
+}
+
+// With `as_ggml`, rstd begins one byte after the mean for each of its elements.
+void GroupCall(Call& c, Shape shape, int64_t groups, bool as_ggml) {
+  const Mostly dtype{c};
+  const int64_t area = Count(Shape(shape.begin() + 2, shape.end()));
+  auto& x = Samples(c, "self", dtype(), shape).RefusesShapes({{4}});
+  auto& gamma = Factors(c, "gamma", dtype(), {shape[1]}).Optional(c.Chance(0.6));
+  auto& beta = Factors(c, "beta", dtype(), {shape[1]}).Optional(c.Chance(0.6));
+  c.Value("N", shape[0]).Refuses({shape[0] + 1.0L});
+  c.Value("C", shape[1]).Refuses({shape[1] * 2.0L});
+  c.Value("HxW", area).Refuses({area + 1.0L});
+  c.Value("group", groups).Refuses({0, -1, shape[1] + 1.0L});
+  c.Value("eps", 1e-5);
+  auto& y = c.Out("out", dtype(), shape);
+  auto& mean = c.Out("meanOut", dtype(), {shape[0], groups}).Optional(as_ggml || c.Chance(0.8));
+  auto& rstd = c.Out("rstdOut", dtype(), mean.shape).Optional(as_ggml || c.Chance(0.8));
+  if (as_ggml) {
+    mean.dtype = rstd.dtype = ACL_FLOAT;
+    rstd.Over(mean.Dense().Unjudged(), mean.count());
+  }
+  if (!c.Run()) return;
+  Normalization{&x, &gamma, &beta, &y, &mean, &rstd, true, shape[1] / groups * area, 1e-5, area}
+      .Judge(mean.count());
+}
+
+RECIPE(aclnnGroupNorm, Any) {
+  Shape shape = c.large() ? Shape{3, 4, 71, 83} : c.AnyShape(2);
+  const int64_t groups = c.large() ? 4 : c.Between(1, 4);
+  shape[1] *= groups;
+  GroupCall(c, shape, groups, false);
+}
+
+EXAMPLE(aclnnGroupNorm, OverlappingMisalignedStatistics) { GroupCall(c, {1, 6, 5, 7}, 3, true); }
+
+RECIPE(aclnnSoftmaxCrossEntropyWithLogits, Any) {
+  const Mostly dtype{c};
+  auto& x = c.In("features", dtype(), c.AnyShape(2, 2), Uniform(-20, 20)).RefusesShapes({{3}});
+  auto& labels = c.In("labels", dtype(), x.shape, Probabilities()).Tied();
+  auto& loss = c.Out("loss", dtype(), {x.shape[0]});
+  auto& gradient = c.Out("backprop", dtype(), x.shape);
+  if (!c.Run()) return;
+  const auto unit = [](const Argument& out) { return out.dtype == ACL_DOUBLE ? 0x1p-52 : 0x1p-23; };
+  for (int64_t row = 0, classes = x.shape[1]; row < loss.count(); ++row) {
+    const int64_t first = row * classes, end = first + classes;
+    Real peak = -kInf, total = 0, sum = 0, bound = 0;
+    for (int64_t i = first; i < end; ++i) peak = std::max(peak, x[i]);
+    for (int64_t i = first; i < end; ++i) total += std::exp(x[i] - peak);
+    const Real logarithm = std::log(total);
+    for (int64_t i = first; i < end; ++i) {
+      const Real y = x[i] - peak - logarithm;
+      const Real p = std::exp(y);
+      sum -= labels[i] * y;
+      bound += labels[i] * (16 - (loss.dtype == ACL_DOUBLE ? 20 : 11) * y);
+      gradient.ExpectUlps(i, p - labels[i], 0.51,
+                          static_cast<double>(unit(gradient) * p * (16 + peak - x[i])));
+    }
+    loss.ExpectUlps(row, sum, 0.5, static_cast<double>(unit(loss) * bound));
+  }
+}
+
+}  // namespace
+}  // namespace foothill::test::recipes
