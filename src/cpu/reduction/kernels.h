@@ -8,7 +8,7 @@
 #include "cpu/kernels.h"
 
 // The kernels of the step kinds in plan/steps/reduction.h. Their elements are FLOAT, DOUBLE or
-// INT64, and they fold FLOAT in double.
+// INT64, and their totals of FLOAT are doubles.
 namespace foothill::cpu {
 
 // The type in which elements are folded.
@@ -60,6 +60,8 @@ struct NormalizeBlock {
   int64_t rows = 1;
   int64_t columns = 1;
   Rows x, weight, bias, y;
+  int64_t repeats = 1;  // neighbours that share a weight and a bias
+  int64_t phase = 0;    // how many of the first such lie before the block
   bool bypass_cache = false;
 };
 
@@ -109,7 +111,8 @@ struct CountingSort {
 };
 
 struct ReductionKernels {
-  const FoldKernels& (*reduce)(const Reduce& reduce);
+  // `elements` is the computed type or, for the rows of a sum in FLOAT, any that is computed so.
+  const FoldKernels& (*reduce)(const Reduce& reduce, DType elements);
   const FoldKernels& (*scan)(DType computed);
   const NormalizeKernels& (*normalize)(bool centres, DType computed);
   void (*pool)(const Pool& pool, DType dtype, const PoolBlock& block);

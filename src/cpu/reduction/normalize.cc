@@ -15,6 +15,11 @@
 namespace foothill::cpu {
 namespace {
 
+int64_t RepeatsOf(const std::vector<View>& inputs) {
+  const int64_t factors = std::max(inputs[1].shape.Count(), inputs[2].shape.Count());
+  return factors == 0 ? 1 : inputs[0].shape.Count() / factors;
+}
+
 class Normalizer {
  public:
   static constexpr int64_t kMostRuns = 256;
@@ -23,6 +28,7 @@ class Normalizer {
       : normalize_(normalize),
         kernels_(job.kernels.reduction.normalize(normalize.centres, computed)),
         measures_twice_(normalize.centres && computed == DType::kDouble),
+        repeats_(RepeatsOf(job.step.inputs)),
         x_(job, job.step.inputs[0], computed, Flat::Use::kRead, arena),
         weight_(job, job.step.inputs[1], computed, Flat::Use::kRead, arena),
         bias_(job, job.step.inputs[2], computed, Flat::Use::kRead, arena),
@@ -64,8 +70,14 @@ class Normalizer {
       statistics_[runs + i] = run.rstd;
     }
     for_each_patch([&](const Patch& patch, bool) {
-      block.weight = weight_.Read(patch);
-      block.bias = bias_.Read(patch);
+      Patch factors = patch;
+      if (repeats_ > 1) {
+        block.repeats = repeats_;
+        block.phase = patch.first % repeats_;
+        factors = {patch.first / repeats_, runs, DivideUp(block.phase + patch.columns, repeats_)};
+      }
+      block.weight = weight_.Read(factors);
+      block.bias = bias_.Read(factors);
       block.y = y_.Target(patch);
       block.bypass_cache = bypass_cache && !y_.IsBuffer(block.y);
       kernels_.emit(block, moments_);
@@ -79,6 +91,7 @@ class Normalizer {
   const Normalize& normalize_;
   const NormalizeKernels& kernels_;
   bool measures_twice_;
+  int64_t repeats_;
   Flat x_, weight_, bias_, y_, mean_, rstd_;
   Moments* moments_;
   double* statistics_;

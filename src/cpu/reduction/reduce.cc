@@ -19,8 +19,9 @@ class ReduceRun {
   ReduceRun(const Job& job, const Reduce& reduce)
       : job_(job),
         reduce_(reduce),
-        kernels_(job.kernels.reduction.reduce(reduce)),
         lanes_(job.step.inputs[0], reduce.axes, Totals::kMaxLanes),
+        elements_(ElementType()),
+        kernels_(job.kernels.reduction.reduce(reduce, elements_)),
         input_(lanes_.Arrange(job.step.inputs[0])),
         output_(lanes_.Arrange(job.step.outputs[0])) {}
 
@@ -49,12 +50,18 @@ class ReduceRun {
   static constexpr int64_t kShare = kFoldSpeed * kGrain;
   static constexpr int64_t kMostParts = 48;
 
+  DType ElementType() const {
+    const DType stored = job_.step.inputs[0].dtype;
+    const bool sums_floats =
+        reduce_.fold == Reduce::Fold::kSum && reduce_.computed == DType::kFloat;
+    return sums_floats && kFloatTypes.Contains(stored) && !lanes_.AreColumns() ? stored
+                                                                               : reduce_.computed;
+  }
+
   static Totals* TakeTotals(Arena& arena, int64_t count) {
     return reinterpret_cast<Totals*>(arena.Take(count * static_cast<int64_t>(sizeof(Totals))));
   }
-  Flat Input(Arena& arena) const {
-    return {job_, input_, reduce_.computed, Flat::Use::kRead, arena};
-  }
+  Flat Input(Arena& arena) const { return {job_, input_, elements_, Flat::Use::kRead, arena}; }
   Flat Output(Arena& arena) const {
     return {job_, output_, WideType(reduce_.computed), Flat::Use::kWrite, arena};
   }
@@ -114,8 +121,9 @@ class ReduceRun {
 
   const Job& job_;
   const Reduce& reduce_;
-  const FoldKernels& kernels_;
   Lanes lanes_;
+  DType elements_;
+  const FoldKernels& kernels_;
   View input_;
   View output_;
 };

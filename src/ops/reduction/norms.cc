@@ -25,7 +25,9 @@ struct NormOperands {
   const View& rstd;
 };
 
-Status AddNormalize(Plan& plan, const Normalize& normalize, const NormOperands& operands) {
+// The weight and the bias broadcast to `factors`: the shape of x, or its first axes.
+Status AddNormalize(Plan& plan, const Normalize& normalize, const NormOperands& operands,
+                    const Shape& factors) {
   const auto& [x, weight, bias, y, mean, rstd] = operands;
   FOOTHILL_TRY(CheckSameShape(y, x));
   if (x.Empty()) {
@@ -33,8 +35,8 @@ Status AddNormalize(Plan& plan, const Normalize& normalize, const NormOperands& 
     return {};
   }
   plan.Add(normalize,
-           {x, weight.Given() ? weight.BroadcastTo(x.shape) : weight,
-            bias.Given() ? bias.BroadcastTo(x.shape) : bias},
+           {x, weight.Given() ? weight.BroadcastTo(factors) : weight,
+            bias.Given() ? bias.BroadcastTo(factors) : bias},
            {y, mean, rstd});
   return {};
 }
@@ -66,7 +68,7 @@ Status AddRms(Plan& plan, const View& x, const View& gamma, double eps, const Vi
                    " or another shape of as many elements");
   }
   return AddNormalize(plan, {gamma.shape.Count(), false, eps},
-                      {x, gamma, kAbsent, y, kAbsent, rstd});
+                      {x, gamma, kAbsent, y, kAbsent, rstd}, x.shape);
 }
 
 // ggml leaves the first stride of AddRmsNorm's otherwise dense rstd uninitialised.
@@ -141,7 +143,7 @@ aclnnStatus aclnnLayerNormGetWorkspaceSize(const aclTensor* input,
         for (const View* view : {&mean, &rstd}) {
           FOOTHILL_TRY(CheckShapeIfGiven(*view, runs, "that of input with 1 for normalised axes"));
         }
-        return AddNormalize(plan, {last.Count(), true, eps}, {x, w, b, y, mean, rstd});
+        return AddNormalize(plan, {last.Count(), true, eps}, {x, w, b, y, mean, rstd}, x.shape);
       });
 }
 FOOTHILL_OPERATOR_ON("cpu", aclnnLayerNorm, kRealTypes)
@@ -194,12 +196,11 @@ aclnnStatus aclnnGroupNormGetWorkspaceSize(const aclTensor* self, const aclTenso
        Out("meanOut", meanOut, kRealTypes).Optional(),
        Out("rstdOut", rstdOut, kRealTypes).Optional()},
       workspaceSize, executor,
-      [&](Plan& plan, const View& x, View w, View b, const View& y, const View& mean,
+      [&](Plan& plan, const View& x, const View& w, const View& b, const View& y, const View& mean,
           const View& rstd) {
         FOOTHILL_TRY(CheckGroups(x, N, C, HxW, group));
-        for (View* view : {&w, &b}) {
+        for (const View* view : {&w, &b}) {
           FOOTHILL_TRY(CheckShapeIfGiven(*view, Shape::Of({C}), "one element for each channel"));
-          while (view->shape.rank < x.shape.rank - 1) *view = view->Unsqueeze(1);
         }
         // ggml's statistics are misaligned and overlap, so they are copied there as bytes.
         View staged[] = {mean, rstd};
@@ -209,7 +210,8 @@ aclnnStatus aclnnGroupNormGetWorkspaceSize(const aclTensor* self, const aclTenso
           if (view.Given()) FOOTHILL_TRY(plan.AddTemporary(view.name, view.dtype, shape, &view));
         }
         const int64_t length = x.Empty() ? 0 : C / group * HxW;
-        FOOTHILL_TRY(AddNormalize(plan, {length, true, eps}, {x, w, b, y, staged[0], staged[1]}));
+        FOOTHILL_TRY(AddNormalize(plan, {length, true, eps}, {x, w, b, y, staged[0], staged[1]},
+                                  Shape::Of({N, C})));
         plan.Add(Copy{}, {BytesOf(staged[0])}, {BytesOf(mean)});
         plan.Add(Copy{}, {BytesOf(staged[1])}, {BytesOf(rstd)});
         return Status();

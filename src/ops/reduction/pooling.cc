@@ -82,6 +82,17 @@ Status AddPool(Plan& plan, Pool pool, std::initializer_list<SideArray> arrays, b
 
   const bool wide = self.dtype == DType::kDouble || out.dtype == DType::kDouble;
   const DType computed = wide ? DType::kDouble : DType::kFloat;
+  const auto covers = [&](int i) {
+    const Pool::Side& side = pool.sides[i];
+    return side.taps == self.shape[down + i] && side.padding == 0 && pooled[down + i] == 1;
+  };
+  if (pool.averages && covers(0) && covers(1)) {
+    const int64_t count =
+        pool.divisor != 0 ? pool.divisor : self.shape[down] * self.shape[down + 1];
+    plan.Add(Reduce{Reduce::Fold::kSum, 3U << down, computed, static_cast<double>(count)}, {self},
+             {out});
+    return {};
+  }
   View input = self;
   if (self.dtype != computed || (self.shape[down + 1] > 1 && self.strides[down + 1] != 1)) {
     FOOTHILL_TRY(plan.AddTemporary(self.name, computed, self.shape, &input));

@@ -41,8 +41,8 @@ struct Sort {
 
 // y = (x - mean) rstd weight + bias, where each `length` elements of x, in row-major order, have
 // one mean and one rstd = 1 / sqrt(variance + eps). The mean counts as 0 unless it `centres`.
-// The inputs are x, weight and bias, of one shape. The outputs are y, of that shape too, and the
-// means and rstds, of any shape. All but x and y may be empty instead.
+// The inputs are x, weight and bias; an element of the last two serves the same number of x's, in
+// turn, which divides `length`. The outputs are y, mean and rstd. All but x and y may be empty.
 struct Normalize {
   int64_t length = 1;
   bool centres = true;

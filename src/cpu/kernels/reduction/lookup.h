@@ -5,7 +5,7 @@
 // The members of this instruction set's ReductionKernels.
 namespace foothill::cpu::FOOTHILL_ISA {
 
-const FoldKernels& FindReduce(const Reduce& reduce);
+const FoldKernels& FindReduce(const Reduce& reduce, DType elements);
 const FoldKernels& FindScan(DType computed);
 const NormalizeKernels& FindNormalize(bool centres, DType computed);
 void RunPool(const Pool& pool, DType dtype, const PoolBlock& block);

@@ -42,30 +42,47 @@ struct Standardizer {
     }
   }
 
-  static void Emit(const NormalizeBlock& block, const Moments* moments) {
+  // With kShared, all `count` elements have the first weight and bias.
+  template <bool kShared>
+  static HWY_INLINE void EmitRun(const Moments& run, const T* x, const T* weight, const T* bias,
+                                 T* y, int64_t count, bool large) {
     using V = Pack<T, 2>;
+    const auto mean = static_cast<T>(run.shift + run.offset);
+    const auto rest = static_cast<T>(run.shift - mean + run.offset);
+    const auto rstd = static_cast<T>(run.rstd);
+    const bool bypass_cache = large && BytesToAlignment(y, kCacheLine) == 0;
+    ForEachStep<V::kSize>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+      const auto load = [&](const T* from) FOOTHILL_INLINE {
+        return LoadPack<2>(from + i, n, hn::Zero(Tag<T>()));
+      };
+      V result = load(x);
+      if constexpr (kCentres) result = result - mean - rest;
+      result = result * rstd;
+      if (weight != nullptr) result = result * (kShared ? V(*weight) : load(weight));
+      if (bias != nullptr) result = result + (kShared ? V(*bias) : load(bias));
+      if (!bypass_cache) Prefetch<V::kSize * sizeof(T)>(y + i);
+      StorePack(result, y + i, n, bypass_cache);
+    });
+  }
+
+  static void Emit(const NormalizeBlock& block, const Moments* moments) {
     for (int64_t row = 0; row < block.rows; ++row) {
-      const Moments& run = moments[row];
-      const auto mean = static_cast<T>(run.shift + run.offset);
-      const auto rest = static_cast<T>(run.shift - mean + run.offset);
-      const auto rstd = static_cast<T>(run.rstd);
+      const Moments run = moments[row];
       const T* x = RowOf<T>(block.x, row);
       const T* weight = RowOf<T>(block.weight, row);
       const T* bias = RowOf<T>(block.bias, row);
       T* y = RowOf<T>(block.y, row);
-      const bool bypass_cache = block.bypass_cache && BytesToAlignment(y, kCacheLine) == 0;
-      ForEachStep<V::kSize>(block.columns, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
-        const auto load = [&](const T* from) FOOTHILL_INLINE {
-          return LoadPack<2>(from + i, n, hn::Zero(Tag<T>()));
-        };
-        V result = load(x);
-        if constexpr (kCentres) result = result - mean - rest;
-        result = result * rstd;
-        if (weight != nullptr) result = result * load(weight);
-        if (bias != nullptr) result = result + load(bias);
-        if (!bypass_cache) Prefetch<V::kSize * sizeof(T)>(y + i);
-        StorePack(result, y + i, n, bypass_cache);
-      });
+      if (block.repeats == 1) {
+        EmitRun<false>(run, x, weight, bias, y, block.columns, block.bypass_cache);
+        continue;
+      }
+      for (int64_t start = -block.phase; start < block.columns; start += block.repeats) {
+        const int64_t i = std::max<int64_t>(start, 0);
+        const int64_t end = std::min(start + block.repeats, block.columns);
+        EmitRun<true>(run, x + i, weight, bias, y + i, end - i, block.bypass_cache);
+        if (weight != nullptr) ++weight;
+        if (bias != nullptr) ++bias;
+      }
     }
   }
 

@@ -3,9 +3,11 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "cpu/kernels/reduction/lookup.h"
 #include "cpu/kernels/reduction/wide.h"
+#include "cpu/kernels/storage.h"
 #include "math/elementary.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
@@ -110,6 +112,58 @@ template <class T, class Way, Term kTerm, class F = Folder<T, Way, kTerm>>
 constexpr FoldKernels kFolding = {ClearTotals<Way, Wide<T>, F::kKahan>, F::FoldRows, F::FoldColumns,
                                   MergeTotals<Way, Wide<T>, F::kKahan>};
 
+// Widening each float would halve the speed of a sum, so a few are added first.
+template <class T>
+void SumRows(const Stretch& stretch, Totals& totals) {
+  using Io = Storage<T, 2>;
+  constexpr int64_t kPair = 2 * Io::kStep;
+  const int64_t columns = stretch.columns;
+  for (int64_t row = 0; row < stretch.rows; ++row) {
+    const T* from = RowOf<T>(stretch.input, row);
+    const auto load = [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+      Prefetch<Io::kStepBytes>(from + i);
+      return Io::Load(reinterpret_cast<const std::byte*>(from + i), n, 0);
+    };
+    double total = reinterpret_cast<double*>(totals.values.data())[row];
+    for (int64_t first = 0; first < columns; first += kRun * kPair) {
+      const int64_t end = std::min(first + kRun * kPair, columns);
+      typename Io::V even = 0, odd = 0;
+      int64_t i = first;
+      for (; i + kPair <= end; i += kPair) {
+        even = even + load(i, Io::kStep);
+        odd = odd + load(i + Io::kStep, Io::kStep);
+      }
+      if (i + Io::kStep <= end) even = even + load(std::exchange(i, i + Io::kStep), Io::kStep);
+      if (i < end) odd = odd + load(i, (end - i) % Io::kStep);
+      even = even + odd;
+      total += hn::ReduceSum(Tag<float>(), hn::Add(even.raw[0], even.raw[1]));
+    }
+    reinterpret_cast<double*>(totals.values.data())[row] = total;
+  }
+}
+
+void SumColumns(const Stretch& stretch, Totals& totals) {
+  using V = Pack<float, 1>;
+  const Rows input = stretch.input;
+  const int64_t ahead = AheadOf(input);
+  ForEachStrip<V::kSize>(stretch,
+                         [&](int64_t row, int64_t end, int64_t column, int64_t n) FOOTHILL_INLINE {
+                           V sum = 0;
+                           for (; row < end; ++row) {
+                             const float* from = RowOf<float>(input, row) + column;
+                             Prefetch<kVectorBytes, Cache::kSecondLevel>(from, ahead);
+                             sum = sum + LoadPack<1>(from, n, hn::Zero(Tag<float>()));
+                           }
+                           auto total = Total<double, 2, false>::Load(totals, column);
+                           total.Take<Adding>(Widened(sum));
+                           total.Store(totals, column);
+                         });
+}
+
+template <class T>
+constexpr FoldKernels kSumming = {ClearTotals<Adding, double, false>, SumRows<T>, SumColumns,
+                                  MergeTotals<Adding, double, false>};
+
 // A total is the greatest element so far and its position.
 template <class T>
 struct Seeker {
@@ -170,7 +224,7 @@ struct Seeker {
 };
 
 template <class T>
-const FoldKernels& FindFolding(const Reduce& reduce) {
+const FoldKernels& FindFolding(const Reduce& reduce, DType elements) {
   if (reduce.fold == Reduce::Fold::kArgMax) return Seeker<T>::kKernels;
   if constexpr (std::is_floating_point_v<T>) {
     if (reduce.fold == Reduce::Fold::kNorm) {
@@ -182,15 +236,19 @@ const FoldKernels& FindFolding(const Reduce& reduce) {
       return kFolding<T, Adding, Term::kPower>;
     }
   }
-  return kFolding<T, Adding, Term::kItself>;
+  if constexpr (std::is_same_v<T, float>) {
+    return *WithFloatType(elements, []<class E>(std::type_identity<E>) { return &kSumming<E>; });
+  } else {
+    return kFolding<T, Adding, Term::kItself>;
+  }
 }
 
 }  // namespace
 
-const FoldKernels& FindReduce(const Reduce& reduce) {
-  if (reduce.computed == DType::kInt64) return FindFolding<int64_t>(reduce);
-  return reduce.computed == DType::kDouble ? FindFolding<double>(reduce)
-                                           : FindFolding<float>(reduce);
+const FoldKernels& FindReduce(const Reduce& reduce, DType elements) {
+  if (reduce.computed == DType::kInt64) return FindFolding<int64_t>(reduce, elements);
+  return reduce.computed == DType::kDouble ? FindFolding<double>(reduce, elements)
+                                           : FindFolding<float>(reduce, elements);
 }
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

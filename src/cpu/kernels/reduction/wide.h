@@ -28,6 +28,14 @@ HWY_INLINE T* RowOf(const Rows& rows, int64_t row) {
   return reinterpret_cast<T*>(rows.data + row * rows.pitch);
 }
 
+template <int kHalf, int kCount = 2 * kHalf, class V = Pack<double, kCount>>
+HWY_INLINE V Widened(Pack<float, kHalf> narrow) {
+  const hn::Rebind<float, Tag<double>> half;
+  FOOTHILL_EACH(V,
+                hn::PromoteTo(Tag<double>(), i % 2 == 0 ? hn::LowerHalf(half, narrow.raw[i / 2])
+                                                        : hn::UpperHalf(half, narrow.raw[i / 2])));
+}
+
 // Loads `count` elements, and `fill` for the rest. kCount is even.
 template <int kCount, class T, class V = Pack<Wide<T>, kCount>>
 HWY_INLINE V LoadWide(const T* from, int64_t count, T fill) {
@@ -37,9 +45,7 @@ HWY_INLINE V LoadWide(const T* from, int64_t count, T fill) {
     if (count == V::kSize) {
       FOOTHILL_EACH(V, hn::PromoteTo(d, hn::LoadU(half, from + i * kLanes<double>)));
     }
-    const auto narrow = LoadPack<kCount / 2>(from, count, hn::Set(Tag<T>(), fill));
-    FOOTHILL_EACH(V, hn::PromoteTo(d, i % 2 == 0 ? hn::LowerHalf(half, narrow.raw[i / 2])
-                                                 : hn::UpperHalf(half, narrow.raw[i / 2])));
+    return Widened(LoadPack<kCount / 2>(from, count, hn::Set(Tag<T>(), fill)));
   } else {
     return LoadPack<kCount>(from, count, hn::Set(Tag<T>(), fill));
   }

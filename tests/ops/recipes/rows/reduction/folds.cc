@@ -96,7 +96,7 @@ Real Converted(Real value, aclDataType from, aclDataType to) {
 // A sum in any dtype, with the bound on its error.
 class Tally {
  public:
-  Tally(aclDataType from, aclDataType to) : from_(from), to_(to) {}
+  Tally(aclDataType from, aclDataType to, bool scans) : from_(from), to_(to), scans_(scans) {}
 
   void Add(Real value) {
     value = from_ == to_ && to_ != ACL_BOOL ? value : Converted(value, from_, to_);
@@ -109,13 +109,13 @@ class Tally {
   void Judge(Argument& out, int64_t number, Real divisor = 1) const {
     if (to_ == ACL_BOOL) return out.Expect(number, sum_ != 0 ? 1 : 0);
     if (IsInteger(to_)) return out.Expect(number, Decode(to_, &bits_));
-    const double roundings = to_ == ACL_DOUBLE ? 32 : count_;
-    out.ExpectUlps(number, sum_ / divisor, 0.51,
-                   static_cast<double>(roundings * 0x1p-53 * sizes_ / divisor));
+    const double unit = to_ == ACL_DOUBLE ? 0x1p-48 : scans_ ? count_ * 0x1p-53 : 0x1p-20;
+    out.ExpectUlps(number, sum_ / divisor, 0.51, static_cast<double>(unit * sizes_ / divisor));
   }
 
  private:
   aclDataType from_, to_;
+  bool scans_;
   uint64_t bits_ = 0;
   Real sum_ = 0, sizes_ = 0;
   double count_ = 0;
@@ -146,7 +146,7 @@ void SumCall(Call& c, bool averages) {
   const Shape along = folding.Numbers(true);
   int64_t number = 0;
   for (const int64_t start : folding.Numbers(false)) {
-    Tally tally(from, to);
+    Tally tally(from, to, false);
     for (const int64_t step : along) tally.Add(x[start + step]);
     tally.Judge(out, number++, averages ? along.size() : 1);
   }
@@ -168,8 +168,7 @@ EXAMPLE(aclnnReduceSum, LongAxesDoNotDrift) {
   c.Value("dtype", dtype);
   auto& out = c.Out("out", dtype, {shape[1]});
   if (!c.Run()) return;
-  for (int64_t i = 0; i < out.count(); ++i)
-    out.ExpectUlps(i, x[0] * shape[0], dtype == ACL_FLOAT ? 0.5 : 16);
+  for (int64_t i = 0; i < out.count(); ++i) out.ExpectUlps(i, x[0] * shape[0], 8);
 }
 
 // The slices are made of long rows that lie apart.
@@ -278,7 +277,7 @@ RECIPE(aclnnCumsum, Any) {
   if (!c.Run()) return;
   const Shape along = folding.Numbers(true);
   for (const int64_t start : folding.Numbers(false)) {
-    Tally tally(from, to);
+    Tally tally(from, to, true);
     for (const int64_t step : along) {
       tally.Add(x[start + step]);
       tally.Judge(out, start + step);

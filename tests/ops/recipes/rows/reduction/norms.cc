@@ -216,7 +216,7 @@ RECIPE(aclnnSoftmaxCrossEntropyWithLogits, Any) {
       const Real y = x[i] - peak - logarithm;
       const Real p = std::exp(y);
       sum -= labels[i] * y;
-      bound += labels[i] * (16 - (loss.dtype == ACL_DOUBLE ? 20 : 3) * y);
+      bound += labels[i] * (16 - (loss.dtype == ACL_DOUBLE ? 20 : 11) * y);
       gradient.ExpectUlps(i, p - labels[i], 0.51,
                           static_cast<double>(unit(gradient) * p * (16 + peak - x[i])));
     }

@@ -21,17 +21,18 @@ struct Windows {
     if (!c.large() && c.Chance(0.05) && c.round() > 6) input[0] = 0;
     output = input;
     const bool square = c.Chance(0.3);
+    const bool whole = !c.large() && c.Chance(0.15);
     for (size_t side = 0; side < 2; ++side) {
       const auto draw = [&](Shape& list, int64_t value) {
         list.push_back(square && side == 1 ? list[0] : value);
       };
       draw(kernel, c.Between(c.large() ? 2 : 1, c.Chance(0.9) || c.large() ? 4 : 20));
       draw(stride, c.large() ? c.round() + 1 : c.Pick<int64_t>({1, 1, 2, 2, 3, 17, kernel[side]}));
-      draw(padding, c.Between(0, kernel[side] / 2));
+      draw(padding, whole ? 0 : c.Between(0, kernel[side] / 2));
       draw(dilation, dilates ? c.Pick({1, 1, 2, 3}) : 1);
       const int64_t span = (kernel[side] - 1) * dilation[side] + 1;
       int64_t& size = input[input.size() - 2 + side];
-      size = std::max(size, span - 2 * padding[side]);
+      size = whole ? span : std::max(size, span - 2 * padding[side]);
       // A window counts if it ends within the padding or, in ceil mode, if it starts before the end
       // of the data and the one before it left something.
       const int64_t end = size + padding[side];
@@ -109,8 +110,12 @@ RECIPE(aclnnAvgPool2d, Any) {
       sum += element;
       sizes += std::fabs(element / count);
     }
-    out.ExpectUlps(number, sum / count, 0.51,
-                   static_cast<double>((w.kernel[0] + w.kernel[1] + 4) * sizes * 0x1p-53));
+    const bool is_mean = w.kernel == Shape(x.shape.end() - 2, x.shape.end()) &&
+                         Count(w.kernel) == std::ssize(elements);
+    const double unit = !is_mean ? static_cast<double>(w.kernel[0] + w.kernel[1] + 4) * 0x1p-53
+                        : out.dtype == ACL_DOUBLE ? 0x1p-48
+                                                  : 0x1p-20;
+    out.ExpectUlps(number, sum / count, 0.51, static_cast<double>(unit * sizes));
   });
 }
 
