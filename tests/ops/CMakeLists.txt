@@ -1,6 +1,6 @@
 add_library(ops_harness OBJECT
-  harness/case.cc harness/device.cc harness/distributions.cc harness/element.cc harness/verify.cc
-  harness/view.cc digests.cc long_fill.cc main.cc operator_table.cc references.cc)
+  harness/case.cc harness/child.cc harness/device.cc harness/distributions.cc harness/element.cc
+  harness/verify.cc harness/view.cc digests.cc long_fill.cc main.cc operator_table.cc references.cc)
 target_include_directories(ops_harness PUBLIC .)
 target_link_libraries(ops_harness PUBLIC opapi GTest::gtest)
 
@@ -51,7 +51,7 @@ foreach(path ${families})
 endforeach()
 
 if(CMAKE_CROSSCOMPILING)
-  # Emulation takes minutes for the whole suite. This much reaches every kind of kernel.
+  # Emulation takes minutes for the whole suite. This much reaches the five families' kernels.
   set(quick Table/Valid.EveryLayout* Table/Valid.SpecialValues/* Table/SameBits.InAny*
     Exponential.KnownAnswers Logit.* Family/AlongAxis.MediumLengths/* Family/Selection.MediumLengths/*)
   list(JOIN quick ":" quick)

@@ -1,13 +1,10 @@
 // The same call gives the same bits, whatever surrounds it.
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <cstdio>
 #include <string>
 #include <vector>
 
 #include "digests.h"
+#include "harness/child.h"
 #include "harness/device.h"
 #include "harness/verify.h"
 #include "table_fixture.h"
@@ -63,19 +60,8 @@ TEST_P(SameBits, InAnyFloatingPointMode) {
   }
 }
 
-// OpenMP reads its thread count once, so each count needs a process.
 std::string DigestsOfChild(int threads, FloatMode mode) {
-  static const int self = open("/proc/self/exe", O_RDONLY);  // the one path that an emulator maps
-  const std::string command = "OMP_NUM_THREADS=" + std::to_string(threads) +
-                              " " EMULATOR " /proc/" + std::to_string(getpid()) + "/fd/" +
-                              std::to_string(self) + " " + std::string(kDigestsFlag) +
-                              std::to_string(static_cast<int>(mode));
-  FILE* child = popen(command.c_str(), "r");
-  if (child == nullptr) throw std::runtime_error("could not start " + command);
-  std::string lines;
-  for (int c = std::fgetc(child); c != EOF; c = std::fgetc(child)) lines += static_cast<char>(c);
-  if (pclose(child) != 0) throw std::runtime_error(command + " failed");
-  return lines;
+  return OutputOfChild(threads, std::string(kDigestsFlag) + std::to_string(static_cast<int>(mode)));
 }
 
 // The modes vary too, since only a new process starts its threads under the caller's mode.

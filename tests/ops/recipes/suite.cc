@@ -1,12 +1,12 @@
 // Turns recipes into tests.
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
-#include <cstdio>
 #include <iostream>
+#include <sstream>
 #include <string>
 
+#include "harness/child.h"
 #include "recipes/recipe.h"
 
 namespace foothill::test::recipes {
@@ -36,18 +36,13 @@ TEST(RecipeThreads, DISABLED_PrintDigests) {
   }
 }
 
-// OpenMP reads its thread count once, so each count needs a process.
 std::string DigestsWith(int threads) {
-  const std::string command = "OMP_NUM_THREADS=" + std::to_string(threads) + " /proc/" +
-                              std::to_string(getpid()) +
-                              "/exe --gtest_also_run_disabled_tests --gtest_filter=*PrintDigests";
-  FILE* child = popen(command.c_str(), "r");
-  if (child == nullptr) throw std::runtime_error("could not start " + command);
-  std::string digests, all;
-  for (char line[256]; std::fgets(line, sizeof line, child) != nullptr; all += line) {
-    if (std::string_view(line).starts_with("digest ")) digests += line;
+  std::istringstream lines(
+      OutputOfChild(threads, "--gtest_also_run_disabled_tests --gtest_filter=*PrintDigests"));
+  std::string digests;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("digest ")) digests += line + '\n';
   }
-  if (pclose(child) != 0) throw std::runtime_error(command + " failed:\n" + all);
   return digests;
 }
 
