@@ -9,7 +9,7 @@
 
 namespace foothill::cpu {
 
-Lanes::Lanes(const View& input, uint32_t axes, int64_t most_columns) {
+Lanes::Lanes(const View& input, uint32_t axes, int64_t most_columns, int64_t block) {
   constexpr int64_t kFewestColumns = 4;
   constexpr int64_t kFewestRows = Flat::kCapacity / Totals::kMaxLanes;
   const int rank = input.shape.rank;
@@ -42,8 +42,8 @@ Lanes::Lanes(const View& input, uint32_t axes, int64_t most_columns) {
     together_ = std::min(inner_, most_columns);
     run_ = std::max(Flat::kBlock / together_, kFewestRows);
   } else {
-    together_ = std::clamp(Flat::kBlock / length_, int64_t{1}, Totals::kMaxLanes);
-    run_ = Flat::kBlock;
+    together_ = std::clamp(block / length_, int64_t{1}, Totals::kMaxLanes);
+    run_ = block;
   }
   per_plane_ = DivideUp(AreColumns() ? inner_ : outer_, together_);
 }

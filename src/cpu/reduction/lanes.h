@@ -19,8 +19,10 @@ class Lanes {
     int64_t first_element;
   };
 
-  // `axes` has a bit for each. A group has at most `most_columns` columns; 1 rules them out.
-  Lanes(const View& input, uint32_t axes, int64_t most_columns);
+  // `axes` has a bit for each. A group has at most `most_columns` columns; 1 rules them out. A
+  // patch
+  // of rows has at most `block` elements.
+  Lanes(const View& input, uint32_t axes, int64_t most_columns, int64_t block = Flat::kBlock);
 
   // An operand with its axes in this order.
   View Arrange(const View& view) const;

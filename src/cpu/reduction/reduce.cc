@@ -14,12 +14,19 @@ namespace {
 // A fold takes this many elements in the time that a Logit takes for one.
 constexpr int64_t kFoldSpeed = 4;
 
+// Elements that are read once, where they lie, need not stay in the cache.
+int64_t BlockOf(const View& input, const Reduce& reduce) {
+  const bool streams = input.dtype == reduce.computed && reduce.fold != Reduce::Fold::kArgMax;
+  return streams ? Flat::kCapacity : Flat::kBlock;
+}
+
 class ReduceRun {
  public:
   ReduceRun(const Job& job, const Reduce& reduce)
       : job_(job),
         reduce_(reduce),
-        lanes_(job.step.inputs[0], reduce.axes, Totals::kMaxLanes),
+        lanes_(job.step.inputs[0], reduce.axes, Totals::kMaxLanes,
+               BlockOf(job.step.inputs[0], reduce)),
         elements_(ElementType()),
         kernels_(job.kernels.reduction.reduce(reduce, elements_)),
         input_(lanes_.Arrange(job.step.inputs[0])),

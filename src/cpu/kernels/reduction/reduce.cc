@@ -62,7 +62,12 @@ struct Folder {
     V fold = kNeutral;
     ForEachStep<V::kSize>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
       Prefetch<V::kSize * sizeof(T)>(row + i);
-      fold = Way::Join(fold, Terms<4>(row + i, n, power));
+      if constexpr (kTerm == Term::kSquare) {
+        const V x = LoadWide<4>(row + i, n, T{0});
+        fold = MulAdd(x, x, fold);
+      } else {
+        fold = Way::Join(fold, Terms<4>(row + i, n, power));
+      }
     });
     return Collapse<Way>(fold);
   }
@@ -112,33 +117,54 @@ template <class T, class Way, Term kTerm, class F = Folder<T, Way, kTerm>>
 constexpr FoldKernels kFolding = {ClearTotals<Way, Wide<T>, F::kKahan>, F::FoldRows, F::FoldColumns,
                                   MergeTotals<Way, Wide<T>, F::kKahan>};
 
-// Widening each float would halve the speed of a sum, so a few are added first.
+// Widening each float would halve the speed of a sum, so a piece of a row is added up first.
+constexpr int64_t kPiece = 4 * kRun * kLanes<float>;
+
+template <class T>
+HWY_INLINE hn::Vec<Tag<float>> SumPiece(const T* from, int64_t count) {
+  using Io = Storage<T, 2>;
+  const auto load = [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+    Prefetch<Io::kStepBytes>(from + i);
+    return Io::Load(reinterpret_cast<const std::byte*>(from + i), n, 0);
+  };
+  typename Io::V even = 0, odd = 0;
+  int64_t i = 0;
+  for (; i + 2 * Io::kStep <= count; i += 2 * Io::kStep) {
+    even = even + load(i, Io::kStep);
+    odd = odd + load(i + Io::kStep, Io::kStep);
+  }
+  if (i + Io::kStep <= count) even = even + load(std::exchange(i, i + Io::kStep), Io::kStep);
+  if (i < count) odd = odd + load(i, (count - i) % Io::kStep);
+  even = even + odd;
+  return hn::Add(even.raw[0], even.raw[1]);
+}
+
 template <class T>
 void SumRows(const Stretch& stretch, Totals& totals) {
-  using Io = Storage<T, 2>;
-  constexpr int64_t kPair = 2 * Io::kStep;
+  const Tag<float> d;
+  const Rows input = stretch.input;
   const int64_t columns = stretch.columns;
-  for (int64_t row = 0; row < stretch.rows; ++row) {
-    const T* from = RowOf<T>(stretch.input, row);
-    const auto load = [&](int64_t i, int64_t n) FOOTHILL_INLINE {
-      Prefetch<Io::kStepBytes>(from + i);
-      return Io::Load(reinterpret_cast<const std::byte*>(from + i), n, 0);
-    };
-    double total = reinterpret_cast<double*>(totals.values.data())[row];
-    for (int64_t first = 0; first < columns; first += kRun * kPair) {
-      const int64_t end = std::min(first + kRun * kPair, columns);
-      typename Io::V even = 0, odd = 0;
-      int64_t i = first;
-      for (; i + kPair <= end; i += kPair) {
-        even = even + load(i, Io::kStep);
-        odd = odd + load(i + Io::kStep, Io::kStep);
-      }
-      if (i + Io::kStep <= end) even = even + load(std::exchange(i, i + Io::kStep), Io::kStep);
-      if (i < end) odd = odd + load(i, (end - i) % Io::kStep);
-      even = even + odd;
-      total += hn::ReduceSum(Tag<float>(), hn::Add(even.raw[0], even.raw[1]));
+  int64_t row = 0;
+  // Short rows share the additions across lanes: each round halves the vectors.
+  for (; columns <= kPiece && row + kLanes<float> <= stretch.rows; row += kLanes<float>) {
+    hn::Vec<Tag<float>> sums[kLanes<float>];
+    for (int64_t i = 0; i < kLanes<float>; ++i)
+      sums[i] = SumPiece(RowOf<T>(input, row + i), columns);
+    FOOTHILL_UNROLL for (int64_t i = 0; i + 1 < kLanes<float>; ++i) {
+      const auto first = sums[2 * i % kLanes<float>];
+      const auto second = sums[(2 * i + 1) % kLanes<float>];
+      sums[i] = hn::Add(hn::ConcatEven(d, second, first), hn::ConcatOdd(d, second, first));
     }
-    reinterpret_cast<double*>(totals.values.data())[row] = total;
+    auto total = Total<double, 2, false>::Load(totals, row);
+    total.Take<Adding>(Widened(Pack<float, 1>::Repeat(sums[kLanes<float> - 2])));
+    total.Store(totals, row);
+  }
+  for (; row < stretch.rows; ++row) {
+    double total = 0;
+    for (int64_t i = 0; i < columns; i += kPiece) {
+      total += hn::ReduceSum(d, SumPiece(RowOf<T>(input, row) + i, std::min(kPiece, columns - i)));
+    }
+    reinterpret_cast<double*>(totals.values.data())[row] += total;
   }
 }
 
