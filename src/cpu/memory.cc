@@ -1,6 +1,7 @@
 #include "cpu/memory.h"
 
 #include <fcntl.h>
+#include <sanitizer/asan_interface.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -77,7 +78,7 @@ struct Release {
 
   void operator()(std::byte* block) const {
     if (bytes >= kHugePage) {
-      munmap(block, bytes);
+      munmap(block, bytes + kGuardBytes);
     } else {
       ::operator delete(block, kAlignment);
     }
@@ -147,9 +148,13 @@ size_t FreeMemory() { return TotalMemory() - allocated; }
 
 Status AllocateMemory(size_t bytes, Memory* memory) {
   FOOTHILL_TRY(Withdraw(bytes));
-  std::byte* block = bytes >= kHugePage
-                         ? MapLarge(bytes, PROT_READ | PROT_WRITE)
-                         : static_cast<std::byte*>(::operator new(bytes, kAlignment, std::nothrow));
+  const size_t guarded = bytes + kGuardBytes;
+  std::byte* block =
+      bytes >= kHugePage
+          ? MapLarge(guarded, PROT_READ | PROT_WRITE)
+          : static_cast<std::byte*>(::operator new(guarded, kAlignment, std::nothrow));
+  if (block != nullptr)
+    ASAN_POISON_MEMORY_REGION(block + bytes, bytes < kHugePage ? kGuardBytes : 0);
   if (block == nullptr) {
     allocated -= bytes;
     return RefusedBySystem(bytes);

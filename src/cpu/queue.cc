@@ -17,13 +17,16 @@ constexpr int64_t kFullWeight = 1024;
 
 class CpuMarker final : public Marker, public Stamp {
  public:
-  explicit CpuMarker(Engine& engine) : engine_(engine) {}
+  CpuMarker(Engine& engine, std::shared_ptr<Failure> failure)
+      : engine_(engine), failure_(std::move(failure)) {}
 
   bool Reached() const override { return reached; }
 
   void Wait() const override {
     engine_.Wait([this] { return Reached(); });
   }
+
+  Status TakeFailure() const override { return failure_->Take(); }
 
   Status MillisecondsSince(const Marker& start, float* milliseconds) const override {
     const auto span = time - static_cast<const CpuMarker&>(start).time;
@@ -33,6 +36,7 @@ class CpuMarker final : public Marker, public Stamp {
 
  private:
   Engine& engine_;
+  std::shared_ptr<Failure> failure_;
 };
 
 // A copy of several rows is a Copy step over two matrices of bytes.
@@ -83,7 +87,7 @@ class CpuQueue final : public Queue {
   }
 
   Status Record(std::shared_ptr<const Marker>* marker) override {
-    auto made = std::make_shared<CpuMarker>(engine_);
+    auto made = std::make_shared<CpuMarker>(engine_, failure_);
     FOOTHILL_TRY(Submit(SetStamp{made}));
     *marker = std::move(made);
     return {};
@@ -106,12 +110,12 @@ class CpuQueue final : public Queue {
     return engine_.Wait([&] { return lane_.finished() >= added; }, deadline);
   }
 
-  Status TakeFailure() override { return failure_.Take(); }
+  Status TakeFailure() override { return failure_->Take(); }
 
  private:
   Status SubmitKernels(Launch&& launch, Memory owned) {
     if (!solo_) solo_.emplace(1);
-    return Submit(RunKernels{std::move(launch), &kernels_, std::move(owned), &failure_});
+    return Submit(RunKernels{std::move(launch), &kernels_, std::move(owned), failure_.get()});
   }
 
   Status Submit(Task&& task) {
@@ -127,7 +131,7 @@ class CpuQueue final : public Queue {
   Engine& engine_;
   const Kernels& kernels_;
   Engine::Lane lane_;
-  Failure failure_;
+  const std::shared_ptr<Failure> failure_ = std::make_shared<Failure>();
   std::optional<Team> solo_;  // for inline launches; made with the first launch
   std::function<void()> announce_;
 };

@@ -50,6 +50,9 @@ class CudaBackend final : public Backend {
 
   Status EnablePeerAccess(int device, int peer) override {
     if (device == peer) return {};
+    bool can = false;
+    FOOTHILL_TRY(CanAccessPeer(device, peer, &can));
+    if (!can) return Check("cudaDeviceCanAccessPeer", cudaErrorPeerAccessUnsupported);
     FOOTHILL_CUDA_TRY(cudaSetDevice, device);
     const cudaError_t result = cudaDeviceEnablePeerAccess(peer, 0);
     if (result == cudaErrorPeerAccessAlreadyEnabled) return {};

@@ -48,6 +48,8 @@ class EventMarker final : public Marker {
     if (gpu_.Defer(gpu_.Enter())) gpu_.Defer(cudaEventSynchronize(event_));
   }
 
+  Status TakeFailure() const override { return gpu_.TakeFailure(); }
+
   Status MillisecondsSince(const Marker& start, float* milliseconds) const override {
     const auto& other = static_cast<const EventMarker&>(start);
     if (&other.gpu_ != &gpu_) {

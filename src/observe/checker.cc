@@ -1,5 +1,8 @@
 #include "observe/checker.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <string>
 #include <variant>
@@ -28,6 +31,12 @@ bool CanLeak(HandleKind kind) {
 bool IsOrdinary(const Placement& placement) {
   return !placement.block || placement.block->IsGone() ||
          (placement.block->IsLoan() && placement.fault != Fault::kNone);
+}
+
+bool IsInAddressSpace(uintptr_t address) {
+  const auto page = static_cast<uintptr_t>(sysconf(_SC_PAGESIZE));
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): only the system looks at it
+  return msync(reinterpret_cast<void*>(address / page * page), 1, MS_ASYNC) == 0;
 }
 
 // Whether `kind` says that this side of a copy is a device's.
@@ -166,7 +175,8 @@ void Checker::Vet(const Submission& work, aclrtMemcpyKind kind, Status* refusal)
     const bool is_operand = access.role != Role::kCopy;
     if (!is_operand && IsOrdinary(placement) &&
         (!DeclaresDevice(kind, access) ||
-         std::any_of(accesses.begin(), accesses.end(), is_reversed))) {
+         std::any_of(accesses.begin(), accesses.end(), is_reversed)) &&
+        IsInAddressSpace(access.pointer)) {
       continue;
     }
     Status verdict = Judge({access, actor, placement.block}, placement, is_operand);
@@ -262,7 +272,8 @@ Status Checker::Judge(const Use& use, const Placement& placement, bool is_operan
   };
   const bool replay = use.actor.replay != nullptr;
   // The runtime refuses such a copy itself, with the code that it has without the checker.
-  const bool left_to_runtime = !is_operand && !replay && !IsOrdinary(placement);
+  const bool left_to_runtime = !is_operand && !replay && !IsOrdinary(placement) &&
+                               use.access.pointer - use.block->begin < use.block->bytes;
   switch (placement.fault) {
     case Fault::kOutside:
       return report(Mistake::kOutOfBounds, placement.wild && !left_to_runtime,

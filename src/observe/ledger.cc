@@ -22,6 +22,15 @@ std::shared_ptr<Block> Find(const Blocks& blocks, uintptr_t address) {
   return address - block->begin < block->bytes ? block : nullptr;
 }
 
+// The live allocation that ends just before the address.
+std::shared_ptr<Block> FindJustBefore(const Blocks& blocks, uintptr_t address) {
+  const auto after = blocks.upper_bound(address);
+  if (after == blocks.begin()) return nullptr;
+  const std::shared_ptr<Block>& block = std::prev(after)->second;
+  const bool guarded = block->freed == nullptr && block->kind != Kind::kReserved;
+  return guarded && address - block->begin < block->bytes + kGuardBytes ? block : nullptr;
+}
+
 // Whatever a new block overlaps has been freed.
 void EraseUnder(Blocks& blocks, const Block& block) {
   const std::shared_ptr<Block> first = Find(blocks, block.begin);
@@ -89,6 +98,7 @@ Placement Ledger::Place(const Access& access) const {
   // The pointer says which block was meant, wherever an offset leads.
   std::shared_ptr<Block> block = Find(blocks_, access.pointer);
   if (!block) block = Find(blocks_, footprint.begin());
+  if (!block) block = FindJustBefore(blocks_, access.pointer);
   if (!block || block->kind == Kind::kHost || block->IsGone()) {
     if (std::shared_ptr<Block> loan = FindLoan(footprint)) return {Fault::kNone, false, loan};
   }

@@ -33,6 +33,8 @@ bool WaitUntil(std::condition_variable& changed, std::unique_lock<std::mutex>& l
 // A block of a back end's memory, aligned to kMemoryAlignment. Its last owner frees it.
 using Memory = std::shared_ptr<std::byte>;
 inline constexpr size_t kMemoryAlignment = 512;
+// None of the program's ordinary memory begins within this many bytes behind a block.
+inline constexpr size_t kGuardBytes = 256;
 
 // The unit of virtual memory.
 inline constexpr size_t kGranuleBytes = size_t{2} << 20;
@@ -90,6 +92,8 @@ class Marker {
   virtual bool Reached() const = 0;
   // Does not throw.
   virtual void Wait() const = 0;
+  // As that of its queue.
+  virtual Status TakeFailure() const = 0;
   // Both markers have been reached.
   virtual Status MillisecondsSince(const Marker& start, float* milliseconds) const = 0;
 };

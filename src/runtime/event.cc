@@ -29,7 +29,14 @@ Event::~Event() {
 }
 
 Status Event::RecordOn(Stream& stream) {
-  if (const auto graph = DeferringGraph(stream)) return AddTo(*graph, &Event::RecordOn);
+  if (const auto graph = DeferringGraph(stream)) {
+    const auto gate = std::make_shared<Gate>();
+    FOOTHILL_TRY(stream.Submit(Record{gate}));
+    FOOTHILL_TRY(AddTo(*graph, &Event::RecordOn));
+    const std::lock_guard lock(mutex_);
+    captured_ = gate;
+    return {};
+  }
   const std::lock_guard lock(mutex_);
   const bool promised = !promised_.empty();
   const std::shared_ptr<Gate> gate = promised ? promised_.front() : std::make_shared<Gate>();
@@ -44,7 +51,13 @@ Status Event::RecordOn(Stream& stream) {
 }
 
 Status Event::WaitOn(Stream& stream) {
-  if (const auto graph = DeferringGraph(stream)) return AddTo(*graph, &Event::WaitOn);
+  if (const auto graph = DeferringGraph(stream)) {
+    std::unique_lock lock(mutex_);
+    const std::shared_ptr<const Gate> gate = captured_;
+    lock.unlock();
+    if (gate) FOOTHILL_TRY(stream.Submit(Wait{gate}));
+    return AddTo(*graph, &Event::WaitOn);
+  }
   const std::lock_guard lock(mutex_);
   std::shared_ptr<const Gate> gate = latest_ ? latest_ : next_;
   std::list<std::shared_ptr<Gate>> promise;
@@ -78,7 +91,7 @@ Status Event::Synchronize() const {
   FOOTHILL_TRY(Backlog::WaitUntilOpen(*gate));
   if (gate->marker) gate->marker->Wait();
   Observe(&Observer::Passed, *gate);
-  return {};
+  return gate->marker ? gate->marker->TakeFailure() : Status();
 }
 
 bool Event::Complete() const { return IsOver(Latest()); }

@@ -48,6 +48,9 @@ class Event : public std::enable_shared_from_this<Event> {
   mutable std::mutex mutex_;
   std::shared_ptr<const Gate> latest_;   // null while unrecorded
   std::shared_ptr<const Gate> awaited_;  // by the latest wait
+  // The latest record of an external event into a graph. It shows the checker the order of that
+  // graph's streams.
+  std::shared_ptr<const Gate> captured_;
 
   // Gates that streams took ahead of their records, oldest first; a reset separates each from the
   // next. `next_` is the last of them, unless a reset has followed it.

@@ -74,6 +74,10 @@ Status ReadSettings(Settings* settings) {
   settings->blocking_launches = Parse(kLaunchBlocking) == 1;
   settings->cuda = backend == "cuda";
   settings->check = TextOf("FOOTHILL_CHECK", nullptr);
+  // Work that is searched for NaN ends before the next call, so that reports come in one order.
+  const std::string_view check = TextOf("FOOTHILL_CHECK", "");
+  settings->blocking_launches |=
+      check.find("nan") != std::string_view::npos && check.find("-nan") == std::string_view::npos;
   settings->trace = TextOf("FOOTHILL_TRACE", nullptr);
   return ReadMemoryCap(&settings->memory_cap);
 }

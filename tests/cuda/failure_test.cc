@@ -47,8 +47,12 @@ TEST(CudaFailure, NoRoomForATemporary) {
 TEST(CudaFailure, AKernelFaultSurfacesAtEverySynchronisation) {
   ASSERT_OK(aclrtSetDevice(0));
   const Buffer buffer(64);
+  aclrtEvent event = nullptr;
+  ASSERT_OK(aclrtCreateEvent(&event));
   Emulate("kernel-fault");
   LaunchNot(buffer, buffer, nullptr);
+  ASSERT_OK(aclrtRecordEvent(event, nullptr));
+  EXPECT_REFUSED(aclrtSynchronizeEvent(event), 507015, "CUDA error 700");
   EXPECT_REFUSED(aclrtSynchronizeStream(nullptr), 507015, "CUDA error 700");
   EXPECT_REFUSED(aclrtSynchronizeDeviceWithTimeout(60000), 507015, "CUDA error 700");
   EXPECT_REFUSED(aclrtMemset(buffer.get(), 64, 0, 64), 507015, "CUDA error 700");

@@ -61,6 +61,43 @@ TEST_F(CheckerTest, InterleavedViewsShareNothing) {
   Finish(other_);
 }
 
+TEST_F(CheckerTest, APointerJustBehindAnAllocationIsOutOfBounds) {
+  const Owned memory = NewUnwritten(32);  // and 32 of padding
+  EXPECT_REFUSED(aclrtMemset(Element(memory, 16), 8, 0, 8), 107000, "outside its allocation");
+  EXPECT_REFUSED(Not(a_.get(), Element(memory, 16), stream_), 107000, "outside its allocation");
+  EXPECT_DRAWN({"out-of-bounds", 2});
+}
+
+TEST_F(CheckerTest, AFillOfAddressesThatWentBackToTheSystemIsRefused) {
+  if (*EMULATOR != 0 || foothillGetBackendName() != std::string("cpu")) GTEST_SKIP();
+  void* const stale = NewUnwritten(size_t{300} << 20).get();
+  // The middle, which no new mapping of the checker's own is large enough to reach.
+  EXPECT_REFUSED(aclrtMemset(static_cast<char*>(stale) + (150 << 20), 8, 0, 8), 107000, "freed");
+  EXPECT_DRAWN({"use-after-free", 1});
+}
+
+TEST_F(CheckerTest, AnExternalEventOrdersTheStreamsOfAGraph) {
+  aclrtEvent fork = nullptr;
+  aclrtEvent external = nullptr;
+  aclmdlRI graph = nullptr;
+  ASSERT_OK(aclrtCreateEvent(&fork));
+  ASSERT_OK(aclrtCreateEventWithFlag(&external, ACL_EVENT_EXTERNAL));
+  EXPECT_OK(aclmdlRICaptureBegin(stream_, ACL_MODEL_RI_CAPTURE_MODE_GLOBAL));
+  EXPECT_OK(aclrtRecordEvent(fork, stream_));
+  EXPECT_OK(aclrtStreamWaitEvent(other_, fork));
+  EXPECT_OK(Not(a_.get(), b_.get(), stream_));
+  EXPECT_OK(aclrtRecordEvent(external, stream_));
+  EXPECT_OK(aclrtStreamWaitEvent(other_, external));
+  EXPECT_OK(Not(b_.get(), a_.get(), other_));
+  EXPECT_OK(aclmdlRICaptureEnd(stream_, &graph));
+  EXPECT_OK(aclmdlRIExecuteAsync(graph, stream_));
+  Finish(stream_);
+  EXPECT_DRAWN();
+  EXPECT_OK(aclmdlRIDestroy(graph));
+  EXPECT_OK(aclrtDestroyEvent(external));
+  EXPECT_OK(aclrtDestroyEvent(fork));
+}
+
 TEST_F(CheckerTest, PooledMemoryMayBeReusedInStreamOrder) {
   const Buffer pool(64);
   for (size_t round = 0; round < 12; ++round) {
