@@ -5,6 +5,8 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS borrowed.cc core.cc)
 target_link_libraries(_core PRIVATE ascendcl)
+# An RPATH, unlike a RUNPATH, wins against another toolkit on LD_LIBRARY_PATH.
+target_link_options(_core PRIVATE LINKER:--disable-new-dtags)
 set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/toolkit/lib64")
 set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 

@@ -1,7 +1,7 @@
 """All that differs between NumPy arrays and PyTorch tensors. PyTorch is never imported here."""
 
 import sys
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -18,7 +18,7 @@ def borrow(name: str, array: Any, writable: bool = False) -> Borrowed:
     if isinstance(array, np.ndarray):
         if getattr(array, "mask", None) is not None:
             raise TypeError(f"{name} is a masked array; expected one filled with NaN or a number")
-        bfloat16 = array.dtype.type.__name__ == "bfloat16"  # of the ml_dtypes package
+        bfloat16 = array.dtype.type.__name__ == "bfloat16" and array.dtype.isnative  # ml_dtypes'
         return Borrowed(name, array.view(np.uint16) if bfloat16 else array, writable, bfloat16)
 
     torch = _torch_of(array)
@@ -45,7 +45,8 @@ def empty(model: Any, shape: tuple[int, ...] | None = None, dtype: Any = None) -
     """A new array of the model's kind, by default with its dtype, shape and axis order."""
     torch = _torch_of(model)
     if torch is None:
-        return np.empty_like(model, dtype, subok=False, shape=shape)
+        order: Literal["C", "K"] = "C" if 0 in model.strides else "K"
+        return np.empty_like(model, dtype, order, subok=False, shape=shape)
     dtype = getattr(torch, dtype) if isinstance(dtype, str) else dtype
     if shape is None or shape == model.shape:
         return torch.empty_like(model, dtype=dtype)

@@ -43,7 +43,8 @@ def run_with(options: argparse.Namespace) -> int:
         settings["FOOTHILL_TRACE"] = os.path.abspath(options.trace)
     if options.backend:
         settings["FOOTHILL_BACKEND"] = options.backend
-    return run(options.program, options.arguments, settings)
+    program, *arguments = options.program[options.program[0] == "--" :]
+    return run(program, arguments, settings)
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -55,9 +56,12 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--check", action="store_true", help="report the program's mistakes")
     command.add_argument("--trace", metavar="FILE", help="write a trace that Perfetto opens")
     command.add_argument("--backend", choices=("cpu", "cuda"))
-    command.add_argument("program", help="a C or C++ source file, or a binary")
-    arguments = command.add_argument("arguments", nargs=argparse.REMAINDER, help="the program's")
-    arguments.required = False
+    # As one argument, so that argparse leaves a "--" among the program's own alone.
+    command.add_argument(
+        "program",
+        nargs=argparse.PARSER,
+        help="a C or C++ source file, or a binary, and its arguments",
+    )
     command.set_defaults(act=run_with)
 
     command = commands.add_parser("doctor", help="list what a binary needs and Foothill lacks")

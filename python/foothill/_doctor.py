@@ -1,6 +1,7 @@
 """`foothill doctor`: what a binary, with the libraries that it loads, needs and we lack."""
 
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
-from foothill._toolkit import LIBRARIES, Failure, environment, existing_file
+from foothill._toolkit import LIBRARIES, NAMES, Failure, environment, existing_file
 
 
 def acl_symbols(path: Path) -> tuple[set[str], set[str]]:
@@ -32,8 +33,10 @@ def acl_symbols(path: Path) -> tuple[set[str], set[str]]:
 
 
 def doctor(name: str) -> int:
-    binary = existing_file(name)
+    binary = existing_file(name).resolve()  # as $ORIGIN is
     defined, needed = acl_symbols(binary)
+    if not shutil.which("ldd"):
+        raise Failure("there is no ldd on PATH", 127)
     # For another machine's binary, ldd lists nothing.
     listing = subprocess.run(
         ["ldd", binary], env=environment() | {"LC_ALL": "C"}, capture_output=True, text=True
@@ -42,7 +45,8 @@ def doctor(name: str) -> int:
     for library in {LIBRARIES / "libascendcl.so", *loaded}:
         more_defined, more_needed = acl_symbols(library)
         needed |= more_needed
-        if library.parent == LIBRARIES:
+        # `foothill run` replaces the libraries of another toolkit.
+        if library.parent == LIBRARIES or library.name not in NAMES:
             defined |= more_defined
 
     lacking = sorted(needed - defined)

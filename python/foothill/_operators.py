@@ -4,12 +4,17 @@ import math
 import operator
 from collections.abc import Callable
 from itertools import zip_longest
-from typing import Any, NamedTuple, TypeVar, overload
+from typing import Any, NamedTuple, Protocol, TypeVar, overload
 
 from foothill import _core
 from foothill._arrays import borrow, draw_seed, empty
 
-Array = TypeVar("Array")
+
+class SupportsDLPack(Protocol):
+    def __dlpack_device__(self) -> Any: ...
+
+
+Array = TypeVar("Array", bound=SupportsDLPack)
 Run = Callable[..., None]
 
 
@@ -25,6 +30,13 @@ def _into(
     result: Array = empty(model, *changes) if out is None else out
     run(*arguments, borrow("out", result, writable=True))
     return result
+
+
+def _integer(name: str, number: int) -> int:
+    try:
+        return operator.index(number)
+    except TypeError:
+        raise TypeError(f"{name} is {number!r}; expected an integer") from None
 
 
 def _eps(eps: float | None) -> float:
@@ -47,21 +59,21 @@ def logit_backward(
 def _forward(run: Run, input: Array, dim: int, dtype: Any, out: Any) -> Array:
     if dtype is not None and out is not None and out.dtype != dtype:
         raise ValueError(f"out has dtype {out.dtype}; expected {dtype}, which dtype asks for")
-    return _into(run, (borrow("input", input), dim), out, input, None, dtype)
+    return _into(run, (borrow("input", input), _integer("dim", dim)), out, input, None, dtype)
 
 
-def softmax(input: Array, dim: int, dtype: Any = None, *, out: Array | None = None) -> Array:
+def softmax(input: SupportsDLPack, dim: int, dtype: Any = None, *, out: Any = None) -> Any:
     """exp(x), divided by its sum along dim. `dtype` is the result's."""
     return _forward(_core.Softmax, input, dim, dtype, out)
 
 
-def log_softmax(input: Array, dim: int, dtype: Any = None, *, out: Array | None = None) -> Array:
+def log_softmax(input: SupportsDLPack, dim: int, dtype: Any = None, *, out: Any = None) -> Any:
     """The logarithm of softmax, without its underflow."""
     return _forward(_core.LogSoftmax, input, dim, dtype, out)
 
 
 def _backward(run: Run, grad_output: Array, output: Array, dim: int, out: Any) -> Array:
-    arguments = (borrow("grad_output", grad_output), borrow("output", output), dim)
+    arguments = (borrow("grad_output", grad_output), borrow("output", output), _integer("dim", dim))
     return _into(run, arguments, out, grad_output)
 
 
@@ -85,50 +97,54 @@ def _broadcast(a: Any, b: Any) -> tuple[int, ...]:
     return tuple(n if m == 1 else m for m, n in pairs)[::-1]
 
 
-def _binary(run: Run, input: Array, other: Array, out: Array | None) -> Array:
+def _binary(run: Run, input: Any, other: Any, out: Any) -> Any:
     arguments = (borrow("input", input), borrow("other", other))
     return _into(run, arguments, out, input, _broadcast(input, other), "bool")
 
 
-def logical_or(input: Array, other: Array, *, out: Array | None = None) -> Array:
+def logical_or(input: SupportsDLPack, other: SupportsDLPack, *, out: Any = None) -> Any:
     """Whether either is not zero. The inputs broadcast and may differ in dtype."""
     return _binary(_core.LogicalOr, input, other, out)
 
 
-def logical_and(input: Array, other: Array, *, out: Array | None = None) -> Array:
+def logical_and(input: SupportsDLPack, other: SupportsDLPack, *, out: Any = None) -> Any:
     """Whether neither is zero."""
     return _binary(_core.LogicalAnd, input, other, out)
 
 
-def logical_xor(input: Array, other: Array, *, out: Array | None = None) -> Array:
+def logical_xor(input: SupportsDLPack, other: SupportsDLPack, *, out: Any = None) -> Any:
     """Whether exactly one is zero."""
     return _binary(_core.LogicalXor, input, other, out)
 
 
-def logical_not(input: Array, *, out: Array | None = None) -> Array:
+def logical_not(input: SupportsDLPack, *, out: Any = None) -> Any:
     """Whether the input is zero."""
     return _into(_core.LogicalNot, (borrow("input", input),), out, input, None, "bool")
 
 
-def logical_or_(input: Array, other: Array) -> Array:
-    return logical_or(input, other, out=input)
+def logical_or_(input: Array, other: SupportsDLPack) -> Array:
+    logical_or(input, other, out=input)
+    return input
 
 
-def logical_and_(input: Array, other: Array) -> Array:
-    return logical_and(input, other, out=input)
+def logical_and_(input: Array, other: SupportsDLPack) -> Array:
+    logical_and(input, other, out=input)
+    return input
 
 
-def logical_xor_(input: Array, other: Array) -> Array:
-    return logical_xor(input, other, out=input)
+def logical_xor_(input: Array, other: SupportsDLPack) -> Array:
+    logical_xor(input, other, out=input)
+    return input
 
 
 def logical_not_(input: Array) -> Array:
-    return logical_not(input, out=input)
+    logical_not(input, out=input)
+    return input
 
 
 def _int64(name: str, number: int) -> int:
     """The same 64 bits, which the library reads as unsigned."""
-    number = operator.index(number)
+    number = _integer(name, number)
     if not -(2**63) <= number < 2**64:
         raise ValueError(f"{name} is {number}; expected an integer of 64 bits")
     return number - 2**64 if number >= 2**63 else number
@@ -161,9 +177,9 @@ def exponential_(
 def _along(
     run: Run, input: Any, first: tuple[int, ...], dim: int, keepdim: bool, out: Any
 ) -> ValuesAndIndices:
-    source = borrow("input", input)
+    source, dim = borrow("input", input), _integer("dim", dim)
     if out is None:
-        axis = operator.index(dim) % max(input.ndim, 1)
+        axis = dim % max(input.ndim, 1)
         middle = (1,) if keepdim and input.ndim else ()
         shape = (*input.shape[:axis], *middle, *input.shape[axis + 1 :])
         out = empty(input, shape), empty(input, shape, "int64")
@@ -175,7 +191,7 @@ def _along(
 
 
 @overload
-def median(input: Array, *, out: Array | None = None) -> Array: ...
+def median(input: Array, dim: None = None, *, out: Array | None = None) -> Array: ...
 @overload
 def median(
     input: Array, dim: int, keepdim: bool = False, *, out: tuple[Array, Array] | None = None
@@ -188,7 +204,7 @@ def median(input: Any, dim: int | None = None, keepdim: bool = False, *, out: An
 
 
 @overload
-def nanmedian(input: Array, *, out: Array | None = None) -> Array: ...
+def nanmedian(input: Array, dim: None = None, *, out: Array | None = None) -> Array: ...
 @overload
 def nanmedian(
     input: Array, dim: int, keepdim: bool = False, *, out: tuple[Array, Array] | None = None
@@ -209,4 +225,4 @@ def kthvalue(
     out: tuple[Array, Array] | None = None,
 ) -> ValuesAndIndices:
     """The k-th smallest elements along dim, counted from 1, with their indices."""
-    return _along(_core.Kthvalue, input, (k,), dim, keepdim, out)
+    return _along(_core.Kthvalue, input, (_integer("k", k),), dim, keepdim, out)

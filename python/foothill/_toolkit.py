@@ -9,6 +9,7 @@ from foothill import _core
 
 ROOT = Path(_core.__file__).resolve().with_name("toolkit")
 LIBRARIES = ROOT / "lib64"
+NAMES = ("libascendcl.so", "libnnopbase.so", "libopapi.so", "libacl_op_compiler.so")
 
 
 class Failure(Exception):

@@ -14,6 +14,7 @@ import torch
 import foothill
 
 HALVES = np.full((2, 3), 0.5, np.float32)
+SWAPPED = np.dtype(ml_dtypes.bfloat16).newbyteorder()
 
 
 @pytest.mark.parametrize("kind", [np.array, torch.tensor])
@@ -55,6 +56,8 @@ def test_numpy_bfloat16():
         (lambda: foothill.logical_or(HALVES, HALVES.T), foothill.Error, "broadcasts"),
         (lambda: foothill.exponential_(HALVES.copy(), -1), foothill.Error, "lambda"),
         (lambda: foothill.kthvalue(HALVES, 4), foothill.Error, "k is 4"),
+        (lambda: foothill.softmax(HALVES, 1.0), TypeError, "dim is 1.0"),
+        (lambda: foothill.logit(np.ones(1, SWAPPED)), TypeError, "byte order"),
         (lambda: foothill.logit([0.5]), TypeError, "input is a list"),
         (lambda: foothill.logit(HALVES.astype(">f4")), TypeError, "byte order"),
         (lambda: foothill.logit(np.ma.array(HALVES)), TypeError, "masked"),

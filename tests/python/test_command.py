@@ -47,8 +47,8 @@ def write(tmp_path):
 
 @pytest.mark.parametrize("name", ["my program.c", "my program.cpp"])
 def test_run_compiles_and_passes_on_arguments_and_status(foothill, write, name):
-    result = foothill("run", write(name, ECHO), "a b", "--check", "$HOME")
-    assert (result.stdout, result.returncode) == ("[a b][--check][$HOME]", 3)
+    result = foothill("run", write(name, ECHO), "--", "a b", "--check", "$HOME")
+    assert (result.stdout, result.returncode) == ("[--][a b][--check][$HOME]", 4)
 
 
 def test_a_build_with_the_exports_runs_and_passes_the_doctor(foothill, call, fresh, write):
@@ -56,7 +56,7 @@ def test_a_build_with_the_exports_runs_and_passes_the_doctor(foothill, call, fre
         eval "$({shlex.quote(str(fresh / "foothill"))} env)"
         test -d "$ASCEND_OPP_PATH" -a -d "$ASCEND_TOOLKIT_HOME/compiler"
         cc {write("echo.c", ECHO)} -o "my binary" -I"$DDK_PATH/runtime/include" \\
-          -L"$NPU_HOST_LIB" -lascendcl
+          -L"$DDK_PATH/runtime/lib64/stub" -lascendcl
         "./my binary"
     """
     assert call("sh", "-ec", script).returncode == 0
@@ -67,6 +67,25 @@ def test_a_build_with_the_exports_runs_and_passes_the_doctor(foothill, call, fre
         "my binary needs 2 acl symbols, and Foothill lacks 0\n",
         0,
     )
+
+
+def test_another_toolkit_on_a_binarys_rpath_is_replaced(foothill, call, write, tmp_path, root):
+    other = "int aclrtSetDevice() { return 1; } char* aclGetRecentErrMsg() { return 0; }"
+    call("cc", "-shared", "-fPIC", write("other.c", other), "-o", "libascendcl.so")
+    path = f"-Wl,--disable-new-dtags,-rpath,{tmp_path}"
+    call("cc", write("echo.c", ECHO), f"-I{root}/include", "-L.", "-lascendcl", path, "-o", "echo")
+    assert foothill("run", "./echo", "x", LD_LIBRARY_PATH=str(tmp_path)).stdout == "[x]"
+
+
+def test_doctor_follows_links_and_counts_the_programs_own_libraries(
+    foothill, call, write, tmp_path
+):
+    (tmp_path / "app").mkdir()
+    call("cc", "-shared", "-fPIC", write("own.c", "void aclOwn() {}"), "-o", "app/libown.so")
+    source = write("main.c", "void aclOwn(); int main() { aclOwn(); }")
+    call("cc", source, "-Lapp", "-lown", "-Wl,-rpath,$ORIGIN", "-o", "app/main")
+    (tmp_path / "link").symlink_to("app/main")
+    assert foothill("doctor", "link").stdout == "link needs 1 acl symbols, and Foothill lacks 0\n"
 
 
 def test_doctor_lists_missing_symbols(foothill, call, write):
