@@ -57,21 +57,22 @@ TEST(RecipeThreads, AnyCountGivesTheSameBits) {
   EXPECT_EQ(DigestsWith(3), one);
 }
 
+void AddTest(const Recipe& recipe, const char* suffix, Trial trial) {
+  testing::RegisterTest(
+      recipe.op, (recipe.name + std::string(suffix)).c_str(), nullptr, nullptr, __FILE__, __LINE__,
+      [&recipe, trial]() -> testing::Test* { return new TrialTest(recipe, trial); });
+}
+
 }  // namespace
 
 bool Register(const Recipe& recipe) noexcept {
   const Recipe& kept = Recipes().emplace_back(recipe);
-  const auto add = [&kept](const char* suffix, Trial trial) {
-    testing::RegisterTest(
-        kept.op, (kept.name + std::string(suffix)).c_str(), nullptr, nullptr, __FILE__, __LINE__,
-        [&kept, trial]() -> testing::Test* { return new TrialTest(kept, trial); });
-  };
-  add("", Trial::kDense);
+  AddTest(kept, "", Trial::kDense);
   if (recipe.is_example) return true;
-  add("/Layouts", Trial::kLayouts);
-  add("/Overlap", Trial::kOverlap);
-  add("/Large", Trial::kLarge);
-  add("/Refusals", Trial::kRefusals);
+  AddTest(kept, "/Layouts", Trial::kLayouts);
+  AddTest(kept, "/Overlap", Trial::kOverlap);
+  AddTest(kept, "/Large", Trial::kLarge);
+  AddTest(kept, "/Refusals", Trial::kRefusals);
   return true;
 }
 
