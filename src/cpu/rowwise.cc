@@ -1,6 +1,6 @@
 // A lane is one slice along the step's axis. Lanes are taken in groups that neighbour each other,
 // and a group is a block whose rows are the lanes or, where that suits the memory better or the
-// lanes are shorter than a vector, whose columns are. Nothing here depends on the number of
+// lanes are shorter than a vector, whose columns are. No result depends on the number of
 // threads.
 
 #include <algorithm>

@@ -28,7 +28,8 @@ int64_t SampleCount(int64_t length) {
   return std::min(static_cast<int64_t>(factor * root * root) + 1, kMaxSamples);
 }
 
-// Scatters the samples within their strata, so that periodic data does not mislead them.
+// Scatters the samples within their strata, so that periodic data does not mislead them. A
+// pattern in selection_test.cc follows these places.
 uint64_t Scramble(uint64_t number) {
   number *= 0x9E3779B97F4A7C15;
   return ((number ^ (number >> 32)) * 0xD6E8FEB86659FD93) >> 32;

@@ -17,6 +17,19 @@ Distribution DeceivesSamples(int64_t step) {
   });
 }
 
+// Extreme values just where the CPU back end samples a slice of up to 2^23 elements, so that its
+// first band misses. This repeats SampleCount and Scramble of src/cpu/selector.cc.
+Distribution DeceivesTheCpu(bool high) {
+  return Ordered(high ? "high where sampled" : "low where sampled", [high](Draw& d) {
+    const double root = std::cbrt(static_cast<double>(d.length));
+    const int64_t stratum = d.length / (static_cast<int64_t>(0.15 * root * root) + 1);
+    const uint64_t mixed = static_cast<uint64_t>(d.index / stratum) * 0x9E3779B97F4A7C15;
+    const uint64_t jitter = (((mixed ^ (mixed >> 32)) * 0xD6E8FEB86659FD93) >> 32) * stratum >> 32;
+    const bool sampled = static_cast<uint64_t>(d.index % stratum) == jitter;
+    return sampled ? (high ? 0.9 : 0) + 0.1 * d.rng.Unit() : 0.1 + 0.8 * d.rng.Unit();
+  });
+}
+
 // An integer tensor takes NaN as 0, and an infinity as the end of its range.
 std::vector<Distribution> Patterns() {
   return {
@@ -45,7 +58,8 @@ std::vector<Distribution> Patterns() {
                 return (d.index % 2 == 0 ? 0 : 0.99) + 0.01 * d.rng.Unit();
               }),
       DeceivesSamples(2),
-      DeceivesSamples(16),
+      DeceivesTheCpu(true),
+      DeceivesTheCpu(false),
   };
 }
 
