@@ -6,7 +6,7 @@ TARGETS ?= all
 FILE ?= examples/five_operators.cc
 
 BUILD := build/$(PRESET)
-configure = cmake --preset $(PRESET) --log-level=NOTICE $(CUDA_OPTIONS) $(1)
+configure = cmake --preset $(PRESET) --log-level=NOTICE $(CUDA_OPTIONS) $(OPTIONS) $(1)
 compile = cmake --build $(BUILD) --parallel $(JOBS) --target $(1)
 test = ctest --test-dir $(BUILD) --output-on-failure --no-tests=error $(1)
 
