@@ -1,3 +1,5 @@
+#include <chrono>
+#include <ctime>
 #include <set>
 
 #include "fixture.h"
@@ -82,6 +84,19 @@ TEST_F(StreamTest, SmallWorkNeverOvertakesLargeWork) {
   }
   EXPECT_OK(aclrtSynchronizeStream(stream_));
   EXPECT_EQ(log.Read(), expected);
+}
+
+TEST_F(StreamTest, IdleThreadsSleepAndWakeAgain) {
+  const Buffer buffer(kLarge);
+  for (uint8_t round = 1; round <= 2; ++round) {
+    buffer.Fill(round, stream_);
+    Finish(stream_);
+    EXPECT_TRUE(buffer.Holds(round));
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    const std::clock_t before = std::clock();
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    EXPECT_LT(std::clock() - before, CLOCKS_PER_SEC / 50);
+  }
 }
 
 TEST_F(StreamTest, NullStreamWorkPrecedesLaterWorkElsewhere) {
