@@ -135,10 +135,13 @@ def parse_arguments() -> argparse.Namespace:
     ):
         parser.add_argument(flag, nargs="+", choices=choices, default=choices)
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument(
+        "--host-threads", type=int, default=1, help="llama.cpp's n_threads beside the device"
+    )
     parser.add_argument("--rounds", type=int, default=5, help="timed turns of each side")
     options = parser.parse_args()
-    if min(options.threads, options.rounds) < 1:
-        parser.error("--threads and --rounds must be at least 1")
+    if min(options.threads, options.host_threads, options.rounds) < 1:
+        parser.error("--threads, --host-threads and --rounds must be at least 1")
     return options
 
 
@@ -150,7 +153,10 @@ def main() -> int:
         for attention in options.attention
     ]
     passed = True
-    with Side(True, options.threads) as device, Side(False, options.threads) as cpu:
+    with (
+        Side(True, options.threads, options.host_threads) as device,
+        Side(False, options.threads, options.threads) as cpu,
+    ):
         comparison = Comparison(device, cpu, options.rounds)
         for setup in setups:
             print(setup, flush=True)
