@@ -82,12 +82,14 @@ class LaunchTest : public RuntimeTest {
 TEST_F(LaunchTest, ALaterStepReadsWhatAnEarlierOneOverwrote) {
   ASSERT_OK(PlanCat(NewList({Part(4, 2).release(), Part(0, 2).release()}), Part(0, 4)));
   EXPECT_OK(aclnnCat(nullptr, 0, executor_, stream_));
+  Finish(stream_);
   EXPECT_EQ(data_.ReadFloats(), (Floats{4, 5, 0, 1, 4, 5}));
 }
 
 TEST_F(LaunchTest, EachStepOverlapsItsOwnInputToo) {
   ASSERT_OK(PlanCat(NewList({Part(0, 3).release(), Part(3, 2).release()}), Part(1, 5)));
   EXPECT_OK(aclnnCat(nullptr, 0, executor_, stream_));
+  Finish(stream_);
   EXPECT_EQ(data_.ReadFloats(), (Floats{0, 0, 1, 2, 3, 4}));
 }
 
@@ -109,6 +111,7 @@ TEST_F(LaunchTest, EachQueuedLaunchHasTemporariesOfItsOwnAndReturnsThem) {
 
 // The table is described as far larger than any memory, so a copy of it would be refused.
 TEST_F(LaunchTest, AScatterFromItsOwnTableMovesOnlyItsSlices) {
+  if (Checking()) GTEST_SKIP() << "the checker refuses such a table";
   const Buffer index = IndexBuffer({2, 3, 4});
   ASSERT_OK(aclnnInplaceIndexCopyGetWorkspaceSize(Part(0, int64_t{1} << 44).get(), 0,
                                                   NewLine(ACL_INT32, 3, index.get()).get(),
@@ -132,6 +135,7 @@ TEST_F(LaunchTest, AListMayBeLong) {
 }
 
 TEST_F(LaunchTest, ABadListIsRefused) {
+  Draws({"handle"});
   const Tensor out = NewTensor(result_);
   const auto refused = [&](const aclTensorList* list, aclError code, const char* text) {
     EXPECT_REFUSED(aclnnCatGetWorkspaceSize(list, 0, out.get(), &size_, &executor_), code, text);
@@ -165,11 +169,13 @@ TEST_F(LaunchTest, RebindingAListDecidesOverlapAnew) {
 }
 
 TEST_F(LaunchTest, TheRelativeIndexChoosesAmongTheUsesOfOneTensorInAList) {
+  Draws({"handle"});
   aclTensor* item = Part(1, 1).release();
   const List list = NewList({item, item, item});
   ASSERT_OK(PlanCat(list, NewTensor(result_)));
   EXPECT_OK(aclSetDynamicTensorAddr(executor_, 0, 2, list.get(), data_.at(20)));
   EXPECT_OK(aclnnCat(nullptr, 0, executor_, stream_));
+  Finish(stream_);
   EXPECT_EQ(result_.ReadFloats(), (Floats{1, 1, 5}));
 }
 
@@ -207,6 +213,7 @@ TEST_F(LaunchTest, AnyOtherScalarIsReadAsADouble) {
 }
 
 TEST_F(LaunchTest, ADestroyedScalarOrArrayIsRefused) {
+  Draws({"handle"});
   float value = 1;
   const Tensor all = Part(0, 6);
   const aclScalar* scalar = Destroyed(Scalar(aclCreateScalar(&value, ACL_FLOAT), aclDestroyScalar));
@@ -238,9 +245,20 @@ TEST_F(LaunchTest, TheFirstBadIndexIsReportedOnceAndLaterWorkRuns) {
 }
 
 TEST_F(LaunchTest, ABadIndexStopsTheLaterStepsOfItsLaunch) {
-  Select(IndexBuffer({1, 2, 6}), Part(2, 3), stream_);
+  const Buffer index = IndexBuffer({1, 2, 6});
+  Select(index, Part(2, 3), stream_);
   EXPECT_EQ(aclrtSynchronizeStream(stream_), ACL_ERROR_RT_AICORE_EXCEPTION);
   EXPECT_EQ(data_.ReadFloats(), start_);
+}
+
+TEST_F(LaunchTest, ABadIndexIsReportedByAWaitForAnEvent) {
+  const Buffer index = IndexBuffer({1, 2, 6});
+  aclrtEvent event = nullptr;
+  ASSERT_OK(aclrtCreateEvent(&event));
+  Select(index, NewTensor(result_), stream_);
+  EXPECT_OK(aclrtRecordEvent(event, stream_));
+  EXPECT_REFUSED(aclrtSynchronizeEvent(event), ACL_ERROR_RT_AICORE_EXCEPTION, "index holds 6");
+  EXPECT_OK(aclrtDestroyEvent(event));
 }
 
 TEST_F(LaunchTest, ABadIndexOnTheWorkerWritesNothing) {
@@ -258,7 +276,8 @@ TEST_F(LaunchTest, ABadIndexOnTheWorkerWritesNothing) {
 
 TEST_F(LaunchTest, ABadIndexBelongsToItsStreamAndDevice) {
   const Owned other = NewStream();
-  Select(IndexBuffer({0, 0, 99}), NewTensor(result_), other.get());
+  const Buffer index = IndexBuffer({0, 0, 99});
+  Select(index, NewTensor(result_), other.get());
   EXPECT_OK(aclrtSynchronizeStream(stream_));
   EXPECT_REFUSED(aclrtSynchronizeDevice(), ACL_ERROR_RT_AICORE_EXCEPTION, "index holds 99");
   EXPECT_OK(aclrtSynchronizeDevice());
