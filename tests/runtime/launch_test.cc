@@ -12,6 +12,8 @@
 #include "aclnnop/aclnn_index_select.h"
 #include "aclnnop/aclnn_roll.h"
 #include "fixture.h"
+#include "foothill/catalog.h"
+#include "foothill/foothill.h"
 
 namespace foothill::test {
 namespace {
@@ -79,6 +81,29 @@ class LaunchTest : public RuntimeTest {
   aclOpExecutor* executor_ = nullptr;
 };
 
+class IndexTest : public LaunchTest {
+ protected:
+  void SetUp() override {
+    if (foothillGetBackendName() != std::string("cpu")) GTEST_SKIP() << "only the CPU gathers";
+  }
+};
+
+TEST_F(LaunchTest, ABackEndRefusesInPhaseOneWhatTheCatalogDoesNotListForIt) {
+  const Buffer index = IndexBuffer({1, 2, 3});
+  const aclnnStatus code = aclnnIndexSelectGetWorkspaceSize(
+      Part(0, 6).get(), 0, NewLine(ACL_INT32, 3, index.get()).get(), NewTensor(result_).get(),
+      &size_, &executor_);
+  const char* name = "";
+  const char* dtypes = nullptr;
+  const char* backends = nullptr;
+  for (size_t i = 0; name != std::string("aclnnIndexSelect"); ++i) {
+    ASSERT_OK(foothillGetOperator(i, &name, &dtypes, &backends));
+  }
+  const bool listed = std::strstr(backends, foothillGetBackendName()) != nullptr;
+  EXPECT_EQ(code, listed ? ACL_SUCCESS : ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
+  if (code == ACL_SUCCESS) aclDestroyAclOpExecutor(executor_);
+}
+
 TEST_F(LaunchTest, ALaterStepReadsWhatAnEarlierOneOverwrote) {
   ASSERT_OK(PlanCat(NewList({Part(4, 2).release(), Part(0, 2).release()}), Part(0, 4)));
   EXPECT_OK(aclnnCat(nullptr, 0, executor_, stream_));
@@ -110,7 +135,7 @@ TEST_F(LaunchTest, EachQueuedLaunchHasTemporariesOfItsOwnAndReturnsThem) {
 }
 
 // The table is described as far larger than any memory, so a copy of it would be refused.
-TEST_F(LaunchTest, AScatterFromItsOwnTableMovesOnlyItsSlices) {
+TEST_F(IndexTest, AScatterFromItsOwnTableMovesOnlyItsSlices) {
   if (Checking()) GTEST_SKIP() << "the checker refuses such a table";
   const Buffer index = IndexBuffer({2, 3, 4});
   ASSERT_OK(aclnnInplaceIndexCopyGetWorkspaceSize(Part(0, int64_t{1} << 44).get(), 0,
@@ -224,7 +249,7 @@ TEST_F(LaunchTest, ADestroyedScalarOrArrayIsRefused) {
                  107000, "shifts is 0x", "already destroyed");
 }
 
-TEST_F(LaunchTest, TheFirstBadIndexIsReportedOnceAndLaterWorkRuns) {
+TEST_F(IndexTest, TheFirstBadIndexIsReportedOnceAndLaterWorkRuns) {
   const Buffer first = IndexBuffer({1, 6, 7});
   const Buffer second = IndexBuffer({1, -1, 2});
   const Buffer good = IndexBuffer({5, 0, 5});
@@ -244,14 +269,14 @@ TEST_F(LaunchTest, TheFirstBadIndexIsReportedOnceAndLaterWorkRuns) {
   }
 }
 
-TEST_F(LaunchTest, ABadIndexStopsTheLaterStepsOfItsLaunch) {
+TEST_F(IndexTest, ABadIndexStopsTheLaterStepsOfItsLaunch) {
   const Buffer index = IndexBuffer({1, 2, 6});
   Select(index, Part(2, 3), stream_);
   EXPECT_EQ(aclrtSynchronizeStream(stream_), ACL_ERROR_RT_AICORE_EXCEPTION);
   EXPECT_EQ(data_.ReadFloats(), start_);
 }
 
-TEST_F(LaunchTest, ABadIndexIsReportedByAWaitForAnEvent) {
+TEST_F(IndexTest, ABadIndexIsReportedByAWaitForAnEvent) {
   const Buffer index = IndexBuffer({1, 2, 6});
   aclrtEvent event = nullptr;
   ASSERT_OK(aclrtCreateEvent(&event));
@@ -261,7 +286,7 @@ TEST_F(LaunchTest, ABadIndexIsReportedByAWaitForAnEvent) {
   EXPECT_OK(aclrtDestroyEvent(event));
 }
 
-TEST_F(LaunchTest, ABadIndexOnTheWorkerWritesNothing) {
+TEST_F(IndexTest, ABadIndexOnTheWorkerWritesNothing) {
   const Buffer index(kLarge);
   const Buffer source(kLarge);
   EXPECT_OK(aclrtMemset(index.at(kLarge - 4), 4, 0xFF, 4));
@@ -274,7 +299,7 @@ TEST_F(LaunchTest, ABadIndexOnTheWorkerWritesNothing) {
   EXPECT_EQ(result_.ReadFloats(), Floats(3, 9));
 }
 
-TEST_F(LaunchTest, ABadIndexBelongsToItsStreamAndDevice) {
+TEST_F(IndexTest, ABadIndexBelongsToItsStreamAndDevice) {
   const Owned other = NewStream();
   const Buffer index = IndexBuffer({0, 0, 99});
   Select(index, NewTensor(result_), other.get());
