@@ -1,11 +1,10 @@
 #include "cpu/engine.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <chrono>
-#include <thread>
 #include <utility>
+
+#include "cpu/threads.h"
 
 namespace foothill::cpu {
 namespace {
@@ -65,9 +64,15 @@ bool Engine::Sleep(const std::function<bool()>& condition, const Deadline& deadl
 
 void Engine::StartWorker() {
   team_ = std::make_unique<Team>(Team::DefaultSize());
-  std::thread worker([this] { Work(); });
-  pthread_setname_np(worker.native_handle(), "foothill-cpu");
-  worker.detach();
+  // Asked after the scratch is taken, since threads need memory too.
+  if (const int allowed = CountAllowedThreads(team_->size()); allowed < team_->size()) {
+    team_.reset();
+    team_ = std::make_unique<Team>(std::max(allowed, 1));
+  }
+  StartThread("foothill-cpu", [this] {
+    team_->Split(team_->size(), 1, [](int64_t, int64_t, std::byte*) {});  // starts the others now
+    Work();
+  });
   started_ = true;
 }
 

@@ -1,4 +1,5 @@
 // What happens once in a process: the environment, start, end and fork.
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -64,6 +65,57 @@ void UseTheWorker() {
   Finish(nullptr);
   EXPECT_TRUE(buffer.ReadFloats() == Floats(kLarge / sizeof(float), 1));
 }
+
+// The lines of /proc/PID/status that say where a thread runs and which signals it blocks.
+std::pair<std::string, std::string> CoresAndSignals(const std::filesystem::path& thread) {
+  std::pair<std::string, std::string> found;
+  std::ifstream status(thread / "status");
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("Cpus_allowed:")) found.first = line;
+    if (line.starts_with("SigBlk:")) found.second = line.substr(line.find('\t'));
+  }
+  return found;
+}
+
+TEST(Worker, TakesNeitherItsCallersCoreNorTheProgramsSignals) {
+  if (*EMULATOR != 0) GTEST_SKIP() << "the emulator handles signals itself";
+  InNewProcess({}, [] {
+    const std::string all_cores = CoresAndSignals("/proc/self").first;
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+    UseTheWorker();
+    int workers = 0;
+    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+      std::string name;
+      std::ifstream(thread.path() / "comm") >> name;
+      if (name != "foothill-cpu") continue;
+      ++workers;
+      const auto [cores, signals] = CoresAndSignals(thread);
+      EXPECT_EQ(cores, all_cores);
+      EXPECT_EQ(std::stoull(signals, nullptr, 16) >> (SIGTERM - 1) & 1, 1);
+    }
+    EXPECT_GT(workers, 0);
+  });
+}
+
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // which map terabytes
+TEST(Worker, MakesDoWithTheThreadsThatTheSystemAllows) {
+  if (*EMULATOR != 0) GTEST_SKIP() << "the emulator ignores the limit";
+  InNewProcess({}, [] {
+    // Room for the stack of one thread.
+    constexpr size_t kStack = size_t{2} << 30;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, kStack);
+    ASSERT_EQ(pthread_setattr_default_np(&attributes), 0);
+    const rlimit limit = {kStack * 3 / 2, kStack * 3 / 2};
+    ASSERT_EQ(setrlimit(RLIMIT_AS, &limit), 0);
+    UseTheWorker();
+  });
+}
+#endif
 
 aclError InitWith(const char* text) {
   const std::string path = testing::TempDir() + "foothill-" + std::to_string(getpid()) + ".json";
