@@ -5,16 +5,15 @@ target_link_libraries(calls PRIVATE opapi)
 
 # The same on a twin of libascendcl that lacks the hooks of the checker and the tracer.
 add_library(without_hooks SHARED EXCLUDE_FROM_ALL)
-foreach(property SOURCES COMPILE_DEFINITIONS COMPILE_OPTIONS LINK_LIBRARIES LINK_OPTIONS
-        CXX_VISIBILITY_PRESET VISIBILITY_INLINES_HIDDEN UNITY_BUILD_MODE)
+foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS LINK_LIBRARIES LINK_OPTIONS
+        CXX_VISIBILITY_PRESET VISIBILITY_INLINES_HIDDEN)
   get_property(value TARGET ascendcl PROPERTY ${property})
   set_property(TARGET without_hooks PROPERTY ${property} ${value})
 endforeach()
 get_property(sources TARGET ascendcl PROPERTY SOURCES)
-foreach(source IN LISTS sources)
-  get_property(group SOURCE "${source}" TARGET_DIRECTORY ascendcl PROPERTY UNITY_GROUP)
-  set_property(SOURCE "${source}" PROPERTY UNITY_GROUP ${group})
-endforeach()
+list(TRANSFORM sources PREPEND ../src/)
+set_property(TARGET without_hooks PROPERTY SOURCES ${sources})
+foothill_unite_folders(without_hooks)
 target_compile_definitions(without_hooks PRIVATE FOOTHILL_WITHOUT_HOOKS)
 target_include_directories(without_hooks PUBLIC "${PROJECT_SOURCE_DIR}/include")
 add_dependencies(without_hooks ascendcl)  # for the kernels' objects
