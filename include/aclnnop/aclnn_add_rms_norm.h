@@ -9,8 +9,9 @@ extern "C" {
 
 /*
  * xOut = x1 + x2, all of one shape; then yOut and rstdOut are aclnnRmsNorm's of xOut. If rstdOut
- * has rank 4, a last axis of length 1 and dense inner axes, it is written densely whatever its
- * first stride. Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ * is FLOAT of rank 4, with a last axis of length 1 and dense inner axes, it is written densely
+ * unless its first stride is negative. Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any
+ * mix.
  */
 ACL_FUNC_VISIBILITY aclnnStatus
 aclnnAddRmsNormGetWorkspaceSize(const aclTensor* x1, const aclTensor* x2, const aclTensor* gamma,

@@ -71,12 +71,13 @@ Status AddRms(Plan& plan, const View& x, const View& gamma, double eps, const Vi
                       {x, gamma, kAbsent, y, kAbsent, rstd}, x.shape);
 }
 
-// ggml leaves the first stride of AddRmsNorm's otherwise dense rstd uninitialised.
+// ggml leaves the first stride of AddRmsNorm's otherwise dense rstd uninitialised. It is never
+// negative, and a dense write stays within the span of any other valid one.
 Status IgnoreFirstStride(const char* /*name*/, TensorLayout& layout) {
   const std::vector<int64_t>& sizes = layout.sizes;
   const std::vector<int64_t>& strides = layout.strides;
-  if (strides.size() == 4 && sizes[3] == 1 && (sizes[2] == 1 || strides[2] == 1) &&
-      (sizes[1] == 1 || strides[1] == sizes[2])) {
+  if (layout.dtype == DType::kFloat && strides.size() == 4 && strides[0] >= 0 && sizes[3] == 1 &&
+      (sizes[2] == 1 || strides[2] == 1) && (sizes[1] == 1 || strides[1] == sizes[2])) {
     layout.strides.clear();
   }
   return {};

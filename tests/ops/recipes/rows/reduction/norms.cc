@@ -158,11 +158,24 @@ EXAMPLE(aclnnAddRmsNorm, InPlaceWithAnyFirstStride) {
   c.Value("epsilon", 0);
   auto& y = c.Out("yOut", ACL_FLOAT, shape).Over(a);
   auto& rstd = c.Out("rstdOut", ACL_FLOAT, {2, 3, 5, 1}).Dense();
-  rstd.told_strides = {Shape{0, INT64_MAX / 2, -7}[c.round()], 5, 1, 1};
+  rstd.told_strides = {Shape{0, INT64_MAX / 2, 7}[c.round()], 5, 1, 1};
   c.Out("xOut", ACL_FLOAT, shape).Over(a).Unjudged();
   if (!c.Run()) return;
   for (int64_t i = 0; i < y.count(); ++i) y.Expect(i, i % 2 == 0 ? 3 : -3);
   for (int64_t i = 0; i < rstd.count(); ++i) rstd.Expect(i, 0.25);
+}
+
+EXAMPLE(aclnnAddRmsNorm, ReversedStatistics) {
+  const Shape shape = {3, 1, 1, 1};
+  c.In("x1", ACL_FLOAT, shape, Values({0, 1, 3}));
+  c.In("x2", ACL_FLOAT, shape, Values({1}));
+  c.In("gamma", ACL_FLOAT, {1}, Values({1}));
+  c.Value("epsilon", 0);
+  c.Out("yOut", ACL_FLOAT, shape).Unjudged();
+  auto& rstd = c.Out("rstdOut", ACL_FLOAT, shape).Strided({-1, 1, 1, 1}, 2);
+  c.Out("xOut", ACL_FLOAT, shape).Unjudged();
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < 3; ++i) rstd.Expect(i, 1.0 / (1 << i));
 }
 
 // With `as_ggml`, rstd begins one byte after the mean for each of its elements.
