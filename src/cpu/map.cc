@@ -123,7 +123,9 @@ void Run(const Job& job, const Map& map) {
   MapWorker::Ports ports;
   bool direct = true;
   for (int k = 0; k <= inputs; ++k) {
-    const DType dtype = OperandOf(job.step, k).dtype;
+    DType dtype = OperandOf(job.step, k).dtype;
+    // A kernel on truth values takes any byte but 0 for true.
+    if (SizeOf(dtype) == 1 && types.output == DType::kBool) dtype = DType::kBool;
     const int64_t stride = space[0].strides[k];
     ports[k] =
         Port(job.kernels, dtype, k == 0 ? types.output : types.input, k == 0, Port::Pitch::kPacked);

@@ -19,6 +19,8 @@ add_dependencies(runtime_test acl_op_compiler)
 
 # This one forks for every case, so its own process must never touch the runtime.
 foothill_runtime_test(runtime_process_test process_test.cc)
+target_compile_definitions(runtime_process_test PRIVATE
+  LOWEST_ISA="$<IF:$<BOOL:${FOOTHILL_ONLY_ISA}>,${FOOTHILL_ONLY_ISA},baseline>")
 
 # This one replaces operator new.
 foothill_runtime_test(runtime_out_of_memory_test out_of_memory_test.cc failing_new.cc)

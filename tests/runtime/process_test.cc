@@ -213,7 +213,7 @@ TEST(ProcessTest, ABadVariableFailsCallsUntilItIsMended) {
 TEST(ProcessTest, NamesFollowTheEnvironment) {
   InNewProcess({{"FOOTHILL_SOC_NAME", "Ascend310P3"}, {"FOOTHILL_ISA", "baseline"}}, [] {
     EXPECT_STREQ(aclrtGetSocName(), "Ascend310P3");
-    EXPECT_STREQ(foothillGetInstructionSet(), "baseline");
+    EXPECT_STREQ(foothillGetInstructionSet(), LOWEST_ISA);
   });
 }
 

@@ -79,13 +79,20 @@ void Loop(const Map::Functor& any, int64_t count, std::byte* output, bool bypass
   const std::byte* b = inputs[1].at;
   const int64_t a_step = inputs[0].element_bytes * kStep;
   const int64_t b_step = inputs[1].element_bytes * kStep;
+  // With little arithmetic, the loads themselves run further ahead than a near prefetch.
+  constexpr bool kLight = Functor::kDomain == math::Domain::kTruth || requires {
+    requires Functor::kLight;
+  };
+  const bool prefetches = !kLight || kTuning.prefetch_distance > 8 * kCacheLine;
   for (; count > 0; count -= kStep) {
-    Prefetch<kStep * Stepper::kInputBytes>(a);
-    if (!bypass_cache) Prefetch<kStep * Stepper::kOutputBytes>(output);
+    if (prefetches) {
+      Prefetch<kStep * Stepper::kInputBytes>(a);
+      if constexpr (Functor::kInputs > 1) Prefetch<kStep * Stepper::kInputBytes>(b);
+      if (!bypass_cache) Prefetch<kStep * Stepper::kOutputBytes>(output);
+    }
     if constexpr (Functor::kInputs == 1) {
       Stepper::Run(functor, output, bypass_cache, a);
     } else {
-      Prefetch<kStep * Stepper::kInputBytes>(b);
       Stepper::Run(functor, output, bypass_cache, a, b);
       b += b_step;
     }
