@@ -26,7 +26,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="CMake's build folder")
     parser.add_argument("--onednn", type=Path, required=True, help="the folder of libdnnl.so")
-    parser.add_argument("--rounds", type=int, default=21, help="turns of each contestant")
+    parser.add_argument("--rounds", type=int, default=15, help="turns of each contestant")
     parser.add_argument("--only", default="", help="a pattern for 'section: case, elements'")
     options = parser.parse_args()
     cases = [

@@ -26,7 +26,9 @@ uint64_t WorkspaceBytes(const Step& step) {
 }
 
 bool IsSmall(const Launch& launch) {
-  int64_t room = 2 * kGrain;
+  // A worker with no team saves the caller less.
+  static const int64_t most = (Team::DefaultSize() == 1 ? 8 : 2) * kGrain;
+  int64_t room = most;
   for (const Step& step : launch.plan->steps) {
     const int64_t effort =
         std::visit([&](const auto& kind) { return Effort(step, kind); }, step.kind);
