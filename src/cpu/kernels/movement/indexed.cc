@@ -15,10 +15,11 @@ void MoveIndexed(const Tile& its_table, const int64_t* indices, const Tile& its_
   const Tile table = its_table;
   const Tile tile = its_tile;
   // The indices were checked, but a program that races with the stream may have changed them since.
-  const auto offset = [&](int64_t column) FOOTHILL_INLINE {
-    const uint64_t index = std::min<uint64_t>(indices[column], table.columns - 1);
-    return static_cast<int64_t>(index) * table.column_stride;
+  const auto index = [&](int64_t column) FOOTHILL_INLINE {
+    return static_cast<int64_t>(std::min<uint64_t>(indices[column], table.columns - 1));
   };
+  const auto offset = [&](int64_t column)
+                          FOOTHILL_INLINE { return index(column) * table.column_stride; };
   constexpr int64_t kShortColumn = 4;
   if (tile.rows > kShortColumn && (std::abs(tile.row_stride) < std::abs(tile.column_stride) ||
                                    table.row_stride == kSize || tile.columns == 1)) {
@@ -40,16 +41,22 @@ void MoveIndexed(const Tile& its_table, const int64_t* indices, const Tile& its_
     }
     return;
   }
-  for (int64_t row = 0; row < tile.rows; ++row) {
-    std::byte* const table_row = table.data + row * table.row_stride;
-    std::byte* const tile_row = tile.data + row * tile.row_stride;
+  const auto move_elements = [&](int64_t table_stride, int64_t tile_stride) FOOTHILL_INLINE {
+    for (int64_t row = 0; row < tile.rows; ++row) {
+      std::byte* const table_row = table.data + row * table.row_stride;
+      std::byte* const tile_row = tile.data + row * tile.row_stride;
 #pragma GCC unroll 4
-    for (int64_t column = 0; column < tile.columns; ++column) {
-      std::byte* const in_table = table_row + offset(column);
-      std::byte* const in_tile = tile_row + column * tile.column_stride;
-      std::memcpy(kScatters ? in_table : in_tile, kScatters ? in_tile : in_table, kSize);
+      for (int64_t column = 0; column < tile.columns; ++column) {
+        std::byte* const in_table = table_row + index(column) * table_stride;
+        std::byte* const in_tile = tile_row + column * tile_stride;
+        std::memcpy(kScatters ? in_table : in_tile, kScatters ? in_tile : in_table, kSize);
+      }
     }
-  }
+  };
+  // Constant strides save a multiplication, so more elements are in flight.
+  if (table.column_stride == kSize && tile.column_stride == kSize)
+    return move_elements(kSize, kSize);
+  move_elements(table.column_stride, tile.column_stride);
 }
 
 }  // namespace

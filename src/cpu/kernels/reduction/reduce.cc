@@ -49,11 +49,20 @@ struct Folder {
     } else {
       const bool inverse = kTerm == Term::kNegatedSize || (kTerm == Term::kPower && power < 0);
       V x = LoadWide<kCount>(from, count, inverse ? -kLeast<T> : T{0});
-      if constexpr (kTerm == Term::kSquare) return x * x;
       if constexpr (kTerm == Term::kNonzero) return Where(x == V(0), V(0), V(1));
       FOOTHILL_FOR(kCount, x.raw[i] = hn::Abs(x.raw[i]));
       if constexpr (kTerm == Term::kPower) return PowerOf<T>(x, power);
       return kTerm == Term::kSize ? x : -x;
+    }
+  }
+
+  template <int kCount, class V = Pack<W, kCount>>
+  static HWY_INLINE V Folded(Pack<W, kCount> fold, const T* from, int64_t count, double power) {
+    if constexpr (kTerm == Term::kSquare) {
+      const V x = LoadWide<kCount>(from, count, T{0});
+      return MulAdd(x, x, fold);
+    } else {
+      return Way::Join(fold, Terms<kCount>(from, count, power));
     }
   }
 
@@ -62,12 +71,7 @@ struct Folder {
     V fold = kNeutral;
     ForEachStep<V::kSize>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
       Prefetch<V::kSize * sizeof(T)>(row + i);
-      if constexpr (kTerm == Term::kSquare) {
-        const V x = LoadWide<4>(row + i, n, T{0});
-        fold = MulAdd(x, x, fold);
-      } else {
-        fold = Way::Join(fold, Terms<4>(row + i, n, power));
-      }
+      fold = Folded(fold, row + i, n, power);
     });
     return Collapse<Way>(fold);
   }
@@ -94,7 +98,7 @@ struct Folder {
           for (; row < end; ++row) {
             const T* from = RowOf<T>(input, row) + column;
             Prefetch<V::kSize * sizeof(T), Cache::kSecondLevel>(from, ahead);
-            fold = Way::Join(fold, Terms<2>(from, n, stretch.power));
+            fold = Folded(fold, from, n, stretch.power);
           }
           auto total = Total<W, 2, kKahan>::Load(totals, column);
           total.template Take<Way>(fold);
