@@ -21,7 +21,7 @@ def cells(result: Result) -> dict[str, str]:
         row |= {"Against": duration(seconds[BASELINE]), "Times as long": ratio}
         return row | {
             "At most": f"{case.most:g}",
-            "Extra memory": f"{result.extra_bytes >> 20} MiB",
+            "Extra memory": f"{max(result.extra_bytes, 0) >> 20} MiB",
         }
     row["PyTorch"] = duration(seconds["PyTorch"])
     if len(case.peers) > 1:

@@ -17,6 +17,8 @@ constexpr int64_t kStrip = RowwiseKernels::kMaxStrip;
 // The longest lanes that are kept whole in the cache.
 constexpr int64_t kLongestRow = int64_t{1} << 18;
 constexpr int64_t kLongestColumn = 1024;
+// The strips of two inputs evict each other, and gradients have little to compute again.
+constexpr int64_t kLongestPairOfColumns = 128;
 
 // Elements in a block that passes through buffers.
 constexpr int64_t kBlockElements = 4096;
@@ -61,7 +63,8 @@ class RowwiseRun {
     const int64_t terms_bytes = RoundUp(std::min(along_.size, kLongestRow), kStrip) * fewest *
                                 std::max(SizeOf(computed_), 4);
     const int64_t room = Team::kScratchBytes - 8 * Arena::kOverhead - terms_bytes;
-    if (along_.size > (by_columns_ ? kLongestColumn : kLongestRow)) return RunLong();
+    const int64_t longest_column = operands_ > 2 ? kLongestPairOfColumns : kLongestColumn;
+    if (along_.size > (by_columns_ ? longest_column : kLongestRow)) return RunLong();
     if (buffer_bytes_ == 0) {
       // Enough lanes for the kernel's pipeline to fill, if there are that many for each thread.
       const int64_t share = DivideUp(across_.size * outer_.Count(), job_.team.size());

@@ -35,6 +35,8 @@ struct Plus : Light<Domain::kNumber, 2> {
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V a, V b) const {
+    // No vector unit multiplies bytes in one instruction.
+    if (sizeof(ElementOf<V>) == 1 && alpha.integer == 1) return a + b;
     return MulAdd(b, As<V>(alpha), a);
   }
 };

@@ -18,6 +18,9 @@ using Tag = hn::ScalableTag<T>;
 template <class T>
 inline constexpr int64_t kLanes = hn::MaxLanes(Tag<T>());
 
+// Whether there are 32 vector registers, and not 16.
+inline constexpr bool kManyRegisters = HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3);
+
 #define FOOTHILL_UNROLL _Pragma("GCC unroll 16")
 
 // Repeats a statement for each constant i below `count`, which is at most 4. A loop would be

@@ -1,7 +1,7 @@
 // Philox needs full 32-bit products, which vector units give only in 64-bit lanes. So each word
 // lives in the low half of such a lane, with junk in the high half, and the vectors of even and odd
-// threads are woven together at the end. Four vectors are in flight to hide the multiplier's
-// latency.
+// threads are woven together at the end. As many vectors are in flight as the registers hold,
+// to hide the multiplier's latency.
 
 #include "cpu/kernels/lookup.h"
 #include "cpu/kernels/storage.h"
@@ -11,7 +11,7 @@ namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
 // The lanes of the results, as the Words of their even threads and then of their odd ones.
-constexpr int kResults = 2;
+constexpr int kResults = kManyRegisters ? 2 : 1;
 constexpr int kCount = 2 * kResults;
 
 struct Words {
@@ -61,8 +61,12 @@ template <class T, int kWanted>
 HWY_INLINE void Generate(uint64_t seed, const RandomBlock& block, int64_t first, int64_t count,
                          Batch& words) {
   using Lanes = Pack<uint32_t, kResults>;
-  Lanes threads = Storage<T, kResults>::Positions() + (block.first_thread + first);
+  // The order of lanes repeats after two vectors.
+  constexpr int64_t kPeriod = 2 * kLanes<uint32_t>;
+  std::array<uint32_t, kPeriod> positions;
+  (Storage<T, 2>::Positions() + (block.first_thread + first)).Store(positions.data());
   for (int64_t i = 0; i < count; i += Lanes::kSize) {
+    const Lanes threads = Lanes::Load(&positions[i % kPeriod]) + (i - i % kPeriod);
     // The outputs arrive in the cache while the multiplier is busy.
     FOOTHILL_UNROLL for (int word = 0; word < kWanted; ++word) {
       if (block.bypass_cache || block.outputs[word] == nullptr) continue;
@@ -73,7 +77,6 @@ HWY_INLINE void Generate(uint64_t seed, const RandomBlock& block, int64_t first,
         math::PhiloxRound(state, seed, round);
     FOOTHILL_UNROLL for (int word = 0; word < kWanted; ++word) state[word].Weave().Store(
         &words[word][i]);
-    threads = threads + Lanes::kSize;
   }
 }
 

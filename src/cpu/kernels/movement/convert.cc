@@ -20,15 +20,18 @@ void Transform(const std::byte* from, std::byte* to, int64_t count) {
   const hn::Rebind<To, Tag<Wide>> d_to;
   const auto* source = reinterpret_cast<const From*>(from);
   auto* target = reinterpret_cast<To*>(to);
-  ForEachStep<kLanes<Wide>>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
-    if (n == kLanes<Wide>) {
-      Prefetch<1>(source + i);
-      if constexpr (sizeof(To) >= 4) Prefetch<1>(target + i);
-      hn::StoreU(kFunction(d_to, hn::LoadU(d_from, source + i)), d_to, target + i);
-    } else {
-      hn::StoreN(kFunction(d_to, hn::LoadN(d_from, source + i, n)), d_to, target + i, n);
-    }
-  });
+  constexpr int kCount = std::min<int>(4, 2 * kCacheLine / kVectorBytes);
+  constexpr int64_t kStep = kCount * kLanes<Wide>;
+  for (; count >= kStep; count -= kStep, source += kStep, target += kStep) {
+    Prefetch<kStep * sizeof(From)>(source);
+    if constexpr (sizeof(To) >= 4) Prefetch<kStep * sizeof(To)>(target);
+    FOOTHILL_FOR(kCount, hn::StoreU(kFunction(d_to, hn::LoadU(d_from, source + i * kLanes<Wide>)),
+                                    d_to, target + i * kLanes<Wide>));
+  }
+  for (int64_t i = 0; i < count; i += kLanes<Wide>) {
+    hn::StoreN(kFunction(d_to, hn::LoadN(d_from, source + i, count - i)), d_to, target + i,
+               count - i);
+  }
 }
 
 // A 16-bit float travels as its bits.

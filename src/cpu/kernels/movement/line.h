@@ -120,7 +120,7 @@ HWY_INLINE int64_t GatherVectors(const std::byte* from, int64_t stride, std::byt
 }
 
 // Copies the first elements of a dense line to every other place, and returns how many. Only
-// AVX-512 can leave the places in between untouched.
+// AVX-512 can leave the places in between untouched; elsewhere constant offsets are the gain.
 template <class Word>
 HWY_INLINE int64_t SpreadVectors(const std::byte* from, std::byte* to, int64_t count) {
   int64_t i = 0;
@@ -135,6 +135,13 @@ HWY_INLINE int64_t SpreadVectors(const std::byte* from, std::byte* to, int64_t c
       Prefetch<kVectorBytes>(target + 2 * i);
       hn::BlendedStore(hn::BitCast(d, hn::PromoteTo(wide, words)), even, d, target + 2 * i);
     }
+  } else {
+    constexpr int64_t kSize = sizeof(Word);
+    for (; i + 8 <= count; i += 8, from += 8 * kSize, to += 16 * kSize) {
+      FOOTHILL_UNROLL for (int64_t k = 0; k < 8; ++k) {
+        std::memcpy(to + 2 * k * kSize, from + k * kSize, kSize);
+      }
+    }
   }
   return i;
 }
@@ -147,7 +154,7 @@ HWY_INLINE void CopyLine(const std::byte* from, int64_t from_stride, std::byte* 
     if (from_stride == kSize) return CopyRun(from, to, count * kSize, next);
     if constexpr (kSize <= 8) i = GatherVectors<WordOf<kSize>>(from, from_stride, to, count);
   } else if (to_stride == 2 * kSize && from_stride == kSize) {
-    i = SpreadVectors<WordOf<kSize>>(from, to, count);
+    if constexpr (kSize <= 8) i = SpreadVectors<WordOf<kSize>>(from, to, count);
   }
 #pragma GCC unroll 4
   for (; i < count; ++i) std::memcpy(to + i * to_stride, from + i * from_stride, kSize);

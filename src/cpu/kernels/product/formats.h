@@ -16,8 +16,6 @@ struct BFloat16Pair {
 };
 struct Int4 {};  // two in a byte, the even one in the low nibble
 
-inline constexpr bool kManyRegisters = HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3);
-
 template <class Stored>
 struct Format {
   static constexpr bool kNibbles = std::is_same_v<Stored, Int4>;

@@ -51,7 +51,7 @@ struct Standardizer {
     const auto rest = static_cast<T>(run.shift - mean + run.offset);
     const auto rstd = static_cast<T>(run.rstd);
     const bool bypass_cache = large && BytesToAlignment(y, kCacheLine) == 0;
-    ForEachStep<V::kSize>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+    const auto result_at = [&](int64_t i, int64_t n) FOOTHILL_INLINE {
       const auto load = [&](const T* from) FOOTHILL_INLINE {
         return LoadPack<2>(from + i, n, hn::Zero(Tag<T>()));
       };
@@ -60,9 +60,17 @@ struct Standardizer {
       result = result * rstd;
       if (weight != nullptr) result = result * (kShared ? V(*weight) : load(weight));
       if (bias != nullptr) result = result + (kShared ? V(*bias) : load(bias));
+      return result;
+    };
+    if (count < V::kSize) return StorePack(result_at(0, count), y, count, false);
+    // The last step overlaps the one before. It is read first, since y may be x.
+    const int64_t last = count - V::kSize;
+    const V ending = result_at(last, V::kSize);
+    for (int64_t i = 0; i < last; i += V::kSize) {
       if (!bypass_cache) Prefetch<V::kSize * sizeof(T)>(y + i);
-      StorePack(result, y + i, n, bypass_cache);
-    });
+      StorePack(result_at(i, V::kSize), y + i, V::kSize, bypass_cache);
+    }
+    StorePack(ending, y + last, V::kSize, bypass_cache && last % V::kSize == 0);
   }
 
   static void Emit(const NormalizeBlock& block, const Moments* moments) {

@@ -126,6 +126,9 @@ constexpr int64_t kPiece = 4 * kRun * kLanes<float>;
 
 template <class T>
 HWY_INLINE hn::Vec<Tag<float>> SumPiece(const T* from, int64_t count) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (count <= kLanes<T>) return hn::LoadN(Tag<T>(), from, count);
+  }
   using Io = Storage<T, 2>;
   const auto load = [&](int64_t i, int64_t n) FOOTHILL_INLINE {
     Prefetch<Io::kStepBytes>(from + i);
@@ -173,7 +176,7 @@ void SumRows(const Stretch& stretch, Totals& totals) {
 }
 
 void SumColumns(const Stretch& stretch, Totals& totals) {
-  using V = Pack<float, 1>;
+  using V = Pack<float, 2>;
   const Rows input = stretch.input;
   const int64_t ahead = AheadOf(input);
   ForEachStrip<V::kSize>(stretch,
@@ -181,10 +184,10 @@ void SumColumns(const Stretch& stretch, Totals& totals) {
                            V sum = 0;
                            for (; row < end; ++row) {
                              const float* from = RowOf<float>(input, row) + column;
-                             Prefetch<kVectorBytes, Cache::kSecondLevel>(from, ahead);
-                             sum = sum + LoadPack<1>(from, n, hn::Zero(Tag<float>()));
+                             Prefetch<V::kSize * sizeof(float), Cache::kSecondLevel>(from, ahead);
+                             sum = sum + LoadPack<2>(from, n, hn::Zero(Tag<float>()));
                            }
-                           auto total = Total<double, 2, false>::Load(totals, column);
+                           auto total = Total<double, 4, false>::Load(totals, column);
                            total.Take<Adding>(Widened(sum));
                            total.Store(totals, column);
                          });
