@@ -22,16 +22,20 @@ void Transform(const std::byte* from, std::byte* to, int64_t count) {
   auto* target = reinterpret_cast<To*>(to);
   constexpr int kCount = std::min<int>(4, 2 * kCacheLine / kVectorBytes);
   constexpr int64_t kStep = kCount * kLanes<Wide>;
-  for (; count >= kStep; count -= kStep, source += kStep, target += kStep) {
-    Prefetch<kStep * sizeof(From)>(source);
-    if constexpr (sizeof(To) >= 4) Prefetch<kStep * sizeof(To)>(target);
-    FOOTHILL_FOR(kCount, hn::StoreU(kFunction(d_to, hn::LoadU(d_from, source + i * kLanes<Wide>)),
-                                    d_to, target + i * kLanes<Wide>));
-  }
-  for (int64_t i = 0; i < count; i += kLanes<Wide>) {
-    hn::StoreN(kFunction(d_to, hn::LoadN(d_from, source + i, count - i)), d_to, target + i,
-               count - i);
-  }
+  ForEachStep<kStep>(count, [&](int64_t first, int64_t n) FOOTHILL_INLINE {
+    const From* in = source + first;
+    To* out = target + first;
+    if (n == kStep) {
+      Prefetch<kStep * sizeof(From)>(in);
+      if constexpr (sizeof(To) >= 4) Prefetch<kStep * sizeof(To)>(out);
+      FOOTHILL_FOR(kCount, hn::StoreU(kFunction(d_to, hn::LoadU(d_from, in + i * kLanes<Wide>)),
+                                      d_to, out + i * kLanes<Wide>));
+    } else {
+      for (int64_t i = 0; i < n; i += kLanes<Wide>) {
+        hn::StoreN(kFunction(d_to, hn::LoadN(d_from, in + i, n - i)), d_to, out + i, n - i);
+      }
+    }
+  });
 }
 
 // A 16-bit float travels as its bits.
