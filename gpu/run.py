@@ -105,7 +105,8 @@ def stages(gpus: int, emulated: bool) -> list[Stage]:
         "exponential", [sys.executable, PACK / "exponential.py"], obstacle=needs_gpu or no_torch
     )
     small = ["--device", "cpu", "--side", "16", "--rounds", "1"] if emulated else []
-    speed = Check("speed", [sys.executable, PACK / "speed.py", *small], obstacle=no_torch)
+    lends = {"FOOTHILL_EMULATE": "managed-host"} if emulated else {}
+    speed = Check("speed", [sys.executable, PACK / "speed.py", *small], lends, obstacle=no_torch)
     return [
         Stage("runtime", 40, [runtime]),
         Stage("exponential", 30, [exponential]),

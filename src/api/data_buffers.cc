@@ -55,5 +55,9 @@ size_t aclGetDataBufferSizeV2(const aclDataBuffer* dataBuffer) {
 }
 
 uint32_t aclGetDataBufferSize(const aclDataBuffer* dataBuffer) {
-  return Read(__func__, dataBuffer, &DataBuffer::size);
+  const size_t size = Read(__func__, dataBuffer, &DataBuffer::size);
+  if (size <= UINT32_MAX) return size;
+  Fail(__func__, ACL_ERROR_INVALID_PARAM,
+       "the size does not fit in 32 bits; expected aclGetDataBufferSizeV2 for so large a buffer");
+  return 0;
 }

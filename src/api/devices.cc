@@ -34,6 +34,7 @@ aclError aclrtSetDevice(int32_t deviceId) {
     Device* device = nullptr;
     FOOTHILL_TRY(runtime.GetDevice(deviceId, &device));
     Runtime::SetCurrentContext(device->default_context());
+    device->AddUse();
     return Status();
   });
 }
@@ -52,9 +53,8 @@ aclError aclrtResetDevice(int32_t deviceId) {
   return Enter(__func__, [&](Runtime& runtime) {
     int ordinal = 0;
     FOOTHILL_TRY(runtime.GetOrdinal("deviceId", deviceId, &ordinal));
-    if (Device* device = runtime.FindDevice(deviceId)) device->Drain();
-    Observe(&Observer::Drained, deviceId);
-    return Status();
+    Device* device = runtime.FindDevice(deviceId);
+    return device != nullptr ? runtime.ResetDevice(*device) : Status();
   });
 }
 

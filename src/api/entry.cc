@@ -5,12 +5,10 @@
 #include <array>
 #include <chrono>
 #include <cstdio>
-#include <exception>
-#include <new>
-#include <system_error>
 #include <utility>
 
 #include "acl/acl.h"
+#include "base/exceptions.h"
 #include "runtime/log.h"
 
 namespace foothill {
@@ -52,14 +50,9 @@ aclError FailWithCurrentException(Call call) {
   } catch (const abi::__forced_unwind&) {
     throw;  // pthread_exit or pthread_cancel; to stop it would abort the process
 #endif
-  } catch (const std::bad_alloc&) {
-    return Fail(call, ACL_ERROR_RT_MEMORY_ALLOCATION, "out of memory on the host");
-  } catch (const std::system_error& error) {
-    return Fail(call, ACL_ERROR_RT_RESOURCE_ALLOC_FAIL, error.what());
-  } catch (const std::exception& error) {
-    return Fail(call, ACL_ERROR_INTERNAL_ERROR, error.what());
   } catch (...) {
-    return Fail(call, ACL_ERROR_INTERNAL_ERROR, "an unknown exception was thrown");
+    const CaughtException caught = DescribeCurrentException();
+    return Fail(call, caught.code, caught.message);
   }
 }
 

@@ -30,13 +30,15 @@ aclError WithEventAndStream(Call call, aclrtEvent event, aclrtStream stream, con
 }
 
 template <class Answer>
-aclError Query(Call call, aclrtEvent handle, bool (Event::*question)() const, Answer* status,
+aclError Query(Call call, aclrtEvent handle, Status (Event::*question)(bool*) const, Answer* status,
                Answer yes, Answer no) {
   return EnterObject<Event>(call, "event", handle, [&](Event& event) {
     FOOTHILL_TRY(CheckNotNull("status", status));
     FOOTHILL_TRY(event.CheckNotCaptured());
-    *status = (event.*question)() ? yes : no;
-    return Status();
+    bool complete = false;
+    Status failure = (event.*question)(&complete);
+    *status = complete ? yes : no;
+    return failure;
   });
 }
 
@@ -74,17 +76,17 @@ aclError aclrtSynchronizeEvent(aclrtEvent event) {
 }
 
 aclError aclrtQueryEvent(aclrtEvent event, aclrtEventStatus* status) {
-  return Query(__func__, event, &Event::Complete, status, ACL_EVENT_STATUS_COMPLETE,
+  return Query(__func__, event, &Event::Query, status, ACL_EVENT_STATUS_COMPLETE,
                ACL_EVENT_STATUS_NOT_READY);
 }
 
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
-  return Query(__func__, event, &Event::Complete, status, ACL_EVENT_RECORDED_STATUS_COMPLETE,
+  return Query(__func__, event, &Event::Query, status, ACL_EVENT_RECORDED_STATUS_COMPLETE,
                ACL_EVENT_RECORDED_STATUS_NOT_READY);
 }
 
 aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status) {
-  return Query(__func__, event, &Event::WaitIsOver, status, ACL_EVENT_WAIT_STATUS_COMPLETE,
+  return Query(__func__, event, &Event::QueryWait, status, ACL_EVENT_WAIT_STATUS_COMPLETE,
                ACL_EVENT_WAIT_STATUS_NOT_READY);
 }
 

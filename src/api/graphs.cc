@@ -22,7 +22,7 @@ aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode) {
   return EnterStream(__func__, stream, [&](Runtime& runtime, Stream& found) {
     FOOTHILL_TRY(
         CheckEnum("mode", mode, ACL_MODEL_RI_CAPTURE_MODE_RELAXED, "an aclmdlRICaptureMode"));
-    return Graph::Begin(runtime.addresses().blocks, found);
+    return Graph::Begin(runtime.addresses(), found);
   });
 }
 
@@ -61,9 +61,8 @@ aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream) {
   return EnterStream(__func__, stream, [&](Runtime& runtime, Stream& found) {
     std::shared_ptr<Graph> graph;
     FOOTHILL_TRY(FindFinished(modelRI, &graph));
-    FOOTHILL_TRY(graph->Replay(found));
-    if (runtime.settings().blocking_launches && !found.Capture()) found.Drain();
-    return Status();
+    FOOTHILL_TRY(graph->Replay(*runtime.FindDevice(found.device()), found));
+    return runtime.settings().blocking_launches ? found.EndBlockingLaunch() : Status();
   });
 }
 

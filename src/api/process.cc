@@ -85,7 +85,12 @@ aclError aclrtGetRunMode(aclrtRunMode* runMode) {
 
 aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode) {
   return Enter(__func__, [&] {
-    return CheckEnum("mode", mode, ACL_RT_OVERFLOW_MODE_UNDEF, "an aclrtFloatOverflowMode");
+    FOOTHILL_TRY(CheckEnum("mode", mode, ACL_RT_OVERFLOW_MODE_UNDEF, "an aclrtFloatOverflowMode"));
+    if (mode != ACL_RT_OVERFLOW_MODE_SATURATION) return Status();
+    return Status(
+        ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+        "mode is ACL_RT_OVERFLOW_MODE_SATURATION (0), but a result that overflows is always "
+        "infinite here; expected ACL_RT_OVERFLOW_MODE_INFNAN (1)");
   });
 }
 

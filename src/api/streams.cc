@@ -46,12 +46,13 @@ aclError DestroyStream(Call call, aclrtStream handle, bool force) {
     FOOTHILL_TRY(Handles<Stream>::Find("stream", handle, &stream));
     if (force) {
       AbandonCapture(*stream);
-      stream->DropStalled();
+      runtime.DropStalled({&stream, 1});
       runtime.callbacks().Cancel(*stream);
-      stream->Drain();
     } else {
       FOOTHILL_TRY(CheckNotCaptured(*stream));
-      FOOTHILL_TRY(stream->Synchronize());
+      FailureLog::Span span;
+      FOOTHILL_TRY(stream->Await({}, &span));
+      FOOTHILL_TRY(stream->ReportUnreported());
     }
     runtime.callbacks().Forget(*stream);
     return Handles<Stream>::Remove("stream", handle);
@@ -64,12 +65,6 @@ aclError SynchronizeStream(Call call, aclrtStream handle, int32_t timeout) {
     FOOTHILL_TRY(MakeDeadline(timeout, &deadline));
     FOOTHILL_TRY(CheckNotCaptured(stream));
     return stream.Synchronize(deadline);
-  });
-}
-
-aclError AcceptSwitch(Call call, aclrtStream handle, const char* name, uint64_t value) {
-  return EnterStream(call, handle, [&](Runtime& /*runtime*/, Stream& /*stream*/) {
-    return CheckFlags(name, value, 1, "0 or 1");
   });
 }
 
@@ -99,10 +94,10 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   return EnterStream(__func__, stream, [&](Runtime& /*runtime*/, Stream& found) {
     FOOTHILL_TRY(CheckNotNull("status", status));
     FOOTHILL_TRY(CheckNotCaptured(found));
-    const bool idle = found.Idle();
-    if (idle) Observe(&Observer::Synchronized, found);
+    bool idle = false;
+    Status failure = found.Query(&idle);
     *status = idle ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
-    return Status();
+    return failure;
   });
 }
 
@@ -115,11 +110,17 @@ aclError aclrtStreamGetId(aclrtStream stream, int32_t* streamId) {
 }
 
 aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
-  return AcceptSwitch(__func__, stream, "mode", mode);
+  return EnterStream(__func__, stream, [&](Runtime& /*runtime*/, Stream& found) {
+    FOOTHILL_TRY(CheckFlags("mode", mode, ACL_STOP_ON_FAILURE, "0 or 1"));
+    found.failures().set_stops(mode == ACL_STOP_ON_FAILURE);
+    return Status();
+  });
 }
 
 aclError aclrtSetStreamOverflowSwitch(aclrtStream stream, uint32_t flag) {
-  return AcceptSwitch(__func__, stream, "flag", flag);
+  return EnterStream(__func__, stream, [&](Runtime& /*runtime*/, Stream& /*stream*/) {
+    return CheckFlags("flag", flag, 1, "0 or 1");
+  });
 }
 
 aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream) {

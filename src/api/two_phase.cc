@@ -114,10 +114,9 @@ aclnnStatus PhaseTwo(const char* name, void* workspace, uint64_t workspace_size,
     }
     std::shared_ptr<Stream> target;
     FOOTHILL_TRY(Runtime::GetStream(stream, &target));
-    FOOTHILL_TRY(found->Submit(executor, workspace, workspace_size, *target));
+    FOOTHILL_TRY(found->Submit(runtime, executor, workspace, workspace_size, *target));
     if (IsLogged(ACL_DEBUG)) Log(ACL_DEBUG, "%s on stream %d", name, target->id());
-    if (runtime.settings().blocking_launches && !target->Capture()) target->Drain();
-    return Status();
+    return runtime.settings().blocking_launches ? target->EndBlockingLaunch() : Status();
   });
 }
 

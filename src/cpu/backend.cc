@@ -1,8 +1,10 @@
 #include "cpu/backend.h"
 
+#include "cpu/device_heap.h"
 #include "cpu/engine.h"
 #include "cpu/execute.h"
 #include "cpu/memory.h"
+#include "cpu/pages.h"
 #include "cpu/queue.h"
 
 namespace foothill::cpu {
@@ -24,12 +26,13 @@ class CpuBackend final : public Backend {
 
   Status EnablePeerAccess(int /*device*/, int /*peer*/) override { return {}; }
 
-  Status Allocate(int /*device*/, size_t bytes, Memory* memory) override {
-    return AllocateMemory(bytes, memory);
+  Status Allocate(int /*device*/, size_t bytes, Memory* memory, size_t* slack) override {
+    *slack = SlackFor(bytes);
+    return AllocateBlock(bytes, *slack, memory);
   }
 
   Status AllocateHost(size_t bytes, Memory* memory) override {
-    return AllocateMemory(bytes, memory);
+    return AllocateBlock(bytes, 0, memory);
   }
 
   Status GetMemoryInfo(int /*device*/, size_t* free, size_t* total) const override {
@@ -42,6 +45,9 @@ class CpuBackend final : public Backend {
     *memory = Memory(Memory(), static_cast<std::byte*>(address));
     return {};
   }
+
+  bool Owns(const AddressRange& range) const override { return DeviceHeap::Get().Owns(range); }
+  bool CanBorrow(const void* /*address*/) const override { return true; }
 
   Status ReserveAddresses(size_t bytes, Memory* addresses) override {
     return cpu::ReserveAddresses(bytes, addresses);

@@ -23,7 +23,7 @@ struct Job {
   const Kernels& kernels;
   const Team& team;
   // Set by the thread that called the driver. The launch's later steps do not run.
-  std::optional<BadIndex>& bad_index;
+  Status& failure;
 
   // `operand` counts as in Offsets.
   std::byte* Address(int operand) const { return launch.Address(OperandOf(step, operand)); }

@@ -12,6 +12,8 @@ namespace {
 // Any longer, and the waiter takes a core from the team that it is waiting for.
 constexpr std::chrono::microseconds kSpin{5};
 
+constexpr std::chrono::seconds kMostIdleTime{1};
+
 }  // namespace
 
 void Engine::Add(Lane& lane, Task&& task, std::function<void()> announce) {
@@ -63,13 +65,10 @@ bool Engine::Sleep(const std::function<bool()>& condition, const Deadline& deadl
 }
 
 void Engine::StartWorker() {
-  team_ = std::make_unique<Team>(Team::DefaultSize());
-  // Asked after the scratch is taken, since threads need memory too.
-  if (const int allowed = CountAllowedThreads(team_->size()); allowed < team_->size()) {
-    team_.reset();
-    team_ = std::make_unique<Team>(std::max(allowed, 1));
-  }
+  if (!team_) team_ = std::make_unique<Team>(Team::DefaultSize());
   StartThread("foothill-cpu", [this] {
+    // Asked last, since the scratch and this thread take memory too.
+    team_->set_size(1 + CountAllowedThreads(team_->capacity() - 1));
     team_->Split(team_->size(), 1, [](int64_t, int64_t, std::byte*) {});  // starts the others now
     Work();
   });
@@ -84,8 +83,9 @@ void Engine::Work() {
     });
     // A stamp is queued before anything awaits it, so no turn means no task at all.
     if (turn == busy_.end()) {
-      work_.wait(lock);
-      continue;
+      if (work_.wait_for(lock, kMostIdleTime, [this] { return !busy_.empty(); })) continue;
+      started_ = false;
+      return;
     }
     Lane& lane = **turn;
     Task& task = lane.entries_.front().task;
@@ -105,7 +105,7 @@ void Engine::Finish(Lane& lane, int64_t weight) {
   lane.weight_ -= weight;
   ++lane.finished_;
   const auto place = std::find(busy_.begin(), busy_.end(), &lane);
-  if (!lane.entries_.empty() && std::holds_alternative<Notify>(lane.entries_.front().task)) {
+  if (!lane.entries_.empty() && std::holds_alternative<Notify>(lane.entries_.front().task.work)) {
     std::rotate(busy_.begin(), place, place + 1);
   } else {
     std::rotate(place, place + 1, busy_.end());

@@ -17,8 +17,8 @@ namespace foothill::cpu {
 
 // The one worker thread and the one team that all queues share, so that no number of streams can
 // oversubscribe the cores. The worker takes one task from each lane in turn, with any Notify that
-// follows it. It starts with the first task and never ends, so from then on the engine must not be
-// destroyed.
+// follows it. It starts when there is a task, and ends after a second without one, so that it keeps
+// no process alive. It is never joined, so from the first task on the engine must not be destroyed.
 class Engine {
  public:
   // The tasks of one queue. The counters may be read without a lock.
@@ -62,6 +62,8 @@ class Engine {
   // Waits for the tasks added so far to all of the device's lanes.
   void Drain(int device);
 
+  SoloTeams& solo_teams() { return solo_teams_; }
+
  private:
   // The worker tests each sleeper's condition, so that it wakes none in vain.
   struct Sleeper {
@@ -73,12 +75,13 @@ class Engine {
   static bool Spin(const std::function<bool()>& condition);
   bool Sleep(const std::function<bool()>& condition, const Deadline& deadline);
   void StartWorker();
-  [[noreturn]] void Work();
+  void Work();
   void Finish(Lane& lane, int64_t weight);
 
   std::mutex mutex_;
   std::condition_variable work_;
-  std::unique_ptr<const Team> team_;
+  std::unique_ptr<Team> team_;
+  SoloTeams solo_teams_;
   bool started_ = false;
   std::vector<Lane*> busy_;  // the lanes that have tasks, in the order of their turns
   Sleeper* sleepers_ = nullptr;

@@ -38,16 +38,15 @@ bool IsSmall(const Launch& launch) {
   return true;
 }
 
-std::optional<BadIndex> Execute(const Launch& launch, const Kernels& kernels,
-                                const Team& team) noexcept {
+Status Execute(const Launch& launch, const Kernels& kernels, const Team& team) {
   const DefaultFloatMode mode;
-  std::optional<BadIndex> bad_index;
+  Status failure;
   for (const Step& step : launch.plan->steps) {
-    const Job job = {launch, step, kernels, team, bad_index};
+    const Job job = {launch, step, kernels, team, failure};
     std::visit([&](const auto& kind) { Run(job, kind); }, step.kind);
-    if (bad_index) break;
+    if (!failure.ok()) break;
   }
-  return bad_index;
+  return failure;
 }
 
 }  // namespace foothill::cpu

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "base/status.h"
 #include "cpu/team.h"
@@ -23,16 +22,8 @@ uint64_t WorkspaceBytes(const Step& step);
 // Whether one thread finishes the launch in about the time that waking another would take.
 bool IsSmall(const Launch& launch);
 
-// An element of an index tensor that lies outside its axis.
-struct BadIndex {
-  const char* argument;
-  int64_t index;
-  int64_t length;  // of the axis
-};
-
-// Runs the launch to its end or to a bad index, in the default floating-point mode. It allocates
-// nothing.
-std::optional<BadIndex> Execute(const Launch& launch, const Kernels& kernels,
-                                const Team& team) noexcept;
+// Runs the launch to its end or to its first failure, in the default floating-point mode. It
+// allocates only for a failure's message.
+Status Execute(const Launch& launch, const Kernels& kernels, const Team& team);
 
 }  // namespace foothill::cpu

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 
 #include "base/status.h"
 #include "plan/backend.h"
@@ -9,17 +8,43 @@
 // One pool, the size of the machine's memory, serves every device.
 namespace foothill::cpu {
 
-// Physical memory, or the container's limit if that is lower.
+// Physical memory, or the limit of the process's cgroup if that is lower.
 size_t TotalMemory();
 
 // The total less what is allocated here. What other code and processes use is not counted.
 size_t FreeMemory();
 
-// Refuses more than FreeMemory(), which the kernel would grant and kill the process for later.
-Status AllocateMemory(size_t bytes, Memory* memory);
+// Bytes that are counted against the pool for as long as it lives.
+class PoolShare {
+ public:
+  PoolShare() = default;
+  PoolShare(const PoolShare&) = delete;
+  PoolShare& operator=(const PoolShare&) = delete;
+  ~PoolShare();
 
-// Virtual memory, as Backend describes it. Pages draw on the same pool.
+  // Once. Refuses more than FreeMemory(), which the kernel would grant and kill the process for
+  // later.
+  Status Take(size_t bytes);
+  size_t bytes() const { return bytes_; }
+
+ private:
+  size_t bytes_ = 0;
+};
+
+// Names errno as the cause.
+Status RefusedBySystem(size_t bytes);
+
+// The slack that a device's block of this size gets. It takes addresses, but no memory until it is
+// used, and is not counted.
+size_t SlackFor(size_t bytes);
+
+// A block of the device heap.
+Status AllocateBlock(size_t bytes, size_t slack, Memory* memory);
+
+// Memory whose address the program never sees.
+Status AllocateTemporary(size_t bytes, Memory* memory);
+
+// Addresses of the device heap, as Backend describes them.
 Status ReserveAddresses(size_t bytes, Memory* addresses);
-Status AllocatePages(size_t bytes, std::unique_ptr<Pages>* pages);
 
 }  // namespace foothill::cpu

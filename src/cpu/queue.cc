@@ -2,7 +2,7 @@
 
 #include <chrono>
 #include <functional>
-#include <optional>
+#include <memory>
 #include <utility>
 
 #include "cpu/memory.h"
@@ -17,8 +17,7 @@ constexpr int64_t kFullWeight = 1024;
 
 class CpuMarker final : public Marker, public Stamp {
  public:
-  CpuMarker(Engine& engine, std::shared_ptr<Failure> failure)
-      : engine_(engine), failure_(std::move(failure)) {}
+  explicit CpuMarker(Engine& engine) : engine_(engine) {}
 
   bool Reached() const override { return reached; }
 
@@ -26,7 +25,7 @@ class CpuMarker final : public Marker, public Stamp {
     engine_.Wait([this] { return Reached(); });
   }
 
-  Status TakeFailure() const override { return failure_->Take(); }
+  Failures failures() const override { return met; }
 
   Status MillisecondsSince(const Marker& start, float* milliseconds) const override {
     const auto span = time - static_cast<const CpuMarker&>(start).time;
@@ -36,7 +35,6 @@ class CpuMarker final : public Marker, public Stamp {
 
  private:
   Engine& engine_;
-  std::shared_ptr<Failure> failure_;
 };
 
 // A copy of several rows is a Copy step over two matrices of bytes.
@@ -47,7 +45,9 @@ Status MakeRowsLaunch(const CopyBytes& copy, Launch* launch) {
     return View{name, slot, DType::kUint8, 0, shape, {static_cast<int64_t>(pitch), step}};
   };
   auto plan = std::make_shared<Plan>();
-  plan->Add(Copy{}, {matrix("src", 0, copy.from_pitch)}, {matrix("dst", 1, copy.to_pitch)});
+  plan->name = "a copy";
+  plan->arguments = {matrix("src", 0, copy.from_pitch), matrix("dst", 1, copy.to_pitch)};
+  plan->Add(Copy{}, {plan->arguments[0]}, {plan->arguments[1]});
   auto* from = static_cast<std::byte*>(const_cast<void*>(copy.from));
   return MakeLaunch(std::move(plan), {from, static_cast<std::byte*>(copy.to)}, nullptr, 0, launch);
 }
@@ -59,22 +59,23 @@ class CpuQueue final : public Queue {
   ~CpuQueue() override { engine_.Retire(lane_); }
 
   Status Add(Launch&& launch) override {
-    Memory temporary;
-    if (launch.temporary_bytes > 0) {
-      FOOTHILL_TRY(AllocateMemory(launch.temporary_bytes, &temporary));
-      launch.temporary = temporary.get();
+    if (launch.temporary_bytes > 0 && !launch.temporary) {
+      FOOTHILL_TRY(AllocateTemporary(launch.temporary_bytes, &launch.temporary));
     }
-    return SubmitKernels(std::move(launch), std::move(temporary));
+    return Submit(RunKernels{std::move(launch), &kernels_});
   }
 
   Status Add(CopyBytes&& copy) override {
     if (copy.rows == 1) return Submit(std::move(copy));
     Launch launch;
     FOOTHILL_TRY(MakeRowsLaunch(copy, &launch));
-    if (!copy.snapshot) return Add(std::move(launch));
-    // Nothing overlaps a snapshot, so it can take the temporary's place and weight.
-    launch.temporary_bytes = copy.Bytes();
-    return SubmitKernels(std::move(launch), std::move(copy.snapshot));
+    // The source is a private copy, so this launch needs no temporary. The copy is kept in its
+    // place, and its size counts towards the queue's limit.
+    if (copy.snapshot) {
+      launch.temporary_bytes = copy.Bytes();
+      launch.temporary = std::move(copy.snapshot);
+    }
+    return Add(std::move(launch));
   }
 
   Status Add(const FillBytes& fill) override { return Submit(fill); }
@@ -87,15 +88,16 @@ class CpuQueue final : public Queue {
   }
 
   Status Record(std::shared_ptr<const Marker>* marker) override {
-    auto made = std::make_shared<CpuMarker>(engine_, failure_);
+    auto made = std::make_shared<CpuMarker>(engine_);
     FOOTHILL_TRY(Submit(SetStamp{made}));
     *marker = std::move(made);
     return {};
   }
 
   Status Await(const std::shared_ptr<const Marker>& marker) override {
-    if (marker->Reached()) return {};
-    return Submit(AwaitStamp{std::static_pointer_cast<const CpuMarker>(marker)});
+    auto stamp = std::static_pointer_cast<const CpuMarker>(marker);
+    if (stamp->reached && stamp->met.empty()) return {};
+    return Submit(AwaitStamp{std::move(stamp)});
   }
 
   void Pace() override {
@@ -110,29 +112,23 @@ class CpuQueue final : public Queue {
     return engine_.Wait([&] { return lane_.finished() >= added; }, deadline);
   }
 
-  Status TakeFailure() override { return failure_->Take(); }
-
  private:
-  Status SubmitKernels(Launch&& launch, Memory owned) {
-    if (!solo_) solo_.emplace(1);
-    return Submit(RunKernels{std::move(launch), &kernels_, std::move(owned), failure_.get()});
-  }
-
-  Status Submit(Task&& task) {
-    if (Idle() && CanRunInline(task)) {
-      if (announce_) std::exchange(announce_, nullptr)();
-      Run(task, solo_ ? &*solo_ : nullptr);
-    } else {
+  Status Submit(Task::Work&& work) {
+    Task task{std::move(work), &failures(), failures().NextPosition(), failures().stops()};
+    if (!Idle() || !CanRunInline(task)) {
       engine_.Add(lane_, std::move(task), std::exchange(announce_, nullptr));
+      return {};
     }
+    const bool needs_team = std::holds_alternative<RunKernels>(task.work);
+    const SoloTeams::Lease team = needs_team ? engine_.solo_teams().Take() : nullptr;
+    if (announce_) std::exchange(announce_, nullptr)();
+    Run(task, team.get());
     return {};
   }
 
   Engine& engine_;
   const Kernels& kernels_;
   Engine::Lane lane_;
-  const std::shared_ptr<Failure> failure_ = std::make_shared<Failure>();
-  std::optional<Team> solo_;  // for inline launches; made with the first launch
   std::function<void()> announce_;
 };
 

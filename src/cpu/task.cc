@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "base/exceptions.h"
+
 namespace foothill::cpu {
 namespace {
 
@@ -25,64 +27,73 @@ bool Overlaps(const CopyBytes& copy) {
   return std::max(to, from) - std::min(to, from) < copy.count;
 }
 
+// Runs or skips a launch, a copy or a fill.
+template <class Work, class Body>
+void RunWork(const Task& task, const Work& work, const char* what, const Body& body) {
+  FailureLog& failures = *task.failures;
+  if (failures.Spoils(task.position) && NoteOutputs(work, failures) && task.stops) return;
+  try {
+    const Status status = body();
+    if (status.ok()) return;
+    failures.Add(task.position, what, status.code(), status.message().c_str());
+  } catch (...) {
+    const CaughtException caught = DescribeCurrentException();
+    failures.Add(task.position, what, caught.code, caught.message);
+  }
+  NoteOutputs(work, failures);
+}
+
 }  // namespace
 
-void Failure::Set(const char* name, const BadIndex& bad_index) noexcept {
-  const std::lock_guard lock(mutex_);
-  if (name_ != nullptr) return;
-  name_ = name;
-  bad_index_ = bad_index;
-}
-
-Status Failure::Take() {
-  if (name_ == nullptr) return {};
-  const std::lock_guard lock(mutex_);
-  const char* name = name_.exchange(nullptr);
-  if (name == nullptr) return {};
-  return Error(ACL_ERROR_RT_AICORE_EXCEPTION, name, " failed on the stream: ", bad_index_.argument,
-               " holds ", bad_index_.index, "; expected an index in the range 0..",
-               bad_index_.length - 1);
-}
-
 bool CanRun(const Task& task) {
-  const auto* await = std::get_if<AwaitStamp>(&task);
+  const auto* await = std::get_if<AwaitStamp>(&task.work);
   return await == nullptr || await->stamp->reached;
 }
 
 bool CanRunInline(const Task& task) {
-  if (const auto* run = std::get_if<RunKernels>(&task)) return IsSmall(run->launch);
-  if (const auto* copy = std::get_if<CopyBytes>(&task)) return copy->count <= kSmallBytes;
-  if (const auto* fill = std::get_if<FillBytes>(&task)) return fill->count <= kSmallBytes;
+  if (const auto* run = std::get_if<RunKernels>(&task.work)) return IsSmall(run->launch);
+  if (const auto* copy = std::get_if<CopyBytes>(&task.work)) return copy->count <= kSmallBytes;
+  if (const auto* fill = std::get_if<FillBytes>(&task.work)) return fill->count <= kSmallBytes;
   return CanRun(task);
 }
 
 int64_t WeightOf(const Task& task) {
   size_t owned = 0;
-  if (const auto* run = std::get_if<RunKernels>(&task)) {
+  if (const auto* run = std::get_if<RunKernels>(&task.work)) {
     owned = run->launch.temporary_bytes;
-  } else if (const auto* copy = std::get_if<CopyBytes>(&task); copy != nullptr && copy->snapshot) {
+  } else if (const auto* copy = std::get_if<CopyBytes>(&task.work);
+             copy != nullptr && copy->snapshot) {
     owned = copy->count;
   }
   return static_cast<int64_t>(1 + owned / kBytesPerWeight);
 }
 
 void Run(const Task& task, const Team* team) noexcept {
-  if (const auto* run = std::get_if<RunKernels>(&task)) {
-    const auto bad_index = Execute(run->launch, *run->kernels, *team);
-    if (bad_index) run->failure->Set(run->launch.plan->name, *bad_index);
-  } else if (const auto* copy = std::get_if<CopyBytes>(&task)) {
-    Share(copy->count, Overlaps(*copy) ? nullptr : team, [copy](size_t offset, size_t length) {
-      std::memmove(static_cast<std::byte*>(copy->to) + offset,
-                   static_cast<const std::byte*>(copy->from) + offset, length);
+  if (const auto* run = std::get_if<RunKernels>(&task.work)) {
+    RunWork(task, run->launch, run->launch.plan->name,
+            [&] { return Execute(run->launch, *run->kernels, *team); });
+  } else if (const auto* copy = std::get_if<CopyBytes>(&task.work)) {
+    RunWork(task, *copy, "a copy", [&] {
+      Share(copy->count, Overlaps(*copy) ? nullptr : team, [copy](size_t offset, size_t length) {
+        std::memmove(static_cast<std::byte*>(copy->to) + offset,
+                     static_cast<const std::byte*>(copy->from) + offset, length);
+      });
+      return Status();
     });
-  } else if (const auto* fill = std::get_if<FillBytes>(&task)) {
-    Share(fill->count, team, [fill](size_t offset, size_t length) {
-      std::memset(static_cast<std::byte*>(fill->to) + offset, fill->value, length);
+  } else if (const auto* fill = std::get_if<FillBytes>(&task.work)) {
+    RunWork(task, *fill, "a fill", [&] {
+      Share(fill->count, team, [fill](size_t offset, size_t length) {
+        std::memset(static_cast<std::byte*>(fill->to) + offset, fill->value, length);
+      });
+      return Status();
     });
-  } else if (const auto* set = std::get_if<SetStamp>(&task)) {
+  } else if (const auto* set = std::get_if<SetStamp>(&task.work)) {
     set->stamp->time = std::chrono::steady_clock::now();
+    set->stamp->met = task.failures->At(task.position);
     set->stamp->reached = true;
-  } else if (const auto* notify = std::get_if<Notify>(&task)) {
+  } else if (const auto* await = std::get_if<AwaitStamp>(&task.work)) {
+    task.failures->Inherit(task.position, await->stamp->met);
+  } else if (const auto* notify = std::get_if<Notify>(&task.work)) {
     notify->function();
   }
 }

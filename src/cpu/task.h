@@ -2,8 +2,8 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdint>
 #include <memory>
-#include <mutex>
 #include <variant>
 
 #include "cpu/execute.h"
@@ -15,27 +15,15 @@ namespace foothill::cpu {
 
 // Whether and when a queue came to a marker.
 struct Stamp {
-  std::chrono::steady_clock::time_point time;  // written before `reached`
+  // Both are written before `reached`.
+  std::chrono::steady_clock::time_point time;
+  Failures met;
   std::atomic<bool> reached{false};
-};
-
-// The first launch of a queue that failed since the last synchronisation.
-class Failure {
- public:
-  void Set(const char* name, const BadIndex& bad_index) noexcept;
-  Status Take();
-
- private:
-  std::mutex mutex_;
-  std::atomic<const char*> name_{nullptr};
-  BadIndex bad_index_{};
 };
 
 struct RunKernels {
   Launch launch;
   const Kernels* kernels = nullptr;
-  Memory temporary;
-  Failure* failure = nullptr;
 };
 
 struct SetStamp {
@@ -47,7 +35,14 @@ struct AwaitStamp {
 };
 
 // One entry of a queue.
-using Task = std::variant<AwaitStamp, SetStamp, RunKernels, CopyBytes, FillBytes, Notify>;
+struct Task {
+  using Work = std::variant<AwaitStamp, SetStamp, RunKernels, CopyBytes, FillBytes, Notify>;
+
+  Work work;
+  FailureLog* failures = nullptr;  // of the queue
+  uint64_t position = 0;
+  bool stops = false;  // whether it is skipped if a failure spoils it
+};
 
 // False while the task awaits a stamp.
 bool CanRun(const Task& task);
@@ -58,7 +53,8 @@ bool CanRunInline(const Task& task);
 // The memory that it holds while it is queued, in units of about an ordinary task.
 int64_t WeightOf(const Task& task);
 
-// Only RunKernels needs a team. Without one, the calling thread does all the work.
+// Only RunKernels needs a team. Without one, the calling thread does all the work. A failure goes
+// to the queue's log.
 void Run(const Task& task, const Team* team) noexcept;
 
 }  // namespace foothill::cpu

@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <exception>
 #include <new>
 
 #include "base/float_mode.h"
@@ -12,7 +13,8 @@ namespace foothill::cpu {
 int Team::DefaultSize() { return omp_get_max_threads(); }
 
 Team::Team(int size)
-    : size_(size),
+    : capacity_(size),
+      size_(size),
       scratch_(static_cast<std::byte*>(::operator new(size* kScratchBytes, kScratchAlignment))) {}
 
 void Team::Release::operator()(std::byte* memory) const {
@@ -25,12 +27,35 @@ void Team::SplitAmongThreads(int64_t count, int64_t grain,
   const auto start = [&](int64_t range) {
     return range * (count / ranges) + std::min(range, count % ranges);
   };
+  std::exception_ptr thrown;  // OpenMP ends the process if one leaves a parallel region
   // Always the whole team: libgomp ends the threads that a smaller region leaves out.
 #pragma omp parallel for schedule(static, 1) num_threads(size_)
   for (int64_t range = 0; range < ranges; ++range) {
     const DefaultFloatMode mode;
-    body(start(range), start(range + 1), scratch() + range * kScratchBytes);
+    try {
+      body(start(range), start(range + 1), scratch() + range * kScratchBytes);
+    } catch (...) {
+#pragma omp critical(foothill_thrown)
+      thrown = std::current_exception();
+    }
   }
+  if (thrown) std::rethrow_exception(thrown);
+}
+
+SoloTeams::Lease SoloTeams::Take() {
+  for (std::atomic<Team*>& slot : idle_) {
+    if (slot.load(std::memory_order_relaxed) == nullptr) continue;
+    if (Team* team = slot.exchange(nullptr)) return {team, {this}};
+  }
+  return {new Team(1), {this}};
+}
+
+void SoloTeams::GiveBack::operator()(Team* team) const {
+  for (std::atomic<Team*>& slot : owner->idle_) {
+    Team* none = nullptr;
+    if (slot.compare_exchange_strong(none, team)) return;
+  }
+  delete team;
 }
 
 }  // namespace foothill::cpu

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -21,13 +23,17 @@ class Team {
   explicit Team(int size);
 
   int size() const { return size_; }
+  // The size that it was made with.
+  int capacity() const { return capacity_; }
+  // From 1 to the capacity.
+  void set_size(int size) { size_ = size; }
 
   // The calling thread's scratch, between calls of Split.
   std::byte* scratch() const { return scratch_.get(); }
 
   // Calls body(begin, end, scratch) on ranges that together cover [0, count) once, on as many
   // threads as can each have `grain` items. The ranges depend on the team's size, so results must
-  // not depend on them.
+  // not depend on them. An exception of the body is thrown on when all ranges have ended.
   template <class Body>
   void Split(int64_t count, int64_t grain, const Body& body) const {
     if (size_ == 1 || count / 2 < grain) {
@@ -47,8 +53,28 @@ class Team {
   void SplitAmongThreads(int64_t count, int64_t grain,
                          const std::function<void(int64_t, int64_t, std::byte*)>& body) const;
 
+  int capacity_;
   int size_;
   std::unique_ptr<std::byte, Release> scratch_;
+};
+
+// Teams of one, for launches that run on their callers' threads. So scratch memory grows with the
+// number of threads that launch at the same moment, and not with the number of streams.
+class SoloTeams {
+ public:
+  struct GiveBack {
+    void operator()(Team* team) const;
+
+    SoloTeams* owner;
+  };
+  using Lease = std::unique_ptr<Team, GiveBack>;
+
+  // Throws std::bad_alloc.
+  Lease Take();
+
+ private:
+  // Like the engine, they last as long as the process.
+  std::array<std::atomic<Team*>, 256> idle_{};
 };
 
 }  // namespace foothill::cpu

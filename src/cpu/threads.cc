@@ -3,7 +3,11 @@
 #include <pthread.h>
 #include <sched.h>
 
+#include <cctype>
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <string_view>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -17,6 +21,20 @@ const cpu_set_t kFirstCores = []() noexcept {
   CPU_ZERO(&cores);
   sched_getaffinity(0, sizeof cores, &cores);
   return cores;
+}();
+
+// OpenMP reads these at the same moment too. Each is a number with the unit B, K, M or G, by
+// default K. The result is 0 for the system's default.
+const size_t kOpenMpStackBytes = []() noexcept -> size_t {
+  for (const char* name : {"OMP_STACKSIZE", "GOMP_STACKSIZE"}) {
+    const char* text = std::getenv(name);
+    size_t number = 0;
+    unsigned char letter = 'K';
+    if (text == nullptr || std::sscanf(text, "%zu %c", &number, &letter) < 1) continue;
+    const size_t unit = std::string_view("BKMG").find(static_cast<char>(std::toupper(letter)));
+    if (unit != std::string_view::npos) return number << (10 * unit);
+  }
+  return 0;
 }();
 
 // New threads inherit the mask.
@@ -42,16 +60,19 @@ class SignalsBlocked {
 void* StartChain(void* left) {
   int& count = *static_cast<int*>(left);
   if (count-- == 0) return nullptr;
-  if (pthread_t next{}; pthread_create(&next, nullptr, StartChain, left) == 0) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kOpenMpStackBytes);  // which ignores too small a size
+  if (pthread_t next{}; pthread_create(&next, &attributes, StartChain, left) == 0) {
     pthread_join(next, nullptr);
   }
+  pthread_attr_destroy(&attributes);
   return nullptr;
 }
 
 }  // namespace
 
 int CountAllowedThreads(int wanted) {
-  const SignalsBlocked blocked;
   int left = wanted;
   StartChain(&left);
   return wanted - left - 1;

@@ -4,8 +4,8 @@
 
 namespace foothill::cpu {
 
-// How many of `wanted` threads the system allows at once. OpenMP ends the process if it is refused
-// one, so this is asked first.
+// How many of `wanted` threads the system allows at once, with stacks of OpenMP's size. OpenMP ends
+// the process if it is refused one, so this is asked first.
 int CountAllowedThreads(int wanted);
 
 // Starts a thread that is never joined. Whoever calls, it and its own threads may use the cores

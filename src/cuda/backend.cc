@@ -59,7 +59,8 @@ class CudaBackend final : public Backend {
     return Check("cudaDeviceEnablePeerAccess", result);
   }
 
-  Status Allocate(int device, size_t bytes, Memory* memory) override {
+  Status Allocate(int device, size_t bytes, Memory* memory, size_t* slack) override {
+    *slack = 0;  // it would take memory here
     FOOTHILL_CUDA_TRY(cudaSetDevice, device);
     const auto allocate = [](void** address, size_t size) {
       return Check("cudaMalloc", cudaMalloc(address, size));
@@ -98,6 +99,16 @@ class CudaBackend final : public Backend {
                       cudaHostRegisterPortable | cudaHostRegisterMapped);
     *memory = Memory(static_cast<std::byte*>(address), Freer(device, cudaHostUnregister));
     return {};
+  }
+
+  // The addresses of a freed block go back to CUDA, which then no longer knows them.
+  bool Owns(const AddressRange& /*range*/) const override { return false; }
+
+  // If CUDA itself fails, the launch is left to report that.
+  bool CanBorrow(const void* address) const override {
+    cudaPointerAttributes attributes{};
+    return cudaPointerGetAttributes(&attributes, address) != cudaSuccess ||
+           attributes.type != cudaMemoryTypeUnregistered;
   }
 
   Status ReserveAddresses(size_t bytes, Memory* addresses) override {
@@ -160,6 +171,6 @@ Status OpenBackend(std::unique_ptr<Backend>* backend) {
 }  // namespace
 }  // namespace foothill::cuda
 
-void FoothillOpenCuda2(std::unique_ptr<foothill::Backend>* backend, foothill::Status* status) {
+void FoothillOpenCuda3(std::unique_ptr<foothill::Backend>* backend, foothill::Status* status) {
   *status = foothill::cuda::OpenBackend(backend);
 }

@@ -7,12 +7,12 @@
 
 // All that libfoothill_cuda.so exports. The number rises with every change to the types in plan/,
 // so that a library from another release is refused.
-extern "C" [[gnu::visibility("default")]] void FoothillOpenCuda2(
+extern "C" [[gnu::visibility("default")]] void FoothillOpenCuda3(
     std::unique_ptr<foothill::Backend>* backend, foothill::Status* status);
 
 namespace foothill::cuda {
 
-using Entry = decltype(&FoothillOpenCuda2);
-inline constexpr char kEntryName[] = "FoothillOpenCuda2";
+using Entry = decltype(&FoothillOpenCuda3);
+inline constexpr char kEntryName[] = "FoothillOpenCuda3";
 
 }  // namespace foothill::cuda

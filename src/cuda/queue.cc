@@ -18,10 +18,18 @@ constexpr size_t kMostKeptBytes = size_t{256} << 20;
 
 constexpr std::chrono::microseconds kPollInterval{50};
 
+// CUDA does not say which work a fault belongs to. A kernel fault ends all work on the GPU anyway.
+bool CollectFault(Gpu& gpu, FailureLog& log) {
+  const Status fault = gpu.TakeFailure();
+  if (!fault.ok()) log.Add(0, "work", fault.code(), fault.message().c_str());
+  return !fault.ok();
+}
+
 // A CUDA event that is recorded once. After a kernel fault it counts as reached.
 class EventMarker final : public Marker {
  public:
-  explicit EventMarker(Gpu& gpu) : gpu_(gpu) {}
+  EventMarker(Gpu& gpu, FailureLog& log)
+      : gpu_(gpu), log_(log.shared_from_this()), met_(log.At(log.NextPosition())) {}
   EventMarker(const EventMarker&) = delete;
   EventMarker& operator=(const EventMarker&) = delete;
   ~EventMarker() override {
@@ -48,7 +56,12 @@ class EventMarker final : public Marker {
     if (gpu_.Defer(gpu_.Enter())) gpu_.Defer(cudaEventSynchronize(event_));
   }
 
-  Status TakeFailure() const override { return gpu_.TakeFailure(); }
+  // Other failures than faults are known when the work is queued.
+  const Failures& known_failures() const { return met_; }
+
+  Failures failures() const override {
+    return CollectFault(gpu_, *log_) ? log_->At(log_->NextPosition()) : met_;
+  }
 
   Status MillisecondsSince(const Marker& start, float* milliseconds) const override {
     const auto& other = static_cast<const EventMarker&>(start);
@@ -64,6 +77,8 @@ class EventMarker final : public Marker {
 
  private:
   Gpu& gpu_;
+  std::shared_ptr<FailureLog> log_;
+  Failures met_;
   cudaEvent_t event_ = nullptr;
 };
 
@@ -98,8 +113,11 @@ class Queues::Member final : public Queue {
 
   Status Add(Launch&& launch) override {
     FOOTHILL_CUDA_TRY(gpu_.Enter);
-    return WithTemporary(launch.temporary_bytes, [&](void* temporary) {
-      launch.temporary = static_cast<std::byte*>(temporary);
+    if (Skips(launch)) return {};
+    const bool has_temporary = launch.temporary != nullptr;
+    std::list<Kept> kept(has_temporary ? 1 : 0);
+    Status status = WithTemporary(has_temporary ? 0 : launch.temporary_bytes, [&](void* temporary) {
+      if (!has_temporary) launch.temporary = Memory(Memory(), static_cast<std::byte*>(temporary));
       for (const Step& step : launch.plan->steps) {
         const Job job{launch, step, gpu_, stream_, scratch_};
         const auto run = [&]<class Kind>(const Kind& kind) {
@@ -110,10 +128,17 @@ class Queues::Member final : public Queue {
       }
       return Status();
     });
+    if (has_temporary) {
+      kept.front().memory = std::move(launch.temporary);
+      kept.front().bytes = launch.temporary_bytes;
+      Keep(kept);
+    }
+    return status;
   }
 
   Status Add(CopyBytes&& copy) override {
     FOOTHILL_CUDA_TRY(gpu_.Enter);
+    if (Skips(copy)) return {};
     std::list<Kept> kept(copy.snapshot ? 1 : 0);
     // CUDA's copies must not overlap.
     const auto copy_through = [&](void* stop) {
@@ -124,7 +149,7 @@ class Queues::Member final : public Queue {
     };
     FOOTHILL_TRY(WithTemporary(copy.MayOverlap() ? copy.Bytes() : 0, copy_through));
     if (!kept.empty()) {
-      kept.front().snapshot = std::move(copy.snapshot);
+      kept.front().memory = std::move(copy.snapshot);
       kept.front().bytes = copy.Bytes();
       Keep(kept);
     }
@@ -133,6 +158,7 @@ class Queues::Member final : public Queue {
 
   Status Add(const FillBytes& fill) override {
     FOOTHILL_CUDA_TRY(gpu_.Enter);
+    if (Skips(fill)) return {};
     FOOTHILL_CUDA_TRY(cudaMemsetAsync, fill.to, fill.value, fill.count, stream_);
     return {};
   }
@@ -153,7 +179,7 @@ class Queues::Member final : public Queue {
   }
 
   Status Record(std::shared_ptr<const Marker>* marker) override {
-    auto made = std::make_shared<EventMarker>(gpu_);
+    auto made = std::make_shared<EventMarker>(gpu_, failures());
     FOOTHILL_TRY(Check("cudaEventRecord", made->Record(stream_)));
     *marker = std::move(made);
     return {};
@@ -161,8 +187,9 @@ class Queues::Member final : public Queue {
 
   Status Await(const std::shared_ptr<const Marker>& marker) override {
     FOOTHILL_CUDA_TRY(gpu_.Enter);
-    FOOTHILL_CUDA_TRY(cudaStreamWaitEvent, stream_,
-                      static_cast<const EventMarker&>(*marker).event(), 0);
+    const auto& awaited = static_cast<const EventMarker&>(*marker);
+    FOOTHILL_CUDA_TRY(cudaStreamWaitEvent, stream_, awaited.event(), 0);
+    failures().Inherit(failures().NextPosition(), awaited.known_failures());
     return {};
   }
 
@@ -200,20 +227,26 @@ class Queues::Member final : public Queue {
   }
 
   // CUDA repeats a kernel fault to every later call, so asking again shows it to each thread.
-  Status TakeFailure() override {
+  void CollectFailures() override {
     Idle();
-    return gpu_.TakeFailure();
+    CollectFault(gpu_, failures());
   }
 
  private:
   // What queued work owns. Destroying it may free memory, which CUDA forbids in a callback and
   // which may wait for the whole GPU, so that is left to a thread that waits anyway.
   struct Kept {
-    Memory snapshot;
+    Memory memory;
     size_t bytes = 0;
     std::function<void()> function;
     std::atomic<bool> call_pending{false};
   };
+
+  template <class Work>
+  bool Skips(const Work& work) {
+    FailureLog& log = failures();
+    return log.Spoils(log.NextPosition()) && NoteOutputs(work, log) && log.stops();
+  }
 
   // Takes only the rows' length and number from `size`.
   Status CopyRows(const CopyBytes& size, void* to, size_t to_pitch, const void* from,
@@ -250,7 +283,7 @@ class Queues::Member final : public Queue {
       return true;
     }
     if (Idle()) return true;
-    EventMarker end(gpu_);
+    EventMarker end(gpu_, failures());
     if (!gpu_.Defer(end.Record(stream_))) return Wait({});
     while (!end.Reached()) {
       if (std::chrono::steady_clock::now() >= *deadline) return false;

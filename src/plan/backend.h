@@ -10,7 +10,9 @@
 #include <mutex>
 #include <optional>
 
+#include "base/address_range.h"
 #include "base/status.h"
+#include "plan/failure.h"
 #include "plan/launch.h"
 #include "plan/step.h"
 
@@ -75,6 +77,50 @@ struct FillBytes {
   size_t count = 0;
 };
 
+// Each calls visit(range, writes) for the program's memory that the work uses.
+template <class Visit>
+void ForEachRange(const Launch& launch, const Visit& visit) {
+  const Plan& plan = *launch.plan;
+  for (const Step& step : plan.steps) {
+    for (const bool writes : {false, true}) {
+      for (const View& view : writes ? step.outputs : step.inputs) {
+        if (!plan.TouchesArgument(view)) continue;
+        visit(AddressRange::Of(launch.addresses[view.slot], view), writes);
+      }
+    }
+  }
+  if (plan.workspace_bytes > 0) {
+    visit(AddressRange::Of(launch.workspace, plan.workspace_bytes), true);
+  }
+}
+
+template <class Visit>
+void ForEachRange(const CopyBytes& copy, const Visit& visit) {
+  if (copy.from != copy.snapshot.get()) {
+    visit(AddressRange::Of(copy.from, copy.Span(copy.from_pitch)), false);
+  }
+  if (copy.to != copy.snapshot.get()) {
+    visit(AddressRange::Of(copy.to, copy.Span(copy.to_pitch)), true);
+  }
+}
+
+template <class Visit>
+void ForEachRange(const FillBytes& fill, const Visit& visit) {
+  visit(AddressRange::Of(fill.to, fill.count), true);
+}
+
+// Notes that failed or spoiled work leaves no sound result. False if it writes none of the
+// program's memory, as an observer's copy does not.
+template <class Work>
+bool NoteOutputs(const Work& work, FailureLog& failures) {
+  bool any = false;
+  ForEachRange(work, [&](const AddressRange& range, bool writes) {
+    if (writes) failures.AddOutput(range);
+    any |= writes;
+  });
+  return any;
+}
+
 // Calls `function` once the work before it has finished, then destroys it. The call may come from
 // any thread, and must not throw, wait for work or use the back end. The destructor may free
 // Memory.
@@ -92,17 +138,20 @@ class Marker {
   virtual bool Reached() const = 0;
   // Does not throw.
   virtual void Wait() const = 0;
-  // As that of its queue.
-  virtual Status TakeFailure() const = 0;
+  // What the work before it has met, once it has been reached.
+  virtual Failures failures() const = 0;
   // Both markers have been reached.
   virtual Status MillisecondsSince(const Marker& start, float* milliseconds) const = 0;
 };
 
 // Runs work in order. Nothing in a queue waits for the host, so every queue drains by itself.
-// Destroying one waits for that.
+// Destroying one waits for that. A queue records the failures of its work in its log, passes them
+// on through markers, and skips launches, copies and fills if the log says so.
 class Queue {
  public:
   virtual ~Queue() = default;
+
+  FailureLog& failures() const { return *failures_; }
 
   // One thread at a time calls these. They wait for no other work, but may finish small work at
   // once.
@@ -122,8 +171,11 @@ class Queue {
   // Waits for the work added so far. False if the deadline came first.
   virtual bool Drain(const Deadline& deadline) = 0;
 
-  // A failure of work that has run, such as a kernel fault.
-  virtual Status TakeFailure() = 0;
+  // Adds to the log what a device tells only when it is asked.
+  virtual void CollectFailures() {}
+
+ private:
+  const std::shared_ptr<FailureLog> failures_ = std::make_shared<FailureLog>();
 };
 
 // Devices are numbered as the machine has them. Until the first allocation or queue, a back end
@@ -139,13 +191,19 @@ class Backend {
   // Repeats succeed, as does a device that is its own peer.
   virtual Status EnablePeerAccess(int device, int peer) = 0;
 
-  // Too large a request is ACL_ERROR_RT_MEMORY_ALLOCATION.
-  virtual Status Allocate(int device, size_t bytes, Memory* memory) = 0;
+  // Too large a request is ACL_ERROR_RT_MEMORY_ALLOCATION. The `*slack` bytes behind the block can
+  // be used too, and belong to no other.
+  virtual Status Allocate(int device, size_t bytes, Memory* memory, size_t* slack) = 0;
   // Host memory that queues can copy to and from.
   virtual Status AllocateHost(size_t bytes, Memory* memory) = 0;
   virtual Status GetMemoryInfo(int device, size_t* free, size_t* total) const = 0;
   // Lets queues and kernels use the program's memory, at its own address, while `memory` is owned.
   virtual Status RegisterHost(void* address, size_t bytes, Memory* memory) = 0;
+
+  // Whether any of the addresses is set aside for blocks and reservations, live or freed.
+  virtual bool Owns(const AddressRange& range) const = 0;
+  // Whether kernels can use memory that the program has from elsewhere.
+  virtual bool CanBorrow(const void* address) const = 0;
 
   // Sizes are multiples of kGranuleBytes, and so is the address of a reservation.
   virtual Status ReserveAddresses(size_t bytes, Memory* addresses) = 0;

@@ -16,14 +16,14 @@ struct Launch {
   std::vector<std::byte*> addresses;  // by slot
   std::byte* workspace = nullptr;     // plan->workspace_bytes long, of any alignment
 
-  // If this is above 0, the back end points `temporary` at that much device memory, aligned
-  // to 16 bytes or more, for as long as the launch runs.
+  // If this is above 0 and `temporary` is null, the back end points that at so much device memory,
+  // aligned to 16 bytes or more, for as long as the launch runs.
   uint64_t temporary_bytes = 0;
-  std::byte* temporary = nullptr;
+  std::shared_ptr<std::byte> temporary = nullptr;
 
   // Where the view's element (0, ..., 0) is.
   std::byte* Address(const View& view) const {
-    std::byte* base = view.slot < 0 ? temporary : addresses[view.slot];
+    std::byte* base = view.slot < 0 ? temporary.get() : addresses[view.slot];
     return base + view.offset * SizeOf(view.dtype);
   }
 };

@@ -20,6 +20,14 @@ struct TensorLayout {
   uint64_t storage_rank = 0;
 };
 
+// What a launch checks of a tensor's memory, beyond that the tensor lies within its allocation.
+enum class Usage : uint8_t {
+  kPlain,
+  kMayOverrun,  // ggml allocates too little for it, so it may reach into the allocation's slack
+  kConvert,     // aclnnTransMatmulWeight converts it
+  kConverted,   // it must hold a result of that operator
+};
+
 enum class Access { kRead, kWrite, kReadWrite };
 
 // A parameter of an operator that is a tensor or a list of them, with the caller's argument. Each

@@ -1,17 +1,20 @@
 #include "runtime/backlog.h"
 
-#include <pthread.h>
-
+#include <algorithm>
+#include <chrono>
 #include <condition_variable>
-#include <exception>
 #include <mutex>
 #include <utility>
 #include <vector>
 
+#include "base/exceptions.h"
 #include "runtime/immortal.h"
 
 namespace foothill {
 namespace {
+
+// No notice comes when a thread ends, so a wait looks again this often for whether it can end.
+constexpr std::chrono::milliseconds kRecheckInterval{50};
 
 struct Stalls {
   std::mutex mutex;
@@ -24,6 +27,12 @@ Stalls& Shared() { return Immortal<Stalls>(); }
 bool CanIssue(const Command& command) {
   const auto* wait = std::get_if<Wait>(&command);
   return wait == nullptr || wait->gate->open;
+}
+
+// For a gate that has been passed. The queue's earlier work must not be taken for later.
+void InheritFailures(Queue& queue, const Gate& gate) {
+  queue.Drain({});
+  queue.failures().Inherit(queue.failures().NextPosition(), gate.failures());
 }
 
 struct Issuer {
@@ -46,7 +55,9 @@ struct Issuer {
   }
 
   Status operator()(Wait& wait) const {
-    return wait.gate->marker ? queue.Await(wait.gate->marker) : Status();
+    if (wait.gate->marker) return queue.Await(wait.gate->marker);
+    if (!wait.gate->unmarked_failures.empty()) InheritFailures(queue, *wait.gate);
+    return {};
   }
 };
 
@@ -73,34 +84,34 @@ Status Backlog::WaitUntilIssued(const Deadline& deadline, bool* issued) {
   if (!stalled_) return {};
   std::unique_lock lock(Shared().mutex);
   const uint64_t target = released_ + held_.size();
-  Status status;
-  *issued = WaitUntil(Shared().changed, lock, deadline, [&] {
-    if (released_ >= target) return true;
-    if (!deadline) status = CheckCanOpen("stream", FrontGate());
-    return !status.ok();
-  });
-  return status;
+  const auto all_issued = [&] { return released_ >= target; };
+  if (deadline) {
+    *issued = WaitUntil(Shared().changed, lock, deadline, all_issued);
+    return {};
+  }
+  while (!all_issued()) {
+    FOOTHILL_TRY(CheckCanOpen("stream", FrontGate()));
+    Shared().changed.wait_for(lock, kRecheckInterval);
+  }
+  return {};
 }
 
-Status Backlog::TakeFailure() {
-  if (failure_ == ACL_SUCCESS) return {};
-  return {failure_.exchange(ACL_SUCCESS),
-          "work that was submitted while the stream was stalled could not be queued afterwards"};
-}
-
-void Backlog::Drop() {
+void Backlog::Drop(std::span<Backlog* const> backlogs) {
   std::list<Command> dropped;
   {
     const std::lock_guard lock(Shared().mutex);
-    if (!stalled_) return;
-    dropped.swap(held_);
-    released_ += dropped.size();
+    for (Backlog* backlog : backlogs) {
+      backlog->released_ += backlog->held_.size();
+      dropped.splice(dropped.end(), backlog->held_);
+    }
+    if (dropped.empty()) return;
     for (Command& command : dropped) {
       if (auto* record = std::get_if<Record>(&command)) record->gate->open = true;
     }
     AdvanceLocked();
   }
-  queue_.Drain({});  // what is dropped may keep memory that the queued work uses
+  // What is dropped may keep memory that the queued work uses.
+  for (Backlog* backlog : backlogs) backlog->queue_.Drain({});
 }
 
 void Backlog::Open(Gate& gate) {
@@ -118,7 +129,7 @@ Status Backlog::WaitUntilOpen(const Gate& gate) {
   std::unique_lock lock(Shared().mutex);
   while (!gate.open) {
     FOOTHILL_TRY(CheckCanOpen("event", gate));
-    Shared().changed.wait(lock);
+    Shared().changed.wait_for(lock, kRecheckInterval);
   }
   return {};
 }
@@ -126,6 +137,29 @@ Status Backlog::WaitUntilOpen(const Gate& gate) {
 void Backlog::Keep(const Memory& memory) {
   const std::lock_guard lock(Shared().mutex);
   for (Backlog* backlog : Shared().backlogs) backlog->held_.emplace_back(Notify{[memory] {}});
+}
+
+template <class Test>
+bool Backlog::AnyHeld(const Test& test) {
+  const std::lock_guard lock(Shared().mutex);
+  return std::any_of(Shared().backlogs.begin(), Shared().backlogs.end(), [&](Backlog* backlog) {
+    return std::any_of(backlog->held_.begin(), backlog->held_.end(), test);
+  });
+}
+
+bool Backlog::Awaits(const Gate& gate) {
+  return AnyHeld([&](const Command& command) {
+    const auto* wait = std::get_if<Wait>(&command);
+    return wait != nullptr && wait->gate.get() == &gate;
+  });
+}
+
+bool Backlog::Uses(const AddressRange& range) {
+  return AnyHeld([&](const Command& command) {
+    bool uses = false;
+    ForEachRangeOf(command, [&](const AddressRange& used, bool) { uses |= used.Overlaps(range); });
+    return uses;
+  });
 }
 
 void Backlog::AdvanceLocked() {
@@ -147,7 +181,12 @@ Status Backlog::CheckCanOpen(const char* name, const Gate& awaited) {
   const Gate* gate = &awaited;
   for (size_t links = 0; links <= Shared().backlogs.size(); ++links) {
     if (gate->open) return {};
-    if (gate->thread == pthread_self()) {
+    if (gate->thread && gate->thread->Ended()) {
+      return Error(ACL_ERROR_RT_STREAM_NOT_COMPLETE, name,
+                   " waits for a blocking callback whose thread has ended, so the wait would never "
+                   "end; expected the subscribed thread to live until aclrtUnSubscribeReport");
+    }
+    if (gate->thread && gate->thread->IsCaller()) {
       return Error(
           ACL_ERROR_RT_STREAM_NOT_COMPLETE, name,
           " waits for a blocking callback that only this thread can run, so the wait would "
@@ -165,25 +204,31 @@ const Gate& Backlog::FrontGate() const { return *std::get<Wait>(held_.front()).g
 
 Status Backlog::Issue(Command& command) { return std::visit(Issuer{queue_}, command); }
 
-// Its submitter has long returned, so a failure is kept for the next synchronisation. Work is then
-// lost, but whatever orders or wakes others is done by hand, so that nobody hangs.
+// Its submitter has long returned, so a failure goes to the queue's log. Work is then lost, but
+// whatever orders or wakes others is done by hand, so that nobody hangs.
 void Backlog::IssueHeld(Command& command) noexcept {
-  aclError code = ACL_ERROR_RT_MEMORY_ALLOCATION;
+  FailureLog& failures = queue_.failures();
+  const auto fail = [&](aclError code, const char* message) {
+    queue_.Drain({});  // so that only later work is spoiled
+    failures.Add(failures.NextPosition(), "work that was held during a stall", code, message);
+    failures.AddOutput({0, UINTPTR_MAX});
+  };
   try {
-    code = Issue(command).code();
-  } catch (const std::exception&) {
-    // Memory or a thread was not to be had.
+    const Status status = Issue(command);
+    if (status.ok()) return;
+    fail(status.code(), status.message().c_str());
+  } catch (...) {
+    const CaughtException caught = DescribeCurrentException();
+    fail(caught.code, caught.message);
   }
-  if (code == ACL_SUCCESS) return;
-  aclError none = ACL_SUCCESS;
-  failure_.compare_exchange_strong(none, code);
-  queue_.Drain({});
   if (auto* record = std::get_if<Record>(&command)) {
+    record->gate->unmarked_failures = failures.At(failures.NextPosition());
     record->gate->open = true;
   } else if (auto* notify = std::get_if<Notify>(&command)) {
     notify->function();
   } else if (auto* wait = std::get_if<Wait>(&command)) {
     wait->gate->marker->Wait();
+    InheritFailures(queue_, *wait->gate);
   }
 }
 

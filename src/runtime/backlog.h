@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <list>
+#include <span>
 
 #include "base/status.h"
 #include "plan/backend.h"
@@ -18,7 +20,7 @@ namespace foothill {
 class Backlog {
  public:
   explicit Backlog(Queue& queue);
-  ~Backlog() { Drop(); }
+  ~Backlog() { Drop(std::array{this}); }
 
   bool stalled() const { return stalled_; }
 
@@ -29,11 +31,9 @@ class Backlog {
   // first. Without a deadline, a wait that cannot end is refused.
   Status WaitUntilIssued(const Deadline& deadline, bool* issued);
 
-  // The first failure of a held command since the last call.
-  Status TakeFailure();
-
-  // Discards the held commands, and lets those who wait for their records go on.
-  void Drop();
+  // Discards the held commands, and lets those who wait for their records go on. All go in one
+  // step, so that none of them releases another.
+  static void Drop(std::span<Backlog* const> backlogs);
 
   // Opens a gate that has no marker, and issues what waited for it.
   static void Open(Gate& gate);
@@ -47,7 +47,13 @@ class Backlog {
   // Keeps the memory until every command that is held now has finished.
   static void Keep(const Memory& memory);
 
+  // Whether a held command waits for the gate, or uses one of the addresses.
+  static bool Awaits(const Gate& gate);
+  static bool Uses(const AddressRange& range);
+
  private:
+  template <class Test>
+  static bool AnyHeld(const Test& test);
   static void AdvanceLocked();
   static Status CheckCanOpen(const char* name, const Gate& awaited);
 
@@ -58,7 +64,6 @@ class Backlog {
 
   Queue& queue_;
   std::atomic<bool> stalled_{false};
-  std::atomic<aclError> failure_{ACL_SUCCESS};
 
   // The shared lock guards the rest. Whenever it is free, `held_` is empty or starts with a Wait.
   std::list<Command> held_;

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 #include "runtime/backlog.h"
@@ -10,6 +11,9 @@
 
 namespace foothill {
 namespace {
+
+// How long an unsubscription waits for the subscribed thread to start its next callback.
+constexpr std::chrono::seconds kPatience{1};
 
 // Lets the stream go on however the callback ends.
 struct CallbackEnd {
@@ -25,22 +29,45 @@ struct CallbackEnd {
 
 Status Callbacks::Subscribe(uint64_t thread, const Stream& stream) {
   const std::lock_guard lock(mutex_);
-  const auto [entry, added] = threads_.emplace(stream.id(), thread);
+  const auto [entry, added] = threads_.try_emplace(stream.id(), thread);
   if (added) return {};
   return Error(ACL_ERROR_RT_STREAM_SUBSCRIBE, "stream is already subscribed by thread ",
-               entry->second, "; expected aclrtUnSubscribeReport first");
+               entry->second.id(), "; expected aclrtUnSubscribeReport first");
 }
 
-Status Callbacks::Unsubscribe(uint64_t thread, const Stream& stream) {
-  uint64_t subscriber = 0;
+Status Callbacks::Unsubscribe(uint64_t thread, Stream& stream) {
+  std::optional<HostThread> subscriber;
   FOOTHILL_TRY(GetThread(stream.id(), &subscriber));
-  if (thread != subscriber) {
-    return Error(ACL_ERROR_RT_THREAD_SUBSCRIBE, "threadId is ", thread, "; expected ", subscriber,
-                 ", which subscribed to the stream");
+  if (thread != subscriber->id()) {
+    return Error(ACL_ERROR_RT_THREAD_SUBSCRIBE, "threadId is ", thread, "; expected ",
+                 subscriber->id(), ", which subscribed to the stream");
   }
-  Forget(stream);
+  const auto count = [&] {
+    return std::count_if(calls_.begin(), calls_.end(),
+                         [&](const auto& call) { return call->stream == stream.id(); });
+  };
+  std::unique_lock lock(mutex_);
+  auto left = count();
+  // A synchronisation does not wait for non-blocking callbacks, so their thread gets time here.
+  while (left > 0 && !subscriber->IsCaller() && !subscriber->Ended()) {
+    lock.unlock();
+    stream.Drain();
+    lock.lock();
+    if (!changed_.wait_for(lock, kPatience, [&] { return count() < left; })) break;
+    left = count();
+  }
+  if (left > 0 && !subscriber->Ended()) {
+    return Error(ACL_ERROR_RT_STREAM_NOT_COMPLETE, "stream has ", left,
+                 " callback(s) that have not run; expected aclrtProcessReport to run them first");
+  }
+  threads_.erase(stream.id());
+  changed_.notify_all();
+  lock.unlock();
+  if (left == 0) return {};
   Cancel(stream);
-  return {};
+  return Error(
+      ACL_ERROR_RT_STREAM_NOT_COMPLETE, "the subscription has ended, but ", left,
+      " callback(s) never ran, since their thread had ended; expected it to run them first");
 }
 
 void Callbacks::Forget(const Stream& stream) {
@@ -49,13 +76,21 @@ void Callbacks::Forget(const Stream& stream) {
   changed_.notify_all();
 }
 
-void Callbacks::Cancel(int32_t stream) {
+void Callbacks::Cancel(const Stream& stream) {
+  CancelIf([&](const Call& call) { return call.stream == stream.id(); });
+}
+
+void Callbacks::CancelHeld(const Stream& stream) {
+  CancelIf([&](const Call& call) { return call.target == stream.id() && !call.due; });
+}
+
+void Callbacks::CancelIf(const std::function<bool(const Call&)>& test) {
   Calls cancelled;
   {
     const std::lock_guard lock(mutex_);
     for (auto call = calls_.begin(); call != calls_.end();) {
       const auto current = call++;
-      if ((*current)->stream == stream) cancelled.splice(cancelled.end(), calls_, current);
+      if (test(**current)) cancelled.splice(cancelled.end(), calls_, current);
     }
     changed_.notify_all();
   }
@@ -65,23 +100,31 @@ void Callbacks::Cancel(int32_t stream) {
 }
 
 Status Callbacks::Submit(aclrtCallback function, void* data, bool blocking, Stream& stream) {
-  return Submit({function, data, stream.id(), 0, nullptr, nullptr}, blocking, stream);
+  return Submit({function, data, stream.id(), 0, 0, nullptr, nullptr}, blocking, stream);
 }
 
 Status Callbacks::Submit(const Call& model, bool blocking, Stream& stream) {
-  const auto call = std::make_shared<Call>(model);
-  FOOTHILL_TRY(GetThread(call->stream, &call->thread));
+  std::optional<HostThread> thread;
+  FOOTHILL_TRY(GetThread(model.stream, &thread));
   if (const std::shared_ptr<Graph> graph = stream.Capture()) {
-    return graph->Add(
-        [this, model, blocking](Stream& target) { return Submit(model, blocking, target); });
+    const auto check = [this, id = model.stream] {
+      std::optional<HostThread> unused;
+      return GetThread(id, &unused);
+    };
+    return graph->Add({check, [this, model, blocking](Stream& target) {
+                         return Submit(model, blocking, target);
+                       }});
   }
+  const auto call = std::make_shared<Call>(model);
+  call->target = stream.id();
+  call->thread = thread->id();
   if (Observed()) {
     call->place = std::make_shared<Gate>();
     FOOTHILL_TRY(stream.Submit(Record{call->place}));
   }
   if (blocking) {
     call->returned = std::make_shared<Gate>();
-    call->returned->thread = call->thread;
+    call->returned->thread = thread;
   }
   // The call is listed last, when nothing can fail, so that a refused one never runs.
   Calls entry = {call};
@@ -93,12 +136,16 @@ Status Callbacks::Submit(const Call& model, bool blocking, Stream& stream) {
   FOOTHILL_TRY(stream.Submit(Notify{make_due}, {&stream}, call->returned));
 
   std::unique_lock lock(mutex_);
-  calls_.splice(calls_.end(), entry);
-  changed_.notify_all();
-  const bool unsubscribed_meanwhile = !threads_.contains(call->stream);
+  if (threads_.contains(call->stream)) {
+    calls_.splice(calls_.end(), entry);
+    changed_.notify_all();
+    return {};
+  }
   lock.unlock();
-  if (unsubscribed_meanwhile) Cancel(call->stream);
-  return {};
+  if (call->returned) Backlog::Open(*call->returned);
+  return {ACL_ERROR_RT_STREAM_NO_CB_REG,
+          "another thread has just ended the stream's subscription; expected this call before "
+          "aclrtUnSubscribeReport"};
 }
 
 Status Callbacks::RunNext(const Deadline& deadline) {
@@ -119,6 +166,7 @@ Status Callbacks::RunNext(const Deadline& deadline) {
   }
   const std::shared_ptr<Call> call = std::move(*next);
   calls_.erase(next);
+  changed_.notify_all();
   lock.unlock();
 
   if (call->place) Observe(&Observer::CallbackStarts, *call->place, call->returned.get());
@@ -127,7 +175,7 @@ Status Callbacks::RunNext(const Deadline& deadline) {
   return {};
 }
 
-Status Callbacks::GetThread(int32_t stream, uint64_t* thread) {
+Status Callbacks::GetThread(int32_t stream, std::optional<HostThread>* thread) {
   const std::lock_guard lock(mutex_);
   const auto entry = threads_.find(stream);
   if (entry == threads_.end()) {
@@ -140,7 +188,7 @@ Status Callbacks::GetThread(int32_t stream, uint64_t* thread) {
 
 bool Callbacks::Serves(uint64_t thread) const {
   return std::any_of(threads_.begin(), threads_.end(),
-                     [&](const auto& entry) { return entry.second == thread; });
+                     [&](const auto& entry) { return entry.second.id() == thread; });
 }
 
 }  // namespace foothill

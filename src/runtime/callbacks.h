@@ -2,10 +2,12 @@
 
 #include <condition_variable>
 #include <cstdint>
+#include <functional>
 #include <list>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "acl/acl_rt.h"
 #include "base/status.h"
@@ -19,12 +21,15 @@ namespace foothill {
 class Callbacks {
  public:
   Status Subscribe(uint64_t thread, const Stream& stream);
-  // Also cancels the stream's callbacks.
-  Status Unsubscribe(uint64_t thread, const Stream& stream);
+  // Refused while the stream has callbacks that its thread does not come to run. If that thread has
+  // ended, they are dropped and the subscription ends despite the error.
+  Status Unsubscribe(uint64_t thread, Stream& stream);
   // Ends the stream's subscription, if any. Callbacks that are due can still run.
   void Forget(const Stream& stream);
   // Drops the stream's callbacks. The blocking ones no longer stall it.
-  void Cancel(const Stream& stream) { Cancel(stream.id()); }
+  void Cancel(const Stream& stream);
+  // Drops only those that were held on the stream, after its held work was dropped.
+  void CancelHeld(const Stream& stream);
 
   Status Submit(aclrtCallback function, void* data, bool blocking, Stream& stream);
 
@@ -35,7 +40,8 @@ class Callbacks {
   struct Call {
     aclrtCallback function = nullptr;
     void* data = nullptr;
-    int32_t stream = 0;
+    int32_t stream = 0;  // whose subscription it uses
+    int32_t target = 0;  // the stream that it was submitted to, which in a replay may be another
     uint64_t thread = 0;
     std::shared_ptr<Gate> returned;  // null unless the call blocks its stream
     std::shared_ptr<Gate> place;     // in the stream; null unless anything observes
@@ -43,17 +49,16 @@ class Callbacks {
   };
   using Calls = std::list<std::shared_ptr<Call>>;
 
-  // The call runs on the thread of `call.stream`, which in a replay need not be `stream`.
   Status Submit(const Call& model, bool blocking, Stream& stream);
-  void Cancel(int32_t stream);
-  Status GetThread(int32_t stream, uint64_t* thread);
+  void CancelIf(const std::function<bool(const Call&)>& test);
+  Status GetThread(int32_t stream, std::optional<HostThread>* thread);
   bool Serves(uint64_t thread) const;
 
   // Queues take this lock to say that a call is due, so no stream may be used while it is held.
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::map<int32_t, uint64_t> threads_;  // by stream id
-  Calls calls_;                          // oldest first
+  std::map<int32_t, HostThread> threads_;  // by stream id
+  Calls calls_;                            // oldest first
 };
 
 }  // namespace foothill

@@ -10,6 +10,7 @@
 
 #include "plan/backend.h"
 #include "plan/launch.h"
+#include "runtime/host_thread.h"
 #include "runtime/observer.h"
 
 namespace foothill {
@@ -26,9 +27,10 @@ struct Gate {
   std::atomic<bool> open{false};
   // Set before the gate opens. Null if there is nothing left to wait for by then.
   std::shared_ptr<const Marker> marker;
+  Failures unmarked_failures;  // in place of those of a marker that could not be made
 
   // Who is to open it, if that is known. This is how a wait that cannot end is found.
-  std::optional<uint64_t> thread;
+  std::optional<HostThread> thread;
   const Backlog* holder = nullptr;
 
   // A gate that was recorded into a graph is open from the start, and orders nothing outside it.
@@ -38,6 +40,8 @@ struct Gate {
   mutable std::shared_ptr<observe::Moment> moment;  // the checker's, under its lock
 
   bool Passed() const { return open && (!marker || marker->Reached()); }
+  // Once it has been passed.
+  Failures failures() const { return marker ? marker->failures() : unmarked_failures; }
 };
 
 // Opens the gate, with a marker of this place.
@@ -57,6 +61,14 @@ struct Remark {
 
 // What enters a stream. A callback is a Notify, followed by a Wait if it blocks.
 using Command = std::variant<Launch, CopyBytes, FillBytes, Notify, Record, Wait, Remark>;
+
+// Calls visit(range, writes) for the program's memory that the command uses.
+template <class Visit>
+void ForEachRangeOf(const Command& command, const Visit& visit) {
+  if (const auto* launch = std::get_if<Launch>(&command)) ForEachRange(*launch, visit);
+  if (const auto* copy = std::get_if<CopyBytes>(&command)) ForEachRange(*copy, visit);
+  if (const auto* fill = std::get_if<FillBytes>(&command)) ForEachRange(*fill, visit);
+}
 
 // Where the program put a command.
 struct Origin {

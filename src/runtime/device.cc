@@ -16,6 +16,20 @@ Status Device::CreateStream(std::shared_ptr<Stream>* stream) {
   return MakeStream(default_stream_.get(), stream);
 }
 
+std::vector<std::shared_ptr<Stream>> Device::Streams() const {
+  std::vector<std::shared_ptr<Stream>> streams = Handles<Stream>::All();
+  std::erase_if(streams, [this](const auto& stream) { return stream->device() != id_; });
+  streams.insert(streams.begin(), default_stream_);
+  return streams;
+}
+
+// Clients reset more often than they set.
+bool Device::EndUse() {
+  int64_t before = uses_;
+  while (before > 0 && !uses_.compare_exchange_weak(before, before - 1)) continue;
+  return before <= 1;
+}
+
 Status Device::Charge(size_t bytes, std::shared_ptr<void>* charge) {
   if (!memory_cap_) return {};
   size_t before = charged_;
@@ -30,13 +44,26 @@ Status Device::Charge(size_t bytes, std::shared_ptr<void>* charge) {
   return {};
 }
 
-Status Device::Allocate(size_t bytes, Memory* memory) {
+Status Device::Allocate(const ReleasedBlocks& released, Allocation& block) {
   std::pair<std::shared_ptr<void>, Memory> owned;
-  FOOTHILL_TRY(Charge(bytes, &owned.first));
-  FOOTHILL_TRY(backend_.Allocate(ordinal_, bytes, &owned.second));
-  *memory = owned.first ? Memory(std::make_shared<decltype(owned)>(owned), owned.second.get())
-                        : owned.second;
+  FOOTHILL_TRY(Charge(block.bytes, &owned.first));
+  size_t lead = 0;
+  for (size_t room = 0;; room = std::max(lead, 2 * room)) {
+    owned.second = nullptr;
+    FOOTHILL_TRY(backend_.Allocate(ordinal_, block.bytes + room, &owned.second, &block.slack));
+    lead = 0;
+    while (released.Has(owned.second.get() + lead)) lead += kMemoryAlignment;
+    if (lead <= room) break;
+  }
+  std::byte* start = owned.second.get() + lead;
+  block.memory = owned.first ? Memory(std::make_shared<decltype(owned)>(owned), start)
+                             : Memory(owned.second, start);
   return {};
+}
+
+Status Device::AllocateTemporary(size_t bytes, Memory* memory) {
+  size_t slack = 0;
+  return backend_.Allocate(ordinal_, bytes, memory, &slack);
 }
 
 Status Device::GetMemoryInfo(size_t* free, size_t* total) const {
@@ -55,9 +82,23 @@ Status Device::Transfer(Command&& command, const Stream* stream) {
 }
 
 Status Device::Synchronize(const Deadline& deadline) {
-  FOOTHILL_TRY(default_stream_->Synchronize(deadline));
-  for (const auto& stream : Handles<Stream>::All()) {
-    if (stream->device() == id_) FOOTHILL_TRY(stream->Synchronize(deadline));
+  const std::vector<std::shared_ptr<Stream>> streams = Streams();
+  std::vector<FailureLog::Span> spans(streams.size());
+  Status first;
+  const auto keep_first = [&](Status status) {
+    if (first.ok()) first = std::move(status);
+  };
+  for (size_t i = 0; i < streams.size(); ++i) keep_first(streams[i]->Await(deadline, &spans[i]));
+  // After a timeout, the failures are left for the next wait.
+  if (!first.ok()) return first;
+  for (size_t i = 0; i < streams.size(); ++i) keep_first(streams[i]->failures().Report(spans[i]));
+  return first;
+}
+
+Status Device::PeekUnreported(const AddressRange& range) const {
+  if (!any_failed_) return {};
+  for (const std::shared_ptr<Stream>& stream : Streams()) {
+    FOOTHILL_TRY(stream->failures().PeekUnreported(range));
   }
   return {};
 }
@@ -65,6 +106,7 @@ Status Device::Synchronize(const Deadline& deadline) {
 Status Device::MakeStream(Stream* leader, std::shared_ptr<Stream>* stream) {
   std::unique_ptr<Queue> queue;
   FOOTHILL_TRY(backend_.CreateQueue(ordinal_, &queue));
+  queue->failures().SetOnFailure(&any_failed_);
   *stream = std::make_shared<Stream>(id_, std::move(queue), leader);
   return {};
 }

@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "acl/acl_base.h"
 #include "base/status.h"
 #include "plan/backend.h"
+#include "runtime/allocations.h"
 #include "runtime/command.h"
 #include "runtime/handles.h"
 #include "runtime/stream.h"
@@ -39,18 +41,32 @@ class Device {
   const std::shared_ptr<Stream>& default_stream() const { return default_stream_; }
 
   Status CreateStream(std::shared_ptr<Stream>* stream);
+  // The default stream, and the program's own.
+  std::vector<std::shared_ptr<Stream>> Streams() const;
+
+  // aclrtSetDevice counts up, and aclrtResetDevice down. True if no use is left.
+  void AddUse() { ++uses_; }
+  bool EndUse();
+  void EndAllUses() { uses_ = 0; }
 
   // Counts bytes against the cap for as long as `charge` is owned.
   Status Charge(size_t bytes, std::shared_ptr<void>* charge);
-  Status Allocate(size_t bytes, Memory* memory);
+  // Sets the block's memory and slack. It does not start where a released block did, since the
+  // program may yet free that.
+  Status Allocate(const ReleasedBlocks& released, Allocation& block);
+  // Memory for a launch, which the cap does not count.
+  Status AllocateTemporary(size_t bytes, Memory* memory);
   Status GetMemoryInfo(size_t* free, size_t* total) const;
 
   // Runs a copy or a fill to its end, in no stream's order. `stream` is the one that it was given
   // to, if any.
   Status Transfer(Command&& command, const Stream* stream);
 
-  // Waits for all of its streams.
+  // Waits for all of its streams, and then reports the failures of all by returning the first.
   Status Synchronize(const Deadline& deadline);
+
+  // An unreported failure of its streams that has left these addresses without their result.
+  Status PeekUnreported(const AddressRange& range) const;
 
   // Waits for the work that is not stalled.
   void Drain() { backend_.Drain(ordinal_); }
@@ -66,6 +82,9 @@ class Device {
   aclrtContext default_context_ = nullptr;
   std::shared_ptr<Stream> default_stream_;
   std::shared_ptr<Stream> transfers_;
+  std::atomic<int64_t> uses_{0};
+  // Its streams' logs set this, so that a copy need not ask each of them while nothing has failed.
+  std::atomic<bool> any_failed_{false};
 };
 
 }  // namespace foothill

@@ -15,11 +15,11 @@ std::shared_ptr<Graph> CaptureOf(const std::shared_ptr<const Gate>& gate) {
 }
 
 // For an answer that goes to the program.
-bool IsOver(const std::shared_ptr<const Gate>& gate) {
-  if (!gate) return true;
-  if (!gate->Passed()) return false;
+Status QueryGate(const std::shared_ptr<const Gate>& gate, bool* complete) {
+  *complete = !gate || gate->Passed();
+  if (!gate || !*complete) return {};
   Observe(&Observer::Passed, *gate);
-  return true;
+  return gate->failures().PeekUnreported();
 }
 
 }  // namespace
@@ -29,18 +29,23 @@ Event::~Event() {
 }
 
 Status Event::RecordOn(Stream& stream) {
-  if (const auto graph = DeferringGraph(stream)) {
-    const auto gate = std::make_shared<Gate>();
-    FOOTHILL_TRY(stream.Submit(Record{gate}));
-    FOOTHILL_TRY(AddTo(*graph, &Event::RecordOn));
-    const std::lock_guard lock(mutex_);
-    captured_ = gate;
-    return {};
-  }
+  const std::shared_ptr<Graph> graph = stream.Capture();
+  if (!graph) return RecordNow(stream, false);
+  const auto gate = std::make_shared<Gate>();
+  FOOTHILL_TRY(stream.Submit(Record{gate}));
+  FOOTHILL_TRY(AddTo(*graph, &Event::RecordInReplay, external_));
+  const std::lock_guard lock(mutex_);
+  (external_ ? captured_ : latest_) = gate;
+  recorded_by_graph_ = true;
+  return {};
+}
+
+Status Event::RecordNow(Stream& stream, bool by_graph) {
   const std::lock_guard lock(mutex_);
   const bool promised = !promised_.empty();
   const std::shared_ptr<Gate> gate = promised ? promised_.front() : std::make_shared<Gate>();
   FOOTHILL_TRY(stream.Submit(Record{gate}));
+  recorded_by_graph_ = by_graph;
   // If a reset followed the wait for this record, it also follows the record.
   if (!promised || gate == next_) latest_ = gate;
   if (promised) {
@@ -56,7 +61,7 @@ Status Event::WaitOn(Stream& stream) {
     const std::shared_ptr<const Gate> gate = captured_;
     lock.unlock();
     if (gate) FOOTHILL_TRY(stream.Submit(Wait{gate}));
-    return AddTo(*graph, &Event::WaitOn);
+    return AddTo(*graph, &Event::WaitOn, external_);
   }
   const std::lock_guard lock(mutex_);
   std::shared_ptr<const Gate> gate = latest_ ? latest_ : next_;
@@ -71,7 +76,7 @@ Status Event::WaitOn(Stream& stream) {
 }
 
 Status Event::ResetOn(Stream& stream) {
-  if (const auto graph = DeferringGraph(stream)) return AddTo(*graph, &Event::ResetOn);
+  if (const auto graph = DeferringGraph(stream)) return AddTo(*graph, &Event::ResetOn, external_);
   const std::lock_guard lock(mutex_);
   latest_ = next_ = nullptr;
   return {};
@@ -91,14 +96,31 @@ Status Event::Synchronize() const {
   FOOTHILL_TRY(Backlog::WaitUntilOpen(*gate));
   if (gate->marker) gate->marker->Wait();
   Observe(&Observer::Passed, *gate);
-  return gate->marker ? gate->marker->TakeFailure() : Status();
+  return gate->failures().Report();
 }
 
-bool Event::Complete() const { return IsOver(Latest()); }
+Status Event::Query(bool* complete) const { return QueryGate(Latest(), complete); }
 
-bool Event::WaitIsOver() const {
+Status Event::QueryWait(bool* complete) const {
   const std::lock_guard lock(mutex_);
-  return IsOver(awaited_);
+  return QueryGate(awaited_, complete);
+}
+
+void Event::ForgetDroppedWaits() {
+  const std::lock_guard lock(mutex_);
+  promised_.remove_if([this](const std::shared_ptr<Gate>& gate) {
+    if (Backlog::Awaits(*gate)) return false;
+    gate->open = true;
+    if (next_ == gate) next_ = nullptr;
+    return true;
+  });
+}
+
+void Event::ForgetFailures() {
+  const std::lock_guard lock(mutex_);
+  for (std::shared_ptr<const Gate>* gate : {&latest_, &awaited_, &next_}) {
+    if (*gate && (*gate)->Passed() && !(*gate)->failures().empty()) *gate = nullptr;
+  }
 }
 
 Status Event::ElapsedMilliseconds(const Event& start, const Event& end, float* milliseconds) {
@@ -109,14 +131,25 @@ Status Event::ElapsedMilliseconds(const Event& start, const Event& end, float* m
   return to->MillisecondsSince(*from, milliseconds);
 }
 
-Status Event::AddTo(Graph& graph, Status (Event::*action)(Stream&)) {
-  return graph.Add([weak = weak_from_this(), action](Stream& stream) -> Status {
-    if (const std::shared_ptr<Event> event = weak.lock()) return ((*event).*action)(stream);
-    return {
-        ACL_ERROR_RT_PARAM_INVALID,
-        "an external event in the graph was destroyed; expected it to live as long as the graph "
-        "is replayed"};
-  });
+std::shared_ptr<Graph> Event::DeferringGraph(Stream& stream) const {
+  std::shared_ptr<Graph> graph = stream.Capture();
+  if (!graph || external_) return graph;
+  const std::lock_guard lock(mutex_);
+  return recorded_by_graph_ && !CaptureOf(latest_) ? graph : nullptr;
+}
+
+Status Event::AddTo(Graph& graph, Status (Event::*action)(Stream&), bool needed) {
+  const auto check = [weak = weak_from_this(), needed]() -> Status {
+    if (!needed || !weak.expired()) return {};
+    return {ACL_ERROR_RT_PARAM_INVALID,
+            "an event in the graph was destroyed; expected it to live as long as the graph is "
+            "replayed"};
+  };
+  const auto run = [weak = weak_from_this(), action, check](Stream& stream) {
+    const std::shared_ptr<Event> event = weak.lock();
+    return event ? ((*event).*action)(stream) : check();
+  };
+  return graph.Add({check, run});
 }
 
 std::shared_ptr<const Gate> Event::Latest() const {
@@ -126,7 +159,9 @@ std::shared_ptr<const Gate> Event::Latest() const {
 
 Status Event::GetTimestamp(const char* name, std::shared_ptr<const Marker>* marker) const {
   const std::shared_ptr<const Gate> gate = Latest();
-  if (!IsOver(gate)) {
+  bool complete = false;
+  FOOTHILL_TRY(QueryGate(gate, &complete));
+  if (!complete) {
     return Error(ACL_ERROR_RT_EVENT_NOT_COMPLETE, name,
                  " is pending; expected a complete event, as after aclrtSynchronizeEvent");
   }

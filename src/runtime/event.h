@@ -22,7 +22,8 @@ class Event : public std::enable_shared_from_this<Event> {
   // Releases the streams that wait for records which now cannot come.
   ~Event();
 
-  // A graph does these anew in each replay if the event is external.
+  // A graph makes its records anew in each replay. So it does its waits and resets, if the event is
+  // external or was last recorded by another graph.
   Status RecordOn(Stream& stream);
   Status WaitOn(Stream& stream);
   Status ResetOn(Stream& stream);
@@ -30,17 +31,24 @@ class Event : public std::enable_shared_from_this<Event> {
   // Refuses an event whose latest record is in a graph that is still being captured.
   Status CheckNotCaptured() const;
   Status Synchronize() const;
-  bool Complete() const;
-  // Whether the record that the latest wait took is complete.
-  bool WaitIsOver() const;
+  // Both fail if the record is complete and follows an unreported failure.
+  Status Query(bool* complete) const;
+  // For the record that the latest wait took.
+  Status QueryWait(bool* complete) const;
+
+  // After held work was dropped: no later record is used up by a wait that is gone.
+  void ForgetDroppedWaits();
+  // A complete record that follows a failure is undone.
+  void ForgetFailures();
 
   static Status ElapsedMilliseconds(const Event& start, const Event& end, float* milliseconds);
 
  private:
-  std::shared_ptr<Graph> DeferringGraph(Stream& stream) const {
-    return external_ ? stream.Capture() : nullptr;
-  }
-  Status AddTo(Graph& graph, Status (Event::*action)(Stream&));
+  std::shared_ptr<Graph> DeferringGraph(Stream& stream) const;
+  Status RecordNow(Stream& stream, bool by_graph);
+  Status RecordInReplay(Stream& stream) { return RecordNow(stream, true); }
+  // Unless the event is `needed`, a replay passes over the action when it has been destroyed.
+  Status AddTo(Graph& graph, Status (Event::*action)(Stream&), bool needed = true);
   std::shared_ptr<const Gate> Latest() const;
   Status GetTimestamp(const char* name, std::shared_ptr<const Marker>* marker) const;
 
@@ -48,6 +56,7 @@ class Event : public std::enable_shared_from_this<Event> {
   mutable std::mutex mutex_;
   std::shared_ptr<const Gate> latest_;   // null while unrecorded
   std::shared_ptr<const Gate> awaited_;  // by the latest wait
+  bool recorded_by_graph_ = false;
   // The latest record of an external event into a graph. It shows the checker the order of that
   // graph's streams.
   std::shared_ptr<const Gate> captured_;

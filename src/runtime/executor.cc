@@ -5,6 +5,7 @@
 
 #include "plan/checks.h"
 #include "plan/launch.h"
+#include "runtime/bounds.h"
 
 namespace foothill {
 namespace {
@@ -41,8 +42,8 @@ Status Executor::Rebind(const aclTensor* tensor, Group group, size_t index, void
                  plan_.name, " that the tensor was given for");
 }
 
-Status Executor::Submit(const aclOpExecutor* handle, void* workspace, uint64_t workspace_bytes,
-                        Stream& stream) {
+Status Executor::Submit(Runtime& runtime, const aclOpExecutor* handle, void* workspace,
+                        uint64_t workspace_bytes, Stream& stream) {
   const std::lock_guard lock(mutex_);
   // Another thread found the handle at the same time, and was quicker.
   if (spent_) return Handles<Executor>::Explain("executor", handle);
@@ -54,10 +55,34 @@ Status Executor::Submit(const aclOpExecutor* handle, void* workspace, uint64_t w
   FOOTHILL_TRY(MakeLaunch({shared_from_this(), &plan_}, std::move(addresses), workspace,
                           workspace_bytes, &std::get<Launch>(command)));
   if (Observed()) FOOTHILL_TRY(Vet({command, {&stream}}));
+  FOOTHILL_TRY(CheckOperands(runtime, workspace));
   FOOTHILL_TRY(stream.Submit(std::move(command)));
   spent_ = !repeatable_;
   if (spent_) Handles<Executor>::Take(handle);
   return {};
+}
+
+Status Executor::CheckOperands(Runtime& runtime, const void* workspace) const {
+  ConvertedWeights& converted = runtime.addresses().converted_weights;
+  for (size_t slot = 0; slot < bindings_.size(); ++slot) {
+    const auto& [tensor, access, address, usage] = bindings_[slot];
+    const View& view = plan_.arguments[slot];
+    // A null address has been refused, unless no step uses the tensor.
+    if (address == nullptr || view.Empty()) continue;
+    const AddressRange range = AddressRange::Of(address, view);
+    FOOTHILL_TRY(CheckOperand(runtime, view.name, address, range, usage == Usage::kMayOverrun));
+    if (usage == Usage::kPlain || usage == Usage::kMayOverrun) continue;
+    if (usage != Usage::kConvert && !converted.Has(range)) {
+      return Invalid(view.name,
+                     " has format FRACTAL_NZ, but holds no result of aclnnTransMatmulWeight; "
+                     "expected one, or a plain weight in ACL_FORMAT_ND, since data that is tiled "
+                     "elsewhere is not supported");
+    }
+    if (usage == Usage::kConvert) converted.Add(range);
+  }
+  if (plan_.workspace_bytes == 0) return {};
+  return CheckOperand(runtime, "workspace", workspace,
+                      AddressRange::Of(workspace, plan_.workspace_bytes), false);
 }
 
 }  // namespace foothill

@@ -12,6 +12,7 @@
 #include "plan/parameter.h"
 #include "plan/plan.h"
 #include "runtime/handles.h"
+#include "runtime/runtime.h"
 #include "runtime/stream.h"
 
 namespace foothill {
@@ -25,6 +26,7 @@ class Executor : public std::enable_shared_from_this<Executor> {
     const aclTensor* tensor;  // only ever compared, so it may have been destroyed
     Access access;
     std::byte* address;
+    Usage usage = Usage::kPlain;
   };
 
   // The parameters that an index counts.
@@ -42,10 +44,12 @@ class Executor : public std::enable_shared_from_this<Executor> {
 
   // Launches with the addresses as they are now. Success uses up an executor that is not
   // repeatable, and removes `handle`, which is its own. A failure changes nothing.
-  Status Submit(const aclOpExecutor* handle, void* workspace, uint64_t workspace_bytes,
-                Stream& stream);
+  Status Submit(Runtime& runtime, const aclOpExecutor* handle, void* workspace,
+                uint64_t workspace_bytes, Stream& stream);
 
  private:
+  Status CheckOperands(Runtime& runtime, const void* workspace) const;
+
   const Plan plan_;
   std::mutex mutex_;
   std::vector<Binding> bindings_;  // by slot

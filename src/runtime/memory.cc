@@ -7,49 +7,12 @@
 #include <vector>
 
 #include "runtime/backlog.h"
+#include "runtime/bounds.h"
 
 namespace foothill {
 namespace {
 
 using Kind = Allocation::Kind;
-
-struct Place {
-  bool ordinary = true;
-  Device* device = nullptr;  // null for host memory
-};
-
-// A range may run on through mappings that lie side by side.
-size_t RoomAt(const Allocations& blocks, const Allocation& first, const void* address,
-              size_t wanted) {
-  size_t room = first.BytesFrom(address);
-  while (room < wanted && first.kind == Kind::kMapped) {
-    const std::optional<Allocation> next = blocks.Find(static_cast<const char*>(address) + room);
-    if (!next || next->kind != Kind::kMapped) break;
-    room += next->bytes;
-  }
-  return room;
-}
-
-// Also refuses a range that starts in a block and runs past its end. `size` names its length.
-Status Locate(Runtime& runtime, const char* name, const void* address, const char* size,
-              size_t count, Place* place) {
-  const AddressSpace& space = runtime.addresses();
-  if (const std::optional<Allocation> block = space.blocks.Find(address)) {
-    *place = {false, block->device};
-    const size_t room = RoomAt(space.blocks, *block, address, count);
-    if (count <= room) return {};
-    return Error(ACL_ERROR_INVALID_PARAM, size, " is ", count, "; expected at most ", room,
-                 ", the bytes from ", name, " to the end of its ",
-                 block->kind == Kind::kMapped ? "mapped range" : "allocation");
-  }
-  if (space.reserved.Find(address)) {
-    return Error(ACL_ERROR_RT_PARAM_INVALID, name, " is ", address,
-                 ", which is reserved but not mapped; expected aclrtMapMem first");
-  }
-  const std::optional<Allocation> registered = space.registered.Find(address);
-  place->ordinary = !registered || registered->BytesFrom(address) < count;
-  return {};
-}
 
 Status Locate(Runtime& runtime, const CopyBytes& copy, Place* to, Place* from) {
   const char* size = copy.rows > 1 ? "the span of the rows" : "count";
@@ -59,6 +22,17 @@ Status Locate(Runtime& runtime, const CopyBytes& copy, Place* to, Place* from) {
 
 Status Locate(Runtime& runtime, const FillBytes& fill, Place* to) {
   return Locate(runtime, "devPtr", fill.to, "count", fill.count, to);
+}
+
+// The program changes host memory unseen, so a weight that is copied there is not followed.
+void NoteCopy(Runtime& runtime, const CopyBytes& copy, const Place& to) {
+  ConvertedWeights& weights = runtime.addresses().converted_weights;
+  const AddressRange target = AddressRange::Of(copy.to, copy.Span(copy.to_pitch));
+  if (copy.rows == 1 && to.device != nullptr) {
+    weights.Copy(AddressRange::Of(copy.from, copy.count), target);
+  } else {
+    weights.Forget(target);
+  }
 }
 
 void MoveRows(const CopyBytes& copy) {
@@ -96,10 +70,11 @@ Status TransferAfter(Runtime& runtime, Stream& stream, Command&& command) {
   return runtime.FindDevice(stream.device())->Transfer(std::move(command), &stream);
 }
 
-Status RefuseOrdinaryTarget(const Stream& stream, const char* name) {
+// A replay would come long after the program may have changed or freed it.
+Status RefuseOrdinary(const Stream& stream, const char* name) {
   return Error(ACL_ERROR_RT_PARAM_INVALID, name, " is ordinary host memory, and stream ",
                stream.id(),
-               " is being captured; expected memory that a replay can write: the device's, or "
+               " is being captured; expected memory that a replay can use: the device's, or "
                "from aclrtMallocHost or aclrtHostRegister");
 }
 
@@ -109,7 +84,7 @@ Status Allocate(Runtime& runtime, Device* device, size_t requested, size_t bytes
   Allocation block{device != nullptr ? Kind::kDevice : Kind::kHost, nullptr, bytes, requested,
                    device};
   FOOTHILL_TRY(WithAllMemory([&] {
-    return device != nullptr ? device->Allocate(bytes, &block.memory)
+    return device != nullptr ? device->Allocate(runtime.addresses().released_blocks, block)
                              : runtime.backend().AllocateHost(bytes, &block.memory);
   }));
   runtime.addresses().blocks.Add(block);
@@ -124,8 +99,22 @@ bool Retire(Runtime& runtime, Allocations& list, const Allocation& block) {
   Backlog::Keep(block.memory);
   runtime.Drain();
   if (!list.Remove(block.memory.get())) return false;
+  runtime.addresses().converted_weights.Forget(block.range());
   Observe(&Observer::Freed, block);
+  if (block.kind == Kind::kDevice) {
+    Observe(&Observer::Counted, block.device->id(), -static_cast<int64_t>(block.bytes));
+  }
   return true;
+}
+
+void ReleaseDeviceBlocks(Runtime& runtime) {
+  AddressSpace& space = runtime.addresses();
+  for (const Allocation& block : space.blocks.All()) {
+    if (block.kind == Kind::kHost) continue;
+    (block.kind == Kind::kMapped ? space.released_mappings : space.released_blocks)
+        .Add(block.memory.get());
+    Retire(runtime, space.blocks, block);
+  }
 }
 
 Status Free(Runtime& runtime, void* address, bool host) {
@@ -135,6 +124,7 @@ Status Free(Runtime& runtime, void* address, bool host) {
                  host ? "aclrtMallocHost" : "aclrtMalloc");
   };
   AddressSpace& space = runtime.addresses();
+  if (!host && space.released_blocks.Remove(address)) return {};
   const std::optional<Allocation> block = space.blocks.Find(address);
   if (!block) {
     Observe(&Observer::FreedUnknown, address);
@@ -147,7 +137,6 @@ Status Free(Runtime& runtime, void* address, bool host) {
   if (host != (block->device == nullptr)) return refuse("is ", host ? "device" : "host", " memory");
 
   if (!Retire(runtime, space.blocks, *block)) return refuse("another thread has just freed");
-  if (!host) Observe(&Observer::Counted, block->device->id(), -static_cast<int64_t>(block->bytes));
   while (const std::optional<Allocation> part = space.registered.Find(address, block->bytes)) {
     if (space.registered.Remove(part->memory.get())) Observe(&Observer::Freed, *part);
   }
@@ -165,14 +154,16 @@ Status Register(Runtime& runtime, void* address, size_t bytes) {
 
   Allocation range{Kind::kRegistered, nullptr, bytes, bytes};
   const std::optional<Allocation> block = space.blocks.Find(address, bytes);
-  if (!block && !space.reserved.Find(address, bytes)) {
+  if (!block && !space.reserved.Find(address, bytes) &&
+      !runtime.backend().Owns(AddressRange::Of(address, bytes))) {
     FOOTHILL_TRY(runtime.backend().RegisterHost(address, bytes, &range.memory));
   } else if (block && block->kind == Kind::kHost && block->memory.get() <= address &&
              block->BytesFrom(address) >= bytes) {
     range.memory = Memory(block->memory, static_cast<std::byte*>(address));
   } else {
     return refuse(
-        "overlap an allocation; expected ordinary host memory, or part of one block from "
+        "overlap an allocation, live or freed; expected ordinary host memory, or part of one block "
+        "from "
         "aclrtMallocHost");
   }
   if (!space.registered.Add(range)) return refuse(kTwice);
@@ -183,7 +174,14 @@ Status Register(Runtime& runtime, void* address, size_t bytes) {
 Status Unregister(Runtime& runtime, void* address) {
   Allocations& registered = runtime.addresses().registered;
   const std::optional<Allocation> range = registered.Find(address);
-  if (range && range->memory.get() == address && Retire(runtime, registered, *range)) return {};
+  const bool is_start = range && range->memory.get() == address;
+  // The memory is the program's, so it cannot be kept for that work as a freed block is.
+  if (is_start && !runtime.addresses().blocks.Find(address) && Backlog::Uses(range->range())) {
+    return Error(ACL_ERROR_RT_STREAM_NOT_COMPLETE, "ptr is ", address,
+                 ", which the work of a stalled stream still uses; expected that stream to finish "
+                 "first");
+  }
+  if (is_start && Retire(runtime, registered, *range)) return {};
   return Error(ACL_ERROR_RT_PARAM_INVALID, "ptr is ", address,
                ", which starts no registered range; expected one given to aclrtHostRegister");
 }
@@ -195,6 +193,13 @@ Status CopyNow(Runtime& runtime, const CopyBytes& copy) {
   Device* device = to.device != nullptr ? to.device : from.device;
   if (device == nullptr) {
     runtime.Drain();
+  } else {
+    device->Drain();
+    if (from.device != nullptr && from.device != device) from.device->Drain();
+  }
+  FOOTHILL_TRY(runtime.PeekUnreported(AddressRange::Of(copy.from, copy.Span(copy.from_pitch))));
+  NoteCopy(runtime, copy, to);
+  if (device == nullptr) {
     std::vector<std::byte> packed(copy.rows > 1 && copy.MayOverlap() ? copy.Bytes() : 0);
     RunOnHost(copy, nullptr, [&] {
       CopyBytes apart = copy;
@@ -203,8 +208,6 @@ Status CopyNow(Runtime& runtime, const CopyBytes& copy) {
     });
     return {};
   }
-  device->Drain();
-  if (from.device != nullptr && from.device != device) from.device->Drain();
   return device->Transfer(copy, nullptr);
 }
 
@@ -224,13 +227,16 @@ Status CopyInOrder(Runtime& runtime, Stream& stream, CopyBytes copy, OrdinarySou
   Place to;
   Place from;
   FOOTHILL_TRY(Locate(runtime, copy, &to, &from));
-  if (stream.Capture()) {
-    if (to.ordinary) return RefuseOrdinaryTarget(stream, "dst");
-  } else if (to.ordinary || (from.ordinary && source == OrdinarySource::kWait)) {
+  if ((to.ordinary || from.ordinary) && stream.Capture()) {
+    return RefuseOrdinary(stream, to.ordinary ? "dst" : "src");
+  }
+  NoteCopy(runtime, copy, to);
+  if (to.ordinary || (from.ordinary && source == OrdinarySource::kWait)) {
     FOOTHILL_TRY(TransferAfter(runtime, stream, std::move(copy)));
     Observe(&Observer::Synchronized, stream);
     return {};
-  } else if (from.ordinary && stream.Ready()) {
+  }
+  if (from.ordinary && stream.Ready()) {
     // With nothing to wait for, the copy itself takes no longer than a snapshot would.
     return TransferAfter(runtime, stream, std::move(copy));
   }
@@ -245,7 +251,7 @@ Status FillInOrder(Runtime& runtime, Stream& stream, const FillBytes& fill) {
   Place to;
   FOOTHILL_TRY(Locate(runtime, fill, &to));
   if (!to.ordinary) return stream.Submit(fill);
-  if (stream.Capture()) return RefuseOrdinaryTarget(stream, "devPtr");
+  if (stream.Capture()) return RefuseOrdinary(stream, "devPtr");
   FOOTHILL_TRY(stream.CatchUp());
   RunOnHost(fill, &stream, [&] { std::memset(fill.to, fill.value, fill.count); });
   Observe(&Observer::Synchronized, stream);

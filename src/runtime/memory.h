@@ -32,10 +32,14 @@ bool Retire(Runtime& runtime, Allocations& list, const Allocation& block);
 
 Status Free(Runtime& runtime, void* address, bool host);
 
+// Frees every block of a device and unmaps every mapping. The program may do so again, once.
+void ReleaseDeviceBlocks(Runtime& runtime);
+
 Status Register(Runtime& runtime, void* address, size_t bytes);
 Status Unregister(Runtime& runtime, void* address);
 
-// Both wait for the work that is not stalled, then run to their end.
+// Both wait for the work that is not stalled, then run to their end. The copy is refused if an
+// unreported failure has left its source without its result.
 Status CopyNow(Runtime& runtime, const CopyBytes& copy);
 Status FillNow(Runtime& runtime, const FillBytes& fill);
 

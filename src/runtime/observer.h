@@ -83,6 +83,7 @@ class Observer {
   virtual void Passed(const Gate& /*gate*/) {}
   virtual void Synchronized(const Stream& /*stream*/) {}
   virtual void Drained(int /*device*/) {}
+  // The stream is destroyed, or its held work has been dropped.
   virtual void Ended(const Stream& /*stream*/) {}
   // Around a callback, on its thread. `returned` is null unless it blocks its stream.
   virtual void CallbackStarts(const Gate& /*place*/, const Gate* /*returned*/) {}

@@ -10,13 +10,26 @@
 #include "observe/observers.h"
 #include "runtime/config_file.h"
 #include "runtime/cuda_library.h"
+#include "runtime/event.h"
+#include "runtime/graph.h"
 #include "runtime/log.h"
+#include "runtime/memory.h"
+#include "runtime/virtual_memory.h"
 
 namespace foothill {
 namespace {
 
 std::atomic<Runtime*> instance{nullptr};
 thread_local aclrtContext current_context = nullptr;
+
+Status ReportUnreported(std::span<const std::shared_ptr<Stream>> streams) {
+  Status first;
+  for (const std::shared_ptr<Stream>& stream : streams) {
+    Status status = stream->ReportUnreported();
+    if (first.ok()) first = std::move(status);
+  }
+  return first;
+}
 
 }  // namespace
 
@@ -66,17 +79,46 @@ Status Runtime::Initialize(const char* config_path) {
   return {};
 }
 
+Status Runtime::ResetDevice(Device& device) {
+  const std::vector<std::shared_ptr<Stream>> streams = device.Streams();
+  device.Drain();
+  if (device.EndUse()) DropStalled(streams);
+  Observe(&Observer::Drained, device.id());
+  return ReportUnreported(streams);
+}
+
 Status Runtime::Finalize() {
   Drain();
   const std::lock_guard lock(mutex_);
   if (phase_ == Phase::kFinalized) {
     return {ACL_ERROR_REPEAT_FINALIZE, "the runtime is already finalized; expected aclInit first"};
   }
-  default_device_ = kNoDevice;
-  phase_ = Phase::kFinalized;
+  std::vector<std::shared_ptr<Stream>> streams = Handles<Stream>::All();
+  for (Device* device : devices_) {
+    if (device != nullptr) streams.push_back(device->default_stream());
+  }
+  DropStalled(streams);
   for (int id = 0; id < device_count(); ++id) Observe(&Observer::Drained, id);
   Observe(&Observer::Finalized);
-  return {};
+  ReleaseDeviceMemory();
+
+  const std::vector<std::shared_ptr<Event>> events = Handles<Event>::All();
+  Status failure = ReportUnreported(streams);
+  for (const std::shared_ptr<Stream>& stream : streams) stream->ForgetFailures();
+  for (const std::shared_ptr<Event>& event : events) event->ForgetFailures();
+  for (Device* device : devices_) {
+    if (device != nullptr) device->EndAllUses();
+  }
+  default_device_ = kNoDevice;
+  phase_ = Phase::kFinalized;
+  return failure;
+}
+
+void Runtime::ReleaseDeviceMemory() {
+  for (const std::shared_ptr<Graph>& graph : Handles<Graph>::All()) graph->ReleaseDeviceMemory();
+  ReleaseDeviceBlocks(*this);
+  for (const auto& physical : Handles<PhysicalMemory>::All()) physical->Release();
+  Observe(&Observer::GiveBack);
 }
 
 Status Runtime::GetOrdinal(const char* name, int32_t id, int* ordinal) const {
@@ -162,6 +204,23 @@ Status Runtime::DestroyContext(aclrtContext handle) {
   Observe(&Observer::Drained, context->device->id());
   if (current_context == handle) current_context = nullptr;
   return Handles<Context>::Remove("context", handle);
+}
+
+void Runtime::DropStalled(std::span<const std::shared_ptr<Stream>> streams) {
+  const std::vector<std::shared_ptr<Event>> events = Handles<Event>::All();
+  Stream::DropStalled(streams);
+  for (const std::shared_ptr<Stream>& stream : streams) {
+    stream->Drain();
+    callbacks_.CancelHeld(*stream);
+  }
+  for (const std::shared_ptr<Event>& event : events) event->ForgetDroppedWaits();
+}
+
+Status Runtime::PeekUnreported(const AddressRange& range) const {
+  for (const Device* device : devices_) {
+    if (device != nullptr) FOOTHILL_TRY(device->PeekUnreported(range));
+  }
+  return {};
 }
 
 void Runtime::Drain() {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include "acl/acl_base.h"
@@ -34,8 +35,10 @@ class Runtime {
   Callbacks& callbacks() { return callbacks_; }
   int device_count() const { return static_cast<int>(ordinals_.size()); }
 
-  // aclInit and aclFinalize.
+  // aclInit, aclrtResetDevice and aclFinalize. The last two also return a failure of queued work
+  // that no wait has reported, after they have had their effect.
   Status Initialize(const char* config_path);
+  Status ResetDevice(Device& device);
   Status Finalize();
 
   // The back end's number for the device `id`, which was given as the argument `name`.
@@ -58,12 +61,19 @@ class Runtime {
   // Waits for the work that is not stalled, on every device.
   void Drain();
 
+  // Discards what these streams hold, with its callbacks, and waits for the rest of their work.
+  void DropStalled(std::span<const std::shared_ptr<Stream>> streams);
+
+  // An unreported failure, on any device, that has left these addresses without their result.
+  Status PeekUnreported(const AddressRange& range) const;
+
  private:
   enum class Phase { kFresh, kInitialized, kFinalized };
   static constexpr int kNoDevice = -1;
 
   Runtime(const Settings& settings, std::unique_ptr<Backend> backend);
   static Status Open(Runtime** runtime);
+  void ReleaseDeviceMemory();
 
   static inline std::atomic<bool> forked_{false};
 

@@ -50,10 +50,40 @@ Status Stream::JoinCapture(const std::shared_ptr<Graph>& graph) {
   return {};
 }
 
+bool Stream::Ready() const {
+  return Settled() && failures().empty() && (leader_ == nullptr || leader_->Settled());
+}
+
 Status Stream::Synchronize(const Deadline& deadline) {
-  FOOTHILL_TRY(Finish(deadline));
+  FailureLog::Span span;
+  FOOTHILL_TRY(Await(deadline, &span));
+  return failures().Report(span);
+}
+
+Status Stream::Await(const Deadline& deadline, FailureLog::Span* span) {
+  FOOTHILL_TRY(Finish(deadline, span));
   Observe(&Observer::Synchronized, *this);
-  return TakeFailure();
+  return {};
+}
+
+Status Stream::Query(bool* idle) {
+  *idle = Idle();
+  if (!*idle) return {};
+  Observe(&Observer::Synchronized, *this);
+  queue_->CollectFailures();
+  return failures().PeekUnreported();
+}
+
+// Observers are not told, since the program has not asked for this wait.
+Status Stream::EndBlockingLaunch() {
+  if (Capture()) return {};
+  if (backlog_.stalled()) {
+    Drain();
+    return {};
+  }
+  FailureLog::Span span;
+  FOOTHILL_TRY(Finish({}, &span));
+  return failures().Report(span);
 }
 
 Status Stream::CatchUp() {
@@ -61,8 +91,35 @@ Status Stream::CatchUp() {
     const std::lock_guard lock(submitting_);
     FOOTHILL_TRY(FollowLeader());
   }
-  FOOTHILL_TRY(Finish({}));
-  return TakeFailure();
+  FailureLog::Span span;
+  FOOTHILL_TRY(Finish({}, &span));
+  return failures().Report(span);
+}
+
+void Stream::DropStalled(std::span<const std::shared_ptr<Stream>> streams) {
+  std::vector<Backlog*> backlogs;
+  std::vector<const Stream*> stalled;
+  for (const std::shared_ptr<Stream>& stream : streams) {
+    if (!stream->backlog_.stalled()) continue;
+    backlogs.push_back(&stream->backlog_);
+    stalled.push_back(stream.get());
+  }
+  Backlog::Drop(backlogs);
+  for (const Stream* stream : stalled) Observe(&Observer::Ended, *stream);
+}
+
+Status Stream::ReportUnreported() {
+  queue_->CollectFailures();
+  Status unreported = failures().PeekUnreported();
+  if (unreported.ok()) return {};
+  static_cast<void>(failures().Report({failures().reported_through(), failures().NextPosition()}));
+  return unreported;
+}
+
+void Stream::ForgetFailures() {
+  const std::lock_guard lock(submitting_);
+  failures().Clear();
+  end_of_work_ = nullptr;
 }
 
 std::shared_ptr<Graph> Stream::FindCapture() {
@@ -74,20 +131,18 @@ std::shared_ptr<Graph> Stream::FindCapture() {
   return nullptr;
 }
 
-Status Stream::Finish(const Deadline& deadline) {
+Status Stream::Finish(const Deadline& deadline, FailureLog::Span* span) {
+  span->after = failures().reported_through();
   bool issued = false;
   FOOTHILL_TRY(backlog_.WaitUntilIssued(deadline, &issued));
+  span->through = failures().NextPosition();
   if (!issued || !queue_->Drain(deadline)) {
     return Error(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "stream ", id_, " is ",
                  issued ? "still running" : "stalled on a callback or an event",
                  "; expected it to finish within the timeout");
   }
+  queue_->CollectFailures();
   return {};
-}
-
-Status Stream::TakeFailure() {
-  FOOTHILL_TRY(backlog_.TakeFailure());
-  return queue_->TakeFailure();
 }
 
 Status Stream::Enter(Command&& command, Origin origin) {
@@ -119,7 +174,7 @@ Status Stream::FollowLeader() {
   if (leader_ == nullptr) return {};
   const uint64_t count = leader_->work_count_;
   if (count == followed_) return {};
-  if (!leader_->Idle()) {
+  if (!leader_->Settled()) {
     const std::lock_guard lock(leader_->submitting_);
     FOOTHILL_TRY(leader_->MarkEndOfWork());
     FOOTHILL_TRY(backlog_.Enter(Wait{leader_->end_of_work_}));

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <utility>
 
 #include "base/status.h"
@@ -40,11 +41,21 @@ class Stream {
   // Whether everything submitted has finished.
   bool Idle() const { return !backlog_.stalled() && queue_->Idle(); }
 
-  // Whether a command submitted now would wait for nothing.
-  bool Ready() const { return Idle() && (leader_ == nullptr || leader_->Idle()); }
+  // Whether a command submitted now would wait for nothing, and follow no failure.
+  bool Ready() const;
+
+  FailureLog& failures() const { return queue_->failures(); }
 
   // Waits for everything submitted so far, and reports a failure that it met.
   Status Synchronize(const Deadline& deadline = {});
+  // Its first half. The log's Report for `*span` is the second.
+  Status Await(const Deadline& deadline, FailureLog::Span* span);
+
+  // As Idle, for an answer that goes to the program. It fails while a failure is unreported.
+  Status Query(bool* idle);
+
+  // Synchronizes, unless the stream is stalled or captured.
+  Status EndBlockingLaunch();
 
   // Waits for everything that a command submitted now would wait for. Observers are not told.
   Status CatchUp();
@@ -52,12 +63,19 @@ class Stream {
   // Waits for what is not stalled.
   void Drain() { queue_->Drain({}); }
 
-  void DropStalled() { backlog_.Drop(); }
+  // Discards the commands that these streams hold.
+  static void DropStalled(std::span<const std::shared_ptr<Stream>> streams);
+
+  // For the end of a stream or a device, after a wait. A failure that the program has learnt of
+  // elsewhere is no reason to fail that.
+  Status ReportUnreported();
+  // The stream must be idle.
+  void ForgetFailures();
 
  private:
   std::shared_ptr<Graph> FindCapture();
-  Status Finish(const Deadline& deadline);
-  Status TakeFailure();
+  Status Finish(const Deadline& deadline, FailureLog::Span* span);
+  bool Settled() const { return Idle() && !failures().SpoilsNewWork(); }
 
   // These need `submitting_`.
   Status Enter(Command&& command, Origin origin);

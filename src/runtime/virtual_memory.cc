@@ -64,8 +64,10 @@ Status Occupy(Runtime& runtime, void* address, size_t bytes) {
 
 }  // namespace
 
-PhysicalMemory::~PhysicalMemory() {
+void PhysicalMemory::Release() {
   if (pages) Observe(&Observer::Counted, device->id(), -static_cast<int64_t>(bytes));
+  pages = nullptr;
+  charge = nullptr;
 }
 
 Status AllocatePhysical(Runtime& runtime, Device& device, size_t bytes, void** handle) {
@@ -112,6 +114,11 @@ Status MapMemory(Runtime& runtime, void* address, size_t bytes, const void* hand
   const auto mapping = std::make_shared<Mapping>();
   FOOTHILL_TRY(Handles<PhysicalMemory>::Find("handle", handle, &mapping->physical));
   const PhysicalMemory& physical = *mapping->physical;
+  if (!physical.pages) {
+    return {ACL_ERROR_RT_PARAM_INVALID,
+            "handle names memory that aclFinalize has released; expected a later result of "
+            "aclrtMallocPhysical"};
+  }
   if (RoundUp(bytes) != physical.bytes) {
     return Error(ACL_ERROR_RT_PARAM_INVALID, "size is ", bytes, "; expected ", physical.bytes,
                  ", since a handle is mapped whole");
@@ -126,11 +133,13 @@ Status MapMemory(Runtime& runtime, void* address, size_t bytes, const void* hand
                          physical.bytes,  physical.bytes,
                          physical.device, handle};
   runtime.addresses().blocks.Add(block);
+  runtime.addresses().released_mappings.Remove(address);
   Observe(&Observer::Allocated, block);
   return {};
 }
 
 Status UnmapMemory(Runtime& runtime, void* address) {
+  if (runtime.addresses().released_mappings.Remove(address)) return {};
   Allocations& blocks = runtime.addresses().blocks;
   const std::optional<Allocation> block = blocks.Find(address);
   if (block && block->kind == Kind::kMapped && block->memory.get() == address &&

@@ -16,7 +16,10 @@ namespace foothill {
 struct PhysicalMemory {
   static constexpr HandleKind kKind = HandleKind::kPhysicalMemory;
 
-  ~PhysicalMemory();
+  ~PhysicalMemory() { Release(); }
+
+  // Gives up the memory, of which nothing may be mapped.
+  void Release();
 
   Device* device = nullptr;
   size_t bytes = 0;

@@ -10,9 +10,9 @@ function(foothill_runtime_test name)
 endfunction()
 
 foothill_runtime_test(runtime_test
-  callback_test.cc descriptor_test.cc device_test.cc event_test.cc executor_test.cc graph_test.cc
-  host_registration_test.cc interface_test.cc launch_test.cc memory_test.cc row_copy_test.cc
-  stream_test.cc stress_test.cc virtual_memory_test.cc)
+  bounds_test.cc callback_test.cc descriptor_test.cc device_test.cc event_test.cc executor_test.cc
+  failure_test.cc graph_test.cc host_registration_test.cc interface_test.cc launch_test.cc
+  memory_test.cc row_copy_test.cc stream_test.cc stress_test.cc virtual_memory_test.cc)
 target_link_libraries(runtime_test PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(runtime_test PRIVATE LIBRARY_DIR="$<TARGET_FILE_DIR:opapi>")
 add_dependencies(runtime_test acl_op_compiler)
@@ -21,6 +21,12 @@ add_dependencies(runtime_test acl_op_compiler)
 foothill_runtime_test(runtime_process_test process_test.cc)
 target_compile_definitions(runtime_process_test PRIVATE
   LOWEST_ISA="$<IF:$<BOOL:${FOOTHILL_ONLY_ISA}>,${FOOTHILL_ONLY_ISA},baseline>")
+
+foothill_runtime_test(runtime_teardown_test limits_test.cc teardown_test.cc)
+
+# The reader of cgroups is given a folder of files, which the C interface cannot do.
+foothill_runtime_test(runtime_cgroup_test cgroup_test.cc "${PROJECT_SOURCE_DIR}/src/cpu/cgroup.cc")
+target_link_libraries(runtime_cgroup_test PRIVATE foothill_internal)
 
 # This one replaces operator new.
 foothill_runtime_test(runtime_out_of_memory_test out_of_memory_test.cc failing_new.cc)

@@ -1,5 +1,6 @@
 #include <pthread.h>
 
+#include <chrono>
 #include <stdexcept>
 
 #include "fixture.h"
@@ -106,15 +107,57 @@ TEST_F(OwnCallbackTest, WaitingForOnesOwnCallbackIsRefused) {
   EXPECT_EQ(byte, 7);
 }
 
-TEST_F(OwnCallbackTest, UnsubscribingDropsCallbacksAndReleasesTheStream) {
-  const Buffer buffer(16);
-  EXPECT_OK(aclrtLaunchCallback(Count, &calls_, ACL_CALLBACK_BLOCK, stream_));
-  buffer.Fill(1, stream_);
+TEST_F(OwnCallbackTest, UnsubscribingIsRefusedUntilTheCallbacksHaveRun) {
+  for (const auto type : {ACL_CALLBACK_NO_BLOCK, ACL_CALLBACK_BLOCK}) {
+    EXPECT_OK(aclrtLaunchCallback(Count, &calls_, type, stream_));
+    EXPECT_REFUSED(aclrtUnSubscribeReport(pthread_self(), stream_), 507004, "1 callback");
+    EXPECT_OK(aclrtProcessReport(-1));
+  }
   EXPECT_OK(aclrtUnSubscribeReport(pthread_self(), stream_));
-  EXPECT_OK(aclrtSynchronizeStream(stream_));
   EXPECT_EQ(aclrtProcessReport(0), 107012);
-  EXPECT_TRUE(buffer.Holds(1));
-  EXPECT_EQ(calls_, 0);
+  EXPECT_EQ(calls_, 2);
+}
+
+TEST_F(CallbackTest, UnsubscribingWaitsForAThreadThatIsAtWork) {
+  const Buffer buffer(kLarge);
+  int calls = 0;
+  {
+    const Reporter reporter(stream_);
+    for (int round = 0; round < 20; ++round) {
+      buffer.Fill(1, stream_);
+      EXPECT_OK(aclrtLaunchCallback(Count, &calls, ACL_CALLBACK_NO_BLOCK, stream_));
+    }
+  }
+  Finish(stream_);
+  EXPECT_EQ(calls, 20);
+}
+
+TEST_F(CallbackTest, AWaitForTheCallbackOfAThreadThatEndsIsRefused) {
+  for (const bool ends_first : {true, false}) {
+    const Buffer buffer(16);
+    const Owned event = NewEvent();
+    std::atomic<bool> may_end{false};
+    std::thread thread([&] {
+      may_end.wait(false);
+      if (!ends_first) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    });
+    const pthread_t id = thread.native_handle();
+    EXPECT_OK(aclrtSubscribeReport(id, stream_));
+    may_end = true;
+    may_end.notify_one();
+    if (ends_first) thread.join();
+    int calls = 0;
+    EXPECT_OK(aclrtLaunchCallback(Count, &calls, ACL_CALLBACK_BLOCK, stream_));
+    buffer.Fill(1, stream_);
+    EXPECT_OK(aclrtRecordEvent(event.get(), stream_));
+    EXPECT_REFUSED(aclrtSynchronizeStream(stream_), 507004, "thread has ended");
+    EXPECT_REFUSED(aclrtSynchronizeEvent(event.get()), 507004, "thread has ended");
+    if (!ends_first) thread.join();
+
+    EXPECT_REFUSED(aclrtUnSubscribeReport(id, stream_), 507004, "never ran");
+    Finish(stream_);
+    EXPECT_TRUE(buffer.Holds(1));
+  }
 }
 
 TEST_F(OwnCallbackTest, DestroyKeepsDueCallbacksAndForceDropsThem) {

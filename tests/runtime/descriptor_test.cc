@@ -102,9 +102,11 @@ TEST_F(DescriptorTest, DataBuffers) {
   aclDataBuffer* buffer = aclCreateDataBuffer(data.data(), 8);
   EXPECT_EQ(aclGetDataBufferAddr(buffer), data.data());
   EXPECT_EQ(aclGetDataBufferSize(buffer), 8);
-  EXPECT_OK(aclUpdateDataBuffer(buffer, &data[1], size_t{1} << 40));
+  EXPECT_OK(aclUpdateDataBuffer(buffer, &data[1], (size_t{1} << 40) + 8));
   EXPECT_EQ(aclGetDataBufferAddr(buffer), &data[1]);
-  EXPECT_EQ(aclGetDataBufferSizeV2(buffer), size_t{1} << 40);
+  EXPECT_EQ(aclGetDataBufferSizeV2(buffer), (size_t{1} << 40) + 8);
+  EXPECT_EQ(aclGetDataBufferSize(buffer), 0);
+  EXPECT_TRUE(Explained("aclGetDataBufferSize", {"32 bits"}));
   EXPECT_OK(aclDestroyDataBuffer(buffer));
 
   EXPECT_REFUSED(aclUpdateDataBuffer(buffer, nullptr, 0), 107000, "already destroyed");

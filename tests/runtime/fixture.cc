@@ -3,7 +3,10 @@
 #include <cstdlib>
 #include <string>
 
+#include "aclnnop/aclnn_add.h"
+#include "aclnnop/aclnn_index_select.h"
 #include "aclnnop/aclnn_logical_not.h"
+#include "aclnnop/aclnn_zero.h"
 #include "foothill/foothill.h"
 
 namespace foothill::test {
@@ -51,6 +54,8 @@ size_t FreeBytes() {
 }
 
 void Finish(aclrtStream stream) { EXPECT_OK(aclrtSynchronizeStream(stream)); }
+
+bool OnCpu() { return foothillGetBackendName() == std::string("cpu"); }
 
 bool Checking() { return std::getenv("FOOTHILL_CHECK") != nullptr; }
 
@@ -158,6 +163,14 @@ Tensor NewTensor(const Buffer& buffer) {
   return NewTensor({static_cast<int64_t>(buffer.size() / sizeof(float))}, buffer.get());
 }
 
+Tensor NewView(void* data, const std::vector<int64_t>& shape, const std::vector<int64_t>& strides,
+               int64_t offset, aclDataType dtype, aclFormat format) {
+  const int64_t storage = 1;
+  return {aclCreateTensor(shape.data(), shape.size(), dtype, strides.data(), offset, format,
+                          &storage, 1, data),
+          aclDestroyTensor};
+}
+
 aclOpExecutor* PlanNot(const Tensor& in, const Tensor& out) {
   uint64_t workspace_size = 0;
   aclOpExecutor* executor = nullptr;
@@ -167,6 +180,35 @@ aclOpExecutor* PlanNot(const Tensor& in, const Tensor& out) {
 
 void LaunchNot(const Buffer& in, const Buffer& out, aclrtStream stream) {
   EXPECT_OK(aclnnLogicalNot(nullptr, 0, PlanNot(NewTensor(in), NewTensor(out)), stream));
+}
+
+void LaunchAdd(const Buffer& sum, const Buffer& addend, aclrtStream stream) {
+  float one = 1;
+  const aclScalar* alpha = aclCreateScalar(&one, ACL_FLOAT);
+  uint64_t size = 0;
+  aclOpExecutor* executor = nullptr;
+  EXPECT_OK(aclnnInplaceAddGetWorkspaceSize(NewTensor(sum).get(), NewTensor(addend).get(), alpha,
+                                            &size, &executor));
+  EXPECT_OK(aclnnInplaceAdd(nullptr, 0, executor, stream));
+  EXPECT_OK(aclDestroyScalar(alpha));
+}
+
+aclError LaunchZero(const Tensor& tensor, aclrtStream stream) {
+  uint64_t size = 0;
+  aclOpExecutor* executor = nullptr;
+  EXPECT_OK(aclnnInplaceZeroGetWorkspaceSize(tensor.get(), &size, &executor));
+  const aclError code = aclnnInplaceZero(nullptr, 0, executor, stream);
+  if (code != ACL_SUCCESS) EXPECT_OK(aclDestroyAclOpExecutor(executor));
+  return code;
+}
+
+aclError BadSelect::Launch(const Buffer& out, aclrtStream stream) const {
+  uint64_t size = 0;
+  aclOpExecutor* executor = nullptr;
+  EXPECT_OK(aclnnIndexSelectGetWorkspaceSize(NewTensor(table_).get(), 0,
+                                             NewView(index_.get(), {1}, {1}, 0, ACL_INT32).get(),
+                                             NewTensor(out).get(), &size, &executor));
+  return aclnnIndexSelect(nullptr, 0, executor, stream);
 }
 
 Hold::Hold(aclrtStream stream) : event_(NewEvent(ACL_EVENT_EXTERNAL)) {

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -48,6 +49,7 @@ bool IsComplete(aclrtEvent event);
 size_t FreeBytes();
 void Finish(aclrtStream stream);
 
+bool OnCpu();
 // Whether FOOTHILL_CHECK is set.
 bool Checking();
 // How often the checker has found each kind of mistake since the last call. Leaks are left out.
@@ -98,6 +100,8 @@ Bytes Download(const void* address, size_t count);
 using Tensor = std::unique_ptr<aclTensor, aclnnStatus (*)(const aclTensor*)>;
 Tensor NewTensor(const std::vector<int64_t>& shape, void* data);
 Tensor NewTensor(const Buffer& buffer);
+Tensor NewView(void* data, const std::vector<int64_t>& shape, const std::vector<int64_t>& strides,
+               int64_t offset = 0, aclDataType dtype = ACL_FLOAT, aclFormat format = ACL_FORMAT_ND);
 
 // Destroys what `owner` holds and returns its handle.
 template <class Owner>
@@ -110,6 +114,22 @@ auto Destroyed(Owner owner) {
 // Phase one of out = not in, whose results are exact and which needs no workspace.
 aclOpExecutor* PlanNot(const Tensor& in, const Tensor& out);
 void LaunchNot(const Buffer& in, const Buffer& out, aclrtStream stream);
+
+// sum += addend, in FLOAT.
+void LaunchAdd(const Buffer& sum, const Buffer& addend, aclrtStream stream);
+// What phase two returns.
+aclError LaunchZero(const Tensor& tensor, aclrtStream stream);
+
+// An IndexSelect into one FLOAT, whose index, 7, is out of range.
+class BadSelect {
+ public:
+  // What phase two returns.
+  aclError Launch(const Buffer& out, aclrtStream stream) const;
+
+ private:
+  const Buffer table_{Floats{3, 4}};
+  const Buffer index_{Floats{std::bit_cast<float>(7)}};
+};
 
 // Stalls a stream until Release or its own end.
 class Hold {

@@ -77,20 +77,20 @@ TEST_F(GraphTest, AnEventDrawsAnotherStreamIn) {
   EXPECT_EQ(out_.ReadFloats(), (Floats{1, 0}));
 }
 
-TEST_F(GraphTest, AnOrdinarySourceIsReadOnceAndAllocatedHostMemoryInEachReplay) {
+TEST_F(GraphTest, AnOrdinarySourceIsRefusedAndAllocatedHostMemoryIsReadInEachReplay) {
   void* block = nullptr;
   ASSERT_OK(aclrtMallocHost(&block, 8));
   const Owned owner(block, aclrtFreeHost);
-  Floats ordinary = {1, 2};
+  const Floats ordinary = {1, 2};
   const Owned graph = Capture(stream_, [&] {
     constexpr aclrtMemcpyKind kKind = ACL_MEMCPY_HOST_TO_DEVICE;
-    EXPECT_OK(aclrtMemcpyAsync(middle_.get(), 8, ordinary.data(), 8, kKind, stream_));
+    EXPECT_REFUSED(aclrtMemcpyAsync(middle_.get(), 8, ordinary.data(), 8, kKind, stream_), 107000,
+                   "src is ordinary host memory", "aclrtMallocHost");
     EXPECT_OK(aclrtMemcpyAsync(out_.get(), 8, block, 8, kKind, stream_));
   });
   for (const float value : {3.0F, 4.0F}) {
-    ordinary[0] = static_cast<float*>(block)[0] = static_cast<float*>(block)[1] = value;
+    static_cast<float*>(block)[0] = static_cast<float*>(block)[1] = value;
     Replay(graph, stream_);
-    EXPECT_EQ(middle_.ReadFloats(), (Floats{1, 2}));
     EXPECT_EQ(out_.ReadFloats(), Floats(2, value));
   }
 }
@@ -152,8 +152,50 @@ TEST_F(GraphTest, EachReplayWaitsForExternalEventsAndMakesItsCallbacks) {
     Finish(stream_);
     EXPECT_EQ(calls, round);
   }
+}
+
+TEST_F(GraphTest, ARefusedReplaySubmitsNothing) {
+  Owned external = NewEvent(ACL_EVENT_EXTERNAL);
+  EXPECT_OK(aclrtSubscribeReport(pthread_self(), stream_));
+  const Owned inner = Capture(stream_, [&] {
+    EXPECT_OK(aclrtLaunchCallback([](void*) {}, nullptr, ACL_CALLBACK_NO_BLOCK, stream_));
+    EXPECT_OK(aclrtRecordEvent(external.get(), stream_));
+  });
+  const Owned graph = Capture(stream_, [&] {
+    out_.Fill(0, stream_);
+    EXPECT_OK(aclmdlRIExecuteAsync(inner.get(), stream_));
+  });
   external.reset();
   EXPECT_REFUSED(aclmdlRIExecuteAsync(graph.get(), stream_), 107000, "event", "was destroyed");
+  EXPECT_OK(aclrtUnSubscribeReport(pthread_self(), stream_));
+  EXPECT_REFUSED(aclmdlRIExecuteAsync(graph.get(), stream_), 107015, "no subscribed thread");
+  Finish(stream_);
+  EXPECT_EQ(out_.ReadFloats(), (Floats{7, 7}));
+}
+
+TEST_F(GraphTest, EachReplayRecordsItsEventsForStreamsAndOtherGraphs) {
+  const Owned producer = Capture(stream_, [&] {
+    LaunchAdd(middle_, in_, stream_);
+    EXPECT_OK(aclrtRecordEvent(event_.get(), stream_));
+  });
+  const auto consume = [&] {
+    EXPECT_OK(aclrtStreamWaitEvent(other_.get(), event_.get()));
+    out_.CopyFrom(middle_, other_.get());
+  };
+  const Owned consumer = Capture(other_.get(), consume);
+  for (const float sum : {12.0F, 17.0F}) {
+    Hold hold(stream_);
+    EXPECT_OK(aclmdlRIExecuteAsync(producer.get(), stream_));
+    if (sum == 12) {
+      consume();
+    } else {
+      EXPECT_OK(aclmdlRIExecuteAsync(consumer.get(), other_.get()));
+    }
+    EXPECT_FALSE(IsComplete(event_.get()));
+    hold.Release();
+    Finish(other_.get());
+    EXPECT_EQ(out_.ReadFloats(), (Floats{7, sum}));
+  }
 }
 
 TEST_F(GraphTest, RefusalsLeaveTheCaptureIntact) {

@@ -36,6 +36,24 @@ TEST_F(HostRegistrationTest, FreeingAHostBlockEndsItsRegistrations) {
   EXPECT_REFUSED(aclrtHostUnregister(half), 107000, "starts no registered range");
 }
 
+TEST_F(HostRegistrationTest, NoWorkIsLeftWithMemoryThatIsNoLongerRegistered) {
+  Draws({"use-after-free"});
+  const Buffer buffer(Floats{5});
+  float host = 0;
+  void* lent = nullptr;
+  ASSERT_OK(aclrtHostRegister(&host, 4, ACL_HOST_REGISTER_MAPPED, &lent));
+  const Owned graph = Capture(stream_, [&] {
+    EXPECT_OK(aclrtMemcpyAsync(lent, 4, buffer.get(), 4, ACL_MEMCPY_DEVICE_TO_HOST, stream_));
+  });
+  Hold hold(stream_);
+  EXPECT_OK(aclmdlRIExecuteAsync(graph.get(), stream_));
+  EXPECT_REFUSED(aclrtHostUnregister(&host), 507004, "stalled stream");
+  hold.Release();
+  EXPECT_OK(aclrtHostUnregister(&host));
+  EXPECT_EQ(host, 5);
+  EXPECT_REFUSED(aclmdlRIExecuteAsync(graph.get(), stream_), 107000, "no longer registered");
+}
+
 TEST_F(HostRegistrationTest, BadArguments) {
   const Buffer buffer(8);
   Bytes host(16);

@@ -79,6 +79,7 @@ TEST_F(InterfaceTest, Names) {
 
 TEST_F(InterfaceTest, SettersAndHooksSucceed) {
   EXPECT_OK(aclrtSetDeviceSatMode(ACL_RT_OVERFLOW_MODE_INFNAN));
+  EXPECT_REFUSED(aclrtSetDeviceSatMode(ACL_RT_OVERFLOW_MODE_SATURATION), 207000, "infinite");
   EXPECT_REFUSED(aclrtSetDeviceSatMode(aclrtFloatOverflowMode{-1}), 100000, "mode is -1", "0..2");
   EXPECT_OK(aclrtCtxSetSysParamOpt(ACL_OPT_DETERMINISTIC, 1));
   EXPECT_REFUSED(aclrtCtxSetSysParamOpt(aclSysParamOpt{2}, 1), 100000, "opt is 2");

@@ -84,7 +84,7 @@ class LaunchTest : public RuntimeTest {
 class IndexTest : public LaunchTest {
  protected:
   void SetUp() override {
-    if (foothillGetBackendName() != std::string("cpu")) GTEST_SKIP() << "only the CPU gathers";
+    if (!OnCpu()) GTEST_SKIP() << "only the CPU gathers";
   }
 };
 
@@ -134,15 +134,20 @@ TEST_F(LaunchTest, EachQueuedLaunchHasTemporariesOfItsOwnAndReturnsThem) {
   EXPECT_EQ(FreeBytes(), free);
 }
 
-// The table is described as far larger than any memory, so a copy of it would be refused.
+// The table takes most of the pool, untouched, so a copy of it would be refused.
 TEST_F(IndexTest, AScatterFromItsOwnTableMovesOnlyItsSlices) {
-  if (Checking()) GTEST_SKIP() << "the checker refuses such a table";
+  const auto length = static_cast<int64_t>(FreeBytes() / 6);
+  void* table = nullptr;
+  ASSERT_OK(aclrtMalloc(&table, 4 * length, ACL_MEM_MALLOC_HUGE_FIRST));
+  const Owned owner(table, aclrtFree);
+  EXPECT_OK(aclrtMemcpy(table, 24, data_.get(), 24, ACL_MEMCPY_DEVICE_TO_DEVICE));
   const Buffer index = IndexBuffer({2, 3, 4});
-  ASSERT_OK(aclnnInplaceIndexCopyGetWorkspaceSize(Part(0, int64_t{1} << 44).get(), 0,
-                                                  NewLine(ACL_INT32, 3, index.get()).get(),
-                                                  Part(1, 3).get(), &size_, &executor_));
+  ASSERT_OK(aclnnInplaceIndexCopyGetWorkspaceSize(
+      NewTensor({length}, table).get(), 0, NewLine(ACL_INT32, 3, index.get()).get(),
+      NewView(table, {3}, {1}, 1).get(), &size_, &executor_));
   EXPECT_OK(aclnnInplaceIndexCopy(nullptr, 0, executor_, stream_));
   EXPECT_OK(aclrtSynchronizeStream(stream_));
+  EXPECT_OK(aclrtMemcpy(data_.get(), 24, table, 24, ACL_MEMCPY_DEVICE_TO_DEVICE));
   EXPECT_EQ(data_.ReadFloats(), (Floats{0, 1, 1, 2, 3, 5}));
 }
 

@@ -149,20 +149,29 @@ void OutOfMemoryTest::UseVirtualMemory(aclrtStream stream) {
 }
 
 void OutOfMemoryTest::UseGraph(aclrtStream stream) {
-  const Floats values = {0, 5};
+  const Buffer values(Floats{0, 5});
   const Buffer buffer(8);
   const Owned event = NewEvent();
   const Owned other = NewStream();
   aclOpExecutor* executor = PlanNot(NewTensor(buffer), NewTensor(buffer));
   aclmdlRI graph = nullptr;
   SURVIVES(aclmdlRICaptureBegin(stream, ACL_MODEL_RI_CAPTURE_MODE_GLOBAL));
-  // Since it starts with an upload, the graph may be replayed again after a part has run.
-  SURVIVES(aclrtMemcpyAsync(buffer.get(), 8, values.data(), 8, ACL_MEMCPY_HOST_TO_DEVICE, stream));
+  SURVIVES(aclrtMemcpyAsync(buffer.get(), 8, values.get(), 8, ACL_MEMCPY_DEVICE_TO_DEVICE, stream));
   SURVIVES(aclrtRecordEvent(event.get(), stream));
   SURVIVES(aclrtStreamWaitEvent(other.get(), event.get()));
   SURVIVES(aclnnLogicalNot(nullptr, 0, executor, other.get()));
   SURVIVES(aclmdlRICaptureEnd(stream, &graph));
-  SURVIVES(aclmdlRIExecuteAsync(graph, stream));
+  // A replay that is cut short says so with a code of its own. This graph may then run again.
+  for (int number = 0;; ++number) {
+    EXPECT_OK(aclrtMemset(buffer.get(), 8, 1, 8));
+    aclError code = ACL_SUCCESS;
+    {
+      const AllocationFailure failure(number, GetParam());
+      code = aclmdlRIExecuteAsync(graph, stream);
+    }
+    if (code == ACL_SUCCESS) break;
+    ASSERT_EQ(code, buffer.Holds(1) ? 207001 : ACL_ERROR_RT_INTERNAL_ERROR);
+  }
   SURVIVES(aclmdlRIDestroy(graph));
   EXPECT_EQ(buffer.ReadFloats(), (Floats{1, 0}));
 }
@@ -209,17 +218,21 @@ TEST_P(OutOfMemoryTest, AFailureOfHeldWorkIsReportedByTheNextWaitAndNothingHangs
     Hold hold(stream.get());
     LaunchNot(buffer, buffer, stream.get());
     for (int round = 0; round < 8; ++round) {
-      EXPECT_OK(aclrtRecordEvent(event.get(), stream.get()));
       EXPECT_OK(aclrtLaunchCallback(Count, &calls, ACL_CALLBACK_NO_BLOCK, stream.get()));
+      EXPECT_OK(aclrtRecordEvent(event.get(), stream.get()));
     }
     {
       const AllocationFailure failure(number, GetParam());
       hold.Release();
       struck = failure.happened();
     }
+    const Owned follower = NewStream();
+    EXPECT_OK(aclrtStreamWaitEvent(follower.get(), event.get()));
+    for (aclrtStream waited : {follower.get(), stream.get()}) {
+      EXPECT_EQ(aclrtSynchronizeStream(waited), struck ? 207001 : ACL_SUCCESS) << number;
+      EXPECT_OK(aclrtSynchronizeStream(waited));
+    }
     EXPECT_OK(aclrtSynchronizeEvent(event.get()));
-    EXPECT_EQ(aclrtSynchronizeStream(stream.get()), struck ? 207001 : ACL_SUCCESS);
-    EXPECT_OK(aclrtSynchronizeStream(stream.get()));
     while (calls < 8) ASSERT_OK(aclrtProcessReport(-1));
   }
 }

@@ -28,8 +28,8 @@ class IndexedMove {
   }
 
   void Run(IndexedKernel kernel) const {
-    job_.bad_index = FindBadIndex();
-    if (job_.bad_index) return;
+    job_.failure = CheckIndices();
+    if (!job_.failure.ok()) return;
 
     const bool scatters = table_ == 0;
     int64_t height = kGrain / std::min(columns_.size, kRun);
@@ -81,13 +81,15 @@ class IndexedMove {
     return reinterpret_cast<const int64_t*>(port.Read(tile).data);
   }
 
-  std::optional<BadIndex> FindBadIndex() const {
+  Status CheckIndices() const {
     const Port port = PortIn(job_.team.scratch());
     for (int64_t column = 0; column < columns_.size; column += kRun) {
       const int64_t count = std::min(kRun, columns_.size - column);
       const int64_t* const indices = ReadIndices(port, column, count);
       const int64_t bad = job_.kernels.movement.find_outside(indices, count, length_);
-      if (bad < count) return BadIndex{job_.step.inputs[1].name, indices[bad], length_};
+      if (bad == count) continue;
+      return Error(ACL_ERROR_RT_AICORE_EXCEPTION, job_.step.inputs[1].name, " holds ", indices[bad],
+                   "; expected an index in the range 0..", length_ - 1);
     }
     return {};
   }

@@ -12,7 +12,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "launcher.h"
@@ -41,9 +40,16 @@ std::map<void*, Block>& Blocks() {
   return blocks;
 }
 
-std::set<void*>& Registered() {
-  static auto& addresses = *new std::set<void*>;
-  return addresses;
+std::map<void*, Block>& Registered() {
+  static auto& ranges = *new std::map<void*, Block>;
+  return ranges;
+}
+
+bool Holds(const std::map<void*, Block>& blocks, const void* address) {
+  const auto after = blocks.upper_bound(const_cast<void*>(address));
+  if (after == blocks.begin()) return false;
+  const auto& [start, block] = *std::prev(after);
+  return address < static_cast<const char*>(start) + block.bytes;
 }
 
 bool IsDevice(int device) { return device >= 0 && device < kDevices; }
@@ -184,15 +190,24 @@ cudaError_t cudaFreeHost(void* address) {
   return FreeBlock(address, true);
 }
 
-cudaError_t cudaHostRegister(void* address, size_t /*bytes*/, unsigned /*flags*/) {
+cudaError_t cudaHostRegister(void* address, size_t bytes, unsigned /*flags*/) {
   const auto lock = Lock();
-  const bool is_new = !Blocks().contains(address) && Registered().insert(address).second;
+  const bool is_new =
+      !Blocks().contains(address) && Registered().emplace(address, Block{bytes, true}).second;
   return is_new ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 cudaError_t cudaHostUnregister(void* address) {
   const auto lock = Lock();
   return Registered().erase(address) == 1 ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* address) {
+  const auto lock = Lock();
+  const bool known =
+      Emulates("managed-host") || Holds(Blocks(), address) || Holds(Registered(), address);
+  attributes->type = known ? cudaMemoryTypeManaged : cudaMemoryTypeUnregistered;
+  return cudaSuccess;
 }
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {

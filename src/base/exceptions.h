@@ -1,0 +1,31 @@
+#pragma once
+
+#include <exception>
+#include <new>
+#include <system_error>
+
+#include "acl/acl_base.h"
+
+namespace foothill {
+
+struct CaughtException {
+  aclError code;
+  const char* message;  // valid until the caller's handler ends
+};
+
+// The code and the text for the exception that is being handled. It allocates nothing.
+inline CaughtException DescribeCurrentException() noexcept {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    return {ACL_ERROR_RT_MEMORY_ALLOCATION, "out of memory on the host"};
+  } catch (const std::system_error& error) {
+    return {ACL_ERROR_RT_RESOURCE_ALLOC_FAIL, error.what()};
+  } catch (const std::exception& error) {
+    return {ACL_ERROR_INTERNAL_ERROR, error.what()};
+  } catch (...) {
+    return {ACL_ERROR_INTERNAL_ERROR, "an unknown exception was thrown"};
+  }
+}
+
+}  // namespace foothill

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "base/status.h"
+#include "plan/backend.h"
+
+namespace foothill::cpu {
+
+// Memory with no address, as Backend describes it. It draws on the pool of cpu/memory.h.
+Status AllocatePages(size_t bytes, std::unique_ptr<Pages>* pages);
+
+}  // namespace foothill::cpu
