@@ -11,8 +11,10 @@ extern "C" {
  * self has shape (N, C, ...), with HxW elements in each channel, and its channels form `group`
  * equal groups. out = (self - mean) rstd gamma + beta, where rstd = 1 / sqrt(variance + eps), with
  * the mean and the biased variance of each group. gamma and beta have shape (C). meanOut and
- * rstdOut have shape (N, group) and need no alignment; where they overlap, rstdOut wins. Any of
- * these four may be null. Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ * rstdOut have shape (N, group) and need no alignment. Any of these four may be null.
+ * The outputs may not overlap, with one exception for ggml: rstdOut may have the layout of meanOut
+ * and start N group bytes after it, and then overwrites part of it.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnGroupNormGetWorkspaceSize(
     const aclTensor* self, const aclTensor* gamma, const aclTensor* beta, int64_t N, int64_t C,

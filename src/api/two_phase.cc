@@ -10,6 +10,7 @@
 #include "api/entry.h"
 #include "base/float_mode.h"
 #include "plan/checks.h"
+#include "plan/outputs.h"
 #include "runtime/executor.h"
 #include "runtime/log.h"
 
@@ -49,6 +50,18 @@ Status BindParameter(const Parameter& parameter, std::vector<View>& views, Bindi
   return {};
 }
 
+void ListOutputs(const Bindings& bindings, Plan& plan) {
+  const auto is_output = [&](const View& view) {
+    return view.Given() && bindings[view.slot].access != Access::kRead && !view.Empty();
+  };
+  const auto count = std::count_if(plan.arguments.begin(), plan.arguments.end(), is_output);
+  if (count < 2) return;
+  plan.outputs.reserve(count);
+  for (const View& view : plan.arguments) {
+    if (is_output(view)) plan.outputs.push_back({view.slot, view.Bytes()});
+  }
+}
+
 Status MakePlan(std::span<const Parameter> parameters, const Planner& planner,
                 const Backend& backend, Plan& plan, Bindings& bindings) {
   plan.arguments.reserve(parameters.size());
@@ -65,6 +78,8 @@ Status MakePlan(std::span<const Parameter> parameters, const Planner& planner,
 
   const DefaultFloatMode mode;
   FOOTHILL_TRY(planner(plan, arguments));
+  ListOutputs(bindings, plan);
+  FOOTHILL_TRY(CheckDisjointOutputs(plan, [&](int slot) { return bindings[slot].address; }));
   for (const Step& step : plan.steps) {
     uint64_t bytes = 0;
     FOOTHILL_TRY(backend.GetWorkspaceBytes(step, &bytes));

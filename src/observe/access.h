@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "base/footprint.h"
 #include "base/view.h"
-#include "observe/footprint.h"
 #include "observe/sites.h"
 #include "runtime/command.h"
 

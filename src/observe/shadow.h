@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "observe/footprint.h"
+#include "base/footprint.h"
 
 namespace foothill::observe {
 

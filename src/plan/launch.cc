@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "plan/checks.h"
+#include "plan/outputs.h"
 
 namespace foothill {
 namespace {
@@ -58,13 +59,9 @@ bool SameElements(const Launch& launch, const View& a, const View& b) {
 
 bool WritesInPlace(const Launch& launch, const Step& step) {
   for (const View& output : step.outputs) {
-    if (!output.Empty() && output.MayOverlapItself()) return false;
     for (const View& input : step.inputs) {
       if (!MayOverlap(launch, input, output)) continue;
       if (!SameElements(launch, input, output) || !step.traits().in_place) return false;
-    }
-    for (const View& other : step.outputs) {
-      if (&other != &output && MayOverlap(launch, other, output)) return false;
     }
   }
   return true;
@@ -87,8 +84,7 @@ Status AddSnapshot(View& input, Plan& plan) {
 // that writes part of its output reads copies instead, so that the rest need not move.
 Status AddDetour(const Launch& launch, const Step& step, Plan& plan) {
   Step detour = step;
-  const bool writes_part = step.traits().writes_part;
-  if (writes_part && step.outputs.size() == 1 && !step.outputs[0].MayOverlapItself()) {
+  if (step.traits().writes_part) {
     for (View& input : detour.inputs) {
       if (MayOverlap(launch, input, step.outputs[0])) FOOTHILL_TRY(AddSnapshot(input, plan));
     }
@@ -99,7 +95,6 @@ Status AddDetour(const Launch& launch, const Step& step, Plan& plan) {
     if (output.Empty()) continue;
     FOOTHILL_TRY(plan.AddTemporary(output.name, output.dtype, Shape(output.shape), &output));
   }
-  if (writes_part) plan.Add(Copy{}, {step.outputs[0]}, {detour.outputs[0]});
   plan.steps.push_back(detour);
   for (size_t i = 0; i < step.outputs.size(); ++i) {
     plan.Add(Copy{}, {detour.outputs[i]}, {step.outputs[i]});
@@ -170,6 +165,8 @@ Status MakeLaunch(std::shared_ptr<const Plan> plan, std::vector<std::byte*> addr
     for (const View& view : step.inputs) FOOTHILL_TRY(CheckAddress(*launch, view));
     for (const View& view : step.outputs) FOOTHILL_TRY(CheckAddress(*launch, view));
   }
+  FOOTHILL_TRY(
+      CheckDisjointOutputs(*launch->plan, [&](int slot) { return launch->addresses[slot]; }));
   FOOTHILL_TRY(AvoidOverlap(*launch));
   launch->temporary_bytes = launch->plan->temporary_bytes;
   return {};

@@ -28,9 +28,10 @@ struct Launch {
   }
 };
 
-// Phase two's checks: the workspace, and that each tensor with elements has an aligned address.
-// Where an output overlaps another operand, the launch gets a plan of its own that writes to the
-// temporary and copies from there. So every step reads the inputs as they were before the launch.
+// Phase two's checks: the workspace, that each tensor with elements has an aligned address, and
+// that the outputs are disjoint. Where an output overlaps an input, the launch gets a plan of its
+// own that writes to the temporary and copies from there. So every step reads the inputs as they
+// were before the launch.
 Status MakeLaunch(std::shared_ptr<const Plan> plan, std::vector<std::byte*> addresses,
                   void* workspace, uint64_t workspace_bytes, Launch* launch);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "plan/checks.h"
+#include "plan/outputs.h"
 
 namespace foothill {
 namespace {
@@ -83,16 +84,6 @@ Status SetStrides(const TensorLayout& layout, View& view) {
   return {};
 }
 
-Status CheckWritable(const View& view) {
-  for (int axis = 0; axis < view.shape.rank; ++axis) {
-    if (view.shape[axis] > 1 && view.strides[axis] == 0) {
-      return Invalid(view.name, " has stride 0 on axis ", axis, " of length ", view.shape[axis],
-                     "; expected a nonzero stride, since it is written");
-    }
-  }
-  return {};
-}
-
 }  // namespace
 
 Status MakeView(const Parameter& parameter, const TensorLayout& layout, int slot, View* view) {
@@ -107,7 +98,7 @@ Status MakeView(const Parameter& parameter, const TensorLayout& layout, int slot
   FOOTHILL_TRY(SetShape(layout, *view));
   if (std::count(layout.sizes.begin(), layout.sizes.end(), 0) > 0) return {};
   FOOTHILL_TRY(SetStrides(layout, *view));
-  return parameter.access == Access::kRead ? Status() : CheckWritable(*view);
+  return parameter.access == Access::kRead ? Status() : CheckDistinctElements(*view);
 }
 
 }  // namespace foothill

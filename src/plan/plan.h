@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "base/status.h"
@@ -11,12 +12,26 @@ namespace foothill {
 
 // What phase one makes of an operator's arguments. It does not change after that.
 struct Plan {
+  struct Output {
+    int slot = 0;
+    Extent bytes;
+  };
+  // Two outputs of one layout may overlap if the one in the later slot starts exactly `distance`
+  // bytes after the other. The steps must give that a meaning, and none may write both.
+  struct AllowedOverlap {
+    int first_slot = 0;
+    int second_slot = 0;
+    int64_t distance = 0;
+  };
+
   const char* name = "";  // such as aclnnSoftmax
   std::vector<Step> steps;
   uint64_t workspace_bytes = 0;  // the most that one step needs; each has it all in turn
   std::vector<View> arguments;   // the tensors as the caller described them, by slot
   uint64_t temporary_bytes = 0;
   std::vector<int64_t> literals;  // from the host, for Literal steps
+  std::vector<Output> outputs;    // the written arguments with elements, if there are several
+  std::optional<AllowedOverlap> allowed_overlap;
 
   // Whether the view has elements in one of the caller's tensors.
   bool TouchesArgument(const View& view) const {

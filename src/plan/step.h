@@ -56,8 +56,8 @@ struct Random {
 };
 
 // What a back end runs. When it does, some output has elements, and an output either shares no byte
-// with another operand or, if the traits allow it, is the very same view as an input. Only the
-// output of a Copy may overlap itself.
+// with another operand or, if the traits allow it, is the very same view as an input. The
+// elements of an output are distinct.
 struct Step {
   using Kind = decltype(kMovementKinds + kMapKinds + Kinds<Rowwise, Select, Random>() +
                         kReductionKinds + kProductKinds)::Variant;

@@ -79,10 +79,10 @@ TEST(Grid, AnOutputThatOverlapsItsInput) {
   }
 }
 
-// One thread makes that copy. Elements that share an address have equal inputs, so any may win.
-TEST(Grid, AnOutputThatOverlapsItself) {
+// Each row starts between the elements of the one before, but no two elements coincide.
+TEST(Grid, AnOutputWithInterleavedRows) {
   Case c = Example("aclnnLogit", {ACL_FLOAT}, {7, 5}, {});
-  for (View& view : c.views) view.strides = {2, 1};
+  for (View& view : c.views) view.strides = {5, 7};
   Verify(c);
 }
 

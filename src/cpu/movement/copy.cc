@@ -12,14 +12,8 @@ namespace {
 // From this length on, a call for each row takes less time than packing the rows.
 constexpr int64_t kConvertedRow = 16;
 
-// Where elements of the output coincide, one thread must decide which is written last.
-int64_t GrainOfCopy(const Job& job, int64_t count, int64_t grain) {
-  return count > grain && job.step.outputs[0].MayOverlapItself() ? count : grain;
-}
-
 void CopyRows(const Job& job, const Axis& rows, const Axis& row, ConvertKernel convert) {
-  const int64_t grain =
-      rows.size == 1 ? 1 : GrainOfCopy(job, rows.size, DivideUp(kGrain, row.size));
+  const int64_t grain = rows.size == 1 ? 1 : DivideUp(kGrain, row.size);
   job.team.Split(rows.size, grain, [&](int64_t begin, int64_t end, std::byte* /*scratch*/) {
     const auto band = [&](int k) {
       return Tile{job.Address(k) + begin * rows.strides[k], end - begin, row.size, rows.strides[k],
@@ -61,32 +55,33 @@ bool IsCrowdedTranspose(const Tile& from, const Tile& to) {
          to.row_stride % kPeriod == 0;
 }
 
-void ConvertTiles(const Job& job, const Tiling& tiling, int64_t grain, Port::Pitch pitch,
-                  ConvertKernel convert) {
+void ConvertTiles(const Job& job, const Tiling& tiling, Port::Pitch pitch, ConvertKernel convert) {
   const DType from = job.step.inputs[0].dtype;
   const DType to = job.step.outputs[0].dtype;
   const int64_t from_size = SizeOf(from);
   const int64_t to_size = SizeOf(to);
-  job.team.Split(tiling.Count(), grain, [&](int64_t begin, int64_t end, std::byte* scratch) {
-    Arena arena(scratch);
-    Port input(job.kernels, from, from, false, pitch);
-    Port output(job.kernels, to, to, true, pitch);
-    input.Attach(arena, tiling.Capacity());
-    output.Attach(arena, tiling.Capacity());
-    tiling.ForEach(begin, end, [&](const auto& tiles) {
-      const Tile& tile = tiles[0];
-      const Rows source = input.Read(tiles[1]);
-      const Rows target = output.Target(tile);
-      if (source.pitch == tile.columns * from_size && target.pitch == tile.columns * to_size) {
-        convert(source.data, target.data, tile.Count());
-      } else {
-        for (int64_t row = 0; row < tile.rows; ++row) {
-          convert(source.data + row * source.pitch, target.data + row * target.pitch, tile.columns);
-        }
-      }
-      output.Commit(tile);
-    });
-  });
+  job.team.Split(
+      tiling.Count(), tiling.Grain(), [&](int64_t begin, int64_t end, std::byte* scratch) {
+        Arena arena(scratch);
+        Port input(job.kernels, from, from, false, pitch);
+        Port output(job.kernels, to, to, true, pitch);
+        input.Attach(arena, tiling.Capacity());
+        output.Attach(arena, tiling.Capacity());
+        tiling.ForEach(begin, end, [&](const auto& tiles) {
+          const Tile& tile = tiles[0];
+          const Rows source = input.Read(tiles[1]);
+          const Rows target = output.Target(tile);
+          if (source.pitch == tile.columns * from_size && target.pitch == tile.columns * to_size) {
+            convert(source.data, target.data, tile.Count());
+          } else {
+            for (int64_t row = 0; row < tile.rows; ++row) {
+              convert(source.data + row * source.pitch, target.data + row * target.pitch,
+                      tile.columns);
+            }
+          }
+          output.Commit(tile);
+        });
+      });
 }
 
 }  // namespace
@@ -108,21 +103,21 @@ void Run(const Job& job, const Copy& /*copy*/) {
   if (dense && space.rank() == 1 && job.BypassesCache()) return StreamLine(job, row, convert);
 
   const Tiling tiling(job, space, dense);
-  const int64_t grain = GrainOfCopy(job, tiling.Count(), tiling.Grain());
   if (convert != nullptr) {
-    return ConvertTiles(job, tiling, grain,
-                        row.size >= kConvertedRow ? Port::Pitch::kAny : Port::Pitch::kPacked,
-                        convert);
+    return ConvertTiles(
+        job, tiling, row.size >= kConvertedRow ? Port::Pitch::kAny : Port::Pitch::kPacked, convert);
   }
   const CopyKernel copy = job.kernels.copy(size);
-  job.team.Split(tiling.Count(), grain, [&](int64_t begin, int64_t end, std::byte* scratch) {
-    tiling.ForEach(begin, end, [&](const auto& tiles) {
-      if (!IsCrowdedTranspose(tiles[1], tiles[0])) return copy(tiles[1], tiles[0]);
-      const Tile packed = {scratch, tiles[0].rows, tiles[0].columns, tiles[0].columns * size, size};
-      copy(tiles[1], packed);
-      copy(packed, tiles[0]);
-    });
-  });
+  job.team.Split(tiling.Count(), tiling.Grain(),
+                 [&](int64_t begin, int64_t end, std::byte* scratch) {
+                   tiling.ForEach(begin, end, [&](const auto& tiles) {
+                     if (!IsCrowdedTranspose(tiles[1], tiles[0])) return copy(tiles[1], tiles[0]);
+                     const Tile packed = {scratch, tiles[0].rows, tiles[0].columns,
+                                          tiles[0].columns * size, size};
+                     copy(tiles[1], packed);
+                     copy(packed, tiles[0]);
+                   });
+                 });
 }
 
 }  // namespace foothill::cpu

@@ -364,11 +364,6 @@ Status RunMap(const Job& job, const Map& map, const Functor& functor) {
 
 template <class Functor>
 Status RunCopy(const Job& job, const Functor& functor) {
-  // Where elements may share an address, one thread writes them in order, so that the last wins.
-  if (job.step.outputs[0].MayOverlapItself()) {
-    return job.Start(MapElements<Functor>, ArgumentsOf(job, functor, Space::RowMajor(job.step)), 1,
-                     1);
-  }
   return StartElements(job, functor, Space::MemoryOrder(job.step, 0), 0);
 }
 

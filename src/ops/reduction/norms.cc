@@ -180,6 +180,8 @@ aclnnStatus aclnnAddRmsNormGetWorkspaceSize(const aclTensor* x1, const aclTensor
             a.dtype == DType::kDouble || b.dtype == DType::kDouble || sum.dtype == DType::kDouble;
         plan.Add(Map{math::Plus{{}, Number::Integer(1)}, wide ? DType::kDouble : DType::kFloat},
                  {a, b}, {sum});
+        // ggml normalises the sum in place.
+        plan.allowed_overlap = {y.slot, sum.slot, 0};
         return AddRms(plan, sum, w, epsilon, y, rstd);
       });
 }
@@ -203,7 +205,9 @@ aclnnStatus aclnnGroupNormGetWorkspaceSize(const aclTensor* self, const aclTenso
         for (const View* view : {&w, &b}) {
           FOOTHILL_TRY(CheckShapeIfGiven(*view, Shape::Of({C}), "one element for each channel"));
         }
-        // ggml's statistics are misaligned and overlap, so they are copied there as bytes.
+        // ggml allows one byte for each mean, so its rstd is misaligned and overlaps them. The
+        // statistics are therefore copied there as bytes.
+        plan.allowed_overlap = {mean.slot, rstd.slot, mean.shape.Count()};
         View staged[] = {mean, rstd};
         for (View& view : staged) {
           const Shape shape = Shape::Of({N, group});

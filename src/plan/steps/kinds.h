@@ -19,7 +19,7 @@ struct Kinds {
 struct Traits {
   bool in_place = true;      // an output may be the very same view as an input
   bool reads_part = false;   // which elements of the first input it reads depends on data
-  bool writes_part = false;  // the same for the first output, whose other elements stay
+  bool writes_part = false;  // the same for the only output, whose other elements stay
 };
 
 }  // namespace foothill

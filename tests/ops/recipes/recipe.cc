@@ -226,6 +226,19 @@ void Call::CheckRefusals() {
     longer.back() += 1;
     if (a.tied) spoil(a.shape, std::vector<Shape>{longer});
     if (a.IsWritten() && a.count() > 1) spoil(a.strides, std::vector<Shape>{Shape(a.rank(), 0)});
+    const auto long_axes = a.rank() - std::count(a.shape.begin(), a.shape.end(), 1);
+    if (a.IsWritten() && long_axes > 1) spoil(a.strides, std::vector<Shape>{Shape(a.rank(), 1)});
+  }
+  const auto is_output = [](const Argument& a) {
+    return a.IsWritten() && a.given && a.count() > 0;
+  };
+  for (auto a = arguments_.begin(); a != arguments_.end(); ++a) {
+    for (auto b = a + 1; b != arguments_.end(); ++b) {
+      if (!is_output(*a) || !is_output(*b)) continue;
+      // The last byte of the first element of b is the first byte of that of a.
+      b->Over(*a, a->offset * SizeOf(a->dtype) - (SizeOf(b->dtype) - 1)).Dense();
+      refused(b->name);
+    }
   }
   for (const auto& [word, spoil] : spoilers_) {
     spoil();

@@ -2,16 +2,17 @@
 // the distance between them, give or take the runs. The search fixes the largest stride first, and
 // leaves a branch as soon as the smaller ones cannot reach the rest or all step over it. Views with
 // the same strides, which is how programs interleave, take a few steps.
-#include "observe/footprint.h"
+#include "base/footprint.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <numeric>
 
-namespace foothill::observe {
+namespace foothill {
 namespace {
 
 constexpr int64_t kMostSteps = int64_t{1} << 24;
+constexpr uint64_t kLongestSpan = uint64_t{1} << 61;  // so that no sum overflows
 
 class Search {
  public:
@@ -27,8 +28,8 @@ class Search {
     place->most += most;
   }
 
-  // Whether a sum lies in [low, high].
-  bool Reaches(int64_t low, int64_t high) {
+  // Whether a sum lies in [low, high], or nothing if that takes too many steps to find out.
+  std::optional<bool> Reaches(int64_t low, int64_t high) {
     int64_t reach = 0;
     int64_t divisor = 0;
     for (int i = 0; i < count_; ++i) {
@@ -36,7 +37,8 @@ class Search {
       reach += terms_[i].stride * terms_[i].most;
       terms_[i].divisor = divisor = std::gcd(divisor, terms_[i].stride);
     }
-    return Reaches(count_, low, high);
+    if (Reaches(count_, low, high)) return true;
+    return steps_ > kMostSteps ? std::nullopt : std::optional(false);
   }
 
  private:
@@ -87,8 +89,9 @@ Footprint Footprint::OfView(uintptr_t base, const View& view) {
   return footprint;
 }
 
-bool Footprint::Overlaps(const Footprint& other) const {
+std::optional<bool> Footprint::FindOverlap(const Footprint& other) const {
   if (end() <= other.begin() || other.end() <= begin()) return false;
+  if (std::max(span_, other.span_) > kLongestSpan) return {};
   // One is walked upwards from its first byte and the other downwards from its last, until they
   // meet.
   Search search;
@@ -115,4 +118,4 @@ void Footprint::Repeat(Axis axis) {
   }
 }
 
-}  // namespace foothill::observe
+}  // namespace foothill

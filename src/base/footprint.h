@@ -3,10 +3,11 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <optional>
 
 #include "base/view.h"
 
-namespace foothill::observe {
+namespace foothill {
 
 // A set of bytes: a run of adjacent ones, repeated along some axes. Addresses wrap around, since a
 // faulty program may give any.
@@ -30,7 +31,9 @@ class Footprint {
 
   // Whether a byte is in both. That is exact, unless it takes millions of steps; the answer is then
   // no. Neither may wrap around.
-  bool Overlaps(const Footprint& other) const;
+  bool Overlaps(const Footprint& other) const { return FindOverlap(other).value_or(false); }
+  // The same, but the answer is then yes.
+  bool MayOverlap(const Footprint& other) const { return FindOverlap(other).value_or(true); }
 
   // Calls visit(address, bytes) for each run, until it returns false.
   template <class Visit>
@@ -48,6 +51,9 @@ class Footprint {
 
     auto operator<=>(const Axis&) const = default;  // NOLINT(modernize-use-nullptr)
   };
+
+  // Nothing if the search gave up.
+  std::optional<bool> FindOverlap(const Footprint& other) const;
 
   // Axes come in ascending order of stride.
   void Repeat(Axis axis);
@@ -69,4 +75,4 @@ class Footprint {
   std::array<Axis, kMaxRank> axes_;
 };
 
-}  // namespace foothill::observe
+}  // namespace foothill
