@@ -14,6 +14,7 @@ extern "C" {
  * unless that is 0, or else by the window's elements, with those of the padding if
  * countIncludePad. cubeMathType, from 0 to 3, changes nothing. Each tensor is FLOAT, FLOAT16,
  * BFLOAT16 or DOUBLE, in any mix.
+ * self and out may not have the format NHWC, NDHWC or HWCN.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnAvgPool2dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* kernelSize, const aclIntArray* strides,

@@ -14,6 +14,7 @@ extern "C" {
  * read only if transposed, and is less than the stride or the dilation. Each tensor is FLOAT,
  * FLOAT16, BFLOAT16, DOUBLE or an integer type, in any mix, but out is an integer only if the
  * inputs are. cubeMathType is 0 to 3, and never lowers the precision.
+ * input, weight and out may not have the format NHWC, NDHWC or HWCN.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnConvolutionGetWorkspaceSize(
     const aclTensor* input, const aclTensor* weight, const aclTensor* bias,

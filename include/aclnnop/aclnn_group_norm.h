@@ -15,6 +15,7 @@ extern "C" {
  * The outputs may not overlap, with one exception for ggml: rstdOut may have the layout of meanOut
  * and start N group bytes after it, and then overwrites part of it.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ * self and out may not have the format NHWC, NDHWC or HWCN.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnGroupNormGetWorkspaceSize(
     const aclTensor* self, const aclTensor* gamma, const aclTensor* beta, int64_t N, int64_t C,

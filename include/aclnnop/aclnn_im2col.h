@@ -13,6 +13,7 @@ extern "C" {
  * padding - dilation (kH - 1) - 1) / stride) + 1.
  * self and out have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8,
  * BOOL, COMPLEX64 or COMPLEX128.
+ * self and out may not have the format NHWC, NDHWC or HWCN.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnIm2colGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* kernelSize, const aclIntArray* dilation,

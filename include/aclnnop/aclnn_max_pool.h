@@ -13,6 +13,7 @@ extern "C" {
  * empty pads 0 and empty dilations 1; pads may also be four equal values. A pad is at most half
  * the kernel. autoPad must be 0. If the lowest byte of ceilMode is not 0, a last window that
  * overhangs is kept. Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ * self and out may not have the format NHWC, NDHWC or HWCN.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnMaxPoolGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* kernelShape, const aclIntArray* strides,

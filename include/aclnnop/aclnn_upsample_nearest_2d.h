@@ -12,6 +12,7 @@ extern "C" {
  * a plane is element (floor(i H / oH), floor(j W / oW)) of self's.
  * self and out have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8,
  * BOOL, COMPLEX64 or COMPLEX128.
+ * self and out may not have the format NHWC, NDHWC or HWCN.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnUpsampleNearest2dGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* outputSize, aclTensor* out, uint64_t* workspaceSize,

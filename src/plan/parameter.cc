@@ -25,6 +25,17 @@ bool IsPlain(int32_t format) {
   }
 }
 
+Status CheckChannelsFirst(const char* name, int32_t format) {
+  const char* found = format == ACL_FORMAT_NHWC    ? "NHWC"
+                      : format == ACL_FORMAT_NDHWC ? "NDHWC"
+                      : format == ACL_FORMAT_HWCN  ? "HWCN"
+                                                   : nullptr;
+  if (found == nullptr) return {};
+  return Invalid(name, " has format ", found,
+                 "; expected ND, NCL, NCHW or NCDHW, with the sizes and strides of the channels "
+                 "before those of the spatial axes");
+}
+
 bool CountFits(const Shape& shape) {
   int64_t count = 1;
   for (int axis = 0; axis < shape.rank; ++axis) {
@@ -95,6 +106,7 @@ Status MakeView(const Parameter& parameter, const TensorLayout& layout, int slot
     return Invalid(view->name, " has format ", layout.format,
                    "; expected a plain strided format such as ACL_FORMAT_ND (2)");
   }
+  if (parameter.channels_first) FOOTHILL_TRY(CheckChannelsFirst(view->name, layout.format));
   FOOTHILL_TRY(SetShape(layout, *view));
   if (std::count(layout.sizes.begin(), layout.sizes.end(), 0) > 0) return {};
   FOOTHILL_TRY(SetStrides(layout, *view));

@@ -31,13 +31,19 @@ struct Parameter {
   Access access;
   bool is_list = false;
   const aclTensorList* list = nullptr;
-  bool optional = false;  // null gives a view that is not Given(), or a list of none
+  bool optional = false;        // null gives a view that is not Given(), or a list of none
+  bool channels_first = false;  // its axes have fixed meanings, which a format may not contradict
   // Changes the layout before it is checked, for a leniency that clients rely on.
   Status (*adapt)(const char* name, TensorLayout& layout) = nullptr;
 
   constexpr Parameter Optional() const {
     Parameter copy = *this;
     copy.optional = true;
+    return copy;
+  }
+  constexpr Parameter ChannelsFirst() const {
+    Parameter copy = *this;
+    copy.channels_first = true;
     return copy;
   }
   constexpr Parameter Adapted(decltype(adapt) function) const {

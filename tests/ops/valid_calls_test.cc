@@ -106,6 +106,7 @@ TEST_P(Valid, AnyStrideOnAnAxisOfOneElement) {
 TEST_P(Valid, PlainFormatsMayBeMixed) {
   const std::pair<aclFormat, Shape> formats[] = {{ACL_FORMAT_NCL, {2, 3, 4}},
                                                  {ACL_FORMAT_NCHW, {2, 3, 4, 5}},
+                                                 {ACL_FORMAT_NHWC, {2, 3, 4, 5}},
                                                  {ACL_FORMAT_NCDHW, {2, 3, 2, 3, 2}}};
   for (const auto& [format, shape] : formats) {
     for (size_t i = 0; i < op().tensors.size(); ++i) {

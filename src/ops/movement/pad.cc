@@ -88,9 +88,11 @@ FOOTHILL_OPERATOR(aclnnConstantPadNd, kAnyType)
 aclnnStatus aclnnReflectionPad1dGetWorkspaceSize(const aclTensor* self, const aclIntArray* padding,
                                                  aclTensor* out, uint64_t* workspaceSize,
                                                  aclOpExecutor** executor) {
-  return PhaseOne("aclnnReflectionPad1d", {In("self", self, kAnyType), Out("out", out, kAnyType)},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    return PlanReflectionPad(plan, x, padding, y);
-                  });
+  return PhaseOne(
+      "aclnnReflectionPad1d",
+      {In("self", self, kAnyType).ChannelsFirst(), Out("out", out, kAnyType).ChannelsFirst()},
+      workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
+        return PlanReflectionPad(plan, x, padding, y);
+      });
 }
 FOOTHILL_OPERATOR(aclnnReflectionPad1d, kAnyType)

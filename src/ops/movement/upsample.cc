@@ -28,9 +28,11 @@ aclnnStatus aclnnUpsampleNearest2dGetWorkspaceSize(const aclTensor* self,
                                                    const aclIntArray* outputSize, aclTensor* out,
                                                    uint64_t* workspaceSize,
                                                    aclOpExecutor** executor) {
-  return PhaseOne("aclnnUpsampleNearest2d", {In("self", self, kAnyType), Out("out", out, kAnyType)},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    return PlanUpsample(plan, x, outputSize, y);
-                  });
+  return PhaseOne(
+      "aclnnUpsampleNearest2d",
+      {In("self", self, kAnyType).ChannelsFirst(), Out("out", out, kAnyType).ChannelsFirst()},
+      workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
+        return PlanUpsample(plan, x, outputSize, y);
+      });
 }
 FOOTHILL_OPERATOR_ON("cpu", aclnnUpsampleNearest2d, kAnyType)

@@ -83,15 +83,17 @@ aclnnStatus aclnnIm2colGetWorkspaceSize(const aclTensor* self, const aclIntArray
                                         const aclIntArray* dilation, const aclIntArray* padding,
                                         const aclIntArray* stride, aclTensor* out,
                                         uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return PhaseOne("aclnnIm2col", {In("self", self, kAnyType), Out("out", out, kAnyType)},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    std::vector<int64_t> k, d, p, s;
-                    FOOTHILL_TRY(ReadExactly("kernelSize", kernelSize, 2, 1, &k));
-                    FOOTHILL_TRY(ReadExactly("dilation", dilation, 2, 1, &d));
-                    FOOTHILL_TRY(ReadExactly("padding", padding, 2, 0, &p));
-                    FOOTHILL_TRY(ReadExactly("stride", stride, 2, 1, &s));
-                    const Window windows[] = {{k[0], d[0], p[0], s[0]}, {k[1], d[1], p[1], s[1]}};
-                    return PlanIm2col(plan, x, windows, y);
-                  });
+  return PhaseOne(
+      "aclnnIm2col",
+      {In("self", self, kAnyType).ChannelsFirst(), Out("out", out, kAnyType).ChannelsFirst()},
+      workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
+        std::vector<int64_t> k, d, p, s;
+        FOOTHILL_TRY(ReadExactly("kernelSize", kernelSize, 2, 1, &k));
+        FOOTHILL_TRY(ReadExactly("dilation", dilation, 2, 1, &d));
+        FOOTHILL_TRY(ReadExactly("padding", padding, 2, 0, &p));
+        FOOTHILL_TRY(ReadExactly("stride", stride, 2, 1, &s));
+        const Window windows[] = {{k[0], d[0], p[0], s[0]}, {k[1], d[1], p[1], s[1]}};
+        return PlanIm2col(plan, x, windows, y);
+      });
 }
 FOOTHILL_OPERATOR(aclnnIm2col, kAnyType)

@@ -118,9 +118,11 @@ aclnnStatus aclnnConvolutionGetWorkspaceSize(const aclTensor* input, const aclTe
              {InGroups(y, 1, groups)});
     return Status();
   };
-  return PhaseOne("aclnnConvolution",
-                  {In("input", input, kFactorTypes), In("weight", weight, kFactorTypes),
-                   In("bias", bias, kFactorTypes).Optional(), Out("out", out, kFactorTypes)},
-                  workspaceSize, executor, planner);
+  return PhaseOne(
+      "aclnnConvolution",
+      {In("input", input, kFactorTypes).ChannelsFirst(),
+       In("weight", weight, kFactorTypes).ChannelsFirst(),
+       In("bias", bias, kFactorTypes).Optional(), Out("out", out, kFactorTypes).ChannelsFirst()},
+      workspaceSize, executor, planner);
 }
 FOOTHILL_OPERATOR_ON("cpu", aclnnConvolution, kFactorTypes)

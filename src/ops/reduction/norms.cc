@@ -194,8 +194,8 @@ aclnnStatus aclnnGroupNormGetWorkspaceSize(const aclTensor* self, const aclTenso
                                            uint64_t* workspaceSize, aclOpExecutor** executor) {
   return PhaseOne(
       "aclnnGroupNorm",
-      {In("self", self, kRealTypes), In("gamma", gamma, kRealTypes).Optional(),
-       In("beta", beta, kRealTypes).Optional(), Out("out", out, kRealTypes),
+      {In("self", self, kRealTypes).ChannelsFirst(), In("gamma", gamma, kRealTypes).Optional(),
+       In("beta", beta, kRealTypes).Optional(), Out("out", out, kRealTypes).ChannelsFirst(),
        Out("meanOut", meanOut, kRealTypes).Optional(),
        Out("rstdOut", rstdOut, kRealTypes).Optional()},
       workspaceSize, executor,

@@ -113,18 +113,20 @@ aclnnStatus aclnnAvgPool2dGetWorkspaceSize(const aclTensor* self, const aclIntAr
                                            int64_t divisorOverride, int8_t cubeMathType,
                                            aclTensor* out, uint64_t* workspaceSize,
                                            aclOpExecutor** executor) {
-  return PhaseOne("aclnnAvgPool2d", {In("self", self, kRealTypes), Out("out", out, kRealTypes)},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    if (cubeMathType < 0 || cubeMathType > 3) {
-                      return Invalid("cubeMathType is ", int{cubeMathType},
-                                     "; expected a value in the range 0..3");
-                    }
-                    return AddPool(plan, {{}, true, countIncludePad, divisorOverride},
-                                   {{"kernelSize", kernelSize, &Pool::Side::taps, false},
-                                    {"strides", strides, &Pool::Side::stride},
-                                    {"paddings", paddings, &Pool::Side::padding}},
-                                   ceilMode, x, y);
-                  });
+  return PhaseOne(
+      "aclnnAvgPool2d",
+      {In("self", self, kRealTypes).ChannelsFirst(), Out("out", out, kRealTypes).ChannelsFirst()},
+      workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
+        if (cubeMathType < 0 || cubeMathType > 3) {
+          return Invalid("cubeMathType is ", int{cubeMathType},
+                         "; expected a value in the range 0..3");
+        }
+        return AddPool(plan, {{}, true, countIncludePad, divisorOverride},
+                       {{"kernelSize", kernelSize, &Pool::Side::taps, false},
+                        {"strides", strides, &Pool::Side::stride},
+                        {"paddings", paddings, &Pool::Side::padding}},
+                       ceilMode, x, y);
+      });
 }
 FOOTHILL_OPERATOR_ON("cpu", aclnnAvgPool2d, kRealTypes)
 
@@ -133,16 +135,18 @@ aclnnStatus aclnnMaxPoolGetWorkspaceSize(const aclTensor* self, const aclIntArra
                                          const aclIntArray* pads, const aclIntArray* dilations,
                                          int64_t ceilMode, aclTensor* out, uint64_t* workspaceSize,
                                          aclOpExecutor** executor) {
-  return PhaseOne("aclnnMaxPool", {In("self", self, kRealTypes), Out("out", out, kRealTypes)},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    if (autoPad != 0) return Invalid("autoPad is ", autoPad, "; expected 0");
-                    // Some clients declare ceilMode a bool, which leaves its other bytes undefined.
-                    return AddPool(plan, {},
-                                   {{"kernelShape", kernelShape, &Pool::Side::taps, false},
-                                    {"strides", strides, &Pool::Side::stride},
-                                    {"pads", pads, &Pool::Side::padding, true, true},
-                                    {"dilations", dilations, &Pool::Side::dilation}},
-                                   (ceilMode & 0xFF) != 0, x, y);
-                  });
+  return PhaseOne(
+      "aclnnMaxPool",
+      {In("self", self, kRealTypes).ChannelsFirst(), Out("out", out, kRealTypes).ChannelsFirst()},
+      workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
+        if (autoPad != 0) return Invalid("autoPad is ", autoPad, "; expected 0");
+        // Some clients declare ceilMode a bool, which leaves its other bytes undefined.
+        return AddPool(plan, {},
+                       {{"kernelShape", kernelShape, &Pool::Side::taps, false},
+                        {"strides", strides, &Pool::Side::stride},
+                        {"pads", pads, &Pool::Side::padding, true, true},
+                        {"dilations", dilations, &Pool::Side::dilation}},
+                       (ceilMode & 0xFF) != 0, x, y);
+      });
 }
 FOOTHILL_OPERATOR_ON("cpu", aclnnMaxPool, kRealTypes)

@@ -49,6 +49,11 @@ Argument& Argument::Tied() {
   return *this;
 }
 
+Argument& Argument::ChannelsFirst() {
+  channels_first = true;
+  return *this;
+}
+
 Argument& Argument::Lenient() {
   lenient = true;
   return *this;

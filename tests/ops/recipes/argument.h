@@ -28,6 +28,8 @@ struct Argument {
   // Its shape follows from the other arguments, so a longer last axis must be refused. That is
   // taken for granted of an output.
   Argument& Tied();
+  // Its axes have fixed meanings, so a format that puts the channels elsewhere must be refused.
+  Argument& ChannelsFirst();
   // Neither its shape nor its strides are spoiled, since the operator forgives them.
   Argument& Lenient();
   // These fix the layout. Strides and offset count elements, which are nibbles for INT4.
@@ -82,7 +84,7 @@ struct Argument {
   // The rest is the harness's.
   Distribution data = {}, specials = {};
   bool in_list = false, optional = false, as_drawn = false, tied = false, lenient = false;
-  bool fixed = false, unjudged = false;
+  bool fixed = false, unjudged = false, channels_first = false;
   std::vector<Real> bad_values = {};
   DTypes bad_dtypes = {};
   std::vector<Shape> bad_shapes = {};

@@ -13,6 +13,8 @@ namespace {
 
 using Kind = Argument::Kind;
 
+const std::vector<aclFormat> kChannelsLast = {ACL_FORMAT_NHWC, ACL_FORMAT_NDHWC, ACL_FORMAT_HWCN};
+
 uint64_t Mixed(uint64_t hash, std::string_view bytes) {
   for (const char byte : bytes) hash = (hash ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
   return hash;
@@ -166,6 +168,9 @@ void Call::LayOut() {
   for (Argument& tensor : arguments_) {
     if (!tensor.IsTensor()) continue;
     if (tensor.specials.draw && share > 0) tensor.data = Mix(tensor.data, tensor.specials, share);
+    if (trial_ == Trial::kLayouts && round_ % 4 == 3 && tensor.format == ACL_FORMAT_ND) {
+      tensor.format = tensor.channels_first ? ACL_FORMAT_NCHW : kChannelsLast[round_ % 3];
+    }
     if (tensor.fixed) continue;
     const Layout any = Pick(Layouts(tensor.IsWritten() || tensor.as_drawn));
     const Layout own = Pick({any, any, Layout::kScrambled, Layout::kDense});
@@ -220,6 +225,7 @@ void Call::CheckRefusals() {
     if (!a.IsTensor()) continue;
     spoil(a.dtype, DTypes{ACL_STRING, ACL_DT_UNDEFINED});
     spoil(a.format, std::vector{ACL_FORMAT_NC1HWC0});
+    if (a.channels_first) spoil(a.format, kChannelsLast);
     if (a.lenient || a.count() == 0) continue;
     spoil(a.shape, std::vector{Shape(9, 1), Shape{-1}});
     Shape longer = a.rank() == 0 ? Shape{1} : a.shape;

@@ -138,7 +138,7 @@ RECIPE(aclnnRepeatInterleaveIntWithDim, Any) {
 
 RECIPE(aclnnUpsampleNearest2d, Any) {
   c.Rounds(40, 2);
-  auto& self = AnySelf(c, Shrunk(c, c.FilledShape(4, 4)));
+  auto& self = AnySelf(c, Shrunk(c, c.FilledShape(4, 4))).ChannelsFirst();
   self.RefusesShapes({{1, 1, 1}, {self.shape[0], self.shape[1], 0, 1}});
   if (c.round() == 9) self.shape[0] = 0;
   if (c.round() == 10) self.shape = {1, 2, 3, 2500};
@@ -148,7 +148,7 @@ RECIPE(aclnnUpsampleNearest2d, Any) {
         c.round() % 2 == 0 ? shape[axis] * c.Between(1, 3) : c.Between(1, 3 * shape[axis]);
   }
   c.Integers("outputSize", {shape[2], shape[3]}).RefusesShapes({{1}, {1, 0}, {1, 1, 1}});
-  auto& out = OutLike(c, self, shape);
+  auto& out = OutLike(c, self, shape).ChannelsFirst();
   if (!c.Run()) return;
   ExpectMoved(out, self, [&](Shape& index) {
     for (const int axis : {2, 3}) index[axis] = index[axis] * self.shape[axis] / shape[axis];
@@ -205,7 +205,8 @@ RECIPE(aclnnConstantPadNd, Any) {
 }
 
 RECIPE(aclnnReflectionPad1d, Any) {
-  auto& self = AnySelf(c, Shrunk(c, c.FilledShape(2, 3))).RefusesShapes({{5}, {1, 1, 1, 5}});
+  auto& self =
+      AnySelf(c, Shrunk(c, c.FilledShape(2, 3))).ChannelsFirst().RefusesShapes({{5}, {1, 1, 1, 5}});
   if (c.round() == 9) self.shape[0] = 0;
   const int64_t width = self.shape.back();
   const int64_t left = c.Between(c.Chance(0.3) ? 2 - 2 * width : 0, width - 1);
@@ -214,7 +215,7 @@ RECIPE(aclnnReflectionPad1d, Any) {
       .RefusesShapes({{0}, {width, 0}, {0, width}, {-width, 0}, {INT64_MIN, INT64_MIN}});
   Shape shape = self.shape;
   shape.back() += left + right;
-  auto& out = OutLike(c, self, shape);
+  auto& out = OutLike(c, self, shape).ChannelsFirst();
   if (!c.Run()) return;
   ExpectMoved(out, self, [&](Shape& index) {
     const int64_t place = std::abs(index.back() - left);
@@ -224,7 +225,7 @@ RECIPE(aclnnReflectionPad1d, Any) {
 }
 
 RECIPE(aclnnIm2col, Any) {
-  auto& self = AnySelf(c, Shrunk(c, c.FilledShape(3, 4))).RefusesShapes({{5, 5}});
+  auto& self = AnySelf(c, Shrunk(c, c.FilledShape(3, 4))).ChannelsFirst().RefusesShapes({{5, 5}});
   if (c.round() == 9) self.shape[0] = 0;
   const int64_t channel = self.rank() - 3;
   Shape kernel, dilation, padding, stride, places;
@@ -244,7 +245,7 @@ RECIPE(aclnnIm2col, Any) {
   Shape shape(self.shape.begin(), self.shape.end() - 1);
   shape[channel] *= Count(kernel);
   shape.back() = Count(places);
-  auto& out = OutLike(c, self, shape);
+  auto& out = OutLike(c, self, shape).ChannelsFirst();
   if (!c.Run()) return;
   ExpectMoved(out, self, [&](Shape& index) -> int64_t {
     const int64_t row = index[channel];

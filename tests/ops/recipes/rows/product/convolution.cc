@@ -106,6 +106,7 @@ void ConvolutionCall(Call& c, const ConvolutionSizes& s) {
   s.transposed ? per_axis("outputPadding", s.extra, 99) : void(c.Null("outputPadding"));
   c.Value("groups", s.groups).Refuses({0, -1, 997});
   auto& out = c.Out("out", types.out, Joined({s.images, channels}, to));
+  for (Argument* tensor : {&x, &weight, &out}) tensor->ChannelsFirst();
   c.Value("cubeMathType", c.Below(4)).Refuses({4});
   if (!c.Run()) return;
 

@@ -76,6 +76,7 @@ struct Windows {
 
 Argument& Planes(Call& c, const Windows& windows) {
   return c.In("self", c.Pick(kReals), windows.input, Uniform(-9, 5))
+      .ChannelsFirst()
       .WithSpecials(OneOf({kInf, -kInf, kNan}))
       .RefusesDTypes({ACL_INT32})
       .RefusesShapes({{9, 9}, {1, 1, 1, 9, 9}, {1, 0, 9}});
@@ -94,7 +95,7 @@ RECIPE(aclnnAvgPool2d, Any) {
   c.Value("countIncludePad", counts_padding);
   c.Value("divisorOverride", divisor);
   c.Value("cubeMathType", c.Below(4)).Refuses({-1, 4});
-  auto& out = c.Out("out", c.Chance(0.8) ? x.dtype : c.Pick(kReals), w.output);
+  auto& out = c.Out("out", c.Chance(0.8) ? x.dtype : c.Pick(kReals), w.output).ChannelsFirst();
   c.Refuses("paddings", [&] { padding.shape = {w.kernel[0] / 2 + 1, 0}; });
   c.Refuses("kernelSize", [&] { kernel.shape = {}; });
   c.Refuses("kernelSize", [&] {
@@ -119,6 +120,31 @@ RECIPE(aclnnAvgPool2d, Any) {
   });
 }
 
+// The NHWC image [[[[1, 10], [3, 30]]]] is refused with that tag, and taken as a permuted view.
+RECIPE(aclnnAvgPool2d, ChannelsLast) {
+  c.Rounds(1);
+  const Shape shape = {1, 2, 1, 2};
+  const Shape strides = {4, 1, 4, 2};
+  auto& x = c.In("self", ACL_FLOAT, shape, Values({1, 3, 10, 30})).Strided(strides);
+  c.Integers("kernelSize", {3});
+  c.Integers("strides", {1});
+  c.Integers("paddings", {1});
+  for (const char* name : {"ceilMode", "countIncludePad", "divisorOverride", "cubeMathType"}) {
+    c.Value(name, 0);
+  }
+  auto& out = c.Out("out", ACL_FLOAT, shape).Strided(strides);
+  c.Refuses("NHWC", [&] {
+    for (Argument* image : {&x, &out}) {
+      image->shape = {1, 1, 2, 2};
+      image->Dense().format = ACL_FORMAT_NHWC;
+    }
+  });
+  x.ChannelsFirst();
+  out.ChannelsFirst();
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < 4; ++i) out.Expect(i, i < 2 ? 2 : 20);
+}
+
 RECIPE(aclnnMaxPool, Any) {
   c.Rounds(60, 2);
   const Windows w(c, true);
@@ -130,7 +156,7 @@ RECIPE(aclnnMaxPool, Any) {
   if (w.padding[0] == w.padding[1] && c.Chance(0.5)) pads.shape.assign(4, w.padding[0]);
   Windows::Declare(c, "dilations", w.dilation, {1, 1});
   c.Value("ceilMode", (w.ceil_mode ? 1 : 0) + c.Pick({0, 0x7F00}));
-  auto& out = c.Out("out", x.dtype, w.output);
+  auto& out = c.Out("out", x.dtype, w.output).ChannelsFirst();
   c.Refuses("pads", [&] { pads.shape = {0, 1, 0, 0}; });
   if (!c.Run()) return;
   w.ForEach(x, [&](int64_t number, const std::vector<Real>& elements, int64_t) {
