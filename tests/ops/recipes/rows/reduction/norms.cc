@@ -191,6 +191,7 @@ void GroupCall(Call& c, Shape shape, int64_t groups, bool as_ggml) {
   c.Value("group", groups).Refuses({0, -1, shape[1] + 1.0L});
   c.Value("eps", 1e-5);
   auto& y = c.Out("out", dtype(), shape);
+  for (Argument* image : {&x, &y}) image->ChannelsFirst();
   auto& mean = c.Out("meanOut", dtype(), {shape[0], groups}).Optional(as_ggml || c.Chance(0.8));
   auto& rstd = c.Out("rstdOut", dtype(), mean.shape).Optional(as_ggml || c.Chance(0.8));
   if (as_ggml) {
