@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 /*
- * out = self, converted to dtype, which is that of out. Both have one shape. Numbers round to
+ * out = self, converted to dtype, which is that of out. Both have one shape. Numbers round once, to
  * nearest even, integers wrap, and all but zero is true. A float becomes an integer by truncation:
  * NaN gives 0, and a value beyond INT32 (for INT64, beyond that) saturates there first.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8 or BOOL, or

@@ -2,20 +2,39 @@
 
 #include <cstdint>
 
+#include "base/dtype.h"
+
 namespace foothill {
+
+// A double that rounds to FLOAT or a 16-bit float exactly as the integer would. An integer of more
+// than 53 bits is rounded to odd, so that it cannot land on a tie of the narrower type.
+template <class Integer>
+constexpr double ForNarrowing(Integer value) {
+  constexpr Integer kDropped = (1 << 11) - 1;
+  const Integer high = value >> 53;
+  if (high == 0 || high + 1 == 0) return static_cast<double>(value);
+  return static_cast<double>((value | ((value & kDropped) + kDropped)) & ~kDropped);
+}
 
 // The value of an aclScalar. An integer never passes through floating point.
 struct Number {
   enum class Kind { kBool, kInteger, kReal };  // in the order of PyTorch's type promotion
 
   Kind kind = Kind::kInteger;
-  int64_t integer = 0;  // unless it is real; a UINT64 from 2^63 on is
+  int64_t integer = 0;  // unless it is real; a UINT64 from 2^63 on is, and keeps its bits here
   double real = 0;      // for every kind
 
   static constexpr Number Integer(int64_t value) {
     return {Kind::kInteger, value, static_cast<double>(value)};
   }
   static constexpr Number Real(double value) { return {Kind::kReal, 0, value}; }
+  static constexpr Number Unsigned(uint64_t value) {
+    return {value <= INT64_MAX ? Kind::kInteger : Kind::kReal, static_cast<int64_t>(value),
+            static_cast<double>(value)};
+  }
+
+  // The nearest value of a floating-point dtype, with ties to even. It is rounded only once.
+  double RoundedTo(DType dtype) const;
 };
 
 }  // namespace foothill

@@ -137,7 +137,14 @@ FOOTHILL_DEVICE uint64_t BitsFrom(T value, DType dtype) {
   if (dtype == DType::kFloat || dtype == DType::kComplex64)
     return BitCast<uint32_t>(Narrow<float>(real));
   if (dtype == DType::kFloat16) return static_cast<uint16_t>(Narrow<Float16>(real));
-  if (dtype == DType::kBFloat16) return static_cast<uint16_t>(Narrow<BFloat16>(real));
+  if (dtype == DType::kBFloat16) {
+    // FLOAT16 needs no such care, since an integer that FLOAT rounds is beyond its range.
+    if constexpr (std::is_integral_v<T>) {
+      return static_cast<uint16_t>(Narrow<BFloat16>(Scalar<double>(ForNarrowing(value))));
+    } else {
+      return static_cast<uint16_t>(Narrow<BFloat16>(real));
+    }
+  }
   if (dtype == DType::kDouble || dtype == DType::kComplex128) {
     return BitCast<uint64_t>(static_cast<double>(value));
   }

@@ -4,6 +4,23 @@
 #include <cmath>
 
 namespace foothill::movement {
+namespace {
+
+// Rounds `value` to the floating-point `dtype` of the elements of `target`, or of their parts.
+Status RoundElement(const char* name, const View& target, DType dtype, Number* value) {
+  // The fill itself rounds the values that are common, and rounding here takes time.
+  constexpr double kLargestFloat16 = 65504;
+  if (std::abs(value->real) <= kLargestFloat16 || !std::isfinite(value->real)) return {};
+  const double rounded = value->RoundedTo(dtype);
+  if (std::isinf(rounded)) {
+    return Invalid(name, " is ", value->real, "; expected an infinity or a value in the range of ",
+                   target.dtype, ", the dtype of ", target.name);
+  }
+  *value = Number::Real(rounded);
+  return {};
+}
+
+}  // namespace
 
 Status CheckResult(const View& out, const View& self, const Shape& shape, const char* reason) {
   FOOTHILL_TRY(CheckSameDType(out, self));
@@ -25,6 +42,8 @@ Status CheckRank(const View& view, int least, int most) {
 
 Status ReadElement(const char* name, const aclScalar* scalar, const View& target, Number* value) {
   FOOTHILL_TRY(ReadNumber(name, scalar, value));
+  const DType part = target.dtype == DType::kComplex64 ? DType::kFloat : target.dtype;
+  if (kFloatTypes.Contains(part)) return RoundElement(name, target, part, value);
   if (!kIntegerTypes.Contains(target.dtype)) return {};
   const bool is_real = value->kind == Number::Kind::kReal;
   int64_t most = INT64_MAX >> (64 - 8 * SizeOf(target.dtype));

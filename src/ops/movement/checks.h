@@ -20,7 +20,7 @@ Status CheckConvertible(const View& from, const View& to);
 
 Status CheckRank(const View& view, int least, int most);
 
-// Reads a scalar that is to become an element of `target`. An integer dtype must hold it.
+// Reads a scalar that is to become an element of `target`. It must lie in the dtype's range.
 Status ReadElement(const char* name, const aclScalar* scalar, const View& target, Number* value);
 
 // Reads an array of `count` values, none below `least`.

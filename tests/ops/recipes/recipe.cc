@@ -119,7 +119,7 @@ Argument& Call::Scalar(const char* name, Real value, aclDataType dtype) {
   Argument& scalar = Add(name, Kind::kScalar);
   const Element element = EncodeScalar(dtype, value);
   scalar.dtype = dtype;
-  scalar.value = Decode(dtype, &element);
+  scalar.value = dtype == ACL_UINT64 ? value : Decode(dtype, &element);
   return scalar;
 }
 

@@ -51,6 +51,7 @@ bool HasWord(std::string message, const std::string& word) {
 
 Element EncodeScalar(aclDataType dtype, Real value) {
   if (dtype == ACL_INT64) return {static_cast<uint64_t>(static_cast<int64_t>(value))};
+  if (dtype == ACL_UINT64) return {static_cast<uint64_t>(value)};
   return Encode(dtype, static_cast<double>(value));
 }
 

@@ -8,7 +8,7 @@
 
 namespace foothill::test::recipes {
 
-// Like Encode, but exact for every INT64.
+// Like Encode, but exact for every INT64 and UINT64.
 Element EncodeScalar(aclDataType dtype, Real value);
 
 // The device memory of one call, filled with the inputs' data and otherwise with poison.

@@ -3,6 +3,7 @@
 // agree.
 
 #include <array>
+#include <limits>
 #include <type_traits>
 
 #include "cpu/kernels/lookup.h"
@@ -61,21 +62,36 @@ constexpr auto kWiden = [](auto d, auto lanes) FOOTHILL_INLINE {
   }
 };
 
-// To float, rounding to odd: a second rounding, to 16 bits, then acts as if it were the only one.
+// Clears the low bits, and sets the one above them if any was set. After this rounding to odd, a
+// rounding to at least two bits fewer acts as if it were the only one.
+template <int kDropped, class V>
+HWY_INLINE V RoundBitsToOdd(V bits) {
+  const auto dropped = hn::Set(hn::DFromV<V>(), (hn::TFromV<V>{1} << kDropped) - 1);
+  return hn::AndNot(dropped, hn::Or(bits, hn::Add(hn::And(bits, dropped), dropped)));
+}
+
+// To a float that rounds to 16 bits as the lanes would. It keeps 13 significant bits: enough for
+// FLOAT16, and so few that a subnormal float holds them wherever BFLOAT16 is not 0.
 template <class V>
 HWY_INLINE auto ToFloatForHalf(V lanes) {
   if constexpr (std::is_same_v<hn::TFromV<V>, float>) {
     return lanes;
   } else {
     const hn::DFromV<V> d;
-    const hn::RebindToUnsigned<decltype(d)> du;
-    const auto dropped = hn::Set(du, (uint64_t{1} << 29) - 1);
-    const auto bits = hn::BitCast(du, lanes);
-    const auto sticky = hn::Or(bits, hn::Add(hn::And(bits, dropped), dropped));
+    const auto bits = hn::BitCast(hn::RebindToUnsigned<decltype(d)>(), lanes);
     return hn::DemoteTo(hn::Rebind<float, decltype(d)>(),
-                        hn::BitCast(d, hn::AndNot(dropped, sticky)));
+                        hn::BitCast(d, RoundBitsToOdd<53 - 13>(bits)));
   }
 }
+
+// The same from INT32 to FLOAT, or from INT64 to DOUBLE.
+constexpr auto kToRealForHalf = [](auto d, auto lanes) FOOTHILL_INLINE {
+  using Real = hn::TFromD<decltype(d)>;
+  constexpr int kDigits = std::numeric_limits<Real>::digits;
+  const auto is_exact = hn::Eq(hn::ShiftRight<kDigits>(lanes), hn::BroadcastSignBit(lanes));
+  return hn::ConvertTo(
+      d, hn::IfThenElse(is_exact, lanes, RoundBitsToOdd<8 * sizeof(Real) - kDigits>(lanes)));
+};
 
 template <class To>
 constexpr auto kNarrow = [](auto d, auto lanes) FOOTHILL_INLINE {
@@ -135,6 +151,13 @@ void ConvertThrough(const std::byte* from, std::byte* to, int64_t count) {
                to, count);
 }
 
+// FLOAT16 needs no such care, since an integer that FLOAT rounds is beyond its range.
+template <class From, class Hub = hwy::MakeFloat<From>>
+void WideIntegerToBFloat16(const std::byte* from, std::byte* to, int64_t count) {
+  ConvertTwice(Transform<From, Hub, kToRealForHalf>, NumberKernel<Hub, BFloat16>(), sizeof(From),
+               sizeof(BFloat16), from, to, count);
+}
+
 template <class T>
 constexpr bool kIsShortInteger = std::is_integral_v<T> && sizeof(T) < 4;
 
@@ -152,6 +175,8 @@ constexpr ConvertKernel NumberKernel() {
     return Transform<LaneOf<From>, To, kWiden<From>>;
   } else if constexpr (kFloats && sizeof(From) > sizeof(To)) {
     return Transform<From, LaneOf<To>, kNarrow<To>>;
+  } else if constexpr (std::is_same_v<To, BFloat16> && sizeof(From) >= 4) {
+    return WideIntegerToBFloat16<From>;
   } else if constexpr (hwy::IsSpecialFloat<From>() || hwy::IsSpecialFloat<To>()) {
     return ConvertThrough<From, float, To>;
   } else if constexpr (kNeedsInt32) {

@@ -40,6 +40,42 @@ EXAMPLE(aclnnCast, EverySixteenBitFloat) {
            {"all bits", [](Draw& draw) { return Element{static_cast<uint64_t>(draw.index)}; }});
 }
 
+EXAMPLE(aclnnCast, Int32ToBFloat16RoundsOnce) {
+  c.In("self", ACL_INT32, {1}, Values({0x1p30 + 0x1p22 + 1}));
+  c.Value("dtype", ACL_BF16);
+  auto& out = c.Out("out", ACL_BF16, {1});
+  if (c.Run()) out.Expect(0, 0x1p30 + 0x1p23);
+}
+
+// Ties of the dtype `to` in all its binades, or numbers that differ from one in a single low bit.
+Distribution BesideTiesOf(aclDataType to) {
+  return {"beside ties", [to](Draw& draw) {
+            Rng& rng = draw.rng;
+            const DTypeInfo& info = Info(to);
+            const int64_t sign = rng.Pick({-1, 1});
+            const int64_t side = rng.Pick({-1, 0, 1});
+            // A tie of subnormals has fewer digits.
+            const int64_t digits = 1 + (rng.Chance(0.7) ? info.digits : rng.Below(info.digits));
+            const auto tie = static_cast<int64_t>((rng.Bits() | 1ULL << 63) >> (64 - digits) | 1);
+            if (IsInteger(draw.dtype)) {
+              const int64_t shift = rng.Below(8 * SizeOf(draw.dtype) - digits);
+              return Element{static_cast<uint64_t>(
+                  sign * ((tie << shift) + side * (int64_t{1} << rng.Below(shift))))};
+            }
+            const int64_t binade = digits > info.digits ? rng.Below(2 * info.max_exponent) : 0;
+            const double near = tie + std::ldexp(side, -1 - rng.Below(53 - digits));
+            return Encode(ACL_DOUBLE,
+                          std::ldexp(sign * near, 1 - info.max_exponent - info.digits + binade));
+          }};
+}
+
+EXAMPLE(aclnnCast, BesideEveryTie) {
+  c.Rounds(9);
+  const aclDataType to = kFloats[c.round() % 3];
+  CastCall(c, DTypes{ACL_INT32, ACL_INT64, ACL_DOUBLE}[c.round() / 3], to, {20011},
+           BesideTiesOf(to));
+}
+
 RECIPE(aclnnInplaceCopy, Any) {
   auto& self = AnySelfRef(c, c.AnyShape());
   const bool same = c.Chance(0.5) || self.dtype == ACL_COMPLEX64 || self.dtype == ACL_COMPLEX128;
@@ -131,6 +167,28 @@ RECIPE(aclnnInplaceFillScalar, Any) {
   const Element value = AnyValue(c, self.dtype);
   if (!c.Run()) return;
   for (int64_t i = 0; i < self.count(); ++i) self.ExpectBits(i, value);
+}
+
+EXAMPLE(aclnnInplaceFillScalar, RoundsOnce) {
+  struct Row {
+    aclDataType from;
+    Real value;
+    aclDataType to;
+    Real right;
+  };
+  const std::vector<Row> rows = {{ACL_INT32, 0x1p30L + 0x1p22L + 1, ACL_BF16, 0x1p30L + 0x1p23L},
+                                 {ACL_INT64, -0x1p62L - 0x1p54L - 1, ACL_BF16, -0x1p62L - 0x1p55L},
+                                 {ACL_INT64, 0x1p62L + 0x1p38L + 1, ACL_FLOAT, 0x1p62L + 0x1p39L},
+                                 {ACL_UINT64, 0x1p63L + 0x1p55L + 1, ACL_BF16, 0x1p63L + 0x1p56L},
+                                 {ACL_UINT64, 0x1p63L + 0x1p39L + 1, ACL_FLOAT, 0x1p63L + 0x1p40L},
+                                 {ACL_UINT64, 0x1p63L + 1, ACL_DOUBLE, 0x1p63L},
+                                 {ACL_DOUBLE, 0x1p-134L + 0x1p-160L, ACL_BF16, 0x1p-133L},
+                                 {ACL_DOUBLE, 1 + 0x1p-11L + 0x1p-50L, ACL_FLOAT16, 1 + 0x1p-10L}};
+  c.Rounds(std::ssize(rows));
+  const Row& row = rows[c.round()];
+  auto& self = c.InOut("selfRef", row.to, {1}, AnyBits());
+  c.Scalar("value", row.value, row.from);
+  if (c.Run()) self.Expect(0, row.right);
 }
 
 RECIPE(aclnnInplaceZero, Any) {

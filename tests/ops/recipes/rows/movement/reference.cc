@@ -36,9 +36,7 @@ Distribution NearTies() {
 Real Converted(Real value, aclDataType from, aclDataType to) {
   if (from == to) return value;
   if (from == ACL_BOOL || to == ACL_BOOL) return value != 0 ? 1 : 0;
-  if (!IsInteger(to)) {
-    return RoundedTo(to, IsInteger(from) && SizeOf(to) == 2 ? RoundedTo(ACL_FLOAT, value) : value);
-  }
+  if (!IsInteger(to)) return RoundedTo(to, value);
   if (!IsInteger(from)) {
     const Real limit = to == ACL_INT64 ? 0x1p63L : 0x1p31L;
     value = std::isnan(value) ? 0 : std::clamp(value, -limit, limit - 1);
@@ -64,7 +62,8 @@ Element AnyValue(Call& c, aclDataType dtype) {
   const bool bounded = IsInteger(dtype) && dtype != ACL_BOOL;
   const aclDataType kind = c.Pick({ACL_FLOAT, ACL_DOUBLE, ACL_INT64});
   Real value = c.Pick({0.0, 1.0, 2.7, 127.0});
-  if (!bounded && kind != ACL_INT64) value = c.Pick({0.1, -0.0, -kInf, 1e-6, 1e10, -3.0});
+  if (!bounded && kind != ACL_INT64)
+    value = c.Pick({0.1, -0.0, -kInf, 1e-6, dtype == ACL_FLOAT16 ? 65519 : 1e10, -3.0});
   if (dtype != ACL_UINT8 || kind == ACL_INT64) value *= c.Pick({1, -1});
   if (dtype == ACL_INT64 && kind == ACL_INT64) value += 0x1p62L + 1;
   auto& scalar = c.Scalar("value", value, kind).RefusesDTypes({ACL_COMPLEX64});
@@ -73,6 +72,8 @@ Element AnyValue(Call& c, aclDataType dtype) {
   if (bounded && kind == ACL_INT64 && dtype != ACL_INT64) scalar.Refuses({0x1p31, -0x1p31 - 1});
   if (dtype == ACL_COMPLEX64) dtype = ACL_FLOAT;
   if (dtype == ACL_COMPLEX128) dtype = ACL_DOUBLE;
+  if (dtype == ACL_FLOAT16) scalar.Refuses({65520, -1e9});
+  if (kind == ACL_DOUBLE && (dtype == ACL_FLOAT || dtype == ACL_BF16)) scalar.Refuses({0x1p128});
   return EncodeScalar(dtype, Converted(scalar.value, kind, dtype));
 }
 
