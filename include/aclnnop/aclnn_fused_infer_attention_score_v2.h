@@ -12,9 +12,11 @@ extern "C" {
  * layout is "BSND": query is (B, Q, numHeads, D) and out (B, Q, numHeads, E). key and value are
  * lists of one tensor, (B, K, numKvHeads, D) and (B, K, numKvHeads, E). D and E are at most 1024.
  * Head h uses key head h / (numHeads / numKvHeads); a numKvHeads of 0 means numHeads.
- * pseShift is null or (B or 1, numHeads, Q, K). -Inf in it masks a key, and a query with no key
- * left gives zeros. Each tensor is FLOAT, FLOAT16 or BFLOAT16, in any mix.
- * innerPrecise is 0 to 3 and has no effect; nor have preTokens, nextTokens and lse.
+ * pseShift is null or (B or 1, numHeads, Q, K). -Inf in it masks a key: that key and its value
+ * then take no part, even if they hold infinities or NaN. A query with no key left gives zeros.
+ * Each tensor is FLOAT, FLOAT16 or BFLOAT16, in any mix.
+ * innerPrecise is 0 to 3, and never lowers the precision. preTokens and nextTokens apply only with
+ * attenMask, and lse only with lseFlag; since those are refused, these three are not read.
  * Every other parameter must be null, 0 or false.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnFusedInferAttentionScoreV2GetWorkspaceSize(

@@ -5,6 +5,9 @@
 // transposing and the softmax no sums across lanes. Few queries each get a row, and keys and values
 // are read where they lie. If that makes too few tasks, the keys are cut into parts by a rule that
 // ignores the threads, and the parts' results are merged.
+//
+// A masked key gets the weight 0, which is not enough if it or its value is infinite or NaN. So a
+// task whose result is not finite is done again, and then each query skips the keys that it masks.
 
 #include <array>
 #include <cmath>
@@ -169,11 +172,16 @@ class AttentionWorker {
   void operator()(int64_t task) const {
     const AttentionGrid::Cell cell = grid_[task / grid_.parts];
     float* result = grid_.parts > 1 ? part_results_ + task * grid_.result_floats : result_;
-    if (grid_.by_rows) {
+    const auto attend = [&](bool skips_masked) {
+      if (!grid_.by_rows) return AttendByColumns(cell, skips_masked, result);
       const int64_t size = RoundUp(DivideUp(grid_.keys, grid_.parts), 16);
-      AttendByRows(cell, BlockOf(grid_.keys, size, task % grid_.parts), result);
-    } else {
-      AttendByColumns(cell, result);
+      AttendByRows(cell, BlockOf(grid_.keys, size, task % grid_.parts), skips_masked, result);
+    };
+    attend(false);
+    const int64_t count = cell.Count();
+    const Tile totals_and_sums = FloatTile(result + count, 1, count * (1 + grid_.shape[4]), 0);
+    if (!Input(3).Empty() && !job_.kernels.product.all_finite(totals_and_sums, DType::kFloat)) {
+      attend(true);
     }
     if (grid_.parts == 1) FinishCell(job_, grid_, cell, result, writer_);
   }
@@ -243,7 +251,40 @@ class AttentionWorker {
     });
   }
 
-  void AttendByRows(const AttentionGrid::Cell& cell, Range part, float* result) const {
+  // Here and in the next two, `scores` has a row for each query. The bias has the same layout.
+  static int64_t IndexOf(const Tile& scores, int64_t query, int64_t key) {
+    return (query * scores.row_stride + key * scores.column_stride) / kFloatBytes;
+  }
+
+  // Returns whether any score is masked.
+  bool ClearMaskedScores(const Tile& scores) const {
+    bool any = false;
+    for (int64_t query = 0; query < scores.rows; ++query) {
+      for (int64_t key = 0; key < scores.columns; ++key) {
+        const int64_t index = IndexOf(scores, query, key);
+        if (bias_[index] != -math::kInfinity) continue;
+        scores_[index] = 0;
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  // Calls body(query, keys) for each run of keys that a query does not mask.
+  template <class Body>
+  void ForEachUnmaskedRun(const Tile& scores, const Body& body) const {
+    for (int64_t query = 0; query < scores.rows; ++query) {
+      for (int64_t first = 0, key = 0; key <= scores.columns; ++key) {
+        if (key < scores.columns && bias_[IndexOf(scores, query, key)] != -math::kInfinity)
+          continue;
+        if (key > first) body(query, Range{first, key - first});
+        first = key + 1;
+      }
+    }
+  }
+
+  void AttendByRows(const AttentionGrid::Cell& cell, Range part, bool skips_masked,
+                    float* result) const {
     constexpr int64_t kPitch = ScoreBlock::kKeysInRow;
     const int64_t count = cell.Count();
     const int64_t depth = Input(0).shape[4];
@@ -256,12 +297,17 @@ class AttentionWorker {
                   const Tile scores = FloatTile(scores_, count, keys.rows, kPitch);
                   by_keys_.Multiply(queries, Turned(keys), AsRows(scores), false);
                   block.keys = keys.rows;
+                  const bool skips = skips_masked && ClearMaskedScores(scores);
                   job_.kernels.product.weigh_rows(block);
-                  by_values_.Multiply(scores, values, sums, true);
+                  if (!skips) return by_values_.Multiply(scores, values, sums, true);
+                  ForEachUnmaskedRun(scores, [&](int64_t query, Range run) {
+                    by_values_.Multiply(Part(scores, {query, 1}, run), RowsOf(values, run),
+                                        From(sums, query, 0), true);
+                  });
                 });
   }
 
-  void AttendByColumns(const AttentionGrid::Cell& cell, float* result) const {
+  void AttendByColumns(const AttentionGrid::Cell& cell, bool skips_masked, float* result) const {
     const int64_t count = cell.Count();
     const int64_t padded = RoundUp(count, ScoreBlock::kQueryStep);
     const int64_t depth = Input(0).shape[4];
@@ -280,8 +326,15 @@ class AttentionWorker {
                   const Tile scores = FloatTile(scores_, keys.rows, padded, kMaxQueries);
                   by_keys_.Multiply(keys, queries, AsRows(scores), false);
                   block.keys = keys.rows;
+                  const Tile by_query = RowsOf(Turned(scores), {0, count});
+                  const bool skips = skips_masked && ClearMaskedScores(by_query);
                   job_.kernels.product.weigh_columns(block);
-                  by_values_.Multiply(Turned(values), scores, AsRows(sums), true);
+                  if (!skips)
+                    return by_values_.Multiply(Turned(values), scores, AsRows(sums), true);
+                  ForEachUnmaskedRun(by_query, [&](int64_t query, Range run) {
+                    by_values_.Multiply(Turned(RowsOf(values, run)), Part(scores, run, {query, 1}),
+                                        From(AsRows(sums), 0, query * kFloatBytes), true);
+                  });
                 });
     std::copy_n(block.maxima, count, result);
     std::copy_n(block.totals, count, result + count);

@@ -1,7 +1,12 @@
 // A task is a block of output channels by output positions, in one phase of one group of one image.
 // For some input channels at a time, it unfolds the inputs that those positions see into a matrix
 // with a row for each channel and tap, and multiplies the weights by that.
+//
+// Where a tap of a transposed convolution has no input, the matrix gets a zero that is no term of
+// the sum. That is harmless unless the weight is infinite or NaN. If both a sum and a weight turn
+// out to be so, the step is done again, in runs of positions that leave out such taps.
 
+#include <atomic>
 #include <cstdlib>
 
 #include "cpu/product/drivers.h"
@@ -14,14 +19,21 @@ namespace {
 
 constexpr int64_t kMaxOutputChannels = 258;
 
+// What one pass over the output does about the taps that have no input.
+struct Pass {
+  bool drops_taps = false;
+  std::atomic<bool>* non_finite = nullptr;  // unless null, it is set if a sum is infinite or NaN
+};
+
 class ConvolutionWorker {
  public:
   ConvolutionWorker(const Job& job, const Convolution& kind, const Phases& phases, const Grid& grid,
-                    Arena& arena)
+                    const Pass& pass, Arena& arena)
       : job_(job),
         kind_(kind),
         phases_(phases.counts),
         grid_(grid),
+        pass_(pass),
         x_(job.step.inputs[0]),
         weight_(job.step.inputs[1]),
         bias_(job.step.inputs[2]),
@@ -64,6 +76,27 @@ class ConvolutionWorker {
   static constexpr int64_t kTerms = Multiplier::kPanelDepth;
 
   void Compute(const Phase& phase, int64_t group, const Grid::Cell& cell, Rows c) const {
+    if (pass_.drops_taps) return ComputeInRuns(phase, group, cell, c);
+    Sum(phase, group, cell, c);
+    const Tile sums = {c.data, cell.rows.count, cell.columns.count, c.pitch, size_};
+    if (pass_.non_finite != nullptr && !job_.kernels.product.all_finite(sums, kind_.computed)) {
+      *pass_.non_finite = true;
+    }
+  }
+
+  void ComputeInRuns(const Phase& phase, int64_t group, const Grid::Cell& cell, Rows c) const {
+    for (int64_t done = 0; done < cell.columns.count;) {
+      const int64_t first = cell.columns.first + done;
+      const Point output = PointAt(phase.y.sizes, first);
+      Phase inner = phase;
+      const int64_t count = inner.DropPaddingTaps(
+          output, std::min(cell.columns.count - done, phase.y.sizes[2] - output[2]));
+      Sum(inner, group, {cell.matrix, cell.rows, {first, count}}, From(c, 0, done * size_));
+      done += count;
+    }
+  }
+
+  void Sum(const Phase& phase, int64_t group, const Grid::Cell& cell, Rows c) const {
     bool adds = !bias_.Empty();
     if (adds) {
       Tile bias = Turned(Part(MatrixOf(job_, bias_), {group, 1}, cell.rows));
@@ -149,6 +182,7 @@ class ConvolutionWorker {
   const Convolution& kind_;
   Point phases_;
   const Grid& grid_;
+  Pass pass_;
   const View& x_;
   const View& weight_;
   const View& bias_;
@@ -162,6 +196,28 @@ class ConvolutionWorker {
   std::byte* unfolded_;
   std::byte* weights_;
 };
+
+bool HasFiniteWeights(const Job& job, DType computed) {
+  constexpr int64_t kSide = 64;
+  // The two axes of channels are usually the longest.
+  const View weight = job.step.inputs[1].Transpose(1, 4).Transpose(2, 5);
+  if (weight.Empty()) return true;
+  Arena arena(job.team.scratch());
+  const Reader reader(job.kernels, weight.dtype, computed, arena);
+  std::byte* const buffer = arena.Take(kSide * kSide * SizeOf(computed));
+  const int64_t matrices = weight.shape.Count() / MatrixOf(job, weight).Count();
+  bool finite = true;
+  for (int64_t place = 0; place < matrices && finite; ++place) {
+    const Tile matrix = MatrixOf(job, weight, place);
+    ForEachBlock(matrix.rows, kSide, [&](Range rows) {
+      ForEachBlock(matrix.columns, kSide, [&](Range columns) {
+        const Tile block = reader.Read(Part(matrix, rows, columns), buffer);
+        finite &= job.kernels.product.all_finite(block, computed);
+      });
+    });
+  }
+  return finite;
+}
 
 }  // namespace
 }  // namespace product
@@ -178,12 +234,23 @@ void Run(const Job& job, const Convolution& kind) {
   const Shape& out = job.step.outputs[0].shape;
   const Phases phases(job.step, kind);
   const int64_t threads = ThreadsFor(job.team, Effort(job.step, kind));
-  if (RunDepthwise(job, kind, phases, threads)) return;
-  const Grid grid(out[0] * out[1] * Volume(phases.counts), {out[2], phases.positions},
-                  {kMaxOutputChannels, LargestBlock(Method::kPanels, kind.computed).columns},
-                  threads);
-  ShareTasks(job.team, threads, grid.tasks(),
-             [&](Arena& arena) { return ConvolutionWorker(job, kind, phases, grid, arena); });
+  const auto run = [&](const Pass& pass) {
+    const Grid grid(out[0] * out[1] * Volume(phases.counts), {out[2], phases.positions},
+                    {kMaxOutputChannels, LargestBlock(Method::kPanels, kind.computed).columns},
+                    threads);
+    ShareTasks(job.team, threads, grid.tasks(), [&](Arena& arena) {
+      return ConvolutionWorker(job, kind, phases, grid, pass, arena);
+    });
+  };
+  std::atomic<bool> non_finite = false;
+  const bool watches = kind.transposed && kind.computed != DType::kInt64;
+  const Pass first = {.non_finite = watches ? &non_finite : nullptr};
+  if (IsDepthwise(job.step, kind)) {
+    RunDepthwise(job, kind, phases, threads, first.non_finite);
+  } else {
+    run(first);
+  }
+  if (non_finite && !HasFiniteWeights(job, kind.computed)) run({.drops_taps = true});
 }
 
 }  // namespace foothill::cpu

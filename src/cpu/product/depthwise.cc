@@ -20,11 +20,12 @@ constexpr int64_t kKeptLines = 8;
 class DepthwiseWorker {
  public:
   DepthwiseWorker(const Job& job, const Convolution& kind, const Phases& phases, const Grid& grid,
-                  Arena& arena)
+                  std::atomic<bool>* non_finite, Arena& arena)
       : job_(job),
         kind_(kind),
         phases_(phases.counts),
         grid_(grid),
+        non_finite_(non_finite),
         x_reader_(job.kernels, job.step.inputs[0].dtype, DType::kFloat, arena),
         weight_reader_(job.kernels, job.step.inputs[1].dtype, DType::kFloat, arena),
         bias_reader_(job.kernels, job.step.inputs[2].dtype, DType::kFloat, arena),
@@ -50,6 +51,11 @@ class DepthwiseWorker {
       ForEachBlock(run.count, (kMaxSpan - window) / phase.step[2] + 1, [&](Range piece) {
         const Point output = {first[0], first[1], first[2] + piece.first};
         Compute(phase, output, piece.count, window, groups.count);
+        // The lanes beyond the last group hold zeros.
+        const Tile sums = {RowsAt(sums_).data, 1, piece.count * kLaneCount};
+        if (non_finite_ != nullptr && !job_.kernels.product.all_finite(sums, DType::kFloat)) {
+          *non_finite_ = true;
+        }
         writer_.Write(RowsAt(sums_),
                       {phase.y.data + phase.y.OffsetOf(output), piece.count, groups.count,
                        phase.y.strides[2], y.strides[1] * SizeOf(y.dtype)});
@@ -126,6 +132,7 @@ class DepthwiseWorker {
   const Convolution& kind_;
   Point phases_;
   const Grid& grid_;
+  std::atomic<bool>* non_finite_;
   Reader x_reader_;
   Reader weight_reader_;
   Reader bias_reader_;
@@ -138,19 +145,21 @@ class DepthwiseWorker {
 
 }  // namespace
 
-bool RunDepthwise(const Job& job, const Convolution& kind, const Phases& phases, int64_t threads) {
-  const Shape& weight = job.step.inputs[1].shape;
+bool IsDepthwise(const Step& step, const Convolution& kind) {
+  const Shape& weight = step.inputs[1].shape;
+  return kind.computed == DType::kFloat && weight[0] >= 4 && weight[1] <= 4 && weight[2] == 1 &&
+         weight[3] * weight[4] * weight[5] <= kMaxTaps &&
+         (weight[5] - 1) * kind.dilation[2] < kMaxSpan / 2;
+}
+
+void RunDepthwise(const Job& job, const Convolution& kind, const Phases& phases, int64_t threads,
+                  std::atomic<bool>* non_finite) {
   const Shape& out = job.step.outputs[0].shape;
-  if (kind.computed != DType::kFloat || weight[0] < 4 || weight[1] > 4 || weight[2] != 1 ||
-      weight[3] * weight[4] * weight[5] > kMaxTaps ||
-      (weight[5] - 1) * kind.dilation[2] >= kMaxSpan / 2) {
-    return false;
-  }
   const Grid grid(out[0] * out[2] * Volume(phases.counts), {phases.positions, out[1]},
                   {6144, kLaneCount}, threads);
-  ShareTasks(job.team, threads, grid.tasks(),
-             [&](Arena& arena) { return DepthwiseWorker(job, kind, phases, grid, arena); });
-  return true;
+  ShareTasks(job.team, threads, grid.tasks(), [&](Arena& arena) {
+    return DepthwiseWorker(job, kind, phases, grid, non_finite, arena);
+  });
 }
 
 }  // namespace foothill::cpu::product

@@ -92,8 +92,12 @@ struct ProductKernels {
   const product::FactorKernels& (*factor)(DType dtype);
   // Null, unless the processor is quick at products of two BFLOAT16 pairs. These kernels take a
   // pair of terms for one FLOAT, except that pack_rows reads single elements. Subnormals count as
-  // 0.
+  // 0, so the factors must have none.
   const product::FactorKernels* (*pairs)();
+  // Whether BFLOAT16 pairs in dense rows include a subnormal.
+  bool (*has_subnormal)(const Tile& pairs);
+  // Whether FLOAT or DOUBLE elements in dense rows are all finite.
+  bool (*all_finite)(const Tile& tile, DType dtype);
   void (*filter)(const product::Filtering& work);
   void (*substitute)(const product::Substitution& work, DType dtype);
   void (*weigh_rows)(const product::ScoreBlock& block);

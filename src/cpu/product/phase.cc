@@ -83,6 +83,28 @@ void Phase::JoinPointwiseAxes() {
   y.strides = {0, 0, *y_stride};
 }
 
+int64_t Phase::DropPaddingTaps(const Point& output, int64_t count) {
+  for (int axis = 0; axis < kAxes; ++axis) {
+    // Tap t reads the input at `place` less t gaps. Those from `first` to before `end` are inside.
+    const int64_t place = start[axis] + output[axis];
+    const int64_t gap = -reach[axis];
+    const int64_t all = taps.sizes[axis];
+    const auto taps_from = [&](int64_t input) {
+      return place < input ? 0 : std::min((place - input) / gap + 1, all);
+    };
+    const int64_t first = taps_from(x.sizes[axis]);
+    const int64_t end = taps_from(0);
+    if (axis == kAxes - 1) {
+      if (end < all) count = std::min(count, end * gap - place);
+      if (first < all) count = std::min(count, x.sizes[axis] + first * gap - place);
+    }
+    taps.sizes[axis] = end;
+    taps.Keep(axis, first, 1);
+    start[axis] -= first * gap;
+  }
+  return count;
+}
+
 Range Phase::Inside(const Point& point, int64_t count, int64_t spacing) const {
   if (point[0] < 0 || point[0] >= x.sizes[0] || point[1] < 0 || point[1] >= x.sizes[1]) return {};
   const auto steps_to = [&](int64_t bound) -> int64_t {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <optional>
 
@@ -65,6 +66,10 @@ struct Phase {
   // Which of `count` inputs along the last axis, `spacing` apart from `point` on, are not padding.
   Range Inside(const Point& point, int64_t count, int64_t spacing) const;
 
+  // Leaves out the taps that join `output` with padding. Returns how many of the `count` outputs
+  // from there on, along the last axis, use the very same taps. The convolution is transposed.
+  int64_t DropPaddingTaps(const Point& output, int64_t count);
+
   // Calls body(point, run) on the runs of `positions` along the last axis, counted from the first.
   // Those beyond the phase's last are left out.
   template <class Body>
@@ -89,7 +94,11 @@ struct Phase {
   void JoinPointwiseAxes();
 };
 
-// Runs the step and returns true, if it is a depthwise convolution that suits the driver for those.
-bool RunDepthwise(const Job& job, const Convolution& kind, const Phases& phases, int64_t threads);
+// Whether the step is a depthwise convolution that suits the driver for those.
+bool IsDepthwise(const Step& step, const Convolution& kind);
+
+// Sets `non_finite`, unless that is null, if some sum is infinite or NaN.
+void RunDepthwise(const Job& job, const Convolution& kind, const Phases& phases, int64_t threads,
+                  std::atomic<bool>* non_finite);
 
 }  // namespace foothill::cpu::product

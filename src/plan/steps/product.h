@@ -32,7 +32,8 @@ struct QuantizedProduct {
 // softmax(scale q k' + bias) v, in FLOAT, and zeros for a query whose scores are all -Inf. With B
 // batches and H heads of keys, each of which serves G heads of queries, the inputs are
 // q (B, H, G, Q, D), k (B, H, K, D), v (B, H, K, E) and the optional bias (B, H, G, Q, K). The
-// output is (B, H, G, Q, E).
+// output is (B, H, G, Q, E). A key whose bias is -Inf takes no part, whatever it and its value
+// hold.
 struct Attention {
   static constexpr Traits kTraits = {.in_place = false};
   static constexpr int64_t kMaxWidth = 1024;  // of D and E
@@ -43,6 +44,7 @@ struct Attention {
 // Correlates x (N, G, I, ...) with the weight (G, O, I, ...) in each of G groups and adds the
 // optional bias (G, O), into (N, G, O, ...). There are three spatial axes. Along each, tap t joins
 // output o with input o stride + t dilation - padding; if transposed, the two change places.
+// The padding of a plain one is zeros, which are multiplied. A transposed one has no such terms.
 struct Convolution {
   static constexpr Traits kTraits = {.in_place = false};
   static constexpr int kAxes = 3;

@@ -3,6 +3,7 @@
 #include "cpu/kernels/product/filter.h"
 #include "cpu/kernels/product/packing.h"
 #include "cpu/kernels/product/scores.h"
+#include "cpu/kernels/product/screening.h"
 #include "cpu/kernels/product/substitution.h"
 #include "cpu/kernels/product/sweep.h"
 
@@ -45,6 +46,10 @@ const product::FactorKernels* FindPairs() {
   return nullptr;
 }
 
+bool AllFiniteIn(const Tile& tile, DType dtype) {
+  return dtype == DType::kDouble ? AllFinite<double>(tile) : AllFinite<float>(tile);
+}
+
 void SubstituteIn(const product::Substitution& work, DType dtype) {
   dtype == DType::kDouble ? Substitute<double>(work) : Substitute<float>(work);
 }
@@ -57,6 +62,8 @@ constinit const ProductKernels kProduct = {
     .few_rows = 4 * factors::kDotRows,
     .factor = factors::FindFactor,
     .pairs = factors::FindPairs,
+    .has_subnormal = factors::HasSubnormal,
+    .all_finite = factors::AllFiniteIn,
     .filter = factors::Filter,
     .substitute = factors::SubstituteIn,
     .weigh_rows = factors::WeighRows,

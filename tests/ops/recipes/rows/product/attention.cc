@@ -97,7 +97,29 @@ void JudgeAttention(const AttentionSizes& s, Real scale, const std::vector<Real>
   }
 }
 
-void AttentionCall(Call& c, const AttentionSizes& s) {
+// Fills some keys and values with infinities and NaN, as an unused part of a cache may be. Most
+// queries mask these keys. The others get NaN from them, so those that they see hold only NaN.
+void SpoilMaskedKeys(Call& c, const AttentionSizes& s, Argument& k, Argument& v, Argument& shift) {
+  const int64_t period = c.Pick({2, 7, 100});
+  const int64_t seen = period * c.Below(5);
+  const auto spoil = [=](const Distribution& usual, int64_t residue) {
+    return Distribution{
+        "spoiled", [=](Draw& draw) {
+          const int64_t key = draw.slice / s.key_heads % s.keys;
+          if (key % period != 0 || key / period % 3 == residue) return usual.draw(draw);
+          return Encode(draw.dtype, key == seen ? kNan : draw.rng.Pick({kInf, -kInf, kNan}));
+        }};
+  };
+  k.AsDrawn().data = spoil(k.data, 0);
+  v.AsDrawn().data = spoil(v.data, 1);
+  shift.Optional().AsDrawn().data = {
+      "masks the spoiled", [=, usual = shift.data](Draw& draw) {
+        const bool sees = draw.index == seen && draw.slice % 5 == 4;
+        return draw.index % period == 0 && !sees ? Encode(draw.dtype, -kInf) : usual.draw(draw);
+      }};
+}
+
+void AttentionCall(Call& c, const AttentionSizes& s, bool spoils_masked_keys = false) {
   const int64_t heads = s.key_heads * s.group;
   const aclDataType common = c.Pick(kFloats);
   const auto dtype = [&] { return c.Chance(0.8) ? common : c.Pick(kFloats); };
@@ -112,6 +134,7 @@ void AttentionCall(Call& c, const AttentionSizes& s) {
                      DrawMask(c, s.queries));
   shift.Optional(c.round() % 5 != 4).Tied();
   if (c.Chance(0.3)) shift.Strided({s.queries * s.keys, 0, s.keys, 1});
+  if (spoils_masked_keys) SpoilMaskedKeys(c, s, k, v, shift);
   DeclareUnsupportedPointers(c);
   c.Value("numHeads", heads).Refuses({static_cast<Real>(heads + 1), -1});
   // The last makes scores whose exponentials overflow.
@@ -150,6 +173,17 @@ RECIPE(aclnnFusedInferAttentionScoreV2, Any) {
                              : AttentionSizes{LengthOrNone(c, 2), c.Length(2), c.Length(4),
                                               LengthOrNone(c, 70), LengthOrNone(c, 300),
                                               LengthOrNone(c, 40), LengthOrNone(c, 80)});
+}
+
+RECIPE(aclnnFusedInferAttentionScoreV2, MaskedKeysAreNotFinite) {
+  constexpr std::array<AttentionSizes, 2> kLarge = {
+      {{1, 2, 2, 150, 200, 16, 24}, {1, 3, 3, 1, 1100, 32, 32}}};
+  c.Rounds(20, kLarge.size());
+  AttentionCall(c,
+                c.large() ? kLarge[c.round()]
+                          : AttentionSizes{c.Length(2), c.Length(2), c.Length(4), c.Length(70),
+                                           c.Length(300), c.Length(40), c.Length(80)},
+                true);
 }
 
 }  // namespace

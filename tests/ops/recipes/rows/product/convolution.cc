@@ -56,6 +56,7 @@ ConvolutionSizes DrawConvolution(Call& c) {
 }
 
 // Triples of a position in the input, a tap and a position in the output that belong together.
+// The position in the input is -1 for the zero padding of a plain convolution.
 std::vector<std::array<int64_t, 3>> Connections(const ConvolutionSizes& s, const Shape& to) {
   const Shape& coarse = s.transposed ? s.from : to;
   const Shape& fine = s.transposed ? to : s.from;
@@ -70,13 +71,14 @@ std::vector<std::array<int64_t, 3>> Connections(const ConvolutionSizes& s, const
         inside &= index[i] >= 0 && index[i] < fine[i];
       }
       const int64_t other = Ravel(fine, index);
+      if (!inside && !s.transposed) all.push_back({-1, tap, place});
       if (inside) all.push_back({s.transposed ? place : other, tap, s.transposed ? other : place});
     }
   }
   return all;
 }
 
-void ConvolutionCall(Call& c, const ConvolutionSizes& s) {
+void ConvolutionCall(Call& c, const ConvolutionSizes& s, double share_not_finite = 0) {
   const ProductTypes types = c.large() && s.inputs == 1
                                  ? ProductTypes(c.Pick(kFloats), ACL_FLOAT, ACL_FLOAT)
                                  : ProductTypes(c);
@@ -90,6 +92,9 @@ void ConvolutionCall(Call& c, const ConvolutionSizes& s) {
   const Shape filters =
       s.transposed ? Shape{s.groups * s.inputs, s.outputs} : Shape{channels, s.inputs};
   auto& weight = c.In("weight", types.b, Joined(filters, s.taps), types.Data(types.b));
+  if (share_not_finite > 0 && !IsInteger(weight.dtype)) {
+    weight.data = Mix(weight.data, OneOf({kInf, -kInf, kNan}), share_not_finite);
+  }
   weight.RefusesShapes({filters, Joined(filters, Shape(to.size(), 0)),
                         Joined({filters[0] + s.groups, filters[1] + 1}, s.taps)});
   auto& bias =
@@ -122,7 +127,12 @@ void ConvolutionCall(Call& c, const ConvolutionSizes& s) {
                        : channel * s.inputs + i;
       const Real* image = &inputs[(plane / s.outputs * s.inputs + i) * Count(s.from)];
       const Real* taps = &weights[filter * Count(s.taps)];
-      for (const auto& [from, tap, place] : connections) sums[place].Add(image[from], taps[tap]);
+      for (const auto& [from, tap, place] : connections) {
+        // A product with padding is exact, so it must not widen the bound.
+        if (from >= 0 || !std::isfinite(taps[tap])) {
+          sums[place].Add(from < 0 ? 0 : image[from], taps[tap]);
+        }
+      }
     }
     for (int64_t place = 0; place < std::ssize(sums); ++place) {
       if (bias.given) sums[place].Add(bias[channel], 1);
@@ -143,6 +153,32 @@ RECIPE(aclnnConvolution, Any) {
        {false, 2, 700, 1, 1, {9}, {4}, {1}, {0}, {1}, {0}}}};
   c.Rounds(60, large.size());
   ConvolutionCall(c, c.large() ? large[c.round()] : DrawConvolution(c));
+}
+
+RECIPE(aclnnConvolution, InfiniteWeights) {
+  const std::array<ConvolutionSizes, 2> large = {
+      {{true, 1, 2, 40, 30, {19, 20}, {4, 3}, {2, 1}, {1, 0}, {1, 2}, {1, 1}},
+       {true, 1, 37, 1, 2, {1300}, {5}, {2}, {1}, {3}, {1}}}};
+  c.Rounds(80, large.size());
+  const ConvolutionSizes s = c.large() ? large[c.round()] : DrawConvolution(c);
+  ConvolutionCall(c, s, 0.5 / static_cast<double>(1 + s.inputs * Count(s.taps)));
+}
+
+EXAMPLE(aclnnConvolution, TransposedWithAnInfiniteWeight) {
+  c.In("input", ACL_FLOAT, {1, 1, 1}, Values({2}));
+  c.In("weight", ACL_FLOAT, {1, 1, 2}, Values({kInf, 1}));
+  c.Null("bias");
+  c.Integers("stride", {1});
+  c.Integers("padding", {0});
+  c.Integers("dilation", {1});
+  c.Value("transposed", true);
+  c.Integers("outputPadding", {0});
+  c.Value("groups", 1);
+  auto& out = c.Out("out", ACL_FLOAT, {1, 1, 2});
+  c.Value("cubeMathType", 0);
+  if (!c.Run()) return;
+  out.Expect(0, kInf);
+  out.Expect(1, 2);
 }
 
 }  // namespace
