@@ -30,7 +30,7 @@ Method ChooseMethod(const Kernels& kernels, const FactorTypes& types, const Tile
   const Method method = ChooseMethod(kernels, types, a.rows, b);
   const bool pairs = method == Method::kPanels && types.left == DType::kBFloat16 &&
                      types.right == DType::kBFloat16 && types.computed == DType::kFloat &&
-                     a.columns % 2 == 0 && a.column_stride == 2 &&
+                     a.columns > 0 && a.columns % 2 == 0 && a.column_stride == 2 &&
                      (b.row_stride == 2 || b.column_stride == 2) &&
                      kernels.product.pairs() != nullptr;
   return pairs ? Method::kPairs : method;
@@ -43,7 +43,8 @@ Grid::Size LargestBlock(Method method, DType computed) {
 
 Multiplier::Multiplier(const Kernels& kernels, const FactorTypes& types, Method method,
                        Arena& arena)
-    : method_(method),
+    : kernels_(kernels.product),
+      method_(method),
       size_(SizeOf(types.computed)),
       panel_bytes_(kernels.product.panel_bytes),
       computed_(method == Method::kPairs ? *kernels.product.pairs()
@@ -64,8 +65,6 @@ void Multiplier::Multiply(const Tile& a, const Tile& b, Rows c, bool adds) const
       right_.Pack(Part(b, rows, columns), to);
     };
     ByPanels(a, b.columns, c, adds, std::cref(pack));
-  } else if (method_ == Method::kPairs) {
-    ByPairs(a, b, c, adds);
   } else if (method_ == Method::kDots) {
     const auto dots = [&](Range rows, Multiplication& work) {
       work.b = RowsOf(b, rows);
@@ -103,15 +102,24 @@ void Multiplier::ByPanels(const Tile& a, int64_t columns, Rows c, bool adds,
   });
 }
 
-void Multiplier::ByPairs(const Tile& a, const Tile& b, Rows c, bool adds) const {
+bool Multiplier::MultiplyPairs(const Tile& a, const Tile& b, Rows c) const {
+  const Tile left = {a.data, a.rows, a.columns / 2, a.row_stride, size_};
+  if (kernels_.has_subnormal(left)) return false;
+  bool has_subnormal = false;
   const auto pack = [&](Range pairs, Range columns, Rows to) {
     const Tile part = Part(b, {2 * pairs.first, 2 * pairs.count}, columns);
-    if (b.column_stride == 2) return computed_.pack_rows(part, to);
-    computed_.pack_columns({part.data, pairs.count, part.columns, size_, part.column_stride}, {},
-                           to);
+    if (b.column_stride == 2) {
+      computed_.pack_rows(part, to);
+    } else {
+      computed_.pack_columns({part.data, pairs.count, part.columns, size_, part.column_stride}, {},
+                             to);
+    }
+    const Tile panel = {to.data, pairs.count, columns.count, to.pitch, size_};
+    const bool is_full = columns.count * size_ == to.pitch;
+    has_subnormal |= kernels_.has_subnormal(is_full ? Tile{to.data, 1, panel.Count()} : panel);
   };
-  ByPanels({a.data, a.rows, a.columns / 2, a.row_stride, size_}, b.columns, c, adds,
-           std::cref(pack));
+  ByPanels(left, b.columns, c, false, std::cref(pack));
+  return !has_subnormal;
 }
 
 void Multiplier::ByDots(const Tile& a, Rows c, bool adds, const RunDots& dots) const {

@@ -42,8 +42,11 @@ class Multiplier {
 
   Multiplier(const Kernels& kernels, const FactorTypes& types, Method method, Arena& arena);
 
-  // c = a b, or c += a b.
+  // c = a b, or c += a b, by any method but kPairs.
   void Multiply(const Tile& a, const Tile& b, Rows c, bool adds) const;
+
+  // c = a b by kPairs. Returns false if a factor has a subnormal, which makes c wrong.
+  [[nodiscard]] bool MultiplyPairs(const Tile& a, const Tile& b, Rows c) const;
 
   // The methods, for a right factor that is not just a tile. `pack` writes a part of it in the
   // computed type, and `dots` completes and runs the multiplication by some of its rows.
@@ -53,11 +56,10 @@ class Multiplier {
   void ByDots(const Tile& a, Rows c, bool adds, const RunDots& dots) const;
 
  private:
-  void ByPairs(const Tile& a, const Tile& b, Rows c, bool adds) const;
-
   // Completes `work` with each strip of the rows of `a` in turn.
   void SweepStrips(const FactorKernels& kernels, const Tile& a, Multiplication work) const;
 
+  const ProductKernels& kernels_;
   Method method_;
   int64_t size_;  // of the computed type
   int64_t panel_bytes_;

@@ -1,6 +1,8 @@
 // A task is a block of one output matrix. A product with few columns is turned around, so that the
 // large factor is the one that is read where it lies.
 
+#include <atomic>
+
 #include "cpu/product/drivers.h"
 #include "cpu/product/multiplier.h"
 
@@ -28,22 +30,33 @@ void Run(const Job& job, const Product& kind) {
 
   const Tile first = matrix(out, 0);
   const FactorTypes types = {left.dtype, right.dtype, kind.computed};
-  const Method method = ChooseMethod(job.kernels, types, matrix(left, 0), matrix(right, 0));
   const int64_t threads = ThreadsFor(job.team, Effort(job.step, kind));
-  const Grid grid(out.shape.Count() / first.Count(), {first.rows, first.columns},
-                  LargestBlock(method, kind.computed), threads);
-  const int64_t capacity = grid.block().rows * grid.block().columns;
-  ShareTasks(job.team, threads, grid.tasks(), [&](Arena& arena) {
-    return [&, multiplier = Multiplier(job.kernels, types, method, arena),
-            writer = Writer(job.kernels, out.dtype, kind.computed, capacity, arena)](int64_t task) {
-      const Grid::Cell cell = grid[task];
-      const Tile c = Part(matrix(out, cell.matrix), cell.rows, cell.columns);
-      multiplier.Multiply(RowsOf(matrix(left, cell.matrix), cell.rows),
-                          ColumnsOf(matrix(right, cell.matrix), cell.columns), writer.Open(c),
-                          false);
-      writer.Close(c);
-    };
-  });
+  std::atomic<bool> has_subnormal = false;
+  const auto multiply_by = [&](Method method) {
+    const Grid grid(out.shape.Count() / first.Count(), {first.rows, first.columns},
+                    LargestBlock(method, kind.computed), threads);
+    const int64_t capacity = grid.block().rows * grid.block().columns;
+    ShareTasks(job.team, threads, grid.tasks(), [&](Arena& arena) {
+      return
+          [&, multiplier = Multiplier(job.kernels, types, method, arena),
+           writer = Writer(job.kernels, out.dtype, kind.computed, capacity, arena)](int64_t task) {
+            const Grid::Cell cell = grid[task];
+            const Tile a = RowsOf(matrix(left, cell.matrix), cell.rows);
+            const Tile b = ColumnsOf(matrix(right, cell.matrix), cell.columns);
+            const Tile c = Part(matrix(out, cell.matrix), cell.rows, cell.columns);
+            if (method != Method::kPairs) {
+              multiplier.Multiply(a, b, writer.Open(c), false);
+            } else if (has_subnormal || !multiplier.MultiplyPairs(a, b, writer.Open(c))) {
+              has_subnormal = true;
+              return;
+            }
+            writer.Close(c);
+          };
+    });
+  };
+  multiply_by(ChooseMethod(job.kernels, types, matrix(left, 0), matrix(right, 0)));
+  // All of it is done again, since which blocks met a subnormal depends on the threads.
+  if (has_subnormal) multiply_by(Method::kPanels);
 }
 
 }  // namespace foothill::cpu
