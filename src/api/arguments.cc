@@ -27,11 +27,6 @@ double FromFloat16(uint16_t bits) {
   return (bits >> 15) != 0 ? -size : size;
 }
 
-Number FromUnsigned(uint64_t value) {
-  return value <= INT64_MAX ? Number::Integer(static_cast<int64_t>(value))
-                            : Number::Real(static_cast<double>(value));
-}
-
 }  // namespace
 
 Status ReadNumber(const char* name, const aclScalar* scalar, Number* number) {
@@ -65,7 +60,7 @@ Status ReadNumber(const char* name, const aclScalar* scalar, Number* number) {
     case ACL_UINT32:
       return give(Number::Integer(ValueOf<uint32_t>(*found)));
     case ACL_UINT64:
-      return give(FromUnsigned(ValueOf<uint64_t>(*found)));
+      return give(Number::Unsigned(ValueOf<uint64_t>(*found)));
     case ACL_BOOL:
       *number = Number::Integer(ValueOf<uint8_t>(*found) != 0 ? 1 : 0);
       number->kind = Number::Kind::kBool;

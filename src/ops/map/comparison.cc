@@ -25,6 +25,8 @@ Status AddClamp(Plan& plan, const Operands& x, NamedNumber low, NamedNumber high
     if (bound->name == nullptr) continue;
     if (kIntegerTypes.Contains(result)) FOOTHILL_TRY(ConvertScalar(result, bound));
     *place = *bound;
+    // Rounding keeps order, so the bound may be rounded as a 16-bit out would round it anyway.
+    place->real = bound->RoundedTo(SizeOf(x.out.dtype) == 2 ? x.out.dtype : ComputeTypeOf(result));
   }
   const bool all_nan = std::isnan(clamp.low.real) || std::isnan(clamp.high.real);
   return AddMap(plan, all_nan ? Map::Functor(math::Affine{{}, Number::Real(math::kNaN)}) : clamp,
@@ -46,8 +48,8 @@ Status PlanThreshold(Plan& plan, const Operands& x) {
   NamedNumber value = x.scalars[1];
   if (kIntegerTypes.Contains(x.self.dtype)) {
     FOOTHILL_TRY(ConvertScalar(x.self.dtype, &limit));
-    FOOTHILL_TRY(ConvertScalar(x.self.dtype, &value));
   }
+  FOOTHILL_TRY(ConvertScalar(x.self.dtype, &value));
   return AddMap(plan, math::Threshold{{}, limit, value}, x.self.dtype, x.self, nullptr, x.out);
 }
 

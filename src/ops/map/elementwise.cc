@@ -6,17 +6,6 @@
 #include "api/arguments.h"
 
 namespace foothill::elementwise {
-namespace {
-
-// Rounds to nearest even in a format with these significant bits and exponents up to `highest`.
-double RoundedTo(int digits, int highest, double value) {
-  if (value == 0 || !std::isfinite(value)) return value;
-  const int unit = std::max(std::ilogb(value), 1 - highest) - digits + 1;
-  const double rounded = std::ldexp(std::nearbyint(std::ldexp(value, -unit)), unit);
-  return std::ilogb(rounded) > highest ? std::copysign(HUGE_VAL, value) : rounded;
-}
-
-}  // namespace
 
 aclnnStatus Elementwise(const char* name, std::initializer_list<Parameter> tensors,
                         std::initializer_list<ScalarParameter> scalars, uint64_t* workspace_size,
@@ -83,8 +72,7 @@ Status ConvertInput(Plan& plan, DType dtype, View* input) {
 }
 
 Status ConvertScalar(DType dtype, NamedNumber* scalar) {
-  if (dtype == DType::kFloat16) scalar->real = RoundedTo(11, 15, scalar->real);
-  if (dtype == DType::kBFloat16) scalar->real = RoundedTo(8, 127, scalar->real);
+  scalar->real = scalar->RoundedTo(dtype);
   if (!kIntegerTypes.Contains(dtype)) return {};
 
   const int64_t high = dtype == DType::kUint8 ? UINT8_MAX : INT64_MAX >> (64 - 8 * SizeOf(dtype));
