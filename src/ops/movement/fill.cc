@@ -72,8 +72,12 @@ Status PlanArange(Plan& plan, const Number& start, const Number& end, const Numb
   FOOTHILL_TRY(CheckShape(out, shape, "since there are ceil((end - start) / step) values"));
   View line = out;
   while (line.shape.rank > 1) line = line.At(0, 0);
+  // From 2^52 on, double might round i step or the sum, before the store rounds again.
+  const bool long_integers = whole && IsWhole(end) && shape[last] <= *count &&
+                             std::max(std::abs(start.real), std::abs(end.real)) >= 0x1p52;
   plan.Add(
-      integers ? Ramp{Number::Integer(start.integer), step} : Ramp{Number::Real(start.real), step},
+      Ramp{integers || long_integers ? Number::Integer(start.integer) : Number::Real(start.real),
+           step},
       {}, {line});
   return {};
 }

@@ -241,6 +241,19 @@ EXAMPLE(aclnnArange, AcrossAllOfInt64) {
   for (int64_t i = 0; i < 4; ++i) out.Expect(i, (i - 2) * 0x1p62L);
 }
 
+EXAMPLE(aclnnArange, IntegersRoundOnce) {
+  const std::vector<std::pair<aclDataType, Real>> ties = {
+      {ACL_BF16, 0x1p30L + 0x1p22L}, {ACL_BF16, 0x1p62L + 0x1p54L}, {ACL_FLOAT, 0x1p62L + 0x1p38L}};
+  c.Rounds(std::ssize(ties));
+  const auto [dtype, tie] = ties[c.round()];
+  c.Scalar("start", tie - 1, ACL_INT64);
+  c.Scalar("end", tie + 2, ACL_INT64);
+  c.Scalar("step", 1, ACL_INT64);
+  auto& out = c.Out("out", dtype, {3});
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < 3; ++i) out.Expect(i, Converted(tie - 1 + i, ACL_INT64, dtype));
+}
+
 // 1 / 0.01F is 100 in float, and just above it in double.
 EXAMPLE(aclnnArange, CountedInFloatOrDouble) {
   c.Rounds(2);
