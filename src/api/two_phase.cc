@@ -56,9 +56,9 @@ void ListOutputs(const Bindings& bindings, Plan& plan) {
   };
   const auto count = std::count_if(plan.arguments.begin(), plan.arguments.end(), is_output);
   if (count < 2) return;
-  plan.outputs.reserve(count);
+  plan.written.reserve(count);
   for (const View& view : plan.arguments) {
-    if (is_output(view)) plan.outputs.push_back({view.slot, view.Bytes()});
+    if (is_output(view)) plan.written.push_back({view.slot, view.Bytes()});
   }
 }
 

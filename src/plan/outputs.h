@@ -21,11 +21,11 @@ Status CheckDisjoint(const Plan& plan, const View& a, uintptr_t a_base, const Vi
 // The same for every pair of outputs. address_of(slot) may be null, which overlaps nothing.
 template <class AddressOf>
 Status CheckDisjointOutputs(const Plan& plan, const AddressOf& address_of) {
-  for (size_t i = 1; i < plan.outputs.size(); ++i) {
-    const Plan::Output& b = plan.outputs[i];
+  for (size_t i = 1; i < plan.written.size(); ++i) {
+    const Plan::Output& b = plan.written[i];
     const auto b_base = reinterpret_cast<uintptr_t>(address_of(b.slot));
     for (size_t j = 0; j < i; ++j) {
-      const Plan::Output& a = plan.outputs[j];
+      const Plan::Output& a = plan.written[j];
       const auto a_base = reinterpret_cast<uintptr_t>(address_of(a.slot));
       if (a_base + a.bytes.end <= b_base + b.bytes.begin ||
           b_base + b.bytes.end <= a_base + a.bytes.begin || a_base == 0 || b_base == 0) {

@@ -30,7 +30,7 @@ struct Plan {
   std::vector<View> arguments;   // the tensors as the caller described them, by slot
   uint64_t temporary_bytes = 0;
   std::vector<int64_t> literals;  // from the host, for Literal steps
-  std::vector<Output> outputs;    // the written arguments with elements, if there are several
+  std::vector<Output> written;    // the outputs with elements, if there are several
   std::optional<AllowedOverlap> allowed_overlap;
 
   // Whether the view has elements in one of the caller's tensors.
