@@ -102,9 +102,9 @@ void Multiplier::ByPanels(const Tile& a, int64_t columns, Rows c, bool adds,
   });
 }
 
-bool Multiplier::MultiplyPairs(const Tile& a, const Tile& b, Rows c) const {
+bool Multiplier::MultiplyPairs(const Tile& a, const Tile& b, Rows c, bool screens_a) const {
   const Tile left = {a.data, a.rows, a.columns / 2, a.row_stride, size_};
-  if (kernels_.has_subnormal(left)) return false;
+  if (screens_a && kernels_.has_subnormal(left)) return false;
   bool has_subnormal = false;
   const auto pack = [&](Range pairs, Range columns, Rows to) {
     const Tile part = Part(b, {2 * pairs.first, 2 * pairs.count}, columns);

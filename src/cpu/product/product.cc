@@ -46,7 +46,8 @@ void Run(const Job& job, const Product& kind) {
             const Tile c = Part(matrix(out, cell.matrix), cell.rows, cell.columns);
             if (method != Method::kPairs) {
               multiplier.Multiply(a, b, writer.Open(c), false);
-            } else if (has_subnormal || !multiplier.MultiplyPairs(a, b, writer.Open(c))) {
+            } else if (has_subnormal ||
+                       !multiplier.MultiplyPairs(a, b, writer.Open(c), cell.columns.first == 0)) {
               has_subnormal = true;
               return;
             }
