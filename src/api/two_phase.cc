@@ -51,14 +51,14 @@ Status BindParameter(const Parameter& parameter, std::vector<View>& views, Bindi
 }
 
 void ListOutputs(const Bindings& bindings, Plan& plan) {
-  const auto is_output = [&](const View& view) {
-    return view.Given() && bindings[view.slot].access != Access::kRead && !view.Empty();
-  };
-  const auto count = std::count_if(plan.arguments.begin(), plan.arguments.end(), is_output);
+  const auto is_output = [](const Executor::Binding& its) { return its.access != Access::kRead; };
+  const auto count = std::count_if(bindings.begin(), bindings.end(), is_output);
   if (count < 2) return;
   plan.written.reserve(count);
-  for (const View& view : plan.arguments) {
-    if (is_output(view)) plan.written.push_back({view.slot, view.Bytes()});
+  for (int slot = 0; slot < std::ssize(bindings); ++slot) {
+    if (!is_output(bindings[slot])) continue;
+    const Extent bytes = plan.arguments[slot].Bytes();
+    if (bytes.begin != bytes.end) plan.written.push_back({slot, bytes});
   }
 }
 
