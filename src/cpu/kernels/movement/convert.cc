@@ -84,13 +84,14 @@ HWY_INLINE auto ToFloatForHalf(V lanes) {
   }
 }
 
-// The same from INT32 to FLOAT, or from INT64 to DOUBLE.
-constexpr auto kToRealForHalf = [](auto d, auto lanes) FOOTHILL_INLINE {
-  using Real = hn::TFromD<decltype(d)>;
+// The same from INT32 or INT64, by way of the floating-point type of its width.
+constexpr auto kIntegerToFloatForHalf = [](auto d, auto lanes) FOOTHILL_INLINE {
+  using Real = hwy::MakeFloat<hn::TFromV<decltype(lanes)>>;
   constexpr int kDigits = std::numeric_limits<Real>::digits;
   const auto is_exact = hn::Eq(hn::ShiftRight<kDigits>(lanes), hn::BroadcastSignBit(lanes));
-  return hn::ConvertTo(
-      d, hn::IfThenElse(is_exact, lanes, RoundBitsToOdd<8 * sizeof(Real) - kDigits>(lanes)));
+  const auto odd = RoundBitsToOdd<8 * sizeof(Real) - kDigits>(lanes);
+  return ToFloatForHalf(
+      hn::ConvertTo(hn::Rebind<Real, decltype(d)>(), hn::IfThenElse(is_exact, lanes, odd)));
 };
 
 template <class To>
@@ -152,10 +153,10 @@ void ConvertThrough(const std::byte* from, std::byte* to, int64_t count) {
 }
 
 // FLOAT16 needs no such care, since an integer that FLOAT rounds is beyond its range.
-template <class From, class Hub = hwy::MakeFloat<From>>
+template <class From>
 void WideIntegerToBFloat16(const std::byte* from, std::byte* to, int64_t count) {
-  ConvertTwice(Transform<From, Hub, kToRealForHalf>, NumberKernel<Hub, BFloat16>(), sizeof(From),
-               sizeof(BFloat16), from, to, count);
+  ConvertTwice(Transform<From, float, kIntegerToFloatForHalf>, NumberKernel<float, BFloat16>(),
+               sizeof(From), sizeof(BFloat16), from, to, count);
 }
 
 template <class T>
