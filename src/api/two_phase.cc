@@ -10,6 +10,7 @@
 #include "api/entry.h"
 #include "base/float_mode.h"
 #include "plan/checks.h"
+#include "plan/outputs.h"
 #include "runtime/executor.h"
 #include "runtime/log.h"
 
@@ -49,6 +50,18 @@ Status BindParameter(const Parameter& parameter, std::vector<View>& views, Bindi
   return {};
 }
 
+void ListOutputs(const Bindings& bindings, Plan& plan) {
+  const auto is_output = [](const Executor::Binding& its) { return its.access != Access::kRead; };
+  const auto count = std::count_if(bindings.begin(), bindings.end(), is_output);
+  if (count < 2) return;
+  plan.written.reserve(count);
+  for (int slot = 0; slot < std::ssize(bindings); ++slot) {
+    if (!is_output(bindings[slot])) continue;
+    const Extent bytes = plan.arguments[slot].Bytes();
+    if (bytes.begin != bytes.end) plan.written.push_back({slot, bytes});
+  }
+}
+
 Status MakePlan(std::span<const Parameter> parameters, const Planner& planner,
                 const Backend& backend, Plan& plan, Bindings& bindings) {
   plan.arguments.reserve(parameters.size());
@@ -65,6 +78,8 @@ Status MakePlan(std::span<const Parameter> parameters, const Planner& planner,
 
   const DefaultFloatMode mode;
   FOOTHILL_TRY(planner(plan, arguments));
+  ListOutputs(bindings, plan);
+  FOOTHILL_TRY(CheckDisjointOutputs(plan, [&](int slot) { return bindings[slot].address; }));
   for (const Step& step : plan.steps) {
     uint64_t bytes = 0;
     FOOTHILL_TRY(backend.GetWorkspaceBytes(step, &bytes));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "plan/checks.h"
+#include "plan/outputs.h"
 
 namespace foothill {
 namespace {
@@ -22,6 +23,17 @@ bool IsPlain(int32_t format) {
     default:
       return false;
   }
+}
+
+Status CheckChannelsFirst(const char* name, int32_t format) {
+  const char* found = format == ACL_FORMAT_NHWC    ? "NHWC"
+                      : format == ACL_FORMAT_NDHWC ? "NDHWC"
+                      : format == ACL_FORMAT_HWCN  ? "HWCN"
+                                                   : nullptr;
+  if (found == nullptr) return {};
+  return Invalid(name, " has format ", found,
+                 "; expected ND, NCL, NCHW or NCDHW, with the sizes and strides of the channels "
+                 "before those of the spatial axes");
 }
 
 bool CountFits(const Shape& shape) {
@@ -83,16 +95,6 @@ Status SetStrides(const TensorLayout& layout, View& view) {
   return {};
 }
 
-Status CheckWritable(const View& view) {
-  for (int axis = 0; axis < view.shape.rank; ++axis) {
-    if (view.shape[axis] > 1 && view.strides[axis] == 0) {
-      return Invalid(view.name, " has stride 0 on axis ", axis, " of length ", view.shape[axis],
-                     "; expected a nonzero stride, since it is written");
-    }
-  }
-  return {};
-}
-
 }  // namespace
 
 Status MakeView(const Parameter& parameter, const TensorLayout& layout, int slot, View* view) {
@@ -104,10 +106,11 @@ Status MakeView(const Parameter& parameter, const TensorLayout& layout, int slot
     return Invalid(view->name, " has format ", layout.format,
                    "; expected a plain strided format such as ACL_FORMAT_ND (2)");
   }
+  if (parameter.channels_first) FOOTHILL_TRY(CheckChannelsFirst(view->name, layout.format));
   FOOTHILL_TRY(SetShape(layout, *view));
   if (std::count(layout.sizes.begin(), layout.sizes.end(), 0) > 0) return {};
   FOOTHILL_TRY(SetStrides(layout, *view));
-  return parameter.access == Access::kRead ? Status() : CheckWritable(*view);
+  return parameter.access == Access::kRead ? Status() : CheckDistinctElements(*view);
 }
 
 }  // namespace foothill

@@ -137,7 +137,14 @@ FOOTHILL_DEVICE uint64_t BitsFrom(T value, DType dtype) {
   if (dtype == DType::kFloat || dtype == DType::kComplex64)
     return BitCast<uint32_t>(Narrow<float>(real));
   if (dtype == DType::kFloat16) return static_cast<uint16_t>(Narrow<Float16>(real));
-  if (dtype == DType::kBFloat16) return static_cast<uint16_t>(Narrow<BFloat16>(real));
+  if (dtype == DType::kBFloat16) {
+    // FLOAT16 needs no such care, since an integer that FLOAT rounds is beyond its range.
+    if constexpr (std::is_integral_v<T>) {
+      return static_cast<uint16_t>(Narrow<BFloat16>(Scalar<double>(ForNarrowing(value))));
+    } else {
+      return static_cast<uint16_t>(Narrow<BFloat16>(real));
+    }
+  }
   if (dtype == DType::kDouble || dtype == DType::kComplex128) {
     return BitCast<uint64_t>(static_cast<double>(value));
   }
@@ -364,11 +371,6 @@ Status RunMap(const Job& job, const Map& map, const Functor& functor) {
 
 template <class Functor>
 Status RunCopy(const Job& job, const Functor& functor) {
-  // Where elements may share an address, one thread writes them in order, so that the last wins.
-  if (job.step.outputs[0].MayOverlapItself()) {
-    return job.Start(MapElements<Functor>, ArgumentsOf(job, functor, Space::RowMajor(job.step)), 1,
-                     1);
-  }
   return StartElements(job, functor, Space::MemoryOrder(job.step, 0), 0);
 }
 

@@ -13,6 +13,8 @@ namespace {
 
 using Kind = Argument::Kind;
 
+const std::vector<aclFormat> kChannelsLast = {ACL_FORMAT_NHWC, ACL_FORMAT_NDHWC, ACL_FORMAT_HWCN};
+
 uint64_t Mixed(uint64_t hash, std::string_view bytes) {
   for (const char byte : bytes) hash = (hash ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
   return hash;
@@ -117,7 +119,7 @@ Argument& Call::Scalar(const char* name, Real value, aclDataType dtype) {
   Argument& scalar = Add(name, Kind::kScalar);
   const Element element = EncodeScalar(dtype, value);
   scalar.dtype = dtype;
-  scalar.value = Decode(dtype, &element);
+  scalar.value = dtype == ACL_UINT64 ? value : Decode(dtype, &element);
   return scalar;
 }
 
@@ -166,6 +168,9 @@ void Call::LayOut() {
   for (Argument& tensor : arguments_) {
     if (!tensor.IsTensor()) continue;
     if (tensor.specials.draw && share > 0) tensor.data = Mix(tensor.data, tensor.specials, share);
+    if (trial_ == Trial::kLayouts && round_ % 4 == 3 && tensor.format == ACL_FORMAT_ND) {
+      tensor.format = tensor.channels_first ? ACL_FORMAT_NCHW : kChannelsLast[round_ % 3];
+    }
     if (tensor.fixed) continue;
     const Layout any = Pick(Layouts(tensor.IsWritten() || tensor.as_drawn));
     const Layout own = Pick({any, any, Layout::kScrambled, Layout::kDense});
@@ -220,12 +225,26 @@ void Call::CheckRefusals() {
     if (!a.IsTensor()) continue;
     spoil(a.dtype, DTypes{ACL_STRING, ACL_DT_UNDEFINED});
     spoil(a.format, std::vector{ACL_FORMAT_NC1HWC0});
+    if (a.channels_first) spoil(a.format, kChannelsLast);
     if (a.lenient || a.count() == 0) continue;
     spoil(a.shape, std::vector{Shape(9, 1), Shape{-1}});
     Shape longer = a.rank() == 0 ? Shape{1} : a.shape;
     longer.back() += 1;
     if (a.tied) spoil(a.shape, std::vector<Shape>{longer});
     if (a.IsWritten() && a.count() > 1) spoil(a.strides, std::vector<Shape>{Shape(a.rank(), 0)});
+    const auto long_axes = a.rank() - std::count(a.shape.begin(), a.shape.end(), 1);
+    if (a.IsWritten() && long_axes > 1) spoil(a.strides, std::vector<Shape>{Shape(a.rank(), 1)});
+  }
+  const auto is_output = [](const Argument& a) {
+    return a.IsWritten() && a.given && a.count() > 0;
+  };
+  for (auto a = arguments_.begin(); a != arguments_.end(); ++a) {
+    for (auto b = a + 1; b != arguments_.end(); ++b) {
+      if (!is_output(*a) || !is_output(*b)) continue;
+      // The last byte of the first element of b is the first byte of that of a.
+      b->Over(*a, a->offset * SizeOf(a->dtype) - (SizeOf(b->dtype) - 1)).Dense();
+      refused(b->name);
+    }
   }
   for (const auto& [word, spoil] : spoilers_) {
     spoil();
