@@ -8,10 +8,12 @@ extern "C" {
 #endif
 
 /*
- * xOut = x1 + x2, all of one shape; then yOut and rstdOut are aclnnRmsNorm's of xOut. If rstdOut
- * is FLOAT of rank 4, with a last axis of length 1 and dense inner axes, it is written densely
- * unless its first stride is negative. Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any
- * mix.
+ * xOut = x1 + x2, all of one shape; then yOut and rstdOut are aclnnRmsNorm's of xOut. yOut may
+ * be the very same view as xOut, and then replaces it.
+ * ggml leaves the first stride of rstdOut uninitialised. So if rstdOut is FLOAT of rank 4, with a
+ * last axis of length 1 and dense inner axes, and that stride is 0, makes elements overlap or leads
+ * past the end of the allocation, rstdOut is written densely.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  */
 ACL_FUNC_VISIBILITY aclnnStatus
 aclnnAddRmsNormGetWorkspaceSize(const aclTensor* x1, const aclTensor* x2, const aclTensor* gamma,

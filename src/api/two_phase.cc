@@ -11,6 +11,7 @@
 #include "base/float_mode.h"
 #include "plan/checks.h"
 #include "plan/outputs.h"
+#include "runtime/bounds.h"
 #include "runtime/executor.h"
 #include "runtime/log.h"
 
@@ -28,13 +29,16 @@ Status BindTensor(const Parameter& parameter, const aclTensor* handle, std::vect
   }
   std::shared_ptr<TensorDescriptor> tensor;
   FOOTHILL_TRY(Handles<TensorDescriptor>::Find(parameter.name, handle, &tensor));
-  bindings.push_back({handle, parameter.access, tensor->data});
+  bindings.push_back({handle, parameter.access, tensor->data, parameter.usage});
   const auto slot = static_cast<int>(views.size());
   if (parameter.adapt == nullptr) {
     return MakeView(parameter, tensor->layout, slot, &views.emplace_back());
   }
   TensorLayout layout = tensor->layout;
-  FOOTHILL_TRY(parameter.adapt(parameter.name, layout));
+  FOOTHILL_TRY(parameter.adapt(parameter.name, tensor->data, layout));
+  if (tensor->layout.format == ACL_FORMAT_FRACTAL_NZ && parameter.usage == Usage::kPlain) {
+    bindings.back().usage = Usage::kConverted;
+  }
   return MakeView(parameter, layout, slot, &views.emplace_back());
 }
 
@@ -116,6 +120,12 @@ aclnnStatus PlanOperator(const char* name, std::span<const Parameter> parameters
     *workspace_size = workspace_bytes;
     return Status();
   });
+}
+
+bool LeavesItsAllocation(const void* data, const View& view) {
+  Runtime* runtime = nullptr;
+  return data != nullptr && !view.Empty() && Runtime::Get(&runtime).ok() &&
+         !CheckOperand(*runtime, view.name, data, AddressRange::Of(data, view), false).ok();
 }
 
 aclnnStatus PhaseTwo(const char* name, void* workspace, uint64_t workspace_size,

@@ -49,6 +49,9 @@ aclnnStatus PhaseOne(const char* name, const Parameter (&parameters)[kCount],
                       });
 }
 
+// Whether a launch would refuse the view for its addresses. False while `data` is null.
+bool LeavesItsAllocation(const void* data, const View& view);
+
 aclnnStatus PhaseTwo(const char* name, void* workspace, uint64_t workspace_size,
                      aclOpExecutor* executor, aclrtStream stream);
 

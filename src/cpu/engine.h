@@ -62,8 +62,6 @@ class Engine {
   // Waits for the tasks added so far to all of the device's lanes.
   void Drain(int device);
 
-  SoloTeams& solo_teams() { return solo_teams_; }
-
  private:
   // The worker tests each sleeper's condition, so that it wakes none in vain.
   struct Sleeper {
@@ -81,7 +79,6 @@ class Engine {
   std::mutex mutex_;
   std::condition_variable work_;
   std::unique_ptr<Team> team_;
-  SoloTeams solo_teams_;
   bool started_ = false;
   std::vector<Lane*> busy_;  // the lanes that have tasks, in the order of their turns
   Sleeper* sleepers_ = nullptr;

@@ -120,9 +120,9 @@ class CpuQueue final : public Queue {
       return {};
     }
     const bool needs_team = std::holds_alternative<RunKernels>(task.work);
-    const SoloTeams::Lease team = needs_team ? engine_.solo_teams().Take() : nullptr;
+    const Team* team = needs_team ? &Team::OfThisThread() : nullptr;
     if (announce_) std::exchange(announce_, nullptr)();
-    Run(task, team.get());
+    Run(task, team);
     return {};
   }
 

@@ -1,9 +1,11 @@
 #include "cpu/team.h"
 
 #include <omp.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <exception>
+#include <memory>
 #include <new>
 
 #include "base/float_mode.h"
@@ -11,6 +13,20 @@
 namespace foothill::cpu {
 
 int Team::DefaultSize() { return omp_get_max_threads(); }
+
+// A thread_local object would be destroyed before the static destructors, which may still launch.
+const Team& Team::OfThisThread() {
+  static const pthread_key_t key = [] {
+    pthread_key_t made{};
+    const auto destroy = [](void* team) { delete static_cast<Team*>(team); };
+    if (pthread_key_create(&made, destroy) != 0) throw std::bad_alloc();
+    return made;
+  }();
+  if (const void* team = pthread_getspecific(key)) return *static_cast<const Team*>(team);
+  auto team = std::make_unique<Team>(1);
+  if (pthread_setspecific(key, team.get()) != 0) throw std::bad_alloc();
+  return *team.release();
+}
 
 Team::Team(int size)
     : capacity_(size),
@@ -40,22 +56,6 @@ void Team::SplitAmongThreads(int64_t count, int64_t grain,
     }
   }
   if (thrown) std::rethrow_exception(thrown);
-}
-
-SoloTeams::Lease SoloTeams::Take() {
-  for (std::atomic<Team*>& slot : idle_) {
-    if (slot.load(std::memory_order_relaxed) == nullptr) continue;
-    if (Team* team = slot.exchange(nullptr)) return {team, {this}};
-  }
-  return {new Team(1), {this}};
-}
-
-void SoloTeams::GiveBack::operator()(Team* team) const {
-  for (std::atomic<Team*>& slot : owner->idle_) {
-    Team* none = nullptr;
-    if (slot.compare_exchange_strong(none, team)) return;
-  }
-  delete team;
 }
 
 }  // namespace foothill::cpu

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -18,6 +16,10 @@ class Team {
 
   // OMP_NUM_THREADS, or else the cores that the process may use.
   static int DefaultSize();
+
+  // A team of one, for launches that run on the calling thread. It ends with that thread. Throws
+  // std::bad_alloc.
+  static const Team& OfThisThread();
 
   // A team of one starts no thread. Throws std::bad_alloc.
   explicit Team(int size);
@@ -56,25 +58,6 @@ class Team {
   int capacity_;
   int size_;
   std::unique_ptr<std::byte, Release> scratch_;
-};
-
-// Teams of one, for launches that run on their callers' threads. So scratch memory grows with the
-// number of threads that launch at the same moment, and not with the number of streams.
-class SoloTeams {
- public:
-  struct GiveBack {
-    void operator()(Team* team) const;
-
-    SoloTeams* owner;
-  };
-  using Lease = std::unique_ptr<Team, GiveBack>;
-
-  // Throws std::bad_alloc.
-  Lease Take();
-
- private:
-  // Like the engine, they last as long as the process.
-  std::array<std::atomic<Team*>, 256> idle_{};
 };
 
 }  // namespace foothill::cpu

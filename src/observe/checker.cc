@@ -176,7 +176,7 @@ void Checker::Vet(const Submission& work, aclrtMemcpyKind kind, Status* refusal)
     if (!is_operand && IsOrdinary(placement) &&
         (!DeclaresDevice(kind, access) ||
          std::any_of(accesses.begin(), accesses.end(), is_reversed)) &&
-        IsInAddressSpace(access.pointer)) {
+        !backend_.Owns({access.pointer, access.pointer + 1}) && IsInAddressSpace(access.pointer)) {
       continue;
     }
     Status verdict = Judge({access, actor, placement.block}, placement, is_operand);

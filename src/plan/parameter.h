@@ -10,6 +10,14 @@
 
 namespace foothill {
 
+// What a launch checks of a tensor's memory, beyond that the tensor lies within its allocation.
+enum class Usage : uint8_t {
+  kPlain,
+  kMayOverrun,  // ggml allocates too little for it, so it may reach into the allocation's slack
+  kConvert,     // aclnnTransMatmulWeight converts it
+  kConverted,   // it must hold a result of that operator
+};
+
 // A tensor as aclCreateTensor was given it. Nothing here has been checked.
 struct TensorLayout {
   DType dtype = DType::kFloat;
@@ -18,14 +26,6 @@ struct TensorLayout {
   std::vector<int64_t> sizes;
   std::vector<int64_t> strides;  // one for each size, or none for row-major order
   uint64_t storage_rank = 0;
-};
-
-// What a launch checks of a tensor's memory, beyond that the tensor lies within its allocation.
-enum class Usage : uint8_t {
-  kPlain,
-  kMayOverrun,  // ggml allocates too little for it, so it may reach into the allocation's slack
-  kConvert,     // aclnnTransMatmulWeight converts it
-  kConverted,   // it must hold a result of that operator
 };
 
 enum class Access { kRead, kWrite, kReadWrite };
@@ -41,8 +41,9 @@ struct Parameter {
   const aclTensorList* list = nullptr;
   bool optional = false;        // null gives a view that is not Given(), or a list of none
   bool channels_first = false;  // its axes have fixed meanings, which a format may not contradict
+  Usage usage = Usage::kPlain;
   // Changes the layout before it is checked, for a leniency that clients rely on.
-  Status (*adapt)(const char* name, TensorLayout& layout) = nullptr;
+  Status (*adapt)(const char* name, const void* data, TensorLayout& layout) = nullptr;
 
   constexpr Parameter Optional() const {
     Parameter copy = *this;
@@ -52,6 +53,11 @@ struct Parameter {
   constexpr Parameter ChannelsFirst() const {
     Parameter copy = *this;
     copy.channels_first = true;
+    return copy;
+  }
+  constexpr Parameter With(Usage its_usage) const {
+    Parameter copy = *this;
+    copy.usage = its_usage;
     return copy;
   }
   constexpr Parameter Adapted(decltype(adapt) function) const {

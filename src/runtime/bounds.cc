@@ -54,9 +54,11 @@ Status CheckOperand(Runtime& runtime, const char* name, const void* pointer,
   const AddressSpace& space = runtime.addresses();
   // The pointer says which block was meant, wherever an offset leads. It may be the end of a block
   // if the tensor lies before it.
-  auto address = reinterpret_cast<uintptr_t>(pointer);
-  if (range.end <= address) --address;
-  const std::optional<Allocations::Bounds> block = space.blocks.FindBounds(address);
+  const auto find = [&, address = reinterpret_cast<uintptr_t>(pointer)](const Allocations& list) {
+    const std::optional<Allocations::Bounds> found = list.FindBounds(address);
+    return found || range.end > address ? found : list.FindBounds(address - 1);
+  };
+  const std::optional<Allocations::Bounds> block = find(space.blocks);
   if (block && block->range.Contains(range)) return {};
   if (block && block->kind != Kind::kMapped) {
     const AddressRange with_slack{block->range.begin, block->range.end + block->slack};
@@ -67,7 +69,7 @@ Status CheckOperand(Runtime& runtime, const char* name, const void* pointer,
     SetPoisoned(reinterpret_cast<const void*>(range.begin), range.size(), false);
     return {};
   }
-  if (const auto reservation = space.reserved.FindBounds(address)) {
+  if (const auto reservation = find(space.reserved)) {
     return CheckMapped(runtime, name, range, reservation->range);
   }
   FOOTHILL_TRY(CheckForeign(runtime, name, pointer, range));

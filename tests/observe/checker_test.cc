@@ -68,10 +68,9 @@ TEST_F(CheckerTest, APointerJustBehindAnAllocationIsOutOfBounds) {
   EXPECT_DRAWN({"out-of-bounds", 2});
 }
 
-TEST_F(CheckerTest, AFillOfAddressesThatWentBackToTheSystemIsRefused) {
+TEST_F(CheckerTest, AFillOfABlockTooLargeToWithholdIsRefused) {
   if (*EMULATOR != 0 || foothillGetBackendName() != std::string("cpu")) GTEST_SKIP();
   void* const stale = NewUnwritten(size_t{300} << 20).get();
-  // The middle, which no new mapping of the checker's own is large enough to reach.
   EXPECT_REFUSED(aclrtMemset(static_cast<char*>(stale) + (150 << 20), 8, 0, 8), 107000, "freed");
   EXPECT_DRAWN({"use-after-free", 1});
 }

@@ -79,7 +79,7 @@ class Trace(unittest.TestCase):
     def test_the_counter_follows_the_memory(self) -> None:
         both = 2 * (BYTES + 32)
         counts = [event["args"]["bytes"] for event in having(self.events, ph="C", name="memory")]
-        self.assertEqual(counts, [both // 2, both, both + 64, both])
+        self.assertEqual(counts, [both // 2, both, both + 64, both, both // 2, 0])
 
     def test_any_text_survives(self) -> None:
         self.assertEqual(self.track(self.one(name="aclrtMemcpyAsync"))[1], 'a"b\\c\n\ufffd')

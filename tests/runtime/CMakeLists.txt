@@ -11,8 +11,8 @@ endfunction()
 
 foothill_runtime_test(runtime_test
   bounds_test.cc callback_test.cc descriptor_test.cc device_test.cc event_test.cc executor_test.cc
-  failure_test.cc graph_test.cc host_registration_test.cc interface_test.cc launch_test.cc
-  memory_test.cc row_copy_test.cc stream_test.cc stress_test.cc virtual_memory_test.cc)
+  failure_test.cc ggml_test.cc graph_test.cc host_registration_test.cc interface_test.cc
+  launch_test.cc memory_test.cc row_copy_test.cc stream_test.cc stress_test.cc virtual_memory_test.cc)
 target_link_libraries(runtime_test PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(runtime_test PRIVATE LIBRARY_DIR="$<TARGET_FILE_DIR:opapi>")
 add_dependencies(runtime_test acl_op_compiler)

@@ -198,7 +198,7 @@ aclError LaunchZero(const Tensor& tensor, aclrtStream stream) {
   aclOpExecutor* executor = nullptr;
   EXPECT_OK(aclnnInplaceZeroGetWorkspaceSize(tensor.get(), &size, &executor));
   const aclError code = aclnnInplaceZero(nullptr, 0, executor, stream);
-  if (code != ACL_SUCCESS) EXPECT_OK(aclDestroyAclOpExecutor(executor));
+  EXPECT_OK(aclDestroyAclOpExecutor(code != ACL_SUCCESS ? executor : nullptr));
   return code;
 }
 

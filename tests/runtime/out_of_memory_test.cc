@@ -197,7 +197,8 @@ void OutOfMemoryTest::UseEverything() {
 }
 
 TEST_P(OutOfMemoryTest, EveryFailureIsReportedLeaksNothingAndCanBeRetried) {
-  UseEverything();  // also builds what the library keeps for good
+  // These also build what the library keeps for good, such as five slots for each size of block.
+  for (int round = 0; round < 5; ++round) UseEverything();
   const int64_t live = LiveAllocations();
   const size_t free = FreeBytes();
   UseEverything();

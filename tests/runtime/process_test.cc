@@ -322,7 +322,7 @@ TEST(ProcessTest, StaticDestructorsMayFreeAfterFinalize) {
   struct Late {
     ~Late() {
       const bool freed = aclDestroyTensor(tensor) == ACL_SUCCESS &&
-                         aclrtMemsetAsync(memory, kLarge, 1, kLarge, stream) == ACL_SUCCESS &&
+                         aclrtMemsetAsync(memory, kLarge, 1, kLarge, stream) == 107000 &&
                          aclrtFree(memory) == ACL_SUCCESS &&
                          aclrtDestroyStream(stream) == ACL_SUCCESS &&
                          aclrtFree(memory) == ACL_ERROR_RT_PARAM_INVALID;

@@ -78,7 +78,9 @@ TEST(TeardownTest, AFailureIsReportedByTheTeardownAndReachesNoLaterInit) {
       EXPECT_OK(aclrtSetStreamFailureMode(nullptr, ACL_STOP_ON_FAILURE));
       EXPECT_OK(select.Launch(out, nullptr));
       EXPECT_OK(aclrtRecordEvent(event.get(), nullptr));
-      if (reset) EXPECT_REFUSED(aclrtResetDevice(0), kBadIndex, "index holds 7");
+      if (reset) {
+        EXPECT_REFUSED(aclrtResetDevice(0), kBadIndex, "index holds 7");
+      }
       EXPECT_EQ(aclFinalize(), reset ? ACL_SUCCESS : kBadIndex);
       Start();
       const Buffer later(4);

@@ -43,11 +43,11 @@ aclnnStatus aclnnRotaryPositionEmbeddingGetWorkspaceSize(const aclTensor* x, con
                                                          const aclTensor* out,
                                                          uint64_t* workspaceSize,
                                                          aclOpExecutor** executor) {
-  return PhaseOne("aclnnRotaryPositionEmbedding",
-                  {In("x", x, kRealTypes), In("cos", cos, kRealTypes), In("sin", sin, kRealTypes),
-                   Out("out", out, kRealTypes)},
-                  workspaceSize, executor, [&](Plan& plan, const auto&... views) {
-                    return PlanRotary(plan, mode, views...);
-                  });
+  return PhaseOne(
+      "aclnnRotaryPositionEmbedding",
+      {In("x", x, kRealTypes), In("cos", cos, kRealTypes).With(Usage::kMayOverrun),
+       In("sin", sin, kRealTypes).With(Usage::kMayOverrun), Out("out", out, kRealTypes)},
+      workspaceSize, executor,
+      [&](Plan& plan, const auto&... views) { return PlanRotary(plan, mode, views...); });
 }
 FOOTHILL_OPERATOR_ON("cpu", aclnnRotaryPositionEmbedding, kRealTypes)

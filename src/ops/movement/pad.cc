@@ -78,7 +78,8 @@ using namespace foothill::movement;
 aclnnStatus aclnnConstantPadNdGetWorkspaceSize(const aclTensor* self, const aclIntArray* pad,
                                                const aclScalar* value, aclTensor* out,
                                                uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return PhaseOne("aclnnConstantPadNd", {In("self", self, kAnyType), Out("out", out, kAnyType)},
+  return PhaseOne("aclnnConstantPadNd",
+                  {In("self", self, kAnyType), Out("out", out, kAnyType).With(Usage::kMayOverrun)},
                   workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
                     return PlanConstantPad(plan, x, pad, value, y);
                   });

@@ -96,7 +96,8 @@ using namespace foothill::movement;
 aclnnStatus aclnnRepeatGetWorkspaceSize(const aclTensor* self, const aclIntArray* repeats,
                                         aclTensor* out, uint64_t* workspaceSize,
                                         aclOpExecutor** executor) {
-  return PhaseOne("aclnnRepeat", {In("self", self, kAnyType), Out("out", out, kAnyType)},
+  return PhaseOne("aclnnRepeat",
+                  {In("self", self, kAnyType), Out("out", out, kAnyType).With(Usage::kMayOverrun)},
                   workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
                     return PlanRepeat(plan, x, repeats, y);
                   });
@@ -108,8 +109,8 @@ aclnnStatus aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(const aclTensor* sel
                                                             aclTensor* out, uint64_t* workspaceSize,
                                                             aclOpExecutor** executor) {
   return PhaseOne("aclnnRepeatInterleaveIntWithDim",
-                  {In("self", self, kAnyType), Out("out", out, kAnyType)}, workspaceSize, executor,
-                  [&](Plan& plan, const View& x, const View& y) {
+                  {In("self", self, kAnyType), Out("out", out, kAnyType).With(Usage::kMayOverrun)},
+                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
                     return PlanRepeatInterleave(plan, x, repeats, dim, outputSize, y);
                   });
 }

@@ -7,7 +7,7 @@
 
 namespace foothill {
 
-Status AcceptUntiledNz(const char* name, TensorLayout& layout) {
+Status AcceptUntiledNz(const char* name, const void* /*data*/, TensorLayout& layout) {
   if (layout.format != ACL_FORMAT_FRACTAL_NZ) return {};
   if (layout.storage_rank != 1) {
     return Invalid(name, " has format FRACTAL_NZ and storage of rank ", layout.storage_rank,

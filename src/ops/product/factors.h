@@ -13,8 +13,9 @@ namespace foothill {
 inline constexpr DTypeSet kFactorTypes = kRealTypes | kIntegerTypes;
 
 // Accepts the tag FRACTAL_NZ on a weight with one-dimensional storage, and reads it by its strides.
-// aclnnTransMatmulWeight leaves weights as they are, so that is how such a one lies.
-Status AcceptUntiledNz(const char* name, TensorLayout& layout);
+// aclnnTransMatmulWeight leaves weights as they are, so that is how such a one lies. The launch
+// checks that the weight did pass through that operator.
+Status AcceptUntiledNz(const char* name, const void* data, TensorLayout& layout);
 
 Status CheckRankIn(const View& view, int lowest, int highest);
 

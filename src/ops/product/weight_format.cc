@@ -36,8 +36,10 @@ aclnnStatus aclnnCalculateMatmulWeightSizeV2(const aclIntArray* shape, aclDataTy
 
 aclnnStatus aclnnTransMatmulWeightGetWorkspaceSize(aclTensor* weight, uint64_t* workspaceSize,
                                                    aclOpExecutor** executor) {
-  return PhaseOne("aclnnTransMatmulWeight",
-                  {InOut("weight", weight, kFactorTypes).Adapted(AcceptUntiledNz)}, workspaceSize,
-                  executor, [](Plan&, const View& view) { return CheckRankIn(view, 2, kMaxRank); });
+  return PhaseOne(
+      "aclnnTransMatmulWeight",
+      {InOut("weight", weight, kFactorTypes).Adapted(AcceptUntiledNz).With(Usage::kConvert)},
+      workspaceSize, executor,
+      [](Plan&, const View& view) { return CheckRankIn(view, 2, kMaxRank); });
 }
 FOOTHILL_OPERATOR(aclnnTransMatmulWeight, kFactorTypes)

@@ -71,13 +71,18 @@ Status AddRms(Plan& plan, const View& x, const View& gamma, double eps, const Vi
                       {x, gamma, kAbsent, y, kAbsent, rstd}, x.shape);
 }
 
-// ggml leaves the first stride of AddRmsNorm's otherwise dense rstd uninitialised. It is never
-// negative, and a dense write stays within the span of any other valid one.
-Status IgnoreFirstStride(const char* /*name*/, TensorLayout& layout) {
+// ggml leaves the first stride of AddRmsNorm's otherwise dense rstd uninitialised, though never
+// negative. So a stride that no valid view could have stands for the dense one.
+Status RepairFirstStride(const char* /*name*/, const void* data, TensorLayout& layout) {
   const std::vector<int64_t>& sizes = layout.sizes;
   const std::vector<int64_t>& strides = layout.strides;
-  if (layout.dtype == DType::kFloat && strides.size() == 4 && strides[0] >= 0 && sizes[3] == 1 &&
-      (sizes[2] == 1 || strides[2] == 1) && (sizes[1] == 1 || strides[1] == sizes[2])) {
+  if (layout.dtype != DType::kFloat || strides.size() != 4 || strides[0] < 0 || sizes[3] != 1 ||
+      (sizes[2] != 1 && strides[2] != 1) || (sizes[1] != 1 && strides[1] != sizes[2])) {
+    return {};
+  }
+  View view;
+  if (!MakeView(Out("", nullptr, kRealTypes), layout, 0, &view).ok() ||
+      LeavesItsAllocation(data, view)) {
     layout.strides.clear();
   }
   return {};
@@ -169,7 +174,7 @@ aclnnStatus aclnnAddRmsNormGetWorkspaceSize(const aclTensor* x1, const aclTensor
       "aclnnAddRmsNorm",
       {In("x1", x1, kRealTypes), In("x2", x2, kRealTypes), In("gamma", gamma, kRealTypes),
        Out("yOut", yOut, kRealTypes),
-       Out("rstdOut", rstdOut, kRealTypes).Adapted(IgnoreFirstStride),
+       Out("rstdOut", rstdOut, kRealTypes).Adapted(RepairFirstStride),
        Out("xOut", xOut, kRealTypes)},
       workspaceSize, executor,
       [&](Plan& plan, const View& a, const View& b, const View& w, const View& y, const View& rstd,
@@ -196,8 +201,8 @@ aclnnStatus aclnnGroupNormGetWorkspaceSize(const aclTensor* self, const aclTenso
       "aclnnGroupNorm",
       {In("self", self, kRealTypes).ChannelsFirst(), In("gamma", gamma, kRealTypes).Optional(),
        In("beta", beta, kRealTypes).Optional(), Out("out", out, kRealTypes).ChannelsFirst(),
-       Out("meanOut", meanOut, kRealTypes).Optional(),
-       Out("rstdOut", rstdOut, kRealTypes).Optional()},
+       Out("meanOut", meanOut, kRealTypes).Optional().With(Usage::kMayOverrun),
+       Out("rstdOut", rstdOut, kRealTypes).Optional().With(Usage::kMayOverrun)},
       workspaceSize, executor,
       [&](Plan& plan, const View& x, const View& w, const View& b, const View& y, const View& mean,
           const View& rstd) {

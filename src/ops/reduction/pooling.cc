@@ -135,18 +135,18 @@ aclnnStatus aclnnMaxPoolGetWorkspaceSize(const aclTensor* self, const aclIntArra
                                          const aclIntArray* pads, const aclIntArray* dilations,
                                          int64_t ceilMode, aclTensor* out, uint64_t* workspaceSize,
                                          aclOpExecutor** executor) {
-  return PhaseOne(
-      "aclnnMaxPool",
-      {In("self", self, kRealTypes).ChannelsFirst(), Out("out", out, kRealTypes).ChannelsFirst()},
-      workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-        if (autoPad != 0) return Invalid("autoPad is ", autoPad, "; expected 0");
-        // Some clients declare ceilMode a bool, which leaves its other bytes undefined.
-        return AddPool(plan, {},
-                       {{"kernelShape", kernelShape, &Pool::Side::taps, false},
-                        {"strides", strides, &Pool::Side::stride},
-                        {"pads", pads, &Pool::Side::padding, true, true},
-                        {"dilations", dilations, &Pool::Side::dilation}},
-                       (ceilMode & 0xFF) != 0, x, y);
-      });
+  return PhaseOne("aclnnMaxPool",
+                  {In("self", self, kRealTypes).ChannelsFirst().With(Usage::kMayOverrun),
+                   Out("out", out, kRealTypes).ChannelsFirst()},
+                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
+                    if (autoPad != 0) return Invalid("autoPad is ", autoPad, "; expected 0");
+                    // Some clients declare ceilMode a bool, which leaves its other bytes undefined.
+                    return AddPool(plan, {},
+                                   {{"kernelShape", kernelShape, &Pool::Side::taps, false},
+                                    {"strides", strides, &Pool::Side::stride},
+                                    {"pads", pads, &Pool::Side::padding, true, true},
+                                    {"dilations", dilations, &Pool::Side::dilation}},
+                                   (ceilMode & 0xFF) != 0, x, y);
+                  });
 }
 FOOTHILL_OPERATOR_ON("cpu", aclnnMaxPool, kRealTypes)

@@ -39,7 +39,6 @@ struct Matmul {
       b.format = ACL_FORMAT_FRACTAL_NZ;
       b.storage = {1, 1, 16, 16};
     });
-    if (c.Chance(0.3)) b.format = ACL_FORMAT_FRACTAL_NZ;
   }
 
   void Judge(const Shape& stack, const MatmulSizes& sizes) const {
