@@ -46,8 +46,9 @@ typedef struct aclCANNPackageVersion {
 ACL_FUNC_VISIBILITY aclError aclInit(const char* configPath);
 
 /*
- * Waits for queued work that is not stalled. Memory and handles stay valid, and aclInit may
- * follow. A repeat returns ACL_ERROR_REPEAT_FINALIZE.
+ * Waits for queued work, drops what is stalled, and releases all device memory. That may still be
+ * freed, but not used. Host memory and handles stay valid, and aclInit may follow. A repeat returns
+ * ACL_ERROR_REPEAT_FINALIZE.
  */
 ACL_FUNC_VISIBILITY aclError aclFinalize(void);
 

@@ -39,8 +39,9 @@ ACL_FUNC_VISIBILITY aclError aclmdlRICaptureGetInfo(aclrtStream stream,
 ACL_FUNC_VISIBILITY aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* modelRI);
 
 /*
- * Submits the captured work to any stream, with the captured addresses. If memory runs out, or a
- * captured external event or subscription is gone, the first part of it may have been submitted.
+ * Submits the captured work to any stream, with the captured addresses, and records the captured
+ * events anew. A refusal submits nothing. If the host runs out of memory or threads after a part
+ * has been submitted, the code is ACL_ERROR_RT_INTERNAL_ERROR.
  */
 ACL_FUNC_VISIBILITY aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream);
 

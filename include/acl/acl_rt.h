@@ -6,6 +6,10 @@
  * a blocking callback or an external event, itself or through another stream. Timeouts are in
  * milliseconds, and -1 is none. A wait that could never end returns
  * ACL_ERROR_RT_STREAM_NOT_COMPLETE.
+ *
+ * If queued work fails, a wait for it returns the failure, on its own stream and on each that
+ * waited for it. Until a wait has done so, queries and blocking copies of its results return it
+ * too.
  */
 #ifndef FOOTHILL_ACL_ACL_RT_H_
 #define FOOTHILL_ACL_ACL_RT_H_
@@ -28,7 +32,10 @@ ACL_FUNC_VISIBILITY aclError aclrtSetDevice(int32_t deviceId);
 /* This thread's device, or ACL_ERROR_RT_CONTEXT_NULL if it has none. */
 ACL_FUNC_VISIBILITY aclError aclrtGetDevice(int32_t* deviceId);
 
-/* Waits for the device's work that is not stalled. Memory, handles and bindings stay valid. */
+/*
+ * Waits for the device's work that is not stalled. Once there have been as many resets as calls of
+ * aclrtSetDevice, it drops the stalled work. Memory, handles and bindings stay valid.
+ */
 ACL_FUNC_VISIBILITY aclError aclrtResetDevice(int32_t deviceId);
 
 /* Waits for every stream of the current device. */
@@ -47,7 +54,7 @@ ACL_FUNC_VISIBILITY aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, u
 /* Makes a context and makes it current. The contexts of a device share its default stream. */
 ACL_FUNC_VISIBILITY aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId);
 
-/* Waits as aclrtResetDevice does. A default context is refused. */
+/* Waits for the device's work that is not stalled. A default context is refused. */
 ACL_FUNC_VISIBILITY aclError aclrtDestroyContext(aclrtContext context);
 
 /* Binds this thread to the context and so to its device. */
@@ -63,8 +70,10 @@ ACL_FUNC_VISIBILITY aclError aclrtGetRunMode(aclrtRunMode* runMode);
 ACL_FUNC_VISIBILITY aclError aclrtGetLastError(aclrtLastErrLevel level);
 ACL_FUNC_VISIBILITY aclError aclrtPeekAtLastError(aclrtLastErrLevel level);
 
-/* Checked and accepted, to no effect: results are IEEE and deterministic, and nothing times out. */
+/* A result that overflows is infinite, so ACL_RT_OVERFLOW_MODE_SATURATION is refused. */
 ACL_FUNC_VISIBILITY aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode);
+
+/* Checked and accepted, to no effect: results are always deterministic, and no work times out. */
 ACL_FUNC_VISIBILITY aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value);
 ACL_FUNC_VISIBILITY aclError aclrtSetOpExecuteTimeOut(uint32_t timeout);
 ACL_FUNC_VISIBILITY aclError aclrtSetOpWaitTimeout(uint32_t timeout);
@@ -96,8 +105,13 @@ ACL_FUNC_VISIBILITY aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamSta
 /* A number that no other stream of the process has. */
 ACL_FUNC_VISIBILITY aclError aclrtStreamGetId(aclrtStream stream, int32_t* streamId);
 
-/* Each takes 0 or 1, to no effect. */
+/*
+ * With ACL_STOP_ON_FAILURE, the stream skips the launches, copies and fills behind a failure that
+ * are submitted before a wait has reported it. The default is ACL_CONTINUE_ON_FAILURE.
+ */
 ACL_FUNC_VISIBILITY aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode);
+
+/* Takes 0 or 1. It changes no result, and no call that reads the overflow status is provided. */
 ACL_FUNC_VISIBILITY aclError aclrtSetStreamOverflowSwitch(aclrtStream stream, uint32_t flag);
 
 /* Events */
@@ -148,7 +162,10 @@ ACL_FUNC_VISIBILITY aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEv
 /* Names the pthread_t that runs the stream's callbacks. A stream has one such thread at most. */
 ACL_FUNC_VISIBILITY aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream);
 
-/* Ends that, and drops the stream's callbacks that have not started. */
+/*
+ * Ends that, once the thread has started the stream's remaining callbacks. If it does not, the call
+ * returns ACL_ERROR_RT_STREAM_NOT_COMPLETE, and ends the subscription only if the thread has ended.
+ */
 ACL_FUNC_VISIBILITY aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream);
 
 /*
@@ -188,7 +205,7 @@ ACL_FUNC_VISIBILITY aclError aclrtFreeHost(void* hostPtr);
 ACL_FUNC_VISIBILITY aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHostRegisterType type,
                                                void** devPtr);
 
-/* Waits as aclrtFree does. Stalled work still needs the memory. */
+/* Waits as aclrtFree does. It is refused while stalled work uses the memory. */
 ACL_FUNC_VISIBILITY aclError aclrtHostUnregister(void* ptr);
 
 /* The current device's bytes, whatever the attribute. FOOTHILL_MEMORY caps both. */
@@ -203,7 +220,7 @@ ACL_FUNC_VISIBILITY aclError aclrtMemcpy(void* dst, size_t destMax, const void* 
 
 /*
  * Copies in stream order. Host memory that is neither from aclrtMallocHost nor registered has been
- * read, or written, when the call returns.
+ * read, or written, when the call returns. A capture refuses such memory.
  */
 ACL_FUNC_VISIBILITY aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src,
                                               size_t count, aclrtMemcpyKind kind,
