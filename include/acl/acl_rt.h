@@ -34,7 +34,8 @@ ACL_FUNC_VISIBILITY aclError aclrtGetDevice(int32_t* deviceId);
 
 /*
  * Waits for the device's work that is not stalled. Once there have been as many resets as calls of
- * aclrtSetDevice, it drops the stalled work. Memory, handles and bindings stay valid.
+ * aclrtSetDevice, and no created context is left, it drops the work that stays stalled. Memory,
+ * handles and bindings stay valid.
  */
 ACL_FUNC_VISIBILITY aclError aclrtResetDevice(int32_t deviceId);
 
@@ -87,7 +88,7 @@ ACL_FUNC_VISIBILITY aclError aclrtCreateStream(aclrtStream* stream);
 ACL_FUNC_VISIBILITY aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority,
                                                          uint32_t flag);
 
-/* Waits for the stream, then destroys it. */
+/* Waits for the stream and destroys it. Then it returns a failure that no wait has reported. */
 ACL_FUNC_VISIBILITY aclError aclrtDestroyStream(aclrtStream stream);
 
 /* The same, but drops stalled work and callbacks that have not started. */

@@ -98,6 +98,7 @@ aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
     FOOTHILL_TRY(runtime.GetDevice(deviceId, &device));
     *context = Handles<Context>::Add(std::make_shared<Context>(Context{device}));
     Runtime::SetCurrentContext(*context);
+    device->AddUse();
     return Status();
   });
 }

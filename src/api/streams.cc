@@ -50,12 +50,13 @@ aclError DestroyStream(Call call, aclrtStream handle, bool force) {
       runtime.callbacks().Cancel(*stream);
     } else {
       FOOTHILL_TRY(CheckNotCaptured(*stream));
-      FailureLog::Span span;
-      FOOTHILL_TRY(stream->Await({}, &span));
-      FOOTHILL_TRY(stream->ReportUnreported());
+      Ticket ticket;
+      FOOTHILL_TRY(stream->Await({}, &ticket));
     }
+    Status failure = stream->ReportUnreported();
     runtime.callbacks().Forget(*stream);
-    return Handles<Stream>::Remove("stream", handle);
+    FOOTHILL_TRY(Handles<Stream>::Remove("stream", handle));
+    return failure;
   });
 }
 

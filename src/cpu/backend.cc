@@ -46,6 +46,8 @@ class CpuBackend final : public Backend {
     return {};
   }
 
+  Memory Pin(std::byte* start) override { return PinBlock(start); }
+
   bool Owns(const AddressRange& range) const override { return DeviceHeap::Get().Owns(range); }
   bool CanBorrow(const void* /*address*/) const override { return true; }
 
@@ -62,8 +64,8 @@ class CpuBackend final : public Backend {
     return {};
   }
 
-  Status CreateQueue(int device, std::unique_ptr<Queue>* queue) override {
-    *queue = MakeQueue(engine_, kernels_, device);
+  Status CreateQueue(int device, FailureLog& failures, std::unique_ptr<Queue>* queue) override {
+    *queue = MakeQueue(engine_, kernels_, device, failures);
     return {};
   }
 

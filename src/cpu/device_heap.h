@@ -2,9 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <list>
+#include <deque>
 #include <map>
+#include <memory_resource>
 #include <mutex>
+#include <set>
+#include <utility>
 
 #include "base/address_range.h"
 
@@ -15,53 +18,68 @@ inline constexpr size_t kHugePage = size_t{2} << 20;
 // The process's limit on its address space, as `ulimit -v` sets it, or SIZE_MAX.
 size_t AddressSpaceLimit();
 
-// The address ranges that blocks and reservations come from. A range stays with the device heap
-// when its block is freed, so a stale pointer never leads to the program's other data, and is
-// recognised.
+// The address ranges that blocks and reservations come from. They are mapped as they are needed,
+// and stay here after a free. So a stale pointer never leads to the program's other data, and is
+// recognised. Each block lies at the start of a slot, which also holds its slack and its guard.
 //
-// Ranges are mapped as they are needed, and are cut into slots of a few sizes for each power of
-// two. A small slot is part of a chunk that is always accessible. A large one is a mapping of its
-// own, which has no memory while it is free. Free large slots go back to the system only when
-// addresses are scarce.
+// The slot of a block below a huge page is cut by best fit from a chunk that is always accessible.
+// A larger one is a mapping of its own, which has no memory while it is free. Free ranges go back
+// to the system only when addresses are scarce.
 class DeviceHeap {
  public:
-  struct Slot {
-    std::byte* address;
-    size_t size;
-    size_t cached = 0;  // the bytes of a free small slot that still take memory
-  };
-  using Handle = std::list<Slot>::iterator;
-
-  // The process's one device heap, which is never destroyed.
+  // The process's one heap, which is never destroyed.
   static DeviceHeap& Get();
 
-  // Finds a slot for `bytes` with `spare` accessible bytes behind them. From a huge page up, it
-  // starts on one. False, with errno set, if the system refuses.
-  bool Allocate(size_t bytes, size_t spare, Handle* slot);
+  // `bytes` with `slack` accessible bytes behind them. From a huge page up, they start on one.
+  // Null, with errno set, if the system refuses.
+  std::byte* Allocate(size_t bytes, size_t slack);
   // The same for addresses with no memory behind them.
-  bool Reserve(size_t bytes, Handle* slot);
-  // `bytes` is how much of the slot the program was given.
-  void Free(Handle slot, size_t bytes) noexcept;
+  std::byte* Reserve(size_t bytes);
+  void Free(const std::byte* start) noexcept;
+
+  // From the one call to the other, no other block starts where this live one does.
+  void Pin(const std::byte* start);
+  void Unpin(const std::byte* start) noexcept;
 
   bool Owns(const AddressRange& range) const;
 
  private:
-  bool Take(size_t size, Handle* slot);
+  struct Slot {
+    AddressRange range;
+    size_t bytes;  // of the block; 0 for a reservation
+    bool large;
+    bool live = true;
+    bool pinned = false;
+  };
+  using Slots = std::pmr::map<uintptr_t, Slot>;
 
-  // These need the lock.
-  std::byte* Map(size_t size);
-  std::byte* Carve(size_t size);
-  // Gives the free large slots back to the system. False if there were none.
+  // All of these need the lock. Those that give an address give 0 if the system refuses.
+  std::byte* AddSlot(size_t bytes, size_t size, bool large);
+  uintptr_t TakeLarge(size_t size);
+  uintptr_t TakeSmall(size_t size);
+  uintptr_t Map(size_t size);
+  void Unmap(const AddressRange& range);
+  void Recycle(const Slot& slot) noexcept;
+  void EndRest();
+  void AddGap(AddressRange gap);
+  void RemoveGap(const AddressRange& gap);
+  void Purge();
   bool Trim();
 
   mutable std::mutex mutex_;
-  std::map<uintptr_t, uintptr_t> ranges_;   // the end of each mapping, by its start
-  std::map<size_t, std::list<Slot>> free_;  // by size, and in each list the oldest first
-  std::list<Slot> used_;
-  std::byte* chunk_rest_ = nullptr;  // what has not been cut from the newest chunk
-  size_t chunk_rest_bytes_ = 0;
-  size_t cached_bytes_ = 0;
-  size_t free_large_bytes_ = 0;
+  std::pmr::unsynchronized_pool_resource nodes_;
+  std::pmr::map<uintptr_t, uintptr_t> mappings_{&nodes_};  // the end of each, by its start
+  Slots slots_{&nodes_};                                   // live or pinned, by start
+  size_t free_bytes_ = 0;                                  // that Trim might give back
+
+  std::pmr::map<size_t, std::pmr::deque<uintptr_t>> free_large_{&nodes_};  // by size, oldest first
+  std::pmr::deque<AddressRange> tombstones_{&nodes_};  // what Trim has left of large slots
+
+  std::pmr::deque<Slot> resting_{&nodes_};  // small slots that were freed last, oldest first
+  size_t resting_bytes_ = 0;
+  std::pmr::map<uintptr_t, uintptr_t> gaps_{&nodes_};  // the free parts of chunks, as above
+  std::pmr::set<std::pair<size_t, uintptr_t>> gaps_by_size_{&nodes_};
+  size_t dirty_bytes_ = 0;  // about how much memory the gaps hold
 };
 
 }  // namespace foothill::cpu

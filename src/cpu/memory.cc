@@ -9,7 +9,6 @@
 #include <cstring>
 #include <memory>
 #include <new>
-#include <optional>
 
 #include "cpu/cgroup.h"
 #include "cpu/device_heap.h"
@@ -21,17 +20,17 @@ static_assert(kHugePage == kGranuleBytes);
 constexpr std::align_val_t kAlignment{kMemoryAlignment};
 
 constexpr size_t kMostSlack = size_t{16} << 20;
-constexpr size_t kMostSlackUnderLimit = size_t{64} << 10;
+constexpr size_t kMostSlackUnderLimit = size_t{4} << 10;
 
 std::atomic<size_t> allocated{0};
 
 struct HeapSlot {
   ~HeapSlot() {
-    if (slot) DeviceHeap::Get().Free(*slot, share.bytes());
+    if (start != nullptr) DeviceHeap::Get().Free(start);
   }
 
   PoolShare share;
-  std::optional<DeviceHeap::Handle> slot;
+  std::byte* start = nullptr;
 };
 
 struct HostBlock {
@@ -80,11 +79,16 @@ size_t SlackFor(size_t bytes) {
 Status AllocateBlock(size_t bytes, size_t slack, Memory* memory) {
   const auto block = std::make_shared<HeapSlot>();
   FOOTHILL_TRY(block->share.Take(bytes));
-  DeviceHeap::Handle slot;
-  if (!DeviceHeap::Get().Allocate(bytes, slack, &slot)) return RefusedBySystem(bytes);
-  block->slot = slot;
-  *memory = Memory(block, slot->address);
+  block->start = DeviceHeap::Get().Allocate(bytes, slack);
+  if (block->start == nullptr) return RefusedBySystem(bytes);
+  *memory = Memory(block, block->start);
   return {};
+}
+
+Memory PinBlock(std::byte* start) {
+  Memory pin(start, [](std::byte* pinned) { DeviceHeap::Get().Unpin(pinned); });
+  DeviceHeap::Get().Pin(start);
+  return pin;
 }
 
 // The host's heap gives back the small block that was freed last, which is still in the cache.
@@ -99,10 +103,9 @@ Status AllocateTemporary(size_t bytes, Memory* memory) {
 
 Status ReserveAddresses(size_t bytes, Memory* addresses) {
   const auto range = std::make_shared<HeapSlot>();
-  DeviceHeap::Handle slot;
-  if (!DeviceHeap::Get().Reserve(bytes, &slot)) return RefusedBySystem(bytes);
-  range->slot = slot;
-  *addresses = Memory(range, slot->address);
+  range->start = DeviceHeap::Get().Reserve(bytes);
+  if (range->start == nullptr) return RefusedBySystem(bytes);
+  *addresses = Memory(range, range->start);
   return {};
 }
 

@@ -41,6 +41,9 @@ size_t SlackFor(size_t bytes);
 // A block of the device heap.
 Status AllocateBlock(size_t bytes, size_t slack, Memory* memory);
 
+// As Backend::Pin describes it.
+Memory PinBlock(std::byte* start);
+
 // Memory whose address the program never sees.
 Status AllocateTemporary(size_t bytes, Memory* memory);
 

@@ -25,8 +25,6 @@ class CpuMarker final : public Marker, public Stamp {
     engine_.Wait([this] { return Reached(); });
   }
 
-  Failures failures() const override { return met; }
-
   Status MillisecondsSince(const Marker& start, float* milliseconds) const override {
     const auto span = time - static_cast<const CpuMarker&>(start).time;
     *milliseconds = std::chrono::duration<float, std::milli>(span).count();
@@ -54,19 +52,19 @@ Status MakeRowsLaunch(const CopyBytes& copy, Launch* launch) {
 
 class CpuQueue final : public Queue {
  public:
-  CpuQueue(Engine& engine, const Kernels& kernels, int device)
-      : engine_(engine), kernels_(kernels), lane_(device) {}
+  CpuQueue(Engine& engine, const Kernels& kernels, int device, FailureLog& failures)
+      : engine_(engine), kernels_(kernels), failures_(failures), lane_(device) {}
   ~CpuQueue() override { engine_.Retire(lane_); }
 
-  Status Add(Launch&& launch) override {
+  Status Add(Launch&& launch, const Ticket& ticket) override {
     if (launch.temporary_bytes > 0 && !launch.temporary) {
       FOOTHILL_TRY(AllocateTemporary(launch.temporary_bytes, &launch.temporary));
     }
-    return Submit(RunKernels{std::move(launch), &kernels_});
+    return Submit(RunKernels{std::move(launch), &kernels_}, ticket);
   }
 
-  Status Add(CopyBytes&& copy) override {
-    if (copy.rows == 1) return Submit(std::move(copy));
+  Status Add(CopyBytes&& copy, const Ticket& ticket) override {
+    if (copy.rows == 1) return Submit(std::move(copy), ticket);
     Launch launch;
     FOOTHILL_TRY(MakeRowsLaunch(copy, &launch));
     // The source is a private copy, so this launch needs no temporary. The copy is kept in its
@@ -75,10 +73,10 @@ class CpuQueue final : public Queue {
       launch.temporary_bytes = copy.Bytes();
       launch.temporary = std::move(copy.snapshot);
     }
-    return Add(std::move(launch));
+    return Add(std::move(launch), ticket);
   }
 
-  Status Add(const FillBytes& fill) override { return Submit(fill); }
+  Status Add(const FillBytes& fill, const Ticket& ticket) override { return Submit(fill, ticket); }
 
   // Other lanes may have their turns between two tasks, so an announcement rides with the next.
   Status Add(const Notify& notify) override {
@@ -94,10 +92,10 @@ class CpuQueue final : public Queue {
     return {};
   }
 
-  Status Await(const std::shared_ptr<const Marker>& marker) override {
-    auto stamp = std::static_pointer_cast<const CpuMarker>(marker);
-    if (stamp->reached && stamp->met.empty()) return {};
-    return Submit(AwaitStamp{std::move(stamp)});
+  Status Await(const std::shared_ptr<const Marker>& marker, const FailureMark& awaited,
+               const Ticket& ticket) override {
+    if (marker->Reached() && !awaited.log->Spoils(awaited.ticket)) return {};
+    return Submit(AwaitStamp{std::static_pointer_cast<const CpuMarker>(marker), awaited}, ticket);
   }
 
   void Pace() override {
@@ -113,8 +111,8 @@ class CpuQueue final : public Queue {
   }
 
  private:
-  Status Submit(Task::Work&& work) {
-    Task task{std::move(work), &failures(), failures().NextPosition(), failures().stops()};
+  Status Submit(Task::Work&& work, const Ticket& ticket = {}) {
+    Task task{std::move(work), &failures_, ticket};
     if (!Idle() || !CanRunInline(task)) {
       engine_.Add(lane_, std::move(task), std::exchange(announce_, nullptr));
       return {};
@@ -128,14 +126,16 @@ class CpuQueue final : public Queue {
 
   Engine& engine_;
   const Kernels& kernels_;
+  FailureLog& failures_;
   Engine::Lane lane_;
   std::function<void()> announce_;
 };
 
 }  // namespace
 
-std::unique_ptr<Queue> MakeQueue(Engine& engine, const Kernels& kernels, int device) {
-  return std::make_unique<CpuQueue>(engine, kernels, device);
+std::unique_ptr<Queue> MakeQueue(Engine& engine, const Kernels& kernels, int device,
+                                 FailureLog& failures) {
+  return std::make_unique<CpuQueue>(engine, kernels, device, failures);
 }
 
 }  // namespace foothill::cpu

@@ -31,14 +31,14 @@ bool Overlaps(const CopyBytes& copy) {
 template <class Work, class Body>
 void RunWork(const Task& task, const Work& work, const char* what, const Body& body) {
   FailureLog& failures = *task.failures;
-  if (failures.Spoils(task.position) && NoteOutputs(work, failures) && task.stops) return;
+  if (failures.Spoils(task.ticket) && NoteOutputs(work, failures) && task.ticket.stops) return;
   try {
     const Status status = body();
     if (status.ok()) return;
-    failures.Add(task.position, what, status.code(), status.message().c_str());
+    failures.Add(task.ticket.position, what, status.code(), status.message().c_str());
   } catch (...) {
     const CaughtException caught = DescribeCurrentException();
-    failures.Add(task.position, what, caught.code, caught.message);
+    failures.Add(task.ticket.position, what, caught.code, caught.message);
   }
   NoteOutputs(work, failures);
 }
@@ -89,10 +89,9 @@ void Run(const Task& task, const Team* team) noexcept {
     });
   } else if (const auto* set = std::get_if<SetStamp>(&task.work)) {
     set->stamp->time = std::chrono::steady_clock::now();
-    set->stamp->met = task.failures->At(task.position);
     set->stamp->reached = true;
   } else if (const auto* await = std::get_if<AwaitStamp>(&task.work)) {
-    task.failures->Inherit(task.position, await->stamp->met);
+    task.failures->Inherit(task.ticket, *await->awaited.log, await->awaited.ticket);
   } else if (const auto* notify = std::get_if<Notify>(&task.work)) {
     notify->function();
   }

@@ -15,9 +15,7 @@ namespace foothill::cpu {
 
 // Whether and when a queue came to a marker.
 struct Stamp {
-  // Both are written before `reached`.
-  std::chrono::steady_clock::time_point time;
-  Failures met;
+  std::chrono::steady_clock::time_point time;  // written before `reached`
   std::atomic<bool> reached{false};
 };
 
@@ -32,6 +30,7 @@ struct SetStamp {
 
 struct AwaitStamp {
   std::shared_ptr<const Stamp> stamp;
+  FailureMark awaited;
 };
 
 // One entry of a queue.
@@ -40,8 +39,7 @@ struct Task {
 
   Work work;
   FailureLog* failures = nullptr;  // of the queue
-  uint64_t position = 0;
-  bool stops = false;  // whether it is skipped if a failure spoils it
+  Ticket ticket;
 };
 
 // False while the task awaits a stamp.

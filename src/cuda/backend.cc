@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <mutex>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,20 +14,48 @@
 namespace foothill::cuda {
 namespace {
 
-// CUDA does not promise kMemoryAlignment. Only a block that lacks it is replaced by a padded one.
+// The addresses at which no block may start.
+class Pins {
+ public:
+  Memory Add(std::byte* start) {
+    Memory pin(start, [this](std::byte* pinned) {
+      const std::lock_guard lock(mutex_);
+      starts_.erase(pinned);
+    });
+    const std::lock_guard lock(mutex_);
+    starts_.insert(start);
+    return pin;
+  }
+
+  // How far from `address` the first aligned one is that is not pinned.
+  size_t LeadFrom(const std::byte* address) const {
+    size_t lead = (0 - reinterpret_cast<uintptr_t>(address)) % kMemoryAlignment;
+    const std::lock_guard lock(mutex_);
+    while (starts_.contains(address + lead)) lead += kMemoryAlignment;
+    return lead;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::set<const std::byte*> starts_;
+};
+
+// CUDA does not promise kMemoryAlignment, and knows no pins. Only a block that cannot start where
+// CUDA put it is replaced by a padded one.
 template <class Allocate, class Free>
-Status AllocateAligned(size_t bytes, const Allocate& allocate, const Free& free, Memory* memory) {
-  for (const size_t padding : {size_t{0}, kMemoryAlignment}) {
+Status AllocateAligned(size_t bytes, const Pins& pins, const Allocate& allocate, const Free& free,
+                       Memory* memory) {
+  for (size_t padding = 0;;) {
     void* address = nullptr;
     FOOTHILL_TRY(allocate(&address, bytes + padding));
-    const std::shared_ptr<void> block(address, free);
-    size_t room = bytes + padding;
-    if (std::align(kMemoryAlignment, bytes, address, room) != nullptr) {
-      *memory = Memory(block, static_cast<std::byte*>(address));
-      break;
+    const Memory block(static_cast<std::byte*>(address), free);
+    const size_t lead = pins.LeadFrom(block.get());
+    if (lead <= padding) {
+      *memory = Memory(block, block.get() + lead);
+      return {};
     }
+    padding = std::max({lead, 2 * padding, kMemoryAlignment});
   }
-  return {};
 }
 
 class CudaBackend final : public Backend {
@@ -65,7 +96,7 @@ class CudaBackend final : public Backend {
     const auto allocate = [](void** address, size_t size) {
       return Check("cudaMalloc", cudaMalloc(address, size));
     };
-    return AllocateAligned(bytes, allocate, Freer(device, cudaFree), memory);
+    return AllocateAligned(bytes, pins_, allocate, Freer(device, cudaFree), memory);
   }
 
   // Every GPU can use the memory. It comes from one that is in use, to start no further context.
@@ -75,7 +106,7 @@ class CudaBackend final : public Backend {
     const auto allocate = [](void** address, size_t size) {
       return Check("cudaHostAlloc", cudaHostAlloc(address, size, cudaHostAllocPortable));
     };
-    return AllocateAligned(bytes, allocate, Freer(device, cudaFreeHost), memory);
+    return AllocateAligned(bytes, pins_, allocate, Freer(device, cudaFreeHost), memory);
   }
 
   Status GetMemoryInfo(int device, size_t* free, size_t* total) const override {
@@ -100,6 +131,8 @@ class CudaBackend final : public Backend {
     *memory = Memory(static_cast<std::byte*>(address), Freer(device, cudaHostUnregister));
     return {};
   }
+
+  Memory Pin(std::byte* start) override { return pins_.Add(start); }
 
   // The addresses of a freed block go back to CUDA, which then no longer knows them.
   bool Owns(const AddressRange& /*range*/) const override { return false; }
@@ -126,9 +159,9 @@ class CudaBackend final : public Backend {
     return std::visit(has_kernels, step.kind) ? Status() : Refusal();
   }
 
-  Status CreateQueue(int device, std::unique_ptr<Queue>* queue) override {
+  Status CreateQueue(int device, FailureLog& failures, std::unique_ptr<Queue>* queue) override {
     used_device_ = device;
-    return queues_[device].Create(gpus_[device], queue);
+    return queues_[device].Create(gpus_[device], failures, queue);
   }
 
   void Drain(int device) override { queues_[device].Drain(); }
@@ -148,6 +181,7 @@ class CudaBackend final : public Backend {
   std::vector<Gpu> gpus_;
   std::vector<Queues> queues_;  // by device
   std::atomic<int> used_device_{0};
+  Pins pins_;
   std::string instruction_set_;
 };
 

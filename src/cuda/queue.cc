@@ -19,17 +19,15 @@ constexpr size_t kMostKeptBytes = size_t{256} << 20;
 constexpr std::chrono::microseconds kPollInterval{50};
 
 // CUDA does not say which work a fault belongs to. A kernel fault ends all work on the GPU anyway.
-bool CollectFault(Gpu& gpu, FailureLog& log) {
+void CollectFault(Gpu& gpu, FailureLog& log) {
   const Status fault = gpu.TakeFailure();
   if (!fault.ok()) log.Add(0, "work", fault.code(), fault.message().c_str());
-  return !fault.ok();
 }
 
 // A CUDA event that is recorded once. After a kernel fault it counts as reached.
 class EventMarker final : public Marker {
  public:
-  EventMarker(Gpu& gpu, FailureLog& log)
-      : gpu_(gpu), log_(log.shared_from_this()), met_(log.At(log.NextPosition())) {}
+  explicit EventMarker(Gpu& gpu) : gpu_(gpu) {}
   EventMarker(const EventMarker&) = delete;
   EventMarker& operator=(const EventMarker&) = delete;
   ~EventMarker() override {
@@ -56,12 +54,7 @@ class EventMarker final : public Marker {
     if (gpu_.Defer(gpu_.Enter())) gpu_.Defer(cudaEventSynchronize(event_));
   }
 
-  // Other failures than faults are known when the work is queued.
-  const Failures& known_failures() const { return met_; }
-
-  Failures failures() const override {
-    return CollectFault(gpu_, *log_) ? log_->At(log_->NextPosition()) : met_;
-  }
+  void CollectFailures(FailureLog& failures) const override { CollectFault(gpu_, failures); }
 
   Status MillisecondsSince(const Marker& start, float* milliseconds) const override {
     const auto& other = static_cast<const EventMarker&>(start);
@@ -77,8 +70,6 @@ class EventMarker final : public Marker {
 
  private:
   Gpu& gpu_;
-  std::shared_ptr<FailureLog> log_;
-  Failures met_;
   cudaEvent_t event_ = nullptr;
 };
 
@@ -86,7 +77,7 @@ class EventMarker final : public Marker {
 
 class Queues::Member final : public Queue {
  public:
-  Member(Queues& all, Gpu& gpu) : all_(all), gpu_(gpu) {}
+  Member(Queues& all, Gpu& gpu, FailureLog& failures) : all_(all), gpu_(gpu), failures_(failures) {}
   Member(const Member&) = delete;
   Member& operator=(const Member&) = delete;
 
@@ -111,9 +102,9 @@ class Queues::Member final : public Queue {
     return {};
   }
 
-  Status Add(Launch&& launch) override {
+  Status Add(Launch&& launch, const Ticket& ticket) override {
     FOOTHILL_CUDA_TRY(gpu_.Enter);
-    if (Skips(launch)) return {};
+    if (Skips(launch, ticket)) return {};
     const bool has_temporary = launch.temporary != nullptr;
     std::list<Kept> kept(has_temporary ? 1 : 0);
     Status status = WithTemporary(has_temporary ? 0 : launch.temporary_bytes, [&](void* temporary) {
@@ -136,9 +127,9 @@ class Queues::Member final : public Queue {
     return status;
   }
 
-  Status Add(CopyBytes&& copy) override {
+  Status Add(CopyBytes&& copy, const Ticket& ticket) override {
     FOOTHILL_CUDA_TRY(gpu_.Enter);
-    if (Skips(copy)) return {};
+    if (Skips(copy, ticket)) return {};
     std::list<Kept> kept(copy.snapshot ? 1 : 0);
     // CUDA's copies must not overlap.
     const auto copy_through = [&](void* stop) {
@@ -156,9 +147,9 @@ class Queues::Member final : public Queue {
     return {};
   }
 
-  Status Add(const FillBytes& fill) override {
+  Status Add(const FillBytes& fill, const Ticket& ticket) override {
     FOOTHILL_CUDA_TRY(gpu_.Enter);
-    if (Skips(fill)) return {};
+    if (Skips(fill, ticket)) return {};
     FOOTHILL_CUDA_TRY(cudaMemsetAsync, fill.to, fill.value, fill.count, stream_);
     return {};
   }
@@ -179,17 +170,18 @@ class Queues::Member final : public Queue {
   }
 
   Status Record(std::shared_ptr<const Marker>* marker) override {
-    auto made = std::make_shared<EventMarker>(gpu_, failures());
+    auto made = std::make_shared<EventMarker>(gpu_);
     FOOTHILL_TRY(Check("cudaEventRecord", made->Record(stream_)));
     *marker = std::move(made);
     return {};
   }
 
-  Status Await(const std::shared_ptr<const Marker>& marker) override {
+  Status Await(const std::shared_ptr<const Marker>& marker, const FailureMark& awaited,
+               const Ticket& ticket) override {
     FOOTHILL_CUDA_TRY(gpu_.Enter);
-    const auto& awaited = static_cast<const EventMarker&>(*marker);
-    FOOTHILL_CUDA_TRY(cudaStreamWaitEvent, stream_, awaited.event(), 0);
-    failures().Inherit(failures().NextPosition(), awaited.known_failures());
+    FOOTHILL_CUDA_TRY(cudaStreamWaitEvent, stream_,
+                      static_cast<const EventMarker&>(*marker).event(), 0);
+    failures_.Inherit(ticket, *awaited.log, awaited.ticket);
     return {};
   }
 
@@ -229,7 +221,7 @@ class Queues::Member final : public Queue {
   // CUDA repeats a kernel fault to every later call, so asking again shows it to each thread.
   void CollectFailures() override {
     Idle();
-    CollectFault(gpu_, failures());
+    CollectFault(gpu_, failures_);
   }
 
  private:
@@ -242,10 +234,10 @@ class Queues::Member final : public Queue {
     std::atomic<bool> call_pending{false};
   };
 
+  // Every failure but a fault is known by the time that later work is queued.
   template <class Work>
-  bool Skips(const Work& work) {
-    FailureLog& log = failures();
-    return log.Spoils(log.NextPosition()) && NoteOutputs(work, log) && log.stops();
+  bool Skips(const Work& work, const Ticket& ticket) {
+    return failures_.Spoils(ticket) && NoteOutputs(work, failures_) && ticket.stops;
   }
 
   // Takes only the rows' length and number from `size`.
@@ -283,7 +275,7 @@ class Queues::Member final : public Queue {
       return true;
     }
     if (Idle()) return true;
-    EventMarker end(gpu_, failures());
+    EventMarker end(gpu_);
     if (!gpu_.Defer(end.Record(stream_))) return Wait({});
     while (!end.Reached()) {
       if (std::chrono::steady_clock::now() >= *deadline) return false;
@@ -294,6 +286,7 @@ class Queues::Member final : public Queue {
 
   Queues& all_;
   Gpu& gpu_;
+  FailureLog& failures_;
   cudaStream_t stream_ = nullptr;
   void* scratch_ = nullptr;
 
@@ -302,8 +295,8 @@ class Queues::Member final : public Queue {
   size_t kept_bytes_ = 0;
 };
 
-Status Queues::Create(Gpu& gpu, std::unique_ptr<Queue>* queue) {
-  auto made = std::make_unique<Member>(*this, gpu);
+Status Queues::Create(Gpu& gpu, FailureLog& failures, std::unique_ptr<Queue>* queue) {
+  auto made = std::make_unique<Member>(*this, gpu, failures);
   FOOTHILL_TRY(made->Open());
   *queue = std::move(made);
   return {};

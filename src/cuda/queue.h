@@ -12,7 +12,7 @@ namespace foothill::cuda {
 // The queues of one GPU. Each is a CUDA stream.
 class Queues {
  public:
-  Status Create(Gpu& gpu, std::unique_ptr<Queue>* queue);
+  Status Create(Gpu& gpu, FailureLog& failures, std::unique_ptr<Queue>* queue);
   void Drain();
 
  private:

@@ -138,30 +138,29 @@ class Marker {
   virtual bool Reached() const = 0;
   // Does not throw.
   virtual void Wait() const = 0;
-  // What the work before it has met, once it has been reached.
-  virtual Failures failures() const = 0;
+  // As that of its queue, whose log this is.
+  virtual void CollectFailures(FailureLog& /*failures*/) const {}
   // Both markers have been reached.
   virtual Status MillisecondsSince(const Marker& start, float* milliseconds) const = 0;
 };
 
 // Runs work in order. Nothing in a queue waits for the host, so every queue drains by itself.
-// Destroying one waits for that. A queue records the failures of its work in its log, passes them
-// on through markers, and skips launches, copies and fills if the log says so.
+// Destroying one waits for that. A queue records the failures of its work in its stream's log, and
+// skips a launch, copy or fill that is spoiled if its ticket says so.
 class Queue {
  public:
   virtual ~Queue() = default;
 
-  FailureLog& failures() const { return *failures_; }
-
   // One thread at a time calls these. They wait for no other work, but may finish small work at
   // once.
-  virtual Status Add(Launch&& launch) = 0;
-  virtual Status Add(CopyBytes&& copy) = 0;
-  virtual Status Add(const FillBytes& fill) = 0;
+  virtual Status Add(Launch&& launch, const Ticket& ticket) = 0;
+  virtual Status Add(CopyBytes&& copy, const Ticket& ticket) = 0;
+  virtual Status Add(const FillBytes& fill, const Ticket& ticket) = 0;
   virtual Status Add(const Notify& notify) = 0;
   virtual Status Record(std::shared_ptr<const Marker>* marker) = 0;
-  // The marker may come from any queue of this back end.
-  virtual Status Await(const std::shared_ptr<const Marker>& marker) = 0;
+  // The marker may come from any queue of this back end. The failures before it are inherited.
+  virtual Status Await(const std::shared_ptr<const Marker>& marker, const FailureMark& awaited,
+                       const Ticket& ticket) = 0;
 
   // Any thread may call the rest at any time. Only the last can throw.
 
@@ -173,9 +172,6 @@ class Queue {
 
   // Adds to the log what a device tells only when it is asked.
   virtual void CollectFailures() {}
-
- private:
-  const std::shared_ptr<FailureLog> failures_ = std::make_shared<FailureLog>();
 };
 
 // Devices are numbered as the machine has them. Until the first allocation or queue, a back end
@@ -200,6 +196,8 @@ class Backend {
   // Lets queues and kernels use the program's memory, at its own address, while `memory` is owned.
   virtual Status RegisterHost(void* address, size_t bytes, Memory* memory) = 0;
 
+  // While the result is owned, no other block starts where this live one of a device does.
+  virtual Memory Pin(std::byte* start) = 0;
   // Whether any of the addresses is set aside for blocks and reservations, live or freed.
   virtual bool Owns(const AddressRange& range) const = 0;
   // Whether kernels can use memory that the program has from elsewhere.
@@ -212,7 +210,8 @@ class Backend {
   // For phase one. Refuses a step that the back end cannot run.
   virtual Status GetWorkspaceBytes(const Step& step, uint64_t* bytes) const = 0;
 
-  virtual Status CreateQueue(int device, std::unique_ptr<Queue>* queue) = 0;
+  // The log outlives the queue.
+  virtual Status CreateQueue(int device, FailureLog& failures, std::unique_ptr<Queue>* queue) = 0;
   // Waits for the work added so far to all of the device's queues. Does not throw.
   virtual void Drain(int device) = 0;
 };

@@ -3,19 +3,17 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <exception>
 
 namespace foothill {
 namespace {
 
+constexpr size_t kMostEntries = 64;
 // Beyond this many different outputs, every address counts as one.
 constexpr size_t kMostOutputs = 4096;
 
-const Failure* FindUnreported(const Failures& failures) {
-  for (const auto& [failure, position] : failures.entries) {
-    if (failure && !failure->reported()) return failure.get();
-  }
-  return nullptr;
-}
+std::atomic<uint64_t> report_count{0};
+std::atomic<uint64_t> forgotten_reports{0};
 
 }  // namespace
 
@@ -27,26 +25,30 @@ bool Failure::ReportedToThisThread() const {
 void Failure::MarkReported() {
   if (ReportedToThisThread()) return;
   const std::lock_guard lock(mutex_);
-  threads_.push_back(gettid());
-  reported_ = true;
+  if (report_ == kUnreported) report_ = ++report_count;
+  try {
+    threads_.push_back(gettid());
+  } catch (const std::bad_alloc&) {
+    // The thread may then be told twice.
+  }
 }
 
 void Failure::MarkUnreported() {
   const std::lock_guard lock(mutex_);
   threads_.clear();
-  reported_ = false;
+  report_ = kUnreported;
 }
 
-Status Failures::PeekUnreported() const {
-  const Failure* failure = FindUnreported(*this);
-  return failure != nullptr ? failure->status() : Status();
+FailureLog::FailureLog(std::atomic<bool>* any_failed)
+    : any_failed_(any_failed),
+      out_of_memory_(std::make_shared<Failure>(Status(
+          ACL_ERROR_RT_MEMORY_ALLOCATION, "queued work failed: out of memory on the host"))) {
+  entries_.reserve(kMostEntries);
 }
 
-Status Failures::Report() const {
-  if (empty()) return {};
-  const std::lock_guard lock(log->mutex_);
-  return log->ReportLocked(*this, position);
-}
+Ticket FailureLog::NewTicket() { return {++positions_, report_count, stops_}; }
+
+void FailureLog::ForgetReported() { forgotten_reports = report_count.load(); }
 
 void FailureLog::Add(uint64_t position, const char* what, aclError code,
                      const char* message) noexcept {
@@ -57,26 +59,26 @@ void FailureLog::Add(uint64_t position, const char* what, aclError code,
     failure->MarkUnreported();
   }
   const std::lock_guard lock(mutex_);
-  AddLocked(std::move(failure), position);
+  AddLocked(failure, position);
 }
 
-void FailureLog::Inherit(uint64_t position, const Failures& failures) noexcept {
-  if (failures.empty()) return;
-  const std::lock_guard lock(mutex_);
-  for (const Failures::Entry& entry : failures.entries) {
-    if (entry.failure) AddLocked(entry.failure, position);
+void FailureLog::Inherit(const Ticket& waiting, const FailureLog& other,
+                         const Ticket& awaited) noexcept {
+  if (&other == this || !other.Spoils(awaited)) return;
+  const std::scoped_lock lock(mutex_, other.mutex_);
+  for (const Entry& theirs : other.entries_) {
+    const auto is_it = [&](const Entry& ours) { return ours.failure == theirs.failure; };
+    if (theirs.position <= awaited.position && !theirs.failure->ReportedBefore(awaited) &&
+        !theirs.failure->ReportedBefore(waiting) &&
+        std::none_of(entries_.begin(), entries_.end(), is_it)) {
+      AddLocked(theirs.failure, waiting.position);
+    }
   }
-}
-
-Failures FailureLog::At(uint64_t position) noexcept {
-  if (!Spoils(position)) return {};
-  const std::lock_guard lock(mutex_);
-  return {spoiling_.entries, shared_from_this(), position};
 }
 
 void FailureLog::AddOutput(const AddressRange& range) noexcept {
   const std::lock_guard lock(mutex_);
-  if (!has_pending_ || outputs_unknown_) return;
+  if (outputs_unknown_) return;
   try {
     outputs_.insert(range);
     outputs_unknown_ = outputs_.size() > kMostOutputs;
@@ -85,92 +87,81 @@ void FailureLog::AddOutput(const AddressRange& range) noexcept {
   }
 }
 
+Status FailureLog::Report(const Ticket& ticket) {
+  if (!pending_ && !Spoils(ticket)) return {};
+  const std::lock_guard lock(mutex_);
+  const auto news = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+    const Failure& failure = *entry.failure;
+    return entry.position <= ticket.position && failure.report() > forgotten_reports &&
+           (entry.pending || !(failure.ReportedBefore(ticket) || failure.ReportedToThisThread()));
+  });
+  // Copying it may throw, so it comes before any change.
+  Status status = news != entries_.end() ? news->failure->status() : Status();
+  bool any_left = false;
+  for (Entry& entry : entries_) {
+    if (entry.position <= ticket.position) {
+      entry.failure->MarkReported();
+      entry.pending = false;
+    }
+    any_left |= entry.pending;
+  }
+  pending_ = any_left;
+  return status;
+}
+
+Status FailureLog::PeekUnreported(uint64_t position) const {
+  if (!pending_) return {};
+  const std::lock_guard lock(mutex_);
+  const Failure* failure = FindUnreported(position);
+  return failure != nullptr ? failure->status() : Status();
+}
+
 Status FailureLog::PeekUnreported(const AddressRange& range) const {
-  if (!has_pending_) return {};
+  if (!pending_) return {};
   const std::lock_guard lock(mutex_);
+  const Failure* failure = FindUnreported(UINT64_MAX);
   const auto overlaps = [&](const AddressRange& output) { return output.Overlaps(range); };
-  if (!outputs_unknown_ && std::none_of(outputs_.begin(), outputs_.end(), overlaps)) return {};
-  return pending_.PeekUnreported();
+  const bool spoiled = outputs_unknown_ || std::any_of(outputs_.begin(), outputs_.end(), overlaps);
+  return failure != nullptr && spoiled ? failure->status() : Status();
 }
 
-Status FailureLog::PeekUnreported() const {
-  if (!has_pending_) return {};
+bool FailureLog::FindSpoiler(const Ticket& ticket) const {
   const std::lock_guard lock(mutex_);
-  return pending_.PeekUnreported();
-}
-
-Status FailureLog::Report(const Span& span) {
-  if (!has_pending_ && reported_through_ == span.after) return {};
-  const std::lock_guard lock(mutex_);
-  Failures covered;
-  // Another thread has reported this one during the wait.
-  if (last_reported_.position > span.after && last_reported_.position <= span.through) {
-    covered.Add(last_reported_);
+  bool found = false;
+  uint64_t last_report = 0;
+  for (const Entry& entry : entries_) {
+    found |= entry.position <= ticket.position && !entry.failure->ReportedBefore(ticket);
+    last_report = std::max(last_report, entry.failure->report());
   }
-  for (const Failures::Entry& entry : pending_.entries) {
-    if (entry.failure && entry.position <= span.through) covered.Add(entry);
-  }
-  return ReportLocked(covered, span.through);
+  sound_from_ = last_report;
+  return found;
 }
 
-void FailureLog::Clear() noexcept {
-  const std::lock_guard lock(mutex_);
-  spoiling_ = pending_ = {};
-  last_reported_ = {};
-  spoiled_through_ = 0;
-  has_pending_ = false;
-}
-
-bool FailureLog::Settle() noexcept {
-  const std::lock_guard lock(mutex_);
-  if (FindUnreported(spoiling_) != nullptr) return false;
-  if (spoiled_through_ == kOpenEnd) spoiled_through_ = positions_.load();
-  return true;
-}
-
-void FailureLog::AddLocked(std::shared_ptr<Failure> failure, uint64_t position) noexcept {
-  // A wait on another thread may have passed the position before the work was queued.
-  const Failures::Entry entry{std::move(failure), std::max(position, reported_through_ + 1)};
-  if (!Spoils(entry.position)) spoiling_ = {};
-  if (FindUnreported(pending_) == nullptr) {
+void FailureLog::AddLocked(const std::shared_ptr<Failure>& failure, uint64_t position) noexcept {
+  if (FindUnreported(UINT64_MAX) == nullptr) {
     outputs_.clear();
     outputs_unknown_ = false;
   }
-  for (Failures* failures : {&spoiling_, &pending_}) {
-    // One that has been reported must not displace one that has not.
-    const std::shared_ptr<Failure>& latest = failures->entries[1].failure;
-    if (latest && !latest->reported() && failures->entries[0].failure->reported()) {
-      failures->entries[0] = failures->entries[1];
-    }
-    failures->Add(entry);
+  if (entries_.size() == kMostEntries) {
+    const auto reported = std::find_if(entries_.begin(), entries_.end(), [](const Entry& entry) {
+      return entry.failure->report() != Failure::kUnreported;
+    });
+    // With none reported, the latest gives way. A wait that covers it covers an earlier one too.
+    entries_.erase(reported != entries_.end() ? reported : entries_.end() - 1);
   }
-  spoiled_through_ = kOpenEnd;
-  has_pending_ = true;
-  if (any_failed_ != nullptr) *any_failed_ = true;
+  entries_.push_back({failure, position, true});
+  sound_from_ = Failure::kUnreported;
+  pending_ = true;
+  *any_failed_ = true;
 }
 
-// What can throw comes before the first change to the log.
-Status FailureLog::ReportLocked(const Failures& failures, uint64_t through) {
-  const auto is_news = [&](const Failures::Entry& entry) {
-    return entry.failure &&
-           (entry.position > reported_through_ || !entry.failure->ReportedToThisThread());
-  };
-  const auto* const news = std::find_if(failures.entries.begin(), failures.entries.end(), is_news);
-  if (news == failures.entries.end()) return {};
-  Status status = news->failure->status();
-  for (const Failures::Entry& entry : failures.entries) {
-    if (entry.failure) entry.failure->MarkReported();
+const Failure* FailureLog::FindUnreported(uint64_t position) const {
+  for (const Entry& entry : entries_) {
+    if (entry.position <= position && entry.failure->report() == Failure::kUnreported) {
+      return entry.failure.get();
+    }
   }
-  if (through <= reported_through_) return status;
-
-  last_reported_ = *news;
-  reported_through_ = through;
-  const Failures earlier = std::exchange(pending_, {});
-  for (const Failures::Entry& entry : earlier.entries) {
-    if (entry.position > through) pending_.Add(entry);
-  }
-  has_pending_ = !pending_.empty();
-  return status;
+  return nullptr;
 }
 
 }  // namespace foothill

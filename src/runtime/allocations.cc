@@ -61,14 +61,9 @@ const Allocation* Allocations::FindLocked(uintptr_t address, size_t bytes) const
   return start + allocation.bytes > address ? &allocation : nullptr;
 }
 
-void ReleasedBlocks::Add(const void* start) {
+void ReleasedBlocks::Add(const Memory& start) {
   const std::lock_guard lock(mutex_);
-  starts_.insert(start);
-}
-
-bool ReleasedBlocks::Has(const void* start) const {
-  const std::lock_guard lock(mutex_);
-  return starts_.contains(start);
+  starts_.emplace(start.get(), start);
 }
 
 bool ReleasedBlocks::Remove(const void* start) {

@@ -5,7 +5,6 @@
 #include <map>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <vector>
 
 #include "base/address_range.h"
@@ -81,14 +80,13 @@ class Allocations {
 // The starts of blocks that aclFinalize has released, and that the program may still free.
 class ReleasedBlocks {
  public:
-  void Add(const void* start);
-  bool Has(const void* start) const;
+  void Add(const Memory& start);
   // False if there is none.
   bool Remove(const void* start);
 
  private:
-  mutable std::mutex mutex_;
-  std::set<const void*> starts_;
+  std::mutex mutex_;
+  std::map<const void*, Memory> starts_;
 };
 
 // The addresses that the runtime knows.

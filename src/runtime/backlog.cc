@@ -29,19 +29,22 @@ bool CanIssue(const Command& command) {
   return wait == nullptr || wait->gate->open;
 }
 
-// For a gate that has been passed. The queue's earlier work must not be taken for later.
-void InheritFailures(Queue& queue, const Gate& gate) {
-  queue.Drain({});
-  queue.failures().Inherit(queue.failures().NextPosition(), gate.failures());
+// For a gate that has been passed.
+void InheritFailures(FailureLog& failures, const Ticket& ticket, const Gate& gate) {
+  if (gate.mark.log) failures.Inherit(ticket, *gate.mark.log, gate.mark.ticket);
 }
 
 struct Issuer {
   Queue& queue;
+  FailureLog& failures;
+  const Ticket& ticket;
 
   template <class Work>
   Status operator()(Work& work) const {
-    return queue.Add(std::move(work));
+    return queue.Add(std::move(work), ticket);
   }
+
+  Status operator()(Notify& notify) const { return queue.Add(notify); }
 
   Status operator()(Record& record) const {
     FOOTHILL_TRY(queue.Record(&record.gate->marker));
@@ -55,8 +58,8 @@ struct Issuer {
   }
 
   Status operator()(Wait& wait) const {
-    if (wait.gate->marker) return queue.Await(wait.gate->marker);
-    if (!wait.gate->unmarked_failures.empty()) InheritFailures(queue, *wait.gate);
+    if (wait.gate->marker) return queue.Await(wait.gate->marker, wait.gate->mark, ticket);
+    InheritFailures(failures, ticket, *wait.gate);
     return {};
   }
 };
@@ -64,16 +67,21 @@ struct Issuer {
 }  // namespace
 
 // The shared state is made now, so that what cannot fail need not allocate it.
-Backlog::Backlog(Queue& queue) : queue_(queue) { Shared(); }
+Backlog::Backlog(Queue& queue, std::shared_ptr<FailureLog> failures)
+    : queue_(queue), failures_(std::move(failures)) {
+  Shared();
+}
 
 Status Backlog::Enter(Command&& command) {
-  if (!stalled_ && CanIssue(command)) return Issue(command);
+  const Ticket ticket = failures_->NewTicket();
+  if (auto* record = std::get_if<Record>(&command)) record->gate->mark = {failures_, ticket};
+  if (!stalled_ && CanIssue(command)) return Issue(command, ticket);
 
   const std::lock_guard lock(Shared().mutex);
   std::vector<Backlog*>& backlogs = Shared().backlogs;
   backlogs.reserve(backlogs.size() + 1);
-  held_.push_back(std::move(command));
-  if (auto* record = std::get_if<Record>(&held_.back())) record->gate->holder = this;
+  held_.push_back({std::move(command), ticket});
+  if (auto* record = std::get_if<Record>(&held_.back().command)) record->gate->holder = this;
   if (!stalled_.exchange(true)) backlogs.push_back(this);
   AdvanceLocked();  // the gate may have opened since the test above
   return {};
@@ -97,7 +105,7 @@ Status Backlog::WaitUntilIssued(const Deadline& deadline, bool* issued) {
 }
 
 void Backlog::Drop(std::span<Backlog* const> backlogs) {
-  std::list<Command> dropped;
+  std::list<Held> dropped;
   {
     const std::lock_guard lock(Shared().mutex);
     for (Backlog* backlog : backlogs) {
@@ -105,8 +113,8 @@ void Backlog::Drop(std::span<Backlog* const> backlogs) {
       dropped.splice(dropped.end(), backlog->held_);
     }
     if (dropped.empty()) return;
-    for (Command& command : dropped) {
-      if (auto* record = std::get_if<Record>(&command)) record->gate->open = true;
+    for (Held& held : dropped) {
+      if (auto* record = std::get_if<Record>(&held.command)) record->gate->open = true;
     }
     AdvanceLocked();
   }
@@ -136,30 +144,33 @@ Status Backlog::WaitUntilOpen(const Gate& gate) {
 
 void Backlog::Keep(const Memory& memory) {
   const std::lock_guard lock(Shared().mutex);
-  for (Backlog* backlog : Shared().backlogs) backlog->held_.emplace_back(Notify{[memory] {}});
+  for (Backlog* backlog : Shared().backlogs) {
+    backlog->held_.push_back({Notify{[memory] {}}, {}});
+  }
 }
 
-template <class Test>
-bool Backlog::AnyHeld(const Test& test) {
+template <class Visit>
+void Backlog::ForEachHeld(const Visit& visit) {
   const std::lock_guard lock(Shared().mutex);
-  return std::any_of(Shared().backlogs.begin(), Shared().backlogs.end(), [&](Backlog* backlog) {
-    return std::any_of(backlog->held_.begin(), backlog->held_.end(), test);
-  });
+  for (const Backlog* backlog : Shared().backlogs) {
+    for (const Held& held : backlog->held_) visit(held.command);
+  }
 }
 
-bool Backlog::Awaits(const Gate& gate) {
-  return AnyHeld([&](const Command& command) {
-    const auto* wait = std::get_if<Wait>(&command);
-    return wait != nullptr && wait->gate.get() == &gate;
+std::set<const Gate*> Backlog::AwaitedGates() {
+  std::set<const Gate*> gates;
+  ForEachHeld([&](const Command& command) {
+    if (const auto* wait = std::get_if<Wait>(&command)) gates.insert(wait->gate.get());
   });
+  return gates;
 }
 
 bool Backlog::Uses(const AddressRange& range) {
-  return AnyHeld([&](const Command& command) {
-    bool uses = false;
+  bool uses = false;
+  ForEachHeld([&](const Command& command) {
     ForEachRangeOf(command, [&](const AddressRange& used, bool) { uses |= used.Overlaps(range); });
-    return uses;
   });
+  return uses;
 }
 
 void Backlog::AdvanceLocked() {
@@ -200,41 +211,42 @@ Status Backlog::CheckCanOpen(const char* name, const Gate& awaited) {
                "never end; expected the record on a stream that can run");
 }
 
-const Gate& Backlog::FrontGate() const { return *std::get<Wait>(held_.front()).gate; }
+const Gate& Backlog::FrontGate() const { return *std::get<Wait>(held_.front().command).gate; }
 
-Status Backlog::Issue(Command& command) { return std::visit(Issuer{queue_}, command); }
+Status Backlog::Issue(Command& command, const Ticket& ticket) {
+  return std::visit(Issuer{queue_, *failures_, ticket}, command);
+}
 
-// Its submitter has long returned, so a failure goes to the queue's log. Work is then lost, but
+// Its submitter has long returned, so a failure goes to the stream's log. Work is then lost, but
 // whatever orders or wakes others is done by hand, so that nobody hangs.
-void Backlog::IssueHeld(Command& command) noexcept {
-  FailureLog& failures = queue_.failures();
+void Backlog::IssueHeld(Held& held) noexcept {
+  Command& command = held.command;
   const auto fail = [&](aclError code, const char* message) {
-    queue_.Drain({});  // so that only later work is spoiled
-    failures.Add(failures.NextPosition(), "work that was held during a stall", code, message);
-    failures.AddOutput({0, UINTPTR_MAX});
+    failures_->Add(held.ticket.position, "work that was held during a stall", code, message);
+    failures_->AddOutput({0, UINTPTR_MAX});
   };
   try {
-    const Status status = Issue(command);
+    const Status status = Issue(command, held.ticket);
     if (status.ok()) return;
     fail(status.code(), status.message().c_str());
   } catch (...) {
     const CaughtException caught = DescribeCurrentException();
     fail(caught.code, caught.message);
   }
+  queue_.Drain({});
   if (auto* record = std::get_if<Record>(&command)) {
-    record->gate->unmarked_failures = failures.At(failures.NextPosition());
     record->gate->open = true;
   } else if (auto* notify = std::get_if<Notify>(&command)) {
     notify->function();
   } else if (auto* wait = std::get_if<Wait>(&command)) {
     wait->gate->marker->Wait();
-    InheritFailures(queue_, *wait->gate);
+    InheritFailures(*failures_, held.ticket, *wait->gate);
   }
 }
 
 bool Backlog::IssueWhatCan() {
   const uint64_t before = released_;
-  for (; !held_.empty() && CanIssue(held_.front()); ++released_) {
+  for (; !held_.empty() && CanIssue(held_.front().command); ++released_) {
     IssueHeld(held_.front());
     held_.pop_front();
   }

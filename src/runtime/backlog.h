@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cstdint>
 #include <list>
+#include <memory>
+#include <set>
 #include <span>
 
 #include "base/status.h"
@@ -19,7 +21,7 @@ namespace foothill {
 // that is not stalled never takes it.
 class Backlog {
  public:
-  explicit Backlog(Queue& queue);
+  Backlog(Queue& queue, std::shared_ptr<FailureLog> failures);
   ~Backlog() { Drop(std::array{this}); }
 
   bool stalled() const { return stalled_; }
@@ -47,26 +49,33 @@ class Backlog {
   // Keeps the memory until every command that is held now has finished.
   static void Keep(const Memory& memory);
 
-  // Whether a held command waits for the gate, or uses one of the addresses.
-  static bool Awaits(const Gate& gate);
+  // The gates that held commands wait for.
+  static std::set<const Gate*> AwaitedGates();
+  // Whether a held command uses one of the addresses.
   static bool Uses(const AddressRange& range);
 
  private:
-  template <class Test>
-  static bool AnyHeld(const Test& test);
+  struct Held {
+    Command command;
+    Ticket ticket;
+  };
+
+  template <class Visit>
+  static void ForEachHeld(const Visit& visit);
   static void AdvanceLocked();
   static Status CheckCanOpen(const char* name, const Gate& awaited);
 
   const Gate& FrontGate() const;
-  Status Issue(Command& command);
-  void IssueHeld(Command& command) noexcept;
+  Status Issue(Command& command, const Ticket& ticket);
+  void IssueHeld(Held& held) noexcept;
   bool IssueWhatCan();
 
   Queue& queue_;
+  const std::shared_ptr<FailureLog> failures_;
   std::atomic<bool> stalled_{false};
 
   // The shared lock guards the rest. Whenever it is free, `held_` is empty or starts with a Wait.
-  std::list<Command> held_;
+  std::list<Held> held_;
   uint64_t released_ = 0;  // how many commands have left `held_`
 };
 

@@ -72,6 +72,10 @@ Status CheckOperand(Runtime& runtime, const char* name, const void* pointer,
   if (const auto reservation = find(space.reserved)) {
     return CheckMapped(runtime, name, range, reservation->range);
   }
+  if (const auto registered = find(space.registered)) {
+    if (registered->range.Contains(range)) return {};
+    return RefuseOverrun(name, range, registered->range, "registered range");
+  }
   FOOTHILL_TRY(CheckForeign(runtime, name, pointer, range));
   if (runtime.backend().CanBorrow(pointer)) return {};
   return Error(ACL_ERROR_RT_PARAM_INVALID, name, " is at ", pointer,

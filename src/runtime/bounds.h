@@ -9,7 +9,8 @@
 // Compares the addresses that work would use with the program's allocations, in every mode.
 namespace foothill {
 
-// An operator's tensor or workspace must lie within the allocation that `pointer` names, within
+// An operator's tensor or workspace must lie within the allocation or registered range that
+// `pointer` names, within
 // mappings that lie side by side, or wholly in memory that the program has from elsewhere and that
 // the back end can borrow. If it `may_overrun`, the allocation's slack counts too.
 Status CheckOperand(Runtime& runtime, const char* name, const void* pointer,

@@ -12,18 +12,10 @@
 namespace foothill {
 namespace {
 
-// How long an unsubscription waits for the subscribed thread to start its next callback.
-constexpr std::chrono::seconds kPatience{1};
-
-// Lets the stream go on however the callback ends.
-struct CallbackEnd {
-  ~CallbackEnd() {
-    Observe(&Observer::CallbackEnds);
-    if (returned != nullptr) Backlog::Open(*returned);
-  }
-
-  Gate* returned;
-};
+// How long a thread may take to start its next callback, and to end one, before those who wait for
+// it at a teardown give up.
+constexpr std::chrono::seconds kMostTimeToStart{1};
+constexpr std::chrono::seconds kMostTimeToEnd{30};
 
 }  // namespace
 
@@ -42,20 +34,12 @@ Status Callbacks::Unsubscribe(uint64_t thread, Stream& stream) {
     return Error(ACL_ERROR_RT_THREAD_SUBSCRIBE, "threadId is ", thread, "; expected ",
                  subscriber->id(), ", which subscribed to the stream");
   }
-  const auto count = [&] {
-    return std::count_if(calls_.begin(), calls_.end(),
-                         [&](const auto& call) { return call->stream == stream.id(); });
-  };
-  std::unique_lock lock(mutex_);
-  auto left = count();
   // A synchronisation does not wait for non-blocking callbacks, so their thread gets time here.
-  while (left > 0 && !subscriber->IsCaller() && !subscriber->Ended()) {
-    lock.unlock();
-    stream.Drain();
-    lock.lock();
-    if (!changed_.wait_for(lock, kPatience, [&] { return count() < left; })) break;
-    left = count();
-  }
+  const auto is_its = [&](const Call& call) { return call.stream == stream.id() && !call.running; };
+  AwaitCalls(is_its, [&] { stream.Drain(); });
+  std::unique_lock lock(mutex_);
+  const auto left =
+      std::count_if(calls_.begin(), calls_.end(), [&](const auto& call) { return is_its(*call); });
   if (left > 0 && !subscriber->Ended()) {
     return Error(ACL_ERROR_RT_STREAM_NOT_COMPLETE, "stream has ", left,
                  " callback(s) that have not run; expected aclrtProcessReport to run them first");
@@ -68,6 +52,40 @@ Status Callbacks::Unsubscribe(uint64_t thread, Stream& stream) {
   return Error(
       ACL_ERROR_RT_STREAM_NOT_COMPLETE, "the subscription has ended, but ", left,
       " callback(s) never ran, since their thread had ended; expected it to run them first");
+}
+
+void Callbacks::AwaitBlocking(const std::function<void()>& drain) {
+  AwaitCalls([](const Call& call) { return call.due && call.returned; }, drain);
+}
+
+void Callbacks::AwaitCalls(const std::function<bool(const Call&)>& test,
+                           const std::function<void()>& drain) {
+  // Those that other threads submit meanwhile do not count, or this might never end.
+  const uint64_t last = submitted_;
+  while (true) {
+    const uint64_t ended = ended_;
+    drain();
+    std::unique_lock lock(mutex_);
+    bool any_older = false;
+    const auto awaited = std::find_if(calls_.begin(), calls_.end(), [&](const auto& call) {
+      any_older |= call->number <= last;
+      return call->number <= last && test(*call) && !call->thread.IsCaller() &&
+             !call->thread.Ended();
+    });
+    if (awaited == calls_.end()) {
+      // A callback that ended during the drain may have released work that leads to another.
+      if (ended_ == ended || !any_older) return;
+      continue;
+    }
+    const std::shared_ptr<Call> call = *awaited;
+    const auto is_over = [&] { return call->ended || !test(*call); };
+    const auto keeps_thread_busy = [&](const auto& other) {
+      return other->running && other->thread.id() == call->thread.id();
+    };
+    if (changed_.wait_for(lock, kMostTimeToStart, is_over)) continue;
+    if (std::none_of(calls_.begin(), calls_.end(), keeps_thread_busy)) return;
+    if (!changed_.wait_for(lock, kMostTimeToEnd, is_over)) return;
+  }
 }
 
 void Callbacks::Forget(const Stream& stream) {
@@ -90,7 +108,9 @@ void Callbacks::CancelIf(const std::function<bool(const Call&)>& test) {
     const std::lock_guard lock(mutex_);
     for (auto call = calls_.begin(); call != calls_.end();) {
       const auto current = call++;
-      if (test(**current)) cancelled.splice(cancelled.end(), calls_, current);
+      if ((*current)->running || !test(**current)) continue;
+      (*current)->ended = true;
+      cancelled.splice(cancelled.end(), calls_, current);
     }
     changed_.notify_all();
   }
@@ -100,10 +120,10 @@ void Callbacks::CancelIf(const std::function<bool(const Call&)>& test) {
 }
 
 Status Callbacks::Submit(aclrtCallback function, void* data, bool blocking, Stream& stream) {
-  return Submit({function, data, stream.id(), 0, 0, nullptr, nullptr}, blocking, stream);
+  return Submit({function, data, stream.id()}, blocking, stream);
 }
 
-Status Callbacks::Submit(const Call& model, bool blocking, Stream& stream) {
+Status Callbacks::Submit(const Request& model, bool blocking, Stream& stream) {
   std::optional<HostThread> thread;
   FOOTHILL_TRY(GetThread(model.stream, &thread));
   if (const std::shared_ptr<Graph> graph = stream.Capture()) {
@@ -115,9 +135,7 @@ Status Callbacks::Submit(const Call& model, bool blocking, Stream& stream) {
                          return Submit(model, blocking, target);
                        }});
   }
-  const auto call = std::make_shared<Call>(model);
-  call->target = stream.id();
-  call->thread = thread->id();
+  const auto call = std::make_shared<Call>(Call{model, stream.id(), *thread, ++submitted_});
   if (Observed()) {
     call->place = std::make_shared<Gate>();
     FOOTHILL_TRY(stream.Submit(Record{call->place}));
@@ -153,8 +171,9 @@ Status Callbacks::RunNext(const Deadline& deadline) {
   std::unique_lock lock(mutex_);
   Calls::iterator next;
   const bool in_time = WaitUntil(changed_, lock, deadline, [&] {
-    next = std::find_if(calls_.begin(), calls_.end(),
-                        [&](const auto& call) { return call->due && call->thread == thread; });
+    next = std::find_if(calls_.begin(), calls_.end(), [&](const auto& call) {
+      return call->due && !call->running && call->thread.IsCaller();
+    });
     return next != calls_.end() || !Serves(thread);
   });
   if (!in_time) {
@@ -164,14 +183,25 @@ Status Callbacks::RunNext(const Deadline& deadline) {
     return Error(ACL_ERROR_RT_THREAD_SUBSCRIBE, "thread ", thread,
                  " is subscribed to no stream; expected aclrtSubscribeReport first");
   }
-  const std::shared_ptr<Call> call = std::move(*next);
-  calls_.erase(next);
+  Call& call = **next;
+  call.running = true;
   changed_.notify_all();
   lock.unlock();
 
-  if (call->place) Observe(&Observer::CallbackStarts, *call->place, call->returned.get());
-  const CallbackEnd end{call->returned.get()};
-  call->function(call->data);
+  // Lets the stream go on however the callback ends.
+  const auto end = [this, next](Call* ending) {
+    Observe(&Observer::CallbackEnds);
+    if (ending->returned) Backlog::Open(*ending->returned);
+    Calls removed;
+    const std::lock_guard guard(mutex_);
+    ending->ended = true;
+    ++ended_;
+    removed.splice(removed.end(), calls_, next);
+    changed_.notify_all();
+  };
+  const std::unique_ptr<Call, decltype(end)> running(&call, end);
+  if (call.place) Observe(&Observer::CallbackStarts, *call.place, call.returned.get());
+  call.function(call.data);
   return {};
 }
 

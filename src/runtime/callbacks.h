@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
@@ -17,7 +18,7 @@
 
 namespace foothill {
 
-// Which thread runs each stream's callbacks, and the callbacks that have not started.
+// Which thread runs each stream's callbacks, and the callbacks that have not ended.
 class Callbacks {
  public:
   Status Subscribe(uint64_t thread, const Stream& stream);
@@ -31,28 +32,43 @@ class Callbacks {
   // Drops only those that were held on the stream, after its held work was dropped.
   void CancelHeld(const Stream& stream);
 
+  // Lets other threads run the blocking callbacks that they are coming to, so that a teardown does
+  // not drop the work behind them.
+  void AwaitBlocking(const std::function<void()>& drain);
+
   Status Submit(aclrtCallback function, void* data, bool blocking, Stream& stream);
 
   // Waits for one of the calling thread's callbacks to be due, and runs it.
   Status RunNext(const Deadline& deadline);
 
  private:
-  struct Call {
-    aclrtCallback function = nullptr;
-    void* data = nullptr;
-    int32_t stream = 0;  // whose subscription it uses
-    int32_t target = 0;  // the stream that it was submitted to, which in a replay may be another
-    uint64_t thread = 0;
-    std::shared_ptr<Gate> returned;  // null unless the call blocks its stream
-    std::shared_ptr<Gate> place;     // in the stream; null unless anything observes
+  struct Request {
+    aclrtCallback function;
+    void* data;
+    int32_t stream;  // whose subscription it uses
+  };
+  struct Call : Request {
+    int32_t target;  // the stream that it was submitted to, which in a replay may be another
+    HostThread thread;
+    uint64_t number;
+    std::shared_ptr<Gate> returned = nullptr;  // null unless the call blocks its stream
+    std::shared_ptr<Gate> place = nullptr;     // in the stream; null unless anything observes
     bool due = false;
+    bool running = false;
+    bool ended = false;
   };
   using Calls = std::list<std::shared_ptr<Call>>;
 
-  Status Submit(const Call& model, bool blocking, Stream& stream);
+  Status Submit(const Request& model, bool blocking, Stream& stream);
+  // Waits for the calls that pass the test, for as long as their threads make progress. `drain`
+  // waits for the work that makes them due.
+  void AwaitCalls(const std::function<bool(const Call&)>& test, const std::function<void()>& drain);
   void CancelIf(const std::function<bool(const Call&)>& test);
   Status GetThread(int32_t stream, std::optional<HostThread>* thread);
   bool Serves(uint64_t thread) const;
+
+  std::atomic<uint64_t> submitted_{0};
+  std::atomic<uint64_t> ended_{0};
 
   // Queues take this lock to say that a call is due, so no stream may be used while it is held.
   std::mutex mutex_;

@@ -27,7 +27,7 @@ struct Gate {
   std::atomic<bool> open{false};
   // Set before the gate opens. Null if there is nothing left to wait for by then.
   std::shared_ptr<const Marker> marker;
-  Failures unmarked_failures;  // in place of those of a marker that could not be made
+  FailureMark mark;  // set when its record is submitted
 
   // Who is to open it, if that is known. This is how a wait that cannot end is found.
   std::optional<HostThread> thread;
@@ -40,8 +40,20 @@ struct Gate {
   mutable std::shared_ptr<observe::Moment> moment;  // the checker's, under its lock
 
   bool Passed() const { return open && (!marker || marker->Reached()); }
-  // Once it has been passed.
-  Failures failures() const { return marker ? marker->failures() : unmarked_failures; }
+
+  // For a wait on the host and for a query, once the gate has been passed.
+  Status ReportFailure() const {
+    return CollectFailures() ? mark.log->Report(mark.ticket) : Status();
+  }
+  Status PeekUnreported() const {
+    return CollectFailures() ? mark.log->PeekUnreported(mark.ticket.position) : Status();
+  }
+
+ private:
+  bool CollectFailures() const {
+    if (marker) marker->CollectFailures(*mark.log);
+    return mark.log != nullptr;
+  }
 };
 
 // Opens the gate, with a marker of this place.

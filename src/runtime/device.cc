@@ -44,20 +44,12 @@ Status Device::Charge(size_t bytes, std::shared_ptr<void>* charge) {
   return {};
 }
 
-Status Device::Allocate(const ReleasedBlocks& released, Allocation& block) {
+Status Device::Allocate(size_t bytes, Memory* memory, size_t* slack) {
   std::pair<std::shared_ptr<void>, Memory> owned;
-  FOOTHILL_TRY(Charge(block.bytes, &owned.first));
-  size_t lead = 0;
-  for (size_t room = 0;; room = std::max(lead, 2 * room)) {
-    owned.second = nullptr;
-    FOOTHILL_TRY(backend_.Allocate(ordinal_, block.bytes + room, &owned.second, &block.slack));
-    lead = 0;
-    while (released.Has(owned.second.get() + lead)) lead += kMemoryAlignment;
-    if (lead <= room) break;
-  }
-  std::byte* start = owned.second.get() + lead;
-  block.memory = owned.first ? Memory(std::make_shared<decltype(owned)>(owned), start)
-                             : Memory(owned.second, start);
+  FOOTHILL_TRY(Charge(bytes, &owned.first));
+  FOOTHILL_TRY(backend_.Allocate(ordinal_, bytes, &owned.second, slack));
+  *memory = owned.first ? Memory(std::make_shared<decltype(owned)>(owned), owned.second.get())
+                        : owned.second;
   return {};
 }
 
@@ -83,15 +75,15 @@ Status Device::Transfer(Command&& command, const Stream* stream) {
 
 Status Device::Synchronize(const Deadline& deadline) {
   const std::vector<std::shared_ptr<Stream>> streams = Streams();
-  std::vector<FailureLog::Span> spans(streams.size());
+  std::vector<Ticket> tickets(streams.size());
   Status first;
   const auto keep_first = [&](Status status) {
     if (first.ok()) first = std::move(status);
   };
-  for (size_t i = 0; i < streams.size(); ++i) keep_first(streams[i]->Await(deadline, &spans[i]));
+  for (size_t i = 0; i < streams.size(); ++i) keep_first(streams[i]->Await(deadline, &tickets[i]));
   // After a timeout, the failures are left for the next wait.
   if (!first.ok()) return first;
-  for (size_t i = 0; i < streams.size(); ++i) keep_first(streams[i]->failures().Report(spans[i]));
+  for (size_t i = 0; i < streams.size(); ++i) keep_first(streams[i]->failures().Report(tickets[i]));
   return first;
 }
 
@@ -104,10 +96,10 @@ Status Device::PeekUnreported(const AddressRange& range) const {
 }
 
 Status Device::MakeStream(Stream* leader, std::shared_ptr<Stream>* stream) {
+  const auto failures = std::make_shared<FailureLog>(&any_failed_);
   std::unique_ptr<Queue> queue;
-  FOOTHILL_TRY(backend_.CreateQueue(ordinal_, &queue));
-  queue->failures().SetOnFailure(&any_failed_);
-  *stream = std::make_shared<Stream>(id_, std::move(queue), leader);
+  FOOTHILL_TRY(backend_.CreateQueue(ordinal_, *failures, &queue));
+  *stream = std::make_shared<Stream>(id_, failures, std::move(queue), leader);
   return {};
 }
 

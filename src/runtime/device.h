@@ -9,7 +9,6 @@
 #include "acl/acl_base.h"
 #include "base/status.h"
 #include "plan/backend.h"
-#include "runtime/allocations.h"
 #include "runtime/command.h"
 #include "runtime/handles.h"
 #include "runtime/stream.h"
@@ -44,16 +43,15 @@ class Device {
   // The default stream, and the program's own.
   std::vector<std::shared_ptr<Stream>> Streams() const;
 
-  // aclrtSetDevice counts up, and aclrtResetDevice down. True if no use is left.
+  // aclrtSetDevice and aclrtCreateContext count up, and their opposites down. True if no use is
+  // left.
   void AddUse() { ++uses_; }
   bool EndUse();
   void EndAllUses() { uses_ = 0; }
 
   // Counts bytes against the cap for as long as `charge` is owned.
   Status Charge(size_t bytes, std::shared_ptr<void>* charge);
-  // Sets the block's memory and slack. It does not start where a released block did, since the
-  // program may yet free that.
-  Status Allocate(const ReleasedBlocks& released, Allocation& block);
+  Status Allocate(size_t bytes, Memory* memory, size_t* slack);
   // Memory for a launch, which the cap does not count.
   Status AllocateTemporary(size_t bytes, Memory* memory);
   Status GetMemoryInfo(size_t* free, size_t* total) const;

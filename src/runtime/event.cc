@@ -1,5 +1,6 @@
 #include "runtime/event.h"
 
+#include <set>
 #include <utility>
 
 #include "runtime/backlog.h"
@@ -19,7 +20,7 @@ Status QueryGate(const std::shared_ptr<const Gate>& gate, bool* complete) {
   *complete = !gate || gate->Passed();
   if (!gate || !*complete) return {};
   Observe(&Observer::Passed, *gate);
-  return gate->failures().PeekUnreported();
+  return gate->PeekUnreported();
 }
 
 }  // namespace
@@ -96,7 +97,7 @@ Status Event::Synchronize() const {
   FOOTHILL_TRY(Backlog::WaitUntilOpen(*gate));
   if (gate->marker) gate->marker->Wait();
   Observe(&Observer::Passed, *gate);
-  return gate->failures().Report();
+  return gate->ReportFailure();
 }
 
 Status Event::Query(bool* complete) const { return QueryGate(Latest(), complete); }
@@ -106,20 +107,24 @@ Status Event::QueryWait(bool* complete) const {
   return QueryGate(awaited_, complete);
 }
 
-void Event::ForgetDroppedWaits() {
-  const std::lock_guard lock(mutex_);
-  promised_.remove_if([this](const std::shared_ptr<Gate>& gate) {
-    if (Backlog::Awaits(*gate)) return false;
-    gate->open = true;
-    if (next_ == gate) next_ = nullptr;
-    return true;
-  });
-}
-
-void Event::ForgetFailures() {
-  const std::lock_guard lock(mutex_);
-  for (std::shared_ptr<const Gate>* gate : {&latest_, &awaited_, &next_}) {
-    if (*gate && (*gate)->Passed() && !(*gate)->failures().empty()) *gate = nullptr;
+void Event::ForgetDroppedWaits(std::span<const std::shared_ptr<Event>> events) {
+  // The promises are listed first, so that a wait which is submitted meanwhile keeps its own.
+  std::set<std::shared_ptr<Gate>> promised;
+  for (const std::shared_ptr<Event>& event : events) {
+    const std::lock_guard lock(event->mutex_);
+    promised.insert(event->promised_.begin(), event->promised_.end());
+  }
+  if (promised.empty()) return;
+  const std::set<const Gate*> awaited = Backlog::AwaitedGates();
+  for (const std::shared_ptr<Event>& event : events) {
+    const std::lock_guard lock(event->mutex_);
+    event->promised_.remove_if([&](const std::shared_ptr<Gate>& gate) {
+      if (!promised.contains(gate) || awaited.contains(gate.get())) return false;
+      // The last stays, since it is the one that a new wait takes.
+      if (event->next_ == gate) return false;
+      gate->open = true;
+      return true;
+    });
   }
 }
 

@@ -3,6 +3,7 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <span>
 
 #include "base/status.h"
 #include "runtime/command.h"
@@ -37,9 +38,7 @@ class Event : public std::enable_shared_from_this<Event> {
   Status QueryWait(bool* complete) const;
 
   // After held work was dropped: no later record is used up by a wait that is gone.
-  void ForgetDroppedWaits();
-  // A complete record that follows a failure is undone.
-  void ForgetFailures();
+  static void ForgetDroppedWaits(std::span<const std::shared_ptr<Event>> events);
 
   static Status ElapsedMilliseconds(const Event& start, const Event& end, float* milliseconds);
 

@@ -156,7 +156,8 @@ Status Graph::CheckMemory() const {
             "modelRI uses addresses that are no longer mapped; expected aclrtMapMem first"};
   }
   for (const AddressRange& range : registered_) {
-    if (space_.registered.FindBounds(range.begin)) continue;
+    const auto registered = space_.registered.FindBounds(range.begin);
+    if (registered && registered->range.Contains(range)) continue;
     return {ACL_ERROR_RT_PARAM_INVALID,
             "modelRI uses host memory that is no longer registered; expected aclrtHostRegister "
             "first"};

@@ -84,7 +84,7 @@ Status Allocate(Runtime& runtime, Device* device, size_t requested, size_t bytes
   Allocation block{device != nullptr ? Kind::kDevice : Kind::kHost, nullptr, bytes, requested,
                    device};
   FOOTHILL_TRY(WithAllMemory([&] {
-    return device != nullptr ? device->Allocate(runtime.addresses().released_blocks, block)
+    return device != nullptr ? device->Allocate(bytes, &block.memory, &block.slack)
                              : runtime.backend().AllocateHost(bytes, &block.memory);
   }));
   runtime.addresses().blocks.Add(block);
@@ -111,8 +111,13 @@ void ReleaseDeviceBlocks(Runtime& runtime) {
   AddressSpace& space = runtime.addresses();
   for (const Allocation& block : space.blocks.All()) {
     if (block.kind == Kind::kHost) continue;
-    (block.kind == Kind::kMapped ? space.released_mappings : space.released_blocks)
-        .Add(block.memory.get());
+    // A late free must not hit a later block.
+    std::byte* start = block.memory.get();
+    if (block.kind == Kind::kDevice) {
+      space.released_blocks.Add(runtime.backend().Pin(start));
+    } else {
+      space.released_mappings.Add(Unowned(start));
+    }
     Retire(runtime, space.blocks, block);
   }
 }

@@ -82,12 +82,16 @@ Status Runtime::Initialize(const char* config_path) {
 Status Runtime::ResetDevice(Device& device) {
   const std::vector<std::shared_ptr<Stream>> streams = device.Streams();
   device.Drain();
-  if (device.EndUse()) DropStalled(streams);
+  if (device.EndUse()) {
+    callbacks_.AwaitBlocking([&] { device.Drain(); });
+    DropStalled(streams);
+  }
   Observe(&Observer::Drained, device.id());
   return ReportUnreported(streams);
 }
 
 Status Runtime::Finalize() {
+  callbacks_.AwaitBlocking([this] { Drain(); });
   Drain();
   const std::lock_guard lock(mutex_);
   if (phase_ == Phase::kFinalized) {
@@ -102,10 +106,8 @@ Status Runtime::Finalize() {
   Observe(&Observer::Finalized);
   ReleaseDeviceMemory();
 
-  const std::vector<std::shared_ptr<Event>> events = Handles<Event>::All();
   Status failure = ReportUnreported(streams);
-  for (const std::shared_ptr<Stream>& stream : streams) stream->ForgetFailures();
-  for (const std::shared_ptr<Event>& event : events) event->ForgetFailures();
+  FailureLog::ForgetReported();
   for (Device* device : devices_) {
     if (device != nullptr) device->EndAllUses();
   }
@@ -203,17 +205,18 @@ Status Runtime::DestroyContext(aclrtContext handle) {
   context->device->Drain();
   Observe(&Observer::Drained, context->device->id());
   if (current_context == handle) current_context = nullptr;
-  return Handles<Context>::Remove("context", handle);
+  FOOTHILL_TRY(Handles<Context>::Remove("context", handle));
+  context->device->EndUse();
+  return {};
 }
 
 void Runtime::DropStalled(std::span<const std::shared_ptr<Stream>> streams) {
-  const std::vector<std::shared_ptr<Event>> events = Handles<Event>::All();
   Stream::DropStalled(streams);
   for (const std::shared_ptr<Stream>& stream : streams) {
     stream->Drain();
     callbacks_.CancelHeld(*stream);
   }
-  for (const std::shared_ptr<Event>& event : events) event->ForgetDroppedWaits();
+  Event::ForgetDroppedWaits(Handles<Event>::All());
 }
 
 Status Runtime::PeekUnreported(const AddressRange& range) const {

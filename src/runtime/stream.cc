@@ -13,12 +13,14 @@ std::atomic<int32_t> next_id{0};
 
 }  // namespace
 
-Stream::Stream(int device, std::unique_ptr<Queue> queue, Stream* leader)
+Stream::Stream(int device, std::shared_ptr<FailureLog> failures, std::unique_ptr<Queue> queue,
+               Stream* leader)
     : id_(next_id++),
       device_(device),
       leader_(leader),
+      failures_(std::move(failures)),
       queue_(std::move(queue)),
-      backlog_(*queue_) {}
+      backlog_(*queue_, failures_) {}
 
 Status Stream::Submit(Command&& command, Origin origin, std::shared_ptr<const Gate> then) {
   if (const std::shared_ptr<Graph> graph = Capture()) return graph->Add(*this, std::move(command));
@@ -51,17 +53,17 @@ Status Stream::JoinCapture(const std::shared_ptr<Graph>& graph) {
 }
 
 bool Stream::Ready() const {
-  return Settled() && failures().empty() && (leader_ == nullptr || leader_->Settled());
+  return Idle() && !failures_->pending() && (leader_ == nullptr || leader_->Settled());
 }
 
 Status Stream::Synchronize(const Deadline& deadline) {
-  FailureLog::Span span;
-  FOOTHILL_TRY(Await(deadline, &span));
-  return failures().Report(span);
+  Ticket ticket;
+  FOOTHILL_TRY(Await(deadline, &ticket));
+  return failures().Report(ticket);
 }
 
-Status Stream::Await(const Deadline& deadline, FailureLog::Span* span) {
-  FOOTHILL_TRY(Finish(deadline, span));
+Status Stream::Await(const Deadline& deadline, Ticket* ticket) {
+  FOOTHILL_TRY(Finish(deadline, ticket));
   Observe(&Observer::Synchronized, *this);
   return {};
 }
@@ -81,9 +83,9 @@ Status Stream::EndBlockingLaunch() {
     Drain();
     return {};
   }
-  FailureLog::Span span;
-  FOOTHILL_TRY(Finish({}, &span));
-  return failures().Report(span);
+  Ticket ticket;
+  FOOTHILL_TRY(Finish({}, &ticket));
+  return failures().Report(ticket);
 }
 
 Status Stream::CatchUp() {
@@ -91,9 +93,9 @@ Status Stream::CatchUp() {
     const std::lock_guard lock(submitting_);
     FOOTHILL_TRY(FollowLeader());
   }
-  FailureLog::Span span;
-  FOOTHILL_TRY(Finish({}, &span));
-  return failures().Report(span);
+  Ticket ticket;
+  FOOTHILL_TRY(Finish({}, &ticket));
+  return failures().Report(ticket);
 }
 
 void Stream::DropStalled(std::span<const std::shared_ptr<Stream>> streams) {
@@ -101,6 +103,7 @@ void Stream::DropStalled(std::span<const std::shared_ptr<Stream>> streams) {
   std::vector<const Stream*> stalled;
   for (const std::shared_ptr<Stream>& stream : streams) {
     if (!stream->backlog_.stalled()) continue;
+    stream->Drain();  // those who wait for a dropped record must find the failures before it
     backlogs.push_back(&stream->backlog_);
     stalled.push_back(stream.get());
   }
@@ -112,14 +115,8 @@ Status Stream::ReportUnreported() {
   queue_->CollectFailures();
   Status unreported = failures().PeekUnreported();
   if (unreported.ok()) return {};
-  static_cast<void>(failures().Report({failures().reported_through(), failures().NextPosition()}));
+  static_cast<void>(failures().Report(failures_->NewTicket()));
   return unreported;
-}
-
-void Stream::ForgetFailures() {
-  const std::lock_guard lock(submitting_);
-  failures().Clear();
-  end_of_work_ = nullptr;
 }
 
 std::shared_ptr<Graph> Stream::FindCapture() {
@@ -131,11 +128,10 @@ std::shared_ptr<Graph> Stream::FindCapture() {
   return nullptr;
 }
 
-Status Stream::Finish(const Deadline& deadline, FailureLog::Span* span) {
-  span->after = failures().reported_through();
+Status Stream::Finish(const Deadline& deadline, Ticket* ticket) {
+  *ticket = failures_->NewTicket();
   bool issued = false;
   FOOTHILL_TRY(backlog_.WaitUntilIssued(deadline, &issued));
-  span->through = failures().NextPosition();
   if (!issued || !queue_->Drain(deadline)) {
     return Error(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "stream ", id_, " is ",
                  issued ? "still running" : "stalled on a callback or an event",

@@ -22,7 +22,8 @@ class Stream {
   static constexpr HandleKind kKind = HandleKind::kStream;
 
   // The work of `leader`, if there is one, precedes whatever is submitted here later.
-  Stream(int device, std::unique_ptr<Queue> queue, Stream* leader);
+  Stream(int device, std::shared_ptr<FailureLog> failures, std::unique_ptr<Queue> queue,
+         Stream* leader);
   ~Stream() { Observe(&Observer::Ended, *this); }
 
   int32_t id() const { return id_; }
@@ -44,12 +45,12 @@ class Stream {
   // Whether a command submitted now would wait for nothing, and follow no failure.
   bool Ready() const;
 
-  FailureLog& failures() const { return queue_->failures(); }
+  FailureLog& failures() const { return *failures_; }
 
   // Waits for everything submitted so far, and reports a failure that it met.
   Status Synchronize(const Deadline& deadline = {});
-  // Its first half. The log's Report for `*span` is the second.
-  Status Await(const Deadline& deadline, FailureLog::Span* span);
+  // Its first half. The log's Report for `*ticket` is the second.
+  Status Await(const Deadline& deadline, Ticket* ticket);
 
   // As Idle, for an answer that goes to the program. It fails while a failure is unreported.
   Status Query(bool* idle);
@@ -69,13 +70,11 @@ class Stream {
   // For the end of a stream or a device, after a wait. A failure that the program has learnt of
   // elsewhere is no reason to fail that.
   Status ReportUnreported();
-  // The stream must be idle.
-  void ForgetFailures();
 
  private:
   std::shared_ptr<Graph> FindCapture();
-  Status Finish(const Deadline& deadline, FailureLog::Span* span);
-  bool Settled() const { return Idle() && !failures().SpoilsNewWork(); }
+  Status Finish(const Deadline& deadline, Ticket* ticket);
+  bool Settled() const { return Idle() && failures_->PeekUnreported().ok(); }
 
   // These need `submitting_`.
   Status Enter(Command&& command, Origin origin);
@@ -86,6 +85,7 @@ class Stream {
   const int32_t id_;
   const int device_;
   Stream* const leader_;
+  const std::shared_ptr<FailureLog> failures_;
   const std::unique_ptr<Queue> queue_;
   Backlog backlog_;
 

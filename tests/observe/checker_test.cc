@@ -69,7 +69,7 @@ TEST_F(CheckerTest, APointerJustBehindAnAllocationIsOutOfBounds) {
 }
 
 TEST_F(CheckerTest, AFillOfABlockTooLargeToWithholdIsRefused) {
-  if (*EMULATOR != 0 || foothillGetBackendName() != std::string("cpu")) GTEST_SKIP();
+  if (*EMULATOR != 0 || !OnCpu()) GTEST_SKIP();
   void* const stale = NewUnwritten(size_t{300} << 20).get();
   EXPECT_REFUSED(aclrtMemset(static_cast<char*>(stale) + (150 << 20), 8, 0, 8), 107000, "freed");
   EXPECT_DRAWN({"use-after-free", 1});
@@ -229,6 +229,7 @@ TEST_F(CheckerTest, ACopyNeedsDeviceMemoryWhereItsKindSaysSo) {
 }
 
 TEST_F(CheckerTest, ALentBufferIsWrittenDeviceMemoryUntilItsLastReturn) {
+  if (!OnCpu()) GTEST_SKIP() << "a GPU cannot borrow host memory";
   Floats host(8);
   float* data = host.data();
   EXPECT_OK(foothillRegisterBuffer(data, 16));

@@ -1,4 +1,5 @@
 // Operands are compared with their allocations, whether or not the checker is on.
+#include <optional>
 #include <random>
 
 #include "aclnnop/aclnn_median.h"
@@ -119,6 +120,29 @@ TEST_F(BoundsTest, TheWorkspaceIsCheckedToo) {
   ASSERT_GT(size, 1024);
   EXPECT_REFUSED(aclnnNanMedian(workspace.get(), size, executor, stream_), kRefused, "workspace");
   EXPECT_OK(aclDestroyAclOpExecutor(executor));
+}
+
+TEST_F(BoundsTest, ATensorMustStayWithinItsRegisteredRange) {
+  Draws({"out-of-bounds"});
+  Floats host(8, 1);
+  void* lent = nullptr;
+  ASSERT_OK(aclrtHostRegister(host.data(), 16, ACL_HOST_REGISTER_MAPPED, &lent));
+  EXPECT_TRUE(Refuses(Zero(lent, 5), "past the end of its registered range"));
+  EXPECT_OK(Zero(lent, 4));
+  EXPECT_OK(aclrtHostUnregister(lent));
+  EXPECT_EQ(host, (Floats{0, 0, 0, 0, 1, 1, 1, 1}));
+}
+
+TEST_F(BoundsTest, LiveBlocksNeverShareAByte) {
+  std::mt19937 random(2);
+  std::vector<std::optional<Buffer>> blocks(40);
+  for (int round = 0; round < 1000; ++round) {
+    const auto index = static_cast<uint8_t>(random() % blocks.size());
+    std::optional<Buffer>& block = blocks[index];
+    ASSERT_TRUE(!block || block->Holds(index)) << round;
+    block.emplace(1 + (random() % (size_t{3} << 20) >> random() % 20));
+    EXPECT_OK(aclrtMemset(block->get(), block->size(), index, block->size()));
+  }
 }
 
 TEST_F(BoundsTest, OnlyTheCpuBorrowsOrdinaryHostMemory) {

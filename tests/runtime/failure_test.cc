@@ -176,10 +176,74 @@ TEST_P(FailureTest, AReportOnOneStreamRestartsTheOthers) {
   EXPECT_EQ(sum_.ReadFloats(), Floats{19});
 }
 
-TEST_P(FailureTest, TheEndOfAStreamReportsWhatNoWaitHas) {
+TEST_P(FailureTest, HeldWorkIsSkippedThoughItIsReleasedAfterTheReport) {
+  EXPECT_OK(aclrtSetStreamFailureMode(side_.get(), ACL_STOP_ON_FAILURE));
   Fail(side_.get());
+  const Owned event = Recorded(side_.get());
+  Hold later(side_.get());
+  LaunchAdd(sum_, out_, side_.get());
   Release();
-  EXPECT_REFUSED(aclrtDestroyStream(side_.get()), kFault, "index holds 7");
+  EXPECT_EQ(aclrtSynchronizeEvent(event.get()), kFault);
+  later.Release();
+  Finish(side_.get());
+  EXPECT_EQ(sum_.ReadFloats(), Floats{1});
+}
+
+TEST_P(FailureTest, AReportedFailureDoesNotComeBackThroughOldRecords) {
+  Fail(side_.get());
+  Owned event = Recorded(side_.get());
+  const Owned graph =
+      Capture(stream_, [&] { EXPECT_OK(aclrtStreamWaitEvent(stream_, event.get())); });
+  Release();
+  for (int round = 0; round < 3; ++round) {
+    EXPECT_OK(aclmdlRIExecuteAsync(graph.get(), stream_));
+    for (aclrtStream stream : {stream_, side_.get()}) {
+      EXPECT_OK(aclrtStreamWaitEvent(stream, event.get()));
+      LaunchAdd(sum_, sum_, stream);
+      event = Recorded(stream);
+    }
+    EXPECT_EQ(aclrtSynchronizeDevice(), round == 0 ? kFault : ACL_SUCCESS);
+  }
+}
+
+TEST_P(FailureTest, AnInheritedFailureDoesNotHideTheStreamsOwn) {
+  Fail(side_.get());
+  const Owned event = Recorded(side_.get());
+  EXPECT_OK(aclrtStreamWaitEvent(stream_, event.get()));
+  EXPECT_OK(select_.Launch(sum_, stream_));
+  EXPECT_OK(aclrtStreamWaitEvent(stream_, event.get()));
+  RunOut();
+  EXPECT_EQ(aclrtSynchronizeStream(side_.get()), kFault);
+  aclrtStreamStatus status{};
+  EXPECT_EQ(aclrtStreamQuery(stream_, &status), kFault);
+  EXPECT_EQ(aclrtSynchronizeStream(stream_), kFault);
+}
+
+TEST_P(FailureTest, TheLastOfManyIsStillReported) {
+  for (int round = 0; round < 500; ++round) Fail(side_.get());
+  const Owned event = Recorded(side_.get());
+  Fail(side_.get());
+  RunOut();
+  EXPECT_EQ(aclrtSynchronizeEvent(event.get()), kFault);
+  EXPECT_EQ(aclrtSynchronizeStream(side_.get()), kFault);
+  EXPECT_OK(aclrtSynchronizeStream(side_.get()));
+}
+
+TEST_P(FailureTest, TheEndOfAStreamReportsWhatNoWaitHas) {
+  for (const auto destroy : {aclrtDestroyStream, aclrtDestroyStreamForce}) {
+    aclrtStream doomed = NewStream().release();
+    Fail(doomed);
+    EXPECT_EQ(destroy(doomed), kFault);
+  }
+}
+
+TEST_P(FailureTest, ADroppedRecordStillCarriesTheFailuresBeforeIt) {
+  aclrtStream doomed = NewStream().release();
+  Fail(doomed);
+  const Hold hold(doomed);
+  EXPECT_OK(aclrtStreamWaitEvent(stream_, Recorded(doomed).get()));
+  EXPECT_EQ(aclrtDestroyStreamForce(doomed), kFault);
+  EXPECT_REFUSED(aclrtSynchronizeStream(stream_), kFault, "index holds 7");
 }
 
 INSTANTIATE_TEST_SUITE_P(RunningOrStalled, FailureTest, testing::Bool());

@@ -49,10 +49,13 @@ class AddressSpaceTest : public testing::Test {
     if (*EMULATOR != 0) GTEST_SKIP() << "the emulator ignores the limit";
   }
 
-  static size_t Mapped() {
-    size_t pages = 0;
-    std::ifstream("/proc/self/statm") >> pages;
-    return pages * sysconf(_SC_PAGESIZE);
+  static size_t Mapped() { return Usage(0); }
+  static size_t Resident() { return Usage(1); }
+
+  static size_t Usage(int field) {
+    size_t pages[2] = {};
+    std::ifstream("/proc/self/statm") >> pages[0] >> pages[1];
+    return pages[field] * sysconf(_SC_PAGESIZE);
   }
 };
 
@@ -76,7 +79,7 @@ TEST_F(AddressSpaceTest, DeviceMemoryCanFillALimitAndLeavesItToTheHostAgain) {
   InNewProcess({{"FOOTHILL_CHECK", "0"}}, [] {
     ASSERT_OK(aclrtSetDevice(0));
     SetLimit(RLIMIT_AS, Mapped() + 512 * kMiB);
-    for (const size_t size : {2 * kMiB, 100 * kMiB, 9 * kMiB, 440 * kMiB}) {
+    for (const size_t size : {kMiB / 10, kMiB, 2 * kMiB, 100 * kMiB, 9 * kMiB, 440 * kMiB}) {
       std::vector<Owned> blocks;
       for (size_t total = size; total <= 440 * kMiB; total += size) {
         void* block = nullptr;
@@ -87,6 +90,31 @@ TEST_F(AddressSpaceTest, DeviceMemoryCanFillALimitAndLeavesItToTheHostAgain) {
     void* more = nullptr;
     EXPECT_REFUSED(aclrtMalloc(&more, 600 * kMiB, ACL_MEM_MALLOC_HUGE_FIRST), 207001, "refused");
     EXPECT_NO_THROW(Bytes().reserve(400 * kMiB));
+  });
+}
+
+TEST_F(AddressSpaceTest, AStalePointerIsStillKnownUnderALimit) {
+  InNewProcess({{"FOOTHILL_CHECK", "0"}}, [] {
+    ASSERT_OK(aclrtSetDevice(0));
+    SetLimit(RLIMIT_AS, Mapped() + 256 * kMiB);
+    void* stale = nullptr;
+    ASSERT_OK(aclrtMalloc(&stale, 150 * kMiB, ACL_MEM_MALLOC_HUGE_FIRST));
+    EXPECT_OK(aclrtFree(stale));
+    Bytes other;
+    other.reserve(150 * kMiB);
+    EXPECT_EQ(LaunchZero(NewTensor({1024}, stale), nullptr), 107000);
+  });
+}
+
+TEST_F(AddressSpaceTest, TheMemoryOfSmallBlocksServesOtherSizesAndIsReturned) {
+  InNewProcess({{"FOOTHILL_CHECK", "0"}}, [] {
+    ASSERT_OK(aclrtSetDevice(0));
+    const size_t before = Resident();
+    for (size_t size = 600; size < 3400; size += 300) {
+      std::vector<Buffer> blocks;
+      while (blocks.size() * size < 12 * kMiB) blocks.emplace_back(size);
+    }
+    EXPECT_LT(Resident() - before, 48 * kMiB);
   });
 }
 

@@ -197,8 +197,7 @@ void OutOfMemoryTest::UseEverything() {
 }
 
 TEST_P(OutOfMemoryTest, EveryFailureIsReportedLeaksNothingAndCanBeRetried) {
-  // These also build what the library keeps for good, such as five slots for each size of block.
-  for (int round = 0; round < 5; ++round) UseEverything();
+  UseEverything();  // also builds what the library keeps for good
   const int64_t live = LiveAllocations();
   const size_t free = FreeBytes();
   UseEverything();

@@ -125,6 +125,22 @@ TEST(TeardownTest, TheLastResetDropsHeldWorkAndWhatWaitsForIt) {
   });
 }
 
+TEST(TeardownTest, TheLastResetLetsARunningCallbackEndAndItsWorkRun) {
+  InNewProcess({{"FOOTHILL_CHECK", "0"}}, [] {
+    Start();
+    const Buffer sum(Floats{1});
+    const Owned stream = NewStream();
+    const Reporter reporter(stream.get());
+    for (int round = 0; round < 3; ++round) {
+      const aclrtCallback pause = [](void*) { usleep(20'000); };
+      EXPECT_OK(aclrtLaunchCallback(pause, nullptr, ACL_CALLBACK_BLOCK, stream.get()));
+      LaunchAdd(sum, sum, stream.get());
+    }
+    EXPECT_OK(aclrtResetDevice(0));
+    EXPECT_EQ(sum.ReadFloats(), Floats{8});
+  });
+}
+
 TEST(TeardownTest, ABlockingLaunchOrReplayReturnsItsOwnFailure) {
   InNewProcess({{"ASCEND_LAUNCH_BLOCKING", "1"}}, [] {
     ASSERT_OK(aclrtSetDevice(0));

@@ -25,6 +25,9 @@ constexpr size_t kLargePage = size_t{2} << 20;
 // Host blocks get just this alignment, which is less than the back end needs.
 constexpr size_t kLeastAlignment = 256;
 
+// CUDA's blocks never lie right before the program's heap objects.
+constexpr size_t kGapBytes = 256;
+
 struct Block {
   size_t bytes;
   bool host;
@@ -70,12 +73,14 @@ cudaError_t AllocateBlock(void** address, size_t bytes, bool host) {
   const size_t alignment = bytes >= kLargePage ? kLargePage : 2 * kLeastAlignment;
   void* start = nullptr;
   const size_t capacity = host && Emulates("little-pinned-memory") ? kLittleBytes : kDeviceBytes;
-  if (bytes > capacity - used_bytes[host] || posix_memalign(&start, alignment, lead + bytes) != 0) {
+  if (bytes > capacity - used_bytes[host] ||
+      posix_memalign(&start, alignment, lead + bytes + kGapBytes) != 0) {
     return cudaErrorMemoryAllocation;
   }
   *address = static_cast<char*>(start) + lead;
   std::memset(*address, 0x7F, std::min(bytes, kLargePage));  // new memory is not clear
   if (!host) ASAN_POISON_MEMORY_REGION(*address, bytes);
+  ASAN_POISON_MEMORY_REGION(static_cast<char*>(*address) + bytes, kGapBytes);
   Blocks()[*address] = {bytes, host};
   used_bytes[host] += bytes;
   return cudaSuccess;
