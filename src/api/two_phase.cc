@@ -57,6 +57,7 @@ Status MakePlan(std::span<const Parameter> parameters, const Planner& planner,
   for (size_t i = 0; i < parameters.size(); ++i) {
     FOOTHILL_TRY(BindParameter(parameters[i], plan.arguments, bindings));
     firsts[i + 1] = plan.arguments.size();
+    if (parameters[i].is_list) plan.list_names.push_back(parameters[i].name);
   }
   std::array<Argument, kMaxParameters> arguments;
   for (size_t i = 0; i < parameters.size(); ++i) {

@@ -13,8 +13,9 @@ namespace foothill {
 struct Plan {
   const char* name = "";  // such as aclnnSoftmax
   std::vector<Step> steps;
-  uint64_t workspace_bytes = 0;  // the most that one step needs; each has it all in turn
-  std::vector<View> arguments;   // the tensors as the caller described them, by slot
+  uint64_t workspace_bytes = 0;         // the most that one step needs; each has it all in turn
+  std::vector<View> arguments;          // the tensors as the caller described them, by slot
+  std::vector<const char*> list_names;  // of the parameters that are lists of tensors
   uint64_t temporary_bytes = 0;
   std::vector<int64_t> literals;  // from the host, for Literal steps
 
