@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <string_view>
 
+#include "base/environment.h"
 #include "cpu/execute.h"
 #include "cpu/kernels.h"
 
@@ -44,13 +44,9 @@ const Kernels& BestKernels([[maybe_unused]] ptrdiff_t cap) {
 }  // namespace
 
 Status ChooseKernels(const Kernels** kernels) {
-  const char* setting = std::getenv("FOOTHILL_ISA");
-  const std::string_view name = setting != nullptr && *setting != '\0' ? setting : kNames.back();
-  const auto* cap = std::find(kNames.begin(), kNames.end(), name);
-  if (cap == kNames.end()) {
-    return Error(ACL_ERROR_INVALID_PARAM, "FOOTHILL_ISA is \"", name,
-                 "\"; expected baseline, avx2 or avx512");
-  }
+  const EnvironmentVariable variable("FOOTHILL_ISA");
+  const auto* cap = std::find(kNames.begin(), kNames.end(), variable.Word(kNames.back()));
+  if (cap == kNames.end()) return variable.Expected("baseline, avx2 or avx512");
   *kernels = &BestKernels(cap - kNames.begin());
   return {};
 }

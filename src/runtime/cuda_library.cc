@@ -21,7 +21,7 @@ std::string OwnCudaLibrary() {
 }  // namespace
 
 Status OpenCudaBackend(std::unique_ptr<Backend>* backend) {
-  const std::string path = CudaLibrary() != nullptr ? CudaLibrary() : OwnCudaLibrary();
+  const std::string path = CudaLibrary().empty() ? OwnCudaLibrary() : CudaLibrary();
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* entry = library != nullptr ? dlsym(library, cuda::kEntryName) : nullptr;
   if (entry == nullptr) {

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdlib>
+#include <cmath>
+#include <cstdint>
 #include <cstring>
 #include <numeric>
 #include <optional>
 #include <string_view>
+
+#include "base/environment.h"
+#include "runtime/log.h"
 
 namespace foothill {
 namespace {
@@ -19,94 +23,114 @@ struct IntegerVariable {
 };
 
 constexpr IntegerVariable kDevices = {"FOOTHILL_DEVICES", 1, 64, 1};
-constexpr IntegerVariable kLaunchBlocking = {"ASCEND_LAUNCH_BLOCKING", 0, 1, 0};
 constexpr IntegerVariable kLogLevel = {"ASCEND_GLOBAL_LOG_LEVEL", ACL_DEBUG, ACL_ERROR + 1,
                                        ACL_ERROR};
 
-const char* TextOf(const char* name, const char* preset) {
-  const char* text = std::getenv(name);
-  return text != nullptr && *text != '\0' ? text : preset;
-}
-
 // Empty if the text is bad.
 std::optional<int> Parse(const IntegerVariable& variable) {
-  const std::string_view text = TextOf(variable.name, "");
-  if (text.empty()) return variable.preset;
-  int value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc() || end != text.end()) return {};
-  if (value < variable.lowest || value > variable.highest) return {};
+  const std::string_view text = EnvironmentVariable(variable.name).text();
+  const std::optional<int> value = text.empty() ? variable.preset : ParseInteger(text);
+  if (!value || *value < variable.lowest || *value > variable.highest) return {};
   return value;
 }
 
-Status ReadMemoryCap(std::optional<size_t>* cap) {
-  const std::string_view text = TextOf("FOOTHILL_MEMORY", "");
-  if (text.empty()) return {};
-  constexpr std::string_view kUnits = "KMGT";
-  const size_t unit = kUnits.find(text.back());
-  const bool has_unit = unit != std::string_view::npos;
-  const size_t shift = has_unit ? 10 * (unit + 1) : 0;
-  const char* const last = text.end() - (has_unit ? 1 : 0);
-  size_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), last, number);
-  if (error != std::errc() || end != last || number > (SIZE_MAX >> shift)) {
-    return Error(ACL_ERROR_INVALID_PARAM, "FOOTHILL_MEMORY is \"", text,
-                 "\"; expected a number of bytes, such as 1048576, 1024K, 512M or 8G");
+Status ReadInteger(const IntegerVariable& variable, int* value) {
+  const std::optional<int> parsed = Parse(variable);
+  if (!parsed) {
+    return EnvironmentVariable(variable.name)
+        .Expected("an integer from ", variable.lowest, " to ", variable.highest);
   }
-  *cap = number << shift;
+  *value = *parsed;
   return {};
+}
+
+Status ReadSwitch(const char* name, bool* on) {
+  const EnvironmentVariable variable(name);
+  const std::optional<bool> parsed = ParseSwitch(variable.Word("0"));
+  if (!parsed) return variable.Expected("1, true, on or yes, or 0, false, off or no");
+  *on = *parsed;
+  return {};
+}
+
+// For a lower-case text such as "1.5 gib". Empty if it is bad.
+std::optional<size_t> ParseByteCount(std::string_view text) {
+  double number = 0;
+  const auto [end, error] =
+      std::from_chars(text.begin(), text.end(), number, std::chars_format::fixed);
+  if (error != std::errc() || std::signbit(number)) return {};
+  std::string_view unit = Trim({end, text.end()});
+  if (const size_t power = std::string_view("kmgt").find_first_of(unit.substr(0, 1));
+      power != std::string_view::npos) {
+    number = std::floor(std::ldexp(number, 10 * static_cast<int>(power + 1)));
+    unit.remove_prefix(unit.substr(1).starts_with('i') ? 2 : 1);
+  }
+  const bool is_count = number == std::floor(number) && number <= 0x1p64;
+  if (!is_count || !(unit.empty() || unit == "b")) return {};
+  return number < 0x1p64 ? static_cast<size_t>(number) : SIZE_MAX;
+}
+
+Status ReadMemoryCap(std::optional<size_t>* cap) {
+  const EnvironmentVariable variable("FOOTHILL_MEMORY");
+  if (variable.text().empty()) return {};
+  *cap = ParseByteCount(variable.Word());
+  if (*cap) return {};
+  return variable.Expected("a number of bytes, such as 1048576, 512M, 1.5G or 8GiB");
 }
 
 }  // namespace
 
 Status ReadSettings(Settings* settings) {
-  const std::string_view backend = TextOf("FOOTHILL_BACKEND", "cpu");
-  if (backend != "cpu" && backend != "cuda") {
-    return Error(ACL_ERROR_INVALID_PARAM, "FOOTHILL_BACKEND is \"", backend,
-                 "\"; expected cpu or cuda");
-  }
-  for (const IntegerVariable& variable : {kDevices, kLaunchBlocking, kLogLevel}) {
-    if (Parse(variable)) continue;
-    return Error(ACL_ERROR_INVALID_PARAM, variable.name, " is \"", TextOf(variable.name, ""),
-                 "\"; expected an integer from ", variable.lowest, " to ", variable.highest);
-  }
-  settings->cpu_devices = Parse(kDevices).value();
-  settings->blocking_launches = Parse(kLaunchBlocking) == 1;
-  settings->cuda = backend == "cuda";
-  settings->check = TextOf("FOOTHILL_CHECK", nullptr);
+  const EnvironmentVariable backend("FOOTHILL_BACKEND");
+  settings->cuda = backend.Word() == "cuda";
+  if (!settings->cuda && backend.Word("cpu") != "cpu") return backend.Expected("cpu or cuda");
+
+  int log_level = 0;
+  FOOTHILL_TRY(ReadInteger(kLogLevel, &log_level));
+  FOOTHILL_TRY(ReadInteger(kDevices, &settings->cpu_devices));
+  FOOTHILL_TRY(ReadMemoryCap(&settings->memory_cap));
+  FOOTHILL_TRY(ReadSwitch("ASCEND_LAUNCH_BLOCKING", &settings->blocking_launches));
+
+  FOOTHILL_TRY(observe::ParseMistakes(EnvironmentVariable("FOOTHILL_CHECK"), &settings->check));
   // Work that is searched for NaN ends before the next call, so that reports come in one order.
-  const std::string_view check = TextOf("FOOTHILL_CHECK", "");
-  settings->blocking_launches |=
-      check.find("nan") != std::string_view::npos && check.find("-nan") == std::string_view::npos;
-  settings->trace = TextOf("FOOTHILL_TRACE", nullptr);
-  return ReadMemoryCap(&settings->memory_cap);
+  settings->blocking_launches |= settings->check[static_cast<size_t>(observe::Mistake::kNan)];
+
+  const EnvironmentVariable trace("FOOTHILL_TRACE");
+  if (ParseSwitch(trace.Word()).value_or(true)) settings->trace = trace.text();
+  settings->run_id = EnvironmentVariable("FOOTHILL_RUN_ID").text();
+  settings->report_folder = EnvironmentVariable("FOOTHILL_RUN_REPORTS").text();
+  return {};
 }
 
 std::vector<int> VisibleDevices(int device_count) {
   std::vector<int> devices;
-  const char* text = std::getenv("ASCEND_RT_VISIBLE_DEVICES");
-  if (text == nullptr) {
+  const EnvironmentVariable visible("ASCEND_RT_VISIBLE_DEVICES");
+  if (!visible.is_set()) {
     devices.resize(device_count);
     std::iota(devices.begin(), devices.end(), 0);
     return devices;
   }
   // Clients stop at the first entry that is no new device, and must count as we do.
-  const char* const end = text + std::strlen(text);
-  while (true) {
-    int id = -1;
-    const char* rest = std::from_chars(text, end, id).ptr;
-    if (id < 0 || id >= device_count || std::count(devices.begin(), devices.end(), id) > 0) break;
+  for (const std::string& entry : visible.Words()) {
+    const int id = ParseInteger(entry).value_or(-1);
+    if (id < 0 || id >= device_count || std::count(devices.begin(), devices.end(), id) > 0) {
+      Log(ACL_WARNING, "ASCEND_RT_VISIBLE_DEVICES ends at \"%s\"; expected a new id from 0 to %d",
+          entry.c_str(), device_count - 1);
+      break;
+    }
     devices.push_back(id);
-    if (*rest != ',') break;
-    text = rest + 1;
   }
   return devices;
 }
 
-const char* CudaLibrary() noexcept { return TextOf("FOOTHILL_CUDA_LIBRARY", nullptr); }
+std::string CudaLibrary() {
+  return std::string(EnvironmentVariable("FOOTHILL_CUDA_LIBRARY").text());
+}
 
 const char* SocName() noexcept {
-  static const char* const name = TextOf("FOOTHILL_SOC_NAME", "Ascend910B3");
+  static const char* const name = [] {
+    const std::string_view text = EnvironmentVariable("FOOTHILL_SOC_NAME").text();
+    return text.empty() ? "Ascend910B3" : strndup(text.data(), text.size());
+  }();
   return name;
 }
 

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "acl/acl_base.h"
 #include "base/status.h"
+#include "observe/mistakes.h"
 
 // The runtime's environment variables. An empty one counts as unset, unless it lists devices.
 namespace foothill {
@@ -15,8 +17,12 @@ struct Settings {
   bool blocking_launches = false;
   bool cuda = false;
   std::optional<size_t> memory_cap;  // of each device
-  const char* check = nullptr;       // FOOTHILL_CHECK and FOOTHILL_TRACE, which the observers read
-  const char* trace = nullptr;
+  observe::Mistakes check;           // what the checker looks for; none if it is off
+  std::string trace;                 // the trace's path; empty if the tracer is off
+
+  // `foothill run` sets these for all the processes of one run.
+  std::string run_id;
+  std::string report_folder;
 };
 
 // Checks every variable, also those that the functions below read.
@@ -25,9 +31,10 @@ Status ReadSettings(Settings* settings);
 // The machine's devices that ASCEND_RT_VISIBLE_DEVICES leaves, in its order.
 std::vector<int> VisibleDevices(int device_count);
 
-// The path of the CUDA back end, or null for the toolkit's own.
-const char* CudaLibrary() noexcept;
+// The path of the CUDA back end, or nothing for the toolkit's own.
+std::string CudaLibrary();
 
+// Null if there is no memory for it.
 const char* SocName() noexcept;
 
 bool IsLogged(aclLogLevel level) noexcept;
