@@ -1,7 +1,7 @@
 #include "runtime/config_file.h"
 
+#include <array>
 #include <cerrno>
-#include <charconv>
 #include <cstdint>
 #include <cstdio>
 #include <memory>
@@ -9,10 +9,16 @@
 #include <string>
 #include <string_view>
 #include <system_error>
-#include <vector>
+
+#include "base/environment.h"
 
 namespace foothill {
 namespace {
+
+constexpr size_t kLargestConfigFile = size_t{1} << 20;
+// The parser's message quotes a token of any length.
+constexpr size_t kLongestFault = 300;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 // Reads events rather than a document, whose destructor allocates and would abort if that failed.
 class DeviceFinder final : public nlohmann::json::json_sax_t {
@@ -33,19 +39,19 @@ class DeviceFinder final : public nlohmann::json::json_sax_t {
   bool end_array() override { return Close(); }
 
   bool key(std::string& name) override {
-    path_.back() = name;
+    if (depth_ <= keys_.size()) keys_[depth_ - 1] = name;
     return true;
   }
 
   bool parse_error(size_t /*position*/, const std::string& /*token*/,
                    const nlohmann::json::exception& error) override {
-    fault_ = error.what();
+    fault_ = std::string_view(error.what()).substr(0, kLongestFault);
     return false;
   }
 
  private:
   bool Value(std::string_view text) {
-    if (path_.size() == 2 && path_[0] == "defaultDevice" && path_[1] == "default_device") {
+    if (depth_ == 2 && keys_[0] == "defaultDevice" && keys_[1] == "default_device") {
       device_ = text;
     }
     return true;
@@ -53,16 +59,17 @@ class DeviceFinder final : public nlohmann::json::json_sax_t {
 
   bool Open(std::string_view text) {
     Value(text);
-    path_.emplace_back();
+    if (++depth_ <= keys_.size()) keys_[depth_ - 1].clear();
     return true;
   }
 
   bool Close() {
-    path_.pop_back();
+    --depth_;
     return true;
   }
 
-  std::vector<std::string> path_;
+  size_t depth_ = 0;
+  std::array<std::string, 2> keys_;  // of the two outermost levels
   std::optional<std::string> device_;
   std::string fault_;
 };
@@ -75,29 +82,30 @@ struct CloseFile {
 
 Status ReadConfigFile(const char* path, std::optional<int>* default_device) {
   const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path, "re"));
-  const int first = file ? std::fgetc(file.get()) : EOF;
+  std::string text(kLargestConfigFile + 1, '\0');
+  if (file) text.resize(std::fread(text.data(), 1, text.size(), file.get()));
   if (!file || std::ferror(file.get()) != 0) {
     return Error(ACL_ERROR_INVALID_FILE, "configPath is \"", path, "\" (",
                  std::generic_category().message(errno), "); expected a readable file");
   }
-  if (first == EOF) return {};
-  std::ungetc(first, file.get());
+  if (text.size() > kLargestConfigFile) {
+    return Error(ACL_ERROR_PARSE_FILE, "configPath is \"", path,
+                 "\" (too large); expected a JSON file of at most 1 MiB");
+  }
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  if (Trim(text).empty()) return {};
 
   DeviceFinder finder;
-  if (!nlohmann::json::sax_parse(file.get(), &finder)) {
+  if (!nlohmann::json::sax_parse(text, &finder)) {
     return Error(ACL_ERROR_PARSE_FILE, "configPath is \"", path, "\" (", finder.fault(),
-                 "); expected a JSON file");
+                 "); expected a JSON file in UTF-8");
   }
-  if (!finder.device()) return {};
-  const std::string_view text = *finder.device();
-  int id = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), id);
-  if (error != std::errc() || end != text.end()) {
-    return Error(ACL_ERROR_FILE_ATTR_INVALID, "default_device is \"", text, "\" in \"", path,
-                 "\"; expected a device id");
-  }
-  *default_device = id;
-  return {};
+  const std::optional<std::string>& device = finder.device();
+  if (!device) return {};
+  *default_device = ParseInteger(Trim(*device));
+  if (*default_device) return {};
+  return Error(ACL_ERROR_FILE_ATTR_INVALID, "default_device is \"", *device, "\" in \"", path,
+               "\"; expected a device id");
 }
 
 }  // namespace foothill
