@@ -18,7 +18,7 @@ target_compile_definitions(runtime_test PRIVATE LIBRARY_DIR="$<TARGET_FILE_DIR:o
 add_dependencies(runtime_test acl_op_compiler)
 
 # This one forks for every case, so its own process must never touch the runtime.
-foothill_runtime_test(runtime_process_test process_test.cc)
+foothill_runtime_test(runtime_process_test process_test.cc settings_test.cc)
 target_compile_definitions(runtime_process_test PRIVATE
   LOWEST_ISA="$<IF:$<BOOL:${FOOTHILL_ONLY_ISA}>,${FOOTHILL_ONLY_ISA},baseline>")
 
