@@ -14,10 +14,10 @@ function(foothill_conda_install prefix spec)
 endfunction()
 
 # Provides a package from the first of: an installed copy of VERSION or newer; the CONDA package of
-# conda-forge, if micromamba, mamba or conda is on PATH; the release at URL. Further arguments go to
-# FetchContent_Declare. Afterwards <package>_FOUND is false only for the last.
+# conda-forge, if micromamba, mamba or conda is on PATH; the COMMIT of the repository GITHUB.
+# Further arguments go to FetchContent_Declare. Afterwards <package>_FOUND is false only for the last.
 macro(foothill_dependency package)
-  cmake_parse_arguments(dep "" "VERSION;CONDA;URL" "" ${ARGN})
+  cmake_parse_arguments(dep "" "VERSION;CONDA;GITHUB;COMMIT" "" ${ARGN})
   set(dep_prefix "${FOOTHILL_DEPS_DIR}/${package}")
   find_package(${package} ${dep_VERSION} CONFIG QUIET PATHS "${dep_prefix}")
   if(NOT ${package}_FOUND AND FOOTHILL_CONDA)
@@ -26,40 +26,61 @@ macro(foothill_dependency package)
     find_package(${package} ${dep_VERSION} CONFIG QUIET PATHS "${dep_prefix}")
   endif()
   if(NOT ${package}_FOUND)
-    message(STATUS "Downloading ${dep_URL}")
-    FetchContent_Declare(${package} URL "${dep_URL}" ${dep_UNPARSED_ARGUMENTS})
+    set(dep_url "https://github.com/${dep_GITHUB}/archive/${dep_COMMIT}.tar.gz")
+    message(STATUS "Downloading ${dep_url}")
+    FetchContent_Declare(${package} URL "${dep_url}" TLS_VERIFY ON ${dep_UNPARSED_ARGUMENTS})
     FetchContent_MakeAvailable(${package})
   endif()
 endmacro()
 
+# Below, a target that a parent project has defined comes before all of those.
+
 # Each kernel is compiled for one instruction set, so Highway's headers are enough: nothing of it is
 # built, linked or installed.
-foothill_dependency(hwy VERSION 1.2 CONDA libhwy=1.4
-  URL https://github.com/google/highway/archive/refs/tags/1.4.0.tar.gz
-  SOURCE_SUBDIR headers-only)
-add_library(foothill_highway INTERFACE)
-if(hwy_FOUND)
+if(NOT TARGET hwy::hwy AND NOT TARGET hwy)
+  foothill_dependency(hwy VERSION 1.2 CONDA libhwy=1.4
+    GITHUB google/highway COMMIT 2607d3b5b0113992fe84d3848859eae13b3b52c1  # 1.4.0
+    SOURCE_SUBDIR headers-only)
+endif()
+if(TARGET hwy::hwy)
   get_target_property(hwy_headers hwy::hwy INTERFACE_INCLUDE_DIRECTORIES)
+elseif(TARGET hwy)
+  get_target_property(hwy_headers hwy INTERFACE_INCLUDE_DIRECTORIES)
 else()
   set(hwy_headers "${hwy_SOURCE_DIR}")
 endif()
+add_library(foothill_highway INTERFACE)
 target_include_directories(foothill_highway SYSTEM INTERFACE ${hwy_headers})
 
-foothill_dependency(nlohmann_json VERSION 3.11 CONDA nlohmann_json=3.12
-  URL https://github.com/nlohmann/json/releases/download/v3.12.0/json.tar.xz)
+if(NOT TARGET nlohmann_json::nlohmann_json AND NOT TARGET nlohmann_json)
+  foothill_dependency(nlohmann_json VERSION 3.11 CONDA nlohmann_json=3.12
+    GITHUB nlohmann/json COMMIT 9cca280a4d0ccf0c08f47a99aa71d1b0e52f8d03)  # 3.11.3
+endif()
+add_library(foothill_json INTERFACE)
+if(TARGET nlohmann_json::nlohmann_json)
+  target_link_libraries(foothill_json INTERFACE nlohmann_json::nlohmann_json)
+else()
+  target_link_libraries(foothill_json INTERFACE nlohmann_json)
+endif()
 
 # libbacktrace comes with Debian's and Ubuntu's GCC, cross compilers included, and is linked
 # statically. Its header is copied, because it lies among GCC's own, which Clang must not be given.
-find_library(FOOTHILL_BACKTRACE_LIBRARY libbacktrace.a REQUIRED
-  HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
-find_file(FOOTHILL_BACKTRACE_HEADER backtrace.h REQUIRED
+find_library(FOOTHILL_BACKTRACE_LIBRARY libbacktrace.a HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
+find_file(FOOTHILL_BACKTRACE_HEADER backtrace.h
   HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} PATH_SUFFIXES include)
-configure_file("${FOOTHILL_BACKTRACE_HEADER}" libbacktrace/backtrace.h COPYONLY)
 add_library(foothill_backtrace INTERFACE)
-target_include_directories(foothill_backtrace SYSTEM INTERFACE "${PROJECT_BINARY_DIR}/libbacktrace")
-target_link_libraries(foothill_backtrace INTERFACE "${FOOTHILL_BACKTRACE_LIBRARY}")
+if(FOOTHILL_BACKTRACE_LIBRARY AND FOOTHILL_BACKTRACE_HEADER)
+  set(FOOTHILL_HAS_BACKTRACE ON)
+  configure_file("${FOOTHILL_BACKTRACE_HEADER}" libbacktrace/backtrace.h COPYONLY)
+  target_include_directories(foothill_backtrace SYSTEM INTERFACE "${PROJECT_BINARY_DIR}/libbacktrace")
+  target_link_libraries(foothill_backtrace INTERFACE "${FOOTHILL_BACKTRACE_LIBRARY}")
+  target_compile_definitions(foothill_backtrace INTERFACE FOOTHILL_HAS_BACKTRACE)
+else()
+  set(FOOTHILL_HAS_BACKTRACE OFF)
+  message(STATUS "Building without libbacktrace, so the checker's reports have no files and lines")
+endif()
 
-if(FOOTHILL_TESTS)
+if(FOOTHILL_TESTS AND NOT TARGET GTest::gtest_main)
   set(INSTALL_GTEST OFF)
   set(BUILD_GMOCK OFF)
   if(CMAKE_CROSSCOMPILING)
@@ -68,7 +89,7 @@ if(FOOTHILL_TESTS)
   else()
     # conda-forge's later builds need a newer C++ library than GCC 12 has.
     foothill_dependency(GTest VERSION 1.12 CONDA gtest=1.14
-      URL https://github.com/google/googletest/archive/refs/tags/v1.14.0.tar.gz)
+      GITHUB google/googletest COMMIT f8d7d77c06936315286eb55f8de22cd23c188571)  # 1.14.0
   endif()
 endif()
 

@@ -31,7 +31,7 @@ foreach(folder include include/aclnn)
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${folder}>" $<INSTALL_INTERFACE:${folder}>)
 endforeach()
 target_link_libraries(ascendcl PRIVATE
-  foothill_internal foothill_backtrace nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
+  foothill_internal foothill_backtrace foothill_json OpenMP::OpenMP_CXX
   Threads::Threads ${CMAKE_DL_LIBS})
 # GCC takes the alternatives that a std::variant does not hold for uninitialised.
 target_compile_options(ascendcl PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -4,11 +4,19 @@ target_link_libraries(observe_test PRIVATE runtime_fixture)
 # The time goes into the library, so optimising the tests would only slow the build.
 target_compile_options(observe_test PRIVATE -O0)
 
-foreach(program mistakes traced)
+foreach(program loader mistakes traced)
   add_executable(${program} ${program}.cc)
-  target_link_libraries(${program} PRIVATE opapi Threads::Threads)
+  target_link_libraries(${program} PRIVATE opapi Threads::Threads ${CMAKE_DL_LIBS})
   target_compile_options(${program} PRIVATE -O0 -g)
 endforeach()
+add_library(plugin MODULE plugin.cc)
+target_link_libraries(plugin PRIVATE ascendcl)
+target_compile_options(plugin PRIVATE -O0 -g)
+add_executable(frame_without_backtrace
+  frame_without_backtrace.cc "${PROJECT_SOURCE_DIR}/src/observe/symbols.cc")
+target_link_libraries(frame_without_backtrace PRIVATE foothill_internal ascendcl ${CMAKE_DL_LIBS})
+target_compile_options(frame_without_backtrace PRIVATE -O0)
+add_dependencies(mistakes loader plugin frame_without_backtrace)  # reports_test.py runs them all
 add_custom_command(TARGET mistakes POST_BUILD VERBATIM
   COMMAND "${CMAKE_OBJCOPY}" --strip-debug $<TARGET_FILE:mistakes> mistakes_plain)
 
@@ -20,8 +28,12 @@ endfunction()
 foothill_observe_test(observe.on FOOTHILL_CHECK=1 observe_test --gtest_brief=1)
 foothill_observe_test(observe.off "" observe_test --gtest_brief=1
   --gtest_filter=EnduranceTest.*:*.RaceFreePrograms*)
+set(environment "PROGRAMS=${CMAKE_CURRENT_BINARY_DIR}" HAS_BACKTRACE=${FOOTHILL_HAS_BACKTRACE})
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=thread")
+  list(APPEND environment DEFERS_SIGNALS=1)
+endif()
 foreach(subject reports trace)
-  foothill_observe_test(observe.${subject} "PROGRAMS=${CMAKE_CURRENT_BINARY_DIR}"
+  foothill_observe_test(observe.${subject} "${environment}"
     "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${subject}_test.py")
   if(NOT Python3_FOUND OR CMAKE_CROSSCOMPILING)
     set_tests_properties(observe.${subject} PROPERTIES DISABLED TRUE)  # ctest lists it as not run

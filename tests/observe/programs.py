@@ -5,10 +5,18 @@ import subprocess
 from pathlib import Path
 
 
+def program(name: str) -> Path:
+    return Path(os.environ["PROGRAMS"], name)
+
+
+def variables(**environment: str) -> dict[str, str]:
+    return os.environ | {"FOOTHILL_CHECK": "", "FOOTHILL_TRACE": ""} | environment
+
+
 def run(name: str, *arguments: str, **environment: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
-        [Path(os.environ["PROGRAMS"], name), *arguments],
-        env=os.environ | {"FOOTHILL_CHECK": "", "FOOTHILL_TRACE": ""} | environment,
+        [program(name), *arguments],
+        env=variables(**environment),
         capture_output=True,
         text=True,
         errors="replace",

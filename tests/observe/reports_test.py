@@ -1,13 +1,17 @@
 """Each program of mistakes.cc draws exactly its report, and its corrected twin draws none."""
 
+import os
 import re
+import shutil
+import tempfile
 import unittest
 from dataclasses import dataclass
 from pathlib import Path
 
-from programs import run
+from programs import program, run
 
 FAILED = 66
+HAS_BACKTRACE = os.environ.get("HAS_BACKTRACE") != "OFF"
 SOURCE = Path(__file__).with_name("mistakes.cc").read_text().splitlines()
 
 
@@ -131,6 +135,8 @@ class Reports(unittest.TestCase):
                 self.assertEqual(result.returncode, 0 if expected.kind == "leak" else FAILED)
                 self.assertEqual(result.stdout.startswith("107000 "), expected.refused)
                 self.assertIn("the last destructor has run", result.stdout)
+                if not HAS_BACKTRACE:
+                    continue
                 for detail in expected.details:
                     self.assertIn(detail, result.stderr)
                 numbers = re.findall(r" at \S*mistakes\.cc:(\d+)$", result.stderr, re.MULTILINE)
@@ -167,9 +173,25 @@ class Reports(unittest.TestCase):
                 result = run("mistakes", name, FOOTHILL_CHECK=check)
                 self.assertEqual((result.returncode, bool(result.stderr)), (status, status != 0))
 
+    @unittest.skipUnless(HAS_BACKTRACE, "only exported symbols are known")
     def test_without_debug_information_a_frame_has_its_function_and_offset(self) -> None:
         report = run("mistakes_plain", "Race", FOOTHILL_CHECK="1").stderr
         self.assertRegex(report, r"\n +Race\(bool\) in \S*mistakes_plain\+0x[0-9a-f]+\n +main in ")
+
+    def test_without_libbacktrace_a_frame_has_its_symbol_library_and_offset(self) -> None:
+        frame = run("frame_without_backtrace").stdout
+        self.assertRegex(frame, r"^ +aclInit in \S*/libascendcl\.so\+0x[0-9a-f]+\n$")
+
+    def test_memory_does_not_grow_with_reports_between_loads_of_libraries(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            plugins = [shutil.copy(program("libplugin.so"), f"{folder}/{n}.so") for n in range(12)]
+            result = run("loader", *plugins, FOOTHILL_CHECK="1")
+        self.assertEqual(result.stderr.count("foothill: use-after-free"), 13)
+        first, *_, last = map(int, result.stdout.split())
+        self.assertLess(last - first, 8 << 10)  # in KiB
+        # The last report comes from a library that was loaded after all the others.
+        where = r"at \S*plugin\.cc:\d+" if HAS_BACKTRACE else r"in \S*/11\.so\+0x"
+        self.assertRegex(result.stderr, f"FreeInPlugin {where}")
 
 
 if __name__ == "__main__":
