@@ -1,6 +1,7 @@
 #include "observe/observers.h"
 
 #include <unistd.h>
+#include <unwind.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -20,16 +21,24 @@ constexpr int kExitStatus = 66;
 Runtime* observed = nullptr;
 Checker* checker = nullptr;
 
-// Queued work still has to be timed, or searched for NaN.
+bool InSignalHandler() {
+  const auto look = [](_Unwind_Context* frame, void* interrupted) {
+    _Unwind_GetIPInfo(frame, static_cast<int*>(interrupted));
+    return *static_cast<int*>(interrupted) != 0 ? _URC_END_OF_STACK : _URC_NO_REASON;
+  };
+  int interrupted = 0;
+  _Unwind_Backtrace(look, &interrupted);
+  return interrupted != 0;
+}
+
+// Queued work still has to be timed, or searched for NaN. A signal handler cannot wait for it,
+// since the code that was interrupted may hold any lock, malloc's included.
 void FinishWork() {
-  if (Runtime::Forked()) return;
-  observed->Drain();
-  Observe(&Observer::Exiting);
+  if (observed != nullptr && !Runtime::Forked() && !InSignalHandler()) observed->Drain();
 }
 
 void Conclude(int /*status*/, void* /*data*/) {
-  FinishWork();
-  if (Runtime::Forked() || checker == nullptr || !checker->Summarize()) return;
+  if (FinalExitStatus(0) == 0) return;
   std::fflush(nullptr);
   _exit(kExitStatus);
 }
@@ -44,13 +53,15 @@ void Conclude(int /*status*/, void* /*data*/) {
 
 Status StartObservers(Runtime& runtime) {
   const Settings& settings = runtime.settings();
-  Mistakes wanted;
-  if (settings.check != nullptr) FOOTHILL_TRY(ParseMistakes(settings.check, &wanted));
-  auto new_checker = wanted.any() ? std::make_unique<Checker>(runtime.backend(), wanted) : nullptr;
+  std::unique_ptr<Checker> new_checker;
+  if (settings.check.any()) {
+    Reports::MarkFailuresIn(settings.report_folder);
+    new_checker = std::make_unique<Checker>(runtime.backend(), settings.check);
+  }
   std::unique_ptr<Tracer> tracer;
-  if (settings.trace != nullptr) {
+  if (!settings.trace.empty()) {
     tracer = std::make_unique<Tracer>(runtime.addresses().blocks);
-    FOOTHILL_TRY(tracer->Open(settings.trace));
+    FOOTHILL_TRY(tracer->Open(settings.trace, settings.run_id));
   }
   if (!new_checker && !tracer) return {};
 
@@ -62,6 +73,11 @@ Status StartObservers(Runtime& runtime) {
   checker = new_checker.release();
   if (checker != nullptr) checker->Attach();
   return {};
+}
+
+int FinalExitStatus(int status) {
+  FinishWork();
+  return !Runtime::Forked() && checker != nullptr && checker->Summarize() ? kExitStatus : status;
 }
 
 Status TakeReports(const char* kind, uint64_t* count) {

@@ -14,6 +14,9 @@ namespace foothill::observe {
 // be destroyed.
 Status StartObservers(Runtime& runtime);
 
+// As foothillFinalExitStatus.
+int FinalExitStatus(int status);
+
 // As foothillTakeReports.
 Status TakeReports(const char* kind, uint64_t* count);
 

@@ -1,41 +1,25 @@
 #pragma once
 
 #include <array>
-#include <bitset>
+#include <atomic>
 #include <cstdint>
 #include <set>
 #include <string>
-#include <string_view>
 #include <utility>
 
-#include "base/status.h"
+#include "observe/mistakes.h"
 #include "observe/sites.h"
 
 namespace foothill::observe {
-
-enum class Mistake {
-  kOutOfBounds,
-  kUseAfterFree,
-  kUninitialized,
-  kRace,
-  kMissingSync,
-  kHostPointer,
-  kHandle,
-  kLeak,
-  kNan,
-};
-inline constexpr size_t kMistakeCount = static_cast<size_t>(Mistake::kNan) + 1;
-
-using Mistakes = std::bitset<kMistakeCount>;
-
-// The kinds that the text of FOOTHILL_CHECK asks for.
-Status ParseMistakes(std::string_view text, Mistakes* wanted);
-Status ParseMistake(std::string_view name, Mistake* mistake);
 
 // Counts mistakes, and prints the first of each kind from each site.
 class Reports {
  public:
   explicit Reports(Mistakes wanted) : wanted_(wanted) {}
+
+  // While this process has reports that fail it, a file in `folder` is named for its id. That tells
+  // `foothill run`, however the process ends. Call this before the first report.
+  static void MarkFailuresIn(const std::string& folder);
 
   bool Wants(Mistake mistake) const { return wanted_[static_cast<size_t>(mistake)]; }
 
@@ -46,18 +30,22 @@ class Reports {
   }
 
   // How many were counted since the last call.
-  uint64_t Take(Mistake mistake) { return std::exchange(counts_[static_cast<size_t>(mistake)], 0); }
+  uint64_t Take(Mistake mistake);
 
   // Prints a summary if mistakes other than leaks are still counted, and says whether any are.
+  // Unlike the others it needs no lock, which a signal handler that calls exit could not take.
   bool Summarize() const;
 
  private:
   // True if it is the first from there.
   bool Count(Mistake mistake, const Site& site);
+  // How many of this kind fail the process.
+  uint64_t Failures(size_t index) const;
+  void UpdateMark() const;
   static void Print(Mistake mistake, const std::string& text);
 
   const Mistakes wanted_;
-  std::array<uint64_t, kMistakeCount> counts_{};
+  std::array<std::atomic<uint64_t>, kMistakeCount> counts_{};
   std::set<std::pair<Mistake, const Site*>> sites_;
   std::set<std::pair<Mistake, std::string>> places_;  // in the source, which a compiler may unroll
 };

@@ -6,26 +6,55 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <cstring>
+#include <filesystem>
 #include <nlohmann/json.hpp>
-#include <stdexcept>
 #include <system_error>
 #include <utility>
 
 namespace foothill::observe {
 namespace {
 
-constexpr size_t kBufferBytes = size_t{64} << 10;
-constexpr std::string_view kClosing = "\n]\n";
+// Every trace is an array whose first event starts like this. `foothill run` relies on that too.
+constexpr std::string_view kFirstEvent = R"({"ph":"M","name":"process_name","pid":)";
+constexpr size_t kHeadBytes = 1024;
+constexpr size_t kMostKeptEvents = 1000;
+constexpr int kMostTurns = 1000;
 
-bool WriteAt(int file, std::string_view text, off_t offset) {
-  while (!text.empty()) {
-    const ssize_t written = pwrite(file, text.data(), text.size(), offset);
-    if (written < 0) return false;
-    text.remove_prefix(written);
-    offset += written;
+// A FIFO must not block, and a terminal must not become the process's own.
+constexpr int kTraceOpenFlags = O_RDWR | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
+
+// Null if the file may be replaced, and else what it is. `head` gets its first bytes.
+const char* WhyNotReplaceable(int descriptor, std::string* head) {
+  struct stat facts = {};
+  if (fstat(descriptor, &facts) != 0) return std::strerror(errno);
+  if (!S_ISREG(facts.st_mode)) return "a device or a pipe";
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat other = {};
+    if (stream != descriptor && fstat(stream, &other) == 0 && other.st_dev == facts.st_dev &&
+        other.st_ino == facts.st_ino) {
+      return "the program's own output";
+    }
   }
-  return true;
+  head->resize(kHeadBytes);
+  const ssize_t count = pread(descriptor, head->data(), head->size(), 0);
+  if (count < 0) return std::strerror(errno);
+  head->resize(count);
+  const bool is_trace = head->starts_with(Concat("[\n", kFirstEvent));
+  return is_trace || head->empty() ? nullptr : "a file that is no trace";
+}
+
+// The same for a path, at which there need be no file yet.
+const char* WhyNotWritable(const std::filesystem::path& path) {
+  const int descriptor = open(path.c_str(), kTraceOpenFlags);
+  if (descriptor < 0) {
+    const bool creatable = errno == ENOENT && access(path.parent_path().c_str(), W_OK | X_OK) == 0;
+    return creatable ? nullptr : std::strerror(errno);
+  }
+  const JsonArrayFile file(descriptor, path);
+  std::string head;
+  return WhyNotReplaceable(file.descriptor(), &head);
 }
 
 }  // namespace
@@ -34,69 +63,62 @@ std::string Quote(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-TraceFile::~TraceFile() {
-  if (file_ >= 0) close(file_);
-}
-
-Status TraceFile::Open(std::string path) {
+Status TraceFile::Open(const std::string& path, const std::string& run_id) {
   const std::lock_guard lock(mutex_);
-  path_ = std::move(path);
-  return OpenLocked();
-}
-
-void TraceFile::Append(std::string_view element) {
-  const std::lock_guard lock(mutex_);
-  if (process_ != getpid()) {
-    const Status status = OpenLocked();
-    if (!status.ok()) throw std::runtime_error(status.message());
-  }
-  buffer_.reserve(buffer_.size() + element.size() + 2 + kClosing.size());
-  buffer_.append(std::exchange(empty_, false) ? "\n" : ",\n").append(element);
-  if (!buffers_ || buffer_.size() >= kBufferBytes) FlushLocked();
-}
-
-void TraceFile::Flush(bool last) {
-  const std::lock_guard lock(mutex_);
-  if (last) buffers_ = false;
-  if (process_ == getpid()) FlushLocked();
-}
-
-Status TraceFile::OpenLocked() {
-  const auto refuse = [&](const char* reason) {
-    return Error(ACL_ERROR_INVALID_PARAM, "FOOTHILL_TRACE is \"", path_, "\" (", reason,
-                 "); expected a regular file that can be written");
-  };
-  const auto open_file = [&](const std::string& path) {
-    if (file_ >= 0) close(file_);
-    // A FIFO with no reader must not block.
-    file_ = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
-    return file_ >= 0;
-  };
-  struct stat facts = {};
-  if (!open_file(path_) || fstat(file_, &facts) != 0) return refuse(std::strerror(errno));
-  if (!S_ISREG(facts.st_mode)) return refuse("a device or a pipe");
-  const bool taken = flock(file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-  if ((taken && !open_file(Concat(path_, '.', getpid()))) || ftruncate(file_, 0) != 0 ||
-      !WriteAt(file_, Concat('[', kClosing), 0)) {
-    return refuse(std::strerror(errno));
+  path_ = std::filesystem::absolute(path);  // the program may change its folder
+  if (const char* reason = WhyNotWritable(path_)) {
+    return Error(ACL_ERROR_INVALID_PARAM, "FOOTHILL_TRACE is \"", path, "\" (", reason,
+                 "); expected a new file or an earlier trace, which can be written");
   }
   process_ = getpid();
-  end_ = 1;
-  buffer_.clear();
-  empty_ = true;
+  const auto now = std::chrono::system_clock::now().time_since_epoch().count();
+  run_ = R"("run":)" + Quote(run_id.empty() ? Concat(process_, '-', now) : run_id);
   return {};
 }
 
-void TraceFile::FlushLocked() {
-  const auto added = static_cast<off_t>(buffer_.size());
-  if (!WriteAt(file_, buffer_.append(kClosing), end_)) {
-    const int error = errno;
-    // Keep what was written before.
-    if (ftruncate(file_, end_) == 0) WriteAt(file_, kClosing, end_);
-    throw std::system_error(error, std::generic_category(), path_);
+void TraceFile::Append(std::string_view event) {
+  const std::lock_guard lock(mutex_);
+  FollowFork();
+  Write(event);
+}
+
+void TraceFile::AppendMinor(std::string_view event) {
+  const std::lock_guard lock(mutex_);
+  FollowFork();
+  if (file_ || kept_.size() == kMostKeptEvents) return Write(event);
+  kept_.emplace_back(event);
+}
+
+void TraceFile::FollowFork() {
+  if (const pid_t process = getpid(); std::exchange(process_, process) != process) {
+    file_.reset();
+    kept_.clear();
   }
-  end_ += added;
-  buffer_.clear();
+}
+
+void TraceFile::Write(std::string_view event) {
+  if (!file_) {
+    file_ = Claim(path_);
+    // An id can come again: after an exec, or in another container.
+    for (int turn = 1; !file_; ++turn) {
+      if (turn > kMostTurns) throw std::system_error(EEXIST, std::generic_category(), path_);
+      file_ = Claim(Concat(path_, '.', process_, turn > 1 ? Concat('.', turn) : ""));
+    }
+    file_->Append(Concat(kFirstEvent, process_, R"(,"args":{)", run_, R"(,"name":)",
+                         Quote(program_invocation_short_name), "}}"));
+    for (const std::string& kept : std::exchange(kept_, {})) file_->Append(kept);
+  }
+  file_->Append(event);
+}
+
+std::unique_ptr<JsonArrayFile> TraceFile::Claim(const std::string& path) const {
+  const int descriptor = open(path.c_str(), kTraceOpenFlags | O_CREAT, 0666);
+  if (descriptor < 0) throw std::system_error(errno, std::generic_category(), path);
+  auto file = std::make_unique<JsonArrayFile>(descriptor, path);
+  if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return nullptr;
+  std::string head;
+  if (WhyNotReplaceable(descriptor, &head) != nullptr) return nullptr;
+  return head.find(run_) == std::string::npos ? std::move(file) : nullptr;
 }
 
 }  // namespace foothill::observe

@@ -2,46 +2,47 @@
 
 #include <sys/types.h>
 
+#include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/status.h"
+#include "observe/json_array_file.h"
 
 namespace foothill::observe {
 
 // Any bytes as a JSON string. What is not UTF-8 becomes U+FFFD.
 std::string Quote(std::string_view text);
 
-// A JSON array on disk. Each write ends with the closing bracket, and the next starts on top of it,
-// so the file is valid however the process ends.
+// Chooses the file that takes a process's events. It replaces nothing but an empty file or the
+// trace of an earlier run. If the path belongs to a process that is running, or to another process
+// of this run, the process's id is added to it.
 class TraceFile {
  public:
-  TraceFile() = default;
-  TraceFile(const TraceFile&) = delete;
-  TraceFile& operator=(const TraceFile&) = delete;
-  ~TraceFile();
-
-  // If another process is tracing to `path`, this one adds its id to the name.
-  Status Open(std::string path);
+  // Checks the path, and leaves the file as it is. With no `run_id`, the run is this process and
+  // its forks.
+  Status Open(const std::string& path, const std::string& run_id);
 
   // Both throw if the file cannot be written.
-  void Append(std::string_view element);
-  // From the last flush on, nothing is buffered.
-  void Flush(bool last);
+  void Append(std::string_view event);
+  // For an event that is not worth a trace by itself. Until one comes that is, it is only kept.
+  void AppendMinor(std::string_view event);
 
  private:
-  Status OpenLocked();
-  void FlushLocked();
+  // These need the lock.
+  void FollowFork();
+  void Write(std::string_view event);
+  // Null if the path is not free.
+  std::unique_ptr<JsonArrayFile> Claim(const std::string& path) const;
 
   std::mutex mutex_;
   std::string path_;
+  std::string run_;  // the member of a trace's first event that names its run
   pid_t process_ = 0;
-  int file_ = -1;
-  off_t end_ = 0;  // of the last element written
-  std::string buffer_;
-  bool empty_ = true;
-  bool buffers_ = true;
+  std::unique_ptr<JsonArrayFile> file_;
+  std::vector<std::string> kept_;
 };
 
 }  // namespace foothill::observe

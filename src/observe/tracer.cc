@@ -3,8 +3,9 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
-#include <cerrno>
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -51,17 +52,33 @@ int64_t BytesOf(const Plan& plan, const std::vector<View>& views) {
   return total;
 }
 
-std::string DescribeLaunch(const Plan& plan) {
-  std::string arguments;
-  const char* previous = nullptr;
-  int item = 0;  // of a list
-  for (const View& view : plan.arguments) {
-    if (!view.Given()) continue;
-    item = std::exchange(previous, view.name) == view.name ? item + 1 : 0;
-    arguments += Concat('"', view.name, item > 0 ? Concat('[', item, ']') : "", R"(":{"dtype":")",
-                        view.dtype, R"(","shape":)", List(view.shape), R"(,"strides":)",
-                        List({view.shape.rank, view.strides}), "},");
+std::string DescribeTensor(const View& view) {
+  if (!view.Given()) return "null";
+  return Concat(R"({"dtype":")", view.dtype, R"(","shape":)", List(view.shape), R"(,"strides":)",
+                List({view.shape.rank, view.strides}), '}');
+}
+
+// A member, with a comma after it, for each tensor parameter that was given. A list is an array.
+std::string DescribeArguments(const Plan& plan) {
+  std::string members;
+  for (auto view = plan.arguments.begin(); view != plan.arguments.end();) {
+    const char* name = view->name;
+    const bool is_list = std::count(plan.list_names.begin(), plan.list_names.end(), name) > 0;
+    if (is_list) {
+      std::string items;
+      for (; view != plan.arguments.end() && view->name == name; ++view) {
+        items += (items.empty() ? "" : ",") + DescribeTensor(*view);
+      }
+      members += Concat('"', name, "\":[", items, "],");
+    } else {
+      if (view->Given()) members += Concat('"', name, "\":", DescribeTensor(*view), ',');
+      ++view;
+    }
   }
+  return members;
+}
+
+std::string DescribeLaunch(const Plan& plan) {
   int64_t read = 0;
   int64_t written = 0;
   for (const Step& step : plan.steps) {
@@ -73,7 +90,7 @@ std::string DescribeLaunch(const Plan& plan) {
     read += BytesOf(plan, inputs);
     written += BytesOf(plan, outputs);
   }
-  return Concat(R"("cat":"operator","name":")", plan.name, R"(","args":{)", arguments,
+  return Concat(R"("cat":"operator","name":")", plan.name, R"(","args":{)", DescribeArguments(plan),
                 R"("bytes_read":)", read, R"(,"bytes_written":)", written, R"(,"bytes":)",
                 read + written, R"(,"workspace_bytes":)", plan.workspace_bytes, '}');
 }
@@ -86,7 +103,11 @@ void Tracer::Failed(aclError code, const char* message) {
 }
 
 void Tracer::Returned(const CallScope& call) {
-  Slice(R"("cat":"call","name":")" + NameOf(call.call()) + "\"," + ThreadTrack(), call.start());
+  const std::string event =
+      Slice(R"("cat":"call","name":")" + NameOf(call.call()) + "\"," + ThreadTrack(), call.start());
+  // A process that only asks questions, as `foothill info` does, must not replace a trace.
+  if (std::strstr(call.call().stem, "Get") != nullptr) return file_.AppendMinor(event);
+  file_.Append(event);
 }
 
 void Tracer::Counted(int device, int64_t bytes) {
@@ -114,7 +135,7 @@ void Tracer::Submitting(const Submission& submission, Escort* escort) {
   const bool waits = std::holds_alternative<Wait>(submission.command);
   escort->before.emplace_back(Notify{[start] { *start = Now(); }, !waits});
   const auto write = [this, start, members = what + ',' + track, flow] {
-    Slice(members, *start);
+    file_.Append(Slice(members, *start));
     if (!flow.empty()) file_.Append(R"({"ph":"f","bp":"e",)" + flow + Stamp(*start) + '}');
   };
   // Ahead of any other observer's commands, so that those are not timed.
@@ -134,7 +155,6 @@ std::string Tracer::ThreadTrack() {
   if (std::exchange(named, thread) != thread) {
     std::array<char, 16> name{};
     pthread_getname_np(pthread_self(), name.data(), name.size());
-    Name("process_name", track, program_invocation_short_name);
     Name("thread_name", track, name.data());
   }
   return track;
@@ -183,14 +203,13 @@ std::string Tracer::Describe(const Command& command) const {
 }
 
 void Tracer::Name(const char* what, const std::string& track, const std::string& name) {
-  file_.Append(
+  file_.AppendMinor(
       Concat(R"({"ph":"M","name":")", what, "\",", track, R"("args":{"name":)", Quote(name), "}}"));
 }
 
-void Tracer::Slice(const std::string& members, Time start) {
+std::string Tracer::Slice(const std::string& members, Time start) const {
   const Time end = Now();
-  file_.Append(R"({"ph":"X",)" + members + Stamp(start) + R"(,"dur":)" + Microseconds(end - start) +
-               '}');
+  return R"({"ph":"X",)" + members + Stamp(start) + R"(,"dur":)" + Microseconds(end - start) + '}';
 }
 
 }  // namespace foothill::observe

@@ -22,12 +22,12 @@ class Tracer final : public Observer {
  public:
   explicit Tracer(const Allocations& blocks) : Observer("tracer"), blocks_(blocks) {}
 
-  Status Open(const char* path) { return file_.Open(path); }
+  Status Open(const std::string& path, const std::string& run_id) {
+    return file_.Open(path, run_id);
+  }
 
   void Failed(aclError code, const char* message) override;
   void Returned(const CallScope& call) override;
-  void Finalized() override { file_.Flush(false); }
-  void Exiting() override { file_.Flush(true); }
   void Counted(int device, int64_t bytes) override;
   void Submitting(const Submission& submission, Escort* escort) override;
   void Ended(const Stream& stream) override;
@@ -43,7 +43,8 @@ class Tracer final : public Observer {
 
   std::string Describe(const Command& command) const;
   void Name(const char* what, const std::string& track, const std::string& name);
-  void Slice(const std::string& members, Time start);
+  // An event that lasts from `start` until now.
+  std::string Slice(const std::string& members, Time start) const;
 
   const Allocations& blocks_;
   const Time start_ = std::chrono::steady_clock::now();

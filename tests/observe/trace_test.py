@@ -1,21 +1,26 @@
 """Parses the traces of traced.cc."""
 
 import json
+import os
+import resource
+import signal
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
 
-from programs import run
+from programs import program, run, variables
 
 Event = dict[str, Any]
 BYTES = 1 << 20
+EARLIER = '[\n{"ph":"M","name":"process_name","pid":1,"args":{"name":"earlier"}}\n]\n'
 
 
 def trace_of(ending: str, **environment: str) -> list[Event]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "trace.json")
-        path.write_text("an older and longer file " * 100_000)
+        path.write_text(EARLIER + " " * 1_000_000 + "and the rest of a longer file")
         result = run("traced", ending, FOOTHILL_TRACE=str(path), **environment)
         assert (result.returncode == 0) == (ending != "abort"), result
         events: list[Event] = json.loads(path.read_bytes().decode())
@@ -93,6 +98,91 @@ class Trace(unittest.TestCase):
 
     def test_it_is_valid_after_a_crash(self) -> None:
         self.assertTrue(having(trace_of("abort"), name="aclnnLogit"))
+
+    def test_it_is_complete_after_an_exit_without_handlers(self) -> None:
+        self.assertEqual(len(having(trace_of("_exit"), cat="fill")), 500)
+
+    def test_a_list_of_tensors_is_an_array(self) -> None:
+        lists = [event["args"]["tensors"] for event in having(trace_of("lists"), cat="operator")]
+        three, two = ({"dtype": "FLOAT", "shape": [size], "strides": [1]} for size in (3, 2))
+        self.assertEqual(lists, [[three], [three, two]])
+
+
+class File(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.path = Path(folder.name, "trace.json")
+
+    def start(self, mode: str, trace: str | None = None, **options: Any) -> subprocess.Popen[bytes]:
+        environment = variables(FOOTHILL_TRACE=str(self.path) if trace is None else trace)
+        options = {"stdout": subprocess.PIPE, "env": environment} | options
+        return subprocess.Popen([program("traced"), mode], **options)
+
+    def status_after(self, number: int, **options: Any) -> int:
+        with self.start("replay", **options) as process:
+            try:
+                assert process.stdout is not None
+                process.stdout.readline()
+                process.send_signal(number)
+                return process.wait(timeout=20)
+            finally:
+                process.kill()
+
+    def test_a_file_that_is_no_trace_is_refused_and_kept(self) -> None:
+        for text in ("int main() {}\n", "[\n1, 2\n]\n"):
+            self.path.write_text(text)
+            result = run("traced", FOOTHILL_TRACE=str(self.path))
+            self.assertRegex(result.stdout, "^100000 .*FOOTHILL_TRACE.*no trace")
+            self.assertEqual(self.path.read_text(), text)
+
+    def test_the_programs_own_output_is_refused_and_kept(self) -> None:
+        for text in ("", "an earlier line\n"):
+            self.path.write_text(text)
+            with self.path.open("a") as log:
+                self.assertEqual(self.start("return", "/dev/stdout", stdout=log).wait(), 1)
+            self.assertRegex(self.path.read_text(), f"^{text}100000 .*own output")
+
+    def test_a_process_with_nothing_to_trace_leaves_the_file_alone(self) -> None:
+        self.assertEqual(run("traced", "query", FOOTHILL_TRACE=str(self.path)).returncode, 0)
+        self.assertFalse(self.path.exists())
+        self.path.write_text(EARLIER)
+        self.assertEqual(run("traced", "query", FOOTHILL_TRACE=str(self.path)).returncode, 0)
+        self.assertEqual(self.path.read_text(), EARLIER)
+
+    def test_a_later_run_replaces_the_trace(self) -> None:
+        for mode in ("return", "lists"):
+            run("traced", mode, FOOTHILL_TRACE=str(self.path))
+        self.assertEqual(list(self.path.parent.iterdir()), [self.path])
+        self.assertTrue(having(json.loads(self.path.read_bytes()), name="aclnnCat"))
+
+    def test_each_forked_child_has_a_whole_trace_of_its_own(self) -> None:
+        run("traced", "forks", FOOTHILL_TRACE=str(self.path))
+        traces = [json.loads(path.read_bytes()) for path in self.path.parent.iterdir()]
+        self.assertEqual([len(having(events, cat="copy")) for events in traces], [1, 1])
+
+    def test_the_tracer_stops_at_the_limit_on_file_size(self) -> None:
+        for most in (8192, 10_000):
+
+            def limit(most: int = most) -> None:
+                resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))
+
+            process = self.start("return", preexec_fn=limit, stderr=subprocess.PIPE)
+            self.assertRegex(process.communicate()[1], b"tracer has stopped.*File too large")
+            self.assertEqual(process.returncode, 0)
+            self.assertTrue(having(json.loads(self.path.read_bytes()), name="aclrtSetDevice"))
+
+    def test_it_is_valid_after_a_fatal_signal(self) -> None:
+        for number in (signal.SIGTERM, signal.SIGKILL) * 100:
+            self.assertEqual(self.status_after(number), -number)
+            self.assertTrue(json.loads(self.path.read_bytes()))
+
+    @unittest.skipIf(os.environ.get("DEFERS_SIGNALS"), "ThreadSanitizer calls handlers itself")
+    def test_a_signal_handler_may_exit(self) -> None:
+        for settings in ({"FOOTHILL_TRACE": str(self.path)}, {"FOOTHILL_CHECK": "1"}) * 50:
+            # LeakSanitizer would wait at exit for a lock of the interrupted malloc.
+            environment = variables(ASAN_OPTIONS="detect_leaks=0", **settings)
+            self.assertEqual(self.status_after(signal.SIGUSR1, env=environment), 7)
 
 
 if __name__ == "__main__":
