@@ -61,10 +61,7 @@ uint64_t Checker::TakeReports(Mistake mistake) {
 }
 
 // A check that was cut short has not been passed.
-bool Checker::Summarize() {
-  const std::lock_guard lock(mutex_);
-  return reports_.Summarize() || stopped();
-}
+bool Checker::Summarize() { return reports_.Summarize() || stopped(); }
 
 void Checker::Finalized() {
   const std::lock_guard lock(mutex_);

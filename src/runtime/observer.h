@@ -53,8 +53,6 @@ class Observer {
   virtual void Failed(aclError /*code*/, const char* /*message*/) {}
   virtual void Returned(const CallScope& /*call*/) {}
   virtual void Finalized() {}
-  // The process is ending. This comes more than once, and calls may still follow.
-  virtual void Exiting() {}
 
   // Handles.
   virtual void Created(HandleKind /*kind*/, const void* /*handle*/) {}
