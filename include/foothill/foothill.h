@@ -33,6 +33,14 @@ ACL_FUNC_VISIBILITY aclError foothillUnregisterBuffer(const void* address, size_
  */
 ACL_FUNC_VISIBILITY aclError foothillTakeReports(const char* kind, uint64_t* count);
 
+/*
+ * For a process that ends with _exit, which runs no exit handler:
+ * _exit(foothillFinalExitStatus(0)). While the checker or the tracer is on, it waits for queued
+ * work. It returns 66, and prints the checker's summary, if the process has drawn a report.
+ * Otherwise it returns status.
+ */
+ACL_FUNC_VISIBILITY int foothillFinalExitStatus(int status);
+
 #ifdef __cplusplus
 }
 #endif

@@ -61,3 +61,5 @@ aclError foothillTakeReports(const char* kind, uint64_t* count) {
     return observe::TakeReports(kind, count);
   });
 }
+
+int foothillFinalExitStatus(int status) { return observe::FinalExitStatus(status); }
