@@ -13,14 +13,7 @@ install(FILES "${PROJECT_BINARY_DIR}/README" DESTINATION opp)
 if(FOOTHILL_WHEEL)
   install(DIRECTORY include DESTINATION runtime)
   install(DIRECTORY include DESTINATION acllib)
-  # Linker scripts, in folders that are never on the loader's path.
-  foreach(library ascendcl nnopbase opapi acl_op_compiler)
-    file(CONFIGURE OUTPUT stub/lib${library}.so CONTENT "INPUT(../lib${library}.so)\n")
-    file(CONFIGURE OUTPUT deep/lib${library}.so CONTENT "INPUT(../../../lib64/lib${library}.so)\n")
-  endforeach()
-  install(DIRECTORY "${PROJECT_BINARY_DIR}/stub" DESTINATION lib64)
-  install(DIRECTORY "${PROJECT_BINARY_DIR}/deep/" DESTINATION runtime/lib64/stub)
-  install(DIRECTORY "${PROJECT_BINARY_DIR}/deep/" DESTINATION acllib/lib64/stub)
+  include(cmake/LinkStubs.cmake)
 else()
   install(CODE [[
     set(root "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
@@ -35,7 +28,7 @@ endif()
 
 # Under share/, because Debian's CMake does not search lib64/.
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(foothill-config-version.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(foothill-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT foothill NAMESPACE foothill:: FILE foothill-targets.cmake
   DESTINATION share/cmake/foothill)
 file(CONFIGURE OUTPUT foothill-config.cmake

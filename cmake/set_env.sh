@@ -1,5 +1,16 @@
 # Source this from bash or zsh to build and run Ascend programs against the toolkit it lies in.
-ASCEND_HOME_PATH=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]:-$0}")" >/dev/null && pwd)
+# Other shells do not tell a sourced file its own name.
+foothill_root=$(readlink -f -- "${BASH_SOURCE:-${ZSH_VERSION:+$0}}") || foothill_root=
+foothill_root=${foothill_root%/*}
+case $foothill_root in *[:\;]*) foothill_root= ;; esac
+if [ -z "$foothill_root" ] || [ ! -f "$foothill_root/lib64/libascendcl.so" ]; then
+  echo "set_env.sh: cannot find its toolkit; expected bash or zsh, and this file in a toolkit" \
+    "whose path has no colon or semicolon" >&2
+  unset foothill_root
+  return 1
+fi
+ASCEND_HOME_PATH=$foothill_root
+unset foothill_root
 export ASCEND_HOME_PATH
 export ASCEND_TOOLKIT_HOME="$ASCEND_HOME_PATH"
 export ASCEND_OPP_PATH="$ASCEND_HOME_PATH/opp"

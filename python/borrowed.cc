@@ -68,8 +68,8 @@ void Check(aclError status) {
 Borrowed::Borrowed(const char* name, nb::handle array, bool writable, bool bfloat16) {
   if (!nb::try_cast(array, array_, false)) {
     throw nb::type_error((std::string(name) +
-                          " cannot be shared through DLPack; expected numbers in the machine's "
-                          "byte order, a whole number of elements apart")
+                          " cannot be shared through DLPack; expected strides that are multiples "
+                          "of the element's size, as a copy has")
                              .c_str());
   }
   if (nb::ndarray<nb::device::cpu> again; writable && !nb::try_cast(array, again, false)) {

@@ -4,7 +4,9 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
+#include <unistd.h>
 
+#include <exception>
 #include <memory>
 #include <string>
 #include <tuple>
@@ -36,6 +38,37 @@ using PhaseTwo = aclnnStatus (*)(void*, uint64_t, aclOpExecutor*, aclrtStream);
 const char* CheckText(const char* text) {
   if (text == nullptr) Check(ACL_ERROR_INVALID_PARAM);
   return text;
+}
+
+// Releases the GIL for its lifetime.
+class WithoutGil {
+ public:
+  WithoutGil() = default;
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+
+  // While Python exits, it ends a daemon thread that asks for the GIL by unwinding its stack, which
+  // would abort the process here. The thread sleeps instead, as it does from Python 3.14 on.
+  ~WithoutGil() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      while (true) pause();
+    }
+  }
+
+ private:
+  PyThreadState* const state_ = PyEval_SaveThread();
+};
+
+// A message may quote a variable or a path that is not UTF-8.
+void TranslateError(const std::exception_ptr& thrown, void* type) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    const nb::object message = nb::steal(PyUnicode_DecodeFSDefault(error.what()));
+    if (message.is_valid()) PyErr_SetObject(static_cast<PyObject*>(type), message.ptr());
+  }
 }
 
 void EnterCpu() {
@@ -76,7 +109,7 @@ void Bind(nb::module_& module, const char* name, aclnnStatus (*phase_one)(Argume
   using Arguments = std::tuple<Argument...>;
   [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
     module.def(name, [=](Passed<std::tuple_element_t<kIndex, Arguments>>... arguments) {
-      const nb::gil_scoped_release released;
+      const WithoutGil released;
       EnterCpu();
       [&](const auto&... lent) {
         uint64_t workspace_size = 0;
@@ -112,9 +145,12 @@ uint32_t DeviceCount() {
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's own
 NB_MODULE(_core, module) {
   const nb::exception<Error> error(module, "Error", PyExc_RuntimeError);
+  nb::register_exception_translator(TranslateError, error.ptr());
+  nb::set_leak_warnings(false);  // a daemon thread keeps its arrays to the end
   nb::class_<Borrowed>(module, "Borrowed").def(nb::init<const char*, nb::handle, bool, bool>());
 
   module.def("version", foothillGetVersion);
+  module.def("final_exit_status", foothillFinalExitStatus);
   module.def("backend", [] { return CheckText(foothillGetBackendName()); });
   module.def("instruction_set", [] { return CheckText(foothillGetInstructionSet()); });
   module.def("device_count", DeviceCount);

@@ -1,8 +1,8 @@
 """Foothill's operators on NumPy arrays and CPU PyTorch tensors, with PyTorch's argument names."""
 
 from foothill._core import Error, version
+from foothill._exit import watch_exit as _watch_exit
 from foothill._operators import (
-    ValuesAndIndices,
     exponential_,
     kthvalue,
     log_softmax,
@@ -22,6 +22,9 @@ from foothill._operators import (
     softmax,
     softmax_backward,
 )
+from foothill._pair import ValuesAndIndices
+
+_watch_exit()
 
 __version__ = version()
 __all__ = [

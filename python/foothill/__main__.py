@@ -1,5 +1,8 @@
+import os
 import sys
 
-from foothill._command import main
+from foothill_command.toolkit import callers_environment
 
-sys.exit(main())
+# The command needs a process that has not imported this package.
+command = [sys.executable, "-m", "foothill_command", *sys.argv[1:]]
+os.execve(sys.executable, command, callers_environment())

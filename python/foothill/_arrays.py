@@ -6,6 +6,11 @@ from typing import Any, Literal
 import numpy as np
 
 from foothill._core import Borrowed
+from foothill._dtypes import NAMES, conversion
+from foothill._pair import TAKE_VALUES, ValuesAndIndices
+
+TORCH_DTYPES = frozenset(NAMES.values())
+NUMPY_DTYPES = frozenset(map(np.dtype, TORCH_DTYPES - {"bfloat16"}))
 
 
 def _torch_of(array: object) -> Any:
@@ -14,31 +19,88 @@ def _torch_of(array: object) -> Any:
     return torch if torch is not None and isinstance(array, torch.Tensor) else None
 
 
+def _unshareable(name: str, dtype: str) -> TypeError:
+    return TypeError(f"{name} has dtype {dtype}, which no operator takes. {conversion('float32')}")
+
+
+def _borrow_array(name: str, array: Any, writable: bool) -> Borrowed:
+    dtype = array.dtype
+    if getattr(array, "mask", None) is not None:
+        raise TypeError(f"{name} is a masked array; expected one filled with NaN or a number")
+    if not dtype.isnative:
+        raise TypeError(
+            f"{name} is not in the machine's byte order. "
+            "Convert it with .astype(x.dtype.newbyteorder('='))"
+        )
+    bfloat16 = dtype.type.__name__ == "bfloat16"  # ml_dtypes'
+    if not bfloat16 and dtype not in NUMPY_DTYPES:
+        raise _unshareable(name, dtype.name)
+    return Borrowed(name, array.view(np.uint16) if bfloat16 else array, writable, bfloat16)
+
+
+def _is_traced(torch: Any) -> bool:
+    proxies = sys.modules.get("torch.fx.experimental.proxy_tensor")
+    return bool(
+        torch.jit.is_tracing() or (proxies and proxies.get_innermost_proxy_mode() is not None)
+    )
+
+
+def _has_memory(torch: Any, tensor: Any) -> bool:
+    """False for a fake tensor, a wrapper of other tensors, and one whose storage was shrunk."""
+    if type(tensor).__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
+        return False
+    try:
+        storage = tensor.untyped_storage()
+        address = storage.data_ptr()
+    except RuntimeError:
+        return False
+    reaches = ((size - 1) * step for size, step in zip(tensor.shape, tensor.stride(), strict=True))
+    end = (tensor.storage_offset() + sum(reaches) + 1) * tensor.element_size()
+    return bool(tensor.numel() == 0 or (address != 0 and end <= storage.nbytes()))
+
+
+def _borrow_tensor(torch: Any, name: str, tensor: Any, writable: bool) -> Borrowed:
+    if _is_traced(torch):
+        raise ValueError(
+            f"{name} is being traced, and the trace would miss this call; "
+            "expected PyTorch's own operator there"
+        )
+    if not tensor.is_cpu or tensor.layout != torch.strided or tensor.is_nested:
+        layout = "nested" if tensor.is_nested else tensor.layout
+        raise TypeError(
+            f"{name} is a {layout} tensor on {tensor.device}; expected a strided one on the CPU"
+        )
+    if (dtype := str(tensor.dtype).removeprefix("torch.")) not in TORCH_DTYPES:
+        raise _unshareable(name, dtype)
+    if not _has_memory(torch, tensor):
+        raise ValueError(
+            f"{name} has no memory of its own, as under FakeTensorMode or torch.func; "
+            "expected a plain tensor"
+        )
+    if tensor.requires_grad and torch.is_grad_enabled():
+        raise ValueError(f"{name} requires a gradient, which would be lost; expected .detach()")
+    if torch.autograd.forward_ad.unpack_dual(tensor).tangent is not None:
+        raise ValueError(f"{name} has a tangent, which would be lost; expected .detach()")
+    if tensor.is_neg():
+        raise ValueError(f"{name} has its negative bit set; expected .resolve_neg()")
+    if writable and not tensor.is_inference():
+        torch.autograd.graph.increment_version(tensor)  # so that autograd notices the write
+    # Conjugation changes no truth value, and only logical operators take complex numbers.
+    plain = tensor.conj() if tensor.is_conj() else tensor
+    return Borrowed(name, torch.utils.dlpack.to_dlpack(plain), False, False)
+
+
 def borrow(name: str, array: Any, writable: bool = False) -> Borrowed:
     if isinstance(array, np.ndarray):
-        if getattr(array, "mask", None) is not None:
-            raise TypeError(f"{name} is a masked array; expected one filled with NaN or a number")
-        bfloat16 = array.dtype.type.__name__ == "bfloat16" and array.dtype.isnative  # ml_dtypes'
-        return Borrowed(name, array.view(np.uint16) if bfloat16 else array, writable, bfloat16)
-
-    torch = _torch_of(array)
-    if torch is None:
-        found = type(array).__name__
-        raise TypeError(f"{name} is a {found}; expected a NumPy array or a PyTorch tensor")
-    if not array.is_cpu or array.layout != torch.strided:
-        raise TypeError(
-            f"{name} is a {array.layout} tensor on {array.device}; "
-            "expected a strided one on the CPU"
-        )
-    if array.requires_grad and torch.is_grad_enabled():
-        raise ValueError(f"{name} requires a gradient, which would be lost; expected .detach()")
-    if array.is_neg():
-        raise ValueError(f"{name} has its negative bit set; expected .resolve_neg()")
-    if writable and not array.is_inference():
-        torch.autograd.graph.increment_version(array)  # so that autograd notices the write
-    # Conjugation changes no truth value, and only logical operators take complex numbers.
-    plain = array.conj() if array.is_conj() else array
-    return Borrowed(name, torch.utils.dlpack.to_dlpack(plain), False, False)
+        return _borrow_array(name, array, writable)
+    if isinstance(array, np.generic) and not writable:
+        return _borrow_array(name, np.asarray(array), writable)
+    if torch := _torch_of(array):
+        return _borrow_tensor(torch, name, array, writable)
+    if isinstance(array, ValuesAndIndices):
+        raise TypeError(f"{name} is {TAKE_VALUES}")
+    found = type(array).__name__
+    raise TypeError(f"{name} is a {found}; expected a NumPy array or a PyTorch tensor")
 
 
 def empty(model: Any, shape: tuple[int, ...] | None = None, dtype: Any = None) -> Any:
@@ -56,6 +118,8 @@ def empty(model: Any, shape: tuple[int, ...] | None = None, dtype: Any = None) -
 def draw_seed(model: Any, generator: Any) -> int:
     """From a generator of the model's kind. Without one, from PyTorch's default or the system."""
     torch = _torch_of(model)
-    if torch is None:
-        return int(np.random.default_rng(generator).integers(2**63))
-    return int(torch.randint(2**63 - 1, (), generator=generator, device="cpu"))
+    if torch is not None:
+        return int(torch.randint(2**63 - 1, (), generator=generator, device="cpu"))
+    if isinstance(generator, np.random.RandomState):  # default_rng takes one from NumPy 2.2 on
+        generator = generator._bit_generator
+    return int(np.random.default_rng(generator).integers(2**63))

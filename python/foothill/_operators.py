@@ -4,46 +4,65 @@ import math
 import operator
 from collections.abc import Callable
 from itertools import zip_longest
-from typing import Any, NamedTuple, Protocol, TypeVar, overload
+from typing import Any, Protocol, TypeVar, overload
+
+import numpy as np
 
 from foothill import _core
 from foothill._arrays import borrow, draw_seed, empty
+from foothill._dtypes import reworded
+from foothill._pair import ValuesAndIndices
 
 
 class SupportsDLPack(Protocol):
     def __dlpack_device__(self) -> Any: ...
 
 
+Input = SupportsDLPack | np.generic
+Operand = Input | complex  # of a logical function
 Array = TypeVar("Array", bound=SupportsDLPack)
 Run = Callable[..., None]
 
 
-class ValuesAndIndices(NamedTuple):
-    values: Any
-    indices: Any
+def _call(run: Run, *arguments: object) -> None:
+    try:
+        run(*arguments)
+    except _core.Error as error:
+        raise reworded(error) from None
 
 
-def _into(
-    run: Run, arguments: tuple[object, ...], out: Array | None, model: Array, *changes: Any
-) -> Array:
+def _into(run: Run, arguments: tuple[object, ...], out: Any, model: Any, *changes: Any) -> Any:
     """Runs an operator whose last argument is `out`, or else a new array like the model."""
-    result: Array = empty(model, *changes) if out is None else out
-    run(*arguments, borrow("out", result, writable=True))
+    result = empty(model, *changes) if out is None else out
+    _call(run, *arguments, borrow("out", result, writable=True))
     return result
 
 
-def _integer(name: str, number: int) -> int:
+def _integer(name: str, number: Any) -> int:
     try:
         return operator.index(number)
     except TypeError:
         raise TypeError(f"{name} is {number!r}; expected an integer") from None
 
 
+def _dim(dim: int | None, axis: int | None, default: int | None = None) -> int:
+    """`axis` is NumPy's name for `dim`."""
+    if axis is None:
+        return _integer("dim", default if dim is None else dim)
+    if dim is not None:
+        raise TypeError("both dim and axis are given; expected one of them")
+    return _integer("axis", axis)
+
+
 def _eps(eps: float | None) -> float:
     return -1.0 if eps is None else float(eps)
 
 
-def logit(input: Array, eps: float | None = None, *, out: Array | None = None) -> Array:
+@overload
+def logit(input: Array, eps: float | None = None, *, out: Array | None = None) -> Array: ...
+@overload
+def logit(input: np.generic, eps: float | None = None, *, out: Any = None) -> Any: ...
+def logit(input: Any, eps: float | None = None, *, out: Any = None) -> Any:
     """ln(x / (1 - x)), of the input clamped to [eps, 1 - eps] if eps is given."""
     return _into(_core.Logit, (borrow("input", input), _eps(eps)), out, input)
 
@@ -53,42 +72,68 @@ def logit_backward(
 ) -> Array:
     """The gradient of logit's input."""
     arguments = (borrow("input", input), borrow("grad_output", grad_output), _eps(eps))
-    return _into(_core.LogitGrad, arguments, out, input)
+    result: Array = _into(_core.LogitGrad, arguments, out, input)
+    return result
 
 
-def _forward(run: Run, input: Array, dim: int, dtype: Any, out: Any) -> Array:
+def _forward(run: Run, input: Input, dim: int, dtype: Any, out: Any) -> Any:
     if dtype is not None and out is not None and out.dtype != dtype:
         raise ValueError(f"out has dtype {out.dtype}; expected {dtype}, which dtype asks for")
-    return _into(run, (borrow("input", input), _integer("dim", dim)), out, input, None, dtype)
+    return _into(run, (borrow("input", input), dim), out, input, None, dtype)
 
 
-def softmax(input: SupportsDLPack, dim: int, dtype: Any = None, *, out: Any = None) -> Any:
+def softmax(
+    input: Input,
+    dim: int | None = None,
+    dtype: Any = None,
+    *,
+    axis: int | None = None,
+    out: Any = None,
+) -> Any:
     """exp(x), divided by its sum along dim. `dtype` is the result's."""
-    return _forward(_core.Softmax, input, dim, dtype, out)
+    return _forward(_core.Softmax, input, _dim(dim, axis), dtype, out)
 
 
-def log_softmax(input: SupportsDLPack, dim: int, dtype: Any = None, *, out: Any = None) -> Any:
+def log_softmax(
+    input: Input,
+    dim: int | None = None,
+    dtype: Any = None,
+    *,
+    axis: int | None = None,
+    out: Any = None,
+) -> Any:
     """The logarithm of softmax, without its underflow."""
-    return _forward(_core.LogSoftmax, input, dim, dtype, out)
+    return _forward(_core.LogSoftmax, input, _dim(dim, axis), dtype, out)
 
 
 def _backward(run: Run, grad_output: Array, output: Array, dim: int, out: Any) -> Array:
-    arguments = (borrow("grad_output", grad_output), borrow("output", output), _integer("dim", dim))
-    return _into(run, arguments, out, grad_output)
+    arguments = (borrow("grad_output", grad_output), borrow("output", output), dim)
+    result: Array = _into(run, arguments, out, grad_output)
+    return result
 
 
 def softmax_backward(
-    grad_output: Array, output: Array, dim: int, *, out: Array | None = None
+    grad_output: Array,
+    output: Array,
+    dim: int | None = None,
+    *,
+    axis: int | None = None,
+    out: Array | None = None,
 ) -> Array:
     """The gradient of softmax's input, given that of its output."""
-    return _backward(_core.SoftmaxBackward, grad_output, output, dim, out)
+    return _backward(_core.SoftmaxBackward, grad_output, output, _dim(dim, axis), out)
 
 
 def log_softmax_backward(
-    grad_output: Array, output: Array, dim: int, *, out: Array | None = None
+    grad_output: Array,
+    output: Array,
+    dim: int | None = None,
+    *,
+    axis: int | None = None,
+    out: Array | None = None,
 ) -> Array:
     """The gradient of log_softmax's input, given that of its output."""
-    return _backward(_core.LogSoftmaxBackward, grad_output, output, dim, out)
+    return _backward(_core.LogSoftmaxBackward, grad_output, output, _dim(dim, axis), out)
 
 
 def _broadcast(a: Any, b: Any) -> tuple[int, ...]:
@@ -97,42 +142,50 @@ def _broadcast(a: Any, b: Any) -> tuple[int, ...]:
     return tuple(n if m == 1 else m for m, n in pairs)[::-1]
 
 
-def _binary(run: Run, input: Any, other: Any, out: Any) -> Any:
-    arguments = (borrow("input", input), borrow("other", other))
-    return _into(run, arguments, out, input, _broadcast(input, other), "bool")
+def _operand(value: Operand) -> Any:
+    """A Python number counts as its truth value."""
+    return np.bool_(bool(value)) if isinstance(value, int | float | complex) else value
 
 
-def logical_or(input: SupportsDLPack, other: SupportsDLPack, *, out: Any = None) -> Any:
+def _binary(run: Run, input: Operand, other: Operand, out: Any) -> Any:
+    a, b = _operand(input), _operand(other)
+    arguments = (borrow("input", a), borrow("other", b))
+    model = b if isinstance(a, np.generic) else a
+    return _into(run, arguments, out, model, _broadcast(a, b), "bool")
+
+
+def logical_or(input: Operand, other: Operand, *, out: Any = None) -> Any:
     """Whether either is not zero. The inputs broadcast and may differ in dtype."""
     return _binary(_core.LogicalOr, input, other, out)
 
 
-def logical_and(input: SupportsDLPack, other: SupportsDLPack, *, out: Any = None) -> Any:
+def logical_and(input: Operand, other: Operand, *, out: Any = None) -> Any:
     """Whether neither is zero."""
     return _binary(_core.LogicalAnd, input, other, out)
 
 
-def logical_xor(input: SupportsDLPack, other: SupportsDLPack, *, out: Any = None) -> Any:
+def logical_xor(input: Operand, other: Operand, *, out: Any = None) -> Any:
     """Whether exactly one is zero."""
     return _binary(_core.LogicalXor, input, other, out)
 
 
-def logical_not(input: SupportsDLPack, *, out: Any = None) -> Any:
+def logical_not(input: Operand, *, out: Any = None) -> Any:
     """Whether the input is zero."""
-    return _into(_core.LogicalNot, (borrow("input", input),), out, input, None, "bool")
+    operand = _operand(input)
+    return _into(_core.LogicalNot, (borrow("input", operand),), out, operand, None, "bool")
 
 
-def logical_or_(input: Array, other: SupportsDLPack) -> Array:
+def logical_or_(input: Array, other: Operand) -> Array:
     logical_or(input, other, out=input)
     return input
 
 
-def logical_and_(input: Array, other: SupportsDLPack) -> Array:
+def logical_and_(input: Array, other: Operand) -> Array:
     logical_and(input, other, out=input)
     return input
 
 
-def logical_xor_(input: Array, other: SupportsDLPack) -> Array:
+def logical_xor_(input: Array, other: Operand) -> Array:
     logical_xor(input, other, out=input)
     return input
 
@@ -170,14 +223,14 @@ def exponential_(
     elif generator is not None:
         raise ValueError("both seed and generator are given; expected one of them")
     place = _int64("seed", seed), _int64("offset", offset)
-    _core.SimThreadExponential(target, math.prod(array.shape), float(lambd), *place)
+    _call(_core.SimThreadExponential, target, math.prod(array.shape), float(lambd), *place)
     return input
 
 
 def _along(
     run: Run, input: Any, first: tuple[int, ...], dim: int, keepdim: bool, out: Any
 ) -> ValuesAndIndices:
-    source, dim = borrow("input", input), _integer("dim", dim)
+    source = borrow("input", input)
     if out is None:
         axis = dim % max(input.ndim, 1)
         middle = (1,) if keepdim and input.ndim else ()
@@ -186,43 +239,119 @@ def _along(
     if not isinstance(out, tuple | list) or len(out) != 2:
         raise TypeError(f"out is a {type(out).__name__}; expected a pair of values and indices")
     values, indices = (borrow("out", array, writable=True) for array in out)
-    run(source, *first, dim, bool(keepdim), values, indices)
+    _call(run, source, *first, dim, bool(keepdim), values, indices)
     return ValuesAndIndices(*out)
 
 
-@overload
-def median(input: Array, dim: None = None, *, out: Array | None = None) -> Array: ...
+def _of_all(run: Run, input: Any, keepdim: bool, out: Any) -> Any:
+    source = borrow("input", input)
+    if not keepdim:
+        return _into(run, (source,), out, input, ())
+    shape = (1,) * input.ndim
+    result = empty(input, shape) if out is None else out
+    borrow("out", result, writable=True)  # for its refusals, before the shape is asked for
+    if result.shape != shape:
+        raise ValueError(f"out has shape {tuple(result.shape)}; expected {shape}")
+    _into(run, (source,), result.reshape(()), input)
+    return result
+
+
 @overload
 def median(
-    input: Array, dim: int, keepdim: bool = False, *, out: tuple[Array, Array] | None = None
-) -> ValuesAndIndices: ...
-def median(input: Any, dim: int | None = None, keepdim: bool = False, *, out: Any = None) -> Any:
-    """The lower median of all elements, or those along dim with their indices. A NaN wins."""
-    if dim is None:
-        return _into(_core.Median, (borrow("input", input),), out, input, ())
-    return _along(_core.MedianDim, input, (), dim, keepdim, out)
-
-
+    input: Array,
+    dim: None = None,
+    keepdim: bool = False,
+    *,
+    axis: None = None,
+    keepdims: bool = False,
+    out: Array | None = None,
+) -> Array: ...
 @overload
-def nanmedian(input: Array, dim: None = None, *, out: Array | None = None) -> Array: ...
+def median(
+    input: Array,
+    dim: int,
+    keepdim: bool = False,
+    *,
+    keepdims: bool = False,
+    out: tuple[Array, Array] | None = None,
+) -> ValuesAndIndices: ...
+@overload
+def median(
+    input: Array,
+    *,
+    axis: int,
+    keepdim: bool = False,
+    keepdims: bool = False,
+    out: tuple[Array, Array] | None = None,
+) -> ValuesAndIndices: ...
+def median(
+    input: Any,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    axis: int | None = None,
+    keepdims: bool = False,
+    out: Any = None,
+) -> Any:
+    """The lower median of all elements, or those along dim with their indices. A NaN wins."""
+    if dim is None and axis is None:
+        return _of_all(_core.Median, input, keepdim or keepdims, out)
+    return _along(_core.MedianDim, input, (), _dim(dim, axis), keepdim or keepdims, out)
+
+
 @overload
 def nanmedian(
-    input: Array, dim: int, keepdim: bool = False, *, out: tuple[Array, Array] | None = None
+    input: Array,
+    dim: None = None,
+    keepdim: bool = False,
+    *,
+    axis: None = None,
+    keepdims: bool = False,
+    out: Array | None = None,
+) -> Array: ...
+@overload
+def nanmedian(
+    input: Array,
+    dim: int,
+    keepdim: bool = False,
+    *,
+    keepdims: bool = False,
+    out: tuple[Array, Array] | None = None,
 ) -> ValuesAndIndices: ...
-def nanmedian(input: Any, dim: int | None = None, keepdim: bool = False, *, out: Any = None) -> Any:
+@overload
+def nanmedian(
+    input: Array,
+    *,
+    axis: int,
+    keepdim: bool = False,
+    keepdims: bool = False,
+    out: tuple[Array, Array] | None = None,
+) -> ValuesAndIndices: ...
+def nanmedian(
+    input: Any,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    axis: int | None = None,
+    keepdims: bool = False,
+    out: Any = None,
+) -> Any:
     """As median, among the elements that are not NaN."""
-    if dim is None:
-        return _into(_core.NanMedian, (borrow("input", input),), out, input, ())
-    return _along(_core.NanMedianDim, input, (), dim, keepdim, out)
+    if dim is None and axis is None:
+        return _of_all(_core.NanMedian, input, keepdim or keepdims, out)
+    return _along(_core.NanMedianDim, input, (), _dim(dim, axis), keepdim or keepdims, out)
 
 
 def kthvalue(
     input: Array,
     k: int,
-    dim: int = -1,
+    dim: int | None = None,
     keepdim: bool = False,
     *,
+    axis: int | None = None,
+    keepdims: bool = False,
     out: tuple[Array, Array] | None = None,
 ) -> ValuesAndIndices:
-    """The k-th smallest elements along dim, counted from 1, with their indices."""
-    return _along(_core.Kthvalue, input, (_integer("k", k),), dim, keepdim, out)
+    """The k-th smallest elements along dim (by default the last), counted from 1, with indices."""
+    first = (_integer("k", k),)
+    return _along(_core.Kthvalue, input, first, _dim(dim, axis, -1), keepdim or keepdims, out)

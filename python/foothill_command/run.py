@@ -3,21 +3,28 @@
 import os
 import shlex
 import shutil
-import signal
-import subprocess
+import sys
 import tempfile
+import uuid
 from pathlib import Path
+from typing import NoReturn
 
-from elftools.common.exceptions import ELFError
-from elftools.elf.dynamic import DynamicSegment
-from elftools.elf.elffile import ELFFile
-
-from foothill._toolkit import LIBRARIES, NAMES, ROOT, Failure, environment, existing_file
+from foothill_command.process import NOT_FOUND, end_like, execute, supervise
+from foothill_command.toolkit import (
+    LIBRARIES,
+    ROOT,
+    Environment,
+    Failure,
+    callers_environment,
+    existing_file,
+    toolkit_environment,
+)
 
 # For each suffix, the variables that name the compiler and its flags, and the usual compiler.
 CXX = ("CXX", "CXXFLAGS", "c++")
 LANGUAGES = {".c": ("CC", "CFLAGS", "cc"), **dict.fromkeys((".cc", ".cpp", ".cxx", ".C"), CXX)}
-NOT_FOUND, NOT_RUNNABLE = 127, 126
+REPORTED = 66
+TRACE_START = b'[\n{"ph":"M","name":"process_name","pid":'
 
 
 def words(variable: str) -> list[str]:
@@ -42,51 +49,63 @@ def compile_command(source: Path, program: Path) -> list[str]:
     ]
 
 
-def wait_for(command: list[str], settings: dict[str, str]) -> int:
-    try:
-        child = subprocess.Popen(command, env=environment() | settings, close_fds=False)
-    except OSError as error:
-        raise Failure(f"cannot run {command[0]}: {error.strerror}", NOT_RUNNABLE) from None
-    # A terminal sends its interrupt to the child as well.
-    signal.signal(signal.SIGINT, lambda *_: None)
-    for forwarded in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(forwarded, lambda number, _: child.send_signal(number))
-    status = child.wait()
-    if status < 0:
-        raise Failure(f"{Path(command[0]).name}: {signal.strsignal(-status)}", 128 - status)
-    return status
-
-
-def has_rpath(binary: Path) -> bool:
-    """An RPATH, unlike a RUNPATH, comes before LD_LIBRARY_PATH."""
-    try:
-        with binary.open("rb") as stream:
-            tables = ELFFile(stream).iter_segments("PT_DYNAMIC")
-            return any(
-                any(table.iter_tags("DT_RPATH"))
-                for table in tables
-                if isinstance(table, DynamicSegment)
-            )
-    except (ELFError, OSError):
-        return False
-
-
-def preloading(folder: Path) -> dict[str, str]:
-    """Goes through a link in `folder`, since LD_PRELOAD cannot hold a space."""
-    (folder / "toolkit").symlink_to(ROOT)
-    libraries = [str(folder / "toolkit/lib64" / name) for name in NAMES]
-    return {"LD_PRELOAD": " ".join([*os.environ.get("LD_PRELOAD", "").split(), *libraries])}
-
-
-def run(name: str, arguments: list[str], settings: dict[str, str]) -> int:
-    """Returns the status of the program, or of the compiler if that fails."""
+def build(source: Path) -> int:
+    """The program, as an open file in memory, which no one has to remove afterwards."""
     with tempfile.TemporaryDirectory(prefix="foothill-") as folder:
-        if Path(name).suffix in LANGUAGES:
-            program = Path(folder, Path(name).stem)
-            if status := wait_for(compile_command(existing_file(name), program), {}):
-                return status
-        else:
-            program = existing_file(name if os.path.isfile(name) else shutil.which(name) or name)
-            if has_rpath(program):
-                settings = settings | preloading(Path(folder))
-        return wait_for([str(program), *arguments], settings)
+        program = Path(folder, source.stem)
+        command = compile_command(source, program)
+        status = supervise(lambda: execute(command, callers_environment()))
+        code = program.read_bytes() if status == 0 else b""
+    if status != 0:
+        end_like(status)
+    file = os.memfd_create(source.stem[:60])
+    with open(file, "wb", closefd=False) as stream:
+        stream.write(code)
+    return file
+
+
+def is_on(environment: Environment, name: str) -> bool:
+    return environment.get(name, "").strip().lower() not in ("", "0", "false", "off", "no")
+
+
+def trace_path(name: str) -> str:
+    """The library refuses such a file too, but the program might not show its message."""
+    if os.path.isfile(name):
+        with open(name, "rb") as file:
+            if file.read(len(TRACE_START)) not in (b"", TRACE_START):
+                raise Failure(f"{name} is no trace; expected a new file or an earlier trace")
+    return str(Path(name).absolute())
+
+
+def run(command: list[str], check: bool, trace: str | None, backend: str | None) -> NoReturn:
+    """Becomes the program. Under the checker it waits for it, to hear from all its processes."""
+    environment = toolkit_environment()
+    if check and not is_on(environment, "FOOTHILL_CHECK"):  # else it chooses the kinds of report
+        environment["FOOTHILL_CHECK"] = "1"
+    if trace:
+        environment["FOOTHILL_TRACE"] = trace_path(trace)
+        environment.pop("FOOTHILL_RUN_ID", None)
+    if is_on(environment, "FOOTHILL_TRACE"):
+        environment.setdefault("FOOTHILL_RUN_ID", uuid.uuid4().hex)
+    if backend:
+        environment["FOOTHILL_BACKEND"] = backend
+
+    file = None
+    if Path(command[0]).suffix in LANGUAGES:
+        file = build(existing_file(command[0]))
+        command = [Path(command[0]).stem, *command[1:]]
+    if not is_on(environment, "FOOTHILL_CHECK"):
+        execute(command, environment, file)
+
+    with tempfile.TemporaryDirectory(prefix="foothill-", ignore_cleanup_errors=True) as folder:
+        environment["FOOTHILL_RUN_REPORTS"] = folder
+        status = supervise(lambda: execute(command, environment, file))
+        reporters = sorted(os.listdir(folder))
+    if reporters and status >= 0 and status != REPORTED:
+        print(
+            f"Foothill's checker reported in {len(reporters)} of the program's processes. "
+            f"The exit status is {REPORTED}.",
+            file=sys.stderr,
+        )
+        status = REPORTED
+    end_like(status)

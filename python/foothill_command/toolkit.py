@@ -5,11 +5,10 @@ import re
 import shlex
 from pathlib import Path
 
-from foothill import _core
-
-ROOT = Path(_core.__file__).resolve().with_name("toolkit")
+ROOT = Path(__file__).resolve().parents[1] / "foothill/toolkit"
 LIBRARIES = ROOT / "lib64"
-NAMES = ("libascendcl.so", "libnnopbase.so", "libopapi.so", "libacl_op_compiler.so")
+
+Environment = dict[str, str]
 
 
 class Failure(Exception):
@@ -26,13 +25,31 @@ def existing_file(name: str) -> Path:
     return Path(name).absolute()
 
 
+def listable_root() -> str:
+    """The root, which is about to go into lists of paths."""
+    if re.search("[:;]", str(ROOT)):
+        raise Failure(f"the toolkit is in {ROOT}; expected a path without a colon or a semicolon")
+    return str(ROOT)
+
+
 def exports() -> str:
     """set_env.sh, for any POSIX shell, with the root filled in."""
     lines = re.findall(r"^export \w+=.*$", (ROOT / "set_env.sh").read_text(), re.MULTILINE)
-    return "\n".join([f"export ASCEND_HOME_PATH={shlex.quote(str(ROOT))}", *lines])
+    return "\n".join([f"export ASCEND_HOME_PATH={shlex.quote(listable_root())}", *lines])
 
 
-def environment() -> dict[str, str]:
-    """This process's, with our libraries ahead of any others."""
-    paths = filter(None, [str(LIBRARIES), os.environ.get("LD_LIBRARY_PATH")])
-    return {**os.environ, "LD_LIBRARY_PATH": ":".join(paths)}
+def callers_environment() -> Environment:
+    """As the process was given it. Python adds LC_CTYPE to os.environ in the C locale."""
+    entries = os.fsdecode(Path("/proc/self/environ").read_bytes()).split("\0")
+    pairs = (entry.partition("=") for entry in entries)
+    return {name: value for name, equals, value in pairs if name and equals}
+
+
+def toolkit_environment() -> Environment:
+    """The caller's, in which our libraries replace those of any other toolkit."""
+    environment = callers_environment()
+    folder = f"{listable_root()}/{LIBRARIES.name}"
+    for name, ours in (("LD_LIBRARY_PATH", folder), ("LD_AUDIT", f"{folder}/libfoothill_audit.so")):
+        others = environment[name].split(":") if environment.get(name) else []
+        environment[name] = ":".join([ours, *(other for other in others if other != ours)])
+    return environment

@@ -10,6 +10,9 @@ import ml_dtypes
 import numpy as np
 import pytest
 import torch
+from torch._subclasses import FakeTensorMode
+from torch.autograd import forward_ad
+from torch.fx.experimental.proxy_tensor import make_fx
 
 import foothill
 
@@ -52,7 +55,7 @@ def test_numpy_bfloat16():
     ("act", "error", "words"),
     [
         (lambda: foothill.softmax(HALVES, 2), foothill.Error, "aclnnSoftmax.*dim is 2"),
-        (lambda: foothill.logit(HALVES.astype(int)), foothill.Error, "dtype INT64"),
+        (lambda: foothill.logit(HALVES.astype(int)), foothill.Error, "dtype int64"),
         (lambda: foothill.logical_or(HALVES, HALVES.T), foothill.Error, "broadcasts"),
         (lambda: foothill.exponential_(HALVES.copy(), -1), foothill.Error, "lambda"),
         (lambda: foothill.kthvalue(HALVES, 4), foothill.Error, "k is 4"),
@@ -69,6 +72,160 @@ def test_numpy_bfloat16():
 def test_bad_arguments_are_named(act, error, words):
     with pytest.raises(error, match=words):
         act()
+
+
+@pytest.mark.parametrize(
+    ("act", "name", "dtype"),
+    [
+        (lambda: foothill.logit(np.ones(2)), "input", "float64"),
+        (lambda: foothill.nanmedian(torch.ones(2).double(), 0), "input", "float64"),
+        (lambda: foothill.exponential_(np.ones(2)), "input", "float64"),
+        (lambda: foothill.logit_backward(HALVES.astype(float), HALVES), "grad_output", "float64"),
+        (lambda: foothill.logit(HALVES, out=HALVES.astype("f2")), "out", "float16"),
+        (lambda: foothill.logit(np.ones(2, ml_dtypes.float8_e5m2)), "input", "float8_e5m2"),
+        (lambda: foothill.logit(torch.ones(2).to(torch.float8_e4m3fn)), "input", "float8_e4m3fn"),
+        (lambda: foothill.logical_not(np.ones(2, object)), "input", "object"),
+    ],
+)
+def test_a_wrong_dtype_is_named_with_its_conversion(act, name, dtype):
+    words = rf"^{name} has dtype {dtype}\b.*astype\('float32'\).*to\(torch.float32\)"
+    with pytest.raises((foothill.Error, TypeError), match=words):
+        act()
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_tangent_is_not_lost():
+    with forward_ad.dual_level():
+        x = forward_ad.make_dual(torch.tensor([0.25]), torch.tensor([3.0]))
+        for act in (foothill.logit, foothill.exponential_):
+            with pytest.raises(ValueError, match="tangent.*detach"):
+                act(x)
+        assert foothill.logit(x.detach()) == torch.logit(x.detach())
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "trace", [torch.jit._get_trace_graph, lambda function, x: make_fx(function)(x)]
+)
+def test_a_trace_that_would_miss_the_call_is_refused(trace):
+    """The first is the tracer of torch.jit.trace, which not every PyTorch has by that name."""
+    with pytest.raises(ValueError, match="being traced"):
+        trace(lambda x: foothill.softmax(x, 0), torch.ones(3))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_compiled_function_makes_the_call():
+    compiled = torch.compile(lambda x: foothill.softmax(x + 1, 0) * 2, backend="eager")
+    for x in (torch.ones(4), torch.arange(4.0)):
+        torch.testing.assert_close(compiled(x), x.softmax(0) * 2)
+
+
+def fill_a_fake_tensor():
+    with FakeTensorMode():
+        foothill.exponential_(torch.empty(100)[10:], seed=1)
+
+
+def fill_a_shrunk_tensor(size):
+    x = torch.empty(1 << 20)
+    part = x[10:]
+    x.untyped_storage().resize_(size)
+    foothill.exponential_(part, seed=1)
+
+
+@pytest.mark.parametrize(
+    "act",
+    [
+        fill_a_fake_tensor,
+        lambda: fill_a_shrunk_tensor(0),
+        lambda: fill_a_shrunk_tensor(64),
+        lambda: torch.vmap(foothill.logit)(torch.ones(2, 3)),
+        lambda: torch.func.functionalize(foothill.logit)(torch.ones(3)),
+    ],
+)
+def test_a_tensor_without_memory_is_refused(act):
+    with pytest.raises(ValueError, match="no memory of its own"):
+        act()
+
+
+@pytest.mark.parametrize("kind", [np.array, torch.tensor])
+@pytest.mark.parametrize("median", [foothill.median, foothill.nanmedian])
+def test_keepdim_keeps_every_axis_of_a_whole_median(kind, median):
+    x = kind(np.arange(6, dtype=np.float32).reshape(2, 3))
+    assert median(x, keepdim=True).tolist() == [[2]]
+    out = kind(np.zeros((3, 3), np.float32))
+    median(x, keepdims=True, out=out[1:2, 2:])
+    assert out.tolist() == [[0, 0, 0], [0, 0, 2], [0, 0, 0]]
+    with pytest.raises(ValueError, match=r"out has shape \(3, 3\); expected \(1, 1\)"):
+        median(x, keepdim=True, out=out)
+
+
+@pytest.mark.parametrize("kind", [np.array, torch.tensor])
+def test_a_pair_of_values_and_indices_is_no_operand(kind):
+    x = kind(np.ones((2, 4), np.float32))
+    pair = foothill.nanmedian(x, 0)
+    for act in (
+        lambda: x - pair,
+        lambda: pair / x,
+        lambda: x > pair,
+        lambda: 2 * pair,
+        lambda: np.mean(pair),
+        lambda: foothill.logit(pair),
+    ):
+        with pytest.raises(TypeError, match=r"take its \.values"):
+            act()
+    values, indices = pair
+    assert values is pair.values is pair[0] and indices is pair.indices
+
+
+def test_numpys_argument_names_are_accepted():
+    x = np.arange(6, dtype=np.float32).reshape(2, 3)
+    for function in (foothill.softmax, foothill.log_softmax):
+        assert np.array_equal(function(x, axis=0), function(x, 0))
+    for function in (foothill.softmax_backward, foothill.log_softmax_backward):
+        assert np.array_equal(function(x, x, axis=0), function(x, x, 0))
+    for function in (foothill.median, foothill.nanmedian):
+        assert function(x, axis=1, keepdims=True).values.tolist() == [[1], [4]]
+    assert foothill.kthvalue(x, 2, axis=0, keepdims=True).values.tolist() == [[3, 4, 5]]
+    with pytest.raises(TypeError, match="both dim and axis"):
+        foothill.softmax(x, 0, axis=1)
+
+
+def test_scalars_are_accepted():
+    assert foothill.logit(HALVES[0, 0]) == 0
+    assert foothill.nanmedian(np.int16(3)) == 3
+    mask = np.array([True, False])
+    assert foothill.logical_or(mask, True).tolist() == [True, True]
+    assert foothill.logical_xor_(mask, 0.5).tolist() == [False, True]
+    assert torch.equal(foothill.logical_and(1, torch.tensor(mask)), torch.tensor(mask))
+    with pytest.raises(TypeError, match="input is a float32"):  # a write to it would be lost
+        foothill.exponential_(HALVES[0, 0])
+
+
+def test_a_random_state_is_accepted_by_the_oldest_numpy(call, fresh):
+    def draw(python):
+        arguments = "np.empty(3, 'f4'), generator=np.random.RandomState(5)"
+        program = f"import foothill, numpy as np; print(foothill.exponential_({arguments}))"
+        return call(python, "-c", program).stdout
+
+    assert draw(fresh / "python") == draw(sys.executable) != ""
+
+
+def test_python_may_exit_while_daemon_threads_are_in_a_call(call, fresh):
+    program = """
+import threading, numpy, foothill
+def work(size, started):
+    x = numpy.ones(size, "f4")
+    while True:
+        foothill.softmax(x, 0)
+        started.set()
+for size in (10, 1000, 100_000, 1_000_000):
+    started = threading.Event()
+    threading.Thread(target=work, args=(size, started), daemon=True).start()
+    started.wait()
+"""
+    for _ in range(5):
+        result = call(fresh / "python", "-c", program)
+        assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_other_threads_run_during_a_call():

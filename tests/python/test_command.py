@@ -30,21 +30,6 @@ int main() {
 """
 
 
-@pytest.fixture
-def foothill(call, fresh):
-    return lambda *arguments, **variables: call(fresh / "foothill", *arguments, **variables)
-
-
-@pytest.fixture
-def root(foothill):
-    return Path(foothill("prefix").stdout.rstrip("\n"))
-
-
-@pytest.fixture
-def write(tmp_path):
-    return lambda name, text: (tmp_path / name).write_text(text) and name
-
-
 @pytest.mark.parametrize("name", ["my program.c", "my program.cpp"])
 def test_run_compiles_and_passes_on_arguments_and_status(foothill, write, name):
     result = foothill("run", write(name, ECHO), "--", "a b", "--check", "$HOME")
@@ -67,14 +52,6 @@ def test_a_build_with_the_exports_runs_and_passes_the_doctor(foothill, call, fre
         "my binary needs 2 acl symbols, and Foothill lacks 0\n",
         0,
     )
-
-
-def test_another_toolkit_on_a_binarys_rpath_is_replaced(foothill, call, write, tmp_path, root):
-    other = "int aclrtSetDevice() { return 1; } char* aclGetRecentErrMsg() { return 0; }"
-    call("cc", "-shared", "-fPIC", write("other.c", other), "-o", "libascendcl.so")
-    path = f"-Wl,--disable-new-dtags,-rpath,{tmp_path}"
-    call("cc", write("echo.c", ECHO), f"-I{root}/include", "-L.", "-lascendcl", path, "-o", "echo")
-    assert foothill("run", "./echo", "x", LD_LIBRARY_PATH=str(tmp_path)).stdout == "[x]"
 
 
 def test_doctor_follows_links_and_counts_the_programs_own_libraries(
@@ -112,6 +89,102 @@ def test_trace(foothill, checkout, tmp_path):
     assert "aclnnSoftmax" in {event.get("name") for event in events}
 
 
+def test_a_trace_replaces_no_other_file(foothill, write, tmp_path):
+    result = foothill("run", "--trace", "echo.c", write("echo.c", ECHO))
+    assert (result.returncode, (tmp_path / "echo.c").read_text()) == (2, ECHO)
+    assert "echo.c is no trace" in result.stderr
+
+
+def test_each_process_of_a_run_has_its_own_trace(foothill, cc, root, tmp_path):
+    cc("echo", ECHO, f"-I{root}/include", f"-L{root}/lib64", "-lascendcl")
+    foothill("run", "--trace", "t.json", "sh", "-c", "./echo; ./echo")
+    processes = [
+        json.loads(path.read_text())[0]["pid"] for path in sorted(tmp_path.glob("t.json*"))
+    ]
+    assert len(set(processes)) == 2
+    foothill("run", "--trace", "t.json", "./echo")
+    assert json.loads((tmp_path / "t.json").read_text())[0]["pid"] not in processes
+
+
+@pytest.mark.parametrize("folder", ["lib64", "runtime/lib64", "acllib/lib64"])
+def test_a_cmake_project_may_link_from_a_stub_folder(call, write, root, folder):
+    write("echo.c", ECHO)
+    project = f"""
+        cmake_minimum_required(VERSION 3.24)
+        project(client C)
+        include_directories("{root}/include")
+        link_directories("{root}/{folder}/stub")
+        add_executable(echo echo.c)
+        target_link_libraries(echo -Wl,--no-as-needed opapi nnopbase acl_op_compiler ascendcl)
+    """
+    write("CMakeLists.txt", project)
+    assert call("sh", "-c", "cmake -B out && cmake --build out").returncode == 0
+    result = call("out/echo", "x", LD_LIBRARY_PATH="")
+    assert (result.stdout, result.stderr) == ("[x]", "")
+
+
+def test_doctor_names_another_processor(foothill, cc, tmp_path):
+    binary = tmp_path / cc("other", "int main() {}")
+    code = bytearray(binary.read_bytes())
+    code[18:20] = (243).to_bytes(2, "little")  # e_machine
+    binary.write_bytes(code)
+    result = foothill("doctor", binary)
+    assert result.returncode == 1
+    assert "for another processor, RISC-V" in result.stdout
+
+
+@pytest.mark.parametrize("options", [[], ["-shared", "-fPIC"]])
+def test_doctor_lists_symbols_of_the_toolkits_other_families(foothill, cc, options):
+    cc("libascendcl.so", "void rtKernelLaunch() {}", "-shared", "-fPIC")
+    source = "void rtKernelLaunch(); int main() { rtKernelLaunch(); }"
+    rpath = "-Wl,--disable-new-dtags,-rpath,$ORIGIN"
+    result = foothill("doctor", cc("client", source, *options, "-L.", "-lascendcl", rpath))
+    assert result.returncode == 1
+    assert re.findall("missing .*", result.stdout) == ["missing symbol: rtKernelLaunch"]
+
+
+def test_doctor_leaves_a_plugins_other_symbols_to_its_host(foothill, cc):
+    plugin = cc("plugin.so", "void PyInit(); void f() { PyInit(); }", "-shared", "-fPIC")
+    assert foothill("doctor", plugin).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("library", "words"), [("own", "NEW"), ("ascendcl", "libascendcl.so: no version information")]
+)
+def test_doctor_lists_missing_symbol_versions(foothill, cc, write, library, words):
+    def build(version):
+        script = "-Wl,--version-script=" + write("versions", version + " { aclInit; };")
+        cc(f"lib{library}.so", "void aclInit() {}", "-shared", "-fPIC", script)
+
+    build("NEW")
+    source = "void aclInit(); int main() { aclInit(); }"
+    client = cc("client", source, "-L.", f"-l{library}", "-Wl,-rpath,$ORIGIN")
+    build("OLD")
+    result = foothill("doctor", client)
+    assert result.returncode == 1
+    assert f"missing symbol version: {words}" in result.stdout
+
+
+def test_doctor_replaces_another_toolkit_as_run_does(foothill, cc):
+    cc("libdriver.so", "void Drive() {}", "-shared", "-fPIC")
+    source = "void Drive(); void aclInit() { Drive(); }"
+    cc("libascendcl.so", source, "-shared", "-fPIC", "-L.", "-ldriver")
+    options = ("-L.", "-lascendcl", "-Wl,--disable-new-dtags,-rpath,$ORIGIN,-rpath-link,.")
+    client = cc("client", "void aclInit(); int main() { aclInit(0); }", *options)
+    assert foothill("run", "rm", "libdriver.so").returncode == 0
+    assert foothill("doctor", client).returncode == 0
+
+
+def test_a_path_need_not_be_utf8(foothill, cc, write, tmp_path):
+    (tmp_path / "\udcff").mkdir()
+    cc("\udcff/libown.so", "void aclOwn() {}", "-shared", "-fPIC")
+    source = "void aclOwn(); int main() { aclOwn(); }"
+    client = cc("\udcff/main", source, "-L\udcff", "-lown", "-Wl,-rpath,$ORIGIN")
+    result = foothill("doctor", client, PYTHONIOENCODING="utf-8:strict")
+    assert result.stdout == f"{client} needs 1 acl symbols, and Foothill lacks 0\n"
+    assert foothill("run", write("\udcfe.c", ECHO), "\udcfd").stdout == "[\udcfd]"
+
+
 def test_backend(foothill, write):
     write("echo.c", ECHO)
     assert foothill("run", "--backend", "cpu", "echo.c", FOOTHILL_BACKEND="cuda").returncode == 0
@@ -124,18 +197,19 @@ def test_backend(foothill, write):
     ("arguments", "variables", "status", "words"),
     [
         (["run", "absent.cpp"], {}, 2, "no file absent.cpp"),
-        (["run", "./absent"], {}, 2, "no file ./absent"),
+        (["run", "./absent"], {}, 127, "no file ./absent"),
+        (["run", "notes"], {}, 127, "on PATH; write ./notes"),
         (["run", "echo.c"], {"CC": "absent"}, 127, "no compiler absent"),
-        (["run", "notes"], {}, 126, "cannot run"),
-        (["run", "crash.c"], {}, 134, "Aborted"),
+        (["run", "./notes"], {}, 126, "cannot run"),
+        (["run", "--check", "./notes"], {}, 126, "cannot run"),
         (["doctor", "notes"], {}, 2, "not a readable ELF binary"),
         (["info"], {"FOOTHILL_ISA": "mmx"}, 1, "FOOTHILL_ISA"),
+        (["info"], {"FOOTHILL_ISA": "\udcff"}, 1, 'FOOTHILL_ISA is "\udcff"'),
     ],
 )
 def test_a_failure_gets_one_line(foothill, write, arguments, variables, status, words):
     write("echo.c", ECHO)
     write("notes", "text")
-    write("crash.c", "#include <stdlib.h>\nint main() { abort(); }")
     result = foothill(*arguments, **variables)
     assert result.returncode == status
     assert re.fullmatch(f"foothill: .*{words}.*\n", result.stderr)

@@ -1,0 +1,5 @@
+import sys
+
+from foothill_command.main import main
+
+sys.exit(main())
