@@ -19,6 +19,11 @@ include(cmake/Dependencies.cmake)
 # Unoptimised kernels are a hundred times slower, so only the Debug type gets them.
 add_compile_options(-Wall -Wextra -Wshadow $<$<CONFIG:>:-O2>)
 
+# A parent project's fast-math flags would break the error bounds and the special values. On the link
+# line they would also flush the whole process's subnormal numbers to zero; -O2 cancels an -Ofast.
+add_compile_options(-fno-fast-math)
+add_link_options(-fno-fast-math -fno-unsafe-math-optimizations -O2)
+
 # The standard headers take longer to compile and lint than most of our files, so the sources of a
 # target are compiled as one. Names in their unnamed namespaces must therefore differ.
 if(NOT DEFINED CMAKE_UNITY_BUILD)

@@ -61,6 +61,7 @@ test-huge: tests
 
 test-arm:
 	@$(MAKE) test PRESET=arm CUDA_ARCHS=
+	@cmake --build build/arm --target kernel_with_sve_flags
 
 test-python: wheel build/tests/python-venv/ready
 	@build/tests/python-venv/bin/pip install --quiet --force-reinstall --no-deps dist/*.whl

@@ -10,6 +10,13 @@ if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize" AND NOT CMAKE_CROSSCOMPILING
     COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/toolkit.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}"
             "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
   add_test(NAME consumers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/consumers.sh" "${PROJECT_BINARY_DIR}")
+  add_test(NAME configure
+    COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/configure_test.py")
+  set_tests_properties(configure PROPERTIES
+    ENVIRONMENT "CMAKE=${CMAKE_COMMAND};CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
+  if(NOT Python3_FOUND)
+    set_tests_properties(configure PROPERTIES DISABLED TRUE)
+  endif()
   # Both install from the one build folder.
   set_tests_properties(toolkit consumers PROPERTIES RESOURCE_LOCK install)
 endif()

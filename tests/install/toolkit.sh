@@ -4,7 +4,7 @@
 set -euo pipefail
 cmake=$1 build=$2 cc=$3 cxx=$4
 here=$(cd "$(dirname "$0")" && pwd)
-work=$(mktemp -d)
+work=$(readlink -f "$(mktemp -d)")
 trap 'rm -rf "$work"' EXIT
 trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
 cd "$work"
@@ -44,6 +44,18 @@ echo "Each opens with dlopen, and all share one runtime"
 for name in ascendcl nnopbase opapi acl_op_compiler; do
   ./open_library "$root/lib64/lib$name.so" "$root/lib64/libopapi.so"
 done
+
+echo "set_env.sh finds its toolkit through a link, and otherwise fails and changes nothing"
+root_after() { ASCEND_HOME_PATH=before "$1" -c '. "$0"; echo "$? $ASCEND_HOME_PATH"' "$2"; }
+ln -s "$root/set_env.sh" link.sh
+cp link.sh copy.sh
+test "$(root_after bash ./link.sh)" = "0 $root"
+test "$(root_after bash ./copy.sh 2>message)" = "1 before"
+grep -q 'cannot find its toolkit' message
+if command -v dash >/dev/null; then
+  test "$(root_after dash "$root/set_env.sh" 2>message)" = "1 before"
+  grep -q 'expected bash or zsh' message
+fi
 
 echo "A program builds and runs with the variables of set_env.sh"
 source "$root/set_env.sh"

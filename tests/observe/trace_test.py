@@ -119,11 +119,14 @@ class File(unittest.TestCase):
         options = {"stdout": subprocess.PIPE, "env": environment} | options
         return subprocess.Popen([program("traced"), mode], **options)
 
-    def status_after(self, number: int, **options: Any) -> int:
+    def status_after(self, number: int, while_writing: bool = False, **options: Any) -> int:
         with self.start("replay", **options) as process:
             try:
                 assert process.stdout is not None
                 process.stdout.readline()
+                size = self.path.stat().st_size if while_writing else None
+                while while_writing and self.path.stat().st_size == size:
+                    self.assertIsNone(process.poll())
                 process.send_signal(number)
                 return process.wait(timeout=20)
             finally:
@@ -174,7 +177,7 @@ class File(unittest.TestCase):
 
     def test_it_is_valid_after_a_fatal_signal(self) -> None:
         for number in (signal.SIGTERM, signal.SIGKILL) * 100:
-            self.assertEqual(self.status_after(number), -number)
+            self.assertEqual(self.status_after(number, while_writing=True), -number)
             self.assertTrue(json.loads(self.path.read_bytes()))
 
     @unittest.skipIf(os.environ.get("DEFERS_SIGNALS"), "ThreadSanitizer calls handlers itself")

@@ -7,6 +7,13 @@ set(FOOTHILL_ONLY_ISA "" CACHE STRING
 
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
 
+set(kernel_definitions HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0)
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # The kernels keep vectors in arrays, which SVE's cannot be, so Arm gets NEON whatever its -mcpu.
+  # Highway's target attributes would then differ from that option, which stops GCC from inlining.
+  list(APPEND kernel_definitions HWY_DISABLED_TARGETS=HWY_ALL_SVE HWY_DISABLE_ATTR)
+endif()
+
 # Compiles every kernel for one instruction set, into the namespace foothill::cpu::<isa>.
 #
 # An inline function from outside that namespace may be emitted once for each set, and the linker
@@ -21,8 +28,7 @@ function(foothill_kernels isa)
   foothill_unite_folders(kernels_${isa})
   target_link_libraries(kernels_${isa} PRIVATE foothill_internal foothill_highway)
   target_compile_options(kernels_${isa} PRIVATE ${ARGN} ${FOOTHILL_KERNEL_FLAGS})
-  target_compile_definitions(kernels_${isa} PRIVATE
-    FOOTHILL_ISA=${isa} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0)
+  target_compile_definitions(kernels_${isa} PRIVATE FOOTHILL_ISA=${isa} ${kernel_definitions})
   target_link_libraries(ascendcl PRIVATE $<TARGET_OBJECTS:kernels_${isa}>)
   add_dependencies(ascendcl kernels_${isa})
 endfunction()
@@ -33,4 +39,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   foothill_kernels(avx512 -march=x86-64-v4 -mtune=icelake-server -mprefer-vector-width=512)
 else()
   foothill_kernels(baseline)
+endif()
+
+# `make test-arm` compiles this one kernel as -mcpu=native would on a server with SVE.
+if(FOOTHILL_TESTS AND CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  add_library(kernel_with_sve_flags OBJECT EXCLUDE_FROM_ALL random.cc)
+  target_link_libraries(kernel_with_sve_flags PRIVATE foothill_internal foothill_highway)
+  target_compile_options(kernel_with_sve_flags PRIVATE -mcpu=neoverse-v1)
+  target_compile_definitions(kernel_with_sve_flags PRIVATE FOOTHILL_ISA=baseline ${kernel_definitions})
+  set_target_properties(kernel_with_sve_flags PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
