@@ -54,9 +54,14 @@ def _has_memory(torch: Any, tensor: Any) -> bool:
         address = storage.data_ptr()
     except RuntimeError:
         return False
-    reaches = ((size - 1) * step for size, step in zip(tensor.shape, tensor.stride(), strict=True))
-    end = (tensor.storage_offset() + sum(reaches) + 1) * tensor.element_size()
-    return bool(tensor.numel() == 0 or (address != 0 and end <= storage.nbytes()))
+    span = tensor.numel()  # from the first element to the last
+    if span == 0:
+        return True
+    if not tensor.is_contiguous():
+        axes = zip(tensor.shape, tensor.stride(), strict=True)
+        span = 1 + sum((size - 1) * step for size, step in axes)
+    end = (tensor.storage_offset() + span) * tensor.element_size()
+    return bool(address != 0 and end <= storage.nbytes())
 
 
 def _borrow_tensor(torch: Any, name: str, tensor: Any, writable: bool) -> Borrowed:

@@ -70,11 +70,15 @@ def is_on(environment: Environment, name: str) -> bool:
 
 def trace_path(name: str) -> str:
     """The library refuses such a file too, but the program might not show its message."""
-    if os.path.isfile(name):
-        with open(name, "rb") as file:
-            if file.read(len(TRACE_START)) not in (b"", TRACE_START):
-                raise Failure(f"{name} is no trace; expected a new file or an earlier trace")
-    return str(Path(name).absolute())
+    path = Path(name).absolute()
+    if path.is_file():
+        with path.open("rb") as file:
+            usable = file.read(len(TRACE_START)) in (b"", TRACE_START)
+    else:
+        usable = not path.exists() and path.parent.is_dir()
+    if not usable:
+        raise Failure(f"{name} is no trace; expected an earlier trace, or a new file in a folder")
+    return str(path)
 
 
 def run(command: list[str], check: bool, trace: str | None, backend: str | None) -> NoReturn:

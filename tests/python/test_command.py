@@ -123,6 +123,16 @@ def test_a_cmake_project_may_link_from_a_stub_folder(call, write, root, folder):
     assert (result.stdout, result.stderr) == ("[x]", "")
 
 
+def test_a_stub_opens_as_the_real_library(call, fresh, root):
+    program = f"""
+import ctypes
+stub = ctypes.CDLL({str(root / "runtime/lib64/stub/libopapi.so")!r})
+real = ctypes.CDLL({str(root / "lib64/libascendcl.so")!r})
+print(stub.aclrtSetDevice(0), real.aclrtSynchronizeDevice())
+"""
+    assert call(fresh / "python", "-c", program).stdout == "0 0\n"
+
+
 def test_doctor_names_another_processor(foothill, cc, tmp_path):
     binary = tmp_path / cc("other", "int main() {}")
     code = bytearray(binary.read_bytes())
@@ -202,6 +212,8 @@ def test_backend(foothill, write):
         (["run", "echo.c"], {"CC": "absent"}, 127, "no compiler absent"),
         (["run", "./notes"], {}, 126, "cannot run"),
         (["run", "--check", "./notes"], {}, 126, "cannot run"),
+        (["run", "--trace", ".", "echo.c"], {}, 2, "is no trace"),
+        (["run", "--trace", "absent/t.json", "echo.c"], {}, 2, "new file in a folder"),
         (["doctor", "notes"], {}, 2, "not a readable ELF binary"),
         (["info"], {"FOOTHILL_ISA": "mmx"}, 1, "FOOTHILL_ISA"),
         (["info"], {"FOOTHILL_ISA": "\udcff"}, 1, 'FOOTHILL_ISA is "\udcff"'),
