@@ -29,8 +29,8 @@ foothill_observe_test(observe.on FOOTHILL_CHECK=1 observe_test --gtest_brief=1)
 foothill_observe_test(observe.off "" observe_test --gtest_brief=1
   --gtest_filter=EnduranceTest.*:*.RaceFreePrograms*)
 set(environment "PROGRAMS=${CMAKE_CURRENT_BINARY_DIR}" HAS_BACKTRACE=${FOOTHILL_HAS_BACKTRACE})
-if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=thread")
-  list(APPEND environment DEFERS_SIGNALS=1)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+  list(APPEND environment SANITIZED=1)
 endif()
 foreach(subject reports trace)
   foothill_observe_test(observe.${subject} "${environment}"

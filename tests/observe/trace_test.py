@@ -180,12 +180,10 @@ class File(unittest.TestCase):
             self.assertEqual(self.status_after(number, while_writing=True), -number)
             self.assertTrue(json.loads(self.path.read_bytes()))
 
-    @unittest.skipIf(os.environ.get("DEFERS_SIGNALS"), "ThreadSanitizer calls handlers itself")
+    @unittest.skipIf(os.environ.get("SANITIZED"), "a sanitizer takes its own locks at exit")
     def test_a_signal_handler_may_exit(self) -> None:
         for settings in ({"FOOTHILL_TRACE": str(self.path)}, {"FOOTHILL_CHECK": "1"}) * 50:
-            # LeakSanitizer would wait at exit for a lock of the interrupted malloc.
-            environment = variables(ASAN_OPTIONS="detect_leaks=0", **settings)
-            self.assertEqual(self.status_after(signal.SIGUSR1, env=environment), 7)
+            self.assertEqual(self.status_after(signal.SIGUSR1, env=variables(**settings)), 7)
 
 
 if __name__ == "__main__":
