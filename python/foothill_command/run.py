@@ -1,0 +1,115 @@
+"""`foothill run`: compiles a program if it is source, and runs it against the toolkit."""
+
+import os
+import shlex
+import shutil
+import sys
+import tempfile
+import uuid
+from pathlib import Path
+from typing import NoReturn
+
+from foothill_command.process import NOT_FOUND, end_like, execute, supervise
+from foothill_command.toolkit import (
+    LIBRARIES,
+    ROOT,
+    Environment,
+    Failure,
+    callers_environment,
+    existing_file,
+    toolkit_environment,
+)
+
+# For each suffix, the variables that name the compiler and its flags, and the usual compiler.
+CXX = ("CXX", "CXXFLAGS", "c++")
+LANGUAGES = {".c": ("CC", "CFLAGS", "cc"), **dict.fromkeys((".cc", ".cpp", ".cxx", ".C"), CXX)}
+REPORTED = 66
+TRACE_START = b'[\n{"ph":"M","name":"process_name","pid":'
+
+
+def words(variable: str) -> list[str]:
+    try:
+        return shlex.split(os.environ.get(variable, ""))
+    except ValueError as error:
+        raise Failure(f"{variable} is not valid shell text: {error}") from None
+
+
+def compile_command(source: Path, program: Path) -> list[str]:
+    variable, flags, usual = LANGUAGES[source.suffix]
+    compiler = words(variable) or [usual]
+    if not shutil.which(compiler[0]):
+        raise Failure(
+            f"there is no compiler {compiler[0]}; install one or set {variable}", NOT_FOUND
+        )
+    return [
+        *compiler,
+        *("-O1", "-g", "-pthread", *words(flags), str(source), "-o", str(program)),
+        *(f"-I{ROOT}/include", f"-I{ROOT}/include/aclnn", f"-L{LIBRARIES}", *words("LDFLAGS")),
+        *("-lascendcl", "-lnnopbase", "-lopapi", "-lacl_op_compiler", "-lm"),
+    ]
+
+
+def build(source: Path) -> int:
+    """The program, as an open file in memory, which no one has to remove afterwards."""
+    with tempfile.TemporaryDirectory(prefix="foothill-") as folder:
+        program = Path(folder, source.stem)
+        command = compile_command(source, program)
+        status = supervise(lambda: execute(command, callers_environment()))
+        code = program.read_bytes() if status == 0 else b""
+    if status != 0:
+        end_like(status)
+    file = os.memfd_create(source.stem[:60])
+    with open(file, "wb", closefd=False) as stream:
+        stream.write(code)
+    return file
+
+
+def is_on(environment: Environment, name: str) -> bool:
+    return environment.get(name, "").strip().lower() not in ("", "0", "false", "off", "no")
+
+
+def trace_path(name: str) -> str:
+    """The library refuses such a file too, but the program might not show its message."""
+    path = Path(name).absolute()
+    if path.is_file():
+        with path.open("rb") as file:
+            usable = file.read(len(TRACE_START)) in (b"", TRACE_START)
+    else:
+        usable = not path.exists() and path.parent.is_dir()
+    if not usable:
+        raise Failure(f"{name} is no trace; expected an earlier trace, or a new file in a folder")
+    return str(path)
+
+
+def run(command: list[str], check: bool, trace: str | None, backend: str | None) -> NoReturn:
+    """Becomes the program. Under the checker it waits for it, to hear from all its processes."""
+    environment = toolkit_environment()
+    if check and not is_on(environment, "FOOTHILL_CHECK"):  # else it chooses the kinds of report
+        environment["FOOTHILL_CHECK"] = "1"
+    if trace:
+        environment["FOOTHILL_TRACE"] = trace_path(trace)
+        environment.pop("FOOTHILL_RUN_ID", None)
+    if is_on(environment, "FOOTHILL_TRACE"):
+        environment.setdefault("FOOTHILL_RUN_ID", uuid.uuid4().hex)
+    if backend:
+        environment["FOOTHILL_BACKEND"] = backend
+
+    file = None
+    if Path(command[0]).suffix in LANGUAGES:
+        file = build(existing_file(command[0]))
+        command = [Path(command[0]).stem, *command[1:]]
+    if not is_on(environment, "FOOTHILL_CHECK"):
+        execute(command, environment, file)
+
+    with tempfile.TemporaryDirectory(prefix="foothill-", ignore_cleanup_errors=True) as folder:
+        environment["FOOTHILL_RUN_REPORTS"] = folder
+        status = supervise(lambda: execute(command, environment, file))
+        reporters = sorted(os.listdir(folder))
+    if reporters and status >= 0 and status != REPORTED:
+        print(
+            f"Foothill's checker reported in {len(reporters)} of the program's processes. "
+            f"The exit status is {REPORTED}.",
+            file=sys.stderr,
+        )
+        status = REPORTED
+    end_like(status)
