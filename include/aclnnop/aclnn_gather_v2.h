@@ -9,7 +9,7 @@ extern "C" {
 
 /*
  * Slice i of out along dim is slice index[i] of self. index is INT32 or INT64, of rank 1. An index
- * outside [0, length of dim) writes nothing, and fails the stream's next synchronisation.
+ * outside [0, length of dim) writes nothing, and fails whoever waits for it.
  * self and out have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8,
  * BOOL, COMPLEX64 or COMPLEX128.
  */

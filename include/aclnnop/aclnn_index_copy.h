@@ -10,7 +10,7 @@ extern "C" {
 /*
  * Slice index[i] of selfRef along dim becomes slice i of source; the others stay. index is INT32 or
  * INT64, of rank 0 or 1, and of equal indices the last counts. An index outside [0, length of dim)
- * writes nothing, and fails the stream's next synchronisation.
+ * writes nothing, and fails whoever waits for it.
  * selfRef and source have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64,
  * UINT8, BOOL, COMPLEX64 or COMPLEX128.
  */

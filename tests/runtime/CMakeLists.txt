@@ -18,11 +18,10 @@ target_compile_definitions(runtime_test PRIVATE LIBRARY_DIR="$<TARGET_FILE_DIR:o
 add_dependencies(runtime_test acl_op_compiler)
 
 # This one forks for every case, so its own process must never touch the runtime.
-foothill_runtime_test(runtime_process_test process_test.cc settings_test.cc)
+foothill_runtime_test(runtime_process_test
+  limits_test.cc process_test.cc settings_test.cc teardown_test.cc)
 target_compile_definitions(runtime_process_test PRIVATE
   LOWEST_ISA="$<IF:$<BOOL:${FOOTHILL_ONLY_ISA}>,${FOOTHILL_ONLY_ISA},baseline>")
-
-foothill_runtime_test(runtime_teardown_test limits_test.cc teardown_test.cc)
 
 # The reader of cgroups is given a folder of files, which the C interface cannot do.
 foothill_runtime_test(runtime_cgroup_test cgroup_test.cc "${PROJECT_SOURCE_DIR}/src/cpu/cgroup.cc")

@@ -6,7 +6,7 @@
 
 #include "aclnnop/aclnn_logical_not.h"
 #include "fixture.h"
-#include "new_process.h"
+#include "process.h"
 
 namespace foothill::test {
 namespace {

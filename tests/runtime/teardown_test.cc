@@ -6,7 +6,7 @@
 #include <csignal>
 
 #include "fixture.h"
-#include "new_process.h"
+#include "process.h"
 
 namespace foothill::test {
 namespace {
