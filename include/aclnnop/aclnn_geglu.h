@@ -9,7 +9,8 @@ extern "C" {
 
 /*
  * Halves self along dim, whose length is even. outGelu = gelu of the first half if activateLeft,
- * and else of the second; out = outGelu * the other half. Both have the shape of a half.
+ * and else of the second; out = that gelu, before it is rounded to outGelu, times the other half.
+ * Both have the shape of a half.
  * approximate is 0 for the erf form and 1 for the tanh form.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE.
  */

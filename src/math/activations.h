@@ -23,17 +23,44 @@ struct Sigmoid : Elementwise<Domain::kReal, 1> {
   }
 };
 
-struct Silu : Elementwise<Domain::kReal, 1> {
+// An activation that decays exponentially below 0 has two forms. Central(x) holds where Margin(x)
+// is positive. Elsewhere, TailTimes(x, factor) gives the activation times a factor, even if the
+// activation alone would underflow.
+
+// x / (1 + exp(z)), where z is Form::Exponent(x).
+template <class Form>
+struct SigmoidWeighted : Elementwise<Domain::kReal, 1> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
-    return x / ExpPlusOne(-x);
+    using F = Format<ElementOf<V>>;
+    const auto central = Form::Exponent(x) < V(-F::kLogOfSmallestNormal);
+    if (All(central)) [[likely]] {
+      return Central(x);
+    }
+    const V y = Where(central, Central(Where(central, x, V(0))), x * V(0));
+    const auto in_reach = (!central) & (Form::Exponent(x) < V(F::kExpReach));
+    if (All(!in_reach)) return y;
+    return Where(in_reach, TailTimes(x, V(1)), y);
+  }
+
+  template <class V>
+  FOOTHILL_MATH static V Margin(V x) {
+    return V(-Format<ElementOf<V>>::kLogOfSmallestNormal) - Form::Exponent(x);
+  }
+  template <class V>
+  FOOTHILL_MATH static V Central(V x) {
+    return x / ExpPlusOneInRange(Max(Form::Exponent(x), V(-64)));
+  }
+  template <class V>
+  FOOTHILL_MATH static V TailTimes(V x, V factor) {
+    return TimesExtremeExp(x, factor, -Form::Exponent(x));
   }
 };
 
-struct SwiGlu : Elementwise<Domain::kReal, 2> {
-  template <Precision kPrecision, class V>
-  FOOTHILL_MATH V Apply(V gate, V value) const {
-    return Silu().Apply<kPrecision>(gate) * value;
+struct Silu : SigmoidWeighted<Silu> {
+  template <class V>
+  FOOTHILL_MATH static V Exponent(V x) {
+    return -x;
   }
 };
 
@@ -42,10 +69,27 @@ struct SwiGlu : Elementwise<Domain::kReal, 2> {
 struct Gelu : Elementwise<Domain::kReal, 1> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
+    return Central(x);
+  }
+
+  template <class V>
+  FOOTHILL_MATH static V Margin(V x) {
+    return x + V(kIsDouble<V> ? 37.5F : 13);
+  }
+  // It also holds in the tail, but may give 0 for a subnormal result.
+  template <class V>
+  FOOTHILL_MATH static V Central(V x) {
     const V size = Min(Abs(x), V(40));
     const V t = V(1) / (size + V(kIsDouble<V> ? 5 : 3));
     const V tail = t * Ratio(size * t) * BoundedExp<Precision::kFull>(size * As<V>(-0.5) * size);
     return x * Where(x < V(0), tail, V(1) - tail);
+  }
+  // By the asymptotic series of the tail.
+  template <class V>
+  FOOTHILL_MATH static V TailTimes(V x, V factor) {
+    using T = ElementOf<V>;
+    const V series = Polynomial(V(1) / (x * x), T{1}, T{-1}, T{3}, T{-15}, T{105}, T{-945});
+    return TimesExtremeExp(series * As<V>(-0.3989422804014327), factor, x * As<V>(-0.5) * x);
   }
 
  private:
@@ -66,13 +110,34 @@ struct Gelu : Elementwise<Domain::kReal, 1> {
 };
 
 // x (1 + tanh z) / 2 with z = sqrt(2 / pi) (x + 0.044715 x^3), which is x / (1 + exp(-2 z)).
-struct TanhGelu : Elementwise<Domain::kReal, 1> {
-  template <Precision, class V>
-  FOOTHILL_MATH V Apply(V x) const {
+struct TanhGelu : SigmoidWeighted<TanhGelu> {
+  template <class V>
+  FOOTHILL_MATH static V Exponent(V x) {
     constexpr double kSlope = -1.5957691216057308;
-    return x / ExpPlusOne(x * MulAdd(x * x, As<V>(kSlope * 0.044715), As<V>(kSlope)));
+    return x * MulAdd(x * x, As<V>(kSlope * 0.044715), As<V>(kSlope));
   }
 };
+
+// activation(gate) value. Next to 0 the activation is half the gate, which may underflow too.
+template <class Activation>
+struct Gated : Elementwise<Domain::kReal, 2> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V gate, V value) const {
+    const V tiny = V(2 * Format<ElementOf<V>>::kSmallestNormal);
+    if (All(Min(Activation::Margin(gate), Abs(gate)) > tiny)) [[likely]] {
+      return Activation::Central(gate) * value;
+    }
+    const auto central = Activation::Margin(gate) > V(0);
+    const auto ordinary = central & (Abs(gate) > tiny);
+    const V y = Where(ordinary, Activation::Central(Where(ordinary, gate, V(1))) * value,
+                      gate * (value * As<V>(0.5)));
+    if (All(central)) return y;
+    return Where(central, y, Activation::TailTimes(gate, value));
+  }
+};
+using SwiGlu = Gated<Silu>;
+using GeGlu = Gated<Gelu>;
+using TanhGeGlu = Gated<TanhGelu>;
 
 struct Hardsigmoid : Light<Domain::kReal, 1> {
   template <Precision, class V>
@@ -101,27 +166,50 @@ struct Elu : Elementwise<Domain::kReal, 1> {
   double positive_scale = 1;
   double negative_scale = 1;
   double input_scale = 1;
+  // Whether negative_scale may bring a term back that has overflowed or underflowed. If so, the two
+  // scales are also given with fractions from 1 to 2.
+  bool rescales = false;
+  Scaled<double> negative = {1, 0};
+  Scaled<double> input = {1, 0};
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
-    return Where(x > V(0), x * As<V>(positive_scale),
-                 ExpMinusOne(x * As<V>(input_scale)) * As<V>(negative_scale));
+    const V z = x * As<V>(input_scale);
+    const V term = ExpMinusOne(z);
+    V y = term * As<V>(negative_scale);
+    if (rescales) [[unlikely]] {
+      const auto tiny = Abs(z) < V(Format<ElementOf<V>>::kSmallestNormal);
+      const auto huge = z > V(80);
+      const Scaled<V> power = ScaledExp(z);
+      const V fraction =
+          Where(tiny, x * As<V>(0x1p64) * As<V>(input.fraction), Where(huge, power.fraction, term));
+      const V exponent = Where(tiny, As<V>(input.exponent - 64), Where(huge, power.exponent, V(0)));
+      y = Ldexp(fraction * As<V>(negative.fraction), exponent + As<V>(negative.exponent));
+    }
+    return Where(x > V(0), x * As<V>(positive_scale), y);
   }
 };
 
 // ln(1 + exp(z)) / beta with z = beta x, as max(z, 0) + ln(1 + exp(-|z|)), which cannot overflow.
 struct Softplus : Elementwise<Domain::kReal, 1> {
+  // From this z on, the result rounds to x.
+  static constexpr double kHighestThreshold = 64;
+
   double beta = 1;
   double threshold = 20;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     const V z = x * As<V>(beta);
-    const V small = GradualExp(-Abs(z));
-    const V sum = small + V(1);
-    // The second term makes up for the rounding of the sum.
-    const V log = LogOfNormal(sum) + (small - (sum - V(1))) / sum;
-    return Where(z > As<V>(threshold), x, (Where(z < V(0), V(0), z) + log) / As<V>(beta));
+    const V y = Where(z > As<V>(threshold), x,
+                      (Where(z < V(0), V(0), z) + Log1p(GradualExp(-Abs(z)))) / As<V>(beta));
+    // Only a small beta can bring an exponential back that has underflowed.
+    if (beta >= 1 || beta <= -1) [[likely]] {
+      return y;
+    }
+    const auto far = (z < V(Format<ElementOf<V>>::kLogOfSmallestNormal)) & (z <= As<V>(threshold));
+    if (All(!far)) return y;
+    return Where(far, TimesExtremeExp(V(1), V(1) / As<V>(beta), z), y);
   }
 };
 

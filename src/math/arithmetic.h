@@ -37,7 +37,15 @@ struct Plus : Light<Domain::kNumber, 2> {
   FOOTHILL_MATH V Apply(V a, V b) const {
     // No vector unit multiplies bytes in one instruction.
     if (sizeof(ElementOf<V>) == 1 && alpha.integer == 1) return a + b;
-    return MulAdd(b, As<V>(alpha), a);
+    const V sum = MulAdd(b, As<V>(alpha), a);
+    if constexpr (!kFused<V> && std::is_floating_point_v<ElementOf<V>>) {
+      // The product alone may overflow.
+      if (alpha.real > 1 || alpha.real < -1) {
+        const V half = MulAdd(b, As<V>(alpha.real / 2), a * As<V>(0.5));
+        return Where(Abs(sum) < V(kInfinity), sum, half + half);
+      }
+    }
+    return sum;
   }
 };
 

@@ -10,7 +10,8 @@ template <class T>
 struct Format;
 
 // kLn2High has enough trailing zeros that its product with any exponent is exact. Adding kRounder
-// leaves the nearest integer, plus the exponent's bias, in the lowest bits.
+// leaves the nearest integer, plus the exponent's bias, in the lowest bits. Beyond kExpReach, no
+// two finite factors bring an exponential back into the range.
 template <>
 struct Format<float> {
   static constexpr int kFractionBits = 23;
@@ -20,6 +21,7 @@ struct Format<float> {
   static constexpr float kLogOfSmallestNormal = -87.33654F;
   static constexpr float kLogOfLargest = 88.72283F;
   static constexpr float kSmallestNormal = 0x1p-126F;
+  static constexpr float kExpReach = 350;
   static constexpr uint32_t kSqrtHalfBits = 0x3F3504F3;
   static constexpr uint32_t kExponentMask = 0xFF800000;  // with the sign
 };
@@ -33,6 +35,7 @@ struct Format<double> {
   static constexpr double kLogOfSmallestNormal = -708.3964185322641;
   static constexpr double kLogOfLargest = 709.782712893384;
   static constexpr double kSmallestNormal = 0x1p-1022;
+  static constexpr double kExpReach = 2900;
   static constexpr uint64_t kSqrtHalfBits = 0x3FE6A09E667F3BCD;
   static constexpr uint64_t kExponentMask = 0xFFF0000000000000;
 };
@@ -55,24 +58,24 @@ FOOTHILL_MATH V ExpSlope(V r) {
   }
 }
 
-// exp(x) for x < 80 or NaN; 0 where that is below the smallest normal. The relative error is at
-// most (1.5 + |x| / 40) epsilon, and exp(0) is exactly 1.
-template <Precision kPrecision, class V>
+// 2^kPower exp(x), where that is below e^80 or NaN; 0 where it is below the smallest normal. The
+// relative error is at most (1.5 + |x| / 40) epsilon, and exp(0) is exactly 1.
+template <Precision kPrecision, int kPower = 0, class V>
 FOOTHILL_MATH V BoundedExp(V x) {
   using T = ElementOf<V>;
   using F = Format<T>;
-  const V rounded = MulAdd(x, V(T(1 / kLn2)), V(F::kRounder));
-  const V n = rounded - F::kRounder;
+  const V rounded = MulAdd(x, V(T(1 / kLn2)), V(F::kRounder + kPower));
+  const V n = rounded - (F::kRounder + kPower);
   const V r = kFused<V> && !kIsDouble<V> ? MulAdd(n, V(T(-kLn2)), x)
                                          : MulAdd(n, V(-F::kLn2Low), MulAdd(n, V(-F::kLn2High), x));
   const V scale = FromBits(Bits(rounded) << F::kFractionBits);
   const V y = MulAdd(ExpSlope<kPrecision>(r), r * scale, scale);
-  return Where(x < F::kLogOfSmallestNormal, V(T{0}), y);
+  return Where(x < T(F::kLogOfSmallestNormal - kPower * kLn2), V(T{0}), y);
 }
 
-// exp(x) for every x, with a relative error of 1.5 epsilon; 0 below the smallest normal.
+// exp(x) where that is a normal number, with a relative error of 1.5 epsilon.
 template <class V>
-FOOTHILL_MATH V Exp(V x) {
+FOOTHILL_MATH V ExpInRange(V x) {
   using T = ElementOf<V>;
   using F = Format<T>;
   const V rounded = MulAdd(x, V(T(1 / kLn2)), V(F::kRounder));
@@ -80,9 +83,16 @@ FOOTHILL_MATH V Exp(V x) {
   const V r = MulAdd(n, V(-F::kLn2Low), MulAdd(n, V(-F::kLn2High), x));
   const V near_one = MulAdd(ExpSlope<Precision::kFull>(r), r, V(T{1}));
   // Adding to the exponent also serves the highest n, whose power of two has no finite value.
-  const V y = FromBits(Bits(near_one) + (Bits(rounded) << F::kFractionBits) - Bits(V(T{1})));
+  return FromBits(Bits(near_one) + (Bits(rounded) << F::kFractionBits) - Bits(V(T{1})));
+}
+
+// The same for every x; 0 below the smallest normal.
+template <class V>
+FOOTHILL_MATH V Exp(V x) {
+  using T = ElementOf<V>;
+  using F = Format<T>;
   return Where(x < F::kLogOfSmallestNormal, V(T{0}),
-               Where(x <= F::kLogOfLargest, y, x + T{kInfinity}));
+               Where(x <= F::kLogOfLargest, ExpInRange(x), x + T{kInfinity}));
 }
 
 // exp(x) as 2^shift scale (1 + rest), where scale is a power of two.
@@ -135,12 +145,55 @@ FOOTHILL_MATH V ExpMinusOne(V x) {
   return CopySign(y * Where(large, V(4), V(1)), x);
 }
 
+// 1 + exp(x) for an x from -64 to kLogOfLargest + 1, or NaN.
+template <class V>
+FOOTHILL_MATH V ExpPlusOneInRange(V x) {
+  const auto [scale, rest] = SplitExp(x, V(2));
+  return MulAdd(MulAdd(rest, scale, scale), V(4), V(1));
+}
+
 // 1 + exp(x) for every x.
 template <class V>
 FOOTHILL_MATH V ExpPlusOne(V x) {
+  return ExpPlusOneInRange(Confined(x, V(-64), V(Format<ElementOf<V>>::kLogOfLargest + 1)));
+}
+
+// x 2^n for an integer n. It overflows or underflows only if the result does.
+template <class V>
+FOOTHILL_MATH V Ldexp(V x, V n) {
   using F = Format<ElementOf<V>>;
-  const auto [scale, rest] = SplitExp(Confined(x, V(-64), V(F::kLogOfLargest + 1)), V(2));
-  return MulAdd(MulAdd(rest, scale, scale), V(4), V(1));
+  const V most = V(kIsDouble<V> ? 3000 : 360);
+  const V all = Min(Max(n, -most), most);
+  const V third = Round(all * As<V>(1.0 / 3));
+  const V power = FromBits(Bits(third + F::kRounder) << F::kFractionBits);
+  const V rest = FromBits(Bits(all - third - third + F::kRounder) << F::kFractionBits);
+  return x * rest * power * power;
+}
+
+// fraction 2^exponent, which may lie far outside the range of V.
+template <class V>
+struct Scaled {
+  V fraction;
+  V exponent;
+};
+
+// exp(x), with a fraction near 1. It is 0 for an x below -kExpReach.
+template <class V>
+FOOTHILL_MATH Scaled<V> ScaledExp(V x) {
+  using F = Format<ElementOf<V>>;
+  const V z = Confined(x, V(-F::kExpReach), V(F::kExpReach));
+  return {Where(x < V(-F::kExpReach), V(0), SplitExp(z, V(0)).rest + V(1)),
+          MulAdd(z, As<V>(1 / kLn2), V(F::kRounder)) - F::kRounder};
+}
+
+// a b exp(x), where exp(x) alone is near an end of the range or beyond it. b is any number, and |a|
+// is between 2^-8 and 2^16 unless x is below -kExpReach.
+template <class V>
+FOOTHILL_MATH V TimesExtremeExp(V a, V b, V x) {
+  const auto [fraction, exponent] = ScaledExp(x);
+  const auto small = x < V(0);
+  return Ldexp(a * fraction * (b * Where(small, As<V>(0x1p-64), As<V>(0x1p64))),
+               exponent + Where(small, V(64), V(-64)));
 }
 
 // (2 atanh(w / 2) - w) / w^3, given z = w^2, for |w| <= 0.4 (0.344 in double). It leaves the
@@ -187,6 +240,14 @@ FOOTHILL_MATH V LogOfNormal(V x) {
   const V w = ModerateQuotient(f, MulAdd(m, V(T{0.5}), V(T{0.5})));
   const V z = w * w;
   return AddLn2Times(exponent, f, w, MulAdd(z, AtanhTail<Precision::kFull>(z), f * T{-0.5}));
+}
+
+// ln(1 + x) for a finite x of 0 or more, or NaN.
+template <class V>
+FOOTHILL_MATH V Log1p(V x) {
+  const V sum = x + V(1);
+  // The second term makes up for the rounding of the sum.
+  return LogOfNormal(sum) + (x - (sum - V(1))) / sum;
 }
 
 // ln(x) for every x, within 2 ULP.

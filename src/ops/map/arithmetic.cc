@@ -34,7 +34,8 @@ Status PlanSum(Plan& plan, const Operands& x) {
   const DType result = ResultType(x.self, x.other);
   math::Plus plus;
   FOOTHILL_TRY(SignedAlpha(result, kSign, x.scalars[0], &plus.alpha));
-  return AddMap(plan, plus, result, x.self, &x.other, x.out);
+  return AddMap(plan, plus, result, x.self, &x.other, x.out,
+                ComputeTypeOf(result, {plus.alpha.real}));
 }
 
 template <int kSign>
@@ -45,8 +46,15 @@ Status PlanShift(Plan& plan, const Operands& x) {
   Number& shift = affine.shift;
   FOOTHILL_TRY(SignedAlpha(result, kSign, x.scalars[1], &shift));
   shift.integer = static_cast<int64_t>(static_cast<uint64_t>(shift.integer) * other.integer);
+  const double half = shift.real / 2 * other.real;
   shift.real *= other.real;
-  return AddMap(plan, affine, result, x.self, nullptr, x.out);
+  if (result == DType::kDouble && std::isinf(shift.real) && std::isfinite(half)) {
+    // The sum may fit although the shift does not, so half of it is computed first.
+    const math::Affine halved{{}, Number::Real(0.5), Number::Real(half)};
+    FOOTHILL_TRY(AddMap(plan, halved, result, x.self, nullptr, x.out));
+    return AddMap(plan, math::Affine{{}, Number::Real(2)}, result, x.out, nullptr, x.out);
+  }
+  return AddMap(plan, affine, result, x.self, nullptr, x.out, ComputeTypeOf(result, {shift.real}));
 }
 
 Status PlanProduct(Plan& plan, const Operands& x) {
@@ -54,8 +62,10 @@ Status PlanProduct(Plan& plan, const Operands& x) {
 }
 
 Status PlanScale(Plan& plan, const Operands& x) {
-  return AddMap(plan, math::Affine{{}, x.scalars[0]}, ResultType(x.self.dtype, x.scalars[0]),
-                x.self, nullptr, x.out);
+  const Number& scale = x.scalars[0];
+  const DType result = ResultType(x.self.dtype, scale);
+  return AddMap(plan, math::Affine{{}, scale}, result, x.self, nullptr, x.out,
+                ComputeTypeOf(result, {scale.real}));
 }
 
 Status PlanQuotient(Plan& plan, const Operands& x) {
@@ -64,7 +74,7 @@ Status PlanQuotient(Plan& plan, const Operands& x) {
 }
 
 Status PlanOverScalar(Plan& plan, const Operands& x) {
-  return AddRealMap(plan, math::OverConstant{{}, x.scalars[0].real}, x);
+  return AddRealMap(plan, math::OverConstant{{}, x.scalars[0].real}, x, {x.scalars[0].real});
 }
 
 template <class Functor>

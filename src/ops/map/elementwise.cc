@@ -44,6 +44,15 @@ DType ComputeTypeOf(DType dtype) {
   return kFloatTypes.Contains(dtype) ? DType::kFloat : DType::kInt32;
 }
 
+DType ComputeTypeOf(DType dtype, std::initializer_list<double> scalars) {
+  const auto is_lost = [](double scalar) {
+    const auto narrow = static_cast<float>(scalar);
+    return std::isfinite(scalar) && !std::isnormal(narrow) && narrow != scalar;
+  };
+  const bool widens = kFloatTypes.Contains(dtype) && std::ranges::any_of(scalars, is_lost);
+  return widens ? DType::kDouble : ComputeTypeOf(dtype);
+}
+
 Status AddMap(Plan& plan, const Map::Functor& functor, DType result, const View& input,
               const View* second, const View& out, std::optional<DType> computed) {
   FOOTHILL_TRY(second != nullptr ? CheckBroadcast(input, *second, out)
@@ -67,9 +76,11 @@ Status AddMap(Plan& plan, const Map::Functor& functor, DType result, const View&
   return {};
 }
 
-Status AddRealMap(Plan& plan, const Map::Functor& functor, const Operands& operands) {
-  const View& self = operands.self;
-  return AddMap(plan, functor, RealResultType(self.dtype), self, nullptr, operands.out);
+Status AddRealMap(Plan& plan, const Map::Functor& functor, const Operands& operands,
+                  std::initializer_list<double> scalars) {
+  const DType result = RealResultType(operands.self.dtype);
+  return AddMap(plan, functor, result, operands.self, nullptr, operands.out,
+                ComputeTypeOf(result, scalars));
 }
 
 Status ConvertInput(Plan& plan, DType dtype, View* input) {

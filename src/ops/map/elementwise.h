@@ -42,13 +42,18 @@ aclnnStatus Elementwise(const char* name, std::initializer_list<Parameter> tenso
 // FLOAT, DOUBLE, INT32 or INT64: the first that holds the dtype and is of its kind.
 DType ComputeTypeOf(DType dtype);
 
+// The same for a functor that holds these scalars. A floating-point result is computed in DOUBLE if
+// one of them would overflow or underflow as a float.
+DType ComputeTypeOf(DType dtype, std::initializer_list<double> scalars);
+
 // Adds the steps that store a functor's result, whose dtype is `result`, in `out`. The inputs must
 // broadcast to exactly its shape. `computed` defaults to the result's compute type.
 Status AddMap(Plan& plan, const Map::Functor& functor, DType result, const View& input,
               const View* second, const View& out, std::optional<DType> computed = {});
 
 // The same for a function of `self` alone, whose result is a floating-point number.
-Status AddRealMap(Plan& plan, const Map::Functor& functor, const Operands& operands);
+Status AddRealMap(Plan& plan, const Map::Functor& functor, const Operands& operands,
+                  std::initializer_list<double> scalars = {});
 
 // Gives the input's elements as they are in `dtype`, by way of a temporary if that may change them.
 Status ConvertInput(Plan& plan, DType dtype, View* input);

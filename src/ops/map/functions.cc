@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "aclnnop/aclnn_cos.h"
 #include "aclnnop/aclnn_elu.h"
 #include "aclnnop/aclnn_exp.h"
@@ -27,16 +29,37 @@ Status PlanCos(Plan& plan, const Operands& x) {
 }
 
 Status PlanLeakyRelu(Plan& plan, const Operands& x) {
-  return AddRealMap(plan, math::LeakyRelu{{}, x.scalars[0].real}, x);
+  return AddRealMap(plan, math::LeakyRelu{{}, x.scalars[0].real}, x, {x.scalars[0].real});
+}
+
+// a b, for finite factors other than 0, with a fraction from 1 to 2.
+math::Scaled<double> ScaledProduct(double a, double b) {
+  const double product = std::scalbn(a, -std::ilogb(a)) * std::scalbn(b, -std::ilogb(b));
+  const int carry = std::ilogb(product);
+  return {std::scalbn(product, -carry), static_cast<double>(std::ilogb(a) + std::ilogb(b) + carry)};
 }
 
 Status PlanElu(Plan& plan, const Operands& x) {
-  const auto& [alpha, scale, input_scale] = x.scalars;
-  return AddRealMap(plan, math::Elu{{}, scale.real, scale.real * alpha.real, input_scale.real}, x);
+  const double alpha = x.scalars[0].real;
+  const double scale = x.scalars[1].real;
+  const double input_scale = x.scalars[2].real;
+  math::Elu elu{{}, scale, scale * alpha, input_scale};
+  const auto is_factor = [](double value) { return std::isfinite(value) && value != 0; };
+  if (is_factor(alpha) && is_factor(scale) && is_factor(input_scale)) {
+    const double size = std::fabs(elu.negative_scale);
+    const bool magnifies_underflow = std::fabs(input_scale) != 1 && size > 2;
+    const bool shrinks_overflow = input_scale < 0 && size < 1;
+    elu.rescales = !std::isnormal(size) || magnifies_underflow || shrinks_overflow;
+    elu.negative = ScaledProduct(alpha, scale);
+    elu.input = ScaledProduct(input_scale, 1);
+  }
+  return AddRealMap(plan, elu, x, {alpha, scale, elu.negative_scale, input_scale});
 }
 
 Status PlanSoftplus(Plan& plan, const Operands& x) {
-  return AddRealMap(plan, math::Softplus{{}, x.scalars[0].real, x.scalars[1].real}, x);
+  const double beta = x.scalars[0].real;
+  const double threshold = std::fmin(x.scalars[1].real, math::Softplus::kHighestThreshold);
+  return AddRealMap(plan, math::Softplus{{}, beta, threshold}, x, {beta, threshold});
 }
 
 }  // namespace

@@ -71,7 +71,10 @@ aclnnStatus aclnnGeGluV3GetWorkspaceSize(const aclTensor* self, int64_t dim, int
                     FOOTHILL_TRY(CheckSameShape(activated, result));
                     if (!activateLeft) std::swap(gate, value);
                     FOOTHILL_TRY(AddGelu(plan, approximate, gate, activated));
-                    return AddMap(plan, math::Times(), whole.dtype, activated, &value, result);
+                    // Not from outGelu, which may underflow where the product does not.
+                    const auto product =
+                        approximate == 0 ? Map::Functor(math::GeGlu()) : math::TanhGeGlu();
+                    return AddMap(plan, product, whole.dtype, gate, &value, result);
                   });
 }
 FOOTHILL_OPERATOR(aclnnGeGluV3, kRealTypes)

@@ -21,7 +21,8 @@ struct Map {
                    math::Clamp, math::Threshold, math::Exceeds, math::Equals, math::SquareRoot,
                    math::NaturalExp, math::NaturalLog, math::Sinusoid, math::Power, math::PowerOf,
                    math::Tanh, math::Sigmoid, math::Silu, math::SwiGlu, math::Gelu, math::TanhGelu,
-                   math::Hardsigmoid, math::Hardswish, math::LeakyRelu, math::Elu, math::Softplus>;
+                   math::GeGlu, math::TanhGeGlu, math::Hardsigmoid, math::Hardswish,
+                   math::LeakyRelu, math::Elu, math::Softplus>;
   Functor functor;
   // For a functor on numbers: FLOAT, DOUBLE, INT32 or INT64, as its domain allows. The inputs are
   // converted to this, and the result from it, as by a Copy. An integer type has no float input.
