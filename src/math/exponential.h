@@ -7,14 +7,20 @@ namespace foothill::math {
 
 // Turns a random word into an exponentially distributed number.
 struct Exponential {
-  float scale = -1;  // -1 / lambda
+  // -1 / lambda is scale times power, a power of two that is 1 unless lambda is extreme.
+  float scale = -1;
+  float power = 1;
 
   template <class Word>
   FOOTHILL_MATH auto Apply(Word word) const {
     using V = decltype(FromUnsigned(word));
     const V uniform = MulAdd(FromUnsigned(word), V(0x1p-32F), V(0x1p-33F));
     // Below 1, so that the result is above 0.
-    return LogOfNormal(Min(uniform, V(1 - 0x1p-24F))) * scale;
+    const V number = LogOfNormal(Min(uniform, V(1 - 0x1p-24F))) * scale;
+    if (power == 1) [[likely]] {
+      return number;
+    }
+    return number * power;
   }
 };
 

@@ -18,6 +18,11 @@ void FillFirst(Plan& plan, Random random, View rest, int64_t count) {
   }
 }
 
+math::Exponential WithRate(double lambda) {
+  const float power = lambda < 0x1p-100 ? 0x1p64F : lambda > 0x1p100 ? 0x1p-64F : 1;
+  return {-1.0F / static_cast<float>(lambda * power), power};
+}
+
 }  // namespace
 }  // namespace foothill
 
@@ -35,8 +40,8 @@ aclnnStatus aclnnSimThreadExponentialGetWorkspaceSize(aclTensor* selfRef, int64_
           return Invalid("count is ", count, "; expected a value in the range 0..",
                          self.shape.Count(), ", since selfRef has shape ", self.shape);
         }
-        const math::Exponential distribution{-1.0F / static_cast<float>(lambda)};
-        FillFirst(plan, {distribution, static_cast<uint64_t>(seed), static_cast<uint64_t>(offset)},
+        FillFirst(plan,
+                  {WithRate(lambda), static_cast<uint64_t>(seed), static_cast<uint64_t>(offset)},
                   self.AtLeast1D(), count);
         return Status();
       });
