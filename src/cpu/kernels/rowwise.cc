@@ -1,6 +1,7 @@
 // A lane that fits in the cache is read from memory once: one sweep finds the maximum of the next
 // lane, sums this one and writes the one before. A longer lane is read twice, first into a running
 // sum and then for its results. The order of additions depends on the shape and strides alone.
+// A gradient's sum that comes near overflow is taken again, with scaled terms.
 
 #include <variant>
 
@@ -14,7 +15,7 @@ namespace {
 // value.
 template <class Element>
 struct Sums {
-  std::array<Element, RowwiseKernels::kMaxLanes> maximum;
+  std::array<Element, RowwiseKernels::kMaxLanes> level;
   std::array<Element, RowwiseKernels::kMaxLanes> sum;
   std::array<Element, RowwiseKernels::kMaxLanes> excess;
 };
@@ -38,7 +39,7 @@ class Family {
     const auto get = [&](const auto& field) FOOTHILL_INLINE {
       return kAlong == Along::kRows ? V(field[track]) : V::Load(&field[track * Io::kStep]);
     };
-    return {get(sums.maximum), {get(sums.sum), get(sums.excess)}};
+    return {get(sums.level), {get(sums.sum), get(sums.excess)}};
   }
 
   template <Along kAlong>
@@ -50,9 +51,24 @@ class Family {
         value.Store(&field[track * Io::kStep]);
       }
     };
-    put(running.maximum, sums.maximum);
+    put(running.level, sums.level);
     put(running.total.sum, sums.sum);
     put(running.total.excess, sums.excess);
+  }
+
+  template <Along kAlong>
+  static HWY_NOINLINE V ScaledSum(const Block& block, int64_t track) {
+    Tracks<Functor, T, kAlong> tracks(block, nullptr);
+    typename Tracks<Functor, T, kAlong>::Values values;
+    tracks.template Sweep<kSum | kScaled>(track, values);
+    return values.sum;
+  }
+
+  template <Along kAlong>
+  static HWY_NOINLINE void EmitScaled(const Block& block, int64_t track, V sum, V level) {
+    Tracks<Functor, T, kAlong> tracks(block, nullptr);
+    typename Tracks<Functor, T, kAlong>::Values values = {.level = level, .finished = sum};
+    tracks.template Sweep<kEmit | kScaled>(track, values);
   }
 
   template <Along kAlong>
@@ -60,16 +76,27 @@ class Family {
     Tracks<Functor, T, kAlong> tracks(block, terms);
     const int64_t count = tracks.Count();
     typename Tracks<Functor, T, kAlong>::Values values;
+    bool written = false;  // whether the track before has been written already, in its scaled form
     for (int64_t track = -1; track <= count; ++track) {
-      if (track > 0 && track + 1 < count) {
+      const bool pending = track > 0 && !written;
+      if (pending && track + 1 < count) {
         tracks.template Sweep<kPeak | kSum | kEmit | kWholeLanes>(track, values);
       } else {
-        if (track > 0) tracks.template Sweep<kEmit | kWholeLanes>(track - 1, values);
+        if (pending) tracks.template Sweep<kEmit | kWholeLanes>(track - 1, values);
         if (track >= 0 && track < count) tracks.template Sweep<kSum | kWholeLanes>(track, values);
         if (track + 1 < count) tracks.template Sweep<kPeak | kWholeLanes>(track + 1, values);
       }
-      values.emit_shift = values.sum_shift;
-      values.sum_shift = values.peak;
+      if constexpr (Functor::kShifted) {
+        values.level = values.sum_shift;
+        values.sum_shift = values.peak;
+      } else {
+        const auto moderate = Functor::IsModerate(values.sum);
+        written = !All(moderate) && track < count;
+        if (written) [[unlikely]] {
+          const V sum = Where(moderate, values.sum, ScaledSum<kAlong>(block, track));
+          EmitScaled<kAlong>(block, track, sum, Where(moderate, V(0), V(1)));
+        }
+      }
       values.finished = Functor::Finish(values.sum);
     }
   }
@@ -81,9 +108,19 @@ class Family {
     for (int64_t track = 0; track < tracks.Count(); ++track) {
       tracks.template Sweep<kPeak>(track, values);
       Running running = Get<kAlong>(SumsAt(sums), track);
-      running.Raise(values.peak);
-      values.sum_shift = running.Anchor();
+      if constexpr (Functor::kShifted) {
+        running.Admit(values.peak);
+        values.sum_shift = running.Anchor();
+      }
       tracks.template Sweep<kSum>(track, values);
+      if constexpr (!Functor::kShifted) {
+        const auto plain =
+            (running.level == V(0)) & Functor::IsModerate(running.total.sum + values.sum);
+        if (!All(plain)) [[unlikely]] {
+          running.Raise(Where(plain, V(0), V(1)));
+          values.sum = Where(plain, values.sum, ScaledSum<kAlong>(block, track));
+        }
+      }
       running.total.Add(values.sum);
       Put<kAlong>(running, SumsAt(sums), track);
     }
@@ -95,7 +132,13 @@ class Family {
     typename Tracks<Functor, T, kAlong>::Values values;
     for (int64_t track = 0; track < tracks.Count(); ++track) {
       const Running running = Get<kAlong>(SumsAt(sums), track);
-      values.emit_shift = running.maximum;
+      if constexpr (!Functor::kShifted) {
+        if (!All(running.level == V(0))) [[unlikely]] {
+          EmitScaled<kAlong>(block, track, running.total.sum, running.level);
+          continue;
+        }
+      }
+      values.level = running.level;
       values.finished = running.total.sum;
       tracks.template Sweep<kEmit>(track, values);
     }

@@ -20,6 +20,7 @@ enum Job : unsigned {
   kSum = 2,         // sum the terms
   kEmit = 4,        // write the results
   kWholeLanes = 8,  // the block has all of each lane, so kSum can keep the terms for kEmit
+  kScaled = 16,     // kSum takes the terms in their scaled form, and kEmit heeds the level
 };
 
 // A track is what one sweep walks along: a row, or a strip of columns with one lane of the pack for
@@ -34,11 +35,11 @@ class Tracks {
 
   // What a sweep takes and gives. For a row, all lanes of a pack hold the same value.
   struct Values {
-    V peak = V(0);        // result of kPeak
-    V sum_shift = V(0);   // subtracted by kSum
-    V sum = V(0);         // result of kSum
-    V emit_shift = V(0);  // subtracted by kEmit
-    V finished = V(0);    // the functor's finished sum, for kEmit
+    V peak = V(0);       // result of kPeak
+    V sum_shift = V(0);  // subtracted by kSum
+    V sum = V(0);        // result of kSum
+    V level = V(0);      // of the finished sum, for kEmit
+    V finished = V(0);   // the functor's finished sum, for kEmit
   };
 
   HWY_INLINE Tracks(const Block& block, std::byte* terms)
@@ -84,8 +85,16 @@ class Tracks {
       values.peak = kRows ? V::Repeat(hn::MaxOfLanes(d, hn::Max(peak.raw[0], peak.raw[1]))) : peak;
     }
     if constexpr ((kJobs & kSum) != 0) {
-      const V sum = partial.earlier.sum + partial.recent;
-      values.sum = kRows ? V::Repeat(hn::SumOfLanes(d, hn::Add(sum.raw[0], sum.raw[1]))) : sum;
+      values.sum = AlongTrack(partial.earlier.sum + partial.recent);
+      if constexpr (Functor::kOmitsPeak) {
+        V term = V(Functor::kUnit);
+        if constexpr ((kJobs & kWholeLanes) == 0) {
+          term = Functor::template Term<Io::kPrecision, V>({ShiftedPeak<kJobs>(values)});
+        }
+        const int64_t slots = kRows ? (columns_ + Io::kStep - 1) / Io::kStep * Io::kStep : rows_;
+        const V ties = V(static_cast<Element>(slots - 1)) - AlongTrack(partial.summed);
+        values.sum = MulAdd(ties, term, values.sum);
+      }
     }
   }
 
@@ -104,7 +113,18 @@ class Tracks {
     V peak = V(kBlank);
     V recent = V(0);
     math::CompensatedSum<V> earlier;
+    V summed = V(0);  // with kOmitsPeak, how many terms were added: all but those of the peaks
   };
+
+  static HWY_INLINE V AlongTrack(V sum) {
+    return kRows ? V::Repeat(hn::SumOfLanes(Tag<Element>(), hn::Add(sum.raw[0], sum.raw[1]))) : sum;
+  }
+
+  // The peak of the track that is being summed, less the shift.
+  template <unsigned kJobs>
+  static HWY_INLINE V ShiftedPeak(const Values& values) {
+    return (kJobs & kWholeLanes) != 0 ? V(0) : values.peak - values.sum_shift;
+  }
 
   static HWY_INLINE std::byte* At(const Rows& rows, int64_t track, int64_t step) {
     return rows.data + (kRows ? track : step) * rows.pitch +
@@ -161,20 +181,30 @@ class Tracks {
     }
     if constexpr ((kJobs & kEmit) != 0) {
       const int64_t n = (kJobs & kSum) != 0 ? whole : count;
-      const Arguments x =
-          kKept ? Arguments{} : Load(track - kLead<kJobs>, step, n, values.emit_shift);
+      const Arguments x = kKept ? Arguments{} : Load(track - kLead<kJobs>, step, n, values.level);
       V term = V(0);
       if constexpr (Functor::kKeepsTerms)
         term = kKept ? V::Load(terms) : Functor::template Term<Io::kPrecision>(x);
       std::byte* const to = At(output_, track - kLead<kJobs>, step);
       if (!bypass_cache_)
         Prefetch<Io::kStepBytes>(to, kWhole ? Ahead() : kTuning.prefetch_distance);
-      Io::Store(Functor::Result(x, term, values.finished), to, n, bypass_cache_);
+      const V result = (kJobs & kScaled) != 0
+                           ? math::ResultAtLevel<Functor>(x, term, values.finished, values.level)
+                           : Functor::Result(x, term, values.finished);
+      Io::Store(result, to, n, bypass_cache_);
     }
-    if constexpr ((kJobs & kSum) != 0) {
+    if constexpr ((kJobs & kSum) != 0 && (kJobs & kScaled) != 0) {
+      partial.recent = partial.recent + Functor::ScaledTerm(summed);
+    } else if constexpr ((kJobs & kSum) != 0) {
       const V term = Functor::template Term<Io::kPrecision>(summed);
       if constexpr (kKept) term.Store(terms);
-      partial.recent = partial.recent + term;
+      if constexpr (Functor::kOmitsPeak) {
+        const auto counts = !(summed[0] == ShiftedPeak<kJobs>(values));
+        partial.recent = Where(counts, partial.recent + term, partial.recent);
+        partial.summed = Where(counts, partial.summed + V(1), partial.summed);
+      } else {
+        partial.recent = partial.recent + term;
+      }
     }
   }
 

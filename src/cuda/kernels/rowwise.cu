@@ -63,6 +63,28 @@ FOOTHILL_DEVICE V TeamMaximum(const Teams& teams, V own) {
   return teams.Reduce(own, V(-math::kInfinity), [](V a, V b) { return Max(a, b); });
 }
 
+// All but one of the elements that equal the peak belong in a sum that omits it.
+template <class V>
+FOOTHILL_DEVICE V TiesInTeam(const Teams& teams, V own_peaks) {
+  return TeamSum<V>(teams, {own_peaks}) - V(1);
+}
+
+// Gives each thread the sum over its team.
+template <class Functor, class V>
+FOOTHILL_DEVICE void MergeTeam(const Teams& teams, math::RunningSum<Functor, V>& running) {
+  const V own = running.level;
+  running.Raise(TeamMaximum(teams, own));
+  if constexpr (Functor::kOmitsPeak) {
+    const auto is_peak = own == running.level;
+    const V ties = TiesInTeam(teams, Where(is_peak, V(1), V(0)));
+    running.total.Add(Where(is_peak, V(0), running.TermOf(own)));
+    running.total = {MulAdd(ties, running.TermOf(running.level), TeamSum(teams, running.total))};
+  } else {
+    running.total = {TeamSum(teams, running.total)};
+    running.KeepModerate();
+  }
+}
+
 // A thread's share of up to kItems times its team's size elements of a line.
 template <class Functor, class Io, int kItems>
 class Batch {
@@ -88,27 +110,50 @@ class Batch {
     return maximum;
   }
 
-  // With kKeep, the terms take the place of the first input, if the functor needs only them.
+  // With kKeep, the terms take the place of the first input, if the functor needs only them. If it
+  // omits the peak, the elements that equal `peak` are left out, and the result is their count.
   template <bool kKeep>
-  FOOTHILL_DEVICE void AddTerms(V shift, math::CompensatedSum<V>& total) {
-    FOOTHILL_UNROLL for (int i = 0; i < kItems; i += kGroup) {
-      if (i >= count_) break;
-      V terms[kGroup];
-      FOOTHILL_UNROLL for (int j = 0; j < kGroup; ++j) {
-        terms[j] = Functor::template Term<Io::kPrecision>(Inputs(i + j, shift));
-        if constexpr (kKeep && Functor::kKeepsTerms) x_[0][i + j] = terms[j];
+  FOOTHILL_DEVICE V AddTerms(V shift, V peak, math::CompensatedSum<V>& total) {
+    V peaks = 0;
+    AddEach(total, [&](int item) {
+      const auto x = Inputs(item, shift);
+      V term = Functor::template Term<Io::kPrecision>(x);
+      if constexpr (kKeep && Functor::kKeepsTerms) x_[0][item] = term;
+      if constexpr (Functor::kOmitsPeak) {
+        const auto is_peak = x[0] == peak - shift;
+        peaks = Where(is_peak, peaks + V(1), peaks);
+        term = Where(is_peak, V(0), term);
       }
-      total.Add((terms[0] + terms[1]) + (terms[2] + terms[3]));
+      return term;
+    });
+    return peaks;
+  }
+
+  FOOTHILL_DEVICE void AddTo(math::RunningSum<Functor, V>& running) {
+    if constexpr (Functor::kShifted) {
+      const V peak = Maximum();
+      running.Admit(peak);
+      [[maybe_unused]] const V peaks = AddTerms<false>(running.Anchor(), peak, running.total);
+      if constexpr (Functor::kOmitsPeak) running.total.Add((peaks - V(1)) * running.TermOf(peak));
+    } else {
+      math::CompensatedSum<V> plain = running.total;
+      AddTerms<false>(0, 0, plain);
+      if (All((running.level == V(0)) & Functor::IsModerate(plain.sum))) {
+        running.total = plain;
+      } else {
+        running.Raise(1);
+        AddEach(running.total, [&](int item) { return Functor::ScaledTerm(Inputs(item, 0)); });
+      }
     }
   }
 
   template <bool kKept>
-  FOOTHILL_DEVICE void Emit(V shift, V finished) {
+  FOOTHILL_DEVICE void Emit(V level, V finished) {
     FOOTHILL_UNROLL for (int i = 0; i < kItems; ++i) {
       if (i % kGroup == 0 && i >= count_) break;
-      const auto x = Inputs(i, shift);
+      const auto x = Inputs(i, level);
       const V term = kKept ? x_[0][i] : Functor::template Term<Io::kPrecision>(x);
-      x_[0][i] = Functor::Result(x, term, finished);
+      x_[0][i] = math::ResultAtLevel<Functor>(x, term, finished, level);
     }
     Io::Write(x_[0], StripOf(0));
   }
@@ -116,6 +161,16 @@ class Batch {
  private:
   // Items are summed, and skipped, this many at a time.
   static constexpr int kGroup = 4;
+
+  template <class TermOf>
+  FOOTHILL_DEVICE void AddEach(math::CompensatedSum<V>& total, const TermOf& term_of) {
+    FOOTHILL_UNROLL for (int i = 0; i < kItems; i += kGroup) {
+      if (i >= count_) break;
+      V terms[kGroup];
+      FOOTHILL_UNROLL for (int j = 0; j < kGroup; ++j) terms[j] = term_of(i + j);
+      total.Add((terms[0] + terms[1]) + (terms[2] + terms[3]));
+    }
+  }
 
   FOOTHILL_DEVICE Strip StripOf(int k) const {
     const int64_t stride = a_.along.strides[k];
@@ -150,11 +205,21 @@ __global__ void __launch_bounds__(kMostThreads) HeldLines(const __grid_constant_
     const bool real = line < a.lines;
     Batch<Functor, Io, kHeldItems<Functor, Io>> batch(a, a.locate(real ? line : 0), 0,
                                                       real ? a.along.size : 0);
-    V shift = 0;
-    if constexpr (Functor::kShifted) shift = TeamMaximum(a.teams, batch.Maximum());
-    math::CompensatedSum<V> total;
-    batch.template AddTerms<true>(shift, total);
-    batch.template Emit<true>(shift, Functor::Finish(TeamSum(a.teams, total)));
+    if constexpr (Functor::kShifted) {
+      const V peak = TeamMaximum(a.teams, batch.Maximum());
+      math::CompensatedSum<V> total;
+      [[maybe_unused]] const V peaks = batch.template AddTerms<true>(peak, peak, total);
+      V sum = TeamSum(a.teams, total);
+      if constexpr (Functor::kOmitsPeak) {
+        sum = MulAdd(TiesInTeam(a.teams, peaks), V(Functor::kUnit), sum);
+      }
+      batch.template Emit<true>(peak, Functor::Finish(sum));
+    } else {
+      math::RunningSum<Functor, V> running;
+      batch.AddTo(running);
+      MergeTeam(a.teams, running);
+      batch.template Emit<true>(running.level, running.total.sum);
+    }
   }
 }
 
@@ -181,14 +246,9 @@ __global__ void __launch_bounds__(kBlockThreads, kInDouble<Io> ? 2 : 4)
         running.Merge(partial_sums[line * a.segments + i]);
       }
     } else {
-      for (int64_t at = begin; at < end; at += step) {
-        Part batch(a, offsets, at, end);
-        running.Raise(batch.Maximum());
-        batch.template AddTerms<false>(running.Anchor(), running.total);
-      }
+      for (int64_t at = begin; at < end; at += step) Part(a, offsets, at, end).AddTo(running);
     }
-    if constexpr (Functor::kShifted) running.Raise(TeamMaximum(a.teams, running.maximum));
-    running.total = {TeamSum(a.teams, running.total)};
+    MergeTeam(a.teams, running);
 
     if (a.pass == Pass::kSum) {
       if (real && a.teams.Member() == 0) partial_sums[line * a.segments + segment] = running;
@@ -197,7 +257,7 @@ __global__ void __launch_bounds__(kBlockThreads, kInDouble<Io> ? 2 : 4)
     // Backwards, since what was read last is the most likely to be in the cache.
     const V finished = Functor::Finish(running.template Sum<Io::kPrecision>());
     for (int64_t at = begin + (DivideUp(end - begin, step) - 1) * step; at >= begin; at -= step) {
-      Part(a, offsets, at, end).template Emit<false>(running.maximum, finished);
+      Part(a, offsets, at, end).template Emit<false>(running.level, finished);
     }
   }
 }
