@@ -9,6 +9,7 @@ void Run(const Job& job, const Reduce& reduce);
 void Run(const Job& job, const Scan& scan);
 void Run(const Job& job, const Sort& sort);
 void Run(const Job& job, const Normalize& normalize);
+void Run(const Job& job, const CrossEntropy& cross_entropy);
 void Run(const Job& job, const Pool& pool);
 
 int64_t Effort(const Step& step, const Reduce& reduce);

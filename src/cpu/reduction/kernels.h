@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -16,6 +17,9 @@ constexpr DType WideType(DType computed) {
   return computed == DType::kInt64 ? DType::kInt64 : DType::kDouble;
 }
 
+// No sum of finite doubles overflows once each is multiplied by this.
+inline constexpr double kOverflowScale = 0x1p-64;
+
 // How far the folds of neighbouring lanes have come, in the wide type.
 struct alignas(64) Totals {
   static constexpr int64_t kMaxLanes = 2048;
@@ -29,9 +33,12 @@ struct Stretch {
   int64_t rows = 1;
   int64_t columns = 1;
   Rows input;
-  Rows output;           // of a scan
-  int64_t position = 0;  // along the lanes
-  double power = 0;      // of a norm
+  Rows output;                       // of a scan
+  int64_t position = 0;              // along the lanes
+  double power = 0;                  // of a norm
+  const double* divisors = nullptr;  // of a scaled norm, for each lane
+  // A scan of DOUBLE sums its huge elements apart from the others, times kOverflowScale.
+  Totals* huge = nullptr;
 };
 
 struct FoldKernels {
@@ -42,15 +49,17 @@ struct FoldKernels {
   void (*merge)(Totals& totals, const Totals& later, int64_t lanes);
 };
 
+// A sum that is carried from block to block by Kahan's method.
+struct KahanSum {
+  double value = 0;
+  double excess = 0;
+};
+
 // What is known of one run of a Normalize step.
 struct Moments {
-  struct Sum {
-    double value = 0;
-    double excess = 0;
-  };
   double shift = 0;  // what is subtracted from each element before it is summed
-  Sum sum;
-  Sum squares;
+  KahanSum sum;
+  KahanSum squares;
   double offset = 0;  // of the mean from the shift
   double rstd = 0;
 };
@@ -66,9 +75,34 @@ struct NormalizeBlock {
 };
 
 struct NormalizeKernels {
+  // The greatest magnitude of a weight that `emit` takes for runs that are not centred.
+  static constexpr double kLargestWeight = 0x1p20;
+
   // Adds to the sums. If the block `starts` the runs, it first picks shifts and clears the sums.
   void (*measure)(const NormalizeBlock& block, bool starts, Moments* moments);
   void (*emit)(const NormalizeBlock& block, const Moments* moments);
+  double (*largest_magnitude)(const std::byte* row, int64_t count);  // of what is not NaN
+};
+
+// What is known of one row of a CrossEntropy step, whose logits are x.
+struct EntropySums {
+  double maximum = -HUGE_VAL;
+  double peaks = 0;  // how many logits equal the maximum
+  KahanSum others;   // of the other logits' terms, as LogSoftmax has them
+  KahanSum labels;
+  KahanSum distances;  // of label (maximum - x)
+  double rest = 0;     // the sum of exp(x - maximum), less 1
+};
+
+// Each row of a block has its EntropySums. The inputs are the logits and the labels.
+struct CrossEntropyKernels {
+  void (*find_maximum)(const Block& block, EntropySums* sums);
+  void (*sum)(const Block& block, EntropySums* sums);
+  // Writes the gradient, given the maximum and the rest.
+  void (*emit)(const Block& block, const EntropySums* sums);
+  // All of that for short rows, which are the columns of this block. It writes a row of losses, and
+  // a row that is 1 where a loss is in range and 0 elsewhere.
+  void (*transposed)(const Block& block, std::byte* losses, std::byte* in_range);
 };
 
 // Some rows and columns of the output of one plane.
@@ -113,8 +147,14 @@ struct CountingSort {
 struct ReductionKernels {
   // `elements` is the computed type or, for the rows of a sum in FLOAT, any that is computed so.
   const FoldKernels& (*reduce)(const Reduce& reduce, DType elements);
+  // The same fold with scaled elements of the computed type, which is FLOAT or DOUBLE. A sum
+  // multiplies them by kOverflowScale, and a norm with a finite power divides them by the divisors.
+  const FoldKernels& (*scaled_reduce)(const Reduce& reduce);
+  // Whether the totals, which are doubles, are all finite and of magnitude `least` or more.
+  bool (*all_finite)(const Totals& totals, int64_t lanes, double least);
   const FoldKernels& (*scan)(DType computed);
   const NormalizeKernels& (*normalize)(bool centres, DType computed);
+  const CrossEntropyKernels& (*cross_entropy)(DType computed);
   void (*pool)(const Pool& pool, DType dtype, const PoolBlock& block);
   const CountingSort<int32_t>& sort32;
   const CountingSort<int64_t>& sort64;

@@ -1,7 +1,8 @@
 // Each run belongs to one thread, which measures it and then, while it is still in the cache,
 // writes its results. The sums are of differences from the run's first element, in double, which
 // leaves a FLOAT variance accurate whatever the mean. A DOUBLE run is measured again around its
-// mean.
+// mean, and so is a FLOAT run whose first element is far out. A run whose variance, eps or weights
+// are near an end of the range is computed in extended precision, an element at a time.
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "cpu/reduction/drivers.h"
+#include "cpu/reduction/extended.h"
 #include "cpu/reduction/flat.h"
 #include "cpu/reduction/kernels.h"
 
@@ -20,6 +22,15 @@ int64_t RepeatsOf(const std::vector<View>& inputs) {
   return factors == 0 ? 1 : inputs[0].shape.Count() / factors;
 }
 
+// The variances, and the values of eps, with which the kernels neither overflow nor underflow.
+struct ModerateRange {
+  double least;
+  double most;
+  double most_eps;
+};
+constexpr ModerateRange kModerateFloats = {0x1p-160, 0x1p200, 0x1p60};
+constexpr ModerateRange kModerateDoubles = {0x1p-800, 0x1p800, 0x1p400};
+
 class Normalizer {
  public:
   static constexpr int64_t kMostRuns = 256;
@@ -27,7 +38,8 @@ class Normalizer {
   Normalizer(const Job& job, const Normalize& normalize, DType computed, Arena& arena)
       : normalize_(normalize),
         kernels_(job.kernels.reduction.normalize(normalize.centres, computed)),
-        measures_twice_(normalize.centres && computed == DType::kDouble),
+        computed_(computed),
+        range_(computed == DType::kDouble ? kModerateDoubles : kModerateFloats),
         repeats_(RepeatsOf(job.step.inputs)),
         x_(job, job.step.inputs[0], computed, Flat::Use::kRead, arena),
         weight_(job, job.step.inputs[1], computed, Flat::Use::kRead, arena),
@@ -36,65 +48,176 @@ class Normalizer {
         mean_(job, job.step.outputs[1], DType::kDouble, Flat::Use::kWrite, arena),
         rstd_(job, job.step.outputs[2], DType::kDouble, Flat::Use::kWrite, arena),
         moments_(reinterpret_cast<Moments*>(arena.Take(kMostRuns * sizeof(Moments)))),
-        statistics_(reinterpret_cast<double*>(arena.Take(2 * kMostRuns * sizeof(double)))) {}
+        statistics_(reinterpret_cast<double*>(arena.Take(2 * kMostRuns * sizeof(double)))),
+        has_moderate_factors_(HasModerateFactors()) {}
 
   // Several runs at once must fit in one block.
   void Run(int64_t first, int64_t runs, bool bypass_cache) {
-    const int64_t length = normalize_.length;
-    const double share = 1 / static_cast<double>(length);
-    NormalizeBlock block;
-    // Calls function(patch, whether it is the first), with x in the block.
-    const auto for_each_patch = [&](const auto& function) {
-      for (int64_t at = 0; at < length; at += Flat::kBlock) {
-        const Patch patch = {first * length + at, runs, std::min(Flat::kBlock, length - at)};
-        block.rows = runs;
-        block.columns = patch.columns;
-        if (block.x.data == nullptr || length > Flat::kBlock) block.x = x_.Read(patch);
-        function(patch, at == 0);
-      }
-    };
+    if (TryKernels(first, runs, bypass_cache)) return;
+    for (int64_t run = first; run < first + runs; ++run) {
+      if (runs == 1 || !TryKernels(run, 1, bypass_cache)) RunExtended(run);
+    }
+  }
 
-    for_each_patch([&](const Patch&, bool starts) { kernels_.measure(block, starts, moments_); });
-    if (measures_twice_) {
-      for (Moments& run : std::span(moments_, runs)) {
-        run = {run.shift + run.sum.value * share, {}, {}};
+ private:
+  bool HasModerateFactors() {
+    if (std::fabs(normalize_.eps) > range_.most_eps) return false;
+    for (int64_t at = 0; at < normalize_.length && !normalize_.centres; at += Flat::kBlock) {
+      const int64_t count = std::min(Flat::kBlock, normalize_.length - at);
+      const std::byte* const weights = weight_.Read({at, 1, count}).data;
+      if (weights == nullptr) break;
+      if (kernels_.largest_magnitude(weights, count) > NormalizeKernels::kLargestWeight)
+        return false;
+    }
+    return true;
+  }
+
+  // Calls function(patch, whether it is the first), with x in the block.
+  template <class Function>
+  void ForEachPatch(int64_t first, int64_t runs, const Function& function) {
+    const int64_t length = normalize_.length;
+    for (int64_t at = 0; at < length; at += Flat::kBlock) {
+      const Patch patch = {first * length + at, runs, std::min(Flat::kBlock, length - at)};
+      if (patch.first != held_first_ || runs != block_.rows) block_.x = x_.Read(patch);
+      held_first_ = patch.first;
+      block_.rows = runs;
+      block_.columns = patch.columns;
+      function(patch, at == 0);
+    }
+  }
+
+  // Calls function(), with all operands in the block, and stores y.
+  template <class Function>
+  void ForEachOutput(int64_t first, int64_t runs, bool bypass_cache, const Function& function) {
+    ForEachPatch(first, runs, [&](const Patch& patch, bool) {
+      Patch factors = patch;
+      if (repeats_ > 1) {
+        block_.repeats = repeats_;
+        block_.phase = patch.first % repeats_;
+        factors = {patch.first / repeats_, runs, DivideUp(block_.phase + patch.columns, repeats_)};
       }
-      for_each_patch([&](const Patch&, bool) { kernels_.measure(block, false, moments_); });
+      block_.weight = weight_.Read(factors);
+      block_.bias = bias_.Read(factors);
+      block_.y = y_.Target(patch);
+      block_.bypass_cache = bypass_cache && !y_.IsBuffer(block_.y);
+      function();
+      y_.Commit(patch);
+    });
+  }
+
+  void WriteStatistics(int64_t first, int64_t runs) {
+    mean_.Write({first, 1, runs}, statistics_);
+    rstd_.Write({first, 1, runs}, statistics_ + runs);
+  }
+
+  // Returns false, with nothing written, if one of the runs needs extended precision.
+  bool TryKernels(int64_t first, int64_t runs, bool bypass_cache) {
+    const double eps = normalize_.eps;
+    if (!has_moderate_factors_) return false;
+    const double share = 1 / static_cast<double>(normalize_.length);
+    ForEachPatch(first, runs,
+                 [&](const Patch&, bool starts) { kernels_.measure(block_, starts, moments_); });
+    if (MeasuresTwice()) {
+      for (Moments& run : std::span(moments_, runs)) {
+        const double mean = run.shift + run.sum.value * share;
+        run = {computed_ == DType::kDouble ? mean : static_cast<float>(mean), {}, {}};
+      }
+      ForEachPatch(first, runs,
+                   [&](const Patch&, bool) { kernels_.measure(block_, false, moments_); });
     }
     for (int64_t i = 0; i < runs; ++i) {
       Moments& run = moments_[i];
       run.offset = run.sum.value * share;
       const double variance = run.squares.value * share - run.offset * run.offset;
-      run.rstd = 1 / std::sqrt((variance < 0 ? 0 : variance) + normalize_.eps);
+      const bool moderate = variance >= range_.least && variance <= range_.most;
+      if (!moderate && !IsDegenerate(first + i, variance)) return false;
+      run.rstd = 1 / std::sqrt((variance < 0 ? 0 : variance) + eps);
       statistics_[i] = run.shift + run.offset;
       statistics_[runs + i] = run.rstd;
     }
-    for_each_patch([&](const Patch& patch, bool) {
-      Patch factors = patch;
-      if (repeats_ > 1) {
-        block.repeats = repeats_;
-        block.phase = patch.first % repeats_;
-        factors = {patch.first / repeats_, runs, DivideUp(block.phase + patch.columns, repeats_)};
-      }
-      block.weight = weight_.Read(factors);
-      block.bias = bias_.Read(factors);
-      block.y = y_.Target(patch);
-      block.bypass_cache = bypass_cache && !y_.IsBuffer(block.y);
-      kernels_.emit(block, moments_);
-      y_.Commit(patch);
-    });
-    mean_.Write({first, 1, runs}, statistics_);
-    rstd_.Write({first, 1, runs}, statistics_ + runs);
+    ForEachOutput(first, runs, bypass_cache, [&] { kernels_.emit(block_, moments_); });
+    WriteStatistics(first, runs);
+    return true;
   }
 
- private:
+  // The variance cancels by the squared distance of the first element from the mean, in standard
+  // deviations. That is less than the length, so it is only large for a run that is taken alone.
+  bool MeasuresTwice() const {
+    if (!normalize_.centres) return false;
+    if (computed_ == DType::kDouble) return true;
+    if (normalize_.length <= Flat::kBlock) return false;
+    const auto length = static_cast<double>(normalize_.length);
+    const double offset = moments_->sum.value / length;
+    return offset * offset > (moments_->squares.value / length - offset * offset) * Flat::kBlock;
+  }
+
+  // Whether the kernels are right although the variance is not moderate: the run has an element
+  // that is not finite, or all of its elements equal its mean. The sums of floats show that
+  // themselves.
+  bool IsDegenerate(int64_t run, double variance) {
+    const double eps = normalize_.eps;
+    if (std::isfinite(variance) && (variance != 0 || (eps > 0 && eps < range_.least))) return false;
+    if (computed_ != DType::kDouble) return true;
+    bool finite = true;
+    bool constant = variance == 0;
+    double mean = 0;
+    ForEachPatch(run, 1, [&](const Patch& patch, bool starts) {
+      const RealRow x(block_.x, computed_);
+      if (starts && normalize_.centres) mean = x[0];
+      constant = constant && x.All(patch.columns, [=](double element) { return element == mean; });
+      finite = finite && (variance == 0 || x.AllFinite(patch.columns));
+    });
+    return constant || !finite;
+  }
+
+  // The mean of term(element) over a run.
+  template <class Term>
+  Extended MeanOf(int64_t run, const Term& term) {
+    ExtendedSum sum;
+    ForEachPatch(run, 1, [&](const Patch& patch, bool) {
+      const RealRow x(block_.x, computed_);
+      for (int64_t i = 0; i < patch.columns; ++i) sum.Add(term(x[i]));
+    });
+    return sum.value() / static_cast<Extended>(normalize_.length);
+  }
+
+  void RunExtended(int64_t run) {
+    Extended shift = 0;
+    Extended offset = 0;
+    if (normalize_.centres) {
+      shift = static_cast<double>(MeanOf(run, [](Extended x) { return x; }));
+      offset = MeanOf(run, [=](Extended x) { return x - shift; });
+    }
+    const auto centred = [=](Extended x) { return x - shift - offset; };
+    const Extended variance = MeanOf(run, [=](Extended x) { return centred(x) * centred(x); });
+    const Extended rstd = 1 / std::sqrt(variance + normalize_.eps);
+    ForEachOutput(run, 1, false, [&] {
+      const RealRow x(block_.x, computed_), y(block_.y, computed_);
+      const RealRow weight(block_.weight, computed_), bias(block_.bias, computed_);
+      for (int64_t i = 0; i < block_.columns; ++i) {
+        const int64_t factor = repeats_ > 1 ? (block_.phase + i) / repeats_ : i;
+        Extended result = centred(x[i]) * rstd;
+        if (!weight.IsNull()) result *= weight[factor];
+        if (!bias.IsNull()) result += bias[factor];
+        y.Set(i, result);
+      }
+    });
+    statistics_[0] = static_cast<double>(shift + offset);
+    statistics_[1] = static_cast<double>(rstd);
+    WriteStatistics(run, 1);
+  }
+
   const Normalize& normalize_;
   const NormalizeKernels& kernels_;
-  bool measures_twice_;
+  DType computed_;
+  ModerateRange range_;
   int64_t repeats_;
   Flat x_, weight_, bias_, y_, mean_, rstd_;
   Moments* moments_;
   double* statistics_;
+  bool has_moderate_factors_;  // eps and the weights
+  NormalizeBlock block_;
+  int64_t held_first_ = -1;  // of the patch of x in the block
 };
 
 }  // namespace

@@ -15,16 +15,22 @@ void Run(const Job& job, const Scan& scan) {
   const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
     Arena arena(scratch);
     Totals& totals = *reinterpret_cast<Totals*>(arena.Take(sizeof(Totals)));
+    Totals& huge = *reinterpret_cast<Totals*>(arena.Take(sizeof(Totals)));
     Flat input(job, lanes.Arrange(job.step.inputs[0]), scan.computed, Flat::Use::kRead, arena);
     Flat output(job, lanes.Arrange(job.step.outputs[0]), scan.computed, Flat::Use::kWrite, arena);
     for (int64_t number = begin; number < end; ++number) {
       const Lanes::Group group = lanes.GroupAt(number);
       kernels.clear(totals, group.lanes);
+      if (scan.computed == DType::kDouble) kernels.clear(huge, group.lanes);
       for (int64_t position = 0; position < lanes.length(); position += lanes.run()) {
         const Patch patch =
             lanes.PatchOf(group, position, std::min(lanes.run(), lanes.length() - position));
-        (lanes.AreColumns() ? kernels.columns : kernels.rows)(
-            {patch.rows, patch.columns, input.Read(patch), output.Target(patch)}, totals);
+        (lanes.AreColumns() ? kernels.columns : kernels.rows)({.rows = patch.rows,
+                                                               .columns = patch.columns,
+                                                               .input = input.Read(patch),
+                                                               .output = output.Target(patch),
+                                                               .huge = &huge},
+                                                              totals);
         output.Commit(patch);
       }
     }

@@ -21,13 +21,7 @@ Status PlanCrossEntropy(Plan& plan, const View& logits, const View& labels, cons
   for (const View& view : plan.arguments) {
     if (view.dtype == DType::kDouble) computed = DType::kDouble;
   }
-  View terms;
-  FOOTHILL_TRY(plan.AddTemporary("features", computed, logits.shape, &terms));
-  plan.Add(Rowwise{math::LogSoftmax{}, 1}, {logits}, {terms});
-  plan.Add(Map{math::Times{}, computed}, {terms, labels}, {terms});
-  plan.Add(Reduce{Reduce::Fold::kSum, 1U << 1, computed, -1}, {terms}, {loss.Unsqueeze(1)});
-  plan.Add(Rowwise{math::Softmax{}, 1}, {logits}, {terms});
-  plan.Add(Map{math::Plus{{}, Number::Integer(-1)}, computed}, {terms, labels}, {gradient});
+  plan.Add(CrossEntropy{computed}, {logits, labels}, {gradient, loss});
   return {};
 }
 

@@ -43,10 +43,18 @@ struct Sort {
 // one mean and one rstd = 1 / sqrt(variance + eps). The mean counts as 0 unless it `centres`.
 // The inputs are x, weight and bias; an element of the last two serves the same number of x's, in
 // turn, which divides `length`. The outputs are y, mean and rstd. All but x and y may be empty.
+// Unless it centres, each element of a run has a weight of its own, and all runs have the same
+// ones.
 struct Normalize {
   int64_t length = 1;
   bool centres = true;
   double eps = 0;
+};
+
+// The inputs are logits and labels, and the outputs are softmax(logits) - labels and the loss
+// -Σ labels ln softmax(logits) of each row. All but the loss are matrices of one shape.
+struct CrossEntropy {
+  DType computed = DType::kFloat;  // or DOUBLE
 };
 
 // The maximum or the average of each window over the last two axes. The input is FLOAT or DOUBLE,
@@ -69,6 +77,6 @@ struct Pool {
   int64_t divisor = 0;  // in place of the count, unless 0
 };
 
-inline constexpr Kinds<Reduce, Scan, Sort, Normalize, Pool> kReductionKinds;
+inline constexpr Kinds<Reduce, Scan, Sort, Normalize, CrossEntropy, Pool> kReductionKinds;
 
 }  // namespace foothill

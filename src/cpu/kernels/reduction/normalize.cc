@@ -1,5 +1,6 @@
 // The results are computed in the elements' own type. The mean is subtracted in two parts, the
-// second being what the first lost in rounding.
+// second being what the first lost in rounding. The driver sees to it that a run's statistics, and
+// the weights of a run that is not centred, are moderate.
 
 #include "cpu/kernels/reduction/lookup.h"
 #include "cpu/kernels/reduction/wide.h"
@@ -9,10 +10,13 @@ namespace {
 
 template <class T, bool kCentres>
 struct Standardizer {
-  static HWY_INLINE void Add(Moments::Sum& sum, Pack<double, 4> terms) {
-    Total<double, 1, kCompensated<T>> total = {sum.value, sum.excess};
-    total.template Take<Adding>(Collapse<Adding>(terms));
-    sum = {hn::GetLane(total.value.raw[0]), hn::GetLane(total.extra.raw[0])};
+  static HWY_INLINE void Add(KahanSum& sum, Pack<double, 4> terms, bool is_first) {
+    const double term = hn::GetLane(Collapse<Adding>(terms).raw[0]);
+    if (is_first) {
+      sum.value = term;
+    } else {
+      AddTo(sum, term);
+    }
   }
 
   static void Measure(const NormalizeBlock& block, bool starts, Moments* moments) {
@@ -36,10 +40,36 @@ struct Standardizer {
                                 }
                                 squares = MulAdd(term, term, squares);
                               });
-        if constexpr (kCentres) Add(run.sum, sum);
-        Add(run.squares, squares);
+        if constexpr (kCentres) Add(run.sum, sum, starts && first == 0);
+        Add(run.squares, squares, starts && first == 0);
       }
     }
+  }
+
+  static double LargestMagnitude(const std::byte* row, int64_t count) {
+    using V = Pack<T, 4>;
+    V largest = 0;
+    ForEachStep<V::kSize>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+      const V size = Abs(LoadPack<4>(reinterpret_cast<const T*>(row) + i, n, hn::Zero(Tag<T>())));
+      largest = Where(size > largest, size, largest);
+    });
+    const auto& raw = largest.raw;
+    return hn::ReduceMax(Tag<T>(), hn::Max(hn::Max(raw[0], raw[1]), hn::Max(raw[2], raw[3])));
+  }
+
+  // z weight + bias, where the product alone may overflow or be subnormal.
+  template <class V>
+  static HWY_INLINE V Biased(V z, V weight, V bias) {
+    const V y = MulAdd(z, weight, bias);
+    if constexpr (!V::kFused) {
+      const auto overflows = Abs(y) > std::numeric_limits<T>::max();
+      const auto tiny = Abs(y) < std::numeric_limits<T>::min() * 8;
+      if (!All(!(overflows | tiny))) [[unlikely]] {
+        const V scale = Where(overflows, V(0.5), Where(tiny & (Abs(bias) < V(1)), V(256), V(1)));
+        return MulAdd(z * scale, weight, bias * scale) / scale;
+      }
+    }
+    return y;
   }
 
   // With kShared, all `count` elements have the first weight and bias.
@@ -55,12 +85,20 @@ struct Standardizer {
       const auto load = [&](const T* from) FOOTHILL_INLINE {
         return LoadPack<2>(from + i, n, hn::Zero(Tag<T>()));
       };
-      V result = load(x);
-      if constexpr (kCentres) result = result - mean - rest;
-      result = result * rstd;
-      if (weight != nullptr) result = result * (kShared ? V(*weight) : load(weight));
-      if (bias != nullptr) result = result + (kShared ? V(*bias) : load(bias));
-      return result;
+      const auto factor = [&](const T* from)
+                              FOOTHILL_INLINE { return kShared ? V(*from) : load(from); };
+      if constexpr (kCentres) {
+        const V z = (load(x) - mean - rest) * rstd;
+        if (weight == nullptr) return bias == nullptr ? z : z + factor(bias);
+        return bias == nullptr ? z * factor(weight) : Biased(z, factor(weight), factor(bias));
+      } else {
+        // The headroom keeps what a weight may bring back from below the smallest normal.
+        constexpr auto kHeadroom = static_cast<T>(NormalizeKernels::kLargestWeight);
+        const V z = weight == nullptr
+                        ? load(x) * rstd
+                        : load(x) * (rstd * kHeadroom) * factor(weight) * (1 / kHeadroom);
+        return bias == nullptr ? z : z + factor(bias);
+      }
     };
     if (count < V::kSize) return StorePack(result_at(0, count), y, count, false);
     // The last step overlaps the one before. It is read first, since y may be x.
@@ -94,7 +132,7 @@ struct Standardizer {
     }
   }
 
-  static constexpr NormalizeKernels kKernels = {Measure, Emit};
+  static constexpr NormalizeKernels kKernels = {Measure, Emit, LargestMagnitude};
 };
 
 }  // namespace

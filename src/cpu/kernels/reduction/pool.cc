@@ -1,7 +1,9 @@
 // For each row of the output, the rows under its windows are folded into one line. Shifted copies
-// of that line are then folded into a window at every column, of which the stride picks some.
+// of that line are then folded into a window at every column, of which the stride picks some. A
+// DOUBLE average that is not finite is computed again from scaled elements.
 
 #include <array>
+#include <cmath>
 
 #include "cpu/kernels/reduction/lookup.h"
 #include "cpu/kernels/reduction/wide.h"
@@ -9,8 +11,10 @@
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
-template <class T, class Way>
+// With kScaled, it replaces only the results that are not finite.
+template <class T, class Way, bool kScaled = false>
 void PoolRows(const Pool& pool, const PoolBlock& block) {
+  constexpr bool kMayOverflow = kCompensated<T> && std::is_same_v<Way, Adding> && !kScaled;
   using V = Pack<double, 2>;
   static_assert(V::kSize <= PoolBlock::kSlack);
   constexpr double kNeutral = Way::template kNeutral<double>;
@@ -22,6 +26,7 @@ void PoolRows(const Pool& pool, const PoolBlock& block) {
   const int64_t end =
       std::min(left + (block.columns - 1) * across.stride + across.Span(), block.width);
   const int64_t per_pack = (V::kSize - 1) / across.stride + 1;
+  V residue = 0;  // NaN once a sum is not finite
 
   for (int64_t row = 0; row < block.rows; ++row) {
     int64_t top = (block.first_row + row) * down.stride - down.padding;
@@ -32,7 +37,8 @@ void PoolRows(const Pool& pool, const PoolBlock& block) {
       for (int64_t y = top; y < bottom; y += down.dilation) {
         const T* from = RowOf<T>(block.plane, y) + begin + i;
         Prefetch<V::kSize * sizeof(T)>(from);
-        fold = Way::Join(fold, LoadWide<2>(from, n, Way::template kNeutral<T>));
+        const V x = LoadWide<2>(from, n, Way::template kNeutral<T>);
+        fold = Way::Join(fold, kScaled ? x * kOverflowScale : x);
       }
       fold.Store(block.line + (begin - left) + i);
     });
@@ -47,16 +53,25 @@ void PoolRows(const Pool& pool, const PoolBlock& block) {
       }
       const int64_t count = std::min(per_pack, block.columns - column);
       fold = fold * share;
-      if (across.stride == 1) {
+      if constexpr (kMayOverflow) residue = MulAdd(fold, V(0), residue);
+      if (across.stride == 1 && !kScaled) {
         StoreNarrow(fold * LoadWide<2>(block.shares + column, count, 0.0), to + column, count);
         continue;
       }
       std::array<double, V::kSize> windows;
       fold.Store(windows.data());
       for (int64_t i = 0; i < count; ++i) {
-        to[column + i] = static_cast<T>(windows[i * across.stride] * block.shares[column + i]);
+        const double result = windows[i * across.stride] * block.shares[column + i];
+        if constexpr (kScaled) {
+          if (!std::isfinite(to[column + i])) to[column + i] = result / kOverflowScale;
+        } else {
+          to[column + i] = static_cast<T>(result);
+        }
       }
     }
+  }
+  if constexpr (kMayOverflow) {
+    if (!All(residue == V(0))) PoolRows<T, Way, true>(pool, block);
   }
 }
 

@@ -13,7 +13,7 @@
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
-enum class Term { kItself, kNonzero, kSize, kNegatedSize, kSquare, kPower };
+enum class Term { kItself, kNonzero, kSize, kNegatedSize, kSquare, kPower, kScaled, kScaledPower };
 
 template <class T, int kCount, class V = Pack<double, kCount>>
 HWY_NOINLINE V PowerOf(Pack<double, kCount> size, double power) {
@@ -43,35 +43,43 @@ struct Folder {
 
   // The terms of `count` elements, and the neutral value for the rest.
   template <int kCount, class V = Pack<W, kCount>>
-  static HWY_INLINE V Terms(const T* from, int64_t count, double power) {
+  static HWY_INLINE V Terms(const T* from, int64_t count, double power, Pack<W, kCount> divisor) {
     if constexpr (kTerm == Term::kItself) {
       return LoadWide<kCount>(from, count, Way::template kNeutral<T>);
+    } else if constexpr (kTerm == Term::kScaled) {
+      return LoadWide<kCount>(from, count, T{0}) * kOverflowScale;
     } else {
-      const bool inverse = kTerm == Term::kNegatedSize || (kTerm == Term::kPower && power < 0);
+      constexpr bool kRaises = kTerm == Term::kPower || kTerm == Term::kScaledPower;
+      const bool inverse = kTerm == Term::kNegatedSize || (kRaises && power < 0);
       V x = LoadWide<kCount>(from, count, inverse ? -kLeast<T> : T{0});
       if constexpr (kTerm == Term::kNonzero) return Where(x == V(0), V(0), V(1));
       FOOTHILL_FOR(kCount, x.raw[i] = hn::Abs(x.raw[i]));
-      if constexpr (kTerm == Term::kPower) return PowerOf<T>(x, power);
+      if constexpr (kTerm == Term::kScaledPower) {
+        x = x / divisor;
+        if (power == 2) return x * x;
+      }
+      if constexpr (kRaises) return PowerOf<T>(x, power);
       return kTerm == Term::kSize ? x : -x;
     }
   }
 
   template <int kCount, class V = Pack<W, kCount>>
-  static HWY_INLINE V Folded(Pack<W, kCount> fold, const T* from, int64_t count, double power) {
+  static HWY_INLINE V Folded(Pack<W, kCount> fold, const T* from, int64_t count, double power,
+                             Pack<W, kCount> divisor) {
     if constexpr (kTerm == Term::kSquare) {
       const V x = LoadWide<kCount>(from, count, T{0});
       return MulAdd(x, x, fold);
     } else {
-      return Way::Join(fold, Terms<kCount>(from, count, power));
+      return Way::Join(fold, Terms<kCount>(from, count, power, divisor));
     }
   }
 
-  static HWY_INLINE Pack<W, 1> FoldRow(const T* row, int64_t count, double power) {
+  static HWY_INLINE Pack<W, 1> FoldRow(const T* row, int64_t count, double power, W divisor = 1) {
     using V = Pack<W, 4>;
     V fold = kNeutral;
     ForEachStep<V::kSize>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
       Prefetch<V::kSize * sizeof(T)>(row + i);
-      fold = Folded(fold, row + i, n, power);
+      fold = Folded(fold, row + i, n, power, V(divisor));
     });
     return Collapse<Way>(fold);
   }
@@ -80,9 +88,12 @@ struct Folder {
     const int64_t piece = kKahan ? 2 * kRun * Pack<W, 4>::kSize : stretch.columns;
     for (int64_t row = 0; row < stretch.rows; ++row) {
       auto total = Total<W, 1, kKahan>::Load(totals, row);
+      W divisor = 1;
+      if constexpr (kTerm == Term::kScaledPower) divisor = stretch.divisors[row];
       for (int64_t i = 0; i < stretch.columns; i += piece) {
         total.template Take<Way>(FoldRow(RowOf<T>(stretch.input, row) + i,
-                                         std::min(piece, stretch.columns - i), stretch.power));
+                                         std::min(piece, stretch.columns - i), stretch.power,
+                                         divisor));
       }
       total.Store(totals, row);
     }
@@ -95,10 +106,14 @@ struct Folder {
     ForEachStrip<V::kSize>(
         stretch, [&](int64_t row, int64_t end, int64_t column, int64_t n) FOOTHILL_INLINE {
           V fold = kNeutral;
+          V divisor = 1;
+          if constexpr (kTerm == Term::kScaledPower) {
+            divisor = LoadWide<2>(stretch.divisors + column, n, 1.0);
+          }
           for (; row < end; ++row) {
             const T* from = RowOf<T>(input, row) + column;
             Prefetch<V::kSize * sizeof(T), Cache::kSecondLevel>(from, ahead);
-            fold = Folded(fold, from, n, stretch.power);
+            fold = Folded(fold, from, n, stretch.power, divisor);
           }
           auto total = Total<W, 2, kKahan>::Load(totals, column);
           total.template Take<Way>(fold);
@@ -282,6 +297,28 @@ const FoldKernels& FindReduce(const Reduce& reduce, DType elements) {
   if (reduce.computed == DType::kInt64) return FindFolding<int64_t>(reduce, elements);
   return reduce.computed == DType::kDouble ? FindFolding<double>(reduce, elements)
                                            : FindFolding<float>(reduce, elements);
+}
+
+const FoldKernels& FindScaledReduce(const Reduce& reduce) {
+  const bool wide = reduce.computed == DType::kDouble;
+  if (reduce.fold == Reduce::Fold::kSum) {
+    return wide ? kFolding<double, Adding, Term::kScaled> : kFolding<float, Adding, Term::kScaled>;
+  }
+  return wide ? kFolding<double, Adding, Term::kScaledPower>
+              : kFolding<float, Adding, Term::kScaledPower>;
+}
+
+bool AllFinite(const Totals& totals, int64_t lanes, double least) {
+  using V = Pack<double, 4>;
+  const auto* const values = reinterpret_cast<const double*>(totals.values.data());
+  V residue = 0;  // NaN once a total is not finite
+  V smallest = HUGE_VAL;
+  ForEachStep<V::kSize>(lanes, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+    const V total = LoadWide<4>(values + i, n, std::numeric_limits<double>::max());
+    residue = MulAdd(total, V(0), residue);
+    if (least > 0) smallest = Min(smallest, Abs(total));
+  });
+  return All((residue == V(0)) & (V(least) <= smallest));
 }
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -1,5 +1,6 @@
 // Along a row, each vector is scanned by adding shifted copies of itself, and then gets the total
-// of those before it. Columns are scanned side by side.
+// of those before it. Columns are scanned side by side. Doubles so large that a partial sum might
+// overflow are scaled down and have a running sum of their own.
 
 #include "cpu/kernels/reduction/lookup.h"
 #include "cpu/kernels/reduction/wide.h"
@@ -24,6 +25,36 @@ struct Scanner {
 
   static HWY_INLINE Vector Last(Vector v) { return hn::BroadcastLane<kLanes<W> - 1>(v); }
 
+  // The running sums of the next elements of a row.
+  static HWY_INLINE V Advance(Total<W, 1, kCompensated<T>>& total, V x) {
+    x.raw[0] = Prefixes(x.raw[0]);
+    x.raw[1] = hn::Add(Prefixes(x.raw[1]), Last(x.raw[0]));
+    const V sums = x + V::Repeat(total.value.raw[0]);
+    total.template Take<Adding>(Pack<W, 1>::Repeat(Last(x.raw[1])));
+    return sums;
+  }
+
+  // The same for one row of columns.
+  static HWY_INLINE V Advance(Total<W, 2, kCompensated<T>>& total, V x) {
+    total.template Take<Adding>(x);
+    return total.value;
+  }
+
+  template <int kCount>
+  static HWY_INLINE V Sums(Total<W, kCount, kCompensated<T>>& total, V x, const Stretch& stretch,
+                           int64_t lane) {
+    if constexpr (kCompensated<T>) {
+      auto huge = Total<W, kCount, true>::Load(*stretch.huge, lane);
+      const auto is_huge = Abs(x) > V(0x1p950);
+      if (!All(!is_huge) || !All(huge.value == 0.0)) [[unlikely]] {
+        const V scaled = Advance(huge, Where(is_huge, x * kOverflowScale, V(0)));
+        huge.Store(*stretch.huge, lane);
+        return scaled * (1 / kOverflowScale) + Advance(total, Where(is_huge, V(0), x));
+      }
+    }
+    return Advance(total, x);
+  }
+
   static void ScanRows(const Stretch& stretch, Totals& totals) {
     for (int64_t row = 0; row < stretch.rows; ++row) {
       const T* from = RowOf<T>(stretch.input, row);
@@ -32,11 +63,7 @@ struct Scanner {
       ForEachStep<V::kSize>(stretch.columns, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
         Prefetch<V::kSize * sizeof(T)>(from + i);
         Prefetch<V::kSize * sizeof(T)>(to + i);
-        V sums = LoadWide<2>(from + i, n, T{0});
-        sums.raw[0] = Prefixes(sums.raw[0]);
-        sums.raw[1] = hn::Add(Prefixes(sums.raw[1]), Last(sums.raw[0]));
-        StoreNarrow(sums + V::Repeat(total.value.raw[0]), to + i, n);
-        total.template Take<Adding>(Pack<W, 1>::Repeat(Last(sums.raw[1])));
+        StoreNarrow(Sums(total, LoadWide<2>(from + i, n, T{0}), stretch, row), to + i, n);
       });
       total.Store(totals, row);
     }
@@ -52,9 +79,9 @@ struct Scanner {
         Prefetch<V::kSize * sizeof(T), Cache::kSecondLevel>(from + i, from_ahead);
         Prefetch<V::kSize * sizeof(T), Cache::kSecondLevel>(to + i, to_ahead);
         auto total = Total<W, 2, kCompensated<T>>::Load(totals, i);
-        total.template Take<Adding>(LoadWide<2>(from + i, n, T{0}));
+        const V sums = Sums(total, LoadWide<2>(from + i, n, T{0}), stretch, i);
         total.Store(totals, i);
-        StoreNarrow(total.value, to + i, n);
+        StoreNarrow(sums, to + i, n);
       });
     }
   }

@@ -3,7 +3,8 @@
 
 namespace foothill::cpu::FOOTHILL_ISA {
 
-constinit const ReductionKernels kReduction = {FindReduce, FindScan, FindNormalize,
-                                               RunPool,    kSort32,  kSort64};
+constinit const ReductionKernels kReduction = {FindReduce, FindScaledReduce, AllFinite,
+                                               FindScan,   FindNormalize,    FindCrossEntropy,
+                                               RunPool,    kSort32,          kSort64};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -142,6 +142,12 @@ struct Total {
   }
 };
 
+HWY_INLINE void AddTo(KahanSum& sum, double term) {
+  Total<double, 1, true> total = {sum.value, sum.excess};
+  total.Take<Adding>(term);
+  sum = {hn::GetLane(total.value.raw[0]), hn::GetLane(total.extra.raw[0])};
+}
+
 template <class Way, class W, bool kHasExtra>
 void ClearTotals(Totals& totals, int64_t lanes) {
   using Several = Total<W, 2, kHasExtra>;
