@@ -1,12 +1,13 @@
 add_library(ops_harness OBJECT
   harness/case.cc harness/child.cc harness/device.cc harness/distributions.cc harness/element.cc
-  harness/verify.cc harness/view.cc digests.cc long_fill.cc main.cc operator_table.cc references.cc)
+  harness/verify.cc harness/view.cc digests.cc extremes.cc long_fill.cc main.cc operator_table.cc
+  references.cc)
 target_include_directories(ops_harness PUBLIC .)
 target_link_libraries(ops_harness PUBLIC opapi GTest::gtest)
 
 add_executable(ops_test
-  determinism_test.cc exponential_test.cc grid_test.cc harness_test.cc logical_test.cc
-  logit_test.cc overlap_test.cc rejection_test.cc selection_test.cc softmax_test.cc
+  determinism_test.cc exponential_test.cc extremes_test.cc grid_test.cc harness_test.cc
+  logical_test.cc logit_test.cc overlap_test.cc rejection_test.cc selection_test.cc softmax_test.cc
   valid_calls_test.cc)
 target_link_libraries(ops_test PRIVATE ops_harness)
 # The time goes into the harness, so optimising the tests would only slow the build.

@@ -58,7 +58,6 @@ std::vector<Operator> MakeTable() {
 
   const Distribution near_unit = Uniform(-0.02, 1.02);
 
-  // The bounds of the gradients hold only while no intermediate result overflows or vanishes.
   const Parameter scores = {"self", kIn, reals, Uniform(-8, 8)};
   const Parameter gradient = {"gradOutput", kIn, reals, Uniform(-1, 2),
                               OneOf({0, -0.0, 1e-40, -1e-7, 1, -1000, 6e4, kInf, -kInf, kNan})};

@@ -156,7 +156,10 @@ Expected Exponential(const Point& point) {
   const uint32_t word = ExponentialWord(a.seed, a.offset, point.index);
   const float u = static_cast<float>(word) * 0x1p-32F + 0x1p-33F;
   const float log = u >= 1 - 0x1p-24F ? -0x1p-24F : static_cast<float>(std::log(double{u}));
-  const float y = -1.0F / static_cast<float>(a.lambda) * log;
+  // The precision of a float, with a wider range.
+  int exponent = 0;
+  const auto fraction = static_cast<float>(std::frexp(a.lambda, &exponent));
+  const auto y = static_cast<float>(std::ldexp(double{-1.0F / fraction * log}, -exponent));
   const Element element = Encode(point.dtype, y);
   const auto rounded = static_cast<double>(Decode(point.dtype, &element));
   return WithinUlps(std::isinf(rounded) ? y : rounded, point.dtype, 3, 1);
@@ -170,16 +173,26 @@ void Softmax(const Slice& slice, std::span<Expected> results) {
     const Real y = results[i].value / all.sum;
     const Real error =
         half ? Ulp(slice.dtype, static_cast<double>(y)) : (16 + distance) * Unit(slice) * y;
-    results[i] = {y, std::isinf(distance) ? 0 : static_cast<double>(error + SmallestNormal(slice))};
+    const Real flushed = y - error < SmallestNormal(slice) ? SmallestNormal(slice) : 0;
+    results[i] = {y, std::isinf(distance) ? 0 : static_cast<double>(error + flushed)};
   }
 }
 
 void LogSoftmax(const Slice& slice, std::span<Expected> results) {
   const Exponentials all(slice, results);
-  const Real log_sum = std::log(all.sum);
-  for (size_t i = 0; i < results.size(); ++i) {
-    const Real y = (slice.inputs[0][i] - all.max) - log_sum;
-    results[i] = WithinUnits(slice, y, 16 + 2 * std::fabs(y));
+  const std::vector<Real>& x = slice.inputs[0];
+  const size_t peak = std::ranges::find(x, all.max) - x.begin();
+  Sum rest;
+  for (size_t i = 0; i < x.size(); ++i) rest.Add(i == peak ? 0 : results[i].value);
+  const Real log_sum = std::isnan(all.sum) ? all.sum : std::log1p(rest.Total());
+  for (size_t i = 0; i < x.size(); ++i) {
+    const Real y = (x[i] - all.max) - log_sum;
+    const Real size = std::fabs(y);
+    const Real near_zero = size > 0 && size < 1 ? size * (32 - std::log(size))
+                           : size == 0          ? 0
+                                                : kInf;
+    results[i] = WithinUnits(slice, y, std::min(16 + 2 * size, near_zero),
+                             size < SmallestNormal(slice) ? 1 : 0);
   }
 }
 
@@ -194,7 +207,8 @@ void SoftmaxBackward(const Slice& slice, std::span<Expected> results) {
   }
   for (size_t i = 0; i < g.size(); ++i) {
     results[i] = WithinUnits(slice, y[i] * (g[i] - sum.Total()),
-                             4 * std::fabs(y[i]) * (std::fabs(g[i]) + magnitude));
+                             4 * std::fabs(y[i]) * (std::fabs(g[i]) + magnitude),
+                             std::fmax(1, std::fabs(y[i])));
   }
 }
 
@@ -208,8 +222,7 @@ void LogSoftmaxBackward(const Slice& slice, std::span<Expected> results) {
   }
   for (size_t i = 0; i < g.size(); ++i) {
     const Real p = Exp(slice, slice.inputs[1][i]);
-    results[i] = WithinUnits(slice, g[i] - p * sum.Total(), std::fabs(g[i]) + 8 * p * magnitude,
-                             std::max<Real>(1, magnitude));
+    results[i] = WithinUnits(slice, g[i] - p * sum.Total(), std::fabs(g[i]) + 8 * p * magnitude);
   }
 }
 

@@ -107,6 +107,12 @@ std::vector<Distribution> AwkwardScores() {
       Formula("low at first", [](Draw& d) { return d.Progress() < 0.6 ? -1e30 : d.rng.Unit(); }),
       Formula("slices far apart",
               [](Draw& d) { return static_cast<double>(d.slice % 3 - 1) * 900 + d.rng.Unit(); }),
+      Formula("one far ahead", [](Draw& d) { return d.index == d.length / 2 ? 40 : d.rng.Unit(); }),
+      Formula("rising by leaps",
+              [](Draw& d) {
+                return 25 * std::floor(9 * d.Progress()) + (d.index + 1 == d.length ? 60 : 0);
+              }),
+      OneOf({-30, -30, -30, 2}),
       Uniform(-110, 0),
       Uniform(-800, 800),
       Uniform(30000, 30010),
@@ -215,6 +221,46 @@ TEST(Softmax, ExtremeScores) {
   VerifyBothAxes(ACL_FLOAT, 2, Values({3e38, -3e38}), {1, 0});
   VerifyBothAxes(ACL_FLOAT, 3, Values({1000, 1001, 1002}), {0.09003057, 0.24472847, 0.66524096},
                  kError);
+}
+
+TEST(LogSoftmax, ResultsNearZeroKeepTheirDigits) {
+  const Distribution scores = Values({18, 0, 15, 0});
+  const std::vector<Real> right = {-1.5229980e-8, -18.000000015, -3.0590227e-7, -15.000000306};
+  for (const aclDataType dtype : {ACL_FLOAT, ACL_DOUBLE}) {
+    VerifyGives(Example("aclnnLogSoftmax", {dtype}, {2, 2}, {scores}), right, 3e-7);
+  }
+}
+
+// Each of the other exponentials is subnormal. The peak comes first, or after them all.
+TEST(LogSoftmax, VanishingTermsAddUp) {
+  for (const Slices& slices :
+       {LastAxis(1000, 2), FirstAxis(1000, 20), FirstAxis(9000, 20), LastAxis(300007, 1)}) {
+    for (const int64_t peak : {int64_t{0}, slices.shape[slices.dim] - 1}) {
+      const Distribution scores = Formula("one peak", [peak](Draw& d) {
+        return d.index != peak ? 0 : d.dtype == ACL_FLOAT ? 91 : 712;
+      });
+      for (const aclDataType dtype : {ACL_FLOAT, ACL_DOUBLE}) {
+        Verify(Example("aclnnLogSoftmax", {dtype}, slices.shape, {scores}, slices.dim));
+      }
+    }
+  }
+}
+
+TEST(SoftmaxBackward, ADifferenceThatOverflows) {
+  const std::vector<Distribution> data = {Values({0x1.8p127, -0x1.8p127}), Values({0.25, 0.75})};
+  VerifyGives(Example("aclnnSoftmaxBackward", {ACL_FLOAT}, {2}, data), {0x1.2p126, -0x1.2p126});
+}
+
+TEST(LogSoftmaxBackward, ASumThatOverflows) {
+  const std::vector<Distribution> data = {Values({3e38, 3e38}),
+                                          Values({std::log(0.25), std::log(0.75)})};
+  VerifyGives(Example("aclnnLogSoftmaxBackward", {ACL_FLOAT}, {2}, data), {1.5e38, -1.5e38}, 1e-6);
+}
+
+TEST(LogSoftmaxBackward, AnExponentialThatUnderflows) {
+  const std::vector<Distribution> data = {Values({0, 1e20}), Values({-100, -1})};
+  VerifyGives(Example("aclnnLogSoftmaxBackward", {ACL_FLOAT}, {2}, data),
+              {-3.720076e-24, 6.321206e19}, 1e-6);
 }
 
 TEST(Softmax, DoubleZerosOfEveryWidth) {

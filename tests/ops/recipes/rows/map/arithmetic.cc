@@ -99,6 +99,52 @@ RECIPE(aclnnDiv, Any) { Quotient(c, kPlain); }
 RECIPE(aclnnInplaceDiv, Any) { Quotient(c, kInPlace); }
 RECIPE(aclnnInplaceDivs, Any) { Quotient(c, kInPlace | kScalar); }
 
+Argument& ExtremeSelf(Call& c) {
+  c.Rounds(100);
+  return c.InOut("selfRef", c.Pick({ACL_FLOAT, ACL_FLOAT, ACL_DOUBLE, ACL_BF16}), {200},
+                 Extremes(c));
+}
+
+EXAMPLE(aclnnInplaceMuls, Extremes) {
+  Argument& x = ExtremeSelf(c);
+  const Real factor = ExtremeScalar(c, "other", x.dtype);
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < x.count(); ++i) Judge(x, i, x.dtype, x[i] * factor, kRounded);
+}
+
+EXAMPLE(aclnnInplaceDivs, Extremes) {
+  Argument& x = ExtremeSelf(c);
+  const Real divisor = ExtremeScalar(c, "other", x.dtype);
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < x.count(); ++i) Judge(x, i, x.dtype, x[i] / divisor, kRounded);
+}
+
+void JudgeShifted(Argument& x, int64_t i, Real shift) {
+  Judge(x, i, x.dtype, x[i] + shift, kRounded,
+        2 * Ulp(Working(x.dtype), static_cast<double>(shift / 2)));
+}
+
+EXAMPLE(aclnnInplaceAdd, Extremes) {
+  Argument& x = ExtremeSelf(c);
+  const Argument& other = c.In("other", x.dtype, x.shape, Extremes(c));
+  const Real alpha = ExtremeScalar(c, "alpha", x.dtype);
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < x.count(); ++i) JudgeShifted(x, i, alpha * other[i]);
+}
+
+// alpha times other overflows, and the sum does not.
+void VerifyOverflowingShift(Call& c, bool is_scalar) {
+  c.Rounds(2);
+  const aclDataType dtype = c.round() == 0 ? ACL_FLOAT : ACL_DOUBLE;
+  const double large = std::ldexp(1.5, Info(dtype).max_exponent);
+  Argument& x = c.InOut("selfRef", dtype, {1}, Values({-large}));
+  is_scalar ? c.Scalar("other", large, dtype) : c.In("other", dtype, {1}, Values({large}));
+  c.Scalar("alpha", 2);
+  if (c.Run()) x.Expect(0, large);
+}
+EXAMPLE(aclnnInplaceAdd, AProductThatOverflows) { VerifyOverflowingShift(c, false); }
+EXAMPLE(aclnnInplaceAdds, AProductThatOverflows) { VerifyOverflowingShift(c, true); }
+
 void Exact(Call& c, const DTypes& dtypes, Real (*function)(Real)) {
   Argument& self = Self(c, false, PickType(c, dtypes), c.AnyShape());
   if (&dtypes == &kNumbers) self.RefusesDTypes({ACL_BOOL});

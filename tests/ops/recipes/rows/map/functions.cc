@@ -18,6 +18,7 @@
 #include "aclnnop/aclnn_sqrt.h"
 #include "aclnnop/aclnn_swi_glu.h"
 #include "aclnnop/aclnn_tanh.h"
+#include "extremes.h"
 #include "numbers.h"
 
 namespace foothill::test::recipes {
@@ -27,7 +28,7 @@ namespace {
 struct Verdict {
   Real value;
   double ulps;
-  bool flushes = false;  // it may be 0 if it is close to the smallest normal number
+  bool flushes = false;  // it may be 0 if it is subnormal
 };
 using Function = std::function<Verdict(Real x)>;
 
@@ -37,11 +38,13 @@ Verdict Exponential(Real x) { return {std::exp(x), 1.5}; }
 Verdict Logarithm(Real x) { return {std::log(x), 2}; }
 Verdict Tanh(Real x) { return {std::tanh(x), 3}; }
 Verdict Sigmoid(Real x) { return {1 / (1 + std::exp(-x)), 3, x < 0}; }
-Verdict Silu(Real x) { return {x / (1 + std::exp(-x)), 3, x < -1}; }
+Verdict Silu(Real x) { return {x / (1 + std::exp(-x)), 3}; }
 Real Ramp(Real x) { return std::isnan(x) ? x : std::clamp<Real>(x + 3, 0, 6) / 6; }
+Verdict Hardsigmoid(Real x) { return {Ramp(x), 2}; }
+Verdict Hardswish(Real x) { return {x * Ramp(x), 3}; }
 
-// Where it is negative, but not so far that the result is 0.
-double Depth(Real x) { return x < 0 && x > -40 ? static_cast<double>(-x) : 0; }
+// Where it is negative, but not so far that any multiple of the result is 0.
+double Depth(Real x) { return x < 0 && x > -56 ? static_cast<double>(-x) : 0; }
 
 Verdict Gelu(Real x) {
   const Real value = x / 2 * std::erfc(-x / std::numbers::sqrt2_v<Real>);
@@ -50,17 +53,15 @@ Verdict Gelu(Real x) {
 
 Verdict TanhGelu(Real x) {
   const Real z = std::sqrt(2 / std::numbers::pi_v<Real>) * (x + 0.044715L * x * x * x);
-  return {x / (1 + std::exp(-2 * z)), 3 + Depth(x) * (6 + 0.4 * Depth(x) * Depth(x)), x < -1};
+  return {x / (1 + std::exp(-2 * z)), 3 + Depth(x) * (6 + 0.4 * Depth(x) * Depth(x))};
 }
-
-double Flushed(aclDataType dtype) { return dtype == ACL_DOUBLE ? 0x1p-1014 : 0x1p-121; }
 
 void JudgeFunction(const Argument& self, Argument& out, const Function& function) {
   const aclDataType working = Working(Floating(self.dtype));
   const std::vector<Real> x = Entering(self, self.shape, working);
   for (int64_t i = 0; i < out.count(); ++i) {
     const Verdict v = function(x[i]);
-    Judge(out, i, working, v.value, v.ulps, v.flushes ? Flushed(working) : 0);
+    Judge(out, i, working, v.value, v.ulps, v.flushes ? SubnormalSlack(working, v.value) : 0);
   }
 }
 
@@ -89,12 +90,8 @@ RECIPE(aclnnTanh, Any) { Finish(c, Input(c, kWithBool), Tanh); }
 RECIPE(aclnnSigmoid, Any) { Finish(c, Input(c, kWithBool), Sigmoid); }
 RECIPE(aclnnSilu, Any) { Finish(c, Input(c, kReals), Silu); }
 RECIPE(aclnnGelu, Any) { Finish(c, Input(c, kReals), Gelu); }
-RECIPE(aclnnHardsigmoid, Any) {
-  Finish(c, Input(c, kReals), [](Real x) { return Verdict{Ramp(x), 2}; });
-}
-RECIPE(aclnnHardswish, Any) {
-  Finish(c, Input(c, kReals), [](Real x) { return Verdict{x * Ramp(x), 3}; });
-}
+RECIPE(aclnnHardsigmoid, Any) { Finish(c, Input(c, kReals), Hardsigmoid); }
+RECIPE(aclnnHardswish, Any) { Finish(c, Input(c, kReals), Hardswish); }
 
 RECIPE(aclnnLeakyRelu, Any) {
   Argument& self = Input(c, kReals);
@@ -199,29 +196,153 @@ struct Halves {
   int64_t run = 0;
 };
 
+// Mostly as far below 0 as an exponential needs to leave the range, and else extreme.
+Distribution Tails(Call& c) {
+  const double reach = c.Pick({15, 20, 30, 56, 100, 200, 760, 1500});
+  return Mix(Uniform(-reach, -reach / 2), Extremes(c), c.Pick({0.1, 0.5, 1.0}));
+}
+
+// FLOAT, DOUBLE and sometimes BFLOAT16.
+Argument& ExtremeInput(Call& c, const char* name = "self") {
+  c.Rounds(80);
+  const aclDataType dtype = c.Pick({ACL_FLOAT, ACL_FLOAT, ACL_DOUBLE, ACL_DOUBLE, ACL_BF16});
+  return c.In(name, dtype, {2, 500}, Tails(c));
+}
+
+void FinishAlike(Call& c, const Argument& self, const Function& function) {
+  Argument& out = c.Out("out", self.dtype, self.shape);
+  if (c.Run()) JudgeFunction(self, out, function);
+}
+
+EXAMPLE(aclnnTanh, Extremes) { FinishAlike(c, ExtremeInput(c), Tanh); }
+EXAMPLE(aclnnSigmoid, Extremes) { FinishAlike(c, ExtremeInput(c), Sigmoid); }
+EXAMPLE(aclnnSilu, Extremes) { FinishAlike(c, ExtremeInput(c), Silu); }
+EXAMPLE(aclnnHardsigmoid, Extremes) { FinishAlike(c, ExtremeInput(c), Hardsigmoid); }
+EXAMPLE(aclnnHardswish, Extremes) { FinishAlike(c, ExtremeInput(c), Hardswish); }
+EXAMPLE(aclnnGeluV2, Extremes) {
+  const Argument& x = ExtremeInput(c, "x");
+  FinishAlike(c, x, Approximation(c));
+}
+
+EXAMPLE(aclnnSilu, OfMinus90IsNotZero) {
+  c.In("self", ACL_FLOAT, {1}, Values({-90}));
+  Argument& out = c.Out("out", ACL_FLOAT, {1});
+  if (c.Run()) out.ExpectUlps(0, -7.3746114e-38, 3);
+}
+
+EXAMPLE(aclnnLeakyRelu, Extremes) {
+  const Argument& self = ExtremeInput(c);
+  const Real slope = ExtremeScalar(c, "negativeSlope", self.dtype);
+  FinishAlike(c, self, [&](Real x) { return Verdict{x > 0 ? x : x * slope, kRounded}; });
+}
+
+// The error that the rounding of z, a product in the working precision, causes in exp(z).
+double Magnified(Real z) { return static_cast<double>(std::min<Real>(std::fabs(z), 3000)); }
+
+EXAMPLE(aclnnElu, Extremes) {
+  const Argument& self = ExtremeInput(c);
+  c.Rounds(400);
+  const Real alpha = ExtremeScalar(c, "alpha", self.dtype);
+  const Real scale = ExtremeScalar(c, "scale", self.dtype);
+  const Real inner = ExtremeScalar(c, "inputScale", self.dtype);
+  FinishAlike(c, self, [&](Real x) {
+    const Real z = inner * x;
+    return Verdict{x > 0 ? scale * x : scale * alpha * std::expm1(z),
+                   5 + (z > 0 ? Magnified(z) : 0), true};
+  });
+}
+
+EXAMPLE(aclnnSoftplus, Extremes) {
+  Argument& self = ExtremeInput(c);
+  c.Rounds(200);
+  const Real beta = ExtremeScalar(c, "beta", self.dtype);
+  const Real threshold = c.Scalar("threshold", c.Pick({20.0, 1e300, kInf}), ACL_DOUBLE).value;
+  const double depth = self.dtype == ACL_DOUBLE ? 1500 : 200;
+  self.data = Mix(self.data,
+                  Formula("deep",
+                          [=](Draw& draw) {
+                            const Real largest = 1 / SmallestNormal(draw.dtype);
+                            return static_cast<double>(
+                                std::clamp(-depth * draw.rng.Unit() / beta, -largest, largest));
+                          }),
+                  0.5);
+  FinishAlike(c, self, [&](Real x) {
+    const Real z = beta * x;
+    const Real value = z > std::min<Real>(threshold, 1000) ? x : std::log1p(std::exp(z)) / beta;
+    return Verdict{value, 5 + (z < 0 ? Magnified(z) : 0), true};
+  });
+}
+
+void JudgeSwiGlu(Argument& out, int64_t i, aclDataType dtype, Real gate, Real value) {
+  const Real right = Silu(gate).value * value;
+  Judge(out, i, dtype, right, 5, SubnormalSlack(dtype, right));
+}
+
 RECIPE(aclnnSwiGlu, Any) {
   const Halves x(c, "x");
   Argument& out = OutFor(c, x.whole.dtype, x.shape);
   if (!c.Run()) return;
   for (int64_t i = 0; i < out.count(); ++i) {
-    const double slack = Flushed(x.whole.dtype) * std::fabs(static_cast<double>(x(false, i)));
-    Judge(out, i, x.whole.dtype, Silu(x(true, i)).value * x(false, i), 5, slack);
+    JudgeSwiGlu(out, i, x.whole.dtype, x(true, i), x(false, i));
+  }
+}
+
+// The first row holds the gates, and the second their factors.
+Argument& ExtremeGates(Call& c, const char* name) {
+  Argument& x = ExtremeInput(c, name);
+  x.data = {"gates and extremes", [gates = x.data, values = Extremes(c)](Draw& draw) {
+              return (draw.slice == 0 ? gates : values).draw(draw);
+            }};
+  c.Rounds(200);
+  c.Value("dim", 0);
+  return x;
+}
+
+EXAMPLE(aclnnSwiGlu, Extremes) {
+  const Argument& x = ExtremeGates(c, "x");
+  const int64_t count = x.shape[1];
+  Argument& out = c.Out("out", x.dtype, {1, count});
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < count; ++i) JudgeSwiGlu(out, i, x.dtype, x[i], x[count + i]);
+}
+
+EXAMPLE(aclnnSwiGlu, ALargeFactorKeepsATinyGate) {
+  c.In("x", ACL_FLOAT, {2}, Values({-90, 1e38}));
+  c.Value("dim", 0);
+  Argument& out = c.Out("out", ACL_FLOAT, {1});
+  if (c.Run()) out.ExpectUlps(0, -7.3746111, 5);
+}
+
+void JudgeGeGlu(Argument& out, Argument& activated, int64_t i, const Verdict& gelu, Real value) {
+  Judge(activated, i, out.dtype, gelu.value, gelu.ulps, SubnormalSlack(out.dtype, gelu.value));
+  const Real right = gelu.value * value;
+  Judge(out, i, out.dtype, right, 2 * gelu.ulps + 1, SubnormalSlack(out.dtype, right));
+  if (SizeOf(out.dtype) > 2 && std::fabs(activated.Found(i)) >= 256 * SmallestNormal(out.dtype)) {
+    Judge(out, i, out.dtype, activated.Found(i) * value, kRounded);
   }
 }
 
 RECIPE(aclnnGeGluV3, Any) {
   const Halves x(c, "self");
-  const aclDataType dtype = x.whole.dtype;
   const Function gelu = Approximation(c);
   const bool left = c.Value("activateLeft", c.Below(2)).value != 0;
-  Argument& out = c.Out("out", dtype, x.shape);
-  Argument& activated = c.Out("outGelu", dtype, x.shape);
+  Argument& out = c.Out("out", x.whole.dtype, x.shape);
+  Argument& activated = c.Out("outGelu", x.whole.dtype, x.shape);
   if (!c.Run()) return;
   for (int64_t i = 0; i < out.count(); ++i) {
-    const Verdict v = gelu(x(left, i));
-    Judge(activated, i, dtype, v.value, v.ulps, Flushed(dtype));
-    Judge(out, i, dtype, activated.Found(i) * x(!left, i), kRounded);
+    JudgeGeGlu(out, activated, i, gelu(x(left, i)), x(!left, i));
   }
+}
+
+EXAMPLE(aclnnGeGluV3, Extremes) {
+  const Argument& x = ExtremeGates(c, "self");
+  const int64_t count = x.shape[1];
+  const Function gelu = Approximation(c);
+  c.Value("activateLeft", true);
+  Argument& out = c.Out("out", x.dtype, {1, count});
+  Argument& activated = c.Out("outGelu", x.dtype, out.shape);
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < count; ++i) JudgeGeGlu(out, activated, i, gelu(x[i]), x[count + i]);
 }
 
 RECIPE(aclnnRotaryPositionEmbedding, Any) {

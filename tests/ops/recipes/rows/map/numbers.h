@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "extremes.h"
 #include "recipes/recipe.h"
 
 // How the elementwise operators treat dtypes, stated apart from the library's own rules.
@@ -134,6 +135,17 @@ inline Argument& AnyScalar(Call& c, const char* name, const Argument& self, cons
   Real value = IsInteger(dtype) ? Real(c.Between(0, dtype == ACL_BOOL ? 1 : 7)) : 8 * c.Unit() - 4;
   if (!IsInteger(dtype) && c.Chance(0.1)) value = c.Pick({0.0, -0.0, kInf, -kInf, kNan});
   return c.Scalar(name, value, dtype).RefusesDTypes({ACL_COMPLEX64});
+}
+
+// Declares a DOUBLE scalar that is ordinary, or of any size that the tensors' dtype has, or beyond.
+// It has the digits of a float, so only its range tells whether it was narrowed.
+inline Real ExtremeScalar(Call& c, const char* name, aclDataType dtype) {
+  const double narrow = AnyMagnitude(ACL_FLOAT, c);
+  const double any = c.Pick({1.0, -1.0, 0.625, 100.0, narrow, narrow * c.Pick({0x1p-120, 0x1p120}),
+                             AnyMagnitude(dtype, c), AnyMagnitude(ACL_DOUBLE, c)});
+  int exponent = 0;
+  const double fraction = std::trunc(std::frexp(any, &exponent) * 0x1p24) * 0x1p-24;
+  return c.Scalar(name, std::ldexp(fraction, exponent), ACL_DOUBLE).value;
 }
 
 }  // namespace foothill::test::recipes

@@ -8,6 +8,7 @@
 #include "aclnnop/aclnn_mean.h"
 #include "aclnnop/aclnn_norm.h"
 #include "aclnnop/aclnn_reduce_sum.h"
+#include "extremes.h"
 #include "recipes/recipe.h"
 
 namespace foothill::test::recipes {
@@ -129,14 +130,20 @@ Argument& Summands(Call& c, aclDataType from, aclDataType to, const Shape& shape
   return IsInteger(from) || IsInteger(to) ? x : x.WithSpecials(OneOf({kInf, -kInf, kNan, -0.0}));
 }
 
-void SumCall(Call& c, bool averages) {
-  c.Rounds(80, averages ? 1 : 4);
+aclDataType DrawWideRealType(Call& c) {
+  return c.large() ? (c.round() % 3 == 0 ? ACL_FLOAT : ACL_DOUBLE)
+                   : c.Pick({ACL_FLOAT, ACL_FLOAT, ACL_DOUBLE, ACL_DOUBLE, ACL_BF16});
+}
+
+void SumCall(Call& c, bool averages, bool extreme = false) {
+  c.Rounds(80, averages == extreme ? 4 : 1);
   const Folding folding = DrawAxes(c);
-  const aclDataType from = DrawNumberType(c);
-  aclDataType to = c.Chance(0.6) ? from : DrawNumberType(c);
+  const aclDataType from = extreme ? DrawWideRealType(c) : DrawNumberType(c);
+  aclDataType to = extreme || c.Chance(0.6) ? from : DrawNumberType(c);
   if (averages && IsInteger(to)) to = c.Pick(kReals);
   const bool keep = c.Chance(0.5);
   auto& x = Summands(c, from, to, folding.shape);
+  if (extreme) x.data = Extremes(c);
   DeclareDims(c, folding);
   c.Value("keepDim", keep);
   c.Value("dtype", to).Refuses({ACL_UINT16, -1});
@@ -154,6 +161,17 @@ void SumCall(Call& c, bool averages) {
 
 RECIPE(aclnnReduceSum, Any) { SumCall(c, false); }
 RECIPE(aclnnMean, Any) { SumCall(c, true); }
+RECIPE(aclnnReduceSum, Extremes) { SumCall(c, false, true); }
+RECIPE(aclnnMean, Extremes) { SumCall(c, true, true); }
+
+EXAMPLE(aclnnMean, OfNumbersWhoseSumOverflows) {
+  auto& x = c.In("self", ACL_FLOAT, {2}, Values({3e38}));
+  c.Integers("dims", {0});
+  c.Value("keepDim", true);
+  c.Value("dtype", ACL_FLOAT);
+  auto& out = c.Out("out", ACL_FLOAT, {1});
+  if (c.Run()) out.Expect(0, x[0]);
+}
 
 // Each 0.1 is rounded the same way, so a plain running sum drifts far.
 EXAMPLE(aclnnReduceSum, LongAxesDoNotDrift) {
@@ -188,24 +206,29 @@ EXAMPLE(aclnnReduceSum, OuterAndInnerAxes) {
 }
 
 Real NormOf(const Argument& x, int64_t start, const Shape& along, Real p) {
-  Real fold = p == -kInf ? kInf : 0;
+  Real extreme = p < 0 ? kInf : 0;
+  Real nonzero = 0;
   for (const int64_t step : along) {
     const Real size = std::fabs(x[start + step]);
-    if (p == 0) {
-      fold += size != 0 ? 1 : 0;
-    } else if (std::isnan(size)) {
-      return size;
-    } else if (std::isinf(p)) {
-      fold = p > 0 ? std::max(fold, size) : std::min(fold, size);
-    } else {
-      fold += p == 2 ? size * size : std::pow(size, p);
-    }
+    if (std::isnan(size) && p != 0) return size;
+    extreme = p < 0 ? std::min(extreme, size) : std::max(extreme, size);
+    nonzero += size != 0 ? 1 : 0;
   }
-  return p == 0 || std::isinf(p) ? fold : std::pow(fold, 1 / p);
+  if (p == 0) return nonzero;
+  if (std::isinf(p) || !std::isnormal(extreme)) return extreme;
+  // The powers themselves may be beyond even a long double.
+  Real sum = 0, lost = 0;
+  for (const int64_t step : along) {
+    const Real ratio = std::fabs(x[start + step]) / extreme;
+    const Real term = (p == 2 ? ratio * ratio : std::pow(ratio, p)) - lost;
+    lost = (sum + term) - sum - term;
+    sum += term;
+  }
+  return extreme * std::pow(sum, 1 / p);
 }
 
-RECIPE(aclnnNorm, Any) {
-  c.Rounds(80, 2);
+void NormCall(Call& c, bool extreme) {
+  c.Rounds(80, extreme ? 3 : 2);
   const Folding folding = DrawAxes(c);
   const bool keep = c.Chance(0.5);
   const Shape along = folding.Numbers(true);
@@ -214,8 +237,14 @@ RECIPE(aclnnNorm, Any) {
                  c.Pick({Uniform(-3, 3), Uniform(-3, 3), Uniform(-1e30, 1e30)}));
   x.WithSpecials(OneOf({kInf, -kInf, kNan, -0.0})).RefusesDTypes({ACL_INT32});
   double power = c.Pick({2.0, 2.0, 0.0, 1.0, kInf, -kInf, 3.0, 0.5, -1.5});
+  if (extreme) {
+    x.dtype = DrawWideRealType(c);
+    x.data = Extremes(c);
+    power =
+        c.Pick({2.0, 2.0, 1.0, 3.0, 0.5, -1.0, -2.0, -0.75, 100.0, 500.0, -100.0, 0x1p60, 0x1p-30});
+  }
   if (along.empty()) power = c.Pick({0, 2, 3});
-  if (c.large()) power = c.round() == 0 ? 2 : kInf;
+  if (c.large()) power = c.round() == 0 || extreme ? 2 : kInf;
   auto& p = c.Scalar("p", power).Refuses({kNan});
   DeclareDims(c, folding);
   c.Value("keepDim", keep);
@@ -231,9 +260,28 @@ RECIPE(aclnnNorm, Any) {
     const bool rounds = out.dtype == ACL_DOUBLE && power != 0 && std::isnormal(norm);
     const Real relative =
         rounds ? 0x1p-52 * (2 + 18 / std::fabs(power) + std::fabs(std::log(norm))) : 0;
-    out.ExpectUlps(number++, norm, 0.51, rounds ? static_cast<double>(relative * norm) : 0);
+    out.ExpectUlps(
+        number++, norm, 0.51,
+        rounds ? static_cast<double>(relative * norm) + SubnormalSlack(ACL_DOUBLE, norm) : 0);
   }
 }
+RECIPE(aclnnNorm, Any) { NormCall(c, false); }
+RECIPE(aclnnNorm, Extremes) { NormCall(c, true); }
+
+// With so high a power, the norm is the first element.
+void VerifyHighPower(Call& c, const std::vector<double>& values, double power) {
+  c.Rounds(2);
+  const aclDataType dtype = c.round() == 0 ? ACL_FLOAT : ACL_DOUBLE;
+  auto& x = c.In("self", dtype, {std::ssize(values)}, Values(values));
+  c.Scalar("p", power);
+  c.Integers("dims", {0});
+  c.Value("keepDim", true);
+  auto& out = c.Out("out", dtype, {1});
+  if (c.Run()) out.Expect(0, x[0]);
+}
+EXAMPLE(aclnnNorm, APowerThatUnderflows) { VerifyHighPower(c, {1e-4}, 100); }
+EXAMPLE(aclnnNorm, APowerThatOverflows) { VerifyHighPower(c, {5, 2}, 500); }
+EXAMPLE(aclnnNorm, ANegativePowerThatUnderflows) { VerifyHighPower(c, {5, 20}, -500); }
 
 // NaN is greatest.
 bool Precedes(Real a, Real b) { return std::isnan(b) ? !std::isnan(a) : a < b; }
@@ -265,12 +313,14 @@ RECIPE(aclnnArgMax, Any) {
   }
 }
 
-RECIPE(aclnnCumsum, Any) {
-  c.Rounds(80, 4);
+void ScanCall(Call& c, bool extreme) {
+  c.Rounds(80, extreme ? 3 : 4);
   const Folding folding = DrawAxis(c, c.AnyShape());
-  const aclDataType from = DrawNumberType(c);
-  const aclDataType to = from != ACL_BOOL && (c.large() || c.Chance(0.6)) ? from : c.Pick(kNumbers);
+  const aclDataType from = extreme ? DrawWideRealType(c) : DrawNumberType(c);
+  const bool alike = from != ACL_BOOL && (extreme || c.large() || c.Chance(0.6));
+  const aclDataType to = alike ? from : c.Pick(kNumbers);
   auto& x = Summands(c, from, to, folding.shape);
+  if (extreme) x.data = Extremes(c);
   DeclareDim(c, folding);
   c.Value("dtype", to).Refuses({ACL_BOOL});
   auto& out = c.Out("out", to, x.shape);
@@ -284,6 +334,8 @@ RECIPE(aclnnCumsum, Any) {
     }
   }
 }
+RECIPE(aclnnCumsum, Any) { ScanCall(c, false); }
+RECIPE(aclnnCumsum, Extremes) { ScanCall(c, true); }
 
 // One order alone has every position once, and no element before a lesser or an earlier equal one.
 void SortCall(Call& c, const Folding& folding, aclDataType dtype) {

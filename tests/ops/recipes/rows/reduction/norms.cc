@@ -5,7 +5,7 @@
 #include "aclnnop/aclnn_group_norm.h"
 #include "aclnnop/aclnn_layer_norm.h"
 #include "aclnnop/aclnn_rms_norm.h"
-#include "aclnnop/aclnn_softmax_cross_entropy_with_logits.h"
+#include "extremes.h"
 #include "recipes/recipe.h"
 
 namespace foothill::test::recipes {
@@ -65,14 +65,16 @@ struct Normalization {
       for (int64_t i = first; i < first + length; ++i) {
         const Real z = (X(i) - origin - offset) * scale;
         const Real w = Factor(weight, i, 1);
-        y->ExpectUlps(
-            i, z * w + Factor(bias, i, 0), 0.51,
-            static_cast<double>(unit * std::fabs(w) * (std::fabs(z) + (centres ? 1 : 0))));
+        const Real right = z * w + Factor(bias, i, 0);
+        const Real error = unit * std::fabs(w) * (std::fabs(z) + (centres ? 1 : 0));
+        y->ExpectUlps(i, right, 0.51, static_cast<double>(error) + SubnormalSlack(y->dtype, right));
       }
       const auto judge = [&](Argument* tensor, Real right, Real size) {
         if (!Given(tensor) || tensor->unjudged) return;
         const double relative = tensor->dtype == ACL_DOUBLE ? 16 * 0x1p-52 : 0x1p-30;
-        tensor->ExpectUlps(run, right, 0.5, static_cast<double>(relative * size));
+        tensor->ExpectUlps(
+            run, right, 0.5,
+            static_cast<double>(relative * size) + SubnormalSlack(tensor->dtype, right));
       };
       judge(mean, origin + offset, std::sqrt(variance));
       judge(rstd, scale, scale);
@@ -92,15 +94,29 @@ struct Runs {
   }
 };
 
-RECIPE(aclnnLayerNorm, Any) {
+// Gives the samples extreme values, and often the factors too.
+void MakeExtreme(Call& c, Argument& x, std::initializer_list<Argument*> factors) {
+  x.data = Extremes(c);
+  for (Argument* factor : factors) {
+    if (c.Chance(0.5)) factor->data = Extremes(c);
+  }
+}
+
+double ExtremeEps(Call& c) {
+  return c.Pick({0.0, 0.0, 1e-5, 1e-5, std::fabs(AnyMagnitude(ACL_FLOAT, c)),
+                 std::fabs(AnyMagnitude(ACL_DOUBLE, c))});
+}
+
+void LayerCall(Call& c, bool extreme) {
   c.Rounds(60, 2);
   const Runs runs(c);
   const Mostly dtype{c};
-  const double eps = c.Pick({1e-5, 1e-12, 0.5});
+  const double eps = extreme ? ExtremeEps(c) : c.Pick({1e-5, 1e-12, 0.5});
   auto& x = Samples(c, "input", dtype(), runs.shape);
   c.Integers("normalizedShape", runs.last).RefusesShapes({{}, {1 << 20}, Shape(9, 1)});
   auto& weight = Factors(c, "weight", dtype(), runs.last).Optional(c.Chance(0.6));
   auto& bias = Factors(c, "bias", dtype(), runs.last).Optional(c.Chance(0.6));
+  if (extreme) MakeExtreme(c, x, {&weight, &bias});
   c.Value("eps", eps);
   auto& y = c.Out("out", dtype(), x.shape);
   auto& mean = c.Out("meanOut", dtype(), runs.statistics).Optional(c.Chance(0.6));
@@ -109,6 +125,34 @@ RECIPE(aclnnLayerNorm, Any) {
   Normalization{&x, &weight, &bias, &y, &mean, &rstd, true, Count(runs.last), eps}.Judge(
       mean.count());
 }
+RECIPE(aclnnLayerNorm, Any) { LayerCall(c, false); }
+RECIPE(aclnnLayerNorm, Extremes) { LayerCall(c, true); }
+
+// Declares a LayerNorm of one run, without weight and bias.
+Normalization OneRun(Call& c, int64_t length, const Distribution& data) {
+  auto& x = c.In("input", ACL_FLOAT, {length}, data);
+  c.Integers("normalizedShape", {length});
+  c.Null("weight");
+  c.Null("bias");
+  c.Value("eps", 1e-5);
+  auto& y = c.Out("out", ACL_FLOAT, {length});
+  auto& mean = c.Out("meanOut", ACL_FLOAT, {1});
+  return {&x, nullptr, nullptr, &y, &mean, &c.Out("rstdOut", ACL_FLOAT, {1}), true, length, 1e-5};
+}
+
+EXAMPLE(aclnnLayerNorm, DifferencesThatOverflow) {
+  const Normalization norm = OneRun(c, 3, Values({3e38, -3e38, -3e38}));
+  if (!c.Run()) return;
+  norm.Judge(1);
+  for (int64_t i = 0; i < 3; ++i) norm.y->ExpectUlps(i, i == 0 ? 1.41421356 : -0.70710678, 1);
+}
+
+// The sums are of differences from the first element, so here the variance cancels the most.
+EXAMPLE(aclnnLayerNorm, ALongRunThatBeginsWithAnOutlier) {
+  const Normalization norm = OneRun(
+      c, 1 << 21, Formula("an outlier", [](Draw& draw) { return draw.index == 0 ? 1e4 : 0.1; }));
+  if (c.Run()) norm.Judge(1);
+}
 
 // The normalised axes may be kept, or dropped, or all the others merged.
 Argument& Rstd(Call& c, const Runs& runs, aclDataType dtype) {
@@ -116,13 +160,14 @@ Argument& Rstd(Call& c, const Runs& runs, aclDataType dtype) {
   return c.Out("rstdOut", dtype, c.Pick({runs.statistics, dropped, Shape{Count(dropped)}}));
 }
 
-RECIPE(aclnnRmsNorm, Any) {
+void RmsCall(Call& c, bool extreme) {
   c.Rounds(60, 2);
   const Runs runs(c);
   const Mostly dtype{c};
-  const double eps = c.Pick({1e-6, 0.0, 0.5});
+  const double eps = extreme ? ExtremeEps(c) : c.Pick({1e-6, 0.0, 0.5});
   auto& x = Samples(c, "x", dtype(), runs.shape);
   auto& gamma = Factors(c, "gamma", dtype(), runs.last).RefusesShapes({{}});
+  if (extreme) MakeExtreme(c, x, {&gamma});
   c.Value("epsilon", eps);
   auto& y = c.Out("yOut", dtype(), x.shape);
   auto& rstd = Rstd(c, runs, c.Chance(0.7) ? ACL_FLOAT : dtype());
@@ -130,22 +175,55 @@ RECIPE(aclnnRmsNorm, Any) {
   Normalization{&x, &gamma, nullptr, &y, nullptr, &rstd, false, gamma.count(), eps}.Judge(
       rstd.count());
 }
+RECIPE(aclnnRmsNorm, Any) { RmsCall(c, false); }
+RECIPE(aclnnRmsNorm, Extremes) { RmsCall(c, true); }
 
-RECIPE(aclnnAddRmsNorm, Any) {
+EXAMPLE(aclnnRmsNorm, OfSubnormals) {
+  c.In("x", ACL_FLOAT, {2}, Values({1e-40, -1e-40}));
+  c.In("gamma", ACL_FLOAT, {2}, Values({1}));
+  c.Value("epsilon", 0);
+  auto& y = c.Out("yOut", ACL_FLOAT, {2});
+  auto& rstd = c.Out("rstdOut", ACL_FLOAT, {1});
+  if (!c.Run()) return;
+  y.Expect(0, 1);
+  y.Expect(1, -1);
+  rstd.Expect(0, kInf);
+}
+
+// The first normalised element is far below the smallest normal, and its weight brings it back.
+EXAMPLE(aclnnRmsNorm, AWeightThatUndoesAnUnderflow) {
+  c.Rounds(2);
+  const double weight = c.round() == 0 ? 1e6 : 1e30;
+  auto& x = c.In("x", ACL_FLOAT, {2}, Values({1e-30, c.round() == 0 ? 1e13 : 1e20}));
+  auto& gamma = c.In("gamma", ACL_FLOAT, {2}, Values({weight, 1}));
+  c.Value("epsilon", 0);
+  auto& y = c.Out("yOut", ACL_FLOAT, {2});
+  auto& rstd = c.Out("rstdOut", ACL_FLOAT, {1});
+  if (c.Run()) Normalization{&x, &gamma, nullptr, &y, nullptr, &rstd, false, 2, 0}.Judge(1);
+}
+
+void AddRmsCall(Call& c, bool extreme) {
   const Runs runs(c);
   const aclDataType dtype = c.Pick(kReals);
   auto& a = Samples(c, "x1", dtype, runs.shape);
   auto& b = Factors(c, "x2", dtype, runs.shape);
   auto& gamma = Factors(c, "gamma", c.Pick({dtype, ACL_FLOAT}), runs.last);
-  c.Value("epsilon", 1e-6);
+  const double eps = extreme ? ExtremeEps(c) : 1e-6;
+  if (extreme) MakeExtreme(c, a, {&b, &gamma});
+  c.Value("epsilon", eps);
   auto& y = c.Out("yOut", dtype, a.shape);
   auto& rstd = Rstd(c, runs, ACL_FLOAT);
   if (rstd.rank() == 4 && rstd.shape[3] == 1) rstd.Dense().Lenient();
   auto& sum = c.Out("xOut", dtype, a.shape);
   if (!c.Run()) return;
   for (int64_t i = 0, n = sum.count(); i < n; ++i) sum.ExpectUlps(i, a[i] + b[i], 0.51);
-  Normalization{&sum, &gamma, nullptr, &y, nullptr, &rstd, false, gamma.count(), 1e-6}.Judge(
+  Normalization{&sum, &gamma, nullptr, &y, nullptr, &rstd, false, gamma.count(), eps}.Judge(
       rstd.count());
+}
+RECIPE(aclnnAddRmsNorm, Any) { AddRmsCall(c, false); }
+EXAMPLE(aclnnAddRmsNorm, Extremes) {
+  c.Rounds(60);
+  AddRmsCall(c, true);
 }
 
 // As ggml calls it: the sum replaces x1 and is replaced by the result, and a stride is garbage.
@@ -179,7 +257,7 @@ EXAMPLE(aclnnAddRmsNorm, ReversedStatistics) {
 }
 
 // With `as_ggml`, rstd begins one byte after the mean for each of its elements.
-void GroupCall(Call& c, Shape shape, int64_t groups, bool as_ggml) {
+void GroupCall(Call& c, Shape shape, int64_t groups, bool as_ggml, bool extreme = false) {
   const Mostly dtype{c};
   const int64_t area = Count(Shape(shape.begin() + 2, shape.end()));
   auto& x = Samples(c, "self", dtype(), shape).RefusesShapes({{4}});
@@ -189,7 +267,9 @@ void GroupCall(Call& c, Shape shape, int64_t groups, bool as_ggml) {
   c.Value("C", shape[1]).Refuses({shape[1] * 2.0L});
   c.Value("HxW", area).Refuses({area + 1.0L});
   c.Value("group", groups).Refuses({0, -1, shape[1] + 1.0L});
-  c.Value("eps", 1e-5);
+  const double eps = extreme ? ExtremeEps(c) : 1e-5;
+  if (extreme) MakeExtreme(c, x, {&gamma, &beta});
+  c.Value("eps", eps);
   auto& y = c.Out("out", dtype(), shape);
   auto& mean = c.Out("meanOut", dtype(), {shape[0], groups}).Optional(as_ggml || c.Chance(0.8));
   auto& rstd = c.Out("rstdOut", dtype(), mean.shape).Optional(as_ggml || c.Chance(0.8));
@@ -198,7 +278,7 @@ void GroupCall(Call& c, Shape shape, int64_t groups, bool as_ggml) {
     rstd.Over(mean.Dense().Unjudged(), mean.count());
   }
   if (!c.Run()) return;
-  Normalization{&x, &gamma, &beta, &y, &mean, &rstd, true, shape[1] / groups * area, 1e-5, area}
+  Normalization{&x, &gamma, &beta, &y, &mean, &rstd, true, shape[1] / groups * area, eps, area}
       .Judge(mean.count());
 }
 
@@ -209,33 +289,14 @@ RECIPE(aclnnGroupNorm, Any) {
   GroupCall(c, shape, groups, false);
 }
 
-EXAMPLE(aclnnGroupNorm, OverlappingMisalignedStatistics) { GroupCall(c, {1, 6, 5, 7}, 3, true); }
-
-RECIPE(aclnnSoftmaxCrossEntropyWithLogits, Any) {
-  const Mostly dtype{c};
-  auto& x = c.In("features", dtype(), c.AnyShape(2, 2), Uniform(-20, 20)).RefusesShapes({{3}});
-  auto& labels = c.In("labels", dtype(), x.shape, Probabilities()).Tied();
-  auto& loss = c.Out("loss", dtype(), {x.shape[0]});
-  auto& gradient = c.Out("backprop", dtype(), x.shape);
-  if (!c.Run()) return;
-  const auto unit = [](const Argument& out) { return out.dtype == ACL_DOUBLE ? 0x1p-52 : 0x1p-23; };
-  for (int64_t row = 0, classes = x.shape[1]; row < loss.count(); ++row) {
-    const int64_t first = row * classes, end = first + classes;
-    Real peak = -kInf, total = 0, sum = 0, bound = 0;
-    for (int64_t i = first; i < end; ++i) peak = std::max(peak, x[i]);
-    for (int64_t i = first; i < end; ++i) total += std::exp(x[i] - peak);
-    const Real logarithm = std::log(total);
-    for (int64_t i = first; i < end; ++i) {
-      const Real y = x[i] - peak - logarithm;
-      const Real p = std::exp(y);
-      sum -= labels[i] * y;
-      bound += labels[i] * (16 - (loss.dtype == ACL_DOUBLE ? 20 : 11) * y);
-      gradient.ExpectUlps(i, p - labels[i], 0.51,
-                          static_cast<double>(unit(gradient) * p * (16 + peak - x[i])));
-    }
-    loss.ExpectUlps(row, sum, 0.5, static_cast<double>(unit(loss) * bound));
-  }
+EXAMPLE(aclnnGroupNorm, Extremes) {
+  c.Rounds(80);
+  const int64_t groups = c.Between(1, 3);
+  const int64_t area = c.round() % 10 == 0 ? 2500 : c.Length(70);
+  GroupCall(c, {2, groups * c.Between(1, 3), area}, groups, false, true);
 }
+
+EXAMPLE(aclnnGroupNorm, OverlappingMisalignedStatistics) { GroupCall(c, {1, 6, 5, 7}, 3, true); }
 
 }  // namespace
 }  // namespace foothill::test::recipes

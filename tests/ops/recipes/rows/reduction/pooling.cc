@@ -3,6 +3,7 @@
 
 #include "aclnnop/aclnn_avgpool2d.h"
 #include "aclnnop/aclnn_max_pool.h"
+#include "extremes.h"
 #include "recipes/recipe.h"
 
 namespace foothill::test::recipes {
@@ -81,12 +82,13 @@ Argument& Planes(Call& c, const Windows& windows) {
       .RefusesShapes({{9, 9}, {1, 1, 1, 9, 9}, {1, 0, 9}});
 }
 
-RECIPE(aclnnAvgPool2d, Any) {
+void AverageCall(Call& c, bool extreme) {
   c.Rounds(60, 2);
   const Windows w(c, false);
   const bool counts_padding = c.Chance(0.5);
   const int64_t divisor = c.Pick({0, 0, 0, 7, -2});
   auto& x = Planes(c, w);
+  if (extreme) x.data = Extremes(c);
   auto& kernel = Windows::Declare(c, "kernelSize", w.kernel, {});
   auto& strides = Windows::Declare(c, "strides", w.stride, w.kernel);
   auto& padding = Windows::Declare(c, "paddings", w.padding, {0, 0});
@@ -115,9 +117,13 @@ RECIPE(aclnnAvgPool2d, Any) {
     const double unit = !is_mean ? static_cast<double>(w.kernel[0] + w.kernel[1] + 4) * 0x1p-53
                         : out.dtype == ACL_DOUBLE ? 0x1p-48
                                                   : 0x1p-20;
-    out.ExpectUlps(number, sum / count, 0.51, static_cast<double>(unit * sizes));
+    out.ExpectUlps(
+        number, sum / count, 0.51,
+        static_cast<double>(unit * sizes) + (extreme ? SubnormalSlack(out.dtype, sum / count) : 0));
   });
 }
+RECIPE(aclnnAvgPool2d, Any) { AverageCall(c, false); }
+RECIPE(aclnnAvgPool2d, Extremes) { AverageCall(c, true); }
 
 RECIPE(aclnnMaxPool, Any) {
   c.Rounds(60, 2);
