@@ -159,6 +159,7 @@ class File(unittest.TestCase):
         self.assertEqual(list(self.path.parent.iterdir()), [self.path])
         self.assertTrue(having(json.loads(self.path.read_bytes()), name="aclnnCat"))
 
+    @unittest.skipIf(os.environ.get("FOOTHILL_BACKEND") == "cuda", "a child cannot use the GPU")
     def test_each_forked_child_has_a_whole_trace_of_its_own(self) -> None:
         run("traced", "forks", FOOTHILL_TRACE=str(self.path))
         traces = [json.loads(path.read_bytes()) for path in self.path.parent.iterdir()]
