@@ -70,7 +70,9 @@ Status MakePlan(std::span<const Parameter> parameters, const Planner& planner,
                 const Backend& backend, Plan& plan, Bindings& bindings) {
   plan.arguments.reserve(parameters.size());
   bindings.reserve(parameters.size());
-  std::array<size_t, kMaxParameters + 1> firsts{};
+  // Neither array is cleared, which would take a small call longer than all its checks.
+  std::array<size_t, kMaxParameters + 1> firsts;
+  firsts[0] = 0;
   for (size_t i = 0; i < parameters.size(); ++i) {
     FOOTHILL_TRY(BindParameter(parameters[i], plan.arguments, bindings));
     firsts[i + 1] = plan.arguments.size();
@@ -78,11 +80,11 @@ Status MakePlan(std::span<const Parameter> parameters, const Planner& planner,
   }
   std::array<Argument, kMaxParameters> arguments;
   for (size_t i = 0; i < parameters.size(); ++i) {
-    arguments[i] = {std::span(plan.arguments).subspan(firsts[i], firsts[i + 1] - firsts[i])};
+    arguments[i] = {plan.arguments.data() + firsts[i], firsts[i + 1] - firsts[i]};
   }
 
   const DefaultFloatMode mode;
-  FOOTHILL_TRY(planner(plan, arguments));
+  FOOTHILL_TRY(planner(plan, std::span(arguments).first(parameters.size())));
   ListOutputs(bindings, plan);
   FOOTHILL_TRY(CheckDisjointOutputs(plan, [&](int slot) { return bindings[slot].address; }));
   for (const Step& step : plan.steps) {

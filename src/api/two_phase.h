@@ -19,11 +19,12 @@ inline constexpr size_t kMaxParameters = 32;
 
 // The views of one parameter. A planner takes it as a view, or for a list as a span of them.
 struct Argument {
-  std::span<const View> views;
+  const View* views;
+  size_t count;
 
   // NOLINTBEGIN(google-explicit-constructor)
   operator const View&() const { return views[0]; }
-  operator std::span<const View>() const { return views; }
+  operator std::span<const View>() const { return {views, count}; }
   // NOLINTEND(google-explicit-constructor)
 };
 

@@ -46,7 +46,13 @@ FailureLog::FailureLog(std::atomic<bool>* any_failed)
   entries_.reserve(kMostEntries);
 }
 
-Ticket FailureLog::NewTicket() { return {++positions_, report_count, stops_}; }
+Ticket FailureLog::CommandTicket() {
+  const uint64_t position = positions_.load(std::memory_order_relaxed) + 1;
+  positions_.store(position, std::memory_order_release);
+  return {position, report_count, stops_};
+}
+
+Ticket FailureLog::WaitTicket() const { return {positions_, report_count}; }
 
 void FailureLog::ForgetReported() { forgotten_reports = report_count.load(); }
 

@@ -56,9 +56,11 @@ class FailureLog {
   // `*any_failed` is set at each failure, and must outlive the log.
   explicit FailureLog(std::atomic<bool>* any_failed);
 
-  // Only the runtime calls these two, since a back end's library has no share in the count of
-  // reports. After the second, no wait returns a failure that has been reported before.
-  Ticket NewTicket();
+  // Only the runtime calls these three, since a back end's library has no share in the count of
+  // reports. One thread at a time takes a ticket for a command.
+  Ticket CommandTicket();
+  Ticket WaitTicket() const;
+  // No later wait returns a failure that has been reported by now.
   static void ForgetReported();
 
   void set_stops(bool stops) { stops_ = stops; }

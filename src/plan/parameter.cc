@@ -98,7 +98,9 @@ Status SetStrides(const TensorLayout& layout, View& view) {
 }  // namespace
 
 Status MakeView(const Parameter& parameter, const TensorLayout& layout, int slot, View* view) {
-  *view = {parameter.name, slot, layout.dtype, 0, {}, {}};
+  view->name = parameter.name;
+  view->slot = slot;
+  view->dtype = layout.dtype;
   if (!parameter.dtypes.Contains(layout.dtype)) {
     return Invalid(view->name, " has dtype ", layout.dtype, "; expected one of ", parameter.dtypes);
   }

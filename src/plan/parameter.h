@@ -81,6 +81,7 @@ constexpr Parameter InOut(const char* name, const aclTensor* tensor, DTypeSet dt
 }
 
 // Makes the checks that hold for every operator: rank, dtype, format, extents and output strides.
+// `*view` must be new, since clearing it again would slow small calls.
 Status MakeView(const Parameter& parameter, const TensorLayout& layout, int slot, View* view);
 
 }  // namespace foothill

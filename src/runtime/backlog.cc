@@ -73,7 +73,7 @@ Backlog::Backlog(Queue& queue, std::shared_ptr<FailureLog> failures)
 }
 
 Status Backlog::Enter(Command&& command) {
-  const Ticket ticket = failures_->NewTicket();
+  const Ticket ticket = failures_->CommandTicket();
   if (auto* record = std::get_if<Record>(&command)) record->gate->mark = {failures_, ticket};
   if (!stalled_ && CanIssue(command)) return Issue(command, ticket);
 

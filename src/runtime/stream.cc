@@ -115,7 +115,7 @@ Status Stream::ReportUnreported() {
   queue_->CollectFailures();
   Status unreported = failures().PeekUnreported();
   if (unreported.ok()) return {};
-  static_cast<void>(failures().Report(failures_->NewTicket()));
+  static_cast<void>(failures().Report(failures_->WaitTicket()));
   return unreported;
 }
 
@@ -129,7 +129,7 @@ std::shared_ptr<Graph> Stream::FindCapture() {
 }
 
 Status Stream::Finish(const Deadline& deadline, Ticket* ticket) {
-  *ticket = failures_->NewTicket();
+  *ticket = failures_->WaitTicket();
   bool issued = false;
   FOOTHILL_TRY(backlog_.WaitUntilIssued(deadline, &issued));
   if (!issued || !queue_->Drain(deadline)) {
