@@ -8,10 +8,10 @@ extern "C" {
 #endif
 
 /*
- * Converts self to dtype, which is out's, and averages it along dims; no elements give NaN. dims
- * holds distinct axes, which count from the end if negative; none means all. They stay in out with
- * length 1 if keepDim, and are dropped if not. An out of rank 0 may have shape (1) instead. out is
- * FLOAT, FLOAT16, BFLOAT16 or DOUBLE; self may also be of an integer type or BOOL.
+ * Averages self along dims, and rounds the result to dtype, which is out's; no elements give NaN.
+ * dims holds distinct axes, which count from the end if negative; none means all. They stay in out
+ * with length 1 if keepDim, and are dropped if not. An out of rank 0 may have shape (1) instead.
+ * out is FLOAT, FLOAT16, BFLOAT16 or DOUBLE; self may also be of an integer type or BOOL.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnMeanGetWorkspaceSize(const aclTensor* self,
                                                           const aclIntArray* dims, bool keepDim,

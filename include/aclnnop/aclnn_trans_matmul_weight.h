@@ -15,9 +15,9 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnCalculateMatmulWeightSizeV2(const aclIntArr
 /*
  * Brings a weight of rank 2 or more, in place, into the layout that products read fastest. That is
  * the one it has, so nothing changes. Products then accept it as ND, or as FRACTAL_NZ with the same
- * strides and one-dimensional storage. That lasts until it is freed or a copy overwrites it, and a
- * copy of all of it on the device counts as converted too. The launch of a product refuses any
- * other weight in FRACTAL_NZ, since it cannot read tiles.
+ * strides and one-dimensional storage. The tag needs a weight in device memory that has not been
+ * written since, or an aclrtMemcpy of all of it on the device. Any other weight in FRACTAL_NZ is
+ * refused at the launch, here too, since it may be in tiles.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnTransMatmulWeightGetWorkspaceSize(aclTensor* weight,
                                                                        uint64_t* workspaceSize,

@@ -36,9 +36,7 @@ Status BindTensor(const Parameter& parameter, const aclTensor* handle, std::vect
   }
   TensorLayout layout = tensor->layout;
   FOOTHILL_TRY(parameter.adapt(parameter.name, tensor->data, layout));
-  if (tensor->layout.format == ACL_FORMAT_FRACTAL_NZ && parameter.usage == Usage::kPlain) {
-    bindings.back().usage = Usage::kConverted;
-  }
+  if (tensor->layout.format == ACL_FORMAT_FRACTAL_NZ) bindings.back().usage = Usage::kConverted;
   return MakeView(parameter, layout, slot, &views.emplace_back());
 }
 

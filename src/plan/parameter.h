@@ -15,7 +15,7 @@ enum class Usage : uint8_t {
   kPlain,
   kMayOverrun,  // ggml allocates too little for it, so it may reach into the allocation's slack
   kConvert,     // aclnnTransMatmulWeight converts it
-  kConverted,   // it must hold a result of that operator
+  kConverted,   // it is tagged FRACTAL_NZ, so it must hold a result of that operator
 };
 
 // A tensor as aclCreateTensor was given it. Nothing here has been checked.

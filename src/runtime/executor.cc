@@ -71,14 +71,19 @@ Status Executor::CheckOperands(Runtime& runtime, const void* workspace) const {
     if (address == nullptr || view.Empty()) continue;
     const AddressRange range = AddressRange::Of(address, view);
     FOOTHILL_TRY(CheckOperand(runtime, view.name, address, range, usage == Usage::kMayOverrun));
-    if (usage == Usage::kPlain || usage == Usage::kMayOverrun) continue;
-    if (usage != Usage::kConvert && !converted.Has(range)) {
+    if (usage == Usage::kConverted) {
+      if (converted.Has(range)) continue;
       return Invalid(view.name,
-                     " has format FRACTAL_NZ, but holds no result of aclnnTransMatmulWeight; "
-                     "expected one, or a plain weight in ACL_FORMAT_ND, since data that is tiled "
-                     "elsewhere is not supported");
+                     " has format FRACTAL_NZ, but holds no result of aclnnTransMatmulWeight in "
+                     "device memory; expected one, or a plain weight in ACL_FORMAT_ND, since data "
+                     "that is tiled elsewhere is not supported");
     }
-    if (usage == Usage::kConvert) converted.Add(range);
+    if (usage == Usage::kConvert) {
+      // The program reuses its own memory unseen.
+      if (runtime.addresses().blocks.FindBounds(range.begin)) converted.Add(range);
+    } else if (access != Access::kRead) {
+      converted.Forget(range);
+    }
   }
   if (plan_.workspace_bytes == 0) return {};
   return CheckOperand(runtime, "workspace", workspace,

@@ -114,8 +114,8 @@ void Graph::NoteMemoryOf(const Command& command) {
   };
   ForEachRangeOf(command, [&](const AddressRange& range, bool /*writes*/) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only compared
-    const std::optional<Allocation> block =
-        space_.blocks.Find(reinterpret_cast<void*>(range.begin));
+    const auto* start = reinterpret_cast<const void*>(range.begin);
+    const std::optional<Allocation> block = space_.blocks.Find(start);
     if (block && block->kind == Kind::kMapped) {
       mapped_.insert(range);
     } else if (block) {

@@ -33,7 +33,7 @@ class FailureTest : public RuntimeTest, public testing::WithParamInterface<bool>
     return event;
   }
 
-  const BadSelect select_;
+  const BadSelect select_{};
   const Buffer out_{Floats{9}};
   const Buffer sum_{Floats{1}};
   const Buffer spare_{4};

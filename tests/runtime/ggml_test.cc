@@ -132,6 +132,12 @@ TEST_F(GgmlTest, OnlyAConvertedWeightMayBeTaggedFractalNz) {
   EXPECT_OK(aclrtMemcpy(weight.get(), weight.size(), tiles.data(), weight.size(),
                         ACL_MEMCPY_HOST_TO_DEVICE));
   EXPECT_EQ(multiply(weight), 161002);
+  EXPECT_OK(LaunchZero(NewTensor(copy), stream_));
+  EXPECT_EQ(multiply(copy), 161002);
+  const Tensor tiled =
+      NewView(weight.get(), {kSide, kSide}, {kSide, 1}, 0, ACL_FLOAT, ACL_FORMAT_FRACTAL_NZ);
+  ASSERT_OK(aclnnTransMatmulWeightGetWorkspaceSize(tiled.get(), &size_, &executor_));
+  EXPECT_EQ(Launch(aclnnTransMatmulWeight), 161002);
 }
 
 }  // namespace

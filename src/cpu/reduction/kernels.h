@@ -76,7 +76,7 @@ struct NormalizeBlock {
 
 struct NormalizeKernels {
   // The greatest magnitude of a weight that `emit` takes for runs that are not centred.
-  static constexpr double kLargestWeight = 0x1p20;
+  static constexpr double LargestWeight(bool in_double) { return in_double ? 0x1p200 : 0x1p20; }
 
   // Adds to the sums. If the block `starts` the runs, it first picks shifts and clears the sums.
   void (*measure)(const NormalizeBlock& block, bool starts, Moments* moments);

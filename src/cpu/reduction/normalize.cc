@@ -51,6 +51,8 @@ class Normalizer {
         statistics_(reinterpret_cast<double*>(arena.Take(2 * kMostRuns * sizeof(double)))),
         has_moderate_factors_(HasModerateFactors()) {}
 
+  bool has_moderate_factors() const { return has_moderate_factors_; }
+
   // Several runs at once must fit in one block.
   void Run(int64_t first, int64_t runs, bool bypass_cache) {
     if (TryKernels(first, runs, bypass_cache)) return;
@@ -66,8 +68,8 @@ class Normalizer {
       const int64_t count = std::min(Flat::kBlock, normalize_.length - at);
       const std::byte* const weights = weight_.Read({at, 1, count}).data;
       if (weights == nullptr) break;
-      if (kernels_.largest_magnitude(weights, count) > NormalizeKernels::kLargestWeight)
-        return false;
+      const double most = NormalizeKernels::LargestWeight(computed_ == DType::kDouble);
+      if (kernels_.largest_magnitude(weights, count) > most) return false;
     }
     return true;
   }
@@ -235,10 +237,15 @@ void Run(const Job& job, const Normalize& normalize) {
   job.team.Split(job.step.inputs[0].shape.Count() / normalize.length,
                  DivideUp(kGrain, normalize.length),
                  [&](int64_t begin, int64_t end, std::byte* scratch) {
-                   Arena arena(scratch);
-                   Normalizer normalizer(job, normalize, computed, arena);
-                   for (int64_t first = begin; first < end; first += together) {
-                     normalizer.Run(first, std::min(together, end - first), large);
+                   // Factors that are extreme for floats are moderate in double.
+                   for (const DType type : {computed, DType::kDouble}) {
+                     Arena arena(scratch);
+                     Normalizer normalizer(job, normalize, type, arena);
+                     if (type != DType::kDouble && !normalizer.has_moderate_factors()) continue;
+                     for (int64_t first = begin; first < end; first += together) {
+                       normalizer.Run(first, std::min(together, end - first), large);
+                     }
+                     break;
                    }
                    if (large) job.kernels.fence();
                  });

@@ -80,13 +80,16 @@ Status AddReduce(Plan& plan, const Reduce& reduce, const View& self, bool keep, 
   return {};
 }
 
+Status CheckOutType(aclDataType dtype, const View& out) {
+  if (static_cast<DType>(dtype) == out.dtype) return {};
+  return Invalid("dtype is ", static_cast<DType>(dtype), "; expected ", out.dtype,
+                 ", the dtype of out");
+}
+
 // Gives self as a step must read it to see elements of `dtype`. The step's own conversion will do,
 // unless it skips a rounding to 16 bits or to BOOL.
 Status ConvertTo(Plan& plan, aclDataType dtype, const View& self, const View& out, View* input) {
-  if (static_cast<DType>(dtype) != out.dtype) {
-    return Invalid("dtype is ", static_cast<DType>(dtype), "; expected ", out.dtype,
-                   ", the dtype of out");
-  }
+  FOOTHILL_TRY(CheckOutType(dtype, out));
   *input = self;
   constexpr DTypeSet kNarrow = {DType::kFloat16, DType::kBFloat16, DType::kBool};
   if (self.dtype == out.dtype || !kNarrow.Contains(out.dtype)) return {};
@@ -103,10 +106,16 @@ aclnnStatus PlanSum(const char* name, bool averages, const aclTensor* self, cons
       workspace_size, executor, [&](Plan& plan, const View& x, const View& y) {
         Reduce reduce = {.computed = FoldTypeOf(y.dtype)};
         FOOTHILL_TRY(ReadAxes(dims, x, &reduce.axes));
-        if (averages) reduce.number = static_cast<double>(LengthAlong(x, reduce.axes));
+        if (averages) {
+          // An element may overflow out's dtype although the mean does not.
+          FOOTHILL_TRY(CheckOutType(dtype, y));
+          if (x.dtype == DType::kDouble) reduce.computed = DType::kDouble;
+          reduce.number = static_cast<double>(LengthAlong(x, reduce.axes));
+          return AddReduce(plan, reduce, x, keep, y, math::kNaN);
+        }
         View input;
         FOOTHILL_TRY(ConvertTo(plan, dtype, x, y, &input));
-        return AddReduce(plan, reduce, input, keep, y, averages ? math::kNaN : 0);
+        return AddReduce(plan, reduce, input, keep, y, 0);
       });
 }
 

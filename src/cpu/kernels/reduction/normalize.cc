@@ -93,7 +93,7 @@ struct Standardizer {
         return bias == nullptr ? z * factor(weight) : Biased(z, factor(weight), factor(bias));
       } else {
         // The headroom keeps what a weight may bring back from below the smallest normal.
-        constexpr auto kHeadroom = static_cast<T>(NormalizeKernels::kLargestWeight);
+        constexpr auto kHeadroom = static_cast<T>(NormalizeKernels::LargestWeight(sizeof(T) == 8));
         const V z = weight == nullptr
                         ? load(x) * rstd
                         : load(x) * (rstd * kHeadroom) * factor(weight) * (1 / kHeadroom);

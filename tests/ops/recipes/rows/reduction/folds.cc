@@ -97,10 +97,12 @@ Real Converted(Real value, aclDataType from, aclDataType to) {
 // A sum in any dtype, with the bound on its error.
 class Tally {
  public:
-  Tally(aclDataType from, aclDataType to, bool scans) : from_(from), to_(to), scans_(scans) {}
+  // The elements are converted to `to` first, unless the fold `averages`.
+  Tally(aclDataType from, aclDataType to, bool scans, bool averages = false)
+      : from_(from), to_(to), read_as_(averages ? ACL_DOUBLE : to), scans_(scans) {}
 
   void Add(Real value) {
-    value = from_ == to_ && to_ != ACL_BOOL ? value : Converted(value, from_, to_);
+    value = from_ == to_ && to_ != ACL_BOOL ? value : Converted(value, from_, read_as_);
     if (IsInteger(to_)) bits_ += static_cast<int64_t>(value);
     sum_ += value;
     sizes_ += std::fabs(value);
@@ -115,7 +117,7 @@ class Tally {
   }
 
  private:
-  aclDataType from_, to_;
+  aclDataType from_, to_, read_as_;
   bool scans_;
   uint64_t bits_ = 0;
   Real sum_ = 0, sizes_ = 0;
@@ -153,7 +155,7 @@ void SumCall(Call& c, bool averages, bool extreme = false) {
   const Shape along = folding.Numbers(true);
   int64_t number = 0;
   for (const int64_t start : folding.Numbers(false)) {
-    Tally tally(from, to, false);
+    Tally tally(from, to, false, averages);
     for (const int64_t step : along) tally.Add(x[start + step]);
     tally.Judge(out, number++, averages ? along.size() : 1);
   }
@@ -171,6 +173,18 @@ EXAMPLE(aclnnMean, OfNumbersWhoseSumOverflows) {
   c.Value("dtype", ACL_FLOAT);
   auto& out = c.Out("out", ACL_FLOAT, {1});
   if (c.Run()) out.Expect(0, x[0]);
+}
+
+EXAMPLE(aclnnMean, OfElementsThatOverflowItsDtype) {
+  c.Rounds(2);
+  const bool wide = c.round() == 1;
+  const aclDataType dtype = wide ? ACL_FLOAT : ACL_FLOAT16;
+  c.In("self", wide ? ACL_DOUBLE : ACL_FLOAT, {2}, Values({wide ? 0x1p128 : 0x1p16, 0}));
+  c.Integers("dims", {0});
+  c.Value("keepDim", true);
+  c.Value("dtype", dtype);
+  auto& out = c.Out("out", dtype, {1});
+  if (c.Run()) out.Expect(0, wide ? 0x1p127 : 0x1p15);
 }
 
 // Each 0.1 is rounded the same way, so a plain running sum drifts far.
