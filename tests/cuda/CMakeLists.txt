@@ -72,7 +72,8 @@ set_property(TEST cuda.checker APPEND PROPERTY ENVIRONMENT FOOTHILL_CHECK=1)
 foreach(subject reports trace)
   foothill_cuda_test(${subject} emulated
     "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/tests/observe/${subject}_test.py")
-  set_property(TEST cuda.${subject} APPEND PROPERTY ENVIRONMENT "PROGRAMS=$<TARGET_FILE_DIR:traced>")
+  set_property(TEST cuda.${subject} APPEND PROPERTY
+    ENVIRONMENT "PROGRAMS=$<TARGET_FILE_DIR:traced>" SANITIZED=1)
 endforeach()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS light_tests.txt)

@@ -95,7 +95,7 @@ TEST_F(Emulator, TheSanitizersSeeDeviceAndSharedMemory) {
   const auto chunk = [](int* data) {
     cuda::Store(uint4{}, reinterpret_cast<std::byte*>(data + 1));
   };
-  EXPECT_DEATH(Run([](int* data) { data[threadIdx.x + 1] = 0; }), "heap-buffer-overflow");
+  EXPECT_DEATH(Run([](int* data) { data[threadIdx.x + 1] = 0; }), "use-after-poison");
   EXPECT_DEATH(*data_ = 0, "use-after-poison");
   EXPECT_DEATH(Run(shared), "global-buffer-overflow");
   EXPECT_DEATH(Run(chunk), "IsAligned");

@@ -71,7 +71,7 @@ TEST(TeardownTest, AFailureIsReportedByTheTeardownAndReachesNoLaterInit) {
   for (const bool reset : {false, true}) {
     InNewProcess({{"FOOTHILL_CHECK", "0"}}, [reset] {
       Start();
-      const BadSelect select;
+      const BadSelect select{};
       const Buffer out(4);
       const Owned side = NewStream();
       const Owned event = NewEvent();
@@ -144,7 +144,7 @@ TEST(TeardownTest, TheLastResetLetsARunningCallbackEndAndItsWorkRun) {
 TEST(TeardownTest, ABlockingLaunchOrReplayReturnsItsOwnFailure) {
   InNewProcess({{"ASCEND_LAUNCH_BLOCKING", "1"}}, [] {
     ASSERT_OK(aclrtSetDevice(0));
-    const BadSelect select;
+    const BadSelect select{};
     const Buffer out(4);
     EXPECT_TRUE(Refused("aclnnIndexSelect", select.Launch(out, nullptr), kBadIndex, {"holds 7"}));
     const Owned graph = Capture(nullptr, [&] { EXPECT_OK(select.Launch(out, nullptr)); });
@@ -153,7 +153,8 @@ TEST(TeardownTest, ABlockingLaunchOrReplayReturnsItsOwnFailure) {
   });
 }
 
-#ifndef __SANITIZE_THREAD__  // whose own thread keeps the process alive
+// The one keeps the process alive with a thread of its own, and the other misses the parent's.
+#if !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
 // The worker blocks signals, so an alarm would not end a child that it keeps alive.
 void WaitOrKill(pid_t child, int* status) {
   for (int tenths = 0; waitpid(child, status, WNOHANG) == 0; ++tenths) {
