@@ -19,11 +19,24 @@ off_t FilePageBytes() { return sysconf(_SC_PAGESIZE); }
 }  // namespace
 
 JsonArrayFile::JsonArrayFile(int descriptor, std::string path)
-    : descriptor_(descriptor), path_(std::move(path)) {}
+    : descriptor_(descriptor), path_(std::move(path)) {
+  fstat(descriptor_, &opened_);
+}
 
-JsonArrayFile::~JsonArrayFile() { close(descriptor_); }
+JsonArrayFile::~JsonArrayFile() {
+  if (IsStillOpen()) close(descriptor_);
+}
+
+bool JsonArrayFile::IsStillOpen() const {
+  struct stat now = {};
+  return fstat(descriptor_, &now) == 0 && now.st_dev == opened_.st_dev &&
+         now.st_ino == opened_.st_ino;
+}
 
 void JsonArrayFile::Append(std::string_view element) {
+  if (!IsStillOpen()) {
+    throw std::system_error(EBADF, std::generic_category(), "the program has closed " + path_);
+  }
   std::string text = end_ == 0 ? "[\n" : ",\n";
   text.append(element).append(kClosing);
   const off_t page = FilePageBytes();

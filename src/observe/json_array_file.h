@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/stat.h>
 #include <sys/types.h>
 
 #include <string>
@@ -26,6 +27,8 @@ class JsonArrayFile {
   void Append(std::string_view element);
 
  private:
+  // False once the program has closed the descriptor, whose number may then be another file's.
+  bool IsStillOpen() const;
   void MoveBracketToNextPage();
   // These return false, with errno set, on failure.
   bool Write(std::string_view text, off_t offset) const;
@@ -34,6 +37,7 @@ class JsonArrayFile {
 
   const int descriptor_;
   const std::string path_;
+  struct stat opened_ = {};
   off_t end_ = 0;  // where the next element goes
 };
 

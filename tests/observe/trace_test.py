@@ -176,6 +176,15 @@ class File(unittest.TestCase):
             self.assertEqual(process.returncode, 0)
             self.assertTrue(having(json.loads(self.path.read_bytes()), name="aclrtSetDevice"))
 
+    def test_it_stops_if_the_program_reuses_its_descriptor(self) -> None:
+        own = self.path.with_name("own")
+        own.write_text("the program's data")
+        with own.open("r+") as output:
+            process = self.start("closes", stdout=output, stderr=subprocess.PIPE)
+            self.assertRegex(process.communicate()[1], b"tracer has stopped.*program has closed")
+        self.assertEqual((process.returncode, own.read_text()), (0, "the program's data"))
+        self.assertTrue(having(json.loads(self.path.read_bytes()), name="aclrtSetDevice"))
+
     def test_it_is_valid_after_a_fatal_signal(self) -> None:
         for number in (signal.SIGTERM, signal.SIGKILL) * 100:
             self.assertEqual(self.status_after(number, while_writing=True), -number)

@@ -71,6 +71,16 @@ int Forks() {
   return 0;
 }
 
+// Closes the tracer's descriptor, and gives its number to a file of its own, here standard output.
+int Closes() {
+  constexpr int kFirst = 3;
+  constexpr int kEnd = 32;
+  Must(aclrtSetDevice(0));
+  for (int number = kFirst; number < kEnd; ++number) dup2(STDOUT_FILENO, number);
+  Upload({1, 2, 3});
+  return 0;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -81,6 +91,7 @@ int main(int argc, char** argv) {
   if (ending == "lists") return Lists();
   if (ending == "replay") Replay();
   if (ending == "forks") return Forks();
+  if (ending == "closes") return Closes();
   Must(aclrtSetDevice(0));
   aclrtStream first = NewStream();
   aclrtStream second = NewStream();
