@@ -95,7 +95,9 @@ Status ReadSettings(Settings* settings) {
   settings->blocking_launches |= settings->check[static_cast<size_t>(observe::Mistake::kNan)];
 
   const EnvironmentVariable trace("FOOTHILL_TRACE");
-  if (ParseSwitch(trace.Word()).value_or(true)) settings->trace = trace.text();
+  const std::optional<bool> as_switch = ParseSwitch(trace.Word());
+  if (as_switch.value_or(false)) return trace.Expected("a file name, such as trace.json");
+  if (!as_switch) settings->trace = trace.text();
   settings->run_id = EnvironmentVariable("FOOTHILL_RUN_ID").text();
   settings->report_folder = EnvironmentVariable("FOOTHILL_RUN_REPORTS").text();
   return {};

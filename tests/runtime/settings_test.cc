@@ -82,6 +82,9 @@ TEST(SettingsTest, ABadVariableFailsCallsUntilItIsMended) {
                                      {"FOOTHILL_CHECK", "1,"},
                                      {"FOOTHILL_TRACE", "/no/such/trace.json"},
                                      {"FOOTHILL_TRACE", "/dev/null"},
+                                     {"FOOTHILL_TRACE", "1"},
+                                     {"FOOTHILL_TRACE", "on"},
+                                     {"FOOTHILL_TRACE", "True"},
                                      {"ASCEND_LAUNCH_BLOCKING", "2"},
                                      {"ASCEND_GLOBAL_LOG_LEVEL", "5"}}) {
     InNewProcess({row}, [&] {
