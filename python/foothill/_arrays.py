@@ -39,10 +39,19 @@ def _borrow_array(name: str, array: Any, writable: bool) -> Borrowed:
 
 
 def _is_traced(torch: Any) -> bool:
+    if torch._C._is_tracing():
+        return True
+    # Asking for the proxy mode is slow, and there is none while no mode at all is active.
+    if not (torch._C._len_torch_dispatch_stack() or torch._C._len_torch_function_stack()):
+        return False
     proxies = sys.modules.get("torch.fx.experimental.proxy_tensor")
-    return bool(
-        torch.jit.is_tracing() or (proxies and proxies.get_innermost_proxy_mode() is not None)
-    )
+    return proxies is not None and proxies.get_innermost_proxy_mode() is not None
+
+
+def _has_tangent(torch: Any, tensor: Any) -> bool:
+    forward_ad = torch.autograd.forward_ad
+    in_dual_level = getattr(forward_ad, "_current_level", 0) >= 0  # much quicker than unpacking
+    return in_dual_level and forward_ad.unpack_dual(tensor).tangent is not None
 
 
 def _has_memory(torch: Any, tensor: Any) -> bool:
@@ -84,7 +93,7 @@ def _borrow_tensor(torch: Any, name: str, tensor: Any, writable: bool) -> Borrow
         )
     if tensor.requires_grad and torch.is_grad_enabled():
         raise ValueError(f"{name} requires a gradient, which would be lost; expected .detach()")
-    if torch.autograd.forward_ad.unpack_dual(tensor).tangent is not None:
+    if _has_tangent(torch, tensor):
         raise ValueError(f"{name} has a tangent, which would be lost; expected .detach()")
     if tensor.is_neg():
         raise ValueError(f"{name} has its negative bit set; expected .resolve_neg()")

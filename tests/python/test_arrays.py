@@ -105,7 +105,12 @@ def test_a_tangent_is_not_lost():
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
-    "trace", [torch.jit._get_trace_graph, lambda function, x: make_fx(function)(x)]
+    "trace",
+    [
+        torch.jit._get_trace_graph,
+        lambda function, x: make_fx(function)(x),
+        lambda function, x: make_fx(function, pre_dispatch=True)(x),
+    ],
 )
 def test_a_trace_that_would_miss_the_call_is_refused(trace):
     """The first is the tracer of torch.jit.trace, which not every PyTorch has by that name."""
@@ -167,6 +172,9 @@ def test_a_pair_of_values_and_indices_is_no_operand(kind):
         lambda: x - pair,
         lambda: pair / x,
         lambda: x > pair,
+        lambda: x == pair,
+        lambda: x != pair,
+        lambda: pair == 1,
         lambda: 2 * pair,
         lambda: np.mean(pair),
         lambda: foothill.logit(pair),
@@ -175,6 +183,7 @@ def test_a_pair_of_values_and_indices_is_no_operand(kind):
             act()
     values, indices = pair
     assert values is pair.values is pair[0] and indices is pair.indices
+    assert pair == (values, indices) and pair != () and pair != "text"
 
 
 def test_numpys_argument_names_are_accepted():
