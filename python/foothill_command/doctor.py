@@ -18,6 +18,8 @@ from foothill_command.toolkit import LIBRARIES, Failure, existing_file, toolkit_
 ACL_SYMBOL = re.compile(r"[Aa]cl[^_]")
 # What a toolkit's other libraries define: the runtime, collectives, the profiler, the graph engine.
 TOOLKIT_SYMBOL = re.compile(r"[Aa]cl[^_]|rts?[A-Z]|Hccl|Msprof|Nnopbase|_ZNK?(2ge|2op|4gert)\d")
+# The audit library gives a program as much as it needs, but cannot do so under ldd.
+AMPLE_STATIC_TLS = f"glibc.rtld.optional_static_tls={64 << 20}"
 
 
 @dataclass
@@ -55,6 +57,8 @@ def ask_loader(path: Path) -> str:
     if not shutil.which("ldd"):
         raise Failure("there is no ldd on PATH", NOT_FOUND)
     environment = toolkit_environment() | {"LC_ALL": "C"}
+    tunables = [environment.get("GLIBC_TUNABLES"), AMPLE_STATIC_TLS]
+    environment["GLIBC_TUNABLES"] = ":".join(filter(None, tunables))
     result = subprocess.run(["ldd", "-r", path], env=environment, capture_output=True)
     return os.fsdecode(result.stdout + result.stderr)
 
