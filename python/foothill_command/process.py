@@ -6,7 +6,9 @@ import os
 import resource
 import shutil
 import signal
+import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -31,17 +33,35 @@ def restore_signals() -> None:
         signal.signal(number, signal.SIG_DFL)
 
 
+def folder_for_this_process() -> str:
+    """A temporary folder that lasts through an exec, and is removed however the process ends.
+
+    A shell sees to that, which is no child of this process and shares no file or signal with it.
+    """
+    folder = tempfile.mkdtemp(prefix="foothill-")
+    if os.getpid() != 1:  # a container's first process would inherit the shell, and wait for it
+        script = '(while kill -0 "$1"; do command -p sleep 1; done; command -p rm -rf "$2") &'
+        subprocess.run(
+            ["/bin/sh", "-c", script, "foothill", str(os.getpid()), folder],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            cwd="/",
+            env={},
+            start_new_session=True,
+        )
+    return folder
+
+
 def is_text(path: str) -> bool:
     with open(path, "rb") as file:
         return b"\0" not in file.readline(256)
 
 
-def execute(command: list[str], environment: Environment, file: int | None = None) -> NoReturn:
-    """Replaces this process with the command, whose program may be given as an open file."""
+def execute(command: list[str], environment: Environment) -> NoReturn:
+    """Replaces this process with the command."""
     name = command[0]
     try:
-        if file is not None:
-            os.execve(file, command, environment)
         try:
             os.execvpe(name, command, environment)
         except OSError as error:

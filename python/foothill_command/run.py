@@ -9,7 +9,13 @@ import uuid
 from pathlib import Path
 from typing import NoReturn
 
-from foothill_command.process import NOT_FOUND, end_like, execute, supervise
+from foothill_command.process import (
+    NOT_FOUND,
+    end_like,
+    execute,
+    folder_for_this_process,
+    supervise,
+)
 from foothill_command.toolkit import (
     LIBRARIES,
     ROOT,
@@ -49,19 +55,13 @@ def compile_command(source: Path, program: Path) -> list[str]:
     ]
 
 
-def build(source: Path) -> int:
-    """The program, as an open file in memory, which no one has to remove afterwards."""
-    with tempfile.TemporaryDirectory(prefix="foothill-") as folder:
-        program = Path(folder, source.stem)
-        command = compile_command(source, program)
-        status = supervise(lambda: execute(command, callers_environment()))
-        code = program.read_bytes() if status == 0 else b""
-    if status != 0:
+def build(source: Path) -> str:
+    """The program's path, which sanitizers read for their reports, and a program may run again."""
+    program = Path(folder_for_this_process(), source.stem)
+    command = compile_command(source, program)
+    if status := supervise(lambda: execute(command, callers_environment())):
         end_like(status)
-    file = os.memfd_create(source.stem[:60])
-    with open(file, "wb", closefd=False) as stream:
-        stream.write(code)
-    return file
+    return str(program)
 
 
 def is_on(environment: Environment, name: str) -> bool:
@@ -94,16 +94,14 @@ def run(command: list[str], check: bool, trace: str | None, backend: str | None)
     if backend:
         environment["FOOTHILL_BACKEND"] = backend
 
-    file = None
     if Path(command[0]).suffix in LANGUAGES:
-        file = build(existing_file(command[0]))
-        command = [Path(command[0]).stem, *command[1:]]
+        command = [build(existing_file(command[0])), *command[1:]]
     if not is_on(environment, "FOOTHILL_CHECK"):
-        execute(command, environment, file)
+        execute(command, environment)
 
     with tempfile.TemporaryDirectory(prefix="foothill-", ignore_cleanup_errors=True) as folder:
         environment["FOOTHILL_RUN_REPORTS"] = folder
-        status = supervise(lambda: execute(command, environment, file))
+        status = supervise(lambda: execute(command, environment))
         reporters = sorted(os.listdir(folder))
     if reporters and status >= 0 and status != REPORTED:
         print(
