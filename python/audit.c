@@ -3,6 +3,9 @@
 // It answers every request for one of the toolkit's libraries with the copy that lies beside it,
 // whatever the RPATH or the path given to dlopen. Unlike LD_PRELOAD, it loads nothing into a
 // process that does not ask, and leaves a sanitizer's runtime first among the libraries.
+//
+// It must not define la_symbind64. The loader would then call calloc before Clang's ThreadSanitizer
+// has started, which crashes the program.
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -18,16 +21,34 @@
 
 static const char* const kLibraries[] = {FOOTHILL_LIBRARIES};
 static const char kTlsTunable[] = "glibc.rtld.optional_static_tls=";
-enum { kDefaultOptionalTls = 512, kReportedStatus = 66 };
+enum { kDefaultOptionalTls = 512 };
 
 static char** arguments;
 static bool starting = true;
-static const char* report_folder;
+
+// An audit library brings a second C library into the process, which makes Valgrind report false
+// errors and miss real ones. So Valgrind's launcher does not pass this library on to the program.
+static void WithdrawFromValgrind(void) {
+  char program[PATH_MAX] = "";
+  if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) return;
+  const char* name = basename(program);
+  if (strcmp(name, "valgrind") != 0 && strcmp(name, "valgrind.bin") != 0) return;
+  const char* list = getenv("LD_AUDIT");
+  Dl_info self;
+  if (list == NULL || !dladdr(kTlsTunable, &self)) return;
+  const char* ours = strstr(list, self.dli_fname);
+  char* others = NULL;  // the loader skips the empty entry that remains
+  if (ours != NULL &&
+      asprintf(&others, "%.*s%s", (int)(ours - list), list, ours + strlen(self.dli_fname)) >= 0) {
+    setenv("LD_AUDIT", others, 1);
+    free(others);
+  }
+}
 
 __attribute__((constructor)) static void Start(int argc, char** argv) {
   (void)argc;
   arguments = argv;
-  report_folder = getenv("FOOTHILL_RUN_REPORTS");
+  WithdrawFromValgrind();
 }
 
 unsigned la_version(unsigned version) { return version < LAV_CURRENT ? version : LAV_CURRENT; }
@@ -98,27 +119,10 @@ unsigned la_objopen(struct link_map* object, Lmid_t name_space, uintptr_t* cooki
   if (starting && *object->l_name != '\0' && getauxval(AT_BASE) != 0) {
     ReserveStaticTls(StaticTlsBytes(object));
   }
-  return report_folder != NULL ? LA_FLG_BINDFROM | LA_FLG_BINDTO : 0;
+  return 0;
 }
 
 void la_activity(uintptr_t* cookie, unsigned flag) {
   (void)cookie;
   if (flag == LA_ACT_CONSISTENT) starting = false;
-}
-
-// A forked worker ends with _exit, and so without the checker's exit handler.
-static void ExitWithReports(int status) {
-  char mark[PATH_MAX];
-  snprintf(mark, sizeof mark, "%s/%d", report_folder, getpid());
-  _exit(access(mark, F_OK) == 0 ? kReportedStatus : status);
-}
-
-uintptr_t la_symbind64(Elf64_Sym* symbol, unsigned index, uintptr_t* from, uintptr_t* to,
-                       unsigned* flags, const char* name) {
-  (void)index;
-  (void)from;
-  (void)to;
-  (void)flags;
-  const bool exits = strcmp(name, "_exit") == 0 || strcmp(name, "_Exit") == 0;
-  return exits && report_folder != NULL ? (uintptr_t)ExitWithReports : symbol->st_value;
 }

@@ -3,8 +3,10 @@
 import json
 import os
 import select
+import shutil
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -55,6 +57,34 @@ int main(int argc, char** argv) {
   printf("%d", WEXITSTATUS(status));
 }
 """
+OVERFLOWS = """
+#include <stdlib.h>
+#include "acl/acl.h"
+int main(int argc, char** argv) {
+  volatile char* bytes = malloc(3);
+  bytes[argc + 1] = 1;
+  free((char*)bytes);
+  return aclDataTypeSize(ACL_FLOAT) != 4;
+}
+"""
+RACES = """
+#include <pthread.h>
+#include <unistd.h>
+int shared, done;
+void* Add(void* unused) {
+  ++shared;
+  __atomic_store_n(&done, 1, __ATOMIC_RELAXED);
+  return unused;
+}
+int main() {
+  pthread_t thread;
+  pthread_create(&thread, 0, Add, 0);
+  while (!__atomic_load_n(&done, __ATOMIC_RELAXED)) continue;
+  ++shared;
+  pthread_join(thread, 0);
+  _exit(0);
+}
+"""
 MODES = pytest.mark.parametrize("mode", [[], ["--check"]], ids=["plain", "check"])
 
 
@@ -88,6 +118,55 @@ def test_a_sanitized_binary_runs(foothill, cc, other_toolkit, sanitizer):
     for command in ([program], ["sh", "-c", f"{program} && true"]):
         result = foothill("run", *command)
         assert (result.returncode, result.stdout, result.stderr) == (0, "Foothill\n", "")
+    assert foothill("doctor", program).returncode == 0
+
+
+def test_the_checker_keeps_a_sanitizers_status(foothill, cc):
+    program = cc("races", RACES, "-fsanitize=thread")
+    assert foothill("run", "--check", program, TSAN_OPTIONS="exitcode=9").returncode == 9
+
+
+@pytest.mark.skipif(not shutil.which("valgrind"), reason="needs Valgrind")
+@pytest.mark.parametrize("wrapper", [[], ["sh", "-c", '"$@"; exit', "sh"]], ids=["bare", "script"])
+def test_valgrind_finds_the_real_errors_only(foothill, cc, root, wrapper):
+    program = cc("main", OVERFLOWS, f"-I{root}/include", f"-L{root}/lib64", "-lascendcl")
+    command = ("run", *wrapper, "valgrind", "--quiet", "--error-exitcode=9", program)
+    result = foothill(*command)
+    assert (result.returncode, result.stderr) == (0, "")
+    result = foothill(*command, "further")
+    assert result.returncode == 9 and "0 bytes after a block of size 3" in result.stderr
+
+
+@pytest.fixture
+def clang(call, write):
+    command = ("clang", "-fsanitize=address", write("empty.c", "int main() {}"))
+    if not (shutil.which("clang") and shutil.which("llvm-symbolizer")) or call(*command).returncode:
+        pytest.skip("needs Clang with its sanitizers")
+
+
+@MODES
+def test_clangs_thread_sanitizer_runs(foothill, write, clang, mode):
+    settings = {"CC": "clang", "CFLAGS": "-O0 -fsanitize=thread", "TSAN_OPTIONS": "exitcode=9"}
+    assert foothill("run", *mode, write("races.c", RACES), **settings).returncode == 9
+
+
+def test_clangs_sanitizer_names_the_line_of_a_source(foothill, write, clang):
+    flags = "-fsanitize=address"
+    result = foothill("run", write("main.c", OVERFLOWS), "further", CC="clang", CFLAGS=flags)
+    assert "main.c:6" in result.stderr
+
+
+@MODES
+def test_a_source_may_run_itself_and_has_no_child(foothill, write, mode):
+    source = """
+        #include <sys/wait.h>
+        #include <unistd.h>
+        int main(int argc, char** argv) {
+          if (argc == 1) return execlp(argv[0], argv[0], "again", (char*)0);
+          return waitpid(-1, 0, WNOHANG) < 0 ? 5 : 6;
+        }
+    """
+    assert foothill("run", *mode, write("again.c", source)).returncode == 5
 
 
 @pytest.fixture
@@ -120,7 +199,12 @@ def test_a_signal_ends_the_program_and_the_command_alike(start, mode, number, tm
     assert process.wait(timeout=20) == -number
     # The pipe closes only when the program is gone.
     assert select.select([process.stdout], [], [], 20)[0]
-    assert (mode and number == signal.SIGKILL) or not list((tmp_path / "tmp").iterdir())
+    kept = 1 if mode and number == signal.SIGKILL else 0  # the empty folder for reports
+    for _ in range(600):
+        if len(os.listdir(tmp_path / "tmp")) == kept:
+            break
+        time.sleep(0.1)
+    assert len(os.listdir(tmp_path / "tmp")) == kept
 
 
 @MODES
@@ -168,7 +252,7 @@ def test_a_forked_worker_that_draws_a_report_fails_the_run(foothill, call, fresh
 
 def test_a_forked_child_of_any_program_does_unless_it_takes_the_report(foothill, write):
     result = foothill("run", "--check", write("forks.c", FORKS), FOOTHILL_CHECK="off")
-    assert (result.stdout, result.returncode) == ("66", 66)
+    assert (result.stdout, result.returncode) == ("0", 66)
     result = foothill("run", "--check", "forks.c", "use-after-free")
     assert (result.stdout, result.returncode) == ("0", 0)
 
