@@ -27,7 +27,7 @@ static char** arguments;
 static bool starting = true;
 
 // An audit library brings a second C library into the process, which makes Valgrind report false
-// errors and miss real ones. So Valgrind's launcher does not pass this library on to the program.
+// errors and miss real ones. So Valgrind's launcher does not pass ours on to the program.
 static void WithdrawFromValgrind(void) {
   char program[PATH_MAX] = "";
   if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) return;
@@ -36,13 +36,16 @@ static void WithdrawFromValgrind(void) {
   const char* list = getenv("LD_AUDIT");
   Dl_info self;
   if (list == NULL || !dladdr(kTlsTunable, &self)) return;
-  const char* ours = strstr(list, self.dli_fname);
-  char* others = NULL;  // the loader skips the empty entry that remains
-  if (ours != NULL &&
-      asprintf(&others, "%.*s%s", (int)(ours - list), list, ours + strlen(self.dli_fname)) >= 0) {
-    setenv("LD_AUDIT", others, 1);
-    free(others);
+  // Ours lie in one folder. The loader skips the empty entries that remain.
+  const size_t folder = basename(self.dli_fname) - self.dli_fname;
+  char* others = strdup(list);
+  for (char* entry = others; entry != NULL && *entry != '\0'; entry += strspn(entry, ":")) {
+    const size_t length = strcspn(entry, ":");
+    if (strncmp(entry, self.dli_fname, folder) == 0) memset(entry, ':', length);
+    entry += length;
   }
+  if (others != NULL) setenv("LD_AUDIT", others, 1);
+  free(others);
 }
 
 __attribute__((constructor)) static void Start(int argc, char** argv) {

@@ -101,6 +101,9 @@ def run(command: list[str], check: bool, trace: str | None, backend: str | None)
 
     with tempfile.TemporaryDirectory(prefix="foothill-", ignore_cleanup_errors=True) as folder:
         environment["FOOTHILL_RUN_REPORTS"] = folder
+        exit_audit = str(LIBRARIES / "libfoothill_exit_audit.so")
+        if exit_audit not in environment["LD_AUDIT"].split(":"):
+            environment["LD_AUDIT"] += f":{exit_audit}"
         status = supervise(lambda: execute(command, environment))
         reporters = sorted(os.listdir(folder))
     if reporters and status >= 0 and status != REPORTED:

@@ -250,6 +250,22 @@ def test_a_forked_worker_that_draws_a_report_fails_the_run(foothill, call, fresh
     assert (result.stdout, result.returncode, result.stderr) == ("0\n", 0, "")
 
 
+def test_a_forked_worker_fails_without_the_module_too(foothill, fresh):
+    script = """
+import ctypes, multiprocessing
+def free_twice():
+    acl, block = ctypes.CDLL("libascendcl.so"), ctypes.c_void_p()
+    acl.aclrtSetDevice(0)
+    acl.aclrtMalloc(ctypes.byref(block), ctypes.c_size_t(8), 0)
+    acl.aclrtFree(block), acl.aclrtFree(block)
+for target in (free_twice, int):
+    worker = multiprocessing.get_context("fork").Process(target=target)
+    worker.start(), worker.join(), print(worker.exitcode, flush=True)
+"""
+    result = foothill("run", "--check", fresh / "python", "-c", script)
+    assert (result.stdout, result.returncode) == ("66\n0\n", 66)
+
+
 def test_a_forked_child_of_any_program_does_unless_it_takes_the_report(foothill, write):
     result = foothill("run", "--check", write("forks.c", FORKS), FOOTHILL_CHECK="off")
     assert (result.stdout, result.returncode) == ("0", 66)
