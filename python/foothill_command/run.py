@@ -23,6 +23,7 @@ from foothill_command.toolkit import (
     Failure,
     callers_environment,
     existing_file,
+    prepend,
     toolkit_environment,
 )
 
@@ -101,9 +102,8 @@ def run(command: list[str], check: bool, trace: str | None, backend: str | None)
 
     with tempfile.TemporaryDirectory(prefix="foothill-", ignore_cleanup_errors=True) as folder:
         environment["FOOTHILL_RUN_REPORTS"] = folder
-        exit_audit = str(LIBRARIES / "libfoothill_exit_audit.so")
-        if exit_audit not in environment["LD_AUDIT"].split(":"):
-            environment["LD_AUDIT"] += f":{exit_audit}"
+        # It comes first, or the other would take its loading for the end of the program's start.
+        prepend(environment, "LD_AUDIT", f"{LIBRARIES}/libfoothill_exit_audit.so")
         status = supervise(lambda: execute(command, environment))
         reporters = sorted(os.listdir(folder))
     if reporters and status >= 0 and status != REPORTED:

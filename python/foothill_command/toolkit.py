@@ -45,11 +45,16 @@ def callers_environment() -> Environment:
     return {name: value for name, equals, value in pairs if name and equals}
 
 
+def prepend(environment: Environment, name: str, ours: str) -> None:
+    """Puts a path at the head of a variable's list, and nowhere else in it."""
+    others = environment[name].split(":") if environment.get(name) else []
+    environment[name] = ":".join([ours, *(other for other in others if other != ours)])
+
+
 def toolkit_environment() -> Environment:
     """The caller's, in which our libraries replace those of any other toolkit."""
     environment = callers_environment()
     folder = f"{listable_root()}/{LIBRARIES.name}"
-    for name, ours in (("LD_LIBRARY_PATH", folder), ("LD_AUDIT", f"{folder}/libfoothill_audit.so")):
-        others = environment[name].split(":") if environment.get(name) else []
-        environment[name] = ":".join([ours, *(other for other in others if other != ours)])
+    prepend(environment, "LD_LIBRARY_PATH", folder)
+    prepend(environment, "LD_AUDIT", f"{folder}/libfoothill_audit.so")
     return environment
