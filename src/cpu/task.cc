@@ -21,12 +21,6 @@ void Share(size_t count, const Team* team, const Move& move) {
               [&](int64_t begin, int64_t end, std::byte*) { move(begin, end - begin); });
 }
 
-bool Overlaps(const CopyBytes& copy) {
-  const auto to = reinterpret_cast<uintptr_t>(copy.to);
-  const auto from = reinterpret_cast<uintptr_t>(copy.from);
-  return std::max(to, from) - std::min(to, from) < copy.count;
-}
-
 // Runs or skips a launch, a copy or a fill.
 template <class Work, class Body>
 void RunWork(const Task& task, const Work& work, const char* what, const Body& body) {
@@ -74,7 +68,7 @@ void Run(const Task& task, const Team* team) noexcept {
             [&] { return Execute(run->launch, *run->kernels, *team); });
   } else if (const auto* copy = std::get_if<CopyBytes>(&task.work)) {
     RunWork(task, *copy, "a copy", [&] {
-      Share(copy->count, Overlaps(*copy) ? nullptr : team, [copy](size_t offset, size_t length) {
+      Share(copy->count, copy->MayOverlap() ? nullptr : team, [copy](size_t offset, size_t length) {
         std::memmove(static_cast<std::byte*>(copy->to) + offset,
                      static_cast<const std::byte*>(copy->from) + offset, length);
       });

@@ -56,11 +56,9 @@ struct CopyBytes {
   // From the first byte of a side with this pitch to the end of its last row.
   size_t Span(size_t pitch) const { return (rows - 1) * pitch + count; }
 
-  bool MayOverlap() const {
-    const auto target = reinterpret_cast<uintptr_t>(to);
-    const auto source = reinterpret_cast<uintptr_t>(from);
-    return std::max(target, source) < std::min(target + Span(to_pitch), source + Span(from_pitch));
-  }
+  AddressRange Target() const { return AddressRange::Of(to, Span(to_pitch)); }
+  AddressRange Source() const { return AddressRange::Of(from, Span(from_pitch)); }
+  bool MayOverlap() const { return Target().Overlaps(Source()); }
 
   void* to = nullptr;
   const void* from = nullptr;
@@ -96,12 +94,8 @@ void ForEachRange(const Launch& launch, const Visit& visit) {
 
 template <class Visit>
 void ForEachRange(const CopyBytes& copy, const Visit& visit) {
-  if (copy.from != copy.snapshot.get()) {
-    visit(AddressRange::Of(copy.from, copy.Span(copy.from_pitch)), false);
-  }
-  if (copy.to != copy.snapshot.get()) {
-    visit(AddressRange::Of(copy.to, copy.Span(copy.to_pitch)), true);
-  }
+  if (copy.from != copy.snapshot.get()) visit(copy.Source(), false);
+  if (copy.to != copy.snapshot.get()) visit(copy.Target(), true);
 }
 
 template <class Visit>

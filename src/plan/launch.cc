@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/address_range.h"
 #include "plan/checks.h"
 #include "plan/outputs.h"
 
@@ -41,13 +42,10 @@ Status CheckWorkspace(uint64_t needed, const void* workspace, uint64_t bytes) {
 // Compares extents alone, so interleaved views count as overlapping.
 bool MayOverlap(const Launch& launch, const View& a, const View& b) {
   if (a.Empty() || b.Empty() || (a.slot < 0) != (b.slot < 0)) return false;
-  const auto base = [&](const View& view) {
-    return view.slot < 0 ? 0 : reinterpret_cast<uintptr_t>(launch.addresses[view.slot]);
+  const auto range = [&](const View& view) {
+    return AddressRange::Of(view.slot < 0 ? nullptr : launch.addresses[view.slot], view);
   };
-  const Extent in_a = a.Bytes();
-  const Extent in_b = b.Bytes();
-  return std::max(base(a) + in_a.begin, base(b) + in_b.begin) <
-         std::min(base(a) + in_a.end, base(b) + in_b.end);
+  return range(a).Overlaps(range(b));
 }
 
 bool SameElements(const Launch& launch, const View& a, const View& b) {

@@ -34,7 +34,7 @@ Status Event::RecordOn(Stream& stream) {
   if (!graph) return RecordNow(stream, false);
   const auto gate = std::make_shared<Gate>();
   FOOTHILL_TRY(stream.Submit(Record{gate}));
-  FOOTHILL_TRY(AddTo(*graph, &Event::RecordInReplay, external_));
+  FOOTHILL_TRY(AddTo(*graph, &Event::RecordInReplay));
   const std::lock_guard lock(mutex_);
   (external_ ? captured_ : latest_) = gate;
   recorded_by_graph_ = true;
@@ -62,7 +62,7 @@ Status Event::WaitOn(Stream& stream) {
     const std::shared_ptr<const Gate> gate = captured_;
     lock.unlock();
     if (gate) FOOTHILL_TRY(stream.Submit(Wait{gate}));
-    return AddTo(*graph, &Event::WaitOn, external_);
+    return AddTo(*graph, &Event::WaitOn);
   }
   const std::lock_guard lock(mutex_);
   std::shared_ptr<const Gate> gate = latest_ ? latest_ : next_;
@@ -77,7 +77,7 @@ Status Event::WaitOn(Stream& stream) {
 }
 
 Status Event::ResetOn(Stream& stream) {
-  if (const auto graph = DeferringGraph(stream)) return AddTo(*graph, &Event::ResetOn, external_);
+  if (const auto graph = DeferringGraph(stream)) return AddTo(*graph, &Event::ResetOn);
   const std::lock_guard lock(mutex_);
   latest_ = next_ = nullptr;
   return {};
@@ -143,8 +143,8 @@ std::shared_ptr<Graph> Event::DeferringGraph(Stream& stream) const {
   return recorded_by_graph_ && !CaptureOf(latest_) ? graph : nullptr;
 }
 
-Status Event::AddTo(Graph& graph, Status (Event::*action)(Stream&), bool needed) {
-  const auto check = [weak = weak_from_this(), needed]() -> Status {
+Status Event::AddTo(Graph& graph, Status (Event::*action)(Stream&)) {
+  const auto check = [weak = weak_from_this(), needed = external_]() -> Status {
     if (!needed || !weak.expired()) return {};
     return {ACL_ERROR_RT_PARAM_INVALID,
             "an event in the graph was destroyed; expected it to live as long as the graph is "

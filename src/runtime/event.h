@@ -46,8 +46,8 @@ class Event : public std::enable_shared_from_this<Event> {
   std::shared_ptr<Graph> DeferringGraph(Stream& stream) const;
   Status RecordNow(Stream& stream, bool by_graph);
   Status RecordInReplay(Stream& stream) { return RecordNow(stream, true); }
-  // Unless the event is `needed`, a replay passes over the action when it has been destroyed.
-  Status AddTo(Graph& graph, Status (Event::*action)(Stream&), bool needed = true);
+  // Unless the event is external, a replay passes over the action when it has been destroyed.
+  Status AddTo(Graph& graph, Status (Event::*action)(Stream&));
   std::shared_ptr<const Gate> Latest() const;
   Status GetTimestamp(const char* name, std::shared_ptr<const Marker>* marker) const;
 

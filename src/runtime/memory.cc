@@ -27,11 +27,10 @@ Status Locate(Runtime& runtime, const FillBytes& fill, Place* to) {
 // The program changes host memory unseen, so a weight that is copied there is not followed.
 void NoteCopy(Runtime& runtime, const CopyBytes& copy, const Place& to) {
   ConvertedWeights& weights = runtime.addresses().converted_weights;
-  const AddressRange target = AddressRange::Of(copy.to, copy.Span(copy.to_pitch));
   if (copy.rows == 1 && to.device != nullptr) {
-    weights.Copy(AddressRange::Of(copy.from, copy.count), target);
+    weights.Copy(copy.Source(), copy.Target());
   } else {
-    weights.Forget(target);
+    weights.Forget(copy.Target());
   }
 }
 
@@ -78,6 +77,17 @@ Status RefuseOrdinary(const Stream& stream, const char* name) {
                "from aclrtMallocHost or aclrtHostRegister");
 }
 
+// For a block that no work needs any more. False if another thread has just taken it off its list.
+bool Unlist(Runtime& runtime, Allocations& list, const Allocation& block) {
+  if (!list.Remove(block.memory.get())) return false;
+  runtime.addresses().converted_weights.Forget(block.range());
+  Observe(&Observer::Freed, block);
+  if (block.kind == Kind::kDevice) {
+    Observe(&Observer::Counted, block.device->id(), -static_cast<int64_t>(block.bytes));
+  }
+  return true;
+}
+
 }  // namespace
 
 Status Allocate(Runtime& runtime, Device* device, size_t requested, size_t bytes, void** address) {
@@ -98,13 +108,7 @@ bool Retire(Runtime& runtime, Allocations& list, const Allocation& block) {
   // In this order, a held command that is issued in between is still waited for.
   Backlog::Keep(block.memory);
   runtime.Drain();
-  if (!list.Remove(block.memory.get())) return false;
-  runtime.addresses().converted_weights.Forget(block.range());
-  Observe(&Observer::Freed, block);
-  if (block.kind == Kind::kDevice) {
-    Observe(&Observer::Counted, block.device->id(), -static_cast<int64_t>(block.bytes));
-  }
-  return true;
+  return Unlist(runtime, list, block);
 }
 
 void ReleaseDeviceBlocks(Runtime& runtime) {
@@ -118,7 +122,7 @@ void ReleaseDeviceBlocks(Runtime& runtime) {
     } else {
       space.released_mappings.Add(Unowned(start));
     }
-    Retire(runtime, space.blocks, block);
+    Unlist(runtime, space.blocks, block);
   }
 }
 
@@ -168,8 +172,7 @@ Status Register(Runtime& runtime, void* address, size_t bytes) {
   } else {
     return refuse(
         "overlap an allocation, live or freed; expected ordinary host memory, or part of one block "
-        "from "
-        "aclrtMallocHost");
+        "from aclrtMallocHost");
   }
   if (!space.registered.Add(range)) return refuse(kTwice);
   Observe(&Observer::Allocated, range);
@@ -202,7 +205,7 @@ Status CopyNow(Runtime& runtime, const CopyBytes& copy) {
     device->Drain();
     if (from.device != nullptr && from.device != device) from.device->Drain();
   }
-  FOOTHILL_TRY(runtime.PeekUnreported(AddressRange::Of(copy.from, copy.Span(copy.from_pitch))));
+  FOOTHILL_TRY(runtime.PeekUnreported(copy.Source()));
   NoteCopy(runtime, copy, to);
   if (device == nullptr) {
     std::vector<std::byte> packed(copy.rows > 1 && copy.MayOverlap() ? copy.Bytes() : 0);

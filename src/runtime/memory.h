@@ -32,7 +32,8 @@ bool Retire(Runtime& runtime, Allocations& list, const Allocation& block);
 
 Status Free(Runtime& runtime, void* address, bool host);
 
-// Frees every block of a device and unmaps every mapping. The program may do so again, once.
+// Frees every block of a device and unmaps every mapping. The program may do so again, once. No
+// work may be queued or held.
 void ReleaseDeviceBlocks(Runtime& runtime);
 
 Status Register(Runtime& runtime, void* address, size_t bytes);

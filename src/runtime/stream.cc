@@ -83,9 +83,7 @@ Status Stream::EndBlockingLaunch() {
     Drain();
     return {};
   }
-  Ticket ticket;
-  FOOTHILL_TRY(Finish({}, &ticket));
-  return failures().Report(ticket);
+  return FinishAndReport();
 }
 
 Status Stream::CatchUp() {
@@ -93,6 +91,10 @@ Status Stream::CatchUp() {
     const std::lock_guard lock(submitting_);
     FOOTHILL_TRY(FollowLeader());
   }
+  return FinishAndReport();
+}
+
+Status Stream::FinishAndReport() {
   Ticket ticket;
   FOOTHILL_TRY(Finish({}, &ticket));
   return failures().Report(ticket);

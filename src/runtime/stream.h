@@ -74,6 +74,7 @@ class Stream {
  private:
   std::shared_ptr<Graph> FindCapture();
   Status Finish(const Deadline& deadline, Ticket* ticket);
+  Status FinishAndReport();
   bool Settled() const { return Idle() && failures_->PeekUnreported().ok(); }
 
   // These need `submitting_`.
