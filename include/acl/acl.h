@@ -39,30 +39,31 @@ typedef struct aclCANNPackageVersion {
 } aclCANNPackageVersion;
 
 /*
- * Optional: the other calls work without it. configPath is null, empty or a JSON file, whose
- * defaultDevice.default_device is the device of threads that set none; other keys are ignored.
- * A repeat before aclFinalize changes nothing and returns ACL_ERROR_REPEAT_INITIALIZE.
+ * This call is optional, since the others work without it. configPath is null, empty or the path of
+ * a JSON file. Its key defaultDevice.default_device names the device for threads that set none, and
+ * other keys are ignored. A second call before aclFinalize changes nothing and returns
+ * ACL_ERROR_REPEAT_INITIALIZE.
  */
 ACL_FUNC_VISIBILITY aclError aclInit(const char* configPath);
 
 /*
- * Waits for queued work, drops what is stalled, and releases all device memory. That may still be
- * freed, but not used. Host memory and handles stay valid, and aclInit may follow. A repeat returns
- * ACL_ERROR_REPEAT_FINALIZE.
+ * Waits for queued work, drops stalled work, and releases all device memory. A released block may
+ * still be freed, but not used. Host memory and handles stay valid, and aclInit may follow. A
+ * second call returns ACL_ERROR_REPEAT_FINALIZE.
  */
 ACL_FUNC_VISIBILITY aclError aclFinalize(void);
 
-/* The version of the interface: ACL_MAJOR_VERSION and so on. */
+/* Gives the version of the interface, which is ACL_MAJOR_VERSION and so on. */
 ACL_FUNC_VISIBILITY aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion,
                                              int32_t* patchVersion);
 
-/* "8.2.RC1", for every package. */
+/* Gives "8.2.RC1", for every package. */
 ACL_FUNC_VISIBILITY aclError aclsysGetCANNVersion(aclCANNPackageName name,
                                                   aclCANNPackageVersion* version);
 
 /*
- * Why this thread's latest failed call failed, or "" if none has since the last read. The text
- * stays valid until the thread reads again.
+ * Returns the reason for this thread's latest failed call, or "" if no call has failed since the
+ * thread last asked. The text stays valid until the thread asks again.
  */
 ACL_FUNC_VISIBILITY const char* aclGetRecentErrMsg(void);
 

@@ -1,9 +1,9 @@
 /*
  * Basic types, and the calls that need no device.
  *
- * Every call may be made from any thread. One that fails returns a nonzero code or a null handle,
- * and aclGetRecentErrMsg says why. Handles are numbers that look like pointers: a destroyed or
- * foreign one gets ACL_ERROR_RT_PARAM_INVALID.
+ * Every call may be made from any thread. A call that fails returns a nonzero code or a null
+ * handle, and aclGetRecentErrMsg says why. Handles are numbers that look like pointers. A destroyed
+ * or foreign handle is refused with ACL_ERROR_RT_PARAM_INVALID.
  */
 #ifndef FOOTHILL_ACL_ACL_BASE_H_
 #define FOOTHILL_ACL_ACL_BASE_H_
@@ -120,31 +120,34 @@ typedef enum aclDeviceInfo FOOTHILL_ENUM_BASE {
   ACL_DEVICE_INFO_L2_SIZE = 2
 } aclDeviceInfo;
 
-/* Bytes per element; 0 for strings, sub-byte types and values that are no type. */
+/* Returns the bytes per element, or 0 for a string, a sub-byte type or an invalid value. */
 ACL_FUNC_VISIBILITY size_t aclDataTypeSize(aclDataType dataType);
 
-/* IEEE binary16 to float, exactly. */
+/* Converts IEEE binary16 to float, exactly. */
 ACL_FUNC_VISIBILITY float aclFloat16ToFloat(aclFloat16 value);
 
-/* Float to IEEE binary16, to nearest with ties to even. */
+/* Converts float to IEEE binary16, rounding to nearest with ties to even. */
 ACL_FUNC_VISIBILITY aclFloat16 aclFloatToFloat16(float value);
 
 /* Pairs an address with a size. The buffer never owns the memory. */
 ACL_FUNC_VISIBILITY aclDataBuffer* aclCreateDataBuffer(void* data, size_t size);
 
-/* Leaves the memory alone. Null is accepted. */
+/* Destroys the buffer, but does not free the memory that it describes. Null is accepted. */
 ACL_FUNC_VISIBILITY aclError aclDestroyDataBuffer(const aclDataBuffer* dataBuffer);
 
 /* Replaces the address and the size. */
 ACL_FUNC_VISIBILITY aclError aclUpdateDataBuffer(aclDataBuffer* dataBuffer, void* data,
                                                  size_t size);
 
-/* The three getters give 0 for a bad handle. So does the last for a size of 2^32 or more. */
+/*
+ * These three return 0 for a bad handle. aclGetDataBufferSize also returns 0 for a size of 2^32 or
+ * more.
+ */
 ACL_FUNC_VISIBILITY void* aclGetDataBufferAddr(const aclDataBuffer* dataBuffer);
 ACL_FUNC_VISIBILITY size_t aclGetDataBufferSizeV2(const aclDataBuffer* dataBuffer);
 ACL_FUNC_VISIBILITY uint32_t aclGetDataBufferSize(const aclDataBuffer* dataBuffer);
 
-/* FOOTHILL_SOC_NAME, or else "Ascend910B3". Never null; needs no aclInit. */
+/* Returns FOOTHILL_SOC_NAME, or else "Ascend910B3". It is never null, and needs no aclInit. */
 ACL_FUNC_VISIBILITY const char* aclrtGetSocName(void);
 
 /* Prints a line to stderr, as printf would, if logLevel is ASCEND_GLOBAL_LOG_LEVEL or higher. */

@@ -24,13 +24,16 @@ typedef enum aclmdlRICaptureStatus FOOTHILL_ENUM_BASE {
 } aclmdlRICaptureStatus;
 
 /*
- * From now on the stream's work is stored and not run. So is that of any stream which waits for an
- * event recorded in the capture. Synchronising or querying such a stream or event is refused, and
- * the capture goes on. Every mode allows allocation and blocking copies.
+ * From now on, the stream's work is stored and not run. The same goes for any stream that waits for
+ * an event recorded in the capture. Synchronising or querying such a stream or event is refused,
+ * and the capture goes on. Every mode allows allocation and blocking copies.
  */
 ACL_FUNC_VISIBILITY aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
 
-/* ACTIVE and the graph being captured, or NONE and null. One of the pointers may be null. */
+/*
+ * Gives the status ACTIVE and the graph being captured, or the status NONE and null. Either status
+ * or modelRI may be null.
+ */
 ACL_FUNC_VISIBILITY aclError aclmdlRICaptureGetInfo(aclrtStream stream,
                                                     aclmdlRICaptureStatus* status,
                                                     aclmdlRI* modelRI);
@@ -40,12 +43,15 @@ ACL_FUNC_VISIBILITY aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* mo
 
 /*
  * Submits the captured work to any stream, with the captured addresses, and records the captured
- * events anew. A refusal submits nothing. If the host runs out of memory or threads after a part
- * has been submitted, the code is ACL_ERROR_RT_INTERNAL_ERROR.
+ * events again. A refused call submits nothing. If the host runs out of memory or threads after
+ * part of the work has been submitted, the call returns ACL_ERROR_RT_INTERNAL_ERROR.
  */
 ACL_FUNC_VISIBILITY aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream);
 
-/* Waits for replays that are not stalled. Those that are still run. */
+/*
+ * Destroys the graph, after waiting for its replays that are not stalled. A stalled replay still
+ * runs when its stall ends.
+ */
 ACL_FUNC_VISIBILITY aclError aclmdlRIDestroy(aclmdlRI modelRI);
 
 #ifdef __cplusplus

@@ -1,4 +1,7 @@
-/* The types and constants of acl_rt.h, with those that clients name for calls it lacks. */
+/*
+ * The types and constants of acl_rt.h. Some belong to calls that Foothill lacks, and are declared
+ * because clients name them.
+ */
 #ifndef FOOTHILL_ACL_ACL_RT_TYPES_H_
 #define FOOTHILL_ACL_ACL_RT_TYPES_H_
 
@@ -85,7 +88,7 @@ typedef enum aclrtEventStatus FOOTHILL_ENUM_BASE {
   ACL_EVENT_STATUS_RESERVED = 2
 } aclrtEventStatus;
 
-/* Unlike in the other two, 0 is not ready. */
+/* Here 0 means not ready, unlike in aclrtEventStatus and aclrtEventWaitStatus. */
 typedef enum aclrtEventRecordedStatus FOOTHILL_ENUM_BASE {
   ACL_EVENT_RECORDED_STATUS_NOT_READY = 0,
   ACL_EVENT_RECORDED_STATUS_COMPLETE = 1

@@ -1,9 +1,9 @@
 /*
  * Descriptors of operator arguments, and executors.
  *
- * An operator takes two calls. aclnnXGetWorkspaceSize checks the arguments, reads no tensor data
- * and returns an executor. aclnnX submits that to a stream and, if it succeeds, frees it.
- * Descriptors may be destroyed as soon as the first call returns.
+ * An operator takes two calls. aclnnXGetWorkspaceSize checks the arguments and returns an executor,
+ * without reading any tensor data. aclnnX submits the executor to a stream, and frees it if that
+ * succeeds. Descriptors may be destroyed as soon as the first call returns.
  *
  * Each aclCreate call copies its arguments, except a tensor's data, and returns null on failure.
  * Each aclDestroy call accepts null.
@@ -52,11 +52,11 @@ ACL_FUNC_VISIBILITY aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t
                                                void* tensorData);
 ACL_FUNC_VISIBILITY aclnnStatus aclDestroyTensor(const aclTensor* tensor);
 
-/* The tensor's sizes, in an array that the caller frees with delete[]. */
+/* Gives the tensor's sizes, in an array that the caller frees with delete[]. */
 ACL_FUNC_VISIBILITY aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** viewDims,
                                                 uint64_t* viewDimsNum);
 
-/* value points at one element of dataType, which must have a size in whole bytes. */
+/* value points at one element of dataType, whose size must be a whole number of bytes. */
 ACL_FUNC_VISIBILITY aclScalar* aclCreateScalar(void* value, aclDataType dataType);
 ACL_FUNC_VISIBILITY aclnnStatus aclDestroyScalar(const aclScalar* scalar);
 
@@ -83,9 +83,9 @@ ACL_FUNC_VISIBILITY aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* exe
 ACL_FUNC_VISIBILITY aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor);
 
 /*
- * For later launches of this executor, addr replaces the data address of a tensor that it was
- * planned with; the offset stays. If the tensor was given for several parameters, index says
- * which, counting the operator's tensor parameters from 0.
+ * Makes addr the data address of a tensor with which the executor was planned, for later launches
+ * of this executor. The tensor's offset stays. If the tensor was given for several parameters,
+ * index chooses one, counting the operator's tensor parameters from 0.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index,
                                                  aclTensor* tensor, void* addr);
@@ -96,12 +96,12 @@ ACL_FUNC_VISIBILITY aclnnStatus aclSetInputTensorAddr(aclOpExecutor* executor, s
 ACL_FUNC_VISIBILITY aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index,
                                                        aclTensor* tensor, void* addr);
 
-/* aclSetTensorAddr for the tensor at place relativeIndex of a list. */
+/* The same as aclSetTensorAddr, for the tensor at position relativeIndex of a list. */
 ACL_FUNC_VISIBILITY aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t irIndex,
                                                         size_t relativeIndex,
                                                         aclTensorList* tensors, void* addr);
 
-/* Older spellings. */
+/* These are older spellings of the calls above. */
 ACL_FUNC_VISIBILITY aclnnStatus AclSetTensorAddr(aclOpExecutor* executor, size_t index,
                                                  aclTensor* tensor, void* addr);
 ACL_FUNC_VISIBILITY aclnnStatus AclSetInputTensorAddr(aclOpExecutor* executor, size_t index,

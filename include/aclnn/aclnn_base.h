@@ -9,13 +9,17 @@
 extern "C" {
 #endif
 
-/* Optional and repeatable. The first reports a bad environment and ignores configPath. */
+/*
+ * Both calls are optional and may be repeated. aclnnInit reports a bad environment variable, and
+ * ignores configPath.
+ */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnInit(const char* configPath);
 ACL_FUNC_VISIBILITY aclnnStatus aclnnFinalize(void);
 
 /*
- * Frameworks bracket phase one with these to manage a per-thread arena, and some refuse to start
- * without them. Descriptors and executors own their memory here, so there is nothing to manage.
+ * Frameworks call these before and after phase one to manage a per-thread arena, and some refuse to
+ * start without them. They do nothing in Foothill, where descriptors and executors own their
+ * memory.
  */
 ACL_FUNC_VISIBILITY int InitHugeMemThreadLocal(void* arena, bool sync);
 ACL_FUNC_VISIBILITY void UnInitHugeMemThreadLocal(void* arena, bool sync);

@@ -8,11 +8,12 @@ extern "C" {
 #endif
 
 /*
- * xOut = x1 + x2, all of one shape; then yOut and rstdOut are aclnnRmsNorm's of xOut. yOut may
- * be the very same view as xOut, and then replaces it.
- * ggml leaves the first stride of rstdOut uninitialised. So if rstdOut is FLOAT of rank 4, with a
- * last axis of length 1 and dense inner axes, and that stride is 0, makes elements overlap or leads
- * past the end of the allocation, rstdOut is written densely.
+ * xOut = x1 + x2, where all three have one shape. yOut and rstdOut are the results of aclnnRmsNorm
+ * on xOut. yOut may be the same view as xOut, and then overwrites it.
+ * ggml leaves the first stride of rstdOut uninitialised, so rstdOut is written densely when that
+ * stride is invalid. This applies if rstdOut is FLOAT and has rank 4, a last axis of length 1 and
+ * dense inner axes. The stride is invalid if it is 0, makes elements overlap or leads past the end
+ * of the allocation.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  */
 ACL_FUNC_VISIBILITY aclnnStatus

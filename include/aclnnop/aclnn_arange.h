@@ -8,11 +8,11 @@ extern "C" {
 #endif
 
 /*
- * out[i] = start + i step, for the n = ceil((end - start) / step) values before end. out has shape
- * (n), or that with leading axes of length 1. If out is floating-point and float32 holds all three
- * values, n may also be what the formula gives in float32.
- * out is FLOAT, FLOAT16, BFLOAT16 or DOUBLE; or INT8, INT16, INT32, INT64 or UINT8 if start and
- * step are whole numbers.
+ * out[i] = start + i * step, for the n = ceil((end - start) / step) values before end. out has
+ * shape (n), and may also have leading axes of length 1. If out is floating-point and float32 can
+ * hold start, end and step, n may also be what the formula gives in float32.
+ * out is FLOAT, FLOAT16, BFLOAT16 or DOUBLE. If start and step have integer values, it may also be
+ * INT8, INT16, INT32, INT64 or UINT8.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnArangeGetWorkspaceSize(const aclScalar* start,
                                                             const aclScalar* end,

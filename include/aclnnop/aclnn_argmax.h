@@ -8,9 +8,10 @@ extern "C" {
 #endif
 
 /*
- * The position of the first NaN, or else of the first maximum, along axis dim, which counts from
- * the end if negative and may not be empty. It stays in out with length 1 if keepDim. self is of a
- * floating-point or integer type, and out is INT32 or INT64.
+ * Gives the position of the first NaN along axis dim, or of the first maximum if there is no NaN.
+ * dim counts from the end if negative, and the axis may not be empty. The axis stays in out with
+ * length 1 if keepDim is true.
+ * self has a floating-point or integer dtype, and out is INT32 or INT64.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnArgMaxGetWorkspaceSize(const aclTensor* self, int64_t dim,
                                                             bool keepDim, aclTensor* out,

@@ -8,9 +8,10 @@ extern "C" {
 #endif
 
 /*
- * The positions that sort self along axis dim, which counts from the end if negative. NaN is
- * greatest, -0 equals +0, and equal elements keep their order. self is of a floating-point or
- * integer type or BOOL; out has its shape and is INT32 or INT64.
+ * Gives the positions that sort self along axis dim, which counts from the end if negative. NaN is
+ * greatest, -0 equals +0, and equal elements keep their order.
+ * self has a floating-point, integer or BOOL dtype. out has the shape of self, and is INT32 or
+ * INT64.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnArgsortGetWorkspaceSize(const aclTensor* self, int64_t dim,
                                                              bool descending, aclTensor* out,

@@ -8,12 +8,13 @@ extern "C" {
 #endif
 
 /*
- * The average of each window over the last two axes of self, which has rank 3 or 4. Each array is
- * (height, width) or one value for both; empty strides mean kernelSize. A padding is at most half
- * the kernel. ceilMode keeps a last window that overhangs. A sum is divided by divisorOverride
- * unless that is 0, or else by the window's elements, with those of the padding if
- * countIncludePad. cubeMathType, from 0 to 3, changes nothing. Each tensor is FLOAT, FLOAT16,
- * BFLOAT16 or DOUBLE, in any mix.
+ * Averages each window over the last two axes of self, which has rank 3 or 4. Each array is
+ * (height, width), or one value for both. If strides is empty, the strides equal kernelSize. A
+ * padding is at most half the kernel. If ceilMode is true, a last window that overhangs is kept.
+ * Each sum is divided by divisorOverride. If that is 0, the divisor is the number of elements in
+ * the window, which includes the padding if countIncludePad is true. cubeMathType is 0 to 3, and
+ * has no effect.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  * self and out may not have the format NHWC, NDHWC or HWCN.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnAvgPool2dGetWorkspaceSize(

@@ -8,9 +8,11 @@ extern "C" {
 #endif
 
 /*
- * out = self, converted to dtype, which is that of out. Both have one shape. Numbers round once, to
- * nearest even, integers wrap, and all but zero is true. A float becomes an integer by truncation:
- * NaN gives 0, and a value beyond INT32 (for INT64, beyond that) saturates there first.
+ * out = self converted to dtype, which must be the dtype of out. Both tensors have one shape.
+ * A floating-point result is rounded once, to nearest even. An integer wraps around in a narrower
+ * integer dtype. Every value but zero becomes true in BOOL. A float becomes an integer by
+ * truncation, and NaN becomes 0. A float beyond the range of INT32 first saturates to that range,
+ * or to the range of INT64 if out is INT64.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8 or BOOL, or
  * else all are COMPLEX64 or all COMPLEX128.
  */

@@ -8,9 +8,9 @@ extern "C" {
 #endif
 
 /*
- * Joins one or more tensors along dim. Their other axes agree, but a tensor of shape (0) is passed
- * over. Each is converted to the dtype of out as by aclnnCast, though no float to an integer and no
- * number to BOOL.
+ * Joins one or more tensors along dim. Their other axes must agree, except that a tensor of shape
+ * (0) is skipped. Each is converted to the dtype of out as by aclnnCast, but converting a float to
+ * an integer or a number to BOOL is refused.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8 or BOOL, or
  * else all are COMPLEX64 or all COMPLEX128.
  */

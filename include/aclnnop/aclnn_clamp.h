@@ -8,8 +8,8 @@ extern "C" {
 #endif
 
 /*
- * out = the lesser of max and the greater of self and min. One bound may be null, and NaN in any
- * of the three gives NaN. out has the shape of self.
+ * out = self, raised to at least min and then lowered to at most max. One of the two bounds may be
+ * null. NaN in self or in a bound gives NaN. out has the shape of self.
  * Any mix of FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL and the integers, promoted as in PyTorch.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnClampGetWorkspaceSize(const aclTensor* self,

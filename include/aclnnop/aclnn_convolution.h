@@ -8,12 +8,14 @@ extern "C" {
 #endif
 
 /*
- * torch.convolution over 1 to 3 spatial axes: input is (N, I, ...) and out (N, O, ...). weight is
- * (O, I / groups, ...), or (I, O / groups, ...) if transposed. bias is null or (O).
- * Each array has one value for every spatial axis, or one for all, below 2^31. outputPadding is
- * read only if transposed, and is less than the stride or the dilation. Each tensor is FLOAT,
- * FLOAT16, BFLOAT16, DOUBLE or an integer type, in any mix, but out is an integer only if the
- * inputs are. cubeMathType is 0 to 3, and never lowers the precision.
+ * Computes torch.convolution over 1 to 3 spatial axes. input is (N, I, ...) and out is (N, O, ...).
+ * weight is (O, I / groups, ...), or (I, O / groups, ...) if transposed is true. bias is null or
+ * has shape (O).
+ * Each array has one value for every spatial axis, or one value for all, and its values are below
+ * 2^31. outputPadding is read only if transposed is true, and must be less than the stride or the
+ * dilation.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer type, in any mix, but out is an
+ * integer only if the inputs are. cubeMathType is 0 to 3, and never lowers the precision.
  * input, weight and out may not have the format NHWC, NDHWC or HWCN.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnConvolutionGetWorkspaceSize(

@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 /*
- * selfRef = src, which broadcasts to its shape and is converted as by aclnnCast.
+ * selfRef = src. src broadcasts to the shape of selfRef, and is converted as by aclnnCast.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8 or BOOL, or
  * else all are COMPLEX64 or all COMPLEX128.
  */

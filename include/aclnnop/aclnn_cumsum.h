@@ -8,9 +8,9 @@ extern "C" {
 #endif
 
 /*
- * Converts self to dtype, which is out's, and gives its running sums along axis dim, which counts
- * from the end if negative. Both tensors have one shape and are of a floating-point or integer
- * type; self may also be BOOL. Integers wrap.
+ * Converts self to dtype, which must be the dtype of out, and gives its running sums along axis
+ * dim. dim counts from the end if negative. Integer sums wrap around.
+ * Both tensors have one shape and a floating-point or integer dtype. self may also be BOOL.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnCumsumGetWorkspaceSize(const aclTensor* self, int64_t dim,
                                                             aclDataType dtype, aclTensor* out,

@@ -8,8 +8,7 @@ extern "C" {
 #endif
 
 /*
- * out = self / other, without rounding to a whole number. The inputs broadcast to the shape of
- * out.
+ * out = self / other, without rounding to an integer. The inputs broadcast to the shape of out.
  * The inputs are FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL or integers; out is one of the first four.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnDivGetWorkspaceSize(const aclTensor* self,

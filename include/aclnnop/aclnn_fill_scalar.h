@@ -8,8 +8,9 @@ extern "C" {
 #endif
 
 /*
- * Sets every element of selfRef. value is converted as by aclnnCast, and must lie in the range of
- * the dtype, which for a floating-point one includes the infinities and NaN.
+ * Sets every element of selfRef to value.
+ * value is converted as by aclnnCast, and must lie in the range of the dtype. The range of a
+ * floating-point dtype includes the infinities and NaN.
  * selfRef is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, COMPLEX64 or
  * COMPLEX128.
  */

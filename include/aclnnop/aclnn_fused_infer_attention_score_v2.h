@@ -8,15 +8,17 @@ extern "C" {
 #endif
 
 /*
- * out = softmax(scale query key' + pseShift) value, for each batch and head.
- * layout is "BSND": query is (B, Q, numHeads, D) and out (B, Q, numHeads, E). key and value are
- * lists of one tensor, (B, K, numKvHeads, D) and (B, K, numKvHeads, E). D and E are at most 1024.
- * Head h uses key head h / (numHeads / numKvHeads); a numKvHeads of 0 means numHeads.
- * pseShift is null or (B or 1, numHeads, Q, K). -Inf in it masks a key: that key and its value
- * then take no part, even if they hold infinities or NaN. A query with no key left gives zeros.
+ * out = softmax(scale * query @ transpose(key) + pseShift) @ value, for each batch and head.
+ * layout must be "BSND", so query is (B, Q, numHeads, D) and out is (B, Q, numHeads, E). key and
+ * value are lists of one tensor each, of shapes (B, K, numKvHeads, D) and (B, K, numKvHeads, E). D
+ * and E are at most 1024.
+ * Head h uses key head h / (numHeads / numKvHeads). A numKvHeads of 0 means numHeads.
+ * pseShift is null or (B or 1, numHeads, Q, K). A -Inf in it masks a key. A masked key and its
+ * value do not affect the result, even if they hold infinities or NaN. A query whose keys are all
+ * masked gives zeros.
  * Each tensor is FLOAT, FLOAT16 or BFLOAT16, in any mix.
- * innerPrecise is 0 to 3, and never lowers the precision. preTokens and nextTokens apply only with
- * attenMask, and lse only with lseFlag; since those are refused, these three are not read.
+ * innerPrecise is 0 to 3, and never lowers the precision. preTokens, nextTokens and lse are not
+ * read, because they apply only with attenMask or lseFlag, which are refused.
  * Every other parameter must be null, 0 or false.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnFusedInferAttentionScoreV2GetWorkspaceSize(

@@ -8,9 +8,9 @@ extern "C" {
 #endif
 
 /*
- * Halves self along dim, whose length is even. outGelu = gelu of the first half if activateLeft,
- * and else of the second; out = that gelu, before it is rounded to outGelu, times the other half.
- * Both have the shape of a half.
+ * Splits self into two halves along dim, whose length must be even. outGelu is the GELU of the
+ * first half if activateLeft is true, and otherwise of the second. out is that GELU, before it is
+ * rounded to the dtype of outGelu, times the other half. Both outputs have the shape of a half.
  * approximate is 0 for the erf form and 1 for the tanh form.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE.
  */

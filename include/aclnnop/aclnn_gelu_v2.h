@@ -8,8 +8,8 @@ extern "C" {
 #endif
 
 /*
- * y = x * (1 + erf(x / sqrt(2))) / 2 if approximate is 0. If it is 1, tanh(sqrt(2 / pi) * (x +
- * 0.044715 * x^3)) stands for the erf. y has the shape of x.
+ * y = x * (1 + erf(x / sqrt(2))) / 2 if approximate is 0. If it is 1, the erf is replaced by
+ * tanh(sqrt(2 / pi) * (x + 0.044715 * x^3)). y has the shape of x.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnGeluV2GetWorkspaceSize(const aclTensor* x, int64_t approximate,

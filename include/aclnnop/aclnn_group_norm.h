@@ -8,12 +8,13 @@ extern "C" {
 #endif
 
 /*
- * self has shape (N, C, ...), with HxW elements in each channel, and its channels form `group`
- * equal groups. out = (self - mean) rstd gamma + beta, where rstd = 1 / sqrt(variance + eps), with
- * the mean and the biased variance of each group. gamma and beta have shape (C). meanOut and
- * rstdOut have shape (N, group) and need no alignment. Any of these four may be null.
- * The outputs may not overlap, with one exception for ggml: rstdOut may have the layout of meanOut
- * and start N group bytes after it, and then overwrites part of it.
+ * out = (self - mean) * rstd * gamma + beta, where rstd = 1 / sqrt(variance + eps). self has shape
+ * (N, C, ...), with HxW elements in each channel. Its channels form `group` equal groups, and the
+ * mean and the biased variance are taken over each group.
+ * gamma and beta have shape (C). meanOut and rstdOut have shape (N, group) and need no alignment.
+ * Any of these four may be null.
+ * The outputs may not overlap, with one exception for ggml. rstdOut may have the layout of meanOut
+ * and start N * group bytes after it, and it then overwrites part of meanOut.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  * self and out may not have the format NHWC, NDHWC or HWCN.
  */

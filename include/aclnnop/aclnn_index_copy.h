@@ -8,9 +8,10 @@ extern "C" {
 #endif
 
 /*
- * Slice index[i] of selfRef along dim becomes slice i of source; the others stay. index is INT32 or
- * INT64, of rank 0 or 1, and of equal indices the last counts. An index outside [0, length of dim)
- * writes nothing, and fails whoever waits for it.
+ * Copies slice i of source along dim to slice index[i] of selfRef, and leaves the other slices
+ * alone. index is INT32 or INT64, of rank 0 or 1. If an index repeats, its last slice wins. If an
+ * index is outside [0, length of dim), the operator writes nothing, and a wait for its work returns
+ * the failure.
  * selfRef and source have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64,
  * UINT8, BOOL, COMPLEX64 or COMPLEX128.
  */

@@ -8,9 +8,9 @@ extern "C" {
 #endif
 
 /*
- * Sets the slices of selfRef along dim that index lists. An index may repeat, and a negative one
- * counts from the end. value is converted as by aclnnCast, and must lie in the range of the dtype,
- * which for a floating-point one includes the infinities and NaN.
+ * Fills the slices of selfRef along dim that index lists. An index may repeat, and a negative one
+ * counts from the end. value is converted as by aclnnCast, and must lie in the range of the dtype.
+ * The range of a floating-point dtype includes the infinities and NaN.
  * selfRef is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, COMPLEX64 or
  * COMPLEX128.
  */

@@ -8,8 +8,9 @@ extern "C" {
 #endif
 
 /*
- * Slice i of out along dim is slice index[i] of self. index is INT32 or INT64, of rank 0 or 1. An
- * index outside [0, length of dim) writes nothing, and fails whoever waits for it.
+ * Slice i of out along dim is slice index[i] of self. index is INT32 or INT64, of rank 0 or 1. If
+ * an index is outside [0, length of dim), the operator writes nothing, and a wait for its work
+ * returns the failure.
  * self and out have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8,
  * BOOL, COMPLEX64 or COMPLEX128.
  */

@@ -8,10 +8,11 @@ extern "C" {
 #endif
 
 /*
- * out = (input - mean) rstd weight + bias, where rstd = 1 / sqrt(variance + eps), and the mean and
+ * out = (input - mean) * rstd * weight + bias, where rstd = 1 / sqrt(variance + eps). The mean and
  * the biased variance are taken over the last axes of input, whose sizes are normalizedShape.
- * weight and bias have that shape; meanOut and rstdOut have input's, with those axes of length 1.
- * Any of these four may be null. Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ * weight and bias have the shape normalizedShape. meanOut and rstdOut have the shape of input, with
+ * the normalised axes of length 1. Any of these four may be null.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnLayerNormGetWorkspaceSize(
     const aclTensor* input, const aclIntArray* normalizedShape, const aclTensor* weight,

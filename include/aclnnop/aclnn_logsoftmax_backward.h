@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 /*
- * out = gradOutput - exp(output) sum(gradOutput) along axis dim, where output is the result of
+ * out = gradOutput - exp(output) * sum(gradOutput) along axis dim, where output is the result of
  * aclnnLogSoftmax.
  * All tensors have one shape; each is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  */

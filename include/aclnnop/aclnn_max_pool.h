@@ -8,11 +8,12 @@ extern "C" {
 #endif
 
 /*
- * The maximum of each window over the last two axes of self, which has rank 3 or 4; NaN is
- * greatest. Each array is (height, width) or one value for both. Empty strides mean kernelShape,
- * empty pads 0 and empty dilations 1; pads may also be four equal values. A pad is at most half
- * the kernel. autoPad must be 0. If the lowest byte of ceilMode is not 0, a last window that
- * overhangs is kept. Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ * Gives the maximum of each window over the last two axes of self, which has rank 3 or 4. NaN is
+ * greatest. Each array is (height, width), or one value for both, and pads may also be four equal
+ * values. If an array is empty, strides defaults to kernelShape, pads to 0 and dilations to 1. A
+ * pad is at most half the kernel. autoPad must be 0. If the lowest byte of ceilMode is not 0, a
+ * last window that overhangs is kept.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  * self and out may not have the format NHWC, NDHWC or HWCN.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnMaxPoolGetWorkspaceSize(

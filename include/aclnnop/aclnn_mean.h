@@ -8,10 +8,12 @@ extern "C" {
 #endif
 
 /*
- * Averages self along dims, and rounds the result to dtype, which is out's; no elements give NaN.
- * dims holds distinct axes, which count from the end if negative; none means all. They stay in out
- * with length 1 if keepDim, and are dropped if not. An out of rank 0 may have shape (1) instead.
- * out is FLOAT, FLOAT16, BFLOAT16 or DOUBLE; self may also be of an integer type or BOOL.
+ * Averages self along dims, and rounds the result to dtype, which must be the dtype of out. The
+ * mean of no elements is NaN.
+ * dims holds distinct axes, which count from the end if negative. An empty dims means all axes. The
+ * reduced axes stay in out with length 1 if keepDim is true, and are dropped otherwise. If the
+ * result has rank 0, out may also have shape (1).
+ * out is FLOAT, FLOAT16, BFLOAT16 or DOUBLE. self may also have an integer dtype or be BOOL.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnMeanGetWorkspaceSize(const aclTensor* self,
                                                           const aclIntArray* dims, bool keepDim,

@@ -8,7 +8,8 @@ extern "C" {
 #endif
 
 /*
- * out = the lower middle of the elements that are not NaN, or NaN if there is none.
+ * out = the median of the elements that are not NaN, or NaN if there are none. Of two middle
+ * values, the median is the lower.
  * self is FLOAT, FLOAT16, BFLOAT16, UINT8, INT8, INT16, INT32 or INT64, and is left unchanged.
  * An empty integer tensor is refused. out has the dtype of self and the shape () or (1).
  */
@@ -29,10 +30,10 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnMedian(void* workspace, uint64_t workspaceS
                                             aclOpExecutor* executor, aclrtStream stream);
 
 /*
- * aclnnNanMedian of each slice along axis dim, and its position there. Equal elements are
- * ordered by position; a slice of NaN alone gives position 0.
- * valuesOut has the dtype of self and indicesOut is INT64. Both have the shape of self without
- * axis dim, or with that axis of length 1 if keepDim. The axis may not be empty.
+ * Gives the aclnnNanMedian of each slice along axis dim, and its position in the slice. Equal
+ * elements are ordered by position. A slice that holds only NaN gives position 0.
+ * valuesOut has the dtype of self and indicesOut is INT64. Both have the shape of self without axis
+ * dim, or with that axis of length 1 if keepDim. The axis may not be empty.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnNanMedianDimGetWorkspaceSize(
     const aclTensor* self, int64_t dim, bool keepDim, aclTensor* valuesOut, aclTensor* indicesOut,

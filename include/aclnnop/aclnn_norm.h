@@ -8,11 +8,12 @@ extern "C" {
 #endif
 
 /*
- * out = sum(|self|^p)^(1/p) along dims. A p of 0 counts the elements that are not zero, and +Inf
- * and -Inf give the greatest and the least magnitude. dims holds distinct axes, which count from
- * the end if negative; none means all. They stay in out with length 1 if keepDim, and are dropped
- * if not. An out of rank 0 may have shape (1) instead. Each tensor is FLOAT, FLOAT16, BFLOAT16 or
- * DOUBLE, in any mix.
+ * out = sum(|self|^p)^(1/p) along dims. A p of 0 counts the elements that are not zero. A p of +Inf
+ * gives the greatest magnitude, and -Inf the least.
+ * dims holds distinct axes, which count from the end if negative. An empty dims means all axes. The
+ * reduced axes stay in out with length 1 if keepDim is true, and are dropped otherwise. If the
+ * result has rank 0, out may also have shape (1).
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnNormGetWorkspaceSize(const aclTensor* self, const aclScalar* p,
                                                           const aclIntArray* dims, bool keepDim,

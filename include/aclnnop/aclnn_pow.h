@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 /*
- * out = self to the power of exponent, whose shape out has.
+ * out = self to the power of exponent. out has the shape of exponent.
  * Any mix of FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL and the integers, promoted as in PyTorch. The
  * result may not be BOOL.
  */

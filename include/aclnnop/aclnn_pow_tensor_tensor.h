@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 /*
- * selfRef = selfRef to the power of exponent, which broadcasts to its shape.
+ * selfRef = selfRef to the power of exponent. exponent broadcasts to the shape of selfRef.
  * Any mix of FLOAT, FLOAT16, BFLOAT16, DOUBLE and the integers, promoted as in PyTorch. exponent
  * may also be BOOL.
  */

@@ -8,10 +8,12 @@ extern "C" {
 #endif
 
 /*
- * Converts self to dtype, which is out's, and sums it along dims. dims holds distinct axes, which
- * count from the end if negative; none means all. They stay in out with length 1 if keepDims, and
- * are dropped if not. An out of rank 0 may have shape (1) instead. Each tensor is of a floating-
- * point or integer type or BOOL. Integers wrap.
+ * Converts self to dtype, which must be the dtype of out, and sums it along dims. Integer sums wrap
+ * around.
+ * dims holds distinct axes, which count from the end if negative. An empty dims means all axes. The
+ * reduced axes stay in out with length 1 if keepDims is true, and are dropped otherwise. If the
+ * result has rank 0, out may also have shape (1).
+ * Each tensor has a floating-point, integer or BOOL dtype.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnReduceSumGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, bool keepDims, aclDataType dtype,

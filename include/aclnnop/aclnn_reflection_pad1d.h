@@ -8,9 +8,9 @@ extern "C" {
 #endif
 
 /*
- * Extends the last axis of self, of rank 2 or 3, with its mirror images, without repeating the
- * edge. padding is (left, right), each less than the length of that axis; a negative one cuts
- * elements off.
+ * Pads the last axis of self with its mirror image, without repeating the edge. self has rank 2 or
+ * 3. padding is (left, right), and each must be less than the length of that axis. A negative
+ * padding cuts elements off.
  * self and out have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8,
  * BOOL, COMPLEX64 or COMPLEX128.
  * self and out may not have the format NHWC, NDHWC or HWCN.

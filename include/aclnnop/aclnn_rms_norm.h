@@ -8,9 +8,10 @@ extern "C" {
 #endif
 
 /*
- * yOut = x rstd gamma, where rstd = 1 / sqrt(mean(x^2) + epsilon) over the last axes of x, whose
- * sizes are gamma's shape. rstdOut may have any shape with one element for each mean. Each tensor
- * is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ * yOut = x * rstd * gamma, where rstd = 1 / sqrt(mean(x^2) + epsilon). The mean is taken over the
+ * last axes of x, whose sizes are the shape of gamma. rstdOut may have any shape with one element
+ * for each mean.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnRmsNormGetWorkspaceSize(const aclTensor* x,
                                                              const aclTensor* gamma, double epsilon,

@@ -8,10 +8,10 @@ extern "C" {
 #endif
 
 /*
- * out = x * cos + r * sin. With D the even length of the last axis, r is along that axis:
+ * out = x * cos + r * sin. The last axis has an even length D, and along it r[i] is:
  * in mode 0, -x[i + D / 2] for i < D / 2, and x[i - D / 2] from there on;
  * in mode 1, -x[i + 1] for even i, and x[i - 1] for odd i.
- * cos and sin broadcast to the shape of x, which out has too. out is written though it is const.
+ * cos and sin broadcast to the shape of x, which out has too. out is written, although it is const.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnRotaryPositionEmbeddingGetWorkspaceSize(

@@ -8,9 +8,10 @@ extern "C" {
 #endif
 
 /*
- * Fills the first count elements of selfRef, in row-major order, with exponential random numbers
- * of rate lambda, which must be above 0. seed and offset alone decide the numbers; for fresh ones,
- * advance offset by 4 * ceil(count / 638976). selfRef is FLOAT, FLOAT16 or BFLOAT16.
+ * Fills the first count elements of selfRef, in row-major order, with exponential random numbers of
+ * rate lambda, which must be above 0. The random stream depends only on seed and offset. To get
+ * fresh numbers, advance offset by 4 * ceil(count / 638976).
+ * selfRef is FLOAT, FLOAT16 or BFLOAT16.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnSimThreadExponentialGetWorkspaceSize(
     aclTensor* selfRef, int64_t count, double lambda, int64_t seed, int64_t offset,

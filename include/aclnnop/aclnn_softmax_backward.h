@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 /*
- * out = output (gradOutput - sum(gradOutput output)) along axis dim, where output is the result
+ * out = output * (gradOutput - sum(gradOutput * output)) along axis dim, where output is the result
  * of aclnnSoftmax.
  * All tensors have one shape; each is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  */

@@ -8,9 +8,10 @@ extern "C" {
 #endif
 
 /*
- * Along each row, loss = -sum(labels log_softmax(features)), and backprop = softmax(features) -
- * labels. loss has shape (rows), and the others (rows, classes). Each tensor is FLOAT, FLOAT16,
- * BFLOAT16 or DOUBLE, in any mix.
+ * Along each row, loss = -sum(labels * log_softmax(features)), and
+ * backprop = softmax(features) - labels. loss has shape (rows), and the other tensors have shape
+ * (rows, classes).
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnSoftmaxCrossEntropyWithLogitsGetWorkspaceSize(
     const aclTensor* features, const aclTensor* labels, aclTensor* loss, aclTensor* backprop,

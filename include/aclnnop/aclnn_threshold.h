@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 /*
- * Stores value wherever selfRef <= threshold, so NaN stays.
+ * Stores value wherever selfRef <= threshold, so a NaN is left unchanged.
  * selfRef is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceThresholdGetWorkspaceSize(aclTensor* selfRef,

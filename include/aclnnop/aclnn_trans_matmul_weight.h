@@ -13,11 +13,13 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnCalculateMatmulWeightSizeV2(const aclIntArr
                                                                  uint64_t* size);
 
 /*
- * Brings a weight of rank 2 or more, in place, into the layout that products read fastest. That is
- * the one it has, so nothing changes. Products then accept it as ND, or as FRACTAL_NZ with the same
- * strides and one-dimensional storage. The tag needs a weight in device memory that has not been
- * written since, or an aclrtMemcpy of all of it on the device. Any other weight in FRACTAL_NZ is
- * refused at the launch, here too, since it may be in tiles.
+ * Converts a weight of rank 2 or more, in place, to the layout that matrix products read fastest.
+ * In Foothill that is the layout it already has, so its bytes do not change.
+ * A matrix product then accepts the weight with the format ND. It also accepts the format
+ * FRACTAL_NZ, with the same strides and one-dimensional storage, if the weight is in device memory
+ * and has not been written since its conversion. A copy of the entire weight that aclrtMemcpy makes
+ * on the device is accepted too. Any other FRACTAL_NZ weight may be tiled, so it is refused at the
+ * launch, also by this operator.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnTransMatmulWeightGetWorkspaceSize(aclTensor* weight,
                                                                        uint64_t* workspaceSize,

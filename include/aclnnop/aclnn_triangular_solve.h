@@ -8,9 +8,10 @@ extern "C" {
 #endif
 
 /*
- * Solves a x = b, or a' x = b if transpose, for a (..., N, N) and b (..., N, K), whose leading axes
- * broadcast. Only the upper or the lower triangle of a counts, and its diagonal counts as ones if
- * unitDiagonal. A zero on the diagonal gives infinities or NaN. aCopy gets all of a, broadcast.
+ * Solves a @ x = b, or transpose(a) @ x = b if transpose is true. a is (..., N, N) and b is
+ * (..., N, K), and their leading axes broadcast. Only the upper or the lower triangle of a takes
+ * part, and its diagonal is taken as ones if unitDiagonal is true. A zero on the diagonal gives
+ * infinities or NaN. aCopy receives all of a, after broadcasting.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnTriangularSolveGetWorkspaceSize(

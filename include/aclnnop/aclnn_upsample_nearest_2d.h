@@ -9,7 +9,7 @@ extern "C" {
 
 /*
  * Resizes self (N, C, H, W) to out (N, C, oH, oW), where outputSize is (oH, oW). Element (i, j) of
- * a plane is element (floor(i H / oH), floor(j W / oW)) of self's.
+ * an output plane is element (floor(i * H / oH), floor(j * W / oW)) of the input plane.
  * self and out have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8,
  * BOOL, COMPLEX64 or COMPLEX128.
  * self and out may not have the format NHWC, NDHWC or HWCN.

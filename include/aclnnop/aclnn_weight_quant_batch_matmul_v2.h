@@ -8,12 +8,13 @@ extern "C" {
 #endif
 
 /*
- * y[m, n] = bias[n] + the sum over k of x[m, k] (weight[k, n] + offset[g, n]) scale[g, n], where
- * g = k / groupSize, or 0 if groupSize is 0.
- * weight is INT8 or INT4. INT4 has two elements in a byte, the even one in the low nibble, and its
- * strides and offset count nibbles. The other tensors are FLOAT, FLOAT16 or BFLOAT16, in any mix.
+ * y[m, n] = bias[n] + the sum over k of x[m, k] * (weight[k, n] + offset[g, n]) * scale[g, n],
+ * where g = k / groupSize, or 0 if groupSize is 0.
+ * weight is INT8 or INT4. An INT4 weight has two elements in a byte, with the even one in the low
+ * nibble, and its strides and offset count nibbles. The other tensors are FLOAT, FLOAT16 or
+ * BFLOAT16, in any mix.
  * With one group, scale and offset may also be (N) or a single value. bias is (N) or (1, N).
- * offset and bias may be null. quantScale and quantOffset must be.
+ * offset and bias may be null. quantScale and quantOffset must be null.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnWeightQuantBatchMatmulV2GetWorkspaceSize(
     const aclTensor* x, const aclTensor* weight, const aclTensor* scale, const aclTensor* offset,

@@ -1,4 +1,4 @@
-/* Foothill's own calls, which are no part of AscendCL. */
+/* Foothill's own calls, which are not part of AscendCL. */
 #ifndef FOOTHILL_FOOTHILL_FOOTHILL_H_
 #define FOOTHILL_FOOTHILL_FOOTHILL_H_
 
@@ -8,36 +8,39 @@
 extern "C" {
 #endif
 
-/* Both return null if the environment is bad, and aclGetRecentErrMsg says why. */
+/* The next two return null if an environment variable is bad, and aclGetRecentErrMsg says why. */
 
-/* The back end in use: "cpu". */
+/* Returns the back end in use, which is "cpu" or "cuda". */
 ACL_FUNC_VISIBILITY const char* foothillGetBackendName(void);
 
-/* What its kernels were compiled for: "baseline", "avx2" or "avx512". */
+/*
+ * Returns the instruction set of the kernels in use: "baseline", "avx2" or "avx512". On CUDA it is
+ * the architecture of the first GPU, such as "sm_90".
+ */
 ACL_FUNC_VISIBILITY const char* foothillGetInstructionSet(void);
 
 /*
- * Tells the checker that the program's own memory is lent to operators, as it can be on the CPU
- * back end. It then counts as written memory of every device. Ranges may overlap and repeat, and
- * empty ones are ignored. Neither call has any other effect.
+ * Tells the checker that operators will use a range of the program's own memory, which the CPU back
+ * end allows. The range then counts as initialised memory of every device. Ranges may overlap and
+ * repeat, and empty ones are ignored. This call and the next have no other effect.
  */
 ACL_FUNC_VISIBILITY aclError foothillRegisterBuffer(const void* address, size_t size);
 
-/* Undoes one registration with these arguments. It does not wait: synchronise first. */
+/* Undoes one registration with these arguments. It does not wait, so synchronise first. */
 ACL_FUNC_VISIBILITY aclError foothillUnregisterBuffer(const void* address, size_t size);
 
 /*
- * For tests that expect a report. *count is how often the checker has found a mistake of this kind,
- * such as "race", since the last call for it, repeats included. Those no longer affect the exit
- * status. It is 0 while the checker is off.
+ * This call is for tests that expect a report. *count receives the number of mistakes of this kind,
+ * such as "race", that the checker has found since the last call for that kind, repeats included.
+ * Those mistakes no longer affect the exit status. The count is 0 while the checker is off.
  */
 ACL_FUNC_VISIBILITY aclError foothillTakeReports(const char* kind, uint64_t* count);
 
 /*
- * For a process that ends with _exit, which runs no exit handler:
- * _exit(foothillFinalExitStatus(0)). While the checker or the tracer is on, it waits for queued
- * work. It returns 66, and prints the checker's summary, if the process has drawn a report.
- * Otherwise it returns status.
+ * This call is for a process that ends with _exit, which runs no exit handler. Write
+ * _exit(foothillFinalExitStatus(0)). While the checker or the tracer is on, the call waits for
+ * queued work. If the checker has reported a mistake in this process, the call prints the checker's
+ * summary and returns 66. Otherwise it returns status.
  */
 ACL_FUNC_VISIBILITY int foothillFinalExitStatus(int status);
 
