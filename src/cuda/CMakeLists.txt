@@ -1,5 +1,6 @@
 set(FOOTHILL_CUDA_ARCHS 80 CACHE STRING
     "GPU architectures, such as 80,90; the last also gets PTX. Empty leaves the CUDA back end out")
+option(FOOTHILL_CUDA_LINEINFO "Give the kernels line tables, for compute-sanitizer's reports" OFF)
 
 # The back end's host code, compiled against the target `runtime`.
 function(foothill_cuda_objects name runtime)
@@ -36,6 +37,9 @@ endif()
 set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -O2 -DNDEBUG
   -fmad=false --expt-relaxed-constexpr -Xcompiler=-fPIC,-fvisibility=hidden -Xfatbin=-compress-all
   "-I${PROJECT_SOURCE_DIR}/src" "-I${PROJECT_SOURCE_DIR}/include")
+if(FOOTHILL_CUDA_LINEINFO)
+  list(APPEND nvcc -lineinfo)
+endif()
 foreach(arch IN LISTS archs)
   list(APPEND nvcc -gencode=arch=compute_${arch},code=sm_${arch})
 endforeach()
