@@ -83,7 +83,7 @@ lint: build/lint-venv/ready
 	@lint/run $(BUILD) build/lint-venv $(JOBS)
 
 include gpu/targets.mk
-include llama/targets.mk
+include tests/clients/llama/targets.mk
 
 clean:
 	rm -rf build

@@ -1,15 +1,15 @@
 # Compares llama.cpp on Foothill with llama.cpp on its own CPU back end. See docs/llama.md.
 
-LLAMA := build/llama
+LLAMA := build/tests/clients/llama
 LLAMA_PACKAGE ?= llama-cpp-python==0.3.38
 LLAMA_CMAKE_ARGS := -DGGML_CANN=ON -DSOC_TYPE=Ascend910B3 -DLLAVA_BUILD=OFF \
-  '-DCMAKE_PROJECT_llama.cpp_INCLUDE=$(CURDIR)/llama/library_only.cmake'
+  '-DCMAKE_PROJECT_llama.cpp_INCLUDE=$(CURDIR)/tests/clients/llama/library_only.cmake'
 
 .PHONY: llama llama-toolkit
 
 llama: llama-toolkit $(LLAMA)-venv/llama-ready $(LLAMA)/models/ready
 	@LD_LIBRARY_PATH="$(CURDIR)/$(LLAMA)/toolkit/lib64$${LD_LIBRARY_PATH:+:$$LD_LIBRARY_PATH}" \
-	  $(LLAMA)-venv/bin/python llama/compare.py $(LLAMA)/models $(ARGS)
+	  $(LLAMA)-venv/bin/python tests/clients/llama/compare.py $(LLAMA)/models $(ARGS)
 
 llama-toolkit: libraries
 	@cmake --install $(BUILD) --prefix $(LLAMA)/toolkit >/dev/null
@@ -23,6 +23,6 @@ $(LLAMA)-venv/llama-ready: $(LLAMA)-venv/ready | llama-toolkit
 	cd $(@D)/lib/python3*/site-packages && cp lib*/libggml-cann.so* llama_cpp/lib
 	@touch $@
 
-$(LLAMA)/models/ready: llama/convert.py $(LLAMA)-venv/ready
+$(LLAMA)/models/ready: tests/clients/llama/convert.py $(LLAMA)-venv/ready
 	$(LLAMA)-venv/bin/python $< $(@D)
 	@touch $@
