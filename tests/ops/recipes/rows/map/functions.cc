@@ -24,7 +24,7 @@
 namespace foothill::test::recipes {
 namespace {
 
-// A right value and its error bound, as docs/operators/map.md gives it.
+// A right value and its error bound, as docs/operators/elementwise.md gives it.
 struct Verdict {
   Real value;
   double ulps;
