@@ -29,41 +29,41 @@ double FromFloat16(uint16_t bits) {
 
 }  // namespace
 
-Status ReadNumber(const char* name, const aclScalar* scalar, Number* number) {
+Status ReadScalar(const char* name, const aclScalar* scalar, Scalar* number) {
   std::shared_ptr<ScalarDescriptor> found;
   FOOTHILL_TRY(FindArgument(name, scalar, &found));
-  const auto give = [number](const Number& value) {
+  const auto give = [number](const Scalar& value) {
     *number = value;
     return Status();
   };
   switch (static_cast<int>(found->dtype)) {
     case ACL_FLOAT:
-      return give(Number::Real(ValueOf<float>(*found)));
+      return give(Scalar::Real(ValueOf<float>(*found)));
     case ACL_DOUBLE:
-      return give(Number::Real(ValueOf<double>(*found)));
+      return give(Scalar::Real(ValueOf<double>(*found)));
     case ACL_FLOAT16:
-      return give(Number::Real(FromFloat16(ValueOf<uint16_t>(*found))));
+      return give(Scalar::Real(FromFloat16(ValueOf<uint16_t>(*found))));
     case ACL_BF16:
-      return give(Number::Real(std::bit_cast<float>(uint32_t{ValueOf<uint16_t>(*found)} << 16)));
+      return give(Scalar::Real(std::bit_cast<float>(uint32_t{ValueOf<uint16_t>(*found)} << 16)));
     case ACL_INT8:
-      return give(Number::Integer(ValueOf<int8_t>(*found)));
+      return give(Scalar::Integer(ValueOf<int8_t>(*found)));
     case ACL_INT16:
-      return give(Number::Integer(ValueOf<int16_t>(*found)));
+      return give(Scalar::Integer(ValueOf<int16_t>(*found)));
     case ACL_INT32:
-      return give(Number::Integer(ValueOf<int32_t>(*found)));
+      return give(Scalar::Integer(ValueOf<int32_t>(*found)));
     case ACL_INT64:
-      return give(Number::Integer(ValueOf<int64_t>(*found)));
+      return give(Scalar::Integer(ValueOf<int64_t>(*found)));
     case ACL_UINT8:
-      return give(Number::Integer(ValueOf<uint8_t>(*found)));
+      return give(Scalar::Integer(ValueOf<uint8_t>(*found)));
     case ACL_UINT16:
-      return give(Number::Integer(ValueOf<uint16_t>(*found)));
+      return give(Scalar::Integer(ValueOf<uint16_t>(*found)));
     case ACL_UINT32:
-      return give(Number::Integer(ValueOf<uint32_t>(*found)));
+      return give(Scalar::Integer(ValueOf<uint32_t>(*found)));
     case ACL_UINT64:
-      return give(Number::Unsigned(ValueOf<uint64_t>(*found)));
+      return give(Scalar::Unsigned(ValueOf<uint64_t>(*found)));
     case ACL_BOOL:
-      *number = Number::Integer(ValueOf<uint8_t>(*found) != 0 ? 1 : 0);
-      number->kind = Number::Kind::kBool;
+      *number = Scalar::Integer(ValueOf<uint8_t>(*found) != 0 ? 1 : 0);
+      number->kind = Scalar::Kind::kBool;
       return {};
     default:
       return Invalid(name, " has dtype ", found->dtype,

@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "api/entry.h"
-#include "cpu/team.h"
+#include "cpu/thread_pool.h"
 #include "foothill/catalog.h"
 
 using namespace foothill;
 
 namespace {
 
-constinit const Listing* last_listing = nullptr;
+constinit const OperatorDef* last_listing = nullptr;
 
 struct CatalogRow {
   std::string_view name;
@@ -25,7 +25,7 @@ struct CatalogRow {
 const std::vector<CatalogRow>& Catalog() {
   static const auto catalog = [] {
     std::vector<CatalogRow> rows;
-    for (const Listing* listing = last_listing; listing != nullptr; listing = listing->next) {
+    for (const OperatorDef* listing = last_listing; listing != nullptr; listing = listing->next) {
       rows.push_back({listing->name, Concat(listing->dtypes), listing->backends});
     }
     std::sort(rows.begin(), rows.end(),
@@ -37,8 +37,8 @@ const std::vector<CatalogRow>& Catalog() {
 
 }  // namespace
 
-Listing::Listing(const char* operator_name, DTypeSet first_dtypes,
-                 const char* its_backends) noexcept
+OperatorDef::OperatorDef(const char* operator_name, DTypeSet first_dtypes,
+                         const char* its_backends) noexcept
     : name(operator_name),
       dtypes(first_dtypes),
       backends(its_backends),
@@ -46,11 +46,12 @@ Listing::Listing(const char* operator_name, DTypeSet first_dtypes,
 
 const char* foothillGetVersion() { return FOOTHILL_VERSION; }
 
-int foothillGetThreadCount() { return cpu::Team::DefaultSize(); }
+int foothillGetThreadCount() { return cpu::ThreadPool::DefaultSize(); }
 
 size_t foothillGetOperatorCount() {
   size_t count = 0;
-  for (const Listing* listing = last_listing; listing != nullptr; listing = listing->next) ++count;
+  for (const OperatorDef* listing = last_listing; listing != nullptr; listing = listing->next)
+    ++count;
   return count;
 }
 

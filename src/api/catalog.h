@@ -6,13 +6,13 @@
 namespace foothill {
 
 // An operator's entry in the catalog, which it joins as the library loads.
-struct Listing {
-  Listing(const char* operator_name, DTypeSet first_dtypes, const char* its_backends) noexcept;
+struct OperatorDef {
+  OperatorDef(const char* operator_name, DTypeSet first_dtypes, const char* its_backends) noexcept;
 
   const char* name;
   DTypeSet dtypes;
   const char* backends;
-  const Listing* next;
+  const OperatorDef* next;
 };
 
 }  // namespace foothill
@@ -22,7 +22,7 @@ struct Listing {
 #define FOOTHILL_OPERATOR(name, dtypes) FOOTHILL_OPERATOR_ON("cpu, cuda", name, dtypes)
 
 #define FOOTHILL_OPERATOR_ON(backends, name, dtypes)                                 \
-  static const ::foothill::Listing listing_of_##name(#name, dtypes, backends);       \
+  static const ::foothill::OperatorDef listing_of_##name(#name, dtypes, backends);   \
   aclnnStatus name(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, \
                    aclrtStream stream) {                                             \
     return ::foothill::PhaseTwo(#name, workspace, workspaceSize, executor, stream);  \

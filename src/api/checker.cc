@@ -6,14 +6,14 @@
 #include "api/entry.h"
 #include "foothill/foothill.h"
 #include "observe/observers.h"
-#include "runtime/immortal.h"
+#include "runtime/no_destructor.h"
 
 using namespace foothill;
 
 namespace {
 
 // The arguments of foothillRegisterBuffer, for as long as they hold.
-struct Loans {
+struct RegisteredBuffers {
   std::mutex mutex;
   std::multiset<std::pair<const void*, size_t>> ranges;
 };
@@ -26,10 +26,10 @@ aclError WithLoan(Call call, const void* address, size_t size, const Body& body)
     if (size > PTRDIFF_MAX) {
       return Error(ACL_ERROR_INVALID_PARAM, "size is ", size, "; expected less than 2^63 bytes");
     }
-    auto& loans = Immortal<Loans>();
-    const std::lock_guard lock(loans.mutex);
-    return body(loans.ranges, Allocation{Allocation::Kind::kBorrowed,
-                                         Unowned(const_cast<void*>(address)), size, size});
+    auto& buffers = NoDestructor<RegisteredBuffers>();
+    const std::lock_guard lock(buffers.mutex);
+    return body(buffers.ranges, Allocation{Allocation::Kind::kBorrowed,
+                                           Unowned(const_cast<void*>(address)), size, size});
   });
 }
 

@@ -100,14 +100,14 @@ Status ResolveRows(CopyBytes& copy, aclrtMemcpyKind kind) {
 Status StartCopy(Runtime& runtime, const CopyBytes& copy, aclrtMemcpyKind kind, Stream* stream,
                  OrdinarySource source = OrdinarySource::kSnapshot) {
   if (copy.count == 0) return {};
-  if (Observed()) FOOTHILL_TRY(Vet({copy, {stream}}, kind));
+  if (Observed()) FOOTHILL_TRY(CheckSubmission({copy, {stream}}, kind));
   return stream != nullptr ? CopyInOrder(runtime, *stream, copy, source) : CopyNow(runtime, copy);
 }
 
 Status StartFill(Runtime& runtime, const FillBytes& fill, size_t room, Stream* stream) {
   FOOTHILL_TRY(CheckFill(fill, room));
   if (fill.count == 0) return {};
-  if (Observed()) FOOTHILL_TRY(Vet({fill, {stream}}));
+  if (Observed()) FOOTHILL_TRY(CheckSubmission({fill, {stream}}));
   return stream != nullptr ? FillInOrder(runtime, *stream, fill) : FillNow(runtime, fill);
 }
 

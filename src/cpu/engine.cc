@@ -9,37 +9,37 @@
 namespace foothill::cpu {
 namespace {
 
-// Any longer, and the waiter takes a core from the team that it is waiting for.
+// Any longer, and the waiter takes a core from the pool that it is waiting for.
 constexpr std::chrono::microseconds kSpin{5};
 
 constexpr std::chrono::seconds kMostIdleTime{1};
 
 }  // namespace
 
-void Engine::Add(Lane& lane, Task&& task, std::function<void()> announce) {
+void Engine::Add(TaskQueue& queue, Task&& task, std::function<void()> announce) {
   std::unique_lock lock(mutex_);
   if (!started_) StartWorker();
   busy_.reserve(busy_.size() + 1);
-  Lane::Entry& entry = lane.entries_.emplace_back();
+  TaskQueue::Entry& entry = queue.entries_.emplace_back();
   entry = {std::move(task), std::move(announce), ++tickets_};
-  lane.weight_ += WeightOf(entry.task);
-  ++lane.added_;
-  if (lane.entries_.size() > 1) return;
-  busy_.push_back(&lane);
+  queue.weight_ += WeightOf(entry.task);
+  ++queue.added_;
+  if (queue.entries_.size() > 1) return;
+  busy_.push_back(&queue);
   lock.unlock();
   work_.notify_one();
 }
 
-void Engine::Retire(const Lane& lane) {
-  const auto empty = [&] { return lane.entries_.empty(); };
+void Engine::Retire(const TaskQueue& queue) {
+  const auto empty = [&] { return queue.entries_.empty(); };
   Sleep(std::cref(empty), {});
 }
 
 void Engine::Drain(int device) {
   const uint64_t last = tickets_;
   const auto drained = [&] {
-    return std::none_of(busy_.begin(), busy_.end(), [&](const Lane* lane) {
-      return lane->device_ == device && lane->entries_.front().ticket <= last;
+    return std::none_of(busy_.begin(), busy_.end(), [&](const TaskQueue* queue) {
+      return queue->device_ == device && queue->entries_.front().ticket <= last;
     });
   };
   Sleep(std::cref(drained), {});
@@ -65,11 +65,12 @@ bool Engine::Sleep(const std::function<bool()>& condition, const Deadline& deadl
 }
 
 void Engine::StartWorker() {
-  if (!team_) team_ = std::make_unique<Team>(Team::DefaultSize());
+  if (!threads_) threads_ = std::make_unique<ThreadPool>(ThreadPool::DefaultSize());
   StartThread("foothill-cpu", [this] {
     // Asked last, since the scratch and this thread take memory too.
-    team_->set_size(1 + CountAllowedThreads(team_->capacity() - 1));
-    team_->Split(team_->size(), 1, [](int64_t, int64_t, std::byte*) {});  // starts the others now
+    threads_->set_size(1 + CountAllowedThreads(threads_->capacity() - 1));
+    threads_->Split(threads_->size(), 1,
+                    [](int64_t, int64_t, std::byte*) {});  // starts the others now
     Work();
   });
   started_ = true;
@@ -78,8 +79,8 @@ void Engine::StartWorker() {
 void Engine::Work() {
   std::unique_lock lock(mutex_);
   while (true) {
-    const auto turn = std::find_if(busy_.begin(), busy_.end(), [](const Lane* lane) {
-      return CanRun(lane->entries_.front().task);
+    const auto turn = std::find_if(busy_.begin(), busy_.end(), [](const TaskQueue* queue) {
+      return CanRun(queue->entries_.front().task);
     });
     // A stamp is queued before anything awaits it, so no turn means no task at all.
     if (turn == busy_.end()) {
@@ -87,30 +88,30 @@ void Engine::Work() {
       started_ = false;
       return;
     }
-    Lane& lane = **turn;
-    Task& task = lane.entries_.front().task;
-    const std::function<void()>& announce = lane.entries_.front().announce;
+    TaskQueue& queue = **turn;
+    Task& task = queue.entries_.front().task;
+    const std::function<void()>& announce = queue.entries_.front().announce;
     lock.unlock();
     const int64_t weight = WeightOf(task);
     if (announce) announce();
-    Run(task, team_.get());
+    Run(task, threads_.get());
     task = {};  // its memory is free before a waiter can look
     lock.lock();
-    Finish(lane, weight);
+    Finish(queue, weight);
   }
 }
 
-void Engine::Finish(Lane& lane, int64_t weight) {
-  lane.entries_.pop_front();
-  lane.weight_ -= weight;
-  ++lane.finished_;
-  const auto place = std::find(busy_.begin(), busy_.end(), &lane);
-  if (!lane.entries_.empty() && std::holds_alternative<Notify>(lane.entries_.front().task.work)) {
+void Engine::Finish(TaskQueue& queue, int64_t weight) {
+  queue.entries_.pop_front();
+  queue.weight_ -= weight;
+  ++queue.finished_;
+  const auto place = std::find(busy_.begin(), busy_.end(), &queue);
+  if (!queue.entries_.empty() && std::holds_alternative<Notify>(queue.entries_.front().task.work)) {
     std::rotate(busy_.begin(), place, place + 1);
   } else {
     std::rotate(place, place + 1, busy_.end());
   }
-  if (lane.entries_.empty()) busy_.pop_back();
+  if (queue.entries_.empty()) busy_.pop_back();
   for (Sleeper* sleeper = sleepers_; sleeper != nullptr; sleeper = sleeper->next) {
     if (sleeper->condition()) sleeper->wake.notify_one();
   }

@@ -10,21 +10,21 @@
 #include <vector>
 
 #include "cpu/task.h"
-#include "cpu/team.h"
+#include "cpu/thread_pool.h"
 #include "plan/backend.h"
 
 namespace foothill::cpu {
 
-// The one worker thread and the one team that all queues share, so that no number of streams can
-// oversubscribe the cores. The worker takes one task from each lane in turn, with any Notify that
+// The one worker thread and the one pool that all queues share, so that no number of streams can
+// oversubscribe the cores. The worker takes one task from each queue in turn, with any Notify that
 // follows it. It starts when there is a task, and ends after a second without one, so that it keeps
 // no process alive. It is never joined, so from the first task on the engine must not be destroyed.
 class Engine {
  public:
   // The tasks of one queue. The counters may be read without a lock.
-  class Lane {
+  class TaskQueue {
    public:
-    explicit Lane(int device) : device_(device) {}
+    explicit TaskQueue(int device) : device_(device) {}
 
     uint64_t added() const { return added_; }
     uint64_t finished() const { return finished_; }
@@ -36,7 +36,7 @@ class Engine {
     struct Entry {
       Task task;
       std::function<void()> announce;
-      uint64_t ticket = 0;  // rises through all lanes
+      uint64_t ticket = 0;  // rises through all queues
     };
 
     int device_;
@@ -47,7 +47,7 @@ class Engine {
   };
 
   // `announce`, unless it is empty, is called right before the task runs.
-  void Add(Lane& lane, Task&& task, std::function<void()> announce);
+  void Add(TaskQueue& queue, Task&& task, std::function<void()> announce);
 
   // Waits for a condition that finishing tasks make true, spinning briefly before it sleeps. False
   // if the deadline came first. No wait allocates.
@@ -56,10 +56,10 @@ class Engine {
     return condition() || Spin(std::cref(condition)) || Sleep(std::cref(condition), deadline);
   }
 
-  // Waits until the worker is done with the lane, which may then be destroyed.
-  void Retire(const Lane& lane);
+  // Waits until the worker is done with the queue, which may then be destroyed.
+  void Retire(const TaskQueue& queue);
 
-  // Waits for the tasks added so far to all of the device's lanes.
+  // Waits for the tasks added so far to all of the device's queues.
   void Drain(int device);
 
  private:
@@ -74,13 +74,13 @@ class Engine {
   bool Sleep(const std::function<bool()>& condition, const Deadline& deadline);
   void StartWorker();
   void Work();
-  void Finish(Lane& lane, int64_t weight);
+  void Finish(TaskQueue& queue, int64_t weight);
 
   std::mutex mutex_;
   std::condition_variable work_;
-  std::unique_ptr<Team> team_;
+  std::unique_ptr<ThreadPool> threads_;
   bool started_ = false;
-  std::vector<Lane*> busy_;  // the lanes that have tasks, in the order of their turns
+  std::vector<TaskQueue*> busy_;  // the queues that have tasks, in the order of their turns
   Sleeper* sleepers_ = nullptr;
   std::atomic<uint64_t> tickets_{0};
 };

@@ -21,28 +21,27 @@ bool Job::BypassesCache() const {
 }
 
 uint64_t WorkspaceBytes(const Step& step) {
-  const auto* select = std::get_if<Select>(&step.kind);
-  return select != nullptr ? WorkspaceBytes(step, *select) : 0;
+  const auto* kth_value = std::get_if<KthValue>(&step.kind);
+  return kth_value != nullptr ? WorkspaceBytes(step, *kth_value) : 0;
 }
 
 bool IsSmall(const Launch& launch) {
-  // A worker with no team saves the caller less.
-  static const int64_t most = (Team::DefaultSize() == 1 ? 8 : 2) * kGrain;
+  // A worker with no pool saves the caller less.
+  static const int64_t most = (ThreadPool::DefaultSize() == 1 ? 8 : 2) * kGrain;
   int64_t room = most;
   for (const Step& step : launch.plan->steps) {
-    const int64_t effort =
-        std::visit([&](const auto& kind) { return Effort(step, kind); }, step.kind);
-    if (effort > room) return false;
-    room -= effort;
+    const int64_t cost = std::visit([&](const auto& kind) { return Cost(step, kind); }, step.kind);
+    if (cost > room) return false;
+    room -= cost;
   }
   return true;
 }
 
-Status Execute(const Launch& launch, const Kernels& kernels, const Team& team) {
+Status Execute(const Launch& launch, const Kernels& kernels, const ThreadPool& threads) {
   const DefaultFloatMode mode;
   Status failure;
   for (const Step& step : launch.plan->steps) {
-    const Job job = {launch, step, kernels, team, failure};
+    const Job job = {launch, step, kernels, threads, failure};
     std::visit([&](const auto& kind) { Run(job, kind); }, step.kind);
     if (!failure.ok()) break;
   }

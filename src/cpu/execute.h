@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "base/status.h"
-#include "cpu/team.h"
+#include "cpu/thread_pool.h"
 #include "plan/launch.h"
 
 // What the CPU back end's queues need of its kernels.
@@ -24,6 +24,6 @@ bool IsSmall(const Launch& launch);
 
 // Runs the launch to its end or to its first failure, in the default floating-point mode. It
 // allocates only for a failure's message.
-Status Execute(const Launch& launch, const Kernels& kernels, const Team& team);
+Status Execute(const Launch& launch, const Kernels& kernels, const ThreadPool& threads);
 
 }  // namespace foothill::cpu

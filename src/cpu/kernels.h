@@ -53,9 +53,9 @@ using ConvertKernel = void (*)(const std::byte* from, std::byte* to, int64_t cou
 // The block has one row.
 using MapKernel = void (*)(const Map::Functor& functor, const Block& block);
 
-// Rows of a Rotate step. Partners lie at one place of the two parts if `pairs` is false, and side
+// Rows of a Rope step. Partners lie at one place of the two parts if `pairs` is false, and side
 // by side in the first part if it is true.
-struct RotateBlock {
+struct RopeBlock {
   enum Operand { kOut, kX, kCos, kSin, kOperands };
 
   bool pairs = false;
@@ -63,20 +63,20 @@ struct RotateBlock {
   int64_t columns = 1;
   std::array<std::array<Rows, kOperands>, 2> parts;
 };
-using RotateKernel = void (*)(const RotateBlock& block);
+using RopeKernel = void (*)(const RopeBlock& block);
 
-// A lane is one slice along the axis of a Rowwise step: a row of the block or a column of it.
-struct RowwiseKernels {
-  static constexpr int64_t kMaxLanes = 2048;
-  static constexpr int64_t kSumsBytes = kMaxLanes * 3 * sizeof(double);
+// A slice is one slice along the axis of a Softmax step: a row of the block or a column of it.
+struct SoftmaxKernels {
+  static constexpr int64_t kMaxSlices = 2048;
+  static constexpr int64_t kSumsBytes = kMaxSlices * 3 * sizeof(double);
   // The most columns that a kernel takes at once.
   static constexpr int64_t kMaxStrip = 32;
 
   struct Direction {
-    // Computes lanes that lie wholly in the block. `terms` holds, in the compute type, one row
+    // Computes slices that lie wholly in the block. `terms` holds, in the compute type, one row
     // rounded up to kMaxStrip elements, or kMaxStrip columns.
     void (*whole)(const Block& block, std::byte* terms);
-    // Longer lanes take two passes. The first adds a block to the lanes' running sums, and the
+    // Longer slices take two passes. The first adds a block to the slices' running sums, and the
     // second writes it once the sums are finished.
     void (*accumulate)(const Block& block, std::byte* sums);
     void (*emit)(const Block& block, const std::byte* sums);
@@ -84,14 +84,14 @@ struct RowwiseKernels {
   Direction rows;
   Direction columns;
 
-  void (*clear)(std::byte* sums, int64_t lanes);
-  void (*merge)(std::byte* sums, const std::byte* more, int64_t lanes);
-  void (*finish)(std::byte* sums, int64_t lanes);
+  void (*clear)(std::byte* sums, int64_t slices);
+  void (*merge)(std::byte* sums, const std::byte* more, int64_t slices);
+  void (*finish)(std::byte* sums, int64_t slices);
 };
 
 // Selection runs on keys of type float, int32_t or int64_t.
 template <class Key>
-struct SelectKernels {
+struct KthValueKernels {
   // A buffer that a kernel fills needs room for this many keys beyond those that it gets.
   static constexpr int64_t kSlack = 64;
 
@@ -124,7 +124,7 @@ struct SelectKernels {
   // The position of the pick, or -1 after taking the equal keys off its ties_before.
   int64_t (*find)(const Key* keys, int64_t count, Pick* pick);
   // All of a selection at once, for few keys. `spare` has room for them and the slack.
-  int64_t (*position)(const Key* keys, int64_t count, const Select& select, Key* spare);
+  int64_t (*position)(const Key* keys, int64_t count, const KthValue& kth_value, Key* spare);
 };
 
 // Turns `count` Philox blocks, of successive threads, into numbers. outputs[i], unless null, gets
@@ -141,7 +141,7 @@ using RandomKernel = void (*)(const Random& random, const RandomBlock& block);
 
 struct MovementKernels;
 struct ReductionKernels;
-struct ProductKernels;
+struct MatmulKernels;
 
 // Each function gives the kernel for a dtype that the drivers may ask for.
 struct Kernels {
@@ -154,15 +154,15 @@ struct Kernels {
   // gives BOOL. One on numbers takes its compute types, and gives null for a narrower dtype
   // unless it has a kernel that takes that as it is.
   MapKernel (*map)(const Map::Functor& functor, DType dtype);
-  RotateKernel (*rotate)(DType dtype);  // FLOAT or DOUBLE
-  const RowwiseKernels& (*rowwise)(const Rowwise::Functor& functor, DType dtype);
-  std::tuple<const SelectKernels<float>&, const SelectKernels<int32_t>&,
-             const SelectKernels<int64_t>&>
-      select;
+  RopeKernel (*rope)(DType dtype);  // FLOAT or DOUBLE
+  const SoftmaxKernels& (*softmax)(const Softmax::Functor& functor, DType dtype);
+  std::tuple<const KthValueKernels<float>&, const KthValueKernels<int32_t>&,
+             const KthValueKernels<int64_t>&>
+      kth_value;
   RandomKernel (*random)(DType dtype);
   const MovementKernels& movement;
   const ReductionKernels& reduction;
-  const ProductKernels& product;
+  const MatmulKernels& matmul;
   // Orders the thread's non-temporal stores before what it does next.
   void (*fence)();
 };

@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "cpu/drivers.h"
-#include "cpu/port.h"
+#include "cpu/tile_buffer.h"
 #include "cpu/tiling.h"
 
 namespace foothill::cpu {
@@ -28,16 +28,17 @@ KernelTypes TypesFor(const Job& job, const Map& map) {
     return {kFused.Contains(first) && inputs_are(first) ? first : DType::kBool, DType::kBool};
   }
   const DType stored = job.step.outputs[0].dtype;
-  if (SizeOf(stored) < 4 && SizeOf(map.computed) == 4 && inputs_are(stored) &&
-      kFloatTypes.Contains(stored) == (map.computed == DType::kFloat) &&
+  if (SizeOf(stored) < 4 && SizeOf(map.compute_type) == 4 && inputs_are(stored) &&
+      kFloatTypes.Contains(stored) == (map.compute_type == DType::kFloat) &&
       job.kernels.map(map.functor, stored) != nullptr) {
     return {stored, stored};
   }
-  return {map.computed, map.computed};
+  return {map.compute_type, map.compute_type};
 }
 
 // For long rows that the kernel takes where they lie.
-void RunOnRows(const Job& job, const Map& map, MapKernel kernel, const Space& space, bool large) {
+void RunOnRows(const Job& job, const Map& map, MapKernel kernel, const IterationSpace& space,
+               bool large) {
   constexpr int64_t kUnit = 1024;  // threads meet at multiples of this many elements
   const int inputs = static_cast<int>(job.step.inputs.size());
   std::array<std::byte*, kMaxOperands> bases{};
@@ -45,7 +46,7 @@ void RunOnRows(const Job& job, const Map& map, MapKernel kernel, const Space& sp
   const Axis& columns = space[0];
   const Axis& rows = space[1];
   const int64_t count = space.Count();
-  job.team.Split(
+  job.threads.Split(
       DivideUp(count, kUnit), kGrain / kUnit, [&](int64_t begin, int64_t end, std::byte*) {
         Block block;
         block.bypass_cache = large;
@@ -70,18 +71,18 @@ void RunOnRows(const Job& job, const Map& map, MapKernel kernel, const Space& sp
 // Runs the kernel on one tile after another.
 class MapWorker {
  public:
-  using Ports = std::array<Port, kMaxOperands>;
+  using TileBuffers = std::array<TileBuffer, kMaxOperands>;
   using Tiles = std::array<Tile, kMaxOperands>;
 
-  MapWorker(const Ports& ports, int inputs, std::byte* scratch, int64_t capacity)
-      : ports_(ports), inputs_(inputs) {
+  MapWorker(const TileBuffers& buffers, int inputs, std::byte* scratch, int64_t capacity)
+      : buffers_(buffers), inputs_(inputs) {
     Arena arena(scratch);
-    for (int k = 0; k <= inputs; ++k) ports_[k].Attach(arena, capacity);
+    for (int k = 0; k <= inputs; ++k) buffers_[k].Attach(arena, capacity);
   }
 
   void Apply(MapKernel kernel, const Map& map, const Tiles& tiles, bool bypass_cache) {
     block_.columns = tiles[0].Count();
-    block_.output = ports_[0].Target(tiles[0]);
+    block_.output = buffers_[0].Target(tiles[0]);
     block_.bypass_cache = bypass_cache && block_.output.data == tiles[0].data;
     for (int k = 0; k < inputs_; ++k) {
       Tile tile = tiles[k + 1];
@@ -91,14 +92,14 @@ class MapWorker {
       Tile& last = last_[k];
       if (tile.data == last.data && tile.rows == last.rows && tile.columns == last.columns)
         continue;
-      block_.inputs[k] = ports_[k + 1].Read(last = tile);
+      block_.inputs[k] = buffers_[k + 1].Read(last = tile);
     }
     kernel(map.functor, block_);
-    ports_[0].Commit(tiles[0]);
+    buffers_[0].Commit(tiles[0]);
   }
 
  private:
-  Ports ports_;
+  TileBuffers buffers_;
   int inputs_;
   Block block_;
   std::array<Tile, kMaxInputs> last_;
@@ -107,7 +108,7 @@ class MapWorker {
 }  // namespace
 
 // Logic on single bytes is the one kernel that is several times faster than the rest.
-int64_t Effort(const Step& step, const Map& /*map*/) {
+int64_t Cost(const Step& step, const Map& /*map*/) {
   const auto is_byte = [](const View& view) { return SizeOf(view.dtype) == 1; };
   const bool on_bytes =
       is_byte(step.outputs[0]) && std::all_of(step.inputs.begin(), step.inputs.end(), is_byte);
@@ -118,18 +119,18 @@ void Run(const Job& job, const Map& map) {
   const int inputs = static_cast<int>(job.step.inputs.size());
   const KernelTypes types = TypesFor(job, map);
   const MapKernel kernel = job.kernels.map(map.functor, types.input);
-  const Space space = Space::MemoryOrder(job.step, 0);
+  const IterationSpace space = IterationSpace::MemoryOrder(job.step, 0);
 
-  MapWorker::Ports ports;
+  MapWorker::TileBuffers buffers;
   bool direct = true;
   for (int k = 0; k <= inputs; ++k) {
     DType dtype = OperandOf(job.step, k).dtype;
     // A kernel on truth values takes any byte but 0 for true.
     if (SizeOf(dtype) == 1 && types.output == DType::kBool) dtype = DType::kBool;
     const int64_t stride = space[0].strides[k];
-    ports[k] =
-        Port(job.kernels, dtype, k == 0 ? types.output : types.input, k == 0, Port::Pitch::kPacked);
-    direct = direct && ports[k].IsDirect(stride != 0 ? stride : SizeOf(dtype));
+    buffers[k] = TileBuffer(job.kernels, dtype, k == 0 ? types.output : types.input, k == 0,
+                            TileBuffer::Pitch::kPacked);
+    direct = direct && buffers[k].IsDirect(stride != 0 ? stride : SizeOf(dtype));
   }
   const bool large = job.BypassesCache();
   constexpr int64_t kLongRow = 256;
@@ -138,9 +139,9 @@ void Run(const Job& job, const Map& map) {
   }
 
   const Tiling tiling(job, space, false);
-  job.team.Split(
+  job.threads.Split(
       tiling.Count(), tiling.Grain(), [&](int64_t begin, int64_t end, std::byte* scratch) {
-        MapWorker worker(ports, inputs, scratch, tiling.Capacity());
+        MapWorker worker(buffers, inputs, scratch, tiling.Capacity());
         tiling.ForEach(begin, end,
                        [&](const auto& tiles) { worker.Apply(kernel, map, tiles, large); });
         if (large) job.kernels.fence();

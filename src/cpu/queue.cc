@@ -7,7 +7,7 @@
 
 #include "cpu/memory.h"
 #include "cpu/task.h"
-#include "cpu/team.h"
+#include "cpu/thread_pool.h"
 
 namespace foothill::cpu {
 namespace {
@@ -53,8 +53,8 @@ Status MakeRowsLaunch(const CopyBytes& copy, Launch* launch) {
 class CpuQueue final : public Queue {
  public:
   CpuQueue(Engine& engine, const Kernels& kernels, int device, FailureLog& failures)
-      : engine_(engine), kernels_(kernels), failures_(failures), lane_(device) {}
-  ~CpuQueue() override { engine_.Retire(lane_); }
+      : engine_(engine), kernels_(kernels), failures_(failures), queue_(device) {}
+  ~CpuQueue() override { engine_.Retire(queue_); }
 
   Status Add(Launch&& launch, const Ticket& ticket) override {
     if (launch.temporary_bytes > 0 && !launch.temporary) {
@@ -78,7 +78,7 @@ class CpuQueue final : public Queue {
 
   Status Add(const FillBytes& fill, const Ticket& ticket) override { return Submit(fill, ticket); }
 
-  // Other lanes may have their turns between two tasks, so an announcement rides with the next.
+  // Other queues may have their turns between two tasks, so an announcement rides with the next.
   Status Add(const Notify& notify) override {
     if (!notify.announces) return Submit(notify);
     announce_ = notify.function;
@@ -98,36 +98,36 @@ class CpuQueue final : public Queue {
     return Submit(AwaitStamp{std::static_pointer_cast<const CpuMarker>(marker), awaited}, ticket);
   }
 
-  void Pace() override {
-    if (lane_.weight() < kFullWeight) return;
-    engine_.Wait([this] { return lane_.weight() <= kFullWeight / 2; });
+  void Throttle() override {
+    if (queue_.weight() < kFullWeight) return;
+    engine_.Wait([this] { return queue_.weight() <= kFullWeight / 2; });
   }
 
-  bool Idle() const override { return lane_.weight() == 0; }
+  bool Idle() const override { return queue_.weight() == 0; }
 
   bool Drain(const Deadline& deadline) override {
-    const uint64_t added = lane_.added();
-    return engine_.Wait([&] { return lane_.finished() >= added; }, deadline);
+    const uint64_t added = queue_.added();
+    return engine_.Wait([&] { return queue_.finished() >= added; }, deadline);
   }
 
  private:
   Status Submit(Task::Work&& work, const Ticket& ticket = {}) {
     Task task{std::move(work), &failures_, ticket};
     if (!Idle() || !CanRunInline(task)) {
-      engine_.Add(lane_, std::move(task), std::exchange(announce_, nullptr));
+      engine_.Add(queue_, std::move(task), std::exchange(announce_, nullptr));
       return {};
     }
-    const bool needs_team = std::holds_alternative<RunKernels>(task.work);
-    const Team* team = needs_team ? &Team::OfThisThread() : nullptr;
+    const bool needs_pool = std::holds_alternative<RunKernels>(task.work);
+    const ThreadPool* threads = needs_pool ? &ThreadPool::OfThisThread() : nullptr;
     if (announce_) std::exchange(announce_, nullptr)();
-    Run(task, team);
+    Run(task, threads);
     return {};
   }
 
   Engine& engine_;
   const Kernels& kernels_;
   FailureLog& failures_;
-  Engine::Lane lane_;
+  Engine::TaskQueue queue_;
   std::function<void()> announce_;
 };
 

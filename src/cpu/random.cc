@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "cpu/drivers.h"
-#include "cpu/port.h"
+#include "cpu/tile_buffer.h"
 #include "math/philox.h"
 
 namespace foothill::cpu {
@@ -21,7 +21,7 @@ constexpr int64_t kManyThreads = kRow / 2;
 static_assert(kRow % kFewThreads == 0 && kFewThreads % kRandomStep == 0 &&
               kManyThreads % kRandomStep == 0);
 
-bool IsTransposed(const Space& space) {
+bool IsTransposed(const IterationSpace& space) {
   return space.rank() > 1 && std::abs(space[1].strides[0]) < std::abs(space[0].strides[0]);
 }
 
@@ -30,7 +30,7 @@ class RandomRun {
   RandomRun(const Job& job, const Random& random)
       : job_(job),
         random_(random),
-        space_(Space::RowMajor(job.step)),
+        space_(IterationSpace::RowMajor(job.step)),
         base_(job.Address(0)),
         size_(SizeOf(job.step.outputs[0].dtype)),
         kernel_(job.kernels.random(job.step.outputs[0].dtype)),
@@ -50,15 +50,15 @@ class RandomRun {
       first += begin_ % kRow / threads_;
       count = (end_ - 1) / threads_ - begin_ / threads_ + 1;
     }
-    job_.team.Split(count, DivideUp(kGrain / 2, threads_),
-                    [&](int64_t begin, int64_t end, std::byte* scratch) {
-                      Arena arena(scratch);
-                      std::array<std::byte*, 4> buffers{};
-                      for (std::byte*& buffer : buffers) buffer = arena.Take(threads_ * size_);
-                      for (int64_t task = first + begin; task < first + end; ++task)
-                        RunTask(task, buffers);
-                      if (large_) job_.kernels.fence();
-                    });
+    job_.threads.Split(count, DivideUp(kGrain / 2, threads_),
+                       [&](int64_t begin, int64_t end, std::byte* scratch) {
+                         Arena arena(scratch);
+                         std::array<std::byte*, 4> buffers{};
+                         for (std::byte*& buffer : buffers) buffer = arena.Take(threads_ * size_);
+                         for (int64_t task = first + begin; task < first + end; ++task)
+                           RunTask(task, buffers);
+                         if (large_) job_.kernels.fence();
+                       });
   }
 
  private:
@@ -94,7 +94,7 @@ class RandomRun {
 
   const Job& job_;
   const Random& random_;
-  Space space_;
+  IterationSpace space_;
   std::byte* base_;
   int64_t size_;
   RandomKernel kernel_;

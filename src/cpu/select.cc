@@ -1,5 +1,5 @@
-// Runs a Select step line by line. Short lines are read several to a tile and selected from in
-// full; longer ones go to the Selector, one to a thread, and the longest one to the whole team.
+// Runs a KthValue step line by line. Short lines are read several to a tile and selected from in
+// full; longer ones go to the Selector, one to a thread, and the longest one to the whole pool.
 
 #include <algorithm>
 #include <cmath>
@@ -25,9 +25,9 @@ auto WithKey(DType dtype, const Function& function) {
   return dtype == DType::kInt64 ? function(int64_t{}) : function(int32_t{});
 }
 
-int64_t LineLength(const Step& step, const Select& select) {
+int64_t LineLength(const Step& step, const KthValue& kth_value) {
   const Shape& shape = step.inputs[0].shape;
-  return select.axis == Select::kWholeTensor ? shape.Count() : shape[select.axis];
+  return kth_value.axis == KthValue::kWholeTensor ? shape.Count() : shape[kth_value.axis];
 }
 
 // The keys that a shared line may keep in the workspace: no more than fit an eighth of its bytes
@@ -38,33 +38,33 @@ int64_t WorkspaceKeys(const View& input, int64_t length) {
   const int64_t size = SizeOf(input.dtype);
   const int64_t bytes = std::min(length, (extent.end - extent.begin) / size) * size;
   const int64_t allowed = (bytes / 8 + (1 << 20) - kWorkspaceAlignment) / int64_t{sizeof(Key)};
-  return std::min(Selector<Key>::KeptCapacity(length), allowed - SelectKernels<Key>::kSlack);
+  return std::min(Selector<Key>::KeptCapacity(length), allowed - KthValueKernels<Key>::kSlack);
 }
 
 template <class Key>
-class SelectRun {
+class KthValueRun {
  public:
-  SelectRun(const Job& job, const Select& select)
+  KthValueRun(const Job& job, const KthValue& kth_value)
       : job_(job),
-        select_(select),
-        kernels_(std::get<const SelectKernels<Key>&>(job.kernels.select)),
+        kth_value_(kth_value),
+        kernels_(std::get<const KthValueKernels<Key>&>(job.kernels.kth_value)),
         source_(static_cast<int>(job.step.outputs.size())),
         dtype_(job.step.inputs[0].dtype),
         size_(SizeOf(dtype_)),
-        length_(LineLength(job.step, select)),
-        port_(job.kernels, dtype_, kKeyType, false, Port::Pitch::kPacked) {}
+        length_(LineLength(job.step, kth_value)),
+        buffer_(job.kernels, dtype_, kKeyType, false, TileBuffer::Pitch::kPacked) {}
 
   void WholeTensor() const {
     std::byte* const result = job_.Address(0);
     if (length_ == 0) return Store(std::numeric_limits<Key>::quiet_NaN(), result);
 
-    std::byte* const scratch = job_.team.scratch();
+    std::byte* const scratch = job_.threads.scratch();
     const Selector<Key> selector = MakeSelector(scratch);
-    const Space stored = Space::MemoryOrder(job_.step, source_);
+    const IterationSpace stored = IterationSpace::MemoryOrder(job_.step, source_);
     const auto [pick, may_be_negative_zero] =
-        selector.Choose({job_.Address(source_), stored, source_}, &job_.team, scratch);
+        selector.Choose({job_.Address(source_), stored, source_}, &job_.threads, scratch);
     if (kKeyType == DType::kFloat && pick.value == 0 && may_be_negative_zero) {
-      const Space ordered = Space::RowMajor(job_.step);
+      const IterationSpace ordered = IterationSpace::RowMajor(job_.step);
       const Line line{job_.Address(source_), ordered, source_};
       CopyElement(line.base + ordered.Locate(selector.Find(line, pick, scratch))[source_], result,
                   size_);
@@ -74,24 +74,24 @@ class SelectRun {
   }
 
   void AlongAxis() const {
-    const Axis along = AxisOf(job_.step, select_.axis);
-    const Space lines = Space::MemoryOrder(job_.step, source_, select_.axis);
+    const Axis along = AxisOf(job_.step, kth_value_.axis);
+    const IterationSpace lines = IterationSpace::MemoryOrder(job_.step, source_, kth_value_.axis);
     const int64_t grain = DivideUp(kGrain / 4, length_);
     if (length_ <= kLongestShortLine) {
-      job_.team.Split(lines.Count(), grain, [&](int64_t begin, int64_t end, std::byte* scratch) {
+      job_.threads.Split(lines.Count(), grain, [&](int64_t begin, int64_t end, std::byte* scratch) {
         ShortLines(along, lines, begin, end, scratch);
       });
     } else if (length_ <= kLongestUnsharedLine) {
-      job_.team.Split(lines.Count(), grain, [&](int64_t begin, int64_t end, std::byte* scratch) {
+      job_.threads.Split(lines.Count(), grain, [&](int64_t begin, int64_t end, std::byte* scratch) {
         LongLines(along, lines, begin, end, nullptr, scratch);
       });
     } else {
-      LongLines(along, lines, 0, lines.Count(), &job_.team, job_.team.scratch());
+      LongLines(along, lines, 0, lines.Count(), &job_.threads, job_.threads.scratch());
     }
   }
 
  private:
-  using Pick = typename SelectKernels<Key>::Pick;
+  using Pick = typename KthValueKernels<Key>::Pick;
   static constexpr DType kKeyType = std::is_same_v<Key, float> ? DType::kFloat
                                     : sizeof(Key) == 4         ? DType::kInt32
                                                                : DType::kInt64;
@@ -99,17 +99,17 @@ class SelectRun {
   Selector<Key> MakeSelector(std::byte* scratch) const {
     if (length_ <= kLongestUnsharedLine) {
       return {kernels_,
-              select_,
-              port_,
+              kth_value_,
+              buffer_,
               size_,
-              reinterpret_cast<Key*>(scratch + Team::kScratchBytes / 2),
+              reinterpret_cast<Key*>(scratch + ThreadPool::kScratchBytes / 2),
               length_};
     }
     const auto address = reinterpret_cast<uintptr_t>(job_.launch.workspace);
     std::byte* const aligned = job_.launch.workspace + (0 - address) % kWorkspaceAlignment;
     return {kernels_,
-            select_,
-            port_,
+            kth_value_,
+            buffer_,
             size_,
             reinterpret_cast<Key*>(aligned),
             WorkspaceKeys<Key>(job_.step.inputs[0], length_)};
@@ -137,70 +137,71 @@ class SelectRun {
     std::memcpy(bases[1] + line[1], &position, sizeof(position));
   }
 
-  void ShortLines(const Axis& along, const Space& lines, int64_t begin, int64_t end,
+  void ShortLines(const Axis& along, const IterationSpace& lines, int64_t begin, int64_t end,
                   std::byte* scratch) const {
     const auto bases = Bases();
     const Axis& across = lines[0];
     const int64_t together = std::max<int64_t>(kLongestShortLine / 2 / length_,
-                                               port_.IsDirect(along.strides[2]) ? 1 : 16);
+                                               buffer_.IsDirect(along.strides[2]) ? 1 : 16);
     Arena arena(scratch);
-    Port port = port_;
-    port.Attach(arena, together * length_);
+    TileBuffer buffer = buffer_;
+    buffer.Attach(arena, together * length_);
     auto* const spare =
-        reinterpret_cast<Key*>(arena.Take((length_ + SelectKernels<Key>::kSlack) * sizeof(Key)));
+        reinterpret_cast<Key*>(arena.Take((length_ + KthValueKernels<Key>::kSlack) * sizeof(Key)));
 
     for (int64_t number = begin; number < end;) {
       const int64_t count = std::min({together, end - number, across.size - number % across.size});
       Offsets line = lines.Locate(number);
       const Rows rows =
-          port.Read({bases[2] + line[2], count, length_, across.strides[2], along.strides[2]});
+          buffer.Read({bases[2] + line[2], count, length_, across.strides[2], along.strides[2]});
       for (int64_t i = 0; i < count; ++i) {
         const auto* keys = reinterpret_cast<const Key*>(rows.data + i * rows.pitch);
-        Report(bases, line, along, kernels_.position(keys, length_, select_, spare));
+        Report(bases, line, along, kernels_.position(keys, length_, kth_value_, spare));
         for (int k = 0; k < kMaxOperands; ++k) line[k] += across.strides[k];
       }
       number += count;
     }
   }
 
-  void LongLines(const Axis& along, const Space& lines, int64_t begin, int64_t end,
-                 const Team* team, std::byte* scratch) const {
+  void LongLines(const Axis& along, const IterationSpace& lines, int64_t begin, int64_t end,
+                 const ThreadPool* threads, std::byte* scratch) const {
     const auto bases = Bases();
-    const Space elements = Space::Line(along);
+    const IterationSpace elements = IterationSpace::Line(along);
     const Selector<Key> selector = MakeSelector(scratch);
     for (int64_t number = begin; number < end; ++number) {
       const Offsets offsets = lines.Locate(number);
       const Line line{bases[2] + offsets[2], elements, 2};
       Report(bases, offsets, along,
-             selector.Find(line, selector.Choose(line, team, scratch).pick, scratch));
+             selector.Find(line, selector.Choose(line, threads, scratch).pick, scratch));
     }
   }
 
   const Job& job_;
-  const Select& select_;
-  const SelectKernels<Key>& kernels_;
+  const KthValue& kth_value_;
+  const KthValueKernels<Key>& kernels_;
   int source_;  // the input's place among the operands
   DType dtype_;
   int size_;
   int64_t length_;
-  Port port_;
+  TileBuffer buffer_;
 };
 
 }  // namespace
 
-uint64_t WorkspaceBytes(const Step& step, const Select& select) {
-  const int64_t length = LineLength(step, select);
+uint64_t WorkspaceBytes(const Step& step, const KthValue& kth_value) {
+  const int64_t length = LineLength(step, kth_value);
   if (length <= kLongestUnsharedLine) return 0;
   return WithKey(step.inputs[0].dtype, [&]<class Key>(Key) -> uint64_t {
-    return (WorkspaceKeys<Key>(step.inputs[0], length) + SelectKernels<Key>::kSlack) * sizeof(Key) +
+    return (WorkspaceKeys<Key>(step.inputs[0], length) + KthValueKernels<Key>::kSlack) *
+               sizeof(Key) +
            kWorkspaceAlignment;
   });
 }
 
-void Run(const Job& job, const Select& select) {
+void Run(const Job& job, const KthValue& kth_value) {
   WithKey(job.step.inputs[0].dtype, [&]<class Key>(Key) {
-    const SelectRun<Key> run(job, select);
-    select.axis == Select::kWholeTensor ? run.WholeTensor() : run.AlongAxis();
+    const KthValueRun<Key> run(job, kth_value);
+    kth_value.axis == KthValue::kWholeTensor ? run.WholeTensor() : run.AlongAxis();
   });
 }
 

@@ -37,17 +37,17 @@ uint64_t Scramble(uint64_t number) {
 
 template <class Key>
 Key* TakeKeys(Arena& arena, int64_t count) {
-  return reinterpret_cast<Key*>(arena.Take((count + SelectKernels<Key>::kSlack) * sizeof(Key)));
+  return reinterpret_cast<Key*>(arena.Take((count + KthValueKernels<Key>::kSlack) * sizeof(Key)));
 }
 
 // Calls body(keys, count) on blocks of the elements [begin, end), until it returns false.
 template <class Key, class Body>
-void ForEachBlock(const Line& line, Port port, Arena& arena, int64_t begin, int64_t end,
+void ForEachBlock(const Line& line, TileBuffer buffer, Arena& arena, int64_t begin, int64_t end,
                   const Body& body) {
-  port.Attach(arena, kBlockKeys);
+  buffer.Attach(arena, kBlockKeys);
   for (int64_t at = begin; at < end;) {
     const Tile tile = TileAt(line.space, line.operand, line.base, at, end, kBlockKeys);
-    if (!body(reinterpret_cast<const Key*>(port.Read(tile).data), tile.Count())) return;
+    if (!body(reinterpret_cast<const Key*>(buffer.Read(tile).data), tile.Count())) return;
     at += tile.Count();
   }
 }
@@ -80,22 +80,22 @@ auto Selector<Key>::BandFromSample(const Line& line, std::byte* scratch) const -
       CopyElement(line.base + offsets[i], elements + (first + i) * element_bytes_, element_bytes_);
     }
   }
-  Port port = port_;
-  port.Attach(arena, samples);
+  TileBuffer buffer = buffer_;
+  buffer.Attach(arena, samples);
   const auto* keys =
-      reinterpret_cast<const Key*>(port.Read({elements, 1, samples, 0, element_bytes_}).data);
+      reinterpret_cast<const Key*>(buffer.Read({elements, 1, samples, 0, element_bytes_}).data);
 
   Band band{math::kLeastKey<Key>, math::kGreatestKey<Key>, false};
   Key* const spare = TakeKeys<Key>(arena, samples);
   const int64_t numbers = kernels_.sift(keys, samples, band, spare).kept;
   const int64_t middle =
-      select_.rule == Select::Rule::kPlace
-          ? static_cast<int64_t>(static_cast<double>(select_.place) / static_cast<double>(length) *
-                                 static_cast<double>(samples))
-          : select_.PlaceAmong(samples, numbers);
+      kth_value_.rule == KthValue::Rule::kPlace
+          ? static_cast<int64_t>(static_cast<double>(kth_value_.place) /
+                                 static_cast<double>(length) * static_cast<double>(samples))
+          : kth_value_.PlaceAmong(samples, numbers);
   const auto reach =
-      static_cast<int64_t>(kReach *
-                           std::sqrt(select_.rule == Select::Rule::kPlace ? samples : numbers)) +
+      static_cast<int64_t>(
+          kReach * std::sqrt(kth_value_.rule == KthValue::Rule::kPlace ? samples : numbers)) +
       1;
   const int64_t low = std::min(middle - reach, numbers - 1);
   const int64_t high = middle + reach;
@@ -111,7 +111,7 @@ auto Selector<Key>::BandFromSample(const Line& line, std::byte* scratch) const -
 }
 
 template <class Key>
-auto Selector<Key>::Sift(const Line& line, const Band& band, const Team* team,
+auto Selector<Key>::Sift(const Line& line, const Band& band, const ThreadPool* threads,
                          std::byte* scratch) const -> Tally {
   // Threads append in no fixed order, which the selection does not depend on.
   std::atomic<int64_t> kept = 0;
@@ -132,7 +132,7 @@ auto Selector<Key>::Sift(const Line& line, const Band& band, const Team* team,
       buffered = 0;
     };
     Tally own;
-    ForEachBlock<Key>(line, port_, arena, begin, end, [&](const Key* keys, int64_t count) {
+    ForEachBlock<Key>(line, buffer_, arena, begin, end, [&](const Key* keys, int64_t count) {
       const Tally tally = kernels_.sift(keys, count, band, buffer + buffered);
       add(own, tally);
       buffered += tally.kept;
@@ -143,8 +143,8 @@ auto Selector<Key>::Sift(const Line& line, const Band& band, const Team* team,
     const std::lock_guard lock(mutex);
     add(total, own);
   };
-  if (team != nullptr) {
-    team->Split(line.space.Count(), 2 * kGrain, sift_range);
+  if (threads != nullptr) {
+    threads->Split(line.space.Count(), 2 * kGrain, sift_range);
   } else {
     sift_range(0, line.space.Count(), scratch);
   }
@@ -153,7 +153,7 @@ auto Selector<Key>::Sift(const Line& line, const Band& band, const Team* team,
 }
 
 template <class Key>
-auto Selector<Key>::Choose(const Line& line, const Team* team, std::byte* scratch) const
+auto Selector<Key>::Choose(const Line& line, const ThreadPool* threads, std::byte* scratch) const
     -> Outcome {
   const auto beside = [](Key key, int64_t step) {
     return math::KeyAt<Key>(math::OrdinalOf(key) + step);
@@ -163,10 +163,10 @@ auto Selector<Key>::Choose(const Line& line, const Team* team, std::byte* scratc
   Key least = math::kLeastKey<Key>;
   Key greatest = math::kGreatestKey<Key>;
   for (Band band = BandFromSample(line, scratch);;) {
-    const Tally tally = Sift(line, band, team, scratch);
+    const Tally tally = Sift(line, band, threads, scratch);
     const bool unsure = !band.counts_ends || tally.negative_zeros > 0;
     const int64_t numbers = length - tally.nans;
-    const int64_t place = select_.PlaceAmong(length, numbers);
+    const int64_t place = kth_value_.PlaceAmong(length, numbers);
     const int64_t first_kept = tally.below + tally.at_low;
     const int64_t first_high = first_kept + tally.kept;
 
@@ -197,11 +197,12 @@ template <class Key>
 int64_t Selector<Key>::Find(const Line& line, Pick pick, std::byte* scratch) const {
   Arena arena(scratch);
   int64_t position = 0;
-  ForEachBlock<Key>(line, port_, arena, 0, line.space.Count(), [&](const Key* keys, int64_t count) {
-    const int64_t found = kernels_.find(keys, count, &pick);
-    position += found < 0 ? count : found;
-    return found < 0;
-  });
+  ForEachBlock<Key>(line, buffer_, arena, 0, line.space.Count(),
+                    [&](const Key* keys, int64_t count) {
+                      const int64_t found = kernels_.find(keys, count, &pick);
+                      position += found < 0 ? count : found;
+                      return found < 0;
+                    });
   // Only a program that changes the input meanwhile makes the search fail.
   return std::min(position, line.space.Count() - 1);
 }

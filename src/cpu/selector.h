@@ -4,16 +4,16 @@
 #include <cstdint>
 
 #include "cpu/kernels.h"
-#include "cpu/port.h"
-#include "cpu/team.h"
-#include "plan/space.h"
+#include "cpu/thread_pool.h"
+#include "cpu/tile_buffer.h"
+#include "plan/iteration_space.h"
 
 namespace foothill::cpu {
 
 // The elements that one selection is made from.
 struct Line {
   std::byte* base;
-  const Space& space;
+  const IterationSpace& space;
   int operand;  // whose strides in the space apply
 };
 
@@ -25,7 +25,7 @@ struct Line {
 template <class Key>
 class Selector {
  public:
-  using Pick = typename SelectKernels<Key>::Pick;
+  using Pick = typename KthValueKernels<Key>::Pick;
 
   struct Outcome {
     Pick pick;
@@ -35,33 +35,34 @@ class Selector {
   // The room for kept keys that a line of this length is all but certain to stay within.
   static int64_t KeptCapacity(int64_t length);
 
-  // `port` reads the line's dtype as keys. `kept` has room for `capacity` keys and the kernels'
+  // `buffer` reads the line's dtype as keys. `kept` has room for `capacity` keys and the kernels'
   // slack, and lies outside the first half of each thread's scratch.
-  Selector(const SelectKernels<Key>& kernels, const Select& select, const Port& port,
+  Selector(const KthValueKernels<Key>& kernels, const KthValue& kth_value, const TileBuffer& buffer,
            int element_bytes, Key* kept, int64_t capacity)
       : kernels_(kernels),
-        select_(select),
-        port_(port),
+        kth_value_(kth_value),
+        buffer_(buffer),
         element_bytes_(element_bytes),
         kept_(kept),
         capacity_(capacity) {}
 
-  // Without a team, the calling thread works alone in `scratch`.
-  Outcome Choose(const Line& line, const Team* team, std::byte* scratch) const;
+  // Without a pool, the calling thread works alone in `scratch`.
+  Outcome Choose(const Line& line, const ThreadPool* threads, std::byte* scratch) const;
 
   // The number of the picked element in the line.
   int64_t Find(const Line& line, Pick pick, std::byte* scratch) const;
 
  private:
-  using Band = typename SelectKernels<Key>::Band;
-  using Tally = typename SelectKernels<Key>::Tally;
+  using Band = typename KthValueKernels<Key>::Band;
+  using Tally = typename KthValueKernels<Key>::Tally;
 
   Band BandFromSample(const Line& line, std::byte* scratch) const;
-  Tally Sift(const Line& line, const Band& band, const Team* team, std::byte* scratch) const;
+  Tally Sift(const Line& line, const Band& band, const ThreadPool* threads,
+             std::byte* scratch) const;
 
-  const SelectKernels<Key>& kernels_;
-  const Select& select_;
-  const Port& port_;
+  const KthValueKernels<Key>& kernels_;
+  const KthValue& kth_value_;
+  const TileBuffer& buffer_;
   int element_bytes_;
   Key* kept_;
   int64_t capacity_;

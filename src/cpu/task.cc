@@ -15,10 +15,10 @@ constexpr size_t kBytesPerWeight = size_t{256} << 10;
 
 // Calls move(offset, length) on parts of `count` bytes.
 template <class Move>
-void Share(size_t count, const Team* team, const Move& move) {
-  if (team == nullptr) return move(0, count);
-  team->Split(static_cast<int64_t>(count), kSmallBytes,
-              [&](int64_t begin, int64_t end, std::byte*) { move(begin, end - begin); });
+void Share(size_t count, const ThreadPool* threads, const Move& move) {
+  if (threads == nullptr) return move(0, count);
+  threads->Split(static_cast<int64_t>(count), kSmallBytes,
+                 [&](int64_t begin, int64_t end, std::byte*) { move(begin, end - begin); });
 }
 
 // Runs or skips a launch, a copy or a fill.
@@ -62,21 +62,22 @@ int64_t WeightOf(const Task& task) {
   return static_cast<int64_t>(1 + owned / kBytesPerWeight);
 }
 
-void Run(const Task& task, const Team* team) noexcept {
+void Run(const Task& task, const ThreadPool* threads) noexcept {
   if (const auto* run = std::get_if<RunKernels>(&task.work)) {
     RunWork(task, run->launch, run->launch.plan->name,
-            [&] { return Execute(run->launch, *run->kernels, *team); });
+            [&] { return Execute(run->launch, *run->kernels, *threads); });
   } else if (const auto* copy = std::get_if<CopyBytes>(&task.work)) {
     RunWork(task, *copy, "a copy", [&] {
-      Share(copy->count, copy->MayOverlap() ? nullptr : team, [copy](size_t offset, size_t length) {
-        std::memmove(static_cast<std::byte*>(copy->to) + offset,
-                     static_cast<const std::byte*>(copy->from) + offset, length);
-      });
+      Share(copy->count, copy->MayOverlap() ? nullptr : threads,
+            [copy](size_t offset, size_t length) {
+              std::memmove(static_cast<std::byte*>(copy->to) + offset,
+                           static_cast<const std::byte*>(copy->from) + offset, length);
+            });
       return Status();
     });
   } else if (const auto* fill = std::get_if<FillBytes>(&task.work)) {
     RunWork(task, *fill, "a fill", [&] {
-      Share(fill->count, team, [fill](size_t offset, size_t length) {
+      Share(fill->count, threads, [fill](size_t offset, size_t length) {
         std::memset(static_cast<std::byte*>(fill->to) + offset, fill->value, length);
       });
       return Status();

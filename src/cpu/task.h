@@ -7,7 +7,7 @@
 #include <variant>
 
 #include "cpu/execute.h"
-#include "cpu/team.h"
+#include "cpu/thread_pool.h"
 #include "plan/backend.h"
 #include "plan/launch.h"
 
@@ -51,8 +51,8 @@ bool CanRunInline(const Task& task);
 // The memory that it holds while it is queued, in units of about an ordinary task.
 int64_t WeightOf(const Task& task);
 
-// Only RunKernels needs a team. Without one, the calling thread does all the work. A failure goes
+// Only RunKernels needs a pool. Without one, the calling thread does all the work. A failure goes
 // to the queue's log.
-void Run(const Task& task, const Team* team) noexcept;
+void Run(const Task& task, const ThreadPool* threads) noexcept;
 
 }  // namespace foothill::cpu

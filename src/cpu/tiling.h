@@ -14,7 +14,7 @@ namespace foothill::cpu {
 class Tiling {
  public:
   // `direct` tells whether rows of the innermost axis need no buffer.
-  Tiling(const Job& job, const Space& space, bool direct) : outer_(space) {
+  Tiling(const Job& job, const IterationSpace& space, bool direct) : outer_(space) {
     for (int k = 0; k <= static_cast<int>(job.step.inputs.size()); ++k) bases_[k] = job.Address(k);
     columns_ = outer_.Take(0);
     const int across = TransposedAxis();
@@ -91,7 +91,7 @@ class Tiling {
     return -1;
   }
 
-  Space outer_;
+  IterationSpace outer_;
   Axis columns_;
   Axis rows_;
   std::array<std::byte*, kMaxOperands> bases_{};

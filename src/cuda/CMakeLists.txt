@@ -5,7 +5,7 @@ option(FOOTHILL_CUDA_LINEINFO "Give the kernels line tables, for compute-sanitiz
 # The back end's host code, compiled against the target `runtime`.
 function(foothill_cuda_objects name runtime)
   set(sources cuda/backend.cc cuda/gpu.cc cuda/queue.cc cuda/virtual_memory.cc
-    base/dtype.cc base/view.cc plan/failure.cc plan/space.cc)
+    base/dtype.cc base/view.cc plan/failure.cc plan/iteration_space.cc)
   list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/src/")
   add_library(${name} OBJECT ${sources})
   target_link_libraries(${name} PUBLIC foothill_internal ${runtime} Threads::Threads)

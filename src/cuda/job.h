@@ -7,8 +7,8 @@
 #include <cstdint>
 
 #include "cuda/gpu.h"
+#include "plan/iteration_space.h"
 #include "plan/launch.h"
-#include "plan/space.h"
 
 namespace foothill::cuda {
 
@@ -20,7 +20,7 @@ constexpr int64_t DivideUp(int64_t count, int64_t unit) {
 }
 
 // By value, since device code cannot refer to a constant of the host's.
-constexpr int64_t Least(int64_t a, int64_t b) { return a < b ? a : b; }
+constexpr int64_t Min(int64_t a, int64_t b) { return a < b ? a : b; }
 
 // One step on its way into a stream.
 struct Job {
@@ -65,8 +65,8 @@ struct Job {
 Status Run(const Job& job, const Copy& copy);
 Status Run(const Job& job, const Fill& fill);
 Status Run(const Job& job, const Map& map);
-Status Run(const Job& job, const Rowwise& rowwise);
-Status Run(const Job& job, const Select& select);
+Status Run(const Job& job, const Softmax& softmax);
+Status Run(const Job& job, const KthValue& kth_value);
 Status Run(const Job& job, const Random& random);
 
 template <class Kind>

@@ -185,7 +185,7 @@ class Queues::Member final : public Queue {
     return {};
   }
 
-  void Pace() override {
+  void Throttle() override {
     std::unique_lock lock(mutex_);
     const bool full = kept_.size() >= kMostKeptCommands || kept_bytes_ >= kMostKeptBytes;
     lock.unlock();

@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "base/number.h"
+#include "base/scalar.h"
 #include "math/vocabulary.h"
 
 // Map functors of a few instructions. kLight tells a back end that moving the data is most of the
@@ -22,7 +22,7 @@ using Light = Elementwise<kDomain, kInputs, true>;
 
 // For an integer type, the number is no real one, and wraps around.
 template <class V>
-FOOTHILL_MATH V As(const Number& number) {
+FOOTHILL_MATH V As(const Scalar& number) {
   using T = ElementOf<V>;
   return V(std::is_integral_v<T> ? static_cast<T>(number.integer) : static_cast<T>(number.real));
 }
@@ -31,7 +31,7 @@ FOOTHILL_MATH V As(const Number& number) {
 struct Plus : Light<Domain::kNumber, 2> {
   static constexpr bool kModular = true;
 
-  Number alpha;
+  Scalar alpha;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V a, V b) const {
@@ -69,8 +69,8 @@ struct Over : Light<Domain::kReal, 2> {
 struct Affine : Light<Domain::kNumber, 1> {
   static constexpr bool kModular = true;
 
-  Number scale = Number::Integer(1);
-  Number shift = {Number::Kind::kInteger, 0, -0.0};
+  Scalar scale = Scalar::Integer(1);
+  Scalar shift = {Scalar::Kind::kInteger, 0, -0.0};
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
@@ -104,8 +104,8 @@ struct Signum : Light<Domain::kNumber, 1> {
 
 // `high` wins where the bounds cross. Neither is NaN.
 struct Clamp : Light<Domain::kNumber, 1> {
-  Number low;
-  Number high;
+  Scalar low;
+  Scalar high;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
@@ -114,8 +114,8 @@ struct Clamp : Light<Domain::kNumber, 1> {
 };
 
 struct Threshold : Light<Domain::kNumber, 1> {
-  Number limit;
-  Number value;
+  Scalar limit;
+  Scalar value;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
@@ -125,7 +125,7 @@ struct Threshold : Light<Domain::kNumber, 1> {
 
 // The comparisons give 1 or 0.
 struct Exceeds : Light<Domain::kNumber, 1> {
-  Number limit;
+  Scalar limit;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {

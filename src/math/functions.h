@@ -127,7 +127,7 @@ struct Power : Elementwise<Domain::kWide, 2> {
 
 struct PowerOf : Elementwise<Domain::kWide, 1> {
   Power power;
-  Number base;
+  Scalar base;
 
   template <Precision kPrecision, class V>
   FOOTHILL_MATH V Apply(V y) const {

@@ -5,7 +5,7 @@
 #include "math/elementary.h"
 #include "math/vocabulary.h"
 
-// Functors of the Rowwise step. Along each row, a kernel sums Term(x), calls Finish once on the
+// Functors of the Softmax step. Along each row, a kernel sums Term(x), calls Finish once on the
 // sum, and stores Result(x, term, finished); x holds one element of each input.
 //
 // kShifted: the kernel first subtracts the row's maximum from x[0]. While it is still looking for

@@ -28,7 +28,7 @@ struct CompensatedSum {
   }
 };
 
-// The sum of a Rowwise functor's terms over the part of a row that has been read so far.
+// The sum of a Softmax functor's terms over the part of a row that has been read so far.
 //
 // Shifted terms are taken relative to an anchor: the multiple of 4 nearest the maximum so far. The
 // sum is rescaled, and rounded, only when the anchor moves, and then it shrinks by e^4 or more.

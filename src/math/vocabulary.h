@@ -5,8 +5,9 @@
 #include <type_traits>
 
 // A functor is plain data with templates over a value type V, which a back end chooses: a SIMD
-// vector on the CPU and a Scalar on a GPU. V converts from its element type and has the arithmetic
-// and comparison operators, which follow IEEE 754. The rest of the vocabulary is found by argument:
+// vector on the CPU and a ScalarPack on a GPU. V converts from its element type and has the
+// arithmetic and comparison operators, which follow IEEE 754. The rest of the vocabulary is found
+// by argument:
 //
 //   Where(mask, a, b)    All(mask)     !mask, mask & mask, mask | mask, mask ^ mask
 //   MulAdd(a, b, c)      a b + c, rounded once if kFused<V> and twice if not

@@ -7,8 +7,8 @@
 #include <string>
 #include <variant>
 
+#include "observe/messages.h"
 #include "observe/nan.h"
-#include "observe/wording.h"
 #include "runtime/graph.h"
 
 namespace foothill::observe {
@@ -67,7 +67,7 @@ void Checker::Finalized() {
   const std::lock_guard lock(mutex_);
   if (!reports_.Wants(Mistake::kLeak)) return;
   std::vector<Leak> singles;
-  for (const std::shared_ptr<Block>& block : ledger_.Live()) {
+  for (const std::shared_ptr<Block>& block : allocations_.Live()) {
     singles.push_back({block->number, block->made, {}, block.get(), 1, block->requested});
   }
   for (const auto& [handle, life] : live_) {
@@ -105,7 +105,7 @@ void Checker::Destroyed(HandleKind kind, const void* handle) {
   const auto entry = live_.extract(handle);
   destroyed_.push_back({handle, kind, 0, entry.empty() ? nullptr : entry.mapped().created, site});
   if (destroyed_.size() > kMostDestroyedHandles) destroyed_.pop_front();
-  if (kind == HandleKind::kPhysicalMemory) ledger_.ForgetPhysical(handle);
+  if (kind == HandleKind::kPhysicalMemory) allocations_.ForgetPhysical(handle);
   if (kind == HandleKind::kGraph) captures_.erase(handle);
 }
 
@@ -123,18 +123,18 @@ void Checker::UsedStale(HandleKind kind, const char* name, const void* handle) {
 void Checker::Allocated(const Allocation& block) {
   const Site* site = CurrentSite();
   const std::lock_guard lock(mutex_);
-  ledger_.Add(block, site);
+  allocations_.Add(block, site);
 }
 
 void Checker::Freed(const Allocation& block) {
   const Site* site = CurrentSite();
   std::vector<Memory> released;
   const std::lock_guard lock(mutex_);
-  const std::shared_ptr<Block> freed = ledger_.Remove(block, site, released);
+  const std::shared_ptr<Block> freed = allocations_.Remove(block, site, released);
   if (!freed) return;
   // Work may be using the same bytes under another registration, or only as host memory.
   const std::optional<Use> use = order_.Evict(freed->Range(), [&](const Use& each) {
-    return freed->IsLoan() && ledger_.Place(each.access).fault == Fault::kNone;
+    return freed->IsLoan() && allocations_.Place(each.access).fault == Fault::kNone;
   });
   if (!use) return;
   reports_.Add(Mistake::kUseAfterFree, *site, [&] { return WordFreedInUse(*freed, *use); });
@@ -143,7 +143,7 @@ void Checker::Freed(const Allocation& block) {
 void Checker::FreedUnknown(const void* address) {
   const Site* site = CurrentSite();
   const std::lock_guard lock(mutex_);
-  if (const auto block = ledger_.FindFreed(reinterpret_cast<uintptr_t>(address))) {
+  if (const auto block = allocations_.FindFreed(reinterpret_cast<uintptr_t>(address))) {
     reports_.Add(Mistake::kUseAfterFree, *site, [&] { return WordFreedTwice(*block, *site); });
   }
 }
@@ -151,7 +151,7 @@ void Checker::FreedUnknown(const void* address) {
 void Checker::GiveBack() {
   std::vector<Memory> released;
   const std::lock_guard lock(mutex_);
-  ledger_.Release(released);
+  allocations_.Release(released);
 }
 
 void Checker::EnabledPeer(int device, int peer) {
@@ -159,16 +159,16 @@ void Checker::EnabledPeer(int device, int peer) {
   peers_.emplace(device, peer);
 }
 
-void Checker::Vet(const Submission& work, aclrtMemcpyKind kind, Status* refusal) {
+void Checker::CheckSubmission(const Submission& work, aclrtMemcpyKind kind, Status* refusal) {
   const std::vector<Access> accesses = AccessesOf(work.command);
   const Actor actor = Actor::Of(work.origin);
   const std::lock_guard lock(mutex_);
   // The addresses decide a copy's direction, so a kind that is merely reversed says nothing.
   const auto is_reversed = [&](const Access& side) {
-    return !DeclaresDevice(kind, side) && ledger_.Place(side).device != Block::kNoDevice;
+    return !DeclaresDevice(kind, side) && allocations_.Place(side).device != Block::kNoDevice;
   };
   for (const Access& access : accesses) {
-    const Placement placement = ledger_.Place(access);
+    const Placement placement = allocations_.Place(access);
     const bool is_operand = access.role != Role::kCopy;
     if (!is_operand && IsOrdinary(placement) &&
         (!DeclaresDevice(kind, access) ||
@@ -181,7 +181,7 @@ void Checker::Vet(const Submission& work, aclrtMemcpyKind kind, Status* refusal)
   }
 }
 
-void Checker::Submitting(const Submission& submission, Escort* escort) {
+void Checker::Submitting(const Submission& submission, Instrumentation* instrumentation) {
   const std::vector<Access> accesses = AccessesOf(submission.command);
   const Actor actor = accesses.empty() ? Actor() : Actor::Of(submission.origin);
   const auto* wait = std::get_if<Wait>(&submission.command);
@@ -193,16 +193,17 @@ void Checker::Submitting(const Submission& submission, Escort* escort) {
   lock.unlock();
 
   // A wait is over only after its issue. All else must be known before others can wait for it.
-  (wait != nullptr ? escort->after : escort->before)
-      .emplace_back(Remark{[this, moment = std::move(submitted), uses = std::move(uses),
-                            gate = wait != nullptr ? wait->gate : nullptr] {
+  (wait != nullptr ? instrumentation->after : instrumentation->before)
+      .emplace_back(ObserverCallback{[this, moment = std::move(submitted), uses = std::move(uses),
+                                      gate = wait != nullptr ? wait->gate : nullptr] {
         Guard([&] {
           const std::lock_guard issuing(mutex_);
           order_.Issue(moment, gate.get());
           TrackWrites(uses);
         });
       }});
-  if (launch != nullptr && reports_.Wants(Mistake::kNan)) SearchForNan(*launch, actor, *escort);
+  if (launch != nullptr && reports_.Wants(Mistake::kNan))
+    SearchForNan(*launch, actor, *instrumentation);
 }
 
 // A replay runs on one stream, so the races between a graph's streams are looked for here.
@@ -248,9 +249,10 @@ void Checker::CallbackEnds() {
   order_.CallbackEnds();
 }
 
-void Checker::SearchForNan(const Launch& launch, const Actor& actor, Escort& escort) {
-  const auto search = std::make_shared<NanSearch>(backend_, launch, escort);
-  escort.after.emplace_back(Notify{[this, search, actor] {
+void Checker::SearchForNan(const Launch& launch, const Actor& actor,
+                           Instrumentation& instrumentation) {
+  const auto search = std::make_shared<NanSearch>(backend_, launch, instrumentation);
+  instrumentation.after.emplace_back(Notify{[this, search, actor] {
     Guard([&] {
       const std::optional<NewNan> nan = search->Run();
       if (!nan) return;
@@ -302,7 +304,7 @@ std::vector<Use> Checker::UsesOf(const std::vector<Access>& accesses, const Acto
   std::vector<Use> uses;
   uses.reserve(accesses.size());
   for (const Access& access : accesses) {
-    Placement placement = ledger_.Place(access);
+    Placement placement = allocations_.Place(access);
     if (placement.wild) continue;
     // To a copy it is ordinary memory, which no stream is left with.
     const bool is_lent_to_copy =

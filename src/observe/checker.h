@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "observe/access.h"
-#include "observe/ledger.h"
+#include "observe/allocation_table.h"
 #include "observe/order.h"
 #include "observe/reports.h"
 #include "plan/backend.h"
@@ -38,8 +38,8 @@ class Checker final : public Observer {
   void FreedUnknown(const void* address) override;
   void GiveBack() override;
   void EnabledPeer(int device, int peer) override;
-  void Vet(const Submission& work, aclrtMemcpyKind kind, Status* refusal) override;
-  void Submitting(const Submission& submission, Escort* escort) override;
+  void CheckSubmission(const Submission& work, aclrtMemcpyKind kind, Status* refusal) override;
+  void Submitting(const Submission& submission, Instrumentation* instrumentation) override;
   void Capturing(const Submission& submission, const Graph& graph, const Site** site) override;
   void Passed(const Gate& gate) override;
   void Synchronized(const Stream& stream) override;
@@ -57,7 +57,7 @@ class Checker final : public Observer {
     const Site* destroyed = nullptr;
   };
 
-  void SearchForNan(const Launch& launch, const Actor& actor, Escort& escort);
+  void SearchForNan(const Launch& launch, const Actor& actor, Instrumentation& instrumentation);
 
   // The rest need the lock.
   Status Judge(const Use& use, const Placement& placement, bool is_operand);
@@ -71,7 +71,7 @@ class Checker final : public Observer {
   // No other lock is taken while this is held, but those of the sites, and no Memory is freed.
   std::mutex mutex_;
   Reports reports_;
-  Ledger ledger_;
+  AllocationTable allocations_;
   Order order_;
   std::map<const void*, Order> captures_;  // by the graph's handle
   std::set<std::pair<int, int>> peers_;

@@ -87,7 +87,8 @@ double ValueAt(const View& view, const Memory& bytes, int64_t number) {
 
 }  // namespace
 
-NanSearch::NanSearch(Backend& backend, const Launch& launch, Escort& escort) : plan_(launch.plan) {
+NanSearch::NanSearch(Backend& backend, const Launch& launch, Instrumentation& instrumentation)
+    : plan_(launch.plan) {
   const auto stage = [&](const View& view, std::vector<Operand>& operands,
                          std::vector<Command>& commands) {
     if (!plan_->TouchesArgument(view) || !kSearched.Contains(view.dtype)) return;
@@ -101,14 +102,15 @@ NanSearch::NanSearch(Backend& backend, const Launch& launch, Escort& escort) : p
         CopyBytes{bytes.get(), launch.addresses[view.slot] + extent.begin, count, bytes});
   };
   for (const Step& step : plan_->steps) {
-    for (const View& view : step.outputs) stage(view, outputs_, escort.after);
+    for (const View& view : step.outputs) stage(view, outputs_, instrumentation.after);
   }
   if (outputs_.empty()) return;
   // What one step leaves for the next is no input.
   std::vector<bool> written(launch.addresses.size());
   for (const Step& step : plan_->steps) {
     for (const View& view : step.inputs) {
-      if (plan_->TouchesArgument(view) && !written[view.slot]) stage(view, inputs_, escort.before);
+      if (plan_->TouchesArgument(view) && !written[view.slot])
+        stage(view, inputs_, instrumentation.before);
     }
     for (const View& view : step.outputs) {
       if (plan_->TouchesArgument(view)) written[view.slot] = true;

@@ -28,10 +28,10 @@ struct NewNan {
 // Host copies of a launch's floating-point operands, which the stream itself makes.
 class NanSearch {
  public:
-  // Adds those copies to the escort. Throws if there is no room for them.
-  NanSearch(Backend& backend, const Launch& launch, Escort& escort);
+  // Adds those copies to the instrumentation. Throws if there is no room for them.
+  NanSearch(Backend& backend, const Launch& launch, Instrumentation& instrumentation);
 
-  // Once the escort has run.
+  // Once the instrumentation has run.
   std::optional<NewNan> Run() const;
 
  private:

@@ -49,7 +49,7 @@ void Order::Issue(const std::shared_ptr<Moment>& moment, const Gate* awaited) {
     moment->clock.Join(record->clock);
   }
   latest = moment->clock;
-  for (auto& suspicion : std::exchange(moment->suspicions, {})) Judge(moment, std::move(suspicion));
+  for (auto& race : std::exchange(moment->pending_races, {})) Judge(moment, std::move(race));
 }
 
 void Order::Passed(const Gate& gate) {
@@ -175,16 +175,16 @@ void Order::Compare(const std::shared_ptr<Moment>& moment, const Use& use) {
   }
 }
 
-void Order::Judge(const std::shared_ptr<Moment>& moment, Moment::Suspicion suspicion) {
-  const std::shared_ptr<Moment> other = suspicion.other;
+void Order::Judge(const std::shared_ptr<Moment>& moment, Moment::PendingRace race) {
+  const std::shared_ptr<Moment> other = race.other;
   if (Precedes(*moment, *other) || Precedes(*other, *moment)) return;
   if (!moment->issued) {
-    moment->suspicions.push_back(std::move(suspicion));
+    moment->pending_races.push_back(std::move(race));
   } else if (!other->issued) {
-    suspicion.other = moment;
-    other->suspicions.push_back(std::move(suspicion));
+    race.other = moment;
+    other->pending_races.push_back(std::move(race));
   } else {
-    conflict_(suspicion.earlier, suspicion.later);
+    conflict_(race.earlier, race.later);
   }
 }
 

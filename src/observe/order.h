@@ -18,7 +18,7 @@
 // All threads share that one, because the locks that order them cannot be seen from here.
 //
 // Accesses are compared when they are submitted. A command's clock is complete only when it is
-// issued, which a stall puts off, so a pair with a held command stays a suspicion until then.
+// issued, which a stall puts off, so a pair with a held command stays a race until then.
 namespace foothill::observe {
 
 // For each timeline, how many of its moments are known to be over.
@@ -36,7 +36,7 @@ class Clock {
 
 // A command, or a blocking call.
 struct Moment {
-  struct Suspicion {
+  struct PendingRace {
     Use earlier;
     Use later;
     std::shared_ptr<Moment> other;
@@ -49,7 +49,7 @@ struct Moment {
 
   // Both are used up by the issue.
   std::shared_ptr<const Moment> leader_work;
-  std::vector<Suspicion> suspicions;
+  std::vector<PendingRace> pending_races;
 };
 
 class Order {
@@ -103,7 +103,7 @@ class Order {
                      const Command& command);
   bool AwaitsLaterRecords();
   void Compare(const std::shared_ptr<Moment>& moment, const Use& use);
-  void Judge(const std::shared_ptr<Moment>& moment, Moment::Suspicion suspicion);
+  void Judge(const std::shared_ptr<Moment>& moment, Moment::PendingRace race);
   void Learn(const Clock& clock);
 
   const Conflict conflict_;

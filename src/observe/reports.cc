@@ -6,7 +6,7 @@
 #include <cinttypes>
 #include <cstdio>
 
-#include "runtime/immortal.h"
+#include "runtime/no_destructor.h"
 
 namespace foothill::observe {
 namespace {
@@ -17,7 +17,9 @@ struct MarkFolder {
 
 }  // namespace
 
-void Reports::MarkFailuresIn(const std::string& folder) { Immortal<MarkFolder>().path = folder; }
+void Reports::MarkFailuresIn(const std::string& folder) {
+  NoDestructor<MarkFolder>().path = folder;
+}
 
 uint64_t Reports::Take(Mistake mistake) {
   const uint64_t count = counts_[static_cast<size_t>(mistake)].exchange(0);
@@ -48,7 +50,7 @@ uint64_t Reports::Failures(size_t index) const {
 }
 
 void Reports::UpdateMark() const {
-  const std::string& folder = Immortal<MarkFolder>().path;
+  const std::string& folder = NoDestructor<MarkFolder>().path;
   if (folder.empty()) return;
   const std::string mark = Concat(folder, '/', getpid());
   for (size_t index = 0; index < kMistakeCount; ++index) {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "observe/symbols.h"
-#include "runtime/immortal.h"
+#include "runtime/no_destructor.h"
 #include "runtime/observer.h"
 
 namespace foothill::observe {
@@ -73,11 +73,11 @@ class Sites {
 
 }  // namespace
 
-const std::string& Site::Stack() const { return Immortal<Stacks>().Of(*this); }
+const std::string& Site::Stack() const { return NoDestructor<Stacks>().Of(*this); }
 
 const Site* CurrentSite(int depth) {
   CallScope& scope = CallScope::Current();
-  if (scope.site() == nullptr) scope.site() = Immortal<Sites>().Capture(scope.call(), depth);
+  if (scope.site() == nullptr) scope.site() = NoDestructor<Sites>().Capture(scope.call(), depth);
   return scope.site();
 }
 

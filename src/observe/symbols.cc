@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "runtime/immortal.h"
+#include "runtime/no_destructor.h"
 
 #ifdef FOOTHILL_HAS_BACKTRACE
 #include <backtrace.h>
@@ -98,7 +98,7 @@ Frames FramesAt(uintptr_t address, const Segment& segment) {
     *static_cast<const char**>(data) = symbol;
   };
   Frames frames;
-  backtrace_state* state = Immortal<BacktraceStates>().For(segment);
+  backtrace_state* state = NoDestructor<BacktraceStates>().For(segment);
   if (state != nullptr) backtrace_pcinfo(state, address, add, IgnoreError, &frames);
   frames.count = std::max<size_t>(frames.count, 1);
   const char*& outermost = frames.list[frames.count - 1].function;

@@ -117,7 +117,7 @@ void Tracer::Counted(int device, int64_t bytes) {
                       memory_[device] += bytes, "}}"));
 }
 
-void Tracer::Submitting(const Submission& submission, Escort* escort) {
+void Tracer::Submitting(const Submission& submission, Instrumentation* instrumentation) {
   const std::string what = Describe(submission.command);
   if (what.empty()) return;
   const Stream* stream = submission.origin.stream;
@@ -133,13 +133,14 @@ void Tracer::Submitting(const Submission& submission, Escort* escort) {
   }
   const auto start = std::make_shared<Time>(Now());
   const bool waits = std::holds_alternative<Wait>(submission.command);
-  escort->before.emplace_back(Notify{[start] { *start = Now(); }, !waits});
+  instrumentation->before.emplace_back(Notify{[start] { *start = Now(); }, !waits});
   const auto write = [this, start, members = what + ',' + track, flow] {
     file_.Append(Slice(members, *start));
     if (!flow.empty()) file_.Append(R"({"ph":"f","bp":"e",)" + flow + Stamp(*start) + '}');
   };
   // Ahead of any other observer's commands, so that those are not timed.
-  escort->after.emplace(escort->after.begin(), Notify{[this, write] { Guard(write); }});
+  instrumentation->after.emplace(instrumentation->after.begin(),
+                                 Notify{[this, write] { Guard(write); }});
 }
 
 void Tracer::Ended(const Stream& stream) {

@@ -29,7 +29,7 @@ class Tracer final : public Observer {
   void Failed(aclError code, const char* message) override;
   void Returned(const CallScope& call) override;
   void Counted(int device, int64_t bytes) override;
-  void Submitting(const Submission& submission, Escort* escort) override;
+  void Submitting(const Submission& submission, Instrumentation* instrumentation) override;
   void Ended(const Stream& stream) override;
 
  private:

@@ -8,8 +8,8 @@ namespace {
 
 constexpr DTypeSet kMedianTypes = kFloatTypes | kIntegerTypes;
 
-aclnnStatus WholeTensor(const char* name, Select::Rule rule, const aclTensor* self, aclTensor* out,
-                        uint64_t* workspace_size, aclOpExecutor** executor) {
+aclnnStatus WholeTensor(const char* name, KthValue::Rule rule, const aclTensor* self,
+                        aclTensor* out, uint64_t* workspace_size, aclOpExecutor** executor) {
   return PhaseOne(name, {In("self", self, kMedianTypes), Out("out", out, kMedianTypes)},
                   workspace_size, executor, [&](Plan& plan, const View& x, const View& value) {
                     FOOTHILL_TRY(CheckSameDType(value, x));
@@ -21,13 +21,13 @@ aclnnStatus WholeTensor(const char* name, Select::Rule rule, const aclTensor* se
                                      "; expected an element or more, since dtype ", x.dtype,
                                      " has no NaN to stand for a missing median");
                     }
-                    plan.Add(Select{rule}, {x}, {value});
+                    plan.Add(KthValue{rule}, {x}, {value});
                     return Status();
                   });
 }
 
 struct AxisArguments {
-  Select::Rule rule;
+  KthValue::Rule rule;
   int64_t dim;
   bool keep_dim;
   int64_t k = 1;
@@ -55,7 +55,7 @@ Status PlanAlongAxis(Plan& plan, const AxisArguments& arguments, const View& sel
       kept ? "the shape of self with dim set to 1" : "the shape of self without dim";
   FOOTHILL_TRY(CheckShape(values, shape, reason));
   FOOTHILL_TRY(CheckShape(indices, shape, reason));
-  plan.Add(Select{arguments.rule, axis, arguments.k - 1}, {x},
+  plan.Add(KthValue{arguments.rule, axis, arguments.k - 1}, {x},
            {kept ? values : values.Unsqueeze(axis), kept ? indices : indices.Unsqueeze(axis)});
   return {};
 }
@@ -79,21 +79,21 @@ using namespace foothill;
 
 aclnnStatus aclnnNanMedianGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                            uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return WholeTensor("aclnnNanMedian", Select::Rule::kNanMedian, self, out, workspaceSize,
+  return WholeTensor("aclnnNanMedian", KthValue::Rule::kNanMedian, self, out, workspaceSize,
                      executor);
 }
 FOOTHILL_OPERATOR(aclnnNanMedian, kMedianTypes)
 
 aclnnStatus aclnnMedianGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                         uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return WholeTensor("aclnnMedian", Select::Rule::kMedian, self, out, workspaceSize, executor);
+  return WholeTensor("aclnnMedian", KthValue::Rule::kMedian, self, out, workspaceSize, executor);
 }
 FOOTHILL_OPERATOR(aclnnMedian, kMedianTypes)
 
 aclnnStatus aclnnNanMedianDimGetWorkspaceSize(const aclTensor* self, int64_t dim, bool keepDim,
                                               aclTensor* valuesOut, aclTensor* indicesOut,
                                               uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return AlongAxis("aclnnNanMedianDim", {Select::Rule::kNanMedian, dim, keepDim}, self, valuesOut,
+  return AlongAxis("aclnnNanMedianDim", {KthValue::Rule::kNanMedian, dim, keepDim}, self, valuesOut,
                    indicesOut, workspaceSize, executor);
 }
 FOOTHILL_OPERATOR(aclnnNanMedianDim, kMedianTypes)
@@ -101,7 +101,7 @@ FOOTHILL_OPERATOR(aclnnNanMedianDim, kMedianTypes)
 aclnnStatus aclnnMedianDimGetWorkspaceSize(const aclTensor* self, int64_t dim, bool keepDim,
                                            aclTensor* valuesOut, aclTensor* indicesOut,
                                            uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return AlongAxis("aclnnMedianDim", {Select::Rule::kMedian, dim, keepDim}, self, valuesOut,
+  return AlongAxis("aclnnMedianDim", {KthValue::Rule::kMedian, dim, keepDim}, self, valuesOut,
                    indicesOut, workspaceSize, executor);
 }
 FOOTHILL_OPERATOR(aclnnMedianDim, kMedianTypes)
@@ -109,7 +109,7 @@ FOOTHILL_OPERATOR(aclnnMedianDim, kMedianTypes)
 aclnnStatus aclnnKthvalueGetWorkspaceSize(const aclTensor* self, int64_t k, int64_t dim,
                                           bool keepDim, aclTensor* valuesOut, aclTensor* indicesOut,
                                           uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return AlongAxis("aclnnKthvalue", {Select::Rule::kPlace, dim, keepDim, k}, self, valuesOut,
+  return AlongAxis("aclnnKthvalue", {KthValue::Rule::kPlace, dim, keepDim, k}, self, valuesOut,
                    indicesOut, workspaceSize, executor);
 }
 FOOTHILL_OPERATOR(aclnnKthvalue, kMedianTypes)

@@ -10,19 +10,19 @@ namespace {
 
 constexpr DTypeSet kSoftmaxTypes = kFloatTypes | DTypeSet{DType::kDouble};
 
-aclnnStatus Forward(const char* name, Rowwise::Functor functor, const aclTensor* self, int64_t dim,
+aclnnStatus Forward(const char* name, Softmax::Functor functor, const aclTensor* self, int64_t dim,
                     aclTensor* out, uint64_t* workspace_size, aclOpExecutor** executor) {
   return PhaseOne(name, {In("self", self, kSoftmaxTypes), Out("out", out, kSoftmaxTypes)},
                   workspace_size, executor, [&](Plan& plan, const View& x, const View& y) {
                     int axis = 0;
                     FOOTHILL_TRY(ResolveAxis(dim, x, &axis));
                     FOOTHILL_TRY(CheckSameShape(y, x));
-                    plan.Add(Rowwise{functor, axis}, {x.AtLeast1D()}, {y.AtLeast1D()});
+                    plan.Add(Softmax{functor, axis}, {x.AtLeast1D()}, {y.AtLeast1D()});
                     return Status();
                   });
 }
 
-aclnnStatus Backward(const char* name, Rowwise::Functor functor, const aclTensor* grad_output,
+aclnnStatus Backward(const char* name, Softmax::Functor functor, const aclTensor* grad_output,
                      const aclTensor* output, int64_t dim, aclTensor* out, uint64_t* workspace_size,
                      aclOpExecutor** executor) {
   return PhaseOne(
@@ -34,7 +34,7 @@ aclnnStatus Backward(const char* name, Rowwise::Functor functor, const aclTensor
         FOOTHILL_TRY(ResolveAxis(dim, g, &axis));
         FOOTHILL_TRY(CheckSameShape(y, g));
         FOOTHILL_TRY(CheckSameShape(dx, g));
-        plan.Add(Rowwise{functor, axis}, {g.AtLeast1D(), y.AtLeast1D()}, {dx.AtLeast1D()});
+        plan.Add(Softmax{functor, axis}, {g.AtLeast1D(), y.AtLeast1D()}, {dx.AtLeast1D()});
         return Status();
       });
 }

@@ -159,7 +159,7 @@ class Queue {
   // Any thread may call the rest at any time. Only the last can throw.
 
   // Waits while so much is queued that more would only take up memory.
-  virtual void Pace() = 0;
+  virtual void Throttle() = 0;
   virtual bool Idle() const = 0;
   // Waits for the work added so far. False if the deadline came first.
   virtual bool Drain(const Deadline& deadline) = 0;

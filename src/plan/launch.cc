@@ -80,22 +80,22 @@ Status AddSnapshot(View& input, Plan& plan) {
 
 // Adds `step` to `plan` with its outputs in temporaries, and then the copies from there. A step
 // that writes part of its output reads copies instead, so that the rest need not move.
-Status AddDetour(const Launch& launch, const Step& step, Plan& plan) {
-  Step detour = step;
+Status StageOutputs(const Launch& launch, const Step& step, Plan& plan) {
+  Step staged = step;
   if (step.traits().writes_part) {
-    for (View& input : detour.inputs) {
+    for (View& input : staged.inputs) {
       if (MayOverlap(launch, input, step.outputs[0])) FOOTHILL_TRY(AddSnapshot(input, plan));
     }
-    plan.steps.push_back(std::move(detour));
+    plan.steps.push_back(std::move(staged));
     return {};
   }
-  for (View& output : detour.outputs) {
+  for (View& output : staged.outputs) {
     if (output.Empty()) continue;
     FOOTHILL_TRY(plan.AddTemporary(output.name, output.dtype, Shape(output.shape), &output));
   }
-  plan.steps.push_back(detour);
+  plan.steps.push_back(staged);
   for (size_t i = 0; i < step.outputs.size(); ++i) {
-    plan.Add(Copy{}, {detour.outputs[i]}, {step.outputs[i]});
+    plan.Add(Copy{}, {staged.outputs[i]}, {step.outputs[i]});
   }
   return {};
 }
@@ -106,9 +106,9 @@ struct InputPlace {
 };
 
 // The inputs that share bytes with another argument, which an earlier step has written.
-std::vector<InputPlace> FindSpoiledInputs(const Launch& launch) {
+std::vector<InputPlace> FindAliasedInputs(const Launch& launch) {
   const Plan& plan = *launch.plan;
-  std::vector<InputPlace> spoiled;
+  std::vector<InputPlace> aliased;
   std::vector<int> written;
   const auto is_written = [&](int slot) {
     return std::find(written.begin(), written.end(), slot) != written.end();
@@ -119,34 +119,34 @@ std::vector<InputPlace> FindSpoiledInputs(const Launch& launch) {
     }
     const std::vector<View>& inputs = plan.steps[step].inputs;
     for (size_t i = 0; i < inputs.size(); ++i) {
-      const auto spoils = [&](int slot) {
+      const auto aliases = [&](int slot) {
         return MayOverlap(launch, inputs[i], plan.arguments[slot]);
       };
       if (is_written(inputs[i].slot)) continue;
-      if (std::any_of(written.begin(), written.end(), spoils)) spoiled.push_back({step, i});
+      if (std::any_of(written.begin(), written.end(), aliases)) aliased.push_back({step, i});
     }
   }
-  return spoiled;
+  return aliased;
 }
 
 Status AvoidOverlap(Launch& launch) {
   const auto in_place = [&](const Step& step) { return WritesInPlace(launch, step); };
-  const std::vector<InputPlace> spoiled = FindSpoiledInputs(launch);
-  if (spoiled.empty() &&
+  const std::vector<InputPlace> aliased = FindAliasedInputs(launch);
+  if (aliased.empty() &&
       std::all_of(launch.plan->steps.begin(), launch.plan->steps.end(), in_place)) {
     return {};
   }
 
   auto plan = std::make_shared<Plan>(*launch.plan);
   std::vector<Step> steps = std::exchange(plan->steps, {});
-  for (const auto& [step, input] : spoiled) {
+  for (const auto& [step, input] : aliased) {
     FOOTHILL_TRY(AddSnapshot(steps[step].inputs[input], *plan));
   }
   for (const Step& step : steps) {
     if (in_place(step)) {
       plan->steps.push_back(step);
     } else {
-      FOOTHILL_TRY(AddDetour(launch, step, *plan));
+      FOOTHILL_TRY(StageOutputs(launch, step, *plan));
     }
   }
   launch.plan = std::move(plan);

@@ -6,16 +6,16 @@
 
 namespace foothill {
 
-Number::Kind KindOf(DType dtype) {
-  if (dtype == DType::kBool) return Number::Kind::kBool;
-  return kRealTypes.Contains(dtype) ? Number::Kind::kReal : Number::Kind::kInteger;
+Scalar::Kind KindOf(DType dtype) {
+  if (dtype == DType::kBool) return Scalar::Kind::kBool;
+  return kRealTypes.Contains(dtype) ? Scalar::Kind::kReal : Scalar::Kind::kInteger;
 }
 
 DType PromoteTypes(DType a, DType b) {
   if (a == b) return a;
   if (KindOf(a) != KindOf(b)) return KindOf(a) > KindOf(b) ? a : b;
   if (SizeOf(a) != SizeOf(b)) return SizeOf(a) > SizeOf(b) ? a : b;
-  return KindOf(a) == Number::Kind::kReal ? DType::kFloat : DType::kInt16;
+  return KindOf(a) == Scalar::Kind::kReal ? DType::kFloat : DType::kInt16;
 }
 
 DType ResultType(std::span<const View> views) {
@@ -32,9 +32,9 @@ DType ResultType(const View& a, const View& b) {
   return a.dtype == b.dtype ? a.dtype : ResultType(std::array{a, b});
 }
 
-DType ResultType(DType tensors, const Number& scalar) {
+DType ResultType(DType tensors, const Scalar& scalar) {
   if (scalar.kind <= KindOf(tensors)) return tensors;
-  return scalar.kind == Number::Kind::kReal ? DType::kFloat : DType::kInt64;
+  return scalar.kind == Scalar::Kind::kReal ? DType::kFloat : DType::kInt64;
 }
 
 DType RealResultType(DType dtype) { return kRealTypes.Contains(dtype) ? dtype : DType::kFloat; }

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "base/dtype.h"
-#include "base/number.h"
+#include "base/scalar.h"
 #include "base/status.h"
 #include "base/view.h"
 
@@ -12,7 +12,7 @@ namespace foothill {
 
 inline constexpr DTypeSet kNumberTypes = kRealTypes | kIntegerTypes | DTypeSet{DType::kBool};
 
-Number::Kind KindOf(DType dtype);
+Scalar::Kind KindOf(DType dtype);
 
 // The narrowest dtype that has the higher kind of the two and, within a kind, holds both.
 DType PromoteTypes(DType a, DType b);
@@ -22,7 +22,7 @@ DType PromoteTypes(DType a, DType b);
 // Views that are not Given() are left out.
 DType ResultType(std::span<const View> views);
 DType ResultType(const View& a, const View& b);
-DType ResultType(DType tensors, const Number& scalar);
+DType ResultType(DType tensors, const Scalar& scalar);
 
 // The dtype of a result that need not be whole: FLOAT for BOOL and the integers.
 DType RealResultType(DType dtype);

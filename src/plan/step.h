@@ -17,7 +17,7 @@ namespace foothill {
 
 // Sums a term along one axis, then computes each element from that sum. All operands have one
 // shape, of rank 1 or more.
-struct Rowwise {
+struct Softmax {
   using Functor = std::variant<math::Softmax, math::LogSoftmax, math::SoftmaxBackward,
                                math::LogSoftmaxBackward>;
   Functor functor;
@@ -27,7 +27,7 @@ struct Rowwise {
 // Picks one element by its place in ascending order: NaN last, ties by position, -0 equal to +0.
 // Along an axis, the outputs are the values and their INT64 positions, in the input's shape with
 // that axis of length 1. Over the whole tensor, which may be empty, the one output is the value.
-struct Select {
+struct KthValue {
   enum class Rule {
     kMedian,     // the lower middle, or the first NaN if there is one
     kNanMedian,  // the lower middle of what is not NaN, or the first NaN if all is
@@ -59,7 +59,7 @@ struct Random {
 // with another operand or, if the traits allow it, is the very same view as an input. The
 // elements of an output are distinct.
 struct Step {
-  using Kind = decltype(kMovementKinds + kMapKinds + Kinds<Rowwise, Select, Random>() +
+  using Kind = decltype(kMovementKinds + kMapKinds + Kinds<Softmax, KthValue, Random>() +
                         kReductionKinds + kProductKinds)::Variant;
 
   Kind kind;

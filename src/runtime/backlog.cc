@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/exceptions.h"
-#include "runtime/immortal.h"
+#include "runtime/no_destructor.h"
 
 namespace foothill {
 namespace {
@@ -22,7 +22,7 @@ struct Stalls {
   std::vector<Backlog*> backlogs;  // those that are stalled
 };
 
-Stalls& Shared() { return Immortal<Stalls>(); }
+Stalls& Shared() { return NoDestructor<Stalls>(); }
 
 bool CanIssue(const Command& command) {
   const auto* wait = std::get_if<Wait>(&command);
@@ -52,8 +52,8 @@ struct Issuer {
     return {};
   }
 
-  Status operator()(Remark& remark) const {
-    remark.function();
+  Status operator()(ObserverCallback& callback) const {
+    callback.function();
     return {};
   }
 

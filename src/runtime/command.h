@@ -67,12 +67,12 @@ struct Wait {
 
 // An observer's function. It is called when the commands before it have been issued, so after the
 // issue of everything that they wait for, and must not throw.
-struct Remark {
+struct ObserverCallback {
   std::function<void()> function;
 };
 
 // What enters a stream. A callback is a Notify, followed by a Wait if it blocks.
-using Command = std::variant<Launch, CopyBytes, FillBytes, Notify, Record, Wait, Remark>;
+using Command = std::variant<Launch, CopyBytes, FillBytes, Notify, Record, Wait, ObserverCallback>;
 
 // Calls visit(range, writes) for the program's memory that the command uses.
 template <class Visit>
@@ -94,15 +94,16 @@ struct Submission {
 };
 
 // What observers put around a command.
-struct Escort {
+struct Instrumentation {
   std::vector<Command> before;
   std::vector<Command> after;
 };
 
 // Lets the observers refuse work.
-inline Status Vet(const Submission& work, aclrtMemcpyKind kind = ACL_MEMCPY_HOST_TO_HOST) {
+inline Status CheckSubmission(const Submission& work,
+                              aclrtMemcpyKind kind = ACL_MEMCPY_HOST_TO_HOST) {
   Status refusal;
-  Observe(&Observer::Vet, work, kind, &refusal);
+  Observe(&Observer::CheckSubmission, work, kind, &refusal);
   return refusal;
 }
 

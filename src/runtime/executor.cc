@@ -54,7 +54,7 @@ Status Executor::Submit(Runtime& runtime, const aclOpExecutor* handle, void* wor
   Command command;
   FOOTHILL_TRY(MakeLaunch({shared_from_this(), &plan_}, std::move(addresses), workspace,
                           workspace_bytes, &std::get<Launch>(command)));
-  if (Observed()) FOOTHILL_TRY(Vet({command, {&stream}}));
+  if (Observed()) FOOTHILL_TRY(CheckSubmission({command, {&stream}}));
   FOOTHILL_TRY(CheckOperands(runtime, workspace));
   FOOTHILL_TRY(stream.Submit(std::move(command)));
   spent_ = !repeatable_;

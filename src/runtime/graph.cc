@@ -139,7 +139,7 @@ Status Graph::CheckReplay(const Stream& stream) const {
     if (const auto* action = std::get_if<Action>(&node.content)) {
       FOOTHILL_TRY(action->check());
     } else if (Observed()) {
-      FOOTHILL_TRY(Vet({std::get<Command>(node.content), {&stream, node.site}}));
+      FOOTHILL_TRY(CheckSubmission({std::get<Command>(node.content), {&stream, node.site}}));
     }
   }
   return CheckMemory();

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "runtime/immortal.h"
+#include "runtime/no_destructor.h"
 
 namespace foothill {
 
@@ -106,7 +106,7 @@ class Handles {
     Instance() : HandleTable(Object::kKind) {}
   };
 
-  static HandleTable& Table() { return Immortal<Instance>(); }
+  static HandleTable& Table() { return NoDestructor<Instance>(); }
 };
 
 }  // namespace foothill

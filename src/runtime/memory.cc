@@ -51,17 +51,17 @@ void Pack(CopyBytes& copy, std::byte* packed) {
 // Calls `run`, which does what the command says on this thread.
 template <class Run>
 void RunOnHost(const Command& command, const Stream* stream, const Run& run) {
-  Escort escort;
-  Observe(&Observer::Submitting, Submission{command, {stream}}, &escort);
+  Instrumentation instrumentation;
+  Observe(&Observer::Submitting, Submission{command, {stream}}, &instrumentation);
   const auto call = [](const std::vector<Command>& commands) {
     for (const Command& each : commands) {
-      if (const auto* remark = std::get_if<Remark>(&each)) remark->function();
+      if (const auto* callback = std::get_if<ObserverCallback>(&each)) callback->function();
       if (const auto* notify = std::get_if<Notify>(&each)) notify->function();
     }
   };
-  call(escort.before);
+  call(instrumentation.before);
   run();
-  call(escort.after);
+  call(instrumentation.after);
 }
 
 Status TransferAfter(Runtime& runtime, Stream& stream, Command&& command) {

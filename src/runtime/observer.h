@@ -15,7 +15,7 @@ class CallScope;
 class Graph;
 class Stream;
 struct Allocation;
-struct Escort;
+struct Instrumentation;
 struct Gate;
 struct Submission;
 enum class HandleKind : uint8_t;
@@ -70,9 +70,10 @@ class Observer {
   virtual void EnabledPeer(int /*device*/, int /*peer*/) {}
 
   // Work is vetted before anything is done about it. `kind` is what a copy was declared to be.
-  virtual void Vet(const Submission& /*work*/, aclrtMemcpyKind /*kind*/, Status* /*refusal*/) {}
+  virtual void CheckSubmission(const Submission& /*work*/, aclrtMemcpyKind /*kind*/,
+                               Status* /*refusal*/) {}
   // The commands of one stream come in their order.
-  virtual void Submitting(const Submission& /*submission*/, Escort* /*escort*/) {}
+  virtual void Submitting(const Submission& /*submission*/, Instrumentation* /*instrumentation*/) {}
   // Instead of that, while the stream is captured. Replays pass `*site` on.
   virtual void Capturing(const Submission& /*submission*/, const Graph& /*graph*/,
                          const observe::Site** /*site*/) {}

@@ -24,7 +24,7 @@ Stream::Stream(int device, std::shared_ptr<FailureLog> failures, std::unique_ptr
 
 Status Stream::Submit(Command&& command, Origin origin, std::shared_ptr<const Gate> then) {
   if (const std::shared_ptr<Graph> graph = Capture()) return graph->Add(*this, std::move(command));
-  queue_->Pace();
+  queue_->Throttle();
   const std::lock_guard lock(submitting_);
   FOOTHILL_TRY(FollowLeader());
   const bool is_wait = std::holds_alternative<Wait>(command);
@@ -144,12 +144,13 @@ Status Stream::Finish(const Deadline& deadline, Ticket* ticket) {
 }
 
 Status Stream::Enter(Command&& command, Origin origin) {
-  if (Observed()) return EnterEscorted(std::move(command), origin);
+  if (Observed()) return EnterInstrumented(std::move(command), origin);
   return backlog_.Enter(std::move(command));
 }
 
-// A failure of the escort is not the program's. The observers stop, since they now miss something.
-Status Stream::EnterEscorted(Command&& command, Origin origin) {
+// A failure of the instrumentation is not the program's. The observers stop, since they now miss
+// something.
+Status Stream::EnterInstrumented(Command&& command, Origin origin) {
   const auto enter = [this](std::vector<Command>& commands) {
     try {
       for (Command& each : commands) {
@@ -160,11 +161,11 @@ Status Stream::EnterEscorted(Command&& command, Origin origin) {
       Observe(&Observer::Stop, error.what());
     }
   };
-  Escort escort;
-  Observe(&Observer::Submitting, Submission{command, origin}, &escort);
-  enter(escort.before);
+  Instrumentation instrumentation;
+  Observe(&Observer::Submitting, Submission{command, origin}, &instrumentation);
+  enter(instrumentation.before);
   FOOTHILL_TRY(backlog_.Enter(std::move(command)));
-  enter(escort.after);
+  enter(instrumentation.after);
   return {};
 }
 

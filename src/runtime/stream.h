@@ -79,7 +79,7 @@ class Stream {
 
   // These need `submitting_`.
   Status Enter(Command&& command, Origin origin);
-  Status EnterEscorted(Command&& command, Origin origin);
+  Status EnterInstrumented(Command&& command, Origin origin);
   Status FollowLeader();
   Status MarkEndOfWork();
 

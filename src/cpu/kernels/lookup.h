@@ -8,14 +8,14 @@ namespace foothill::cpu::FOOTHILL_ISA {
 CopyKernel FindCopy(int element_bytes);
 ConvertKernel FindConvert(DType from, DType to);
 MapKernel FindMap(const Map::Functor& functor, DType dtype);
-RotateKernel FindRotate(DType dtype);
-const RowwiseKernels& FindRowwise(const Rowwise::Functor& functor, DType dtype);
-extern const SelectKernels<float> kSelectFloat;
-extern const SelectKernels<int32_t> kSelectInt32;
-extern const SelectKernels<int64_t> kSelectInt64;
+RopeKernel FindRope(DType dtype);
+const SoftmaxKernels& FindSoftmax(const Softmax::Functor& functor, DType dtype);
+extern const KthValueKernels<float> kKthValueFloat;
+extern const KthValueKernels<int32_t> kKthValueInt32;
+extern const KthValueKernels<int64_t> kKthValueInt64;
 RandomKernel FindRandom(DType dtype);
 extern const MovementKernels kMovement;
 extern const ReductionKernels kReduction;
-extern const ProductKernels kProduct;
+extern const MatmulKernels kMatmul;
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

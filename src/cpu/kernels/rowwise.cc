@@ -11,15 +11,15 @@
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
-// The running sums of up to kMaxLanes lanes. Once they are finished, `sum` holds the finished
+// The running sums of up to kMaxSlices lanes. Once they are finished, `sum` holds the finished
 // value.
 template <class Element>
 struct Sums {
-  std::array<Element, RowwiseKernels::kMaxLanes> level;
-  std::array<Element, RowwiseKernels::kMaxLanes> sum;
-  std::array<Element, RowwiseKernels::kMaxLanes> excess;
+  std::array<Element, SoftmaxKernels::kMaxSlices> level;
+  std::array<Element, SoftmaxKernels::kMaxSlices> sum;
+  std::array<Element, SoftmaxKernels::kMaxSlices> excess;
 };
-static_assert(sizeof(Sums<double>) == RowwiseKernels::kSumsBytes);
+static_assert(sizeof(Sums<double>) == SoftmaxKernels::kSumsBytes);
 
 template <class Functor, class T>
 class Family {
@@ -80,11 +80,11 @@ class Family {
     for (int64_t track = -1; track <= count; ++track) {
       const bool pending = track > 0 && !written;
       if (pending && track + 1 < count) {
-        tracks.template Sweep<kPeak | kSum | kEmit | kWholeLanes>(track, values);
+        tracks.template Sweep<kPeak | kSum | kEmit | kWholeSlices>(track, values);
       } else {
-        if (pending) tracks.template Sweep<kEmit | kWholeLanes>(track - 1, values);
-        if (track >= 0 && track < count) tracks.template Sweep<kSum | kWholeLanes>(track, values);
-        if (track + 1 < count) tracks.template Sweep<kPeak | kWholeLanes>(track + 1, values);
+        if (pending) tracks.template Sweep<kEmit | kWholeSlices>(track - 1, values);
+        if (track >= 0 && track < count) tracks.template Sweep<kSum | kWholeSlices>(track, values);
+        if (track + 1 < count) tracks.template Sweep<kPeak | kWholeSlices>(track + 1, values);
       }
       if constexpr (Functor::kShifted) {
         values.level = values.sum_shift;
@@ -171,18 +171,18 @@ class Family {
   }
 
   template <Along kAlong>
-  static constexpr RowwiseKernels::Direction kDirection = {Whole<kAlong>, Accumulate<kAlong>,
+  static constexpr SoftmaxKernels::Direction kDirection = {Whole<kAlong>, Accumulate<kAlong>,
                                                            Emit<kAlong>};
 
  public:
-  static_assert(RowwiseKernels::kMaxStrip % Io::kStep == 0);
-  static constexpr RowwiseKernels kKernels = {kDirection<Along::kRows>, kDirection<Along::kColumns>,
+  static_assert(SoftmaxKernels::kMaxStrip % Io::kStep == 0);
+  static constexpr SoftmaxKernels kKernels = {kDirection<Along::kRows>, kDirection<Along::kColumns>,
                                               Clear, Merge, Finish};
 };
 
 }  // namespace
 
-const RowwiseKernels& FindRowwise(const Rowwise::Functor& functor, DType dtype) {
+const SoftmaxKernels& FindSoftmax(const Softmax::Functor& functor, DType dtype) {
   return *std::visit(
       [&]<class Functor>(const Functor&) {
         if (dtype == DType::kDouble) return &Family<Functor, double>::kKernels;

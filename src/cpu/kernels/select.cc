@@ -16,9 +16,9 @@ namespace {
 template <class Key>
 class Selection {
  public:
-  using Band = typename SelectKernels<Key>::Band;
-  using Tally = typename SelectKernels<Key>::Tally;
-  using Pick = typename SelectKernels<Key>::Pick;
+  using Band = typename KthValueKernels<Key>::Band;
+  using Tally = typename KthValueKernels<Key>::Tally;
+  using Pick = typename KthValueKernels<Key>::Pick;
 
   static Tally Sift(const Key* keys, int64_t count, const Band& band, Key* kept) {
     return band.counts_ends ? SiftBy<true>(keys, count, band, kept)
@@ -73,12 +73,12 @@ class Selection {
     return -1;
   }
 
-  static int64_t Position(const Key* keys, int64_t count, const Select& select, Key* spare) {
+  static int64_t Position(const Key* keys, int64_t count, const KthValue& kth_value, Key* spare) {
     Key* end = spare;
     Scan(keys, count,
          [&](V v, auto live) FOOTHILL_INLINE { end = Append(v, live(hn::Not(IsNaN(v))), end); });
     const int64_t numbers = end - spare;
-    const int64_t place = select.PlaceAmong(count, numbers);
+    const int64_t place = kth_value.PlaceAmong(count, numbers);
     Pick pick = place < numbers ? PickAt(spare, numbers, place)
                                 : Pick{std::numeric_limits<Key>::quiet_NaN(), place - numbers};
     return std::max<int64_t>(Find(keys, count, &pick), 0);
@@ -234,13 +234,13 @@ class Selection {
 };
 
 template <class Key>
-constexpr SelectKernels<Key> kKernelsFor = {Selection<Key>::Sift, Selection<Key>::PickAt,
-                                            Selection<Key>::Find, Selection<Key>::Position};
+constexpr KthValueKernels<Key> kKernelsFor = {Selection<Key>::Sift, Selection<Key>::PickAt,
+                                              Selection<Key>::Find, Selection<Key>::Position};
 
 }  // namespace
 
-constinit const SelectKernels<float> kSelectFloat = kKernelsFor<float>;
-constinit const SelectKernels<int32_t> kSelectInt32 = kKernelsFor<int32_t>;
-constinit const SelectKernels<int64_t> kSelectInt64 = kKernelsFor<int64_t>;
+constinit const KthValueKernels<float> kKthValueFloat = kKernelsFor<float>;
+constinit const KthValueKernels<int32_t> kKthValueInt32 = kKernelsFor<int32_t>;
+constinit const KthValueKernels<int64_t> kKthValueInt64 = kKernelsFor<int64_t>;
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

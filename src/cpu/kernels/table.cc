@@ -13,13 +13,13 @@ extern constinit const Kernels kKernels = {
     .copy = FindCopy,
     .convert = FindConvert,
     .map = FindMap,
-    .rotate = FindRotate,
-    .rowwise = FindRowwise,
-    .select = {kSelectFloat, kSelectInt32, kSelectInt64},
+    .rope = FindRope,
+    .softmax = FindSoftmax,
+    .kth_value = {kKthValueFloat, kKthValueInt32, kKthValueInt64},
     .random = FindRandom,
     .movement = kMovement,
     .reduction = kReduction,
-    .product = kProduct,
+    .matmul = kMatmul,
     .fence = [] { hwy::FlushStream(); },
 };
 

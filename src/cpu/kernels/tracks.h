@@ -8,19 +8,19 @@
 #include "cpu/kernels/storage.h"
 #include "math/summation.h"
 
-// The sweep that the Rowwise kernels are made of.
+// The sweep that the Softmax kernels are made of.
 namespace foothill::cpu::FOOTHILL_ISA {
 
-// Where the lanes of a Rowwise step lie in a block.
+// Where the lanes of a Softmax step lie in a block.
 enum class Along { kRows, kColumns };
 
 // The jobs of one sweep.
 enum Job : unsigned {
-  kPeak = 1,        // find the maximum
-  kSum = 2,         // sum the terms
-  kEmit = 4,        // write the results
-  kWholeLanes = 8,  // the block has all of each lane, so kSum can keep the terms for kEmit
-  kScaled = 16,     // kSum takes the terms in their scaled form, and kEmit heeds the level
+  kPeak = 1,         // find the maximum
+  kSum = 2,          // sum the terms
+  kEmit = 4,         // write the results
+  kWholeSlices = 8,  // the block has all of each lane, so kSum can keep the terms for kEmit
+  kScaled = 16,      // kSum takes the terms in their scaled form, and kEmit heeds the level
 };
 
 // A track is what one sweep walks along: a row, or a strip of columns with one lane of the pack for
@@ -88,7 +88,7 @@ class Tracks {
       values.sum = AlongTrack(partial.earlier.sum + partial.recent);
       if constexpr (Functor::kOmitsPeak) {
         V term = V(Functor::kUnit);
-        if constexpr ((kJobs & kWholeLanes) == 0) {
+        if constexpr ((kJobs & kWholeSlices) == 0) {
           term = Functor::template Term<Io::kPrecision, V>({ShiftedPeak<kJobs>(values)});
         }
         const int64_t slots = kRows ? (columns_ + Io::kStep - 1) / Io::kStep * Io::kStep : rows_;
@@ -123,7 +123,7 @@ class Tracks {
   // The peak of the track that is being summed, less the shift.
   template <unsigned kJobs>
   static HWY_INLINE V ShiftedPeak(const Values& values) {
-    return (kJobs & kWholeLanes) != 0 ? V(0) : values.peak - values.sum_shift;
+    return (kJobs & kWholeSlices) != 0 ? V(0) : values.peak - values.sum_shift;
   }
 
   static HWY_INLINE std::byte* At(const Rows& rows, int64_t track, int64_t step) {
@@ -161,7 +161,7 @@ class Tracks {
   template <unsigned kJobs>
   HWY_INLINE void Step(int64_t track, int64_t step, int64_t count, int64_t whole,
                        const Values& values, Partial& partial) {
-    constexpr bool kWhole = (kJobs & kWholeLanes) != 0;
+    constexpr bool kWhole = (kJobs & kWholeSlices) != 0;
     constexpr bool kKept = Functor::kKeepsTerms && kWhole;
     // Once for each element of the block, where there is arithmetic to hide it behind.
     if constexpr (kWhole ? !kRows && (kJobs & kSum) != 0 : (kJobs & kPeak) == 0)
@@ -211,7 +211,7 @@ class Tracks {
   template <unsigned kJobs>
   HWY_INLINE void Steps(int64_t track, int64_t steps, int64_t count, const Values& values,
                         Partial& partial) {
-    if constexpr ((kJobs & ~kWholeLanes) == 0) return;
+    if constexpr ((kJobs & ~kWholeSlices) == 0) return;
     for (int64_t step = 0;;) {
       const int64_t end = (kJobs & kSum) != 0 ? std::min(steps, step + kStepsPerSum) : steps;
       for (; step < end; ++step) Step<kJobs>(track, step, count, Io::kStep, values, partial);

@@ -3,7 +3,7 @@
 
 #include "cpu/movement/drivers.h"
 #include "cpu/movement/kernels.h"
-#include "cpu/port.h"
+#include "cpu/tile_buffer.h"
 #include "cpu/tiling.h"
 
 namespace foothill::cpu {
@@ -14,7 +14,7 @@ constexpr int64_t kConvertedRow = 16;
 
 void CopyRows(const Job& job, const Axis& rows, const Axis& row, ConvertKernel convert) {
   const int64_t grain = rows.size == 1 ? 1 : DivideUp(kGrain, row.size);
-  job.team.Split(rows.size, grain, [&](int64_t begin, int64_t end, std::byte* /*scratch*/) {
+  job.threads.Split(rows.size, grain, [&](int64_t begin, int64_t end, std::byte* /*scratch*/) {
     const auto band = [&](int k) {
       return Tile{job.Address(k) + begin * rows.strides[k], end - begin, row.size, rows.strides[k],
                   row.strides[k]};
@@ -34,7 +34,7 @@ void StreamLine(const Job& job, const Axis& line, ConvertKernel convert) {
   const int64_t size = line.strides[0];
   std::byte* const target = job.Address(0);
   const std::byte* const source = job.Address(1);
-  job.team.Split(line.size, kGrain, [&](int64_t first, int64_t end, std::byte* scratch) {
+  job.threads.Split(line.size, kGrain, [&](int64_t first, int64_t end, std::byte* scratch) {
     while (first < end) {
       std::byte* const to = target + first * size;
       const std::byte* const from = source + first * line.strides[1];
@@ -55,16 +55,17 @@ bool IsCrowdedTranspose(const Tile& from, const Tile& to) {
          to.row_stride % kPeriod == 0;
 }
 
-void ConvertTiles(const Job& job, const Tiling& tiling, Port::Pitch pitch, ConvertKernel convert) {
+void ConvertTiles(const Job& job, const Tiling& tiling, TileBuffer::Pitch pitch,
+                  ConvertKernel convert) {
   const DType from = job.step.inputs[0].dtype;
   const DType to = job.step.outputs[0].dtype;
   const int64_t from_size = SizeOf(from);
   const int64_t to_size = SizeOf(to);
-  job.team.Split(
+  job.threads.Split(
       tiling.Count(), tiling.Grain(), [&](int64_t begin, int64_t end, std::byte* scratch) {
         Arena arena(scratch);
-        Port input(job.kernels, from, from, false, pitch);
-        Port output(job.kernels, to, to, true, pitch);
+        TileBuffer input(job.kernels, from, from, false, pitch);
+        TileBuffer output(job.kernels, to, to, true, pitch);
         input.Attach(arena, tiling.Capacity());
         output.Attach(arena, tiling.Capacity());
         tiling.ForEach(begin, end, [&](const auto& tiles) {
@@ -92,7 +93,7 @@ void Run(const Job& job, const Copy& /*copy*/) {
   const ConvertKernel convert = job.kernels.convert(input.dtype, output.dtype);
   if (convert == nullptr && job.Address(1) == job.Address(0)) return;
 
-  const Space space = Space::MemoryOrder(job.step, 0);
+  const IterationSpace space = IterationSpace::MemoryOrder(job.step, 0);
   const Axis& row = space[0];
   const int size = SizeOf(output.dtype);
   const bool dense = row.strides[0] == size && row.strides[1] == SizeOf(input.dtype);
@@ -105,19 +106,21 @@ void Run(const Job& job, const Copy& /*copy*/) {
   const Tiling tiling(job, space, dense);
   if (convert != nullptr) {
     return ConvertTiles(
-        job, tiling, row.size >= kConvertedRow ? Port::Pitch::kAny : Port::Pitch::kPacked, convert);
+        job, tiling,
+        row.size >= kConvertedRow ? TileBuffer::Pitch::kAny : TileBuffer::Pitch::kPacked, convert);
   }
   const CopyKernel copy = job.kernels.copy(size);
-  job.team.Split(tiling.Count(), tiling.Grain(),
-                 [&](int64_t begin, int64_t end, std::byte* scratch) {
-                   tiling.ForEach(begin, end, [&](const auto& tiles) {
-                     if (!IsCrowdedTranspose(tiles[1], tiles[0])) return copy(tiles[1], tiles[0]);
-                     const Tile packed = {scratch, tiles[0].rows, tiles[0].columns,
-                                          tiles[0].columns * size, size};
-                     copy(tiles[1], packed);
-                     copy(packed, tiles[0]);
-                   });
-                 });
+  job.threads.Split(tiling.Count(), tiling.Grain(),
+                    [&](int64_t begin, int64_t end, std::byte* scratch) {
+                      tiling.ForEach(begin, end, [&](const auto& tiles) {
+                        if (!IsCrowdedTranspose(tiles[1], tiles[0]))
+                          return copy(tiles[1], tiles[0]);
+                        const Tile packed = {scratch, tiles[0].rows, tiles[0].columns,
+                                             tiles[0].columns * size, size};
+                        copy(tiles[1], packed);
+                        copy(packed, tiles[0]);
+                      });
+                    });
 }
 
 }  // namespace foothill::cpu

@@ -7,18 +7,18 @@ namespace foothill::cpu {
 
 void Run(const Job& job, const Copy& copy);
 void Run(const Job& job, const Fill& fill);
-void Run(const Job& job, const Ramp& ramp);
+void Run(const Job& job, const Iota& iota);
 void Run(const Job& job, const Literal& literal);
 void Run(const Job& job, const Triangle& triangle);
-void Run(const Job& job, const Resize& resize);
+void Run(const Job& job, const Resample& resample);
 void Run(const Job& job, const Gather& gather);
 void Run(const Job& job, const Scatter& scatter);
 
 // The size of the table does not count.
-inline int64_t Effort(const Step& step, const Gather& /*gather*/) {
+inline int64_t Cost(const Step& step, const Gather& /*gather*/) {
   return step.outputs[0].shape.Count();
 }
-inline int64_t Effort(const Step& step, const Scatter& /*scatter*/) {
+inline int64_t Cost(const Step& step, const Scatter& /*scatter*/) {
   return step.inputs[0].shape.Count();
 }
 

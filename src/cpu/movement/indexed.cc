@@ -7,7 +7,7 @@
 
 #include "cpu/movement/drivers.h"
 #include "cpu/movement/kernels.h"
-#include "cpu/port.h"
+#include "cpu/tile_buffer.h"
 
 namespace foothill::cpu {
 namespace {
@@ -22,8 +22,9 @@ class IndexedMove {
         length_(OperandOf(job.step, table).shape[axis]),
         bases_{job.Address(0), job.Address(1), job.Address(kIndex)},
         columns_(AxisOf(job.step, axis)),
-        outer_(Space::MemoryOrder(job.step, listed_, axis)),
-        port_(job.kernels, job.step.inputs[1].dtype, DType::kInt64, false, Port::Pitch::kAny) {
+        outer_(IterationSpace::MemoryOrder(job.step, listed_, axis)),
+        buffer_(job.kernels, job.step.inputs[1].dtype, DType::kInt64, false,
+                TileBuffer::Pitch::kAny) {
     rows_ = outer_.Take(0);
   }
 
@@ -34,7 +35,7 @@ class IndexedMove {
     const bool scatters = table_ == 0;
     int64_t height = kGrain / std::min(columns_.size, kRun);
     if (std::abs(rows_.strides[listed_]) < std::abs(columns_.strides[listed_])) {
-      height = scatters ? std::max(kLeastShare, DivideUp(rows_.size, job_.team.size())) : kGrain;
+      height = scatters ? std::max(kLeastShare, DivideUp(rows_.size, job_.threads.size())) : kGrain;
     }
     height = std::min(height, rows_.size);
     const int64_t width =
@@ -43,7 +44,7 @@ class IndexedMove {
     const int64_t across = DivideUp(columns_.size, width);
 
     const auto move = [&](int64_t begin, int64_t end, std::byte* scratch) {
-      const Port port = PortIn(scratch);
+      const TileBuffer buffer = BufferIn(scratch);
       for (int64_t tile = begin; tile < end; ++tile) {
         const Offsets offsets = outer_.Locate(tile / across / down);
         const int64_t row = tile / across % down * height;
@@ -54,13 +55,13 @@ class IndexedMove {
         for (int64_t column = left; column < right; column += kRun) {
           const int64_t count = std::min(kRun, right - column);
           kernel({corner(table_), rows, length_, rows_.strides[table_], columns_.strides[table_]},
-                 ReadIndices(port, column, count),
+                 ReadIndices(buffer, column, count),
                  {corner(listed_) + column * columns_.strides[listed_], rows, count,
                   rows_.strides[listed_], columns_.strides[listed_]});
         }
       }
     };
-    job_.team.Split(outer_.Count() * down * across, DivideUp(kGrain, height * width), move);
+    job_.threads.Split(outer_.Count() * down * across, DivideUp(kGrain, height * width), move);
   }
 
  private:
@@ -68,24 +69,24 @@ class IndexedMove {
   static constexpr int64_t kRun = 1024;        // indices that are read at once
   static constexpr int64_t kLeastShare = 256;  // of a column, so that threads share few lines
 
-  Port PortIn(std::byte* scratch) const {
+  TileBuffer BufferIn(std::byte* scratch) const {
     Arena arena(scratch);
-    Port port = port_;
-    port.Attach(arena, kRun);
-    return port;
+    TileBuffer buffer = buffer_;
+    buffer.Attach(arena, kRun);
+    return buffer;
   }
 
-  const int64_t* ReadIndices(const Port& port, int64_t column, int64_t count) const {
+  const int64_t* ReadIndices(const TileBuffer& buffer, int64_t column, int64_t count) const {
     const int64_t stride = columns_.strides[kIndex];
     const Tile tile = {bases_[kIndex] + column * stride, 1, count, 0, stride};
-    return reinterpret_cast<const int64_t*>(port.Read(tile).data);
+    return reinterpret_cast<const int64_t*>(buffer.Read(tile).data);
   }
 
   Status CheckIndices() const {
-    const Port port = PortIn(job_.team.scratch());
+    const TileBuffer buffer = BufferIn(job_.threads.scratch());
     for (int64_t column = 0; column < columns_.size; column += kRun) {
       const int64_t count = std::min(kRun, columns_.size - column);
-      const int64_t* const indices = ReadIndices(port, column, count);
+      const int64_t* const indices = ReadIndices(buffer, column, count);
       const int64_t bad = job_.kernels.movement.find_outside(indices, count, length_);
       if (bad == count) continue;
       return Error(ACL_ERROR_RT_AICORE_EXCEPTION, job_.step.inputs[1].name, " holds ", indices[bad],
@@ -101,8 +102,8 @@ class IndexedMove {
   std::array<std::byte*, 3> bases_;
   Axis columns_;
   Axis rows_;
-  Space outer_;
-  Port port_;
+  IterationSpace outer_;
+  TileBuffer buffer_;
 };
 
 }  // namespace

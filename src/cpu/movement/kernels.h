@@ -20,7 +20,7 @@ struct MovementKernels {
   // The position of the first index outside [0, length), or else `count`.
   int64_t (*find_outside)(const int64_t* indices, int64_t count, int64_t length);
   // values[i] = start + (first + i) step
-  void (*ramp)(double start, double step, int64_t first, int64_t count, double* values);
+  void (*iota)(double start, double step, int64_t first, int64_t count, double* values);
 };
 
 }  // namespace foothill::cpu

@@ -39,7 +39,7 @@ class NearestSource {
 
 }  // namespace
 
-void Run(const Job& job, const Resize& /*resize*/) {
+void Run(const Job& job, const Resample& /*resample*/) {
   constexpr int64_t kStrip = 2048;
   const View& output = job.step.outputs[0];
   const int rank = output.shape.rank;
@@ -47,7 +47,7 @@ void Run(const Job& job, const Resize& /*resize*/) {
   const Axis columns = AxisOf(job.step, rank - 1);
   const int64_t height = output.shape[rank - 2];
   const int64_t width = output.shape[rank - 1];
-  Space planes = Space::Leading(job.step, rank - 2);
+  IterationSpace planes = IterationSpace::Leading(job.step, rank - 2);
   Axis lanes;
   if (width == 1 || std::abs(planes[0].strides[0]) < std::abs(columns.strides[0])) {
     lanes = planes.Take(0);
@@ -76,7 +76,7 @@ void Run(const Job& job, const Resize& /*resize*/) {
       }
     }
   };
-  job.team.Split(planes.Count() * height, DivideUp(kGrain, lanes.size * width), run);
+  job.threads.Split(planes.Count() * height, DivideUp(kGrain, lanes.size * width), run);
 }
 
 }  // namespace foothill::cpu

@@ -20,7 +20,7 @@ void Run(const Job& job, const Triangle& triangle) {
     std::swap(rows, columns);
     side = {!side.upper, -side.diagonal};
   }
-  const Space batch = Space::Leading(job.step, rank - 2);
+  const IterationSpace batch = IterationSpace::Leading(job.step, rank - 2);
   const TriangleKernel kernel = job.kernels.movement.triangle(SizeOf(output.dtype));
   const std::array<std::byte*, 2> bases = {job.Address(0), job.Address(1)};
 
@@ -37,7 +37,7 @@ void Run(const Job& job, const Triangle& triangle) {
       begin += count;
     }
   };
-  job.team.Split(batch.Count() * rows.size, DivideUp(kGrain, columns.size), run);
+  job.threads.Split(batch.Count() * rows.size, DivideUp(kGrain, columns.size), run);
 }
 
 }  // namespace foothill::cpu

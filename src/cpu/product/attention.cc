@@ -17,7 +17,7 @@
 #include "cpu/product/multiplier.h"
 
 namespace foothill::cpu {
-namespace product {
+namespace matmul {
 namespace {
 
 constexpr int64_t kFloatBytes = sizeof(float);
@@ -81,7 +81,7 @@ struct AttentionGrid {
         queries(std::min(shape[3], EvenSize(shape[3], kMaxQueries, ScoreBlock::kQueryStep))),
         heads(std::min(shape[2], kMaxQueries / queries)),
         cells(shape[0] * shape[1] * DivideUp(shape[2], heads) * DivideUp(shape[3], queries)),
-        by_rows(heads * queries <= job.kernels.product.few_rows),
+        by_rows(heads * queries <= job.kernels.matmul.few_rows),
         result_floats(RoundUp(heads * queries * (2 + shape[4]), 16)) {
     const int64_t tasks = std::min<int64_t>(32, kPartsBytes / kFloatBytes / result_floats);
     if (by_rows) parts = std::max<int64_t>(1, std::min(keys / 512, tasks / cells));
@@ -180,7 +180,7 @@ class AttentionWorker {
     attend(false);
     const int64_t count = cell.Count();
     const Tile totals_and_sums = FloatTile(result + count, 1, count * (1 + grid_.shape[4]), 0);
-    if (!Input(3).Empty() && !job_.kernels.product.all_finite(totals_and_sums, DType::kFloat)) {
+    if (!Input(3).Empty() && !job_.kernels.matmul.all_finite(totals_and_sums, DType::kFloat)) {
       attend(true);
     }
     if (grid_.parts == 1) FinishCell(job_, grid_, cell, result, writer_);
@@ -298,7 +298,7 @@ class AttentionWorker {
                   by_keys_.Multiply(queries, Turned(keys), AsRows(scores), false);
                   block.keys = keys.rows;
                   const bool skips = skips_masked && ClearMaskedScores(scores);
-                  job_.kernels.product.weigh_rows(block);
+                  job_.kernels.matmul.weigh_rows(block);
                   if (!skips) return by_values_.Multiply(scores, values, sums, true);
                   ForEachUnmaskedRun(scores, [&](int64_t query, Range run) {
                     by_values_.Multiply(Part(scores, {query, 1}, run), RowsOf(values, run),
@@ -328,7 +328,7 @@ class AttentionWorker {
                   block.keys = keys.rows;
                   const Tile by_query = RowsOf(Turned(scores), {0, count});
                   const bool skips = skips_masked && ClearMaskedScores(by_query);
-                  job_.kernels.product.weigh_columns(block);
+                  job_.kernels.matmul.weigh_columns(block);
                   if (!skips)
                     return by_values_.Multiply(Turned(values), scores, AsRows(sums), true);
                   ForEachUnmaskedRun(by_query, [&](int64_t query, Range run) {
@@ -338,7 +338,7 @@ class AttentionWorker {
                 });
     std::copy_n(block.maxima, count, result);
     std::copy_n(block.totals, count, result + count);
-    job_.kernels.product.factor(DType::kFloat)
+    job_.kernels.matmul.factor(DType::kFloat)
         .pack_columns(Turned(sums), {},
                       AsRows(FloatTile(result + 2 * count, count, block.width, block.width)));
   }
@@ -361,21 +361,21 @@ class AttentionWorker {
 };
 
 }  // namespace
-}  // namespace product
+}  // namespace matmul
 
-int64_t Effort(const Step& step, const Attention& /*kind*/) {
+int64_t Cost(const Step& step, const Attention& /*kind*/) {
   const Shape& out = step.outputs[0].shape;
   const Shape& keys = step.inputs[1].shape;
-  return product::EffortOf(out[0] * out[1], out[2] * out[3], keys[3] + out[4] + 16, keys[2]);
+  return matmul::CostOf(out[0] * out[1], out[2] * out[3], keys[3] + out[4] + 16, keys[2]);
 }
 
 void Run(const Job& job, const Attention& kind) {
-  using namespace product;
+  using namespace matmul;
   const AttentionGrid grid(job);
   // The parts' results lie at the start of the first thread's scratch.
-  Arena shared(job.team.scratch());
+  Arena shared(job.threads.scratch());
   float* results = TakeFloats(shared, kPartsBytes / kFloatBytes);
-  ShareTasks(job.team, ThreadsFor(job.team, Effort(job.step, kind)), grid.cells * grid.parts,
+  ShareTasks(job.threads, ThreadsFor(job.threads, Cost(job.step, kind)), grid.cells * grid.parts,
              [&](Arena& arena) {
                arena.Take(kPartsBytes);
                return AttentionWorker(job, kind, grid, results, arena);

@@ -14,7 +14,7 @@
 #include "cpu/product/phase.h"
 
 namespace foothill::cpu {
-namespace product {
+namespace matmul {
 namespace {
 
 constexpr int64_t kMaxOutputChannels = 258;
@@ -38,12 +38,12 @@ class ConvolutionWorker {
         weight_(job.step.inputs[1]),
         bias_(job.step.inputs[2]),
         y_(job.step.outputs[0]),
-        size_(SizeOf(kind.computed)),
-        multiplier_(job.kernels, {weight_.dtype, kind.computed, kind.computed}, Method::kSweep,
-                    arena),
-        x_reader_(job.kernels, x_.dtype, kind.computed, arena),
-        bias_reader_(job.kernels, bias_.dtype, kind.computed, arena),
-        writer_(job.kernels, y_.dtype, kind.computed, grid.block().rows * grid.block().columns,
+        size_(SizeOf(kind.compute_type)),
+        multiplier_(job.kernels, {weight_.dtype, kind.compute_type, kind.compute_type},
+                    Method::kSweep, arena),
+        x_reader_(job.kernels, x_.dtype, kind.compute_type, arena),
+        bias_reader_(job.kernels, bias_.dtype, kind.compute_type, arena),
+        writer_(job.kernels, y_.dtype, kind.compute_type, grid.block().rows * grid.block().columns,
                 arena),
         pitch_(RoundUp(grid.block().columns * size_, 64)),
         unfolded_(arena.Take(kTerms * pitch_)),
@@ -79,7 +79,7 @@ class ConvolutionWorker {
     if (pass_.drops_taps) return ComputeInRuns(phase, group, cell, c);
     Sum(phase, group, cell, c);
     const Tile sums = {c.data, cell.rows.count, cell.columns.count, c.pitch, size_};
-    if (pass_.non_finite != nullptr && !job_.kernels.product.all_finite(sums, kind_.computed)) {
+    if (pass_.non_finite != nullptr && !job_.kernels.matmul.all_finite(sums, kind_.compute_type)) {
       *pass_.non_finite = true;
     }
   }
@@ -197,14 +197,14 @@ class ConvolutionWorker {
   std::byte* weights_;
 };
 
-bool HasFiniteWeights(const Job& job, DType computed) {
+bool HasFiniteWeights(const Job& job, DType compute_type) {
   constexpr int64_t kSide = 64;
   // The two axes of channels are usually the longest.
   const View weight = job.step.inputs[1].Transpose(1, 4).Transpose(2, 5);
   if (weight.Empty()) return true;
-  Arena arena(job.team.scratch());
-  const Reader reader(job.kernels, weight.dtype, computed, arena);
-  std::byte* const buffer = arena.Take(kSide * kSide * SizeOf(computed));
+  Arena arena(job.threads.scratch());
+  const Reader reader(job.kernels, weight.dtype, compute_type, arena);
+  std::byte* const buffer = arena.Take(kSide * kSide * SizeOf(compute_type));
   const int64_t matrices = weight.shape.Count() / MatrixOf(job, weight).Count();
   bool finite = true;
   for (int64_t place = 0; place < matrices && finite; ++place) {
@@ -212,7 +212,7 @@ bool HasFiniteWeights(const Job& job, DType computed) {
     ForEachBlock(matrix.rows, kSide, [&](Range rows) {
       ForEachBlock(matrix.columns, kSide, [&](Range columns) {
         const Tile block = reader.Read(Part(matrix, rows, columns), buffer);
-        finite &= job.kernels.product.all_finite(block, computed);
+        finite &= job.kernels.matmul.all_finite(block, compute_type);
       });
     });
   }
@@ -220,37 +220,37 @@ bool HasFiniteWeights(const Job& job, DType computed) {
 }
 
 }  // namespace
-}  // namespace product
+}  // namespace matmul
 
-int64_t Effort(const Step& step, const Convolution& /*kind*/) {
+int64_t Cost(const Step& step, const Convolution& /*kind*/) {
   const Shape& weight = step.inputs[1].shape;
   const Shape& out = step.outputs[0].shape;
-  return product::EffortOf(out[0] * out[1], out[2], weight.Count() / (weight[0] * weight[1]),
-                           out[3] * out[4] * out[5]);
+  return matmul::CostOf(out[0] * out[1], out[2], weight.Count() / (weight[0] * weight[1]),
+                        out[3] * out[4] * out[5]);
 }
 
 void Run(const Job& job, const Convolution& kind) {
-  using namespace product;
+  using namespace matmul;
   const Shape& out = job.step.outputs[0].shape;
   const Phases phases(job.step, kind);
-  const int64_t threads = ThreadsFor(job.team, Effort(job.step, kind));
+  const int64_t threads = ThreadsFor(job.threads, Cost(job.step, kind));
   const auto run = [&](const Pass& pass) {
     const Grid grid(out[0] * out[1] * Volume(phases.counts), {out[2], phases.positions},
-                    {kMaxOutputChannels, LargestBlock(Method::kPanels, kind.computed).columns},
+                    {kMaxOutputChannels, LargestBlock(Method::kPanels, kind.compute_type).columns},
                     threads);
-    ShareTasks(job.team, threads, grid.tasks(), [&](Arena& arena) {
+    ShareTasks(job.threads, threads, grid.tasks(), [&](Arena& arena) {
       return ConvolutionWorker(job, kind, phases, grid, pass, arena);
     });
   };
   std::atomic<bool> non_finite = false;
-  const bool watches = kind.transposed && kind.computed != DType::kInt64;
+  const bool watches = kind.transposed && kind.compute_type != DType::kInt64;
   const Pass first = {.non_finite = watches ? &non_finite : nullptr};
   if (IsDepthwise(job.step, kind)) {
     RunDepthwise(job, kind, phases, threads, first.non_finite);
   } else {
     run(first);
   }
-  if (non_finite && !HasFiniteWeights(job, kind.computed)) run({.drops_taps = true});
+  if (non_finite && !HasFiniteWeights(job, kind.compute_type)) run({.drops_taps = true});
 }
 
 }  // namespace foothill::cpu

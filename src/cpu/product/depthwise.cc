@@ -8,7 +8,7 @@
 #include "cpu/product/staging.h"
 #include "cpu/product/tasks.h"
 
-namespace foothill::cpu::product {
+namespace foothill::cpu::matmul {
 namespace {
 
 constexpr int64_t kLaneCount = Filtering::kChannels;
@@ -53,7 +53,7 @@ class DepthwiseWorker {
         Compute(phase, output, piece.count, window, groups.count);
         // The lanes beyond the last group hold zeros.
         const Tile sums = {RowsAt(sums_).data, 1, piece.count * kLaneCount};
-        if (non_finite_ != nullptr && !job_.kernels.product.all_finite(sums, DType::kFloat)) {
+        if (non_finite_ != nullptr && !job_.kernels.matmul.all_finite(sums, DType::kFloat)) {
           *non_finite_ = true;
         }
         writer_.Write(RowsAt(sums_),
@@ -102,14 +102,14 @@ class DepthwiseWorker {
         Point first = phase.InputOf(output, tap);
         first[2] -= back;
         work.x = ReadLine(phase, first, span, groups) + back * kLaneCount;
-        job_.kernels.product.filter(work);
+        job_.kernels.matmul.filter(work);
         work.from = sums_;
         work.weights += work.taps * kLaneCount;
       }
     }
     if (work.from == sums_) return;
     work.taps = 0;
-    job_.kernels.product.filter(work);
+    job_.kernels.matmul.filter(work);
   }
 
   const float* ReadLine(const Phase& phase, const Point& first, int64_t span, int64_t groups) {
@@ -147,7 +147,7 @@ class DepthwiseWorker {
 
 bool IsDepthwise(const Step& step, const Convolution& kind) {
   const Shape& weight = step.inputs[1].shape;
-  return kind.computed == DType::kFloat && weight[0] >= 4 && weight[1] <= 4 && weight[2] == 1 &&
+  return kind.compute_type == DType::kFloat && weight[0] >= 4 && weight[1] <= 4 && weight[2] == 1 &&
          weight[3] * weight[4] * weight[5] <= kMaxTaps &&
          (weight[5] - 1) * kind.dilation[2] < kMaxSpan / 2;
 }
@@ -157,9 +157,9 @@ void RunDepthwise(const Job& job, const Convolution& kind, const Phases& phases,
   const Shape& out = job.step.outputs[0].shape;
   const Grid grid(out[0] * out[2] * Volume(phases.counts), {phases.positions, out[1]},
                   {6144, kLaneCount}, threads);
-  ShareTasks(job.team, threads, grid.tasks(), [&](Arena& arena) {
+  ShareTasks(job.threads, threads, grid.tasks(), [&](Arena& arena) {
     return DepthwiseWorker(job, kind, phases, grid, non_finite, arena);
   });
 }
 
-}  // namespace foothill::cpu::product
+}  // namespace foothill::cpu::matmul

@@ -5,7 +5,7 @@
 #include "cpu/kernels.h"
 
 namespace foothill::cpu {
-namespace product {
+namespace matmul {
 
 // A quantised factor has a multiple of this many rows, and as many or more share a scale.
 inline constexpr int64_t kQuantum = 32;
@@ -84,24 +84,24 @@ struct ScoreBlock {
   float* sums = nullptr;
 };
 
-}  // namespace product
+}  // namespace matmul
 
-struct ProductKernels {
+struct MatmulKernels {
   int64_t panel_bytes;  // the width that `sweep` covers at once
   int64_t few_rows;     // up to here, `dots` takes less time than packing b
-  const product::FactorKernels& (*factor)(DType dtype);
+  const matmul::FactorKernels& (*factor)(DType dtype);
   // Null, unless the processor is quick at products of two BFLOAT16 pairs. These kernels take a
   // pair of terms for one FLOAT, except that pack_rows reads single elements. Subnormals count as
   // 0, so the factors must have none.
-  const product::FactorKernels* (*pairs)();
+  const matmul::FactorKernels* (*pairs)();
   // Whether BFLOAT16 pairs in dense rows include a subnormal.
   bool (*has_subnormal)(const Tile& pairs);
   // Whether FLOAT or DOUBLE elements in dense rows are all finite.
   bool (*all_finite)(const Tile& tile, DType dtype);
-  void (*filter)(const product::Filtering& work);
-  void (*substitute)(const product::Substitution& work, DType dtype);
-  void (*weigh_rows)(const product::ScoreBlock& block);
-  void (*weigh_columns)(const product::ScoreBlock& block);
+  void (*filter)(const matmul::Filtering& work);
+  void (*substitute)(const matmul::Substitution& work, DType dtype);
+  void (*weigh_rows)(const matmul::ScoreBlock& block);
+  void (*weigh_columns)(const matmul::ScoreBlock& block);
 };
 
 }  // namespace foothill::cpu

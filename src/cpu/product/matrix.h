@@ -6,7 +6,7 @@
 #include "cpu/drivers.h"
 
 // Tiles as matrices, and their parts.
-namespace foothill::cpu::product {
+namespace foothill::cpu::matmul {
 
 struct Range {
   int64_t first = 0;
@@ -60,4 +60,4 @@ inline Tile MatrixOf(const Job& job, const View& view, int64_t place = 0) {
           view.strides[row + 1] * size};
 }
 
-}  // namespace foothill::cpu::product
+}  // namespace foothill::cpu::matmul

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 
-namespace foothill::cpu::product {
+namespace foothill::cpu::matmul {
 namespace {
 
 constexpr int64_t kBlockBytes = 1280;  // the width of the panels that are packed together
@@ -18,9 +18,9 @@ constexpr int64_t kSweepRows = 12;
 }  // namespace
 
 Method ChooseMethod(const Kernels& kernels, const FactorTypes& types, int64_t rows, const Tile& b) {
-  if (KernelsFor(kernels, types.right, types.computed) == nullptr) return Method::kPanels;
+  if (KernelsFor(kernels, types.right, types.compute_type) == nullptr) return Method::kPanels;
   const int64_t size = SizeOf(types.right);
-  if (b.row_stride == size && rows <= kernels.product.few_rows) return Method::kDots;
+  if (b.row_stride == size && rows <= kernels.matmul.few_rows) return Method::kDots;
   if (b.column_stride == size && rows <= kSweepRows) return Method::kSweep;
   return Method::kPanels;
 }
@@ -29,29 +29,30 @@ Method ChooseMethod(const Kernels& kernels, const FactorTypes& types, const Tile
                     const Tile& b) {
   const Method method = ChooseMethod(kernels, types, a.rows, b);
   const bool pairs = method == Method::kPanels && types.left == DType::kBFloat16 &&
-                     types.right == DType::kBFloat16 && types.computed == DType::kFloat &&
+                     types.right == DType::kBFloat16 && types.compute_type == DType::kFloat &&
                      a.columns > 0 && a.columns % 2 == 0 && a.column_stride == 2 &&
                      (b.row_stride == 2 || b.column_stride == 2) &&
-                     kernels.product.pairs() != nullptr;
+                     kernels.matmul.pairs() != nullptr;
   return pairs ? Method::kPairs : method;
 }
 
-Grid::Size LargestBlock(Method method, DType computed) {
+Grid::Size LargestBlock(Method method, DType compute_type) {
   if (method < Method::kPanels) return {Grid::kWholeRows, 4096};
-  return {1026, kBlockBytes / SizeOf(computed)};
+  return {1026, kBlockBytes / SizeOf(compute_type)};
 }
 
 Multiplier::Multiplier(const Kernels& kernels, const FactorTypes& types, Method method,
                        Arena& arena)
-    : kernels_(kernels.product),
+    : kernels_(kernels.matmul),
       method_(method),
-      size_(SizeOf(types.computed)),
-      panel_bytes_(kernels.product.panel_bytes),
-      computed_(method == Method::kPairs ? *kernels.product.pairs()
-                                         : kernels.product.factor(types.computed)),
-      in_place_(KernelsFor(kernels, types.right, types.computed)),
-      left_(kernels, method == Method::kPairs ? DType::kFloat : types.left, types.computed, arena),
-      right_(kernels, types.right, types.computed, arena),
+      size_(SizeOf(types.compute_type)),
+      panel_bytes_(kernels.matmul.panel_bytes),
+      computed_(method == Method::kPairs ? *kernels.matmul.pairs()
+                                         : kernels.matmul.factor(types.compute_type)),
+      in_place_(KernelsFor(kernels, types.right, types.compute_type)),
+      left_(kernels, method == Method::kPairs ? DType::kFloat : types.left, types.compute_type,
+            arena),
+      right_(kernels, types.right, types.compute_type, arena),
       strip_(arena.Take(kStrip * size_)),
       panels_(method >= Method::kPanels ? arena.Take(kPanelDepth * kBlockBytes) : nullptr) {}
 
@@ -140,4 +141,4 @@ void Multiplier::SweepStrips(const FactorKernels& kernels, const Tile& a,
   });
 }
 
-}  // namespace foothill::cpu::product
+}  // namespace foothill::cpu::matmul

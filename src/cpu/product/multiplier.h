@@ -8,7 +8,7 @@
 #include "cpu/product/staging.h"
 #include "cpu/product/tasks.h"
 
-namespace foothill::cpu::product {
+namespace foothill::cpu::matmul {
 
 // How c = a b is computed. That fixes the order of its sums, so it is chosen for the whole product
 // and never for a thread's part of it.
@@ -22,7 +22,7 @@ enum class Method {
 struct FactorTypes {
   DType left;
   DType right;
-  DType computed;
+  DType compute_type;
 };
 
 Method ChooseMethod(const Kernels& kernels, const FactorTypes& types, int64_t rows, const Tile& b);
@@ -31,7 +31,7 @@ Method ChooseMethod(const Kernels& kernels, const FactorTypes& types, int64_t ro
 Method ChooseMethod(const Kernels& kernels, const FactorTypes& types, const Tile& a, const Tile& b);
 
 // The largest block of c that a task should have.
-Grid::Size LargestBlock(Method method, DType computed);
+Grid::Size LargestBlock(Method method, DType compute_type);
 
 // One thread's means to multiply matrices.
 class Multiplier {
@@ -60,7 +60,7 @@ class Multiplier {
   // Completes `work` with each strip of the rows of `a` in turn.
   void SweepStrips(const FactorKernels& kernels, const Tile& a, Multiplication work) const;
 
-  const ProductKernels& kernels_;
+  const MatmulKernels& kernels_;
   Method method_;
   int64_t size_;  // of the computed type
   int64_t panel_bytes_;
@@ -72,4 +72,4 @@ class Multiplier {
   std::byte* panels_;
 };
 
-}  // namespace foothill::cpu::product
+}  // namespace foothill::cpu::matmul

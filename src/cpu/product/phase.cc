@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-namespace foothill::cpu::product {
+namespace foothill::cpu::matmul {
 namespace {
 
 constexpr int kAxes = Convolution::kAxes;
@@ -116,4 +116,4 @@ Range Phase::Inside(const Point& point, int64_t count, int64_t spacing) const {
   return {first, steps_to(x.sizes[2]) - first};
 }
 
-}  // namespace foothill::cpu::product
+}  // namespace foothill::cpu::matmul

@@ -11,7 +11,7 @@
 // The geometry of a convolution. A transposed one falls apart into phases: the outputs whose
 // positions are equal modulo the stride use the same taps, and for them it is a plain convolution
 // that runs backwards. Any other has one phase.
-namespace foothill::cpu::product {
+namespace foothill::cpu::matmul {
 
 using Point = std::array<int64_t, Convolution::kAxes>;
 
@@ -101,4 +101,4 @@ bool IsDepthwise(const Step& step, const Convolution& kind);
 void RunDepthwise(const Job& job, const Convolution& kind, const Phases& phases, int64_t threads,
                   std::atomic<bool>* non_finite);
 
-}  // namespace foothill::cpu::product
+}  // namespace foothill::cpu::matmul

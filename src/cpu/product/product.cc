@@ -8,19 +8,19 @@
 
 namespace foothill::cpu {
 
-int64_t Effort(const Step& step, const Product& /*kind*/) {
+int64_t Cost(const Step& step, const Matmul& /*kind*/) {
   const Shape& out = step.outputs[0].shape;
   const int64_t rows = out[out.rank - 2];
   const int64_t columns = out[out.rank - 1];
-  return product::EffortOf(out.Count() / (rows * columns), rows, step.inputs[0].shape[out.rank - 1],
-                           columns);
+  return matmul::CostOf(out.Count() / (rows * columns), rows, step.inputs[0].shape[out.rank - 1],
+                        columns);
 }
 
-void Run(const Job& job, const Product& kind) {
-  using namespace product;
+void Run(const Job& job, const Matmul& kind) {
+  using namespace matmul;
   const View& out = job.step.outputs[0];
   const Tile whole = MatrixOf(job, out);
-  const bool turns = whole.columns < whole.rows && whole.columns <= job.kernels.product.few_rows;
+  const bool turns = whole.columns < whole.rows && whole.columns <= job.kernels.matmul.few_rows;
   const View& left = job.step.inputs[turns ? 1 : 0];
   const View& right = job.step.inputs[turns ? 0 : 1];
   const auto matrix = [&](const View& view, int64_t place) {
@@ -29,30 +29,30 @@ void Run(const Job& job, const Product& kind) {
   };
 
   const Tile first = matrix(out, 0);
-  const FactorTypes types = {left.dtype, right.dtype, kind.computed};
-  const int64_t threads = ThreadsFor(job.team, Effort(job.step, kind));
+  const FactorTypes types = {left.dtype, right.dtype, kind.compute_type};
+  const int64_t threads = ThreadsFor(job.threads, Cost(job.step, kind));
   std::atomic<bool> has_subnormal = false;
   const auto multiply_by = [&](Method method) {
     const Grid grid(out.shape.Count() / first.Count(), {first.rows, first.columns},
-                    LargestBlock(method, kind.computed), threads);
+                    LargestBlock(method, kind.compute_type), threads);
     const int64_t capacity = grid.block().rows * grid.block().columns;
-    ShareTasks(job.team, threads, grid.tasks(), [&](Arena& arena) {
-      return
-          [&, multiplier = Multiplier(job.kernels, types, method, arena),
-           writer = Writer(job.kernels, out.dtype, kind.computed, capacity, arena)](int64_t task) {
-            const Grid::Cell cell = grid[task];
-            const Tile a = RowsOf(matrix(left, cell.matrix), cell.rows);
-            const Tile b = ColumnsOf(matrix(right, cell.matrix), cell.columns);
-            const Tile c = Part(matrix(out, cell.matrix), cell.rows, cell.columns);
-            if (method != Method::kPairs) {
-              multiplier.Multiply(a, b, writer.Open(c), false);
-            } else if (has_subnormal ||
-                       !multiplier.MultiplyPairs(a, b, writer.Open(c), cell.columns.first == 0)) {
-              has_subnormal = true;
-              return;
-            }
-            writer.Close(c);
-          };
+    ShareTasks(job.threads, threads, grid.tasks(), [&](Arena& arena) {
+      return [&, multiplier = Multiplier(job.kernels, types, method, arena),
+              writer = Writer(job.kernels, out.dtype, kind.compute_type, capacity, arena)](
+                 int64_t task) {
+        const Grid::Cell cell = grid[task];
+        const Tile a = RowsOf(matrix(left, cell.matrix), cell.rows);
+        const Tile b = ColumnsOf(matrix(right, cell.matrix), cell.columns);
+        const Tile c = Part(matrix(out, cell.matrix), cell.rows, cell.columns);
+        if (method != Method::kPairs) {
+          multiplier.Multiply(a, b, writer.Open(c), false);
+        } else if (has_subnormal ||
+                   !multiplier.MultiplyPairs(a, b, writer.Open(c), cell.columns.first == 0)) {
+          has_subnormal = true;
+          return;
+        }
+        writer.Close(c);
+      };
     });
   };
   multiply_by(ChooseMethod(job.kernels, types, matrix(left, 0), matrix(right, 0)));

@@ -8,11 +8,11 @@
 #include "cpu/product/multiplier.h"
 
 namespace foothill::cpu {
-namespace product {
+namespace matmul {
 namespace {
 
 struct QuantizedLayout {
-  QuantizedLayout(const Job& job, const QuantizedProduct& kind)
+  QuantizedLayout(const Job& job, const QuantizedMatmul& kind)
       : nibbles(job.step.inputs[1].dtype == DType::kUint8),
         data(job.launch.Address(job.step.inputs[1])),
         first(kind.first_nibble),
@@ -24,7 +24,7 @@ struct QuantizedLayout {
     const bool even_groups = group >= depth || (group >= kQuantum && (group & (group - 1)) == 0);
     if (row_stride == 1 && whole_bytes && depth % kQuantum == 0 && even_groups &&
         job.step.inputs[3].Empty()) {
-      kernels = &job.kernels.product.factor(nibbles ? DType::kInt4 : DType::kInt8);
+      kernels = &job.kernels.matmul.factor(nibbles ? DType::kInt4 : DType::kInt8);
     }
   }
 
@@ -167,21 +167,19 @@ class QuantizedWorker {
 };
 
 }  // namespace
-}  // namespace product
+}  // namespace matmul
 
-int64_t Effort(const Step& step, const QuantizedProduct& /*kind*/) {
-  return Effort(step, Product());
-}
+int64_t Cost(const Step& step, const QuantizedMatmul& /*kind*/) { return Cost(step, Matmul()); }
 
-void Run(const Job& job, const QuantizedProduct& kind) {
-  using namespace product;
+void Run(const Job& job, const QuantizedMatmul& kind) {
+  using namespace matmul;
   const QuantizedLayout weight(job, kind);
   const Shape& out = job.step.outputs[0].shape;
-  const bool in_place = weight.kernels != nullptr && out[0] <= job.kernels.product.few_rows;
+  const bool in_place = weight.kernels != nullptr && out[0] <= job.kernels.matmul.few_rows;
   const Method method = in_place ? Method::kDots : Method::kPanels;
-  const int64_t threads = ThreadsFor(job.team, Effort(job.step, kind));
+  const int64_t threads = ThreadsFor(job.threads, Cost(job.step, kind));
   const Grid grid(1, {out[0], out[1]}, LargestBlock(method, DType::kFloat), threads);
-  ShareTasks(job.team, threads, grid.tasks(),
+  ShareTasks(job.threads, threads, grid.tasks(),
              [&](Arena& arena) { return QuantizedWorker(job, weight, method, grid, arena); });
 }
 

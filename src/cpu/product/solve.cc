@@ -6,7 +6,7 @@
 #include "cpu/product/multiplier.h"
 
 namespace foothill::cpu {
-namespace product {
+namespace matmul {
 namespace {
 
 constexpr int64_t kSolveRows = 48;
@@ -20,37 +20,35 @@ Tile UpsideDown(const Tile& tile) {
 void SolveLower(const Job& job, bool unit_diagonal, const Tile& a, const Tile& x,
                 std::byte* buffer) {
   const DType dtype = job.step.outputs[0].dtype;
-  const FactorKernels& kernels = job.kernels.product.factor(dtype);
+  const FactorKernels& kernels = job.kernels.matmul.factor(dtype);
   const Rows known = {buffer, kSolveColumns * SizeOf(dtype)};
   ForEachBlock(a.rows, kSolveRows, [&](Range rows) {
     ForEachBlock(rows.first, 4 * kSolveRows, [&](Range terms) {
       kernels.sweep({Part(a, rows, terms), RowsOf(x, terms), known, terms.first > 0});
     });
-    job.kernels.product.substitute({Part(a, rows, rows),
-                                    {RowsOf(x, rows).data, x.row_stride},
-                                    rows.first > 0 ? known : Rows(),
-                                    x.columns,
-                                    unit_diagonal},
-                                   dtype);
+    job.kernels.matmul.substitute({Part(a, rows, rows),
+                                   {RowsOf(x, rows).data, x.row_stride},
+                                   rows.first > 0 ? known : Rows(),
+                                   x.columns,
+                                   unit_diagonal},
+                                  dtype);
   });
 }
 
 }  // namespace
-}  // namespace product
+}  // namespace matmul
 
-int64_t Effort(const Step& step, const TriangularSolve& /*kind*/) {
-  return Effort(step, Product());
-}
+int64_t Cost(const Step& step, const TriangularSolve& /*kind*/) { return Cost(step, Matmul()); }
 
 void Run(const Job& job, const TriangularSolve& kind) {
-  using namespace product;
+  using namespace matmul;
   const View& out = job.step.outputs[0];
   const View& sides = job.step.inputs[1];
   const Tile first = MatrixOf(job, out);
-  const int64_t threads = ThreadsFor(job.team, Effort(job.step, kind));
+  const int64_t threads = ThreadsFor(job.threads, Cost(job.step, kind));
   const Grid grid(out.shape.Count() / first.Count(), {1, first.columns}, {1, kSolveColumns},
                   threads);
-  ShareTasks(job.team, threads, grid.tasks(), [&](Arena& arena) {
+  ShareTasks(job.threads, threads, grid.tasks(), [&](Arena& arena) {
     return [&, reader = Reader(job.kernels, sides.dtype, out.dtype, arena),
             buffer = arena.Take(kSolveRows * kSolveColumns * sizeof(double))](int64_t task) {
       const Grid::Cell cell = grid[task];

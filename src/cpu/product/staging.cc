@@ -4,7 +4,7 @@
 
 #include "cpu/product/matrix.h"
 
-namespace foothill::cpu::product {
+namespace foothill::cpu::matmul {
 namespace {
 
 // What goes through a second buffer does so in pieces of this many elements.
@@ -20,19 +20,19 @@ void ForEachPiece(const Tile& tile, const Body& body) {
 
 }  // namespace
 
-const FactorKernels* KernelsFor(const Kernels& kernels, DType stored, DType computed) {
-  const bool widens = computed == DType::kFloat && kFloatTypes.Contains(stored);
-  return widens || stored == computed ? &kernels.product.factor(stored) : nullptr;
+const FactorKernels* KernelsFor(const Kernels& kernels, DType stored, DType compute_type) {
+  const bool widens = compute_type == DType::kFloat && kFloatTypes.Contains(stored);
+  return widens || stored == compute_type ? &kernels.matmul.factor(stored) : nullptr;
 }
 
-Reader::Reader(const Kernels& kernels, DType stored, DType computed, Arena& arena)
-    : own_(KernelsFor(kernels, stored, computed)),
-      computed_(kernels.product.factor(computed)),
+Reader::Reader(const Kernels& kernels, DType stored, DType compute_type, Arena& arena)
+    : own_(KernelsFor(kernels, stored, compute_type)),
+      computed_(kernels.matmul.factor(compute_type)),
       stored_bytes_(SizeOf(stored)),
-      computed_bytes_(SizeOf(computed)),
+      computed_bytes_(SizeOf(compute_type)),
       copy_(kernels.copy(SizeOf(stored))),
-      port_(kernels, stored, computed, false, Port::Pitch::kAny) {
-  port_.Attach(arena, kPiece);
+      buffer_(kernels, stored, compute_type, false, TileBuffer::Pitch::kAny) {
+  buffer_.Attach(arena, kPiece);
 }
 
 void Reader::Pack(const Tile& from, Rows to) const {
@@ -48,7 +48,7 @@ void Reader::Pack(const Tile& from, Rows to) const {
   if (own_ == &computed_)
     return copy_(from, {to.data, from.rows, from.columns, to.pitch, stored_bytes_});
   ForEachPiece(from, [&](Range rows, Range columns) {
-    const Rows piece = port_.Read(Part(from, rows, columns));
+    const Rows piece = buffer_.Read(Part(from, rows, columns));
     computed_.pack_rows({piece.data, rows.count, columns.count, piece.pitch, computed_bytes_},
                         From(to, rows.first, columns.first * computed_bytes_));
   });
@@ -72,10 +72,11 @@ Tile Reader::ReadEitherWay(const Tile& from, std::byte* buffer) const {
   return {buffer, from.rows, from.columns, computed_bytes_, pitch};
 }
 
-Writer::Writer(const Kernels& kernels, DType stored, DType computed, int64_t capacity, Arena& arena)
+Writer::Writer(const Kernels& kernels, DType stored, DType compute_type, int64_t capacity,
+               Arena& arena)
     : stored_bytes_(SizeOf(stored)),
-      computed_bytes_(SizeOf(computed)),
-      convert_(kernels.convert(computed, stored)),
+      computed_bytes_(SizeOf(compute_type)),
+      convert_(kernels.convert(compute_type, stored)),
       copy_(kernels.copy(SizeOf(stored))),
       buffer_(arena.Take(capacity * computed_bytes_)),
       converted_(arena.Take(kPiece * stored_bytes_)) {}
@@ -108,4 +109,4 @@ void Writer::Close(const Tile& to) const {
   if (convert_ != nullptr || !HasDenseRows(to)) Write(Buffer(to.columns), to);
 }
 
-}  // namespace foothill::cpu::product
+}  // namespace foothill::cpu::matmul

@@ -3,18 +3,18 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "cpu/port.h"
 #include "cpu/product/kernels.h"
+#include "cpu/tile_buffer.h"
 
 // Moves matrices of any size, strides and dtype to and from rows of the computed type.
-namespace foothill::cpu::product {
+namespace foothill::cpu::matmul {
 
-// The kernels that read `stored` where it lies and compute in `computed`, or null.
-const FactorKernels* KernelsFor(const Kernels& kernels, DType stored, DType computed);
+// The kernels that read `stored` where it lies and compute in `compute_type`, or null.
+const FactorKernels* KernelsFor(const Kernels& kernels, DType stored, DType compute_type);
 
 class Reader {
  public:
-  Reader(const Kernels& kernels, DType stored, DType computed, Arena& arena);
+  Reader(const Kernels& kernels, DType stored, DType compute_type, Arena& arena);
 
   void Pack(const Tile& from, Rows to) const;
 
@@ -29,13 +29,13 @@ class Reader {
   int64_t stored_bytes_;
   int64_t computed_bytes_;
   CopyKernel copy_;
-  Port port_;
+  TileBuffer buffer_;
 };
 
 class Writer {
  public:
   // The tiles given to Open have at most `capacity` elements.
-  Writer(const Kernels& kernels, DType stored, DType computed, int64_t capacity, Arena& arena);
+  Writer(const Kernels& kernels, DType stored, DType compute_type, int64_t capacity, Arena& arena);
 
   void Write(Rows from, const Tile& to) const;
 
@@ -59,4 +59,4 @@ class Writer {
   std::byte* converted_;
 };
 
-}  // namespace foothill::cpu::product
+}  // namespace foothill::cpu::matmul

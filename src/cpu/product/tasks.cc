@@ -1,8 +1,8 @@
 #include "cpu/product/tasks.h"
 
-namespace foothill::cpu::product {
+namespace foothill::cpu::matmul {
 
-int64_t EffortOf(int64_t count, int64_t rows, int64_t depth, int64_t columns) {
+int64_t CostOf(int64_t count, int64_t rows, int64_t depth, int64_t columns) {
   const auto m = static_cast<double>(rows);
   const auto k = static_cast<double>(depth);
   const auto n = static_cast<double>(columns);
@@ -31,4 +31,4 @@ Grid::Cell Grid::operator[](int64_t task) const {
           BlockOf(whole_.columns, block_.columns, task % blocks_.columns)};
 }
 
-}  // namespace foothill::cpu::product
+}  // namespace foothill::cpu::matmul

@@ -4,26 +4,26 @@
 #include <atomic>
 #include <cstdint>
 
-#include "cpu/port.h"
 #include "cpu/product/matrix.h"
+#include "cpu/tile_buffer.h"
 
 // Shares the outputs of products among threads. No sum is ever cut by that.
-namespace foothill::cpu::product {
+namespace foothill::cpu::matmul {
 
-// The Effort of `count` products of (rows, depth) by (depth, columns).
-int64_t EffortOf(int64_t count, int64_t rows, int64_t depth, int64_t columns);
+// The Cost of `count` products of (rows, depth) by (depth, columns).
+int64_t CostOf(int64_t count, int64_t rows, int64_t depth, int64_t columns);
 
 // How many threads it pays to use.
-inline int64_t ThreadsFor(const Team& team, int64_t effort) {
-  return std::clamp<int64_t>(effort / (kGrain / 2), 1, team.size());
+inline int64_t ThreadsFor(const ThreadPool& pool, int64_t cost) {
+  return std::clamp<int64_t>(cost / (kGrain / 2), 1, pool.size());
 }
 
 // Each thread makes a worker with make(arena), and calls it for the tasks that it claims.
 template <class Make>
-void ShareTasks(const Team& team, int64_t threads, int64_t tasks, const Make& make) {
+void ShareTasks(const ThreadPool& pool, int64_t threads, int64_t tasks, const Make& make) {
   const int64_t claim = std::max<int64_t>(1, tasks / (32 * threads));
   std::atomic<int64_t> next = 0;
-  team.Split(std::min(threads, tasks), 1, [&](int64_t, int64_t, std::byte* scratch) {
+  pool.Split(std::min(threads, tasks), 1, [&](int64_t, int64_t, std::byte* scratch) {
     Arena arena(scratch);
     auto worker = make(arena);
     for (int64_t first = 0; (first = next.fetch_add(claim, std::memory_order_relaxed)) < tasks;) {
@@ -61,4 +61,4 @@ class Grid {
   Size block_{};
 };
 
-}  // namespace foothill::cpu::product
+}  // namespace foothill::cpu::matmul

@@ -20,18 +20,19 @@ class CrossEntropyRows {
   static constexpr int64_t kMostRows = 1024;
   static constexpr int64_t kMostTransposed = 64;  // classes
 
-  CrossEntropyRows(const Job& job, DType computed, Arena& arena)
-      : kernels_(job.kernels.reduction.cross_entropy(computed)),
-        copy_(job.kernels.copy(SizeOf(computed))),
-        computed_(computed),
+  CrossEntropyRows(const Job& job, DType compute_type, Arena& arena)
+      : kernels_(job.kernels.reduction.cross_entropy(compute_type)),
+        copy_(job.kernels.copy(SizeOf(compute_type))),
+        compute_type_(compute_type),
         classes_(job.step.inputs[0].shape[1]),
-        logits_(job, job.step.inputs[0], computed, Flat::Use::kRead, arena),
-        labels_(job, job.step.inputs[1], computed, Flat::Use::kRead, arena),
-        gradient_(job, job.step.outputs[0], computed, Flat::Use::kWrite, arena),
-        loss_(job, job.step.outputs[1], DType::kDouble, Flat::Use::kWrite, arena),
+        logits_(job, job.step.inputs[0], compute_type, RowMajorBuffer::Use::kRead, arena),
+        labels_(job, job.step.inputs[1], compute_type, RowMajorBuffer::Use::kRead, arena),
+        gradient_(job, job.step.outputs[0], compute_type, RowMajorBuffer::Use::kWrite, arena),
+        loss_(job, job.step.outputs[1], DType::kDouble, RowMajorBuffer::Use::kWrite, arena),
         sums_(reinterpret_cast<EntropySums*>(arena.Take(kMostRows * sizeof(EntropySums)))),
         losses_(reinterpret_cast<double*>(arena.Take(kMostRows * sizeof(double)))) {
-    for (std::byte*& buffer : buffers_) buffer = arena.Take(Flat::kBlock * sizeof(double));
+    for (std::byte*& buffer : buffers_)
+      buffer = arena.Take(RowMajorBuffer::kBlock * sizeof(double));
   }
 
   // Several rows at once must fit in one block.
@@ -42,9 +43,9 @@ class CrossEntropyRows {
 
  private:
   void RunRows(int64_t first, int64_t rows) {
-    using Double = math::Scalar<double>;
-    const auto is_in_range = computed_ == DType::kDouble ? math::IsLossInRange<double, Double>
-                                                         : math::IsLossInRange<float, Double>;
+    using Double = math::ScalarPack<double>;
+    const auto is_in_range = compute_type_ == DType::kDouble ? math::IsLossInRange<double, Double>
+                                                             : math::IsLossInRange<float, Double>;
     std::fill_n(sums_, rows, EntropySums());
     ForEachPatch(first, rows, [&](const Patch&) { kernels_.find_maximum(block_, sums_); });
     ForEachPatch(first, rows, [&](const Patch&) { kernels_.sum(block_, sums_); });
@@ -64,7 +65,7 @@ class CrossEntropyRows {
   }
 
   void RunTransposed(int64_t first, int64_t rows) {
-    const int64_t size = SizeOf(computed_);
+    const int64_t size = SizeOf(compute_type_);
     const auto as_given = [&](const Rows& its) {
       return Tile{its.data, rows, classes_, its.pitch, size};
     };
@@ -79,8 +80,8 @@ class CrossEntropyRows {
     });
     kernels_.transposed(block, losses, in_range);
     for (int64_t i = 0; i < rows; ++i) {
-      losses_[i] = RealRow({losses}, computed_)[i];
-      if (RealRow({in_range}, computed_)[i] == 0) Recompute(first + i, losses_[i]);
+      losses_[i] = RealRow({losses}, compute_type_)[i];
+      if (RealRow({in_range}, compute_type_)[i] == 0) Recompute(first + i, losses_[i]);
     }
     const Patch patch = {first * classes_, rows, classes_};
     copy_(transposed(block.output), as_given(gradient_.Target(patch)));
@@ -90,8 +91,9 @@ class CrossEntropyRows {
   // Calls function(patch), with the logits and the labels in the block.
   template <class Function>
   void ForEachPatch(int64_t first, int64_t rows, const Function& function) {
-    for (int64_t at = 0; at < classes_; at += Flat::kBlock) {
-      const Patch patch = {first * classes_ + at, rows, std::min(Flat::kBlock, classes_ - at)};
+    for (int64_t at = 0; at < classes_; at += RowMajorBuffer::kBlock) {
+      const Patch patch = {first * classes_ + at, rows,
+                           std::min(RowMajorBuffer::kBlock, classes_ - at)};
       if (patch.first != held_first_ || rows != block_.rows) {
         held_first_ = patch.first;
         block_ = {rows, patch.columns, {logits_.Read(patch), labels_.Read(patch)}, {}};
@@ -104,8 +106,8 @@ class CrossEntropyRows {
   template <class Function>
   void ForEachClass(int64_t row, const Function& function) {
     ForEachPatch(row, 1, [&](const Patch& patch) {
-      const RealRow logits(block_.inputs[0], computed_);
-      const RealRow labels(block_.inputs[1], computed_);
+      const RealRow logits(block_.inputs[0], compute_type_);
+      const RealRow labels(block_.inputs[1], compute_type_);
       for (int64_t i = 0; i < patch.columns; ++i) function(logits[i], labels[i]);
     });
   }
@@ -114,7 +116,7 @@ class CrossEntropyRows {
     bool finite = true;
     ForEachPatch(row, 1, [&](const Patch& patch) {
       for (const Rows& input : block_.inputs) {
-        finite = finite && RealRow(input, computed_).AllFinite(patch.columns);
+        finite = finite && RealRow(input, compute_type_).AllFinite(patch.columns);
       }
     });
     return finite;
@@ -143,9 +145,9 @@ class CrossEntropyRows {
 
   const CrossEntropyKernels& kernels_;
   CopyKernel copy_;
-  DType computed_;
+  DType compute_type_;
   int64_t classes_;
-  Flat logits_, labels_, gradient_, loss_;
+  RowMajorBuffer logits_, labels_, gradient_, loss_;
   EntropySums* sums_;
   double* losses_;
   std::array<std::byte*, 4> buffers_{};
@@ -158,15 +160,15 @@ class CrossEntropyRows {
 void Run(const Job& job, const CrossEntropy& cross_entropy) {
   const Shape& shape = job.step.inputs[0].shape;
   const int64_t together =
-      std::clamp(Flat::kBlock / shape[1], int64_t{1}, CrossEntropyRows::kMostRows);
-  job.team.Split(shape[0], DivideUp(kGrain, shape[1]),
-                 [&](int64_t begin, int64_t end, std::byte* scratch) {
-                   Arena arena(scratch);
-                   CrossEntropyRows rows(job, cross_entropy.computed, arena);
-                   for (int64_t first = begin; first < end; first += together) {
-                     rows.Run(first, std::min(together, end - first));
-                   }
-                 });
+      std::clamp(RowMajorBuffer::kBlock / shape[1], int64_t{1}, CrossEntropyRows::kMostRows);
+  job.threads.Split(shape[0], DivideUp(kGrain, shape[1]),
+                    [&](int64_t begin, int64_t end, std::byte* scratch) {
+                      Arena arena(scratch);
+                      CrossEntropyRows rows(job, cross_entropy.compute_type, arena);
+                      for (int64_t first = begin; first < end; first += together) {
+                        rows.Run(first, std::min(together, end - first));
+                      }
+                    });
 }
 
 }  // namespace foothill::cpu

@@ -12,8 +12,8 @@ void Run(const Job& job, const Normalize& normalize);
 void Run(const Job& job, const CrossEntropy& cross_entropy);
 void Run(const Job& job, const Pool& pool);
 
-int64_t Effort(const Step& step, const Reduce& reduce);
-int64_t Effort(const Step& step, const Sort& sort);
-int64_t Effort(const Step& step, const Pool& pool);
+int64_t Cost(const Step& step, const Reduce& reduce);
+int64_t Cost(const Step& step, const Sort& sort);
+int64_t Cost(const Step& step, const Pool& pool);
 
 }  // namespace foothill::cpu

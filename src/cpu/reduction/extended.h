@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "cpu/kernels.h"
-#include "math/scalar.h"
+#include "math/scalar_pack.h"
 #include "math/summation.h"
 
 // Arithmetic on single elements, for the rare rows whose intermediates leave the range of a kernel.
@@ -22,7 +22,7 @@ class ExtendedSum {
   Extended value() const { return total_.sum.value; }
 
  private:
-  math::CompensatedSum<math::Scalar<Extended>> total_;
+  math::CompensatedSum<math::ScalarPack<Extended>> total_;
 };
 
 // One row of FLOAT or DOUBLE elements.

@@ -5,25 +5,26 @@
 
 namespace foothill::cpu {
 
-Flat::Flat(const Job& job, const View& view, DType computed, Use use, Arena& arena) {
+RowMajorBuffer::RowMajorBuffer(const Job& job, const View& view, DType compute_type, Use use,
+                               Arena& arena) {
   if (view.Empty()) return;
-  space_ = Space::Of(view);
+  space_ = IterationSpace::Of(view);
   base_ = job.launch.Address(view);
   stored_bytes_ = SizeOf(view.dtype);
-  computed_bytes_ = SizeOf(computed);
+  computed_bytes_ = SizeOf(compute_type);
   copy_ = job.kernels.copy(static_cast<int>(stored_bytes_));
-  convert_ = use == Use::kRead ? job.kernels.convert(view.dtype, computed)
-                               : job.kernels.convert(computed, view.dtype);
+  convert_ = use == Use::kRead ? job.kernels.convert(view.dtype, compute_type)
+                               : job.kernels.convert(compute_type, view.dtype);
   stored_ = arena.Take(kCapacity * stored_bytes_);
   computed_ = convert_ != nullptr ? arena.Take(kCapacity * computed_bytes_) : stored_;
 }
 
-int64_t Flat::Clip(int64_t first, int64_t count) const {
+int64_t RowMajorBuffer::Clip(int64_t first, int64_t count) const {
   const int64_t row = space_[0].size;
   return space_.rank() > 1 && row >= kBlock / 8 ? std::min(count, row - first % row) : count;
 }
 
-std::optional<Rows> Flat::Find(const Patch& patch) const {
+std::optional<Rows> RowMajorBuffer::Find(const Patch& patch) const {
   if (space_.rank() > 0 && space_[0].strides[0] != stored_bytes_) return {};
   if (space_.rank() <= 1) {
     return Rows{base_ + patch.first * stored_bytes_, patch.width * stored_bytes_};
@@ -36,7 +37,7 @@ std::optional<Rows> Flat::Find(const Patch& patch) const {
   return {};
 }
 
-void Flat::Move(Patch patch, std::byte* packed, Use use) const {
+void RowMajorBuffer::Move(Patch patch, std::byte* packed, Use use) const {
   if (patch.width == patch.columns) patch = {patch.first, 1, patch.Count()};
   for (int64_t row = 0; row < patch.rows; ++row) {
     int64_t first = patch.first + row * patch.width;
@@ -51,7 +52,7 @@ void Flat::Move(Patch patch, std::byte* packed, Use use) const {
   }
 }
 
-Rows Flat::Read(const Patch& patch) {
+Rows RowMajorBuffer::Read(const Patch& patch) {
   if (base_ == nullptr) return {};
   const std::optional<Rows> found = Find(patch);
   if (found && convert_ == nullptr) return *found;
@@ -77,16 +78,16 @@ Rows Flat::Read(const Patch& patch) {
   return {computed_, pitch};
 }
 
-Rows Flat::Target(const Patch& patch) const {
+Rows RowMajorBuffer::Target(const Patch& patch) const {
   const Rows buffer = {computed_, patch.columns * computed_bytes_};
   return convert_ != nullptr ? buffer : Find(patch).value_or(buffer);
 }
 
-void Flat::Commit(const Patch& patch) const {
+void RowMajorBuffer::Commit(const Patch& patch) const {
   if (IsBuffer(Target(patch))) Write(patch, computed_);
 }
 
-void Flat::Write(const Patch& patch, void* from) const {
+void RowMajorBuffer::Write(const Patch& patch, void* from) const {
   if (base_ == nullptr) return;
   auto* const source = static_cast<std::byte*>(from);
   if (convert_ == nullptr) return Move(patch, source, Use::kWrite);

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "cpu/drivers.h"
-#include "cpu/port.h"
+#include "cpu/tile_buffer.h"
 
 namespace foothill::cpu {
 
@@ -19,9 +19,10 @@ struct Patch {
   int64_t Count() const { return rows * columns; }
 };
 
-// Presents one thread with an operand as if it were dense and of the kernel's dtype. Unlike a Port,
-// it takes patches that cross any number of axes, so operands need not share a Space.
-class Flat {
+// Presents one thread with an operand as if it were dense and of the kernel's dtype. Unlike a
+// TileBuffer, it takes patches that cross any number of axes, so operands need not share a
+// IterationSpace.
+class RowMajorBuffer {
  public:
   static constexpr int64_t kBlock = 4096;  // elements of a patch that stays in the first cache
   static constexpr int64_t kCapacity = 4 * kBlock;
@@ -29,7 +30,7 @@ class Flat {
   enum class Use { kRead, kWrite };
 
   // An empty view reads as null rows, and is not written.
-  Flat(const Job& job, const View& view, DType computed, Use use, Arena& arena);
+  RowMajorBuffer(const Job& job, const View& view, DType compute_type, Use use, Arena& arena);
 
   // Shortens a run that would leave a long row, which could otherwise be used where it lies.
   int64_t Clip(int64_t first, int64_t count) const;
@@ -50,7 +51,7 @@ class Flat {
   // Copies between the patch and packed elements of the operand's dtype.
   void Move(Patch patch, std::byte* packed, Use use) const;
 
-  Space space_;
+  IterationSpace space_;
   std::byte* base_ = nullptr;
   CopyKernel copy_ = nullptr;
   ConvertKernel convert_ = nullptr;

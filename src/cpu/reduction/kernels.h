@@ -13,40 +13,40 @@
 namespace foothill::cpu {
 
 // The type in which elements are folded.
-constexpr DType WideType(DType computed) {
-  return computed == DType::kInt64 ? DType::kInt64 : DType::kDouble;
+constexpr DType WideType(DType compute_type) {
+  return compute_type == DType::kInt64 ? DType::kInt64 : DType::kDouble;
 }
 
 // No sum of finite doubles overflows once each is multiplied by this.
 inline constexpr double kOverflowScale = 0x1p-64;
 
-// How far the folds of neighbouring lanes have come, in the wide type.
-struct alignas(64) Totals {
-  static constexpr int64_t kMaxLanes = 2048;
+// How far the folds of neighbouring slices have come, in the wide type.
+struct alignas(64) Accumulators {
+  static constexpr int64_t kMaxSlices = 2048;
 
-  std::array<std::byte, 8 * kMaxLanes> values;
-  std::array<std::byte, 8 * kMaxLanes> extras;  // a sum's rounding error, or a maximum's position
+  std::array<std::byte, 8 * kMaxSlices> values;
+  std::array<std::byte, 8 * kMaxSlices> extras;  // a sum's rounding error, or a maximum's position
 };
 
-// The next elements of some lanes, which are its rows or its columns.
-struct Stretch {
+// The next elements of some slices, which are its rows or its columns.
+struct ReduceBlock {
   int64_t rows = 1;
   int64_t columns = 1;
   Rows input;
   Rows output;                       // of a scan
-  int64_t position = 0;              // along the lanes
+  int64_t position = 0;              // along the slices
   double power = 0;                  // of a norm
-  const double* divisors = nullptr;  // of a scaled norm, for each lane
+  const double* divisors = nullptr;  // of a scaled norm, for each slice
   // A scan of DOUBLE sums its huge elements apart from the others, times kOverflowScale.
-  Totals* huge = nullptr;
+  Accumulators* huge = nullptr;
 };
 
-struct FoldKernels {
-  void (*clear)(Totals& totals, int64_t lanes);
-  void (*rows)(const Stretch& stretch, Totals& totals);
-  void (*columns)(const Stretch& stretch, Totals& totals);
+struct AccumulatorKernels {
+  void (*clear)(Accumulators& totals, int64_t slices);
+  void (*rows)(const ReduceBlock& block, Accumulators& totals);
+  void (*columns)(const ReduceBlock& block, Accumulators& totals);
   // `later` holds the folds of the elements that follow. Null for a scan.
-  void (*merge)(Totals& totals, const Totals& later, int64_t lanes);
+  void (*merge)(Accumulators& totals, const Accumulators& later, int64_t slices);
 };
 
 // A sum that is carried from block to block by Kahan's method.
@@ -146,15 +146,15 @@ struct CountingSort {
 
 struct ReductionKernels {
   // `elements` is the computed type or, for the rows of a sum in FLOAT, any that is computed so.
-  const FoldKernels& (*reduce)(const Reduce& reduce, DType elements);
+  const AccumulatorKernels& (*reduce)(const Reduce& reduce, DType elements);
   // The same fold with scaled elements of the computed type, which is FLOAT or DOUBLE. A sum
   // multiplies them by kOverflowScale, and a norm with a finite power divides them by the divisors.
-  const FoldKernels& (*scaled_reduce)(const Reduce& reduce);
+  const AccumulatorKernels& (*scaled_reduce)(const Reduce& reduce);
   // Whether the totals, which are doubles, are all finite and of magnitude `least` or more.
-  bool (*all_finite)(const Totals& totals, int64_t lanes, double least);
-  const FoldKernels& (*scan)(DType computed);
-  const NormalizeKernels& (*normalize)(bool centres, DType computed);
-  const CrossEntropyKernels& (*cross_entropy)(DType computed);
+  bool (*all_finite)(const Accumulators& totals, int64_t slices, double least);
+  const AccumulatorKernels& (*scan)(DType compute_type);
+  const NormalizeKernels& (*normalize)(bool centres, DType compute_type);
+  const CrossEntropyKernels& (*cross_entropy)(DType compute_type);
   void (*pool)(const Pool& pool, DType dtype, const PoolBlock& block);
   const CountingSort<int32_t>& sort32;
   const CountingSort<int64_t>& sort64;

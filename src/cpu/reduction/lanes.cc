@@ -9,9 +9,9 @@
 
 namespace foothill::cpu {
 
-Lanes::Lanes(const View& input, uint32_t axes, int64_t most_columns, int64_t block) {
+Slices::Slices(const View& input, uint32_t axes, int64_t most_columns, int64_t block) {
   constexpr int64_t kFewestColumns = 4;
-  constexpr int64_t kFewestRows = Flat::kCapacity / Totals::kMaxLanes;
+  constexpr int64_t kFewestRows = RowMajorBuffer::kCapacity / Accumulators::kMaxSlices;
   const int rank = input.shape.rank;
   const auto is_along = [&](int axis) { return (axes >> axis & 1) != 0; };
   const auto step = [&](int axis) {
@@ -40,15 +40,15 @@ Lanes::Lanes(const View& input, uint32_t axes, int64_t most_columns, int64_t blo
 
   if (AreColumns()) {
     together_ = std::min(inner_, most_columns);
-    run_ = std::max(Flat::kBlock / together_, kFewestRows);
+    run_ = std::max(RowMajorBuffer::kBlock / together_, kFewestRows);
   } else {
-    together_ = std::clamp(block / length_, int64_t{1}, Totals::kMaxLanes);
+    together_ = std::clamp(block / length_, int64_t{1}, Accumulators::kMaxSlices);
     run_ = block;
   }
   per_plane_ = DivideUp(AreColumns() ? inner_ : outer_, together_);
 }
 
-View Lanes::Arrange(const View& view) const {
+View Slices::Arrange(const View& view) const {
   View arranged = view;
   for (int i = 0; i < view.shape.rank; ++i) {
     arranged.shape.sizes[i] = view.shape[order_[i]];
@@ -57,7 +57,7 @@ View Lanes::Arrange(const View& view) const {
   return arranged;
 }
 
-Lanes::Group Lanes::GroupAt(int64_t number) const {
+Slices::Group Slices::GroupAt(int64_t number) const {
   if (!AreColumns()) {
     const int64_t first = number * together_;
     return {first, std::min(together_, outer_ - first), first * length_};

@@ -35,18 +35,18 @@ class Normalizer {
  public:
   static constexpr int64_t kMostRuns = 256;
 
-  Normalizer(const Job& job, const Normalize& normalize, DType computed, Arena& arena)
+  Normalizer(const Job& job, const Normalize& normalize, DType compute_type, Arena& arena)
       : normalize_(normalize),
-        kernels_(job.kernels.reduction.normalize(normalize.centres, computed)),
-        computed_(computed),
-        range_(computed == DType::kDouble ? kModerateDoubles : kModerateFloats),
+        kernels_(job.kernels.reduction.normalize(normalize.centres, compute_type)),
+        compute_type_(compute_type),
+        range_(compute_type == DType::kDouble ? kModerateDoubles : kModerateFloats),
         repeats_(RepeatsOf(job.step.inputs)),
-        x_(job, job.step.inputs[0], computed, Flat::Use::kRead, arena),
-        weight_(job, job.step.inputs[1], computed, Flat::Use::kRead, arena),
-        bias_(job, job.step.inputs[2], computed, Flat::Use::kRead, arena),
-        y_(job, job.step.outputs[0], computed, Flat::Use::kWrite, arena),
-        mean_(job, job.step.outputs[1], DType::kDouble, Flat::Use::kWrite, arena),
-        rstd_(job, job.step.outputs[2], DType::kDouble, Flat::Use::kWrite, arena),
+        x_(job, job.step.inputs[0], compute_type, RowMajorBuffer::Use::kRead, arena),
+        weight_(job, job.step.inputs[1], compute_type, RowMajorBuffer::Use::kRead, arena),
+        bias_(job, job.step.inputs[2], compute_type, RowMajorBuffer::Use::kRead, arena),
+        y_(job, job.step.outputs[0], compute_type, RowMajorBuffer::Use::kWrite, arena),
+        mean_(job, job.step.outputs[1], DType::kDouble, RowMajorBuffer::Use::kWrite, arena),
+        rstd_(job, job.step.outputs[2], DType::kDouble, RowMajorBuffer::Use::kWrite, arena),
         moments_(reinterpret_cast<Moments*>(arena.Take(kMostRuns * sizeof(Moments)))),
         statistics_(reinterpret_cast<double*>(arena.Take(2 * kMostRuns * sizeof(double)))),
         has_moderate_factors_(HasModerateFactors()) {}
@@ -64,11 +64,12 @@ class Normalizer {
  private:
   bool HasModerateFactors() {
     if (std::fabs(normalize_.eps) > range_.most_eps) return false;
-    for (int64_t at = 0; at < normalize_.length && !normalize_.centres; at += Flat::kBlock) {
-      const int64_t count = std::min(Flat::kBlock, normalize_.length - at);
+    for (int64_t at = 0; at < normalize_.length && !normalize_.centres;
+         at += RowMajorBuffer::kBlock) {
+      const int64_t count = std::min(RowMajorBuffer::kBlock, normalize_.length - at);
       const std::byte* const weights = weight_.Read({at, 1, count}).data;
       if (weights == nullptr) break;
-      const double most = NormalizeKernels::LargestWeight(computed_ == DType::kDouble);
+      const double most = NormalizeKernels::LargestWeight(compute_type_ == DType::kDouble);
       if (kernels_.largest_magnitude(weights, count) > most) return false;
     }
     return true;
@@ -78,8 +79,9 @@ class Normalizer {
   template <class Function>
   void ForEachPatch(int64_t first, int64_t runs, const Function& function) {
     const int64_t length = normalize_.length;
-    for (int64_t at = 0; at < length; at += Flat::kBlock) {
-      const Patch patch = {first * length + at, runs, std::min(Flat::kBlock, length - at)};
+    for (int64_t at = 0; at < length; at += RowMajorBuffer::kBlock) {
+      const Patch patch = {first * length + at, runs,
+                           std::min(RowMajorBuffer::kBlock, length - at)};
       if (patch.first != held_first_ || runs != block_.rows) block_.x = x_.Read(patch);
       held_first_ = patch.first;
       block_.rows = runs;
@@ -122,7 +124,7 @@ class Normalizer {
     if (MeasuresTwice()) {
       for (Moments& run : std::span(moments_, runs)) {
         const double mean = run.shift + run.sum.value * share;
-        run = {computed_ == DType::kDouble ? mean : static_cast<float>(mean), {}, {}};
+        run = {compute_type_ == DType::kDouble ? mean : static_cast<float>(mean), {}, {}};
       }
       ForEachPatch(first, runs,
                    [&](const Patch&, bool) { kernels_.measure(block_, false, moments_); });
@@ -146,11 +148,12 @@ class Normalizer {
   // deviations. That is less than the length, so it is only large for a run that is taken alone.
   bool MeasuresTwice() const {
     if (!normalize_.centres) return false;
-    if (computed_ == DType::kDouble) return true;
-    if (normalize_.length <= Flat::kBlock) return false;
+    if (compute_type_ == DType::kDouble) return true;
+    if (normalize_.length <= RowMajorBuffer::kBlock) return false;
     const auto length = static_cast<double>(normalize_.length);
     const double offset = moments_->sum.value / length;
-    return offset * offset > (moments_->squares.value / length - offset * offset) * Flat::kBlock;
+    return offset * offset >
+           (moments_->squares.value / length - offset * offset) * RowMajorBuffer::kBlock;
   }
 
   // Whether the kernels are right although the variance is not moderate: the run has an element
@@ -159,12 +162,12 @@ class Normalizer {
   bool IsDegenerate(int64_t run, double variance) {
     const double eps = normalize_.eps;
     if (std::isfinite(variance) && (variance != 0 || (eps > 0 && eps < range_.least))) return false;
-    if (computed_ != DType::kDouble) return true;
+    if (compute_type_ != DType::kDouble) return true;
     bool finite = true;
     bool constant = variance == 0;
     double mean = 0;
     ForEachPatch(run, 1, [&](const Patch& patch, bool starts) {
-      const RealRow x(block_.x, computed_);
+      const RealRow x(block_.x, compute_type_);
       if (starts && normalize_.centres) mean = x[0];
       constant = constant && x.All(patch.columns, [=](double element) { return element == mean; });
       finite = finite && (variance == 0 || x.AllFinite(patch.columns));
@@ -177,7 +180,7 @@ class Normalizer {
   Extended MeanOf(int64_t run, const Term& term) {
     ExtendedSum sum;
     ForEachPatch(run, 1, [&](const Patch& patch, bool) {
-      const RealRow x(block_.x, computed_);
+      const RealRow x(block_.x, compute_type_);
       for (int64_t i = 0; i < patch.columns; ++i) sum.Add(term(x[i]));
     });
     return sum.value() / static_cast<Extended>(normalize_.length);
@@ -194,8 +197,8 @@ class Normalizer {
     const Extended variance = MeanOf(run, [=](Extended x) { return centred(x) * centred(x); });
     const Extended rstd = 1 / std::sqrt(variance + normalize_.eps);
     ForEachOutput(run, 1, false, [&] {
-      const RealRow x(block_.x, computed_), y(block_.y, computed_);
-      const RealRow weight(block_.weight, computed_), bias(block_.bias, computed_);
+      const RealRow x(block_.x, compute_type_), y(block_.y, compute_type_);
+      const RealRow weight(block_.weight, compute_type_), bias(block_.bias, compute_type_);
       for (int64_t i = 0; i < block_.columns; ++i) {
         const int64_t factor = repeats_ > 1 ? (block_.phase + i) / repeats_ : i;
         Extended result = centred(x[i]) * rstd;
@@ -211,10 +214,10 @@ class Normalizer {
 
   const Normalize& normalize_;
   const NormalizeKernels& kernels_;
-  DType computed_;
+  DType compute_type_;
   ModerateRange range_;
   int64_t repeats_;
-  Flat x_, weight_, bias_, y_, mean_, rstd_;
+  RowMajorBuffer x_, weight_, bias_, y_, mean_, rstd_;
   Moments* moments_;
   double* statistics_;
   bool has_moderate_factors_;  // eps and the weights
@@ -229,26 +232,26 @@ void Run(const Job& job, const Normalize& normalize) {
     return std::any_of(views.begin(), views.end(),
                        [](const View& view) { return view.dtype == DType::kDouble; });
   };
-  const DType computed =
+  const DType compute_type =
       has_double(job.step.inputs) || has_double(job.step.outputs) ? DType::kDouble : DType::kFloat;
   const int64_t together =
-      std::clamp(Flat::kBlock / normalize.length, int64_t{1}, Normalizer::kMostRuns);
+      std::clamp(RowMajorBuffer::kBlock / normalize.length, int64_t{1}, Normalizer::kMostRuns);
   const bool large = job.BypassesCache();
-  job.team.Split(job.step.inputs[0].shape.Count() / normalize.length,
-                 DivideUp(kGrain, normalize.length),
-                 [&](int64_t begin, int64_t end, std::byte* scratch) {
-                   // Factors that are extreme for floats are moderate in double.
-                   for (const DType type : {computed, DType::kDouble}) {
-                     Arena arena(scratch);
-                     Normalizer normalizer(job, normalize, type, arena);
-                     if (type != DType::kDouble && !normalizer.has_moderate_factors()) continue;
-                     for (int64_t first = begin; first < end; first += together) {
-                       normalizer.Run(first, std::min(together, end - first), large);
-                     }
-                     break;
-                   }
-                   if (large) job.kernels.fence();
-                 });
+  job.threads.Split(job.step.inputs[0].shape.Count() / normalize.length,
+                    DivideUp(kGrain, normalize.length),
+                    [&](int64_t begin, int64_t end, std::byte* scratch) {
+                      // Factors that are extreme for floats are moderate in double.
+                      for (const DType type : {compute_type, DType::kDouble}) {
+                        Arena arena(scratch);
+                        Normalizer normalizer(job, normalize, type, arena);
+                        if (type != DType::kDouble && !normalizer.has_moderate_factors()) continue;
+                        for (int64_t first = begin; first < end; first += together) {
+                          normalizer.Run(first, std::min(together, end - first), large);
+                        }
+                        break;
+                      }
+                      if (large) job.kernels.fence();
+                    });
 }
 
 }  // namespace foothill::cpu

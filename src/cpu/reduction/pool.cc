@@ -16,14 +16,14 @@ void Run(const Job& job, const Pool& pool) {
   const int64_t height = output.shape[down];
   const int64_t width = output.shape[down + 1];
   const int64_t all_rows = output.shape.Count() / width;
-  const Space planes = Space::Of(input.At(down + 1, 0).At(down, 0));
+  const IterationSpace planes = IterationSpace::Of(input.At(down + 1, 0).At(down, 0));
   const Pool::Side& across = pool.sides[1];
-  const int64_t band = std::clamp(Flat::kBlock / across.stride, int64_t{1}, width);
+  const int64_t band = std::clamp(RowMajorBuffer::kBlock / across.stride, int64_t{1}, width);
   const int64_t cells = (band - 1) * across.stride + across.Span() + PoolBlock::kSlack;
 
   const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
     Arena arena(scratch);
-    const Flat flat(job, output, input.dtype, Flat::Use::kWrite, arena);
+    const RowMajorBuffer flat(job, output, input.dtype, RowMajorBuffer::Use::kWrite, arena);
     auto* const shares = reinterpret_cast<double*>(arena.Take(band * 8));
     PoolBlock block;
     block.plane.pitch = input.strides[down] * SizeOf(input.dtype);
@@ -40,7 +40,7 @@ void Run(const Job& job, const Pool& pool) {
       for (int64_t row = begin; row < end; row += block.rows) {
         block.plane.data = job.Address(1) + planes.Locate(row / height)[0];
         block.first_row = row % height;
-        block.rows = std::min({end - row, height - block.first_row, Flat::kBlock / band});
+        block.rows = std::min({end - row, height - block.first_row, RowMajorBuffer::kBlock / band});
         const Patch patch = {row * width + block.first_column, block.rows, block.columns, width};
         block.output = flat.Target(patch);
         job.kernels.reduction.pool(pool, input.dtype, block);
@@ -48,15 +48,15 @@ void Run(const Job& job, const Pool& pool) {
       }
     }
   };
-  job.team.Split(all_rows, DivideUp(kGrain, DivideUp(Effort(job.step, pool), all_rows)), run);
+  job.threads.Split(all_rows, DivideUp(kGrain, DivideUp(Cost(job.step, pool), all_rows)), run);
 }
 
-int64_t Effort(const Step& step, const Pool& pool) {
+int64_t Cost(const Step& step, const Pool& pool) {
   constexpr double kTapsPerUnit = 4;
   const double taps = static_cast<double>(pool.sides[0].taps * pool.sides[1].taps);
-  const double effort =
+  const double cost =
       static_cast<double>(step.outputs[0].shape.Count()) * (1 + taps / kTapsPerUnit);
-  return static_cast<int64_t>(std::min(effort, 0x1p62));
+  return static_cast<int64_t>(std::min(cost, 0x1p62));
 }
 
 }  // namespace foothill::cpu

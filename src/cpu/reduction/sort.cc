@@ -1,4 +1,4 @@
-// Each lane is sorted by one thread. Its elements become integer keys in the order wanted. A few
+// Each slice is sorted by one thread. Its elements become integer keys in the order wanted. A few
 // keys are ranked by counting, and more by a radix sort, a byte at a time from the lowest.
 
 #include <algorithm>
@@ -22,20 +22,22 @@ constexpr int64_t kSortCost = 16;
 template <class T>
 class Sorter {
  public:
-  Sorter(const Job& job, const Sort& sort, const Lanes& lanes, DType computed, Arena& arena)
-      : lanes_(lanes),
+  Sorter(const Job& job, const Sort& sort, const Slices& slices, DType compute_type, Arena& arena)
+      : slices_(slices),
         flip_(sort.descending ? -1 : 0),
         counting_(std::get<const CountingSort<Key>&>(
             std::tie(job.kernels.reduction.sort32, job.kernels.reduction.sort64))),
-        input_(job, lanes.Arrange(job.step.inputs[0]), computed, Flat::Use::kRead, arena),
-        output_(job, lanes.Arrange(job.step.outputs[0]), DType::kInt64, Flat::Use::kWrite, arena) {}
+        input_(job, slices.Arrange(job.step.inputs[0]), compute_type, RowMajorBuffer::Use::kRead,
+               arena),
+        output_(job, slices.Arrange(job.step.outputs[0]), DType::kInt64,
+                RowMajorBuffer::Use::kWrite, arena) {}
 
-  // `space` has Sort::kWords words for each element of a lane.
-  void Run(const Lanes::Group& group, std::byte* space) {
-    const int64_t length = lanes_.length();
+  // `space` has Sort::kWords words for each element of a slice.
+  void Run(const Slices::Group& group, std::byte* space) {
+    const int64_t length = slices_.length();
     auto* const items = reinterpret_cast<Item*>(space);
-    if (length > lanes_.run()) return RunLong(group, items);
-    const Patch patch = lanes_.PatchOf(group, 0, length);
+    if (length > slices_.run()) return RunLong(group, items);
+    const Patch patch = slices_.PatchOf(group, 0, length);
     const Rows from = input_.Read(patch);
     const Rows to = output_.Target(patch);
     for (int64_t row = 0; row < patch.rows; ++row) {
@@ -108,17 +110,17 @@ class Sorter {
     return items;
   }
 
-  void RunLong(const Lanes::Group& group, Item* items) {
-    const int64_t length = lanes_.length();
+  void RunLong(const Slices::Group& group, Item* items) {
+    const int64_t length = slices_.length();
     const auto patch_at = [&](int64_t first) {
-      return lanes_.PatchOf(group, first, std::min(lanes_.run(), length - first));
+      return slices_.PatchOf(group, first, std::min(slices_.run(), length - first));
     };
-    for (int64_t first = 0; first < length; first += lanes_.run()) {
+    for (int64_t first = 0; first < length; first += slices_.run()) {
       const Patch patch = patch_at(first);
       MakeItems(reinterpret_cast<const T*>(input_.Read(patch).data), first, patch.columns, items);
     }
     const Item* sorted = RadixSort(items, length);
-    for (int64_t first = 0; first < length; first += lanes_.run()) {
+    for (int64_t first = 0; first < length; first += slices_.run()) {
       const Patch patch = patch_at(first);
       TakePositions(sorted + first, patch.columns,
                     reinterpret_cast<int64_t*>(output_.Target(patch).data));
@@ -126,35 +128,35 @@ class Sorter {
     }
   }
 
-  const Lanes& lanes_;
+  const Slices& slices_;
   Key flip_;
   const CountingSort<Key>& counting_;
-  Flat input_;
-  Flat output_;
+  RowMajorBuffer input_;
+  RowMajorBuffer output_;
   std::array<Key, CountingSort<Key>::kMost> keys_{};
 };
 
 template <class T>
-void SortAs(const Job& job, const Sort& sort, DType computed) {
-  const Lanes lanes(job.step.inputs[0], 1U << sort.axis, 1);
-  const int64_t groups = lanes.GroupCount();
-  const int64_t space_bytes = lanes.length() * Sort::kWords * 8;
+void SortAs(const Job& job, const Sort& sort, DType compute_type) {
+  const Slices slices(job.step.inputs[0], 1U << sort.axis, 1);
+  const int64_t groups = slices.GroupCount();
+  const int64_t space_bytes = slices.length() * Sort::kWords * 8;
   // No more threads take part than the working space has rows.
-  const bool is_short = lanes.length() <= Sort::kShort;
+  const bool is_short = slices.length() <= Sort::kShort;
   const int64_t shares = is_short ? groups : job.step.outputs[1].shape[0];
   const auto start = [&](int64_t share) {
     return share * (groups / shares) + std::min(share, groups % shares);
   };
-  job.team.Split(shares, DivideUp(kGrain / kSortCost, lanes.GroupElements()),
-                 [&](int64_t begin, int64_t end, std::byte* scratch) {
-                   Arena arena(scratch);
-                   Sorter<T> sorter(job, sort, lanes, computed, arena);
-                   std::byte* const space =
-                       is_short ? arena.Take(space_bytes) : job.Address(1) + begin * space_bytes;
-                   for (int64_t number = start(begin); number < start(end); ++number) {
-                     sorter.Run(lanes.GroupAt(number), space);
-                   }
-                 });
+  job.threads.Split(shares, DivideUp(kGrain / kSortCost, slices.GroupElements()),
+                    [&](int64_t begin, int64_t end, std::byte* scratch) {
+                      Arena arena(scratch);
+                      Sorter<T> sorter(job, sort, slices, compute_type, arena);
+                      std::byte* const space =
+                          is_short ? arena.Take(space_bytes) : job.Address(1) + begin * space_bytes;
+                      for (int64_t number = start(begin); number < start(end); ++number) {
+                        sorter.Run(slices.GroupAt(number), space);
+                      }
+                    });
 }
 
 }  // namespace
@@ -169,7 +171,7 @@ void Run(const Job& job, const Sort& sort) {
   }
 }
 
-int64_t Effort(const Step& step, const Sort& /*sort*/) {
+int64_t Cost(const Step& step, const Sort& /*sort*/) {
   return std::min(step.inputs[0].shape.Count(), INT64_MAX / kSortCost) * kSortCost;
 }
 

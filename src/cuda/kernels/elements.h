@@ -11,7 +11,7 @@
 #include <type_traits>
 
 #include "base/dtype.h"
-#include "math/scalar.h"
+#include "math/scalar_pack.h"
 
 #define FOOTHILL_DEVICE __device__ __forceinline__
 
@@ -26,7 +26,7 @@
 namespace foothill::cuda {
 
 using math::BitCast;
-using math::Scalar;
+using math::ScalarPack;
 
 enum class Float16 : uint16_t {};
 enum class BFloat16 : uint16_t {};
@@ -36,7 +36,7 @@ inline constexpr auto kPrecisionOf = sizeof(T) == 2 ? math::Precision::kHalf
                                                     : math::Precision::kFull;
 
 template <class Real, class T>
-FOOTHILL_DEVICE Scalar<Real> Widen(T element) {
+FOOTHILL_DEVICE ScalarPack<Real> Widen(T element) {
   if constexpr (std::is_same_v<T, Float16>) {
     return __half2float(__ushort_as_half(static_cast<uint16_t>(element)));
   } else if constexpr (std::is_same_v<T, BFloat16>) {
@@ -48,7 +48,7 @@ FOOTHILL_DEVICE Scalar<Real> Widen(T element) {
 
 // Rounds once, to nearest.
 template <class T, class Real>
-FOOTHILL_DEVICE T Narrow(Scalar<Real> x) {
+FOOTHILL_DEVICE T Narrow(ScalarPack<Real> x) {
   if constexpr (std::is_floating_point_v<T>) {
     return static_cast<T>(x.value);
   } else if constexpr (std::is_same_v<Real, double>) {

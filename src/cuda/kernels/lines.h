@@ -10,7 +10,7 @@
 #include "cuda/kernels/locator.h"
 #include "plan/step.h"
 
-// The lines of a Select step, read as keys: unsigned integers in the order of the elements.
+// The lines of a KthValue step, read as keys: unsigned integers in the order of the elements.
 namespace foothill::cuda {
 
 // One way to count the elements of a line.
@@ -20,7 +20,7 @@ struct Walk {
 };
 
 struct Lines {
-  Select select;
+  KthValue kth_value;
   std::byte* values;
   std::byte* positions;  // null for a whole tensor
   const std::byte* input;
@@ -55,7 +55,7 @@ class Line {
 
   // The place to select, given how many elements have the last key.
   FOOTHILL_DEVICE int64_t Place(int64_t last_keys) const {
-    return all_.select.PlaceAmong(all_.length, all_.length - (IsFloat() ? last_keys : 0));
+    return all_.kth_value.PlaceAmong(all_.length, all_.length - (IsFloat() ? last_keys : 0));
   }
 
   // A whole tensor's value follows from its key, except for the sign of a zero.
@@ -76,7 +76,7 @@ class Line {
     if (walk.dense) {
       const std::byte* from = start_ + begin * sizeof(Word);
       const int64_t gap = -reinterpret_cast<uintptr_t>(from) % kChunkBytes / sizeof(Word);
-      const int64_t head = Least(gap, end - begin);
+      const int64_t head = Min(gap, end - begin);
       const int64_t chunks = (end - begin - head) / kChunkSize<Word>;
       if (threadIdx.x < head) visit(KeyOf(At(walk, begin + threadIdx.x)));
       from += head * sizeof(Word);

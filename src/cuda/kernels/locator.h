@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "math/vocabulary.h"
-#include "plan/space.h"
+#include "plan/iteration_space.h"
 
 namespace foothill::cuda {
 
@@ -29,11 +29,11 @@ class Divisor {
   uint64_t factor_ = 1;
 };
 
-// A Space for kernels, since a GPU has no instruction that divides integers.
+// A IterationSpace for kernels, since a GPU has no instruction that divides integers.
 class Locator {
  public:
   Locator() = default;
-  explicit Locator(const Space& space)
+  explicit Locator(const IterationSpace& space)
       : linear_(space.rank() <= 1), strides_(space[0].strides), space_(space) {
     for (int i = 0; i < space.rank(); ++i) sizes_[i] = Divisor(std::max<int64_t>(space[i].size, 1));
   }
@@ -50,12 +50,12 @@ class Locator {
   bool linear_ = true;
   Offsets strides_{};
 
-  Space space_;
+  IterationSpace space_;
   Divisor sizes_[kMaxRank];
 };
 
 // Whether every step along the axes from `first` on moves the operand by a multiple of `bytes`.
-inline bool KeepsAlignment(const Space& space, int first, int operand, int64_t bytes) {
+inline bool KeepsAlignment(const IterationSpace& space, int first, int operand, int64_t bytes) {
   for (int i = first; i < space.rank(); ++i) {
     if (space[i].strides[operand] % bytes != 0) return false;
   }

@@ -133,14 +133,14 @@ FOOTHILL_DEVICE T NumberFrom(uint64_t bits, DType dtype) {
 template <class T>
 FOOTHILL_DEVICE uint64_t BitsFrom(T value, DType dtype) {
   using Real = std::conditional_t<std::is_integral_v<T>, float, T>;
-  const Scalar<Real> real = static_cast<Real>(value);
+  const ScalarPack<Real> real = static_cast<Real>(value);
   if (dtype == DType::kFloat || dtype == DType::kComplex64)
     return BitCast<uint32_t>(Narrow<float>(real));
   if (dtype == DType::kFloat16) return static_cast<uint16_t>(Narrow<Float16>(real));
   if (dtype == DType::kBFloat16) {
     // FLOAT16 needs no such care, since an integer that FLOAT rounds is beyond its range.
     if constexpr (std::is_integral_v<T>) {
-      return static_cast<uint16_t>(Narrow<BFloat16>(Scalar<double>(ForNarrowing(value))));
+      return static_cast<uint16_t>(Narrow<BFloat16>(ScalarPack<double>(ForNarrowing(value))));
     } else {
       return static_cast<uint16_t>(Narrow<BFloat16>(real));
     }
@@ -158,7 +158,7 @@ FOOTHILL_DEVICE uint64_t BitsFrom(T value, DType dtype) {
 }
 
 template <class T, size_t kIndex = 0>
-FOOTHILL_DEVICE Scalar<T> ApplyAny(const Map::Functor& any, Scalar<T> x, Scalar<T> y) {
+FOOTHILL_DEVICE ScalarPack<T> ApplyAny(const Map::Functor& any, ScalarPack<T> x, ScalarPack<T> y) {
   if constexpr (kIndex == std::variant_size_v<Map::Functor>) {
     return x;
   } else {
@@ -185,7 +185,7 @@ __device__ __attribute__((noinline)) uint64_t Evaluate(const MapArguments<AnyFun
                          NumberFrom<T>(y, a.operands[2].dtype))
                  .value;
   if constexpr (std::is_integral_v<T>) {
-    if (map.computed == DType::kInt32) result = static_cast<int32_t>(result);
+    if (map.compute_type == DType::kInt32) result = static_cast<int32_t>(result);
   }
   return BitsFrom(result, a.operands[0].dtype);
 }
@@ -218,9 +218,9 @@ FOOTHILL_DEVICE Raw ApplyToRaw(const MapArguments<Functor>& a, const Raw (&x)[Fu
   if constexpr (std::is_same_v<Functor, Identity>) {
     return x[0];
   } else if constexpr (std::is_same_v<Functor, AnyFunctor>) {
-    const DType computed = a.functor.map.computed;
-    if (computed == DType::kFloat) return {Evaluate<float>(a, x[0].low, x[1].low), 0};
-    if (computed == DType::kDouble) return {Evaluate<double>(a, x[0].low, x[1].low), 0};
+    const DType compute_type = a.functor.map.compute_type;
+    if (compute_type == DType::kFloat) return {Evaluate<float>(a, x[0].low, x[1].low), 0};
+    if (compute_type == DType::kDouble) return {Evaluate<double>(a, x[0].low, x[1].low), 0};
     return {Evaluate<int64_t>(a, x[0].low, x[1].low), 0};
   } else if constexpr (kIsReal<Functor>) {
     return WithFloatType(a.operands[0].dtype, [&](auto type) {
@@ -301,7 +301,8 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 template <class Functor>
-MapArguments<Functor> ArgumentsOf(const Job& job, const Functor& functor, const Space& space) {
+MapArguments<Functor> ArgumentsOf(const Job& job, const Functor& functor,
+                                  const IterationSpace& space) {
   MapArguments<Functor> a{functor, {}, Locator(space), 0, space.Count()};
   for (int k = 0; k < job.OperandCount(); ++k) a.operands[k] = OperandAt(job, k);
   return a;
@@ -310,7 +311,7 @@ MapArguments<Functor> ArgumentsOf(const Job& job, const Functor& functor, const 
 // How many of the first elements MapChunks can take. Its operands have one size, except that a
 // truth value may be stored in a byte.
 template <class Functor>
-int64_t ChunkedCount(const MapArguments<Functor>& a, const Space& space) {
+int64_t ChunkedCount(const MapArguments<Functor>& a, const IterationSpace& space) {
   const int size = a.operands[1].size;
   const int width = kChunkBytes / size;
   if (width == 1 || (space.rank() > 1 && space[0].size % width != 0)) return 0;
@@ -327,7 +328,8 @@ int64_t ChunkedCount(const MapArguments<Functor>& a, const Space& space) {
 
 // Starts MapChunks on as many of the first elements as it can take, and tells how many.
 template <class Functor>
-Status StartChunks(const Job& job, const Functor& functor, const Space& space, int64_t* taken) {
+Status StartChunks(const Job& job, const Functor& functor, const IterationSpace& space,
+                   int64_t* taken) {
   MapArguments<Functor> a = ArgumentsOf(job, functor, space);
   *taken = a.end = ChunkedCount(a, space);
   if (a.end == 0) return {};
@@ -344,7 +346,8 @@ Status StartChunks(const Job& job, const Functor& functor, const Space& space, i
 }
 
 template <class Functor>
-Status StartElements(const Job& job, const Functor& functor, const Space& space, int64_t first) {
+Status StartElements(const Job& job, const Functor& functor, const IterationSpace& space,
+                     int64_t first) {
   MapArguments<Functor> a = ArgumentsOf(job, functor, space);
   a.begin = first;
   if (a.begin == a.end) return {};
@@ -354,11 +357,11 @@ Status StartElements(const Job& job, const Functor& functor, const Space& space,
 
 template <class Functor>
 Status RunMap(const Job& job, const Map& map, const Functor& functor) {
-  const Space space = Space::MemoryOrder(job.step, 0);
+  const IterationSpace space = IterationSpace::MemoryOrder(job.step, 0);
   int64_t taken = 0;
   if constexpr (kHasChunks<Functor>) {
     const DType dtype = job.TypeOf(0);
-    const bool one_float_type = map.computed == DType::kFloat && kFloatTypes.Contains(dtype) &&
+    const bool one_float_type = map.compute_type == DType::kFloat && kFloatTypes.Contains(dtype) &&
                                 job.TypeOf(1) == dtype && job.TypeOf(Functor::kInputs) == dtype;
     if (!kIsReal<Functor> || one_float_type) FOOTHILL_TRY(StartChunks(job, functor, space, &taken));
   }
@@ -371,7 +374,7 @@ Status RunMap(const Job& job, const Map& map, const Functor& functor) {
 
 template <class Functor>
 Status RunCopy(const Job& job, const Functor& functor) {
-  return StartElements(job, functor, Space::MemoryOrder(job.step, 0), 0);
+  return StartElements(job, functor, IterationSpace::MemoryOrder(job.step, 0), 0);
 }
 
 }  // namespace
@@ -383,15 +386,15 @@ Status Run(const Job& job, const Map& map) {
 Status Run(const Job& job, const Copy& /*copy*/) {
   const DType from = job.TypeOf(1);
   if (from == job.TypeOf(0)) return RunCopy(job, Identity());
-  DType computed = from == DType::kDouble ? from : DType::kInt64;
-  if (kFloatTypes.Contains(from)) computed = DType::kFloat;
-  return RunCopy(job, AnyFunctor{{math::Affine(), computed}});
+  DType compute_type = from == DType::kDouble ? from : DType::kInt64;
+  if (kFloatTypes.Contains(from)) compute_type = DType::kFloat;
+  return RunCopy(job, AnyFunctor{{math::Affine(), compute_type}});
 }
 
 Status Run(const Job& job, const Fill& fill) {
   // The missing input is 0, which is always replaced.
-  const math::Threshold constant{{}, Number::Integer(0), fill.value};
-  const bool real = fill.value.kind == Number::Kind::kReal;
+  const math::Threshold constant{{}, Scalar::Integer(0), fill.value};
+  const bool real = fill.value.kind == Scalar::Kind::kReal;
   return RunCopy(job, AnyFunctor{{constant, real ? DType::kDouble : DType::kInt64}});
 }
 

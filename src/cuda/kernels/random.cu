@@ -46,9 +46,9 @@ __global__ void __launch_bounds__(kBlockThreads) Fill(const __grid_constant__ Fi
        column < a.end_column; column += int64_t{gridDim.x} * blockDim.x * kWidth) {
     const int64_t counter = column / kRow;
     const auto thread = static_cast<uint32_t>(column - counter * kRow);
-    std::array<Scalar<uint32_t>, 4> blocks[kWidth];
+    std::array<ScalarPack<uint32_t>, 4> blocks[kWidth];
     FOOTHILL_UNROLL for (int j = 0; j < kWidth; ++j) {
-      blocks[j] = math::PhiloxCounter(a.first_counter + counter, Scalar<uint32_t>(thread + j));
+      blocks[j] = math::PhiloxCounter(a.first_counter + counter, ScalarPack<uint32_t>(thread + j));
       FOOTHILL_UNROLL for (uint32_t round = 0; round < math::kPhiloxRounds; ++round) {
         math::PhiloxRound(blocks[j], a.keys[round], 0);
       }
@@ -76,7 +76,7 @@ __global__ void __launch_bounds__(kBlockThreads) Fill(const __grid_constant__ Fi
 std::array<uint64_t, math::kPhiloxRounds> RoundKeys(uint64_t seed) {
   std::array<uint64_t, math::kPhiloxRounds> keys;
   for (uint32_t round = 0; round < math::kPhiloxRounds; ++round) {
-    std::array<Scalar<uint32_t>, 4> block{};
+    std::array<ScalarPack<uint32_t>, 4> block{};
     math::PhiloxRound(block, seed, round);
     keys[round] = block[0].value | uint64_t{block[2].value} << 32;
   }
@@ -86,7 +86,7 @@ std::array<uint64_t, math::kPhiloxRounds> RoundKeys(uint64_t seed) {
 template <class T>
 Status RunAs(const Job& job, const Random& random) {
   constexpr int kWidth = kChunkSize<T>;
-  const Space space = Space::RowMajor(job.step);
+  const IterationSpace space = IterationSpace::RowMajor(job.step);
   const int64_t begin = random.first + static_cast<int64_t>(random.offset % 4) * kRow;
   const int64_t end = begin + space.Count();
   int64_t first_column = begin / (4 * kRow) * kRow;

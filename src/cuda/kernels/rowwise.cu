@@ -89,7 +89,7 @@ FOOTHILL_DEVICE void MergeTeam(const Teams& teams, math::RunningSum<Functor, V>&
 template <class Functor, class Io, int kItems>
 class Batch {
  public:
-  using V = Scalar<typename Io::Real>;
+  using V = ScalarPack<typename Io::Real>;
 
   // Reads from element `begin` on, but not from `end` on.
   FOOTHILL_DEVICE Batch(const RowArguments& a, const Offsets& line, int64_t begin, int64_t end)
@@ -194,12 +194,12 @@ class Batch {
 
 // It may lie beyond the last line. Such a team has no elements, but keeps up with the others.
 FOOTHILL_DEVICE int64_t LineOf(const RowArguments& a, int64_t group) {
-  return group * (blockDim.x >> a.teams.size_bits) + a.teams.Number();
+  return group * (blockDim.x >> a.teams.size_bits) + a.teams.Scalar();
 }
 
 template <class Functor, class Io>
 __global__ void __launch_bounds__(kMostThreads) HeldLines(const __grid_constant__ RowArguments a) {
-  using V = Scalar<typename Io::Real>;
+  using V = ScalarPack<typename Io::Real>;
   for (int64_t tile = blockIdx.x; tile < a.tiles; tile += gridDim.x) {
     const int64_t line = LineOf(a, tile);
     const bool real = line < a.lines;
@@ -226,7 +226,7 @@ __global__ void __launch_bounds__(kMostThreads) HeldLines(const __grid_constant_
 template <class Functor, class Io>
 __global__ void __launch_bounds__(kBlockThreads, kInDouble<Io> ? 2 : 4)
     StreamedLines(const __grid_constant__ RowArguments a) {
-  using V = Scalar<typename Io::Real>;
+  using V = ScalarPack<typename Io::Real>;
   using Running = math::RunningSum<Functor, V>;
   using Part = Batch<Functor, Io, kStreamedItems<Functor, Io>>;
   const int64_t step = kStreamedItems<Functor, Io> * a.teams.size();
@@ -238,7 +238,7 @@ __global__ void __launch_bounds__(kBlockThreads, kInDouble<Io> ? 2 : 4)
     const bool real = line < a.lines;
     const Offsets offsets = a.locate(real ? line : 0);
     const int64_t begin = segment * a.segment_length;
-    const int64_t end = real ? begin + Least(a.segment_length, a.along.size - begin) : begin;
+    const int64_t end = real ? begin + Min(a.segment_length, a.along.size - begin) : begin;
 
     Running running;
     if (a.pass == Pass::kEmit) {
@@ -266,7 +266,7 @@ template <class Functor, class Io>
 Status StartStreamed(const Job& job, RowArguments a) {
   constexpr int64_t kFewestSteps = 2;
   constexpr int64_t kSumsInScratch =
-      kScratchBytes / sizeof(math::RunningSum<Functor, Scalar<typename Io::Real>>);
+      kScratchBytes / sizeof(math::RunningSum<Functor, ScalarPack<typename Io::Real>>);
   a.teams.size_bits = BitsFor(kBlockThreads) - a.teams.across_bits;
   const int64_t groups = DivideUp(a.lines, a.teams.across());
   const int64_t step = kStreamedItems<Functor, Io> * a.teams.size();
@@ -304,7 +304,7 @@ Status StartRows(const Job& job, RowArguments a) {
 }
 
 // Whether the lines are dense rows of whole chunks, which are all aligned if the first is.
-bool HasChunks(const Job& job, const Axis& along, const Space& lines) {
+bool HasChunks(const Job& job, const Axis& along, const IterationSpace& lines) {
   const DType dtype = job.TypeOf(0);
   const int size = SizeOf(dtype);
   if (dtype == DType::kDouble || along.size % (kChunkBytes / size) != 0) return false;
@@ -317,7 +317,7 @@ bool HasChunks(const Job& job, const Axis& along, const Space& lines) {
 
 template <class Functor>
 Status RunRows(const Job& job, int axis) {
-  const Space lines = Space::MemoryOrder(job.step, 1, axis);
+  const IterationSpace lines = IterationSpace::MemoryOrder(job.step, 1, axis);
   RowArguments a = {};
   a.along = AxisOf(job.step, axis);
   a.locate = Locator(lines);
@@ -343,10 +343,10 @@ Status RunRows(const Job& job, int axis) {
 
 }  // namespace
 
-Status Run(const Job& job, const Rowwise& rowwise) {
+Status Run(const Job& job, const Softmax& softmax) {
   return std::visit(
-      [&]<class Functor>(const Functor&) { return RunRows<Functor>(job, rowwise.axis); },
-      rowwise.functor);
+      [&]<class Functor>(const Functor&) { return RunRows<Functor>(job, softmax.axis); },
+      softmax.functor);
 }
 
 }  // namespace foothill::cuda

@@ -34,7 +34,7 @@ struct Tally {
   Search search;
 };
 
-struct SelectArguments {
+struct KthValueArguments {
   Lines lines;
   Teams teams;  // of short lines
 
@@ -48,7 +48,7 @@ struct SelectArguments {
 
 template <class Word>
 __global__ void __launch_bounds__(kBlockThreads)
-    ShortLines(const __grid_constant__ SelectArguments a) {
+    ShortLines(const __grid_constant__ KthValueArguments a) {
   using Key = typename Line<Word>::Key;
   constexpr Key kLast = Line<Word>::kLastKey;
   const int size = a.teams.size();
@@ -57,7 +57,7 @@ __global__ void __launch_bounds__(kBlockThreads)
   const int per_block = kBlockThreads >> a.teams.size_bits;
   for (int64_t first = int64_t{blockIdx.x} * per_block; first < a.lines.count;
        first += int64_t{gridDim.x} * per_block) {
-    const int64_t number = first + a.teams.Number();
+    const int64_t number = first + a.teams.Scalar();
     const bool real = number < a.lines.count;
     const Line<Word> line(a.lines, real ? number : 0);
     Key keys[kHeldKeys];
@@ -166,7 +166,7 @@ FOOTHILL_DEVICE void Finish(const Line<Word>& line, int64_t begin, int64_t end, 
 
 template <class Word>
 __global__ void __launch_bounds__(kBlockThreads)
-    BlockLines(const __grid_constant__ SelectArguments a) {
+    BlockLines(const __grid_constant__ KthValueArguments a) {
   __shared__ uint32_t bins[kBins];
   for (int64_t number = blockIdx.x; number < a.lines.count; number += gridDim.x) {
     const Line<Word> line(a.lines, number);
@@ -183,7 +183,7 @@ __global__ void __launch_bounds__(kBlockThreads)
 // with one bin for each segment.
 template <class Word>
 __global__ void __launch_bounds__(kBlockThreads)
-    CountSegments(const __grid_constant__ SelectArguments a) {
+    CountSegments(const __grid_constant__ KthValueArguments a) {
   using Key = typename Line<Word>::Key;
   __shared__ uint32_t bins[kBins];
   for (int64_t tile = blockIdx.x; tile < a.tally_count * a.segments; tile += gridDim.x) {
@@ -192,11 +192,11 @@ __global__ void __launch_bounds__(kBlockThreads)
     const Line<Word> line(a.lines, a.first_line + tile % a.tally_count);
     const auto prefix = static_cast<Key>(tally.search.prefix);
     const int64_t begin = segment * a.segment_length;
-    const int64_t end = begin + Least(a.segment_length, a.lines.length - begin);
+    const int64_t end = begin + Min(a.segment_length, a.lines.length - begin);
     if (a.open_bits > 0) {
       for (int64_t at = begin; at < end; at += kMostCounted) {
-        CountDigits(line, a.lines.stored, at, at + Least(kMostCounted, end - at), prefix,
-                    a.open_bits, bins);
+        CountDigits(line, a.lines.stored, at, at + Min(kMostCounted, end - at), prefix, a.open_bits,
+                    bins);
         for (int bin = threadIdx.x; bin < kBins; bin += kBlockThreads) {
           if (bins[bin] != 0) atomicAdd(&tally.bins[bin], bins[bin]);
         }
@@ -213,7 +213,7 @@ __global__ void __launch_bounds__(kBlockThreads)
 // Acts on what CountSegments has found, and clears the bins for its next launch.
 template <class Word>
 __global__ void __launch_bounds__(kBlockThreads)
-    ReadTallies(const __grid_constant__ SelectArguments a) {
+    ReadTallies(const __grid_constant__ KthValueArguments a) {
   for (int64_t number = blockIdx.x; number < a.tally_count; number += gridDim.x) {
     Tally& tally = a.tallies[number];
     const Line<Word> line(a.lines, a.first_line + number);
@@ -234,14 +234,14 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 template <class Word>
-Status StartSegments(const Job& job, SelectArguments a) {
+Status StartSegments(const Job& job, KthValueArguments a) {
   constexpr int64_t kMostTallies = kScratchBytes / sizeof(Tally);
   void* scratch = nullptr;
   FOOTHILL_TRY(job.GetScratch(&scratch));
   a.tallies = static_cast<Tally*>(scratch);
   for (; a.first_line < a.lines.count; a.first_line += a.tally_count) {
-    a.tally_count = Least(kMostTallies, a.lines.count - a.first_line);
-    const int64_t wanted = Least(DivideUp(2 * job.FullGrid(), a.tally_count), kBins);
+    a.tally_count = Min(kMostTallies, a.lines.count - a.first_line);
+    const int64_t wanted = Min(DivideUp(2 * job.FullGrid(), a.tally_count), kBins);
     a.segment_length = std::max(DivideUp(a.lines.length, wanted), kShortestSegment);
     a.segments = DivideUp(a.lines.length, a.segment_length);
     FOOTHILL_CUDA_TRY(cudaMemsetAsync, scratch, 0, a.tally_count * sizeof(Tally), job.stream);
@@ -256,7 +256,7 @@ Status StartSegments(const Job& job, SelectArguments a) {
 
 template <class Word>
 Status StartLines(const Job& job, const Lines& lines) {
-  SelectArguments a = {};
+  KthValueArguments a = {};
   a.lines = lines;
   if (lines.length <= kHeldKeys * kWarp) {
     a.teams.size_bits = BitsFor(DivideUp(lines.length, kHeldKeys));
@@ -275,27 +275,29 @@ uint64_t InfinityOf(DType dtype) {
 
 }  // namespace
 
-Status Run(const Job& job, const Select& select) {
+Status Run(const Job& job, const KthValue& kth_value) {
   const Step& step = job.step;
   const int source = job.OperandCount() - 1;
   const DType dtype = job.TypeOf(source);
   const int size = SizeOf(dtype);
-  const bool whole = select.axis == Select::kWholeTensor;
-  const Space lines = whole ? Space() : Space::MemoryOrder(step, source, select.axis);
-  const Space ordered = whole ? Space::RowMajor(step) : Space::Line(AxisOf(step, select.axis));
-  const auto walk = [&](const Space& space) {
+  const bool whole = kth_value.axis == KthValue::kWholeTensor;
+  const IterationSpace lines =
+      whole ? IterationSpace() : IterationSpace::MemoryOrder(step, source, kth_value.axis);
+  const IterationSpace ordered =
+      whole ? IterationSpace::RowMajor(step) : IterationSpace::Line(AxisOf(step, kth_value.axis));
+  const auto walk = [&](const IterationSpace& space) {
     return Walk{Locator(space), space.rank() == 1 && space[0].strides[source] == size};
   };
   const uint64_t sign = dtype == DType::kUint8 ? 0 : uint64_t{1} << (8 * size - 1);
   const uint64_t infinity = InfinityOf(dtype);
-  const Lines all{select,
+  const Lines all{kth_value,
                   job.Address(0),
                   whole ? nullptr : job.Address(1),
                   job.Address(source),
                   Locator(lines),
                   lines.Count(),
                   ordered.Count(),
-                  walk(whole ? Space::MemoryOrder(step, source) : ordered),
+                  walk(whole ? IterationSpace::MemoryOrder(step, source) : ordered),
                   walk(ordered),
                   sign,
                   infinity,

@@ -28,8 +28,8 @@ struct Runs {
 
   // The items beyond the strip get `fill`.
   template <int kItems>
-  static FOOTHILL_DEVICE void Read(const Strip& strip, Scalar<Real> fill,
-                                   Scalar<Real> (&items)[kItems]) {
+  static FOOTHILL_DEVICE void Read(const Strip& strip, ScalarPack<Real> fill,
+                                   ScalarPack<Real> (&items)[kItems]) {
     std::byte* at = strip.start;
     if (kRun > 1 && !strip.aligned) {
       FOOTHILL_UNROLL for (int i = 0; i < kItems; i += kRun, at = Next(at, strip)) {
@@ -53,7 +53,7 @@ struct Runs {
   }
 
   template <int kItems>
-  static FOOTHILL_DEVICE void Write(const Scalar<Real> (&items)[kItems], const Strip& strip) {
+  static FOOTHILL_DEVICE void Write(const ScalarPack<Real> (&items)[kItems], const Strip& strip) {
     std::byte* at = strip.start;
     FOOTHILL_UNROLL for (int i = 0; i < kItems; i += kRun, at = Next(at, strip)) {
       if (i >= strip.count) break;
@@ -91,14 +91,14 @@ struct Elements {
   static constexpr math::Precision kPrecision = math::Precision::kFull;
 
   template <int kItems>
-  static FOOTHILL_DEVICE void Read(const Strip& strip, Scalar<Real> fill,
-                                   Scalar<Real> (&items)[kItems]) {
+  static FOOTHILL_DEVICE void Read(const Strip& strip, ScalarPack<Real> fill,
+                                   ScalarPack<Real> (&items)[kItems]) {
     WithFloatType<Real>(
         strip.dtype, [&](auto type) { Runs<decltype(type), 1, Real>::Read(strip, fill, items); });
   }
 
   template <int kItems>
-  static FOOTHILL_DEVICE void Write(const Scalar<Real> (&items)[kItems], const Strip& strip) {
+  static FOOTHILL_DEVICE void Write(const ScalarPack<Real> (&items)[kItems], const Strip& strip) {
     WithFloatType<Real>(strip.dtype,
                         [&](auto type) { Runs<decltype(type), 1, Real>::Write(items, strip); });
   }

@@ -47,7 +47,7 @@ struct Teams {
 
   FOOTHILL_DEVICE int Member() const { return threadIdx.x >> across_bits & (size() - 1); }
   // The calling thread's team, within the block.
-  FOOTHILL_DEVICE int Number() const {
+  FOOTHILL_DEVICE int Scalar() const {
     return (threadIdx.x >> (across_bits + size_bits) << across_bits) +
            (threadIdx.x & (across() - 1));
   }
@@ -70,10 +70,10 @@ struct Teams {
         value = combine(value, BitCast<T>(partials[first_slot + slot]));
       }
       value = ReduceLanes(value, across(), kWarp, combine);
-      if (lane < across()) totals[Number()] = BitCast<WordsOf<T>>(value);
+      if (lane < across()) totals[Scalar()] = BitCast<WordsOf<T>>(value);
     }
     __syncthreads();
-    return BitCast<T>(totals[Number()]);
+    return BitCast<T>(totals[Scalar()]);
   }
 };
 

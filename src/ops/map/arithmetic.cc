@@ -15,8 +15,8 @@ namespace foothill::elementwise {
 namespace {
 
 // Gives sign * alpha. A real alpha may scale a whole result if it is whole itself.
-Status SignedAlpha(DType result, int sign, NamedNumber alpha, Number* factor) {
-  if (!kRealTypes.Contains(result) && alpha.kind == Number::Kind::kReal) {
+Status SignedAlpha(DType result, int sign, NamedScalar alpha, Scalar* factor) {
+  if (!kRealTypes.Contains(result) && alpha.kind == Scalar::Kind::kReal) {
     if (alpha.real != std::trunc(alpha.real)) {
       return Invalid("alpha is ", alpha.real, "; expected a whole number, since the result is ",
                      result);
@@ -40,19 +40,19 @@ Status PlanSum(Plan& plan, const Operands& x) {
 
 template <int kSign>
 Status PlanShift(Plan& plan, const Operands& x) {
-  const Number& other = x.scalars[0];
+  const Scalar& other = x.scalars[0];
   const DType result = ResultType(x.self.dtype, other);
   math::Affine affine;
-  Number& shift = affine.shift;
+  Scalar& shift = affine.shift;
   FOOTHILL_TRY(SignedAlpha(result, kSign, x.scalars[1], &shift));
   shift.integer = static_cast<int64_t>(static_cast<uint64_t>(shift.integer) * other.integer);
   const double half = shift.real / 2 * other.real;
   shift.real *= other.real;
   if (result == DType::kDouble && std::isinf(shift.real) && std::isfinite(half)) {
     // The sum may fit although the shift does not, so half of it is computed first.
-    const math::Affine halved{{}, Number::Real(0.5), Number::Real(half)};
+    const math::Affine halved{{}, Scalar::Real(0.5), Scalar::Real(half)};
     FOOTHILL_TRY(AddMap(plan, halved, result, x.self, nullptr, x.out));
-    return AddMap(plan, math::Affine{{}, Number::Real(2)}, result, x.out, nullptr, x.out);
+    return AddMap(plan, math::Affine{{}, Scalar::Real(2)}, result, x.out, nullptr, x.out);
   }
   return AddMap(plan, affine, result, x.self, nullptr, x.out, ComputeTypeOf(result, {shift.real}));
 }
@@ -62,7 +62,7 @@ Status PlanProduct(Plan& plan, const Operands& x) {
 }
 
 Status PlanScale(Plan& plan, const Operands& x) {
-  const Number& scale = x.scalars[0];
+  const Scalar& scale = x.scalars[0];
   const DType result = ResultType(x.self.dtype, scale);
   return AddMap(plan, math::Affine{{}, scale}, result, x.self, nullptr, x.out,
                 ComputeTypeOf(result, {scale.real}));
@@ -83,7 +83,7 @@ Status PlanAlike(Plan& plan, const Operands& x) {
 }
 
 Status PlanNeg(Plan& plan, const Operands& x) {
-  return AddMap(plan, math::Affine{{}, Number::Integer(-1)}, x.self.dtype, x.self, nullptr, x.out);
+  return AddMap(plan, math::Affine{{}, Scalar::Integer(-1)}, x.self.dtype, x.self, nullptr, x.out);
 }
 
 DType WideTypeOf(DType dtype) {
@@ -100,7 +100,7 @@ Status PlanPower(Plan& plan, const Operands& x) {
 
 Status PlanPowerOfScalar(Plan& plan, const Operands& x) {
   const View& exponent = x.self;
-  NamedNumber base = x.scalars[0];
+  NamedScalar base = x.scalars[0];
   const DType result = ResultType(exponent.dtype, base);
   if (result == DType::kBool) {
     return Invalid("self and exponent both have dtype BOOL; expected a number for one of them");

@@ -11,7 +11,7 @@ namespace foothill::elementwise {
 namespace {
 
 // A bound without a name is absent.
-Status AddClamp(Plan& plan, const Operands& x, NamedNumber low, NamedNumber high) {
+Status AddClamp(Plan& plan, const Operands& x, NamedScalar low, NamedScalar high) {
   if (low.name == nullptr && high.name == nullptr) {
     return Error(ACLNN_ERR_PARAM_NULLPTR, "min and max are both null; expected at least one bound");
   }
@@ -29,7 +29,7 @@ Status AddClamp(Plan& plan, const Operands& x, NamedNumber low, NamedNumber high
     place->real = bound->RoundedTo(SizeOf(x.out.dtype) == 2 ? x.out.dtype : ComputeTypeOf(result));
   }
   const bool all_nan = std::isnan(clamp.low.real) || std::isnan(clamp.high.real);
-  return AddMap(plan, all_nan ? Map::Functor(math::Affine{{}, Number::Real(math::kNaN)}) : clamp,
+  return AddMap(plan, all_nan ? Map::Functor(math::Affine{{}, Scalar::Real(math::kNaN)}) : clamp,
                 result, x.self, nullptr, x.out);
 }
 
@@ -40,12 +40,12 @@ Status PlanClamp(Plan& plan, const Operands& x) {
 Status PlanClampMax(Plan& plan, const Operands& x) { return AddClamp(plan, x, {}, x.scalars[0]); }
 
 Status PlanRelu(Plan& plan, const Operands& x) {
-  return AddClamp(plan, x, {Number::Integer(0), "0"}, {});
+  return AddClamp(plan, x, {Scalar::Integer(0), "0"}, {});
 }
 
 Status PlanThreshold(Plan& plan, const Operands& x) {
-  NamedNumber limit = x.scalars[0];
-  NamedNumber value = x.scalars[1];
+  NamedScalar limit = x.scalars[0];
+  NamedScalar value = x.scalars[1];
   if (kIntegerTypes.Contains(x.self.dtype)) {
     FOOTHILL_TRY(ConvertScalar(x.self.dtype, &limit));
   }
@@ -56,7 +56,7 @@ Status PlanThreshold(Plan& plan, const Operands& x) {
 // Comparisons see their operands as the promoted dtype holds them, so that a FLOAT16 0.1 does not
 // differ from the scalar 0.1. An integer scalar alone keeps its value.
 Status PlanExceeds(Plan& plan, const Operands& x) {
-  NamedNumber limit = x.scalars[0];
+  NamedScalar limit = x.scalars[0];
   DType common = ResultType(x.self.dtype, limit);
   if (kRealTypes.Contains(common)) {
     FOOTHILL_TRY(ConvertScalar(common, &limit));

@@ -14,11 +14,11 @@ aclnnStatus Elementwise(const char* name, std::initializer_list<Parameter> tenso
     const bool in_place = tensors.begin()->access == Access::kReadWrite;
     const size_t last = tensors.size() - 1;
     Operands operands{views[0], views[in_place ? last : last - 1], views[in_place ? 0 : last], {}};
-    NamedNumber* next = operands.scalars.data();
+    NamedScalar* next = operands.scalars.data();
     for (const ScalarParameter& parameter : scalars) {
-      NamedNumber& number = *next++;
+      NamedScalar& number = *next++;
       if (parameter.optional && parameter.scalar == nullptr) continue;
-      FOOTHILL_TRY(ReadNumber(parameter.name, parameter.scalar, &number));
+      FOOTHILL_TRY(ReadScalar(parameter.name, parameter.scalar, &number));
       number.name = parameter.name;
       // The payload of a NaN might be rounded away when a 16-bit result is stored.
       if (std::isnan(number.real)) number.real = math::kNaN;
@@ -43,18 +43,19 @@ DType ComputeTypeOf(DType dtype, std::initializer_list<double> scalars) {
 }
 
 Status AddMap(Plan& plan, const Map::Functor& functor, DType result, const View& input,
-              const View* second, const View& out, std::optional<DType> computed) {
+              const View* second, const View& out, std::optional<DType> compute_type) {
   FOOTHILL_TRY(second != nullptr ? CheckBroadcast(input, *second, out)
                                  : CheckSameShape(out, input));
   FOOTHILL_TRY(CheckCanStore(result, out));
-  const Map map{functor, computed.value_or(ComputeTypeOf(result))};
+  const Map map{functor, compute_type.value_or(ComputeTypeOf(result))};
   std::vector<View> inputs =
       second != nullptr ? std::vector{input.BroadcastTo(out.shape), second->BroadcastTo(out.shape)}
                         : std::vector{input};
   // A narrow whole result wraps around in its own dtype, which another output would show.
   const bool compares = std::holds_alternative<math::Equals>(functor) ||
                         std::holds_alternative<math::Exceeds>(functor);
-  if (out.dtype == result || result == map.computed || kRealTypes.Contains(result) || compares) {
+  if (out.dtype == result || result == map.compute_type || kRealTypes.Contains(result) ||
+      compares) {
     plan.Add(map, std::move(inputs), {out});
     return {};
   }
@@ -82,14 +83,14 @@ Status ConvertInput(Plan& plan, DType dtype, View* input) {
   return {};
 }
 
-Status ConvertScalar(DType dtype, NamedNumber* scalar) {
+Status ConvertScalar(DType dtype, NamedScalar* scalar) {
   scalar->real = scalar->RoundedTo(dtype);
   if (!kIntegerTypes.Contains(dtype)) return {};
 
   const int64_t high = dtype == DType::kUint8 ? UINT8_MAX : INT64_MAX >> (64 - 8 * SizeOf(dtype));
   const int64_t low = dtype == DType::kUint8 ? 0 : -high - 1;
   bool fits = true;
-  if (scalar->kind == Number::Kind::kReal) {
+  if (scalar->kind == Scalar::Kind::kReal) {
     fits = scalar->real >= -0x1p63 && scalar->real < 0x1p63;
     scalar->integer = fits ? static_cast<int64_t>(scalar->real) : 0;
   }

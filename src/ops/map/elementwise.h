@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "api/catalog.h"
-#include "base/number.h"
+#include "base/scalar.h"
 #include "plan/checks.h"
 #include "plan/promotion.h"
 
@@ -21,7 +21,7 @@ struct ScalarParameter {
   bool optional = false;
 };
 
-struct NamedNumber : Number {
+struct NamedScalar : Scalar {
   const char* name = nullptr;  // unless it was left out
 };
 
@@ -29,7 +29,7 @@ struct Operands {
   const View& self;   // the first tensor
   const View& other;  // the second input, or else the first again
   const View& out;
-  std::array<NamedNumber, 3> scalars;
+  std::array<NamedScalar, 3> scalars;
 };
 
 using PlanFunction = Status (*)(Plan& plan, const Operands& operands);
@@ -47,9 +47,9 @@ DType ComputeTypeOf(DType dtype);
 DType ComputeTypeOf(DType dtype, std::initializer_list<double> scalars);
 
 // Adds the steps that store a functor's result, whose dtype is `result`, in `out`. The inputs must
-// broadcast to exactly its shape. `computed` defaults to the result's compute type.
+// broadcast to exactly its shape. `compute_type` defaults to the result's compute type.
 Status AddMap(Plan& plan, const Map::Functor& functor, DType result, const View& input,
-              const View* second, const View& out, std::optional<DType> computed = {});
+              const View* second, const View& out, std::optional<DType> compute_type = {});
 
 // The same for a function of `self` alone, whose result is a floating-point number.
 Status AddRealMap(Plan& plan, const Map::Functor& functor, const Operands& operands,
@@ -59,7 +59,7 @@ Status AddRealMap(Plan& plan, const Map::Functor& functor, const Operands& opera
 Status ConvertInput(Plan& plan, DType dtype, View* input);
 
 // Gives the scalar as it is in an integer or floating-point dtype, or refuses one beyond its range.
-Status ConvertScalar(DType dtype, NamedNumber* scalar);
+Status ConvertScalar(DType dtype, NamedScalar* scalar);
 
 }  // namespace foothill::elementwise
 

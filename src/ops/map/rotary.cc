@@ -29,7 +29,7 @@ Status PlanRotary(Plan& plan, int64_t mode, const View& x, const View& cos, cons
   FOOTHILL_TRY(CheckBroadcastsTo(cos, x));
   FOOTHILL_TRY(CheckBroadcastsTo(sin, x));
   FOOTHILL_TRY(CheckSameShape(out, x));
-  plan.Add(Rotate{mode == 1}, {x, cos.BroadcastTo(x.shape), sin.BroadcastTo(x.shape)}, {out});
+  plan.Add(Rope{mode == 1}, {x, cos.BroadcastTo(x.shape), sin.BroadcastTo(x.shape)}, {out});
   return {};
 }
 

@@ -29,7 +29,7 @@ Status PlanCat(Plan& plan, std::span<const View> tensors, int64_t dim, const Vie
       return Invalid("tensors[", &tensor - tensors.data(), "] has shape ", tensor.shape,
                      "; expected ", model.shape, ", but for axis ", axis);
     }
-    FOOTHILL_TRY(Grow("tensors", 1, tensor.shape[axis], &shape.sizes[axis]));
+    FOOTHILL_TRY(CheckedMulAdd("tensors", 1, tensor.shape[axis], &shape.sizes[axis]));
   }
   FOOTHILL_TRY(CheckShape(out, shape, "the shape of the joined tensors"));
 

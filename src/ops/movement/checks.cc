@@ -7,7 +7,7 @@ namespace foothill::movement {
 namespace {
 
 // Rounds `value` to the floating-point `dtype` of the elements of `target`, or of their parts.
-Status RoundElement(const char* name, const View& target, DType dtype, Number* value) {
+Status RoundElement(const char* name, const View& target, DType dtype, Scalar* value) {
   // The fill itself rounds the values that are common, and rounding here takes time.
   constexpr double kLargestFloat16 = 65504;
   if (std::abs(value->real) <= kLargestFloat16 || !std::isfinite(value->real)) return {};
@@ -16,7 +16,7 @@ Status RoundElement(const char* name, const View& target, DType dtype, Number* v
     return Invalid(name, " is ", value->real, "; expected an infinity or a value in the range of ",
                    target.dtype, ", the dtype of ", target.name);
   }
-  *value = Number::Real(rounded);
+  *value = Scalar::Real(rounded);
   return {};
 }
 
@@ -40,12 +40,12 @@ Status CheckRank(const View& view, int least, int most) {
                  least == most ? "" : Concat(" to ", most));
 }
 
-Status ReadElement(const char* name, const aclScalar* scalar, const View& target, Number* value) {
-  FOOTHILL_TRY(ReadNumber(name, scalar, value));
+Status ReadElement(const char* name, const aclScalar* scalar, const View& target, Scalar* value) {
+  FOOTHILL_TRY(ReadScalar(name, scalar, value));
   const DType part = target.dtype == DType::kComplex64 ? DType::kFloat : target.dtype;
   if (kFloatTypes.Contains(part)) return RoundElement(name, target, part, value);
   if (!kIntegerTypes.Contains(target.dtype)) return {};
-  const bool is_real = value->kind == Number::Kind::kReal;
+  const bool is_real = value->kind == Scalar::Kind::kReal;
   int64_t most = INT64_MAX >> (64 - 8 * SizeOf(target.dtype));
   int64_t least = -most - 1;
   if (target.dtype == DType::kUint8) {
@@ -79,7 +79,7 @@ Status ResolveListedAxis(int64_t dim, const View& view, int* axis) {
   return status.ok() ? Status() : Invalid("in dims, a ", status.message());
 }
 
-Status Grow(const char* name, int64_t factor, int64_t extra, int64_t* size) {
+Status CheckedMulAdd(const char* name, int64_t factor, int64_t extra, int64_t* size) {
   if (__builtin_mul_overflow(*size, factor, size) || __builtin_add_overflow(*size, extra, size)) {
     return Invalid(name, " makes an axis of 2^63 elements or more; expected fewer");
   }

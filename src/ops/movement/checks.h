@@ -21,7 +21,7 @@ Status CheckConvertible(const View& from, const View& to);
 Status CheckRank(const View& view, int least, int most);
 
 // Reads a scalar that is to become an element of `target`. It must lie in the dtype's range.
-Status ReadElement(const char* name, const aclScalar* scalar, const View& target, Number* value);
+Status ReadElement(const char* name, const aclScalar* scalar, const View& target, Scalar* value);
 
 // Reads an array of `count` values, none below `least`.
 Status ReadExactly(const char* name, const aclIntArray* array, size_t count, int64_t least,
@@ -31,6 +31,6 @@ Status ReadExactly(const char* name, const aclIntArray* array, size_t count, int
 Status ResolveListedAxis(int64_t dim, const View& view, int* axis);
 
 // *size = *size factor + extra. If that overflows, the argument `name` is to blame.
-Status Grow(const char* name, int64_t factor, int64_t extra, int64_t* size);
+Status CheckedMulAdd(const char* name, int64_t factor, int64_t extra, int64_t* size);
 
 }  // namespace foothill::movement

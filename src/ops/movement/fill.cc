@@ -14,22 +14,22 @@ namespace {
 constexpr DTypeSet kArangeTypes = kRealTypes | kIntegerTypes;
 
 // Reads a finite scalar, as an integer if it is a whole number that fits.
-Status ReadBound(const char* name, const aclScalar* scalar, Number* number) {
-  FOOTHILL_TRY(ReadNumber(name, scalar, number));
+Status ReadBound(const char* name, const aclScalar* scalar, Scalar* number) {
+  FOOTHILL_TRY(ReadScalar(name, scalar, number));
   const double real = number->real;
   if (!std::isfinite(real)) return Invalid(name, " is ", real, "; expected a finite value");
-  if (number->kind == Number::Kind::kReal && real == std::trunc(real) && std::abs(real) < 0x1p63) {
-    *number = Number::Integer(static_cast<int64_t>(real));
+  if (number->kind == Scalar::Kind::kReal && real == std::trunc(real) && std::abs(real) < 0x1p63) {
+    *number = Scalar::Integer(static_cast<int64_t>(real));
   }
   return {};
 }
 
-bool IsWhole(const Number& number) { return number.kind != Number::Kind::kReal; }
-bool IsFloat(const Number& number) { return static_cast<float>(number.real) == number.real; }
+bool IsWhole(const Scalar& number) { return number.kind != Scalar::Kind::kReal; }
+bool IsFloat(const Scalar& number) { return static_cast<float>(number.real) == number.real; }
 
 // ceil((end - start) / step) in the precision of T, or nothing unless that is in [0, 2^63).
 template <class T>
-std::optional<int64_t> CountSteps(const Number& start, const Number& end, const Number& step) {
+std::optional<int64_t> CountSteps(const Scalar& start, const Scalar& end, const Scalar& step) {
   const T steps =
       (static_cast<T>(end.real) - static_cast<T>(start.real)) / static_cast<T>(step.real);
   if (!(steps >= 0 && steps < 0x1p63)) return {};
@@ -45,7 +45,7 @@ std::optional<int64_t> CountWholeSteps(int64_t start, int64_t end, int64_t step)
   return last < INT64_MAX ? std::optional<int64_t>(last + 1) : std::nullopt;
 }
 
-Status PlanArange(Plan& plan, const Number& start, const Number& end, const Number& step,
+Status PlanArange(Plan& plan, const Scalar& start, const Scalar& end, const Scalar& step,
                   const View& out) {
   FOOTHILL_TRY(CheckRank(out, 1, kMaxRank));
   const bool whole = IsWhole(start) && IsWhole(step);
@@ -76,7 +76,7 @@ Status PlanArange(Plan& plan, const Number& start, const Number& end, const Numb
   const bool long_integers = whole && IsWhole(end) && shape[last] <= *count &&
                              std::max(std::abs(start.real), std::abs(end.real)) >= 0x1p52;
   plan.Add(
-      Ramp{integers || long_integers ? Number::Integer(start.integer) : Number::Real(start.real),
+      Iota{integers || long_integers ? Scalar::Integer(start.integer) : Scalar::Real(start.real),
            step},
       {}, {line});
   return {};
@@ -105,7 +105,7 @@ aclnnStatus aclnnInplaceZeroGetWorkspaceSize(aclTensor* selfRef, uint64_t* works
                                              aclOpExecutor** executor) {
   return PhaseOne("aclnnInplaceZero", {InOut("selfRef", selfRef, kAnyType)}, workspaceSize,
                   executor, [](Plan& plan, const View& self) {
-                    plan.Add(Fill{Number::Integer(0)}, {}, {self});
+                    plan.Add(Fill{Scalar::Integer(0)}, {}, {self});
                     return Status();
                   });
 }
@@ -116,7 +116,7 @@ aclnnStatus aclnnArangeGetWorkspaceSize(const aclScalar* start, const aclScalar*
                                         uint64_t* workspaceSize, aclOpExecutor** executor) {
   return PhaseOne("aclnnArange", {Out("out", out, kArangeTypes)}, workspaceSize, executor,
                   [&](Plan& plan, const View& y) {
-                    Number from, to, by;
+                    Scalar from, to, by;
                     FOOTHILL_TRY(ReadBound("start", start, &from));
                     FOOTHILL_TRY(ReadBound("end", end, &to));
                     FOOTHILL_TRY(ReadBound("step", step, &by));

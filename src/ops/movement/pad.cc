@@ -12,7 +12,7 @@ namespace {
 Status PlanConstantPad(Plan& plan, const View& self, const aclIntArray* array,
                        const aclScalar* scalar, const View& out) {
   std::vector<int64_t> pad;
-  Number value;
+  Scalar value;
   FOOTHILL_TRY(ReadIntegers("pad", array, &pad));
   FOOTHILL_TRY(ReadElement("value", scalar, self, &value));
   const int rank = self.shape.rank;
@@ -32,7 +32,7 @@ Status PlanConstantPad(Plan& plan, const View& self, const aclIntArray* array,
     }
     if (pad[i] < 0) kept = kept.Narrow(axis, before ? -pad[i] : 0, kept.shape[axis] + pad[i]);
     if (pad[i] > 0 && before) corner.sizes[axis] = pad[i];
-    FOOTHILL_TRY(Grow("pad", 1, pad[i], &shape.sizes[axis]));
+    FOOTHILL_TRY(CheckedMulAdd("pad", 1, pad[i], &shape.sizes[axis]));
   }
   FOOTHILL_TRY(CheckResult(out, self, shape, "the padded shape of self"));
   AddPadded(plan, kept, corner, value, out);
@@ -48,8 +48,8 @@ Status PlanReflectionPad(Plan& plan, const View& self, const aclIntArray* array,
   const int64_t left = padding[0];
   const int64_t right = padding[1];
   Shape shape = self.shape;
-  FOOTHILL_TRY(Grow("padding", 1, std::min(left, right), &shape.sizes[axis]));
-  FOOTHILL_TRY(Grow("padding", 1, std::max(left, right), &shape.sizes[axis]));
+  FOOTHILL_TRY(CheckedMulAdd("padding", 1, std::min(left, right), &shape.sizes[axis]));
+  FOOTHILL_TRY(CheckedMulAdd("padding", 1, std::max(left, right), &shape.sizes[axis]));
   if (std::max(left, right) >= width || shape[axis] < 1) {
     return Invalid("padding is (", left, ", ", right, "); expected each below ", width,
                    " and their sum above ", -width, ", since self has shape ", self.shape);

@@ -66,7 +66,7 @@ Status PlanRepeat(Plan& plan, View self, const aclIntArray* array, const View& o
   Shape shape = self.shape;
   for (int axis = 0; axis < shape.rank; ++axis) {
     if (repeats[axis] < 0) return Invalid("repeats holds ", repeats[axis], "; expected at least 0");
-    FOOTHILL_TRY(Grow("repeats", repeats[axis], 0, &shape.sizes[axis]));
+    FOOTHILL_TRY(CheckedMulAdd("repeats", repeats[axis], 0, &shape.sizes[axis]));
   }
   FOOTHILL_TRY(CheckResult(out, self, shape, "the shape of self times repeats"));
   return AddRepeats(plan, self, out, Repeated::kWholeAxis);
@@ -78,7 +78,7 @@ Status PlanRepeatInterleave(Plan& plan, const View& self, int64_t repeats, int64
   FOOTHILL_TRY(ResolveAxis(dim, self, &axis));
   if (repeats < 0) return Invalid("repeats is ", repeats, "; expected at least 0");
   Shape shape = self.AtLeast1D().shape;
-  FOOTHILL_TRY(Grow("repeats", repeats, 0, &shape.sizes[axis]));
+  FOOTHILL_TRY(CheckedMulAdd("repeats", repeats, 0, &shape.sizes[axis]));
   if (output_size != shape[axis]) {
     return Invalid("outputSize is ", output_size, "; expected ", shape[axis],
                    ", the length of dim times repeats");

@@ -14,7 +14,7 @@ Status PlanUpsample(Plan& plan, const View& self, const aclIntArray* array, cons
   }
   FOOTHILL_TRY(CheckResult(out, self, Shape::Of({self.shape[0], self.shape[1], size[0], size[1]}),
                            "the shape of self with outputSize last"));
-  plan.Add(Resize{}, {self}, {out});
+  plan.Add(Resample{}, {self}, {out});
   return {};
 }
 

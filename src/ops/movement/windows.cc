@@ -6,7 +6,7 @@
 
 namespace foothill::movement {
 
-void AddPadded(Plan& plan, const View& self, const Shape& corner, const Number& filler, View out) {
+void AddPadded(Plan& plan, const View& self, const Shape& corner, const Scalar& filler, View out) {
   for (int axis = 0; axis < out.shape.rank && !out.Empty(); ++axis) {
     const int64_t end = corner[axis] + self.shape[axis];
     if (corner[axis] > 0) plan.Add(Fill{filler}, {}, {out.Narrow(axis, 0, corner[axis])});
@@ -18,7 +18,7 @@ void AddPadded(Plan& plan, const View& self, const Shape& corner, const Number& 
   plan.Add(Copy{}, {self}, {out});
 }
 
-Status Unfold(Plan& plan, const View& self, std::span<const Window> windows, const Number& filler,
+Status Unfold(Plan& plan, const View& self, std::span<const Window> windows, const Scalar& filler,
               View* unfolded) {
   const int count = static_cast<int>(windows.size());
   const int first = self.shape.rank - count;
@@ -29,8 +29,8 @@ Status Unfold(Plan& plan, const View& self, std::span<const Window> windows, con
     const Window& window = windows[axis - first];
     int64_t length = corner.sizes[axis] = window.padding;
     int64_t reach = window.size - 1;
-    FOOTHILL_TRY(Grow("padding", 2, shape[axis], &length));
-    FOOTHILL_TRY(Grow("dilation", window.dilation, 1, &reach));
+    FOOTHILL_TRY(CheckedMulAdd("padding", 2, shape[axis], &length));
+    FOOTHILL_TRY(CheckedMulAdd("dilation", window.dilation, 1, &reach));
     if (reach > length) {
       return Invalid("the kernel spans ", reach, " elements of axis ", axis, "; expected at most ",
                      length, ", the length of ", self.name, " with its padding");
@@ -60,14 +60,14 @@ namespace {
 Status PlanIm2col(Plan& plan, const View& self, std::span<const Window> windows, const View& out) {
   FOOTHILL_TRY(CheckRank(self, 3, 4));
   View unfolded;
-  FOOTHILL_TRY(Unfold(plan, self, windows, Number::Integer(0), &unfolded));
+  FOOTHILL_TRY(Unfold(plan, self, windows, Scalar::Integer(0), &unfolded));
   const Shape& parts = unfolded.shape;
   const int channels = self.shape.rank - 3;
   Shape shape = self.shape.Without(channels + 2);
   shape.sizes[channels + 1] = parts[channels + 3];
-  FOOTHILL_TRY(Grow("kernelSize", parts[channels + 1], 0, &shape.sizes[channels]));
-  FOOTHILL_TRY(Grow("kernelSize", parts[channels + 2], 0, &shape.sizes[channels]));
-  FOOTHILL_TRY(Grow("padding", parts[channels + 4], 0, &shape.sizes[channels + 1]));
+  FOOTHILL_TRY(CheckedMulAdd("kernelSize", parts[channels + 1], 0, &shape.sizes[channels]));
+  FOOTHILL_TRY(CheckedMulAdd("kernelSize", parts[channels + 2], 0, &shape.sizes[channels]));
+  FOOTHILL_TRY(CheckedMulAdd("padding", parts[channels + 4], 0, &shape.sizes[channels + 1]));
   FOOTHILL_TRY(CheckResult(out, self, shape, "which has a column for each window"));
   if (!out.Empty()) plan.Add(Copy{}, {unfolded}, {*out.Reshape(parts)});
   return {};

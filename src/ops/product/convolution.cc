@@ -102,7 +102,7 @@ aclnnStatus aclnnConvolutionGetWorkspaceSize(const aclTensor* input, const aclTe
     if (transposed) FOOTHILL_TRY(ReadPerAxis("outputPadding", outputPadding, axes, 0, extra));
     FOOTHILL_TRY(CheckCubeMathType(cubeMathType));
     FOOTHILL_TRY(CheckRankIn(w, x.shape.rank, x.shape.rank));
-    FOOTHILL_TRY(SumTypeOf({x, w, b}, y, &kind.computed));
+    FOOTHILL_TRY(SumTypeOf({x, w, b}, y, &kind.compute_type));
 
     Shape shape = x.shape;
     FOOTHILL_TRY(CountOutputChannels(x, w, transposed, groups, &shape.sizes[1]));

@@ -33,15 +33,15 @@ Status CheckNotGiven(const char* name, const void* argument, const char* feature
   return Invalid(name, " is given; expected null, since there is no support for ", feature);
 }
 
-Status SumTypeOf(std::initializer_list<View> factors, const View& out, DType* computed) {
+Status SumTypeOf(std::initializer_list<View> factors, const View& out, DType* compute_type) {
   DType result = DType::kBool;
   for (const View& factor : factors) {
     if (factor.Given()) result = PromoteTypes(result, factor.dtype);
   }
   const bool wide = result == DType::kDouble || out.dtype == DType::kDouble;
-  *computed = kIntegerTypes.Contains(result) ? DType::kInt64
-              : wide                         ? DType::kDouble
-                                             : DType::kFloat;
+  *compute_type = kIntegerTypes.Contains(result) ? DType::kInt64
+                  : wide                         ? DType::kDouble
+                                                 : DType::kFloat;
   return CheckCanStore(result, out);
 }
 

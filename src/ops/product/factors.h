@@ -26,7 +26,7 @@ Status CheckCubeMathType(int8_t mode);
 Status CheckNotGiven(const char* name, const void* argument, const char* feature);
 
 // The type in which products of these views are summed. `out` must be able to take the result.
-Status SumTypeOf(std::initializer_list<View> factors, const View& out, DType* computed);
+Status SumTypeOf(std::initializer_list<View> factors, const View& out, DType* compute_type);
 
 // The shape that the axes before the last two of `a` and `b` broadcast to, and then a matrix.
 Status StackShape(const View& a, const View& b, int64_t rows, int64_t columns, Shape* shape);

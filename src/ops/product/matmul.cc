@@ -28,8 +28,8 @@ void JoinRows(View& a, View& b, View& c) {
 
 // As torch.matmul: a vector is a row on the left and a column on the right.
 Status PlanMatmul(Plan& plan, const View& left, const View& right, const View& out) {
-  Product product;
-  FOOTHILL_TRY(SumTypeOf({left, right}, out, &product.computed));
+  Matmul product;
+  FOOTHILL_TRY(SumTypeOf({left, right}, out, &product.compute_type));
   View a = left.shape.rank == 1 ? left.Unsqueeze(0) : left;
   View b = right.shape.rank == 1 ? right.Unsqueeze(1) : right;
   const int64_t depth = a.shape[a.shape.rank - 1];

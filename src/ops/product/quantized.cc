@@ -10,7 +10,7 @@ namespace {
 
 // The bytes that hold an INT4 matrix. They are exactly those if its lines are dense and a whole
 // number of bytes apart, and otherwise all from its first to its last.
-View BytesOfNibbles(const View& nibbles, QuantizedProduct& kind) {
+View BytesOfNibbles(const View& nibbles, QuantizedMatmul& kind) {
   View bytes = nibbles;
   bytes.dtype = DType::kUint8;
   if (nibbles.Empty()) return bytes;
@@ -53,7 +53,7 @@ Status PlanQuantized(Plan& plan, const View& x, const View& weight, View scale, 
   FOOTHILL_TRY(CheckShape(y, Shape::Of({x.shape[0], columns}), "the shape of the product"));
   if (group_size < 0) return Invalid("groupSize is ", group_size, "; expected 0 or more");
 
-  QuantizedProduct kind = {.group = group_size > 0 ? group_size : std::max<int64_t>(depth, 1)};
+  QuantizedMatmul kind = {.group = group_size > 0 ? group_size : std::max<int64_t>(depth, 1)};
   const Shape groups = Shape::Of({group_size == 0 ? 1
                                   : depth == 0    ? 0
                                                   : (depth - 1) / group_size + 1,

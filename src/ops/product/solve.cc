@@ -20,21 +20,21 @@ Status PlanSolve(Plan& plan, TriangularSolve kind, bool transpose, const View& b
   FOOTHILL_TRY(StackShape(b, a, order, b.shape[b.shape.rank - 1], &stack));
   FOOTHILL_TRY(CheckShape(x, stack, "the broadcast shape of b"));
   FOOTHILL_TRY(CheckShape(a_copy, BroadcastStack(a, stack).shape, "the broadcast shape of a"));
-  DType computed = DType::kFloat;
-  FOOTHILL_TRY(SumTypeOf({a, b}, x, &computed));
+  DType compute_type = DType::kFloat;
+  FOOTHILL_TRY(SumTypeOf({a, b}, x, &compute_type));
 
   if (!x.Empty()) {
     View triangle = transpose ? a.Transpose(last - 1, last) : a;
     kind.upper = kind.upper != transpose;
-    if (a.dtype != computed) {
+    if (a.dtype != compute_type) {
       const View stored = triangle;
-      FOOTHILL_TRY(plan.AddTemporary("a", computed, stored.shape, &triangle));
+      FOOTHILL_TRY(plan.AddTemporary("a", compute_type, stored.shape, &triangle));
       plan.Add(Copy{}, {stored}, {triangle});
     }
     View solution = x;
     const bool dense_rows = x.strides[stack.rank - 1] == 1 || stack[stack.rank - 1] == 1;
-    if (x.dtype != computed || !dense_rows) {
-      FOOTHILL_TRY(plan.AddTemporary("x", computed, stack, &solution));
+    if (x.dtype != compute_type || !dense_rows) {
+      FOOTHILL_TRY(plan.AddTemporary("x", compute_type, stack, &solution));
     }
     plan.Add(kind, {BroadcastStack(triangle, stack), BroadcastStack(b, stack)}, {solution});
     if (solution.slot != x.slot) plan.Add(Copy{}, {solution}, {x});

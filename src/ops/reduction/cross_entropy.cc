@@ -14,14 +14,14 @@ Status PlanCrossEntropy(Plan& plan, const View& logits, const View& labels, cons
   FOOTHILL_TRY(CheckShape(loss, logits.shape.Without(1), "one element for each row of features"));
   FOOTHILL_TRY(CheckSameShape(gradient, logits));
   if (logits.Empty()) {
-    plan.Add(Fill{Number::Real(0)}, {}, {loss});
+    plan.Add(Fill{Scalar::Real(0)}, {}, {loss});
     return {};
   }
-  DType computed = DType::kFloat;
+  DType compute_type = DType::kFloat;
   for (const View& view : plan.arguments) {
-    if (view.dtype == DType::kDouble) computed = DType::kDouble;
+    if (view.dtype == DType::kDouble) compute_type = DType::kDouble;
   }
-  plan.Add(CrossEntropy{computed}, {logits, labels}, {gradient, loss});
+  plan.Add(CrossEntropy{compute_type}, {logits, labels}, {gradient, loss});
   return {};
 }
 

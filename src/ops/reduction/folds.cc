@@ -22,7 +22,7 @@ constexpr DTypeSet kOrderedTypes = kRealTypes | kIntegerTypes;
 constexpr DTypeSet kPositionTypes = {DType::kInt32, DType::kInt64};
 
 // The type in which the steps take elements of a dtype.
-DType FoldTypeOf(DType dtype) {
+DType ReduceTypeOf(DType dtype) {
   if (kFloatTypes.Contains(dtype)) return DType::kFloat;
   return dtype == DType::kDouble ? DType::kDouble : DType::kInt64;
 }
@@ -73,7 +73,7 @@ Status AddReduce(Plan& plan, const Reduce& reduce, const View& self, bool keep, 
     FOOTHILL_TRY(CheckShape(out, expected, "the shape of self once it is reduced"));
   }
   if (self.Empty()) {
-    plan.Add(Fill{Number::Real(of_nothing)}, {}, {out});
+    plan.Add(Fill{Scalar::Real(of_nothing)}, {}, {out});
   } else {
     plan.Add(reduce, {self.AtLeast1D()}, {out.Reshape(kept).value_or(out).AtLeast1D()});
   }
@@ -104,12 +104,12 @@ aclnnStatus PlanSum(const char* name, bool averages, const aclTensor* self, cons
   return PhaseOne(
       name, {In("self", self, kNumberTypes), Out("out", out, averages ? kRealTypes : kNumberTypes)},
       workspace_size, executor, [&](Plan& plan, const View& x, const View& y) {
-        Reduce reduce = {.computed = FoldTypeOf(y.dtype)};
+        Reduce reduce = {.compute_type = ReduceTypeOf(y.dtype)};
         FOOTHILL_TRY(ReadAxes(dims, x, &reduce.axes));
         if (averages) {
           // An element may overflow out's dtype although the mean does not.
           FOOTHILL_TRY(CheckOutType(dtype, y));
-          if (x.dtype == DType::kDouble) reduce.computed = DType::kDouble;
+          if (x.dtype == DType::kDouble) reduce.compute_type = DType::kDouble;
           reduce.number = static_cast<double>(LengthAlong(x, reduce.axes));
           return AddReduce(plan, reduce, x, keep, y, math::kNaN);
         }
@@ -153,17 +153,17 @@ aclnnStatus aclnnNormGetWorkspaceSize(const aclTensor* self, const aclScalar* p,
   return PhaseOne(
       "aclnnNorm", {In("self", self, kRealTypes), Out("out", out, kRealTypes)}, workspaceSize,
       executor, [&](Plan& plan, const View& x, const View& y) {
-        Number power;
+        Scalar power;
         uint32_t axes = 0;
-        FOOTHILL_TRY(ReadNumber("p", p, &power));
+        FOOTHILL_TRY(ReadScalar("p", p, &power));
         FOOTHILL_TRY(ReadAxes(dims, x, &axes));
         if (std::isnan(power.real)) return Invalid("p is NaN; expected a number");
         if ((power.real < 0 || std::isinf(power.real)) && LengthAlong(x, axes) == 0) {
           return Invalid("p is ", power.real, "; expected a finite value of 0 or more, since self ",
                          "has shape ", x.shape, " and no elements along dims");
         }
-        const DType computed = FoldTypeOf(PromoteTypes(x.dtype, y.dtype));
-        return AddReduce(plan, {Reduce::Fold::kNorm, axes, computed, power.real}, x, keepDim, y, 0);
+        const DType compute_type = ReduceTypeOf(PromoteTypes(x.dtype, y.dtype));
+        return AddReduce(plan, {ReduceOp::kNorm, axes, compute_type, power.real}, x, keepDim, y, 0);
       });
 }
 FOOTHILL_OPERATOR_ON("cpu", aclnnNorm, kRealTypes)
@@ -179,7 +179,7 @@ aclnnStatus aclnnArgMaxGetWorkspaceSize(const aclTensor* self, int64_t dim, bool
                       return Invalid("self has shape ", x.shape, "; expected elements along axis ",
                                      axis);
                     }
-                    return AddReduce(plan, {Reduce::Fold::kArgMax, 1U << axis, FoldTypeOf(x.dtype)},
+                    return AddReduce(plan, {ReduceOp::kArgMax, 1U << axis, ReduceTypeOf(x.dtype)},
                                      x, keepDim, y, 0);
                   });
 }
@@ -188,16 +188,17 @@ FOOTHILL_OPERATOR_ON("cpu", aclnnArgMax, kOrderedTypes)
 aclnnStatus aclnnCumsumGetWorkspaceSize(const aclTensor* self, int64_t dim, aclDataType dtype,
                                         aclTensor* out, uint64_t* workspaceSize,
                                         aclOpExecutor** executor) {
-  return PhaseOne("aclnnCumsum", {In("self", self, kNumberTypes), Out("out", out, kOrderedTypes)},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    int axis = 0;
-                    FOOTHILL_TRY(ResolveAxis(dim, x, &axis));
-                    FOOTHILL_TRY(CheckSameShape(y, x));
-                    View input;
-                    FOOTHILL_TRY(ConvertTo(plan, dtype, x, y, &input));
-                    plan.Add(Scan{axis, FoldTypeOf(y.dtype)}, {input.AtLeast1D()}, {y.AtLeast1D()});
-                    return Status();
-                  });
+  return PhaseOne(
+      "aclnnCumsum", {In("self", self, kNumberTypes), Out("out", out, kOrderedTypes)},
+      workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
+        int axis = 0;
+        FOOTHILL_TRY(ResolveAxis(dim, x, &axis));
+        FOOTHILL_TRY(CheckSameShape(y, x));
+        View input;
+        FOOTHILL_TRY(ConvertTo(plan, dtype, x, y, &input));
+        plan.Add(Scan{axis, ReduceTypeOf(y.dtype)}, {input.AtLeast1D()}, {y.AtLeast1D()});
+        return Status();
+      });
 }
 FOOTHILL_OPERATOR_ON("cpu", aclnnCumsum, kNumberTypes)
 

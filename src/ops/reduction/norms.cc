@@ -31,7 +31,7 @@ Status AddNormalize(Plan& plan, const Normalize& normalize, const NormOperands& 
   const auto& [x, weight, bias, y, mean, rstd] = operands;
   FOOTHILL_TRY(CheckSameShape(y, x));
   if (x.Empty()) {
-    for (const View& view : {mean, rstd}) plan.Add(Fill{Number::Real(math::kNaN)}, {}, {view});
+    for (const View& view : {mean, rstd}) plan.Add(Fill{Scalar::Real(math::kNaN)}, {}, {view});
     return {};
   }
   plan.Add(normalize,
@@ -183,7 +183,7 @@ aclnnStatus aclnnAddRmsNormGetWorkspaceSize(const aclTensor* x1, const aclTensor
         FOOTHILL_TRY(CheckSameShape(sum, a));
         const bool wide =
             a.dtype == DType::kDouble || b.dtype == DType::kDouble || sum.dtype == DType::kDouble;
-        plan.Add(Map{math::Plus{{}, Number::Integer(1)}, wide ? DType::kDouble : DType::kFloat},
+        plan.Add(Map{math::Plus{{}, Scalar::Integer(1)}, wide ? DType::kDouble : DType::kFloat},
                  {a, b}, {sum});
         // ggml normalises the sum in place.
         plan.allowed_overlap = {y.slot, sum.slot, 0};

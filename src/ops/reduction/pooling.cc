@@ -81,7 +81,7 @@ Status AddPool(Plan& plan, Pool pool, std::initializer_list<SideArray> arrays, b
   FOOTHILL_TRY(CheckShape(out, pooled, "one element for each window"));
 
   const bool wide = self.dtype == DType::kDouble || out.dtype == DType::kDouble;
-  const DType computed = wide ? DType::kDouble : DType::kFloat;
+  const DType compute_type = wide ? DType::kDouble : DType::kFloat;
   const auto covers = [&](int i) {
     const Pool::Side& side = pool.sides[i];
     return side.taps == self.shape[down + i] && side.padding == 0 && pooled[down + i] == 1;
@@ -89,13 +89,13 @@ Status AddPool(Plan& plan, Pool pool, std::initializer_list<SideArray> arrays, b
   if (pool.averages && covers(0) && covers(1)) {
     const int64_t count =
         pool.divisor != 0 ? pool.divisor : self.shape[down] * self.shape[down + 1];
-    plan.Add(Reduce{Reduce::Fold::kSum, 3U << down, computed, static_cast<double>(count)}, {self},
+    plan.Add(Reduce{ReduceOp::kSum, 3U << down, compute_type, static_cast<double>(count)}, {self},
              {out});
     return {};
   }
   View input = self;
-  if (self.dtype != computed || (self.shape[down + 1] > 1 && self.strides[down + 1] != 1)) {
-    FOOTHILL_TRY(plan.AddTemporary(self.name, computed, self.shape, &input));
+  if (self.dtype != compute_type || (self.shape[down + 1] > 1 && self.strides[down + 1] != 1)) {
+    FOOTHILL_TRY(plan.AddTemporary(self.name, compute_type, self.shape, &input));
     plan.Add(Copy{}, {self}, {input});
   }
   plan.Add(pool, {input}, {out});

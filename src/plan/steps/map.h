@@ -26,16 +26,16 @@ struct Map {
   Functor functor;
   // For a functor on numbers: FLOAT, DOUBLE, INT32 or INT64, as its domain allows. The inputs are
   // converted to this, and the result from it, as by a Copy. An integer type has no float input.
-  DType computed = DType::kFloat;
+  DType compute_type = DType::kFloat;
 };
 
 // out = x cos + r sin, from the inputs x, cos and sin. Each element has a partner along the last
 // axis, whose length is even; r is the partner's x, negated if the partner comes later. All
 // operands have the output's shape and a floating-point dtype.
-struct Rotate {
+struct Rope {
   bool pairs = false;  // partners are neighbours, or else half the axis apart
 };
 
-inline constexpr Kinds<Map, Rotate> kMapKinds;
+inline constexpr Kinds<Map, Rope> kMapKinds;
 
 }  // namespace foothill

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "base/number.h"
+#include "base/scalar.h"
 #include "plan/steps/kinds.h"
 
 namespace foothill {
@@ -15,13 +15,13 @@ struct Copy {};
 
 // Sets every element of the output, converting the value as Copy does. It has no input.
 struct Fill {
-  Number value;
+  Scalar value;
 };
 
 // Sets element i of a 1-D output to start + i step: in integers if `start` is one, else in double.
-struct Ramp {
-  Number start;
-  Number step;
+struct Iota {
+  Scalar start;
+  Scalar step;
 };
 
 // Sets a dense 1-D INT64 output to the plan's literals, from number `first` on.
@@ -37,7 +37,7 @@ struct Triangle {
 };
 
 // Stretches or shrinks the last two axes: element i of one comes from element floor(i in / out).
-struct Resize {
+struct Resample {
   static constexpr Traits kTraits = {.in_place = false};
 };
 
@@ -57,6 +57,7 @@ struct Scatter {
   int axis = 0;
 };
 
-inline constexpr Kinds<Copy, Fill, Ramp, Literal, Triangle, Resize, Gather, Scatter> kMovementKinds;
+inline constexpr Kinds<Copy, Fill, Iota, Literal, Triangle, Resample, Gather, Scatter>
+    kMovementKinds;
 
 }  // namespace foothill

@@ -10,16 +10,16 @@
 namespace foothill {
 
 // Multiplies matrices: (..., M, K) by (..., K, N) into (..., M, N), all with the same leading axes.
-struct Product {
+struct Matmul {
   static constexpr Traits kTraits = {.in_place = false};
 
-  DType computed = DType::kFloat;  // or DOUBLE, or INT64, which wraps around
+  DType compute_type = DType::kFloat;  // or DOUBLE, or INT64, which wraps around
 };
 
 // y = x ((weight + offset) scale) + bias, in FLOAT. The inputs are x (M, K), weight (K, N), scale
 // and the optional offset, which have a row for each group of the weight's rows, and the optional
 // bias (M, N).
-struct QuantizedProduct {
+struct QuantizedMatmul {
   static constexpr Traits kTraits = {.in_place = false};
 
   int64_t group = 1;
@@ -49,7 +49,7 @@ struct Convolution {
   static constexpr Traits kTraits = {.in_place = false};
   static constexpr int kAxes = 3;
 
-  DType computed = DType::kFloat;  // as for Product
+  DType compute_type = DType::kFloat;  // as for Matmul
   bool transposed = false;
   std::array<int32_t, kAxes> stride = {1, 1, 1};
   std::array<int32_t, kAxes> padding = {0, 0, 0};
@@ -65,7 +65,7 @@ struct TriangularSolve {
   bool unit_diagonal = false;
 };
 
-inline constexpr Kinds<Product, QuantizedProduct, Attention, Convolution, TriangularSolve>
+inline constexpr Kinds<Matmul, QuantizedMatmul, Attention, Convolution, TriangularSolve>
     kProductKinds;
 
 }  // namespace foothill

@@ -8,24 +8,25 @@
 
 namespace foothill {
 
+enum class ReduceOp {
+  kSum,     // divided by `number`, unless it is computed in INT64
+  kNorm,    // with `number` as the power; not in INT64
+  kArgMax,  // along one axis: the position of the first NaN, or else of the first maximum
+};
+
 // Folds the input, which is not empty, along some axes. The output has its shape with those axes
-// of length 1. The elements are first converted to `computed`: FLOAT, DOUBLE or INT64.
+// of length 1. The elements are first converted to `compute_type`: FLOAT, DOUBLE or INT64.
 struct Reduce {
-  enum class Fold {
-    kSum,     // divided by `number`, unless it is computed in INT64
-    kNorm,    // with `number` as the power; not in INT64
-    kArgMax,  // along one axis: the position of the first NaN, or else of the first maximum
-  };
-  Fold fold = Fold::kSum;
+  ReduceOp op = ReduceOp::kSum;
   uint32_t axes = 0;  // a bit for each
-  DType computed = DType::kFloat;
+  DType compute_type = DType::kFloat;
   double number = 1;
 };
 
 // Running sums along an axis, of elements that are first converted as in Reduce.
 struct Scan {
   int axis = 0;
-  DType computed = DType::kFloat;
+  DType compute_type = DType::kFloat;
 };
 
 // Gives the positions that sort each slice along an axis. NaN is greatest, -0 equals +0, and ties
@@ -54,7 +55,7 @@ struct Normalize {
 // The inputs are logits and labels, and the outputs are softmax(logits) - labels and the loss
 // -Σ labels ln softmax(logits) of each row. All but the loss are matrices of one shape.
 struct CrossEntropy {
-  DType computed = DType::kFloat;  // or DOUBLE
+  DType compute_type = DType::kFloat;  // or DOUBLE
 };
 
 // The maximum or the average of each window over the last two axes. The input is FLOAT or DOUBLE,

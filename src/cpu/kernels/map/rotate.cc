@@ -8,8 +8,7 @@ namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
 template <class T, bool kPairs>
-void RotateRows(
-    const RotateBlock block) {  // NOLINT(performance-unnecessary-value-param): no aliases
+void RopeRows(const RopeBlock block) {  // NOLINT(performance-unnecessary-value-param): no aliases
   using V = Pack<T, 1>;
   const Tag<T> d;
   const V signs = V::Repeat(hn::OddEven(hn::Set(d, 1), hn::Set(d, -1)));
@@ -22,33 +21,31 @@ void RotateRows(
       const auto load = [&](int part, int operand) FOOTHILL_INLINE {
         return LoadPack<1>(at(part, operand), n, hn::Zero(d));
       };
-      const V x = load(0, RotateBlock::kX);
+      const V x = load(0, RopeBlock::kX);
       if constexpr (kPairs) {
         const V partner = V::Repeat(hn::Reverse2(d, x.raw[0])) * signs;
-        StorePack(MulAdd(x, load(0, RotateBlock::kCos), partner * load(0, RotateBlock::kSin)),
-                  at(0, RotateBlock::kOut), n, false);
+        StorePack(MulAdd(x, load(0, RopeBlock::kCos), partner * load(0, RopeBlock::kSin)),
+                  at(0, RopeBlock::kOut), n, false);
       } else {
-        const V partner = load(1, RotateBlock::kX);
-        const V first =
-            MulAdd(x, load(0, RotateBlock::kCos), -partner * load(0, RotateBlock::kSin));
-        const V second =
-            MulAdd(partner, load(1, RotateBlock::kCos), x * load(1, RotateBlock::kSin));
-        StorePack(first, at(0, RotateBlock::kOut), n, false);
-        StorePack(second, at(1, RotateBlock::kOut), n, false);
+        const V partner = load(1, RopeBlock::kX);
+        const V first = MulAdd(x, load(0, RopeBlock::kCos), -partner * load(0, RopeBlock::kSin));
+        const V second = MulAdd(partner, load(1, RopeBlock::kCos), x * load(1, RopeBlock::kSin));
+        StorePack(first, at(0, RopeBlock::kOut), n, false);
+        StorePack(second, at(1, RopeBlock::kOut), n, false);
       }
     });
   }
 }
 
 template <class T>
-void RotateAny(const RotateBlock& block) {
-  block.pairs ? RotateRows<T, true>(block) : RotateRows<T, false>(block);
+void RopeAny(const RopeBlock& block) {
+  block.pairs ? RopeRows<T, true>(block) : RopeRows<T, false>(block);
 }
 
 }  // namespace
 
-RotateKernel FindRotate(DType dtype) {
-  return dtype == DType::kDouble ? RotateAny<double> : RotateAny<float>;
+RopeKernel FindRope(DType dtype) {
+  return dtype == DType::kDouble ? RopeAny<double> : RopeAny<float>;
 }
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -5,7 +5,7 @@
 
 namespace foothill::cpu::FOOTHILL_ISA {
 
-void WriteRamp(double start, double step, int64_t first, int64_t count, double* values) {
+void WriteIota(double start, double step, int64_t first, int64_t count, double* values) {
   using V = Pack<double, 1>;
   V numbers = V::Repeat(hn::Iota(Tag<double>(), static_cast<double>(first)));
   ForEachStep<V::kSize>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {

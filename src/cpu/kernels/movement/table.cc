@@ -9,7 +9,7 @@ constinit const MovementKernels kMovement = {
     .triangle = FindTriangle,
     .stream = StreamRun,
     .find_outside = FindOutside,
-    .ramp = WriteRamp,
+    .iota = WriteIota,
 };
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

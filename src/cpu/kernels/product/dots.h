@@ -81,7 +81,7 @@ HWY_INLINE void PutTotals(const hn::Vec<Tag<T>> (&sums)[kCount], T* to, int64_t 
 
 // At the edges, the last row and the last column stand in for those beyond.
 template <class Stored, int kRows, bool kStreams = false>
-HWY_NOINLINE void DotTiles(const product::Multiplication& work, int64_t first_row,
+HWY_NOINLINE void DotTiles(const matmul::Multiplication& work, int64_t first_row,
                            int64_t first_column, int64_t end_column) {
   using F = Format<Stored>;
   using T = typename F::T;
@@ -90,7 +90,7 @@ HWY_NOINLINE void DotTiles(const product::Multiplication& work, int64_t first_ro
   const Tag<T> d;
   const int64_t depth = work.a.columns;
   const int64_t rows = std::min<int64_t>(kRows, work.a.rows - first_row);
-  const product::Scales scales = work.scales;
+  const matmul::Scales scales = work.scales;
   const int64_t pitch = work.b.column_stride;
   const bool is_long = F::Bytes(depth) >= 1024;
   const int64_t ahead = kStreams ? kTuning.prefetch_distance : (is_long ? 1 : 4) * kColumns * pitch;
@@ -140,7 +140,7 @@ HWY_NOINLINE void DotTiles(const product::Multiplication& work, int64_t first_ro
       }
     };
     if constexpr (F::kScaled) {
-      static_assert(product::kQuantum % kStep == 0);
+      static_assert(matmul::kQuantum % kStep == 0);
       for (int64_t k = 0; k < depth; k += kStep) step(k, kStep);
     } else {
       ForEachStep<kStep>(depth, step);
@@ -154,7 +154,7 @@ HWY_NOINLINE void DotTiles(const product::Multiplication& work, int64_t first_ro
 }
 
 template <class Stored>
-void Dots(const product::Multiplication& work) {
+void Dots(const matmul::Multiplication& work) {
   using F = Format<Stored>;
   if constexpr (!F::kScaled) {
     // The row of a must stay in the first cache beside the streams.

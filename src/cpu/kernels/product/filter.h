@@ -5,10 +5,10 @@
 // The inner loop of a depthwise convolution, with a lane for each channel.
 namespace foothill::cpu::FOOTHILL_ISA::factors {
 
-inline void Filter(const product::Filtering& given) {
-  constexpr int64_t kChannels = product::Filtering::kChannels;
+inline void Filter(const matmul::Filtering& given) {
+  constexpr int64_t kChannels = matmul::Filtering::kChannels;
   using V = Pack<float, std::min<int64_t>(4, kChannels / kLanes<float>)>;
-  const product::Filtering work = given;
+  const matmul::Filtering work = given;
   const int64_t from_pitch = work.from == work.to ? kChannels : 0;
   for (int64_t channel = 0; channel < kChannels; channel += V::kSize) {
     // Two positions at a time share the weights. The last may be taken twice.

@@ -56,7 +56,7 @@ HWY_INLINE void TransposeLines(hn::Vec<Tag<T>> (&lines)[kLanes<T>]) {
 
 // The square from (row, column) on. At the tile's edge, the last column stands in for those beyond.
 template <class Stored, bool kWhole>
-HWY_INLINE void PackSquare(const Tile& from, const product::Scales& scales, int64_t row,
+HWY_INLINE void PackSquare(const Tile& from, const matmul::Scales& scales, int64_t row,
                            int64_t column, Rows to) {
   using F = Format<Stored>;
   using T = typename F::T;
@@ -82,10 +82,10 @@ HWY_INLINE void PackSquare(const Tile& from, const product::Scales& scales, int6
 }
 
 template <class Stored>
-void PackColumns(const Tile& tile, const product::Scales& its_scales, Rows to) {
+void PackColumns(const Tile& tile, const matmul::Scales& its_scales, Rows to) {
   constexpr int64_t kSide = Format<Stored>::kStep;
   const Tile from = tile;
-  const product::Scales scales = its_scales;
+  const matmul::Scales scales = its_scales;
   for (int64_t column = 0; column < from.columns; column += kSide) {
     int64_t row = 0;
     if (column + kSide <= from.columns) {

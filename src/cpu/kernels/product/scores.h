@@ -10,7 +10,7 @@
 namespace foothill::cpu::FOOTHILL_ISA::factors {
 
 template <class V>
-HWY_INLINE V ScoreAt(const product::ScoreBlock& block, int64_t index) {
+HWY_INLINE V ScoreAt(const matmul::ScoreBlock& block, int64_t index) {
   const V bias = block.bias != nullptr ? V::Load(block.bias + index) : V(0.0F);
   return MulAdd(V::Load(block.scores + index), V(block.scale), bias);
 }
@@ -21,12 +21,12 @@ HWY_INLINE V Weight(V score, V maximum) {
   return math::BoundedExp<math::Precision::kFull>(score - base);
 }
 
-inline void WeighRows(const product::ScoreBlock& given) {
+inline void WeighRows(const matmul::ScoreBlock& given) {
   using V = Pack<float, 1>;
   const Tag<float> d;
-  const product::ScoreBlock block = given;
+  const matmul::ScoreBlock block = given;
   for (int64_t query = 0; query < block.queries; ++query) {
-    const int64_t first = query * product::ScoreBlock::kKeysInRow;
+    const int64_t first = query * matmul::ScoreBlock::kKeysInRow;
     float* scores = block.scores + first;
     V highest = block.maxima[query];
     for (int64_t key = 0; key < block.keys; key += V::kSize) {
@@ -52,10 +52,10 @@ inline void WeighRows(const product::ScoreBlock& given) {
   }
 }
 
-inline void WeighColumns(const product::ScoreBlock& given) {
+inline void WeighColumns(const matmul::ScoreBlock& given) {
   using V = Pack<float, 2>;
-  constexpr int64_t kPitch = product::ScoreBlock::kQueriesInRow;
-  const product::ScoreBlock block = given;
+  constexpr int64_t kPitch = matmul::ScoreBlock::kQueriesInRow;
+  const matmul::ScoreBlock block = given;
   for (int64_t query = 0; query < block.queries; query += V::kSize) {
     const int64_t end = block.keys * kPitch;
     const V before = V::Load(block.maxima + query);

@@ -6,7 +6,7 @@
 namespace foothill::cpu::FOOTHILL_ISA::factors {
 
 template <class T>
-void Substitute(const product::Substitution& work) {
+void Substitute(const matmul::Substitution& work) {
   using V = Pack<T, 4>;
   const Tile a = work.a;
   const auto zero = hn::Zero(Tag<T>());

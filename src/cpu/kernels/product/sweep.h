@@ -26,7 +26,7 @@ HWY_INLINE V AddProducts(V a, V b, V sum) {
 // The last of `rows` stands in for those up to kRows. Unless kWhole, the one vector is `lanes`
 // long.
 template <class Stored, int kRows, int kVectors, bool kWhole>
-HWY_NOINLINE void SweepTile(const product::Multiplication& work, const std::byte* a, int64_t rows,
+HWY_NOINLINE void SweepTile(const matmul::Multiplication& work, const std::byte* a, int64_t rows,
                             const std::byte* b, int64_t lanes, std::byte* c) {
   using F = Format<Stored>;
   using T = typename F::T;
@@ -71,7 +71,7 @@ HWY_NOINLINE void SweepTile(const product::Multiplication& work, const std::byte
 }
 
 template <class Stored, int kRows>
-void SweepRows(const product::Multiplication& work, int64_t row, int64_t rows) {
+void SweepRows(const matmul::Multiplication& work, int64_t row, int64_t rows) {
   using F = Format<Stored>;
   constexpr int64_t kPanel = kPanelVectors * F::kStep;
   const int64_t panel_stride = work.panel_stride != 0 ? work.panel_stride : F::Bytes(kPanel);
@@ -99,7 +99,7 @@ void SweepRows(const product::Multiplication& work, int64_t row, int64_t rows) {
 }
 
 template <class Stored>
-void Sweep(const product::Multiplication& work) {
+void Sweep(const matmul::Multiplication& work) {
   // A factor that needs converting is swept only by few rows.
   constexpr int kMost = sizeof(Stored) == 2 ? 4 : kTileRows;
   for (int64_t row = 0; row < work.a.rows;) {

@@ -12,12 +12,12 @@ namespace factors {
 namespace {
 
 template <class Stored>
-constexpr product::FactorKernels kPlain = {PackRows<Stored>, PackColumns<Stored>, Sweep<Stored>,
-                                           Dots<Stored>};
+constexpr matmul::FactorKernels kPlain = {PackRows<Stored>, PackColumns<Stored>, Sweep<Stored>,
+                                          Dots<Stored>};
 template <class Stored>
-constexpr product::FactorKernels kQuantized = {nullptr, PackColumns<Stored>, nullptr, Dots<Stored>};
+constexpr matmul::FactorKernels kQuantized = {nullptr, PackColumns<Stored>, nullptr, Dots<Stored>};
 
-const product::FactorKernels& FindFactor(DType dtype) {
+const matmul::FactorKernels& FindFactor(DType dtype) {
   switch (dtype) {
     case DType::kFloat16:
       return kPlain<Float16>;
@@ -36,10 +36,10 @@ const product::FactorKernels& FindFactor(DType dtype) {
   }
 }
 
-const product::FactorKernels* FindPairs() {
+const matmul::FactorKernels* FindPairs() {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  static constexpr product::FactorKernels kPairs = {PackPairs, PackColumns<float>,
-                                                    Sweep<BFloat16Pair>, nullptr};
+  static constexpr matmul::FactorKernels kPairs = {PackPairs, PackColumns<float>,
+                                                   Sweep<BFloat16Pair>, nullptr};
   // Zen multiplies pairs as fast as single floats. Other processors have not been measured.
   if (__builtin_cpu_is("amd") && __builtin_cpu_supports("avx512bf16")) return &kPairs;
 #endif
@@ -50,14 +50,14 @@ bool AllFiniteIn(const Tile& tile, DType dtype) {
   return dtype == DType::kDouble ? AllFinite<double>(tile) : AllFinite<float>(tile);
 }
 
-void SubstituteIn(const product::Substitution& work, DType dtype) {
+void SubstituteIn(const matmul::Substitution& work, DType dtype) {
   dtype == DType::kDouble ? Substitute<double>(work) : Substitute<float>(work);
 }
 
 }  // namespace
 }  // namespace factors
 
-constinit const ProductKernels kProduct = {
+constinit const MatmulKernels kMatmul = {
     .panel_bytes = factors::kPanelVectors * kVectorBytes,
     .few_rows = 4 * factors::kDotRows,
     .factor = factors::FindFactor,

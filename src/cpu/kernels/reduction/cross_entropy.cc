@@ -120,8 +120,8 @@ struct Entropy {
 
 }  // namespace
 
-const CrossEntropyKernels& FindCrossEntropy(DType computed) {
-  return computed == DType::kDouble ? Entropy<double>::kKernels : Entropy<float>::kKernels;
+const CrossEntropyKernels& FindCrossEntropy(DType compute_type) {
+  return compute_type == DType::kDouble ? Entropy<double>::kKernels : Entropy<float>::kKernels;
 }
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -137,8 +137,8 @@ struct Standardizer {
 
 }  // namespace
 
-const NormalizeKernels& FindNormalize(bool centres, DType computed) {
-  if (computed == DType::kDouble) {
+const NormalizeKernels& FindNormalize(bool centres, DType compute_type) {
+  if (compute_type == DType::kDouble) {
     return centres ? Standardizer<double, true>::kKernels : Standardizer<double, false>::kKernels;
   }
   return centres ? Standardizer<float, true>::kKernels : Standardizer<float, false>::kKernels;

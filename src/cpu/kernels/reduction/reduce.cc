@@ -84,36 +84,35 @@ struct Folder {
     return Collapse<Way>(fold);
   }
 
-  static void FoldRows(const Stretch& stretch, Totals& totals) {
-    const int64_t piece = kKahan ? 2 * kRun * Pack<W, 4>::kSize : stretch.columns;
-    for (int64_t row = 0; row < stretch.rows; ++row) {
+  static void FoldRows(const ReduceBlock& block, Accumulators& totals) {
+    const int64_t piece = kKahan ? 2 * kRun * Pack<W, 4>::kSize : block.columns;
+    for (int64_t row = 0; row < block.rows; ++row) {
       auto total = Total<W, 1, kKahan>::Load(totals, row);
       W divisor = 1;
-      if constexpr (kTerm == Term::kScaledPower) divisor = stretch.divisors[row];
-      for (int64_t i = 0; i < stretch.columns; i += piece) {
-        total.template Take<Way>(FoldRow(RowOf<T>(stretch.input, row) + i,
-                                         std::min(piece, stretch.columns - i), stretch.power,
-                                         divisor));
+      if constexpr (kTerm == Term::kScaledPower) divisor = block.divisors[row];
+      for (int64_t i = 0; i < block.columns; i += piece) {
+        total.template Take<Way>(FoldRow(RowOf<T>(block.input, row) + i,
+                                         std::min(piece, block.columns - i), block.power, divisor));
       }
       total.Store(totals, row);
     }
   }
 
-  static void FoldColumns(const Stretch& stretch, Totals& totals) {
+  static void FoldColumns(const ReduceBlock& block, Accumulators& totals) {
     using V = Pack<W, 2>;
-    const Rows input = stretch.input;
+    const Rows input = block.input;
     const int64_t ahead = AheadOf(input);
     ForEachStrip<V::kSize>(
-        stretch, [&](int64_t row, int64_t end, int64_t column, int64_t n) FOOTHILL_INLINE {
+        block, [&](int64_t row, int64_t end, int64_t column, int64_t n) FOOTHILL_INLINE {
           V fold = kNeutral;
           V divisor = 1;
           if constexpr (kTerm == Term::kScaledPower) {
-            divisor = LoadWide<2>(stretch.divisors + column, n, 1.0);
+            divisor = LoadWide<2>(block.divisors + column, n, 1.0);
           }
           for (; row < end; ++row) {
             const T* from = RowOf<T>(input, row) + column;
             Prefetch<V::kSize * sizeof(T), Cache::kSecondLevel>(from, ahead);
-            fold = Folded(fold, from, n, stretch.power, divisor);
+            fold = Folded(fold, from, n, block.power, divisor);
           }
           auto total = Total<W, 2, kKahan>::Load(totals, column);
           total.template Take<Way>(fold);
@@ -123,7 +122,7 @@ struct Folder {
 };
 
 template <class Way, class W, bool kKahan>
-void MergeTotals(Totals& totals, const Totals& later, int64_t lanes) {
+void MergeAccumulators(Accumulators& totals, const Accumulators& later, int64_t lanes) {
   using Several = Total<W, 2, kKahan>;
   for (int64_t lane = 0; lane < lanes; lane += Several::V::kSize) {
     Several total = Several::Load(totals, lane);
@@ -133,8 +132,9 @@ void MergeTotals(Totals& totals, const Totals& later, int64_t lanes) {
 }
 
 template <class T, class Way, Term kTerm, class F = Folder<T, Way, kTerm>>
-constexpr FoldKernels kFolding = {ClearTotals<Way, Wide<T>, F::kKahan>, F::FoldRows, F::FoldColumns,
-                                  MergeTotals<Way, Wide<T>, F::kKahan>};
+constexpr AccumulatorKernels kFolding = {ClearAccumulators<Way, Wide<T>, F::kKahan>, F::FoldRows,
+                                         F::FoldColumns,
+                                         MergeAccumulators<Way, Wide<T>, F::kKahan>};
 
 // Widening each float would halve the speed of a sum, so a piece of a row is added up first.
 constexpr int64_t kPiece = 4 * kRun * kLanes<float>;
@@ -162,13 +162,13 @@ HWY_INLINE hn::Vec<Tag<float>> SumPiece(const T* from, int64_t count) {
 }
 
 template <class T>
-void SumRows(const Stretch& stretch, Totals& totals) {
+void SumRows(const ReduceBlock& block, Accumulators& totals) {
   const Tag<float> d;
-  const Rows input = stretch.input;
-  const int64_t columns = stretch.columns;
+  const Rows input = block.input;
+  const int64_t columns = block.columns;
   int64_t row = 0;
   // Short rows share the additions across lanes: each round halves the vectors.
-  for (; columns <= kPiece && row + kLanes<float> <= stretch.rows; row += kLanes<float>) {
+  for (; columns <= kPiece && row + kLanes<float> <= block.rows; row += kLanes<float>) {
     hn::Vec<Tag<float>> sums[kLanes<float>];
     for (int64_t i = 0; i < kLanes<float>; ++i)
       sums[i] = SumPiece(RowOf<T>(input, row + i), columns);
@@ -181,7 +181,7 @@ void SumRows(const Stretch& stretch, Totals& totals) {
     total.Take<Adding>(Widened(Pack<float, 1>::Repeat(sums[kLanes<float> - 2])));
     total.Store(totals, row);
   }
-  for (; row < stretch.rows; ++row) {
+  for (; row < block.rows; ++row) {
     double total = 0;
     for (int64_t i = 0; i < columns; i += kPiece) {
       total += hn::ReduceSum(d, SumPiece(RowOf<T>(input, row) + i, std::min(kPiece, columns - i)));
@@ -190,11 +190,11 @@ void SumRows(const Stretch& stretch, Totals& totals) {
   }
 }
 
-void SumColumns(const Stretch& stretch, Totals& totals) {
+void SumColumns(const ReduceBlock& block, Accumulators& totals) {
   using V = Pack<float, 2>;
-  const Rows input = stretch.input;
+  const Rows input = block.input;
   const int64_t ahead = AheadOf(input);
-  ForEachStrip<V::kSize>(stretch,
+  ForEachStrip<V::kSize>(block,
                          [&](int64_t row, int64_t end, int64_t column, int64_t n) FOOTHILL_INLINE {
                            V sum = 0;
                            for (; row < end; ++row) {
@@ -209,12 +209,12 @@ void SumColumns(const Stretch& stretch, Totals& totals) {
 }
 
 template <class T>
-constexpr FoldKernels kSumming = {ClearTotals<Adding, double, false>, SumRows<T>, SumColumns,
-                                  MergeTotals<Adding, double, false>};
+constexpr AccumulatorKernels kSumming = {ClearAccumulators<Adding, double, false>, SumRows<T>,
+                                         SumColumns, MergeAccumulators<Adding, double, false>};
 
 // A total is the greatest element so far and its position.
 template <class T>
-struct Seeker {
+struct ArgMax {
   using W = Wide<T>;
   using Several = Total<W, 2, true>;
   using V = typename Several::V;
@@ -234,24 +234,23 @@ struct Seeker {
     }
   }
 
-  static void SeekRows(const Stretch& stretch, Totals& totals) {
-    for (int64_t row = 0; row < stretch.rows; ++row) {
-      const T* from = RowOf<T>(stretch.input, row);
-      const auto peak = Folder<T, Maximizing, Term::kItself>::FoldRow(from, stretch.columns, 0);
+  static void SeekRows(const ReduceBlock& block, Accumulators& totals) {
+    for (int64_t row = 0; row < block.rows; ++row) {
+      const T* from = RowOf<T>(block.input, row);
+      const auto peak = Folder<T, Maximizing, Term::kItself>::FoldRow(from, block.columns, 0);
       if (!All(Maximizing::Beats(peak, Total<W, 1, false>::Load(totals, row).value))) continue;
-      const int64_t at =
-          PositionOf(static_cast<T>(hn::GetLane(peak.raw[0])), from, stretch.columns);
-      Total<W, 1, true>{peak, static_cast<W>(stretch.position + at)}.Store(totals, row);
+      const int64_t at = PositionOf(static_cast<T>(hn::GetLane(peak.raw[0])), from, block.columns);
+      Total<W, 1, true>{peak, static_cast<W>(block.position + at)}.Store(totals, row);
     }
   }
 
-  static void SeekColumns(const Stretch& stretch, Totals& totals) {
-    const int64_t ahead = AheadOf(stretch.input);
+  static void SeekColumns(const ReduceBlock& block, Accumulators& totals) {
+    const int64_t ahead = AheadOf(block.input);
     ForEachStrip<V::kSize>(
-        stretch, [&](int64_t row, int64_t end, int64_t column, int64_t n) FOOTHILL_INLINE {
+        block, [&](int64_t row, int64_t end, int64_t column, int64_t n) FOOTHILL_INLINE {
           Several best = Several::Load(totals, column);
-          for (V at = static_cast<W>(stretch.position + row); row < end; ++row, at = at + V(1)) {
-            const T* from = RowOf<T>(stretch.input, row) + column;
+          for (V at = static_cast<W>(block.position + row); row < end; ++row, at = at + V(1)) {
+            const T* from = RowOf<T>(block.input, row) + column;
             Prefetch<V::kSize * sizeof(T), Cache::kSecondLevel>(from, ahead);
             Challenge(best, {LoadWide<2>(from, n, T{0}), at});
           }
@@ -259,7 +258,7 @@ struct Seeker {
         });
   }
 
-  static void Merge(Totals& totals, const Totals& later, int64_t lanes) {
+  static void Merge(Accumulators& totals, const Accumulators& later, int64_t lanes) {
     for (int64_t lane = 0; lane < lanes; lane += V::kSize) {
       Several best = Several::Load(totals, lane);
       Challenge(best, Several::Load(later, lane));
@@ -267,15 +266,15 @@ struct Seeker {
     }
   }
 
-  static constexpr FoldKernels kKernels = {ClearTotals<Maximizing, W, true>, SeekRows, SeekColumns,
-                                           Merge};
+  static constexpr AccumulatorKernels kKernels = {ClearAccumulators<Maximizing, W, true>, SeekRows,
+                                                  SeekColumns, Merge};
 };
 
 template <class T>
-const FoldKernels& FindFolding(const Reduce& reduce, DType elements) {
-  if (reduce.fold == Reduce::Fold::kArgMax) return Seeker<T>::kKernels;
+const AccumulatorKernels& FindFolding(const Reduce& reduce, DType elements) {
+  if (reduce.op == ReduceOp::kArgMax) return ArgMax<T>::kKernels;
   if constexpr (std::is_floating_point_v<T>) {
-    if (reduce.fold == Reduce::Fold::kNorm) {
+    if (reduce.op == ReduceOp::kNorm) {
       if (reduce.number == 0) return kFolding<T, Adding, Term::kNonzero>;
       if (reduce.number == 1) return kFolding<T, Adding, Term::kSize>;
       if (reduce.number == 2) return kFolding<T, Adding, Term::kSquare>;
@@ -293,22 +292,22 @@ const FoldKernels& FindFolding(const Reduce& reduce, DType elements) {
 
 }  // namespace
 
-const FoldKernels& FindReduce(const Reduce& reduce, DType elements) {
-  if (reduce.computed == DType::kInt64) return FindFolding<int64_t>(reduce, elements);
-  return reduce.computed == DType::kDouble ? FindFolding<double>(reduce, elements)
-                                           : FindFolding<float>(reduce, elements);
+const AccumulatorKernels& FindReduce(const Reduce& reduce, DType elements) {
+  if (reduce.compute_type == DType::kInt64) return FindFolding<int64_t>(reduce, elements);
+  return reduce.compute_type == DType::kDouble ? FindFolding<double>(reduce, elements)
+                                               : FindFolding<float>(reduce, elements);
 }
 
-const FoldKernels& FindScaledReduce(const Reduce& reduce) {
-  const bool wide = reduce.computed == DType::kDouble;
-  if (reduce.fold == Reduce::Fold::kSum) {
+const AccumulatorKernels& FindScaledReduce(const Reduce& reduce) {
+  const bool wide = reduce.compute_type == DType::kDouble;
+  if (reduce.op == ReduceOp::kSum) {
     return wide ? kFolding<double, Adding, Term::kScaled> : kFolding<float, Adding, Term::kScaled>;
   }
   return wide ? kFolding<double, Adding, Term::kScaledPower>
               : kFolding<float, Adding, Term::kScaledPower>;
 }
 
-bool AllFinite(const Totals& totals, int64_t lanes, double least) {
+bool AllFinite(const Accumulators& totals, int64_t lanes, double least) {
   using V = Pack<double, 4>;
   const auto* const values = reinterpret_cast<const double*>(totals.values.data());
   V residue = 0;  // NaN once a total is not finite

@@ -41,60 +41,60 @@ struct Scanner {
   }
 
   template <int kCount>
-  static HWY_INLINE V Sums(Total<W, kCount, kCompensated<T>>& total, V x, const Stretch& stretch,
+  static HWY_INLINE V Sums(Total<W, kCount, kCompensated<T>>& total, V x, const ReduceBlock& block,
                            int64_t lane) {
     if constexpr (kCompensated<T>) {
-      auto huge = Total<W, kCount, true>::Load(*stretch.huge, lane);
+      auto huge = Total<W, kCount, true>::Load(*block.huge, lane);
       const auto is_huge = Abs(x) > V(0x1p950);
       if (!All(!is_huge) || !All(huge.value == 0.0)) [[unlikely]] {
         const V scaled = Advance(huge, Where(is_huge, x * kOverflowScale, V(0)));
-        huge.Store(*stretch.huge, lane);
+        huge.Store(*block.huge, lane);
         return scaled * (1 / kOverflowScale) + Advance(total, Where(is_huge, V(0), x));
       }
     }
     return Advance(total, x);
   }
 
-  static void ScanRows(const Stretch& stretch, Totals& totals) {
-    for (int64_t row = 0; row < stretch.rows; ++row) {
-      const T* from = RowOf<T>(stretch.input, row);
-      T* to = RowOf<T>(stretch.output, row);
+  static void ScanRows(const ReduceBlock& block, Accumulators& totals) {
+    for (int64_t row = 0; row < block.rows; ++row) {
+      const T* from = RowOf<T>(block.input, row);
+      T* to = RowOf<T>(block.output, row);
       auto total = Total<W, 1, kCompensated<T>>::Load(totals, row);
-      ForEachStep<V::kSize>(stretch.columns, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+      ForEachStep<V::kSize>(block.columns, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
         Prefetch<V::kSize * sizeof(T)>(from + i);
         Prefetch<V::kSize * sizeof(T)>(to + i);
-        StoreNarrow(Sums(total, LoadWide<2>(from + i, n, T{0}), stretch, row), to + i, n);
+        StoreNarrow(Sums(total, LoadWide<2>(from + i, n, T{0}), block, row), to + i, n);
       });
       total.Store(totals, row);
     }
   }
 
-  static void ScanColumns(const Stretch& stretch, Totals& totals) {
-    for (int64_t row = 0; row < stretch.rows; ++row) {
-      const T* from = RowOf<T>(stretch.input, row);
-      T* to = RowOf<T>(stretch.output, row);
-      const int64_t from_ahead = AheadOf(stretch.input);
-      const int64_t to_ahead = AheadOf(stretch.output);
-      ForEachStep<V::kSize>(stretch.columns, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+  static void ScanColumns(const ReduceBlock& block, Accumulators& totals) {
+    for (int64_t row = 0; row < block.rows; ++row) {
+      const T* from = RowOf<T>(block.input, row);
+      T* to = RowOf<T>(block.output, row);
+      const int64_t from_ahead = AheadOf(block.input);
+      const int64_t to_ahead = AheadOf(block.output);
+      ForEachStep<V::kSize>(block.columns, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
         Prefetch<V::kSize * sizeof(T), Cache::kSecondLevel>(from + i, from_ahead);
         Prefetch<V::kSize * sizeof(T), Cache::kSecondLevel>(to + i, to_ahead);
         auto total = Total<W, 2, kCompensated<T>>::Load(totals, i);
-        const V sums = Sums(total, LoadWide<2>(from + i, n, T{0}), stretch, i);
+        const V sums = Sums(total, LoadWide<2>(from + i, n, T{0}), block, i);
         total.Store(totals, i);
         StoreNarrow(sums, to + i, n);
       });
     }
   }
 
-  static constexpr FoldKernels kKernels = {ClearTotals<Adding, W, kCompensated<T>>, ScanRows,
-                                           ScanColumns, nullptr};
+  static constexpr AccumulatorKernels kKernels = {ClearAccumulators<Adding, W, kCompensated<T>>,
+                                                  ScanRows, ScanColumns, nullptr};
 };
 
 }  // namespace
 
-const FoldKernels& FindScan(DType computed) {
-  if (computed == DType::kInt64) return Scanner<int64_t>::kKernels;
-  return computed == DType::kDouble ? Scanner<double>::kKernels : Scanner<float>::kKernels;
+const AccumulatorKernels& FindScan(DType compute_type) {
+  if (compute_type == DType::kInt64) return Scanner<int64_t>::kKernels;
+  return compute_type == DType::kDouble ? Scanner<double>::kKernels : Scanner<float>::kKernels;
 }
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -112,7 +112,7 @@ struct Total {
   V value;
   V extra = V(0);
 
-  static HWY_INLINE Total Load(const Totals& totals, int64_t lane) {
+  static HWY_INLINE Total Load(const Accumulators& totals, int64_t lane) {
     const auto load = [&](const auto& field) FOOTHILL_INLINE {
       const W* from = reinterpret_cast<const W*>(field.data()) + lane;
       return kCount == 1 ? V(*from) : V::Load(from);
@@ -120,7 +120,7 @@ struct Total {
     return {load(totals.values), kHasExtra ? load(totals.extras) : V(0)};
   }
 
-  HWY_INLINE void Store(Totals& totals, int64_t lane) const {
+  HWY_INLINE void Store(Accumulators& totals, int64_t lane) const {
     const auto store = [&](V v, auto& field) FOOTHILL_INLINE {
       W* to = reinterpret_cast<W*>(field.data()) + lane;
       kCount == 1 ? void(*to = hn::GetLane(v.raw[0])) : v.Store(to);
@@ -149,7 +149,7 @@ HWY_INLINE void AddTo(KahanSum& sum, double term) {
 }
 
 template <class Way, class W, bool kHasExtra>
-void ClearTotals(Totals& totals, int64_t lanes) {
+void ClearAccumulators(Accumulators& totals, int64_t lanes) {
   using Several = Total<W, 2, kHasExtra>;
   for (int64_t lane = 0; lane < lanes; lane += Several::V::kSize) {
     Several{Way::template kNeutral<W>}.Store(totals, lane);
@@ -159,11 +159,11 @@ void ClearTotals(Totals& totals, int64_t lanes) {
 // Calls body(first row, end row, column, columns) on tiles of kRun rows and kStep columns, in the
 // order of their addresses.
 template <int64_t kStep, class Body>
-HWY_INLINE void ForEachStrip(const Stretch& stretch, const Body& body) {
-  for (int64_t row = 0; row < stretch.rows; row += kRun) {
-    const int64_t end = std::min(row + kRun, stretch.rows);
-    ForEachStep<kStep>(stretch.columns, [&](int64_t column, int64_t n)
-                                            FOOTHILL_INLINE { body(row, end, column, n); });
+HWY_INLINE void ForEachStrip(const ReduceBlock& block, const Body& body) {
+  for (int64_t row = 0; row < block.rows; row += kRun) {
+    const int64_t end = std::min(row + kRun, block.rows);
+    ForEachStep<kStep>(block.columns, [&](int64_t column, int64_t n)
+                                          FOOTHILL_INLINE { body(row, end, column, n); });
   }
 }
 

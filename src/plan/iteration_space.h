@@ -32,25 +32,25 @@ Axis AxisOf(const Step& step, int axis);
 // The index space that a step's operands share, in as few axes as their strides allow: axes of
 // length 1 are dropped, and neighbours that every operand walks evenly are merged. The innermost
 // axis comes first, and those beyond the rank have length 1.
-class Space {
+class IterationSpace {
  public:
   static constexpr int kNoAxis = -1;
 
   // Counts elements in row-major order, leaving out one axis of the operands.
-  static Space RowMajor(const Step& step, int without = kNoAxis);
+  static IterationSpace RowMajor(const Step& step, int without = kNoAxis);
 
   // Counts elements in the order in which operand `leader` has them in memory, with the axes that
   // it is broadcast along outermost.
-  static Space MemoryOrder(const Step& step, int leader, int without = kNoAxis);
+  static IterationSpace MemoryOrder(const Step& step, int leader, int without = kNoAxis);
 
   // Counts the elements of the operands' first `axes` axes in row-major order.
-  static Space Leading(const Step& step, int axes);
+  static IterationSpace Leading(const Step& step, int axes);
 
   // The elements along one axis.
-  static Space Line(const Axis& axis);
+  static IterationSpace Line(const Axis& axis);
 
   // Counts the elements of one view in row-major order. It is operand 0.
-  static Space Of(const View& view);
+  static IterationSpace Of(const View& view);
 
   int rank() const { return rank_; }
   const Axis& operator[](int index) const { return axes_[index]; }

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "observe/access.h"
-#include "observe/ledger.h"
+#include "observe/allocation_table.h"
 #include "observe/nan.h"
 #include "observe/sites.h"
 #include "runtime/handles.h"

@@ -1,4 +1,4 @@
-#include "plan/space.h"
+#include "plan/iteration_space.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -48,21 +48,21 @@ Axis AxisOf(const Step& step, int axis) {
   return result;
 }
 
-Space Space::RowMajor(const Step& step, int without) {
-  Space space;
+IterationSpace IterationSpace::RowMajor(const Step& step, int without) {
+  IterationSpace space;
   for (int axis = ShapeOf(step).rank - 1; axis >= 0; --axis) {
     if (axis != without) space.Append(AxisOf(step, axis));
   }
   return space;
 }
 
-Space Space::MemoryOrder(const Step& step, int leader, int without) {
-  Space rest = RowMajor(step, without);
+IterationSpace IterationSpace::MemoryOrder(const Step& step, int leader, int without) {
+  IterationSpace rest = RowMajor(step, without);
   if (rest.rank_ <= 1) return rest;
   const auto step_size = [&](const Axis& axis) {
     return static_cast<uint64_t>(std::abs(axis.strides[leader])) - 1;  // 0 wraps to the end
   };
-  Space space;
+  IterationSpace space;
   while (rest.rank_ > 0) {
     const auto* finest =
         std::min_element(rest.axes_.begin(), rest.axes_.begin() + rest.rank_,
@@ -72,33 +72,33 @@ Space Space::MemoryOrder(const Step& step, int leader, int without) {
   return space;
 }
 
-Space Space::Leading(const Step& step, int axes) {
-  Space space;
+IterationSpace IterationSpace::Leading(const Step& step, int axes) {
+  IterationSpace space;
   for (int axis = axes - 1; axis >= 0; --axis) space.Append(AxisOf(step, axis));
   return space;
 }
 
-Space Space::Line(const Axis& axis) {
-  Space space;
+IterationSpace IterationSpace::Line(const Axis& axis) {
+  IterationSpace space;
   space.Append(axis);
   return space;
 }
 
-Space Space::Of(const View& view) {
-  Space space;
+IterationSpace IterationSpace::Of(const View& view) {
+  IterationSpace space;
   for (int axis = view.shape.rank - 1; axis >= 0; --axis) {
     space.Append({view.shape[axis], {view.strides[axis] * SizeOf(view.dtype)}});
   }
   return space;
 }
 
-int64_t Space::Count() const {
+int64_t IterationSpace::Count() const {
   int64_t count = 1;
   for (int i = 0; i < rank_; ++i) count *= axes_[i].size;
   return count;
 }
 
-Axis Space::Take(int index) {
+Axis IterationSpace::Take(int index) {
   const Axis taken = axes_[index];
   if (index < rank_) {
     std::copy(axes_.begin() + index + 1, axes_.begin() + rank_, axes_.begin() + index);
@@ -107,7 +107,7 @@ Axis Space::Take(int index) {
   return taken;
 }
 
-void Space::Append(const Axis& axis) {
+void IterationSpace::Append(const Axis& axis) {
   if (axis.size == 1) return;
   if (rank_ > 0 && Continues(axes_[rank_ - 1], axis)) {
     axes_[rank_ - 1].size *= axis.size;

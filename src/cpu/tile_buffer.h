@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "cpu/kernels.h"
-#include "cpu/team.h"
-#include "plan/space.h"
+#include "cpu/thread_pool.h"
+#include "plan/iteration_space.h"
 
 namespace foothill::cpu {
 
@@ -16,7 +16,7 @@ class Arena {
   // What a piece takes beyond its size, at most.
   static constexpr int64_t kOverhead = 512;
 
-  explicit Arena(std::byte* scratch) : next_(scratch), end_(scratch + Team::kScratchBytes) {}
+  explicit Arena(std::byte* scratch) : next_(scratch), end_(scratch + ThreadPool::kScratchBytes) {}
 
   std::byte* Take(int64_t bytes);
 
@@ -27,13 +27,13 @@ class Arena {
 
 // Presents tiles of one operand to a kernel, as dense rows in the kernel's dtype. A tile that is
 // already so is used where it lies; any other passes through a buffer.
-class Port {
+class TileBuffer {
  public:
   // Whether the kernel takes rows at any pitch, or only one after the other.
   enum class Pitch { kAny, kPacked };
 
-  Port() = default;
-  Port(const Kernels& kernels, DType stored, DType computed, bool is_output, Pitch pitch);
+  TileBuffer() = default;
+  TileBuffer(const Kernels& kernels, DType stored, DType compute_type, bool is_output, Pitch pitch);
 
   // Whether every tile with these strides is used where it lies, if rows may have any pitch.
   bool IsDirect(int64_t column_stride) const {
@@ -97,7 +97,7 @@ inline void CopyElement(const std::byte* from, std::byte* to, int bytes) {
 
 // The first tile of the elements numbered [first, end) in one operand of a space, of at most
 // `limit` elements. Its rows follow each other in the space's order.
-Tile TileAt(const Space& space, int operand, std::byte* base, int64_t first, int64_t end,
+Tile TileAt(const IterationSpace& space, int operand, std::byte* base, int64_t first, int64_t end,
             int64_t limit);
 
 }  // namespace foothill::cpu

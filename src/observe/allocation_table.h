@@ -49,7 +49,7 @@ struct Placement {
 };
 
 // The program's memory, live and recently freed.
-class Ledger {
+class AllocationTable {
  public:
   void Add(const Allocation& allocation, const Site* site);
   // Null if the block is unknown. A freed allocation is withheld for a while, so that a stale

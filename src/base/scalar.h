@@ -17,18 +17,18 @@ constexpr double ForNarrowing(Integer value) {
 }
 
 // The value of an aclScalar. An integer never passes through floating point.
-struct Number {
+struct Scalar {
   enum class Kind { kBool, kInteger, kReal };  // in the order of PyTorch's type promotion
 
   Kind kind = Kind::kInteger;
   int64_t integer = 0;  // unless it is real; a UINT64 from 2^63 on is, and keeps its bits here
   double real = 0;      // for every kind
 
-  static constexpr Number Integer(int64_t value) {
+  static constexpr Scalar Integer(int64_t value) {
     return {Kind::kInteger, value, static_cast<double>(value)};
   }
-  static constexpr Number Real(double value) { return {Kind::kReal, 0, value}; }
-  static constexpr Number Unsigned(uint64_t value) {
+  static constexpr Scalar Real(double value) { return {Kind::kReal, 0, value}; }
+  static constexpr Scalar Unsigned(uint64_t value) {
     return {value <= INT64_MAX ? Kind::kInteger : Kind::kReal, static_cast<int64_t>(value),
             static_cast<double>(value)};
   }

@@ -1,4 +1,4 @@
-#include "observe/wording.h"
+#include "observe/messages.h"
 
 #include <string_view>
 

@@ -1,4 +1,4 @@
-#include "cpu/port.h"
+#include "cpu/tile_buffer.h"
 
 #include <algorithm>
 #include <cassert>
@@ -14,20 +14,22 @@ std::byte* Arena::Take(int64_t bytes) {
   return piece;
 }
 
-Port::Port(const Kernels& kernels, DType stored, DType computed, bool is_output, Pitch pitch)
-    : convert_(is_output ? kernels.convert(computed, stored) : kernels.convert(stored, computed)),
+TileBuffer::TileBuffer(const Kernels& kernels, DType stored, DType compute_type, bool is_output,
+                       Pitch pitch)
+    : convert_(is_output ? kernels.convert(compute_type, stored)
+                         : kernels.convert(stored, compute_type)),
       stored_bytes_(SizeOf(stored)),
-      computed_bytes_(convert_ != nullptr ? SizeOf(computed) : stored_bytes_),
+      computed_bytes_(convert_ != nullptr ? SizeOf(compute_type) : stored_bytes_),
       pitch_(pitch) {
   copy_ = kernels.copy(static_cast<int>(stored_bytes_));
 }
 
-void Port::Attach(Arena& arena, int64_t capacity) {
+void TileBuffer::Attach(Arena& arena, int64_t capacity) {
   stored_ = arena.Take(capacity * stored_bytes_);
   computed_ = convert_ != nullptr ? arena.Take(capacity * computed_bytes_) : stored_;
 }
 
-Rows Port::Read(const Tile& tile) const {
+Rows TileBuffer::Read(const Tile& tile) const {
   if (InPlace(tile)) return {tile.data, tile.row_stride};
   const bool packed = IsPacked(tile);
   if (!packed) copy_(tile, Packed(tile));
@@ -35,19 +37,19 @@ Rows Port::Read(const Tile& tile) const {
   return {computed_, tile.columns * computed_bytes_};
 }
 
-Rows Port::Target(const Tile& tile) const {
+Rows TileBuffer::Target(const Tile& tile) const {
   if (InPlace(tile)) return {tile.data, tile.row_stride};
   return {computed_, tile.columns * computed_bytes_};
 }
 
-void Port::Commit(const Tile& tile) const {
+void TileBuffer::Commit(const Tile& tile) const {
   if (InPlace(tile)) return;
   const bool packed = IsPacked(tile);
   if (convert_ != nullptr) convert_(computed_, packed ? tile.data : stored_, tile.Count());
   if (!packed) copy_(Packed(tile), tile);
 }
 
-Tile TileAt(const Space& space, int operand, std::byte* base, int64_t first, int64_t end,
+Tile TileAt(const IterationSpace& space, int operand, std::byte* base, int64_t first, int64_t end,
             int64_t limit) {
   const Axis& inner = space[0];
   const Axis& outer = space[1];

@@ -1,4 +1,4 @@
-#include "base/number.h"
+#include "base/scalar.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +16,7 @@ double RoundedToFormat(int digits, int highest, double value) {
 
 }  // namespace
 
-double Number::RoundedTo(DType dtype) const {
+double Scalar::RoundedTo(DType dtype) const {
   if (!kFloatTypes.Contains(dtype)) return real;
   const double value = kind != Kind::kReal ? ForNarrowing(integer)
                        : integer != 0      ? ForNarrowing(static_cast<uint64_t>(integer))

@@ -1,4 +1,4 @@
-#include "observe/ledger.h"
+#include "observe/allocation_table.h"
 
 #include <algorithm>
 #include <iterator>
@@ -40,7 +40,7 @@ void EraseUnder(Blocks& blocks, const Block& block) {
 
 }  // namespace
 
-void Ledger::Add(const Allocation& allocation, const Site* site) {
+void AllocationTable::Add(const Allocation& allocation, const Site* site) {
   const auto begin = reinterpret_cast<uintptr_t>(allocation.memory.get());
   const int device = allocation.device != nullptr ? allocation.device->id() : Block::kNoDevice;
   auto block = std::make_shared<Block>(Block{allocation.kind,
@@ -66,8 +66,8 @@ void Ledger::Add(const Allocation& allocation, const Site* site) {
   ListOf(allocation.kind).emplace(begin, std::move(block));
 }
 
-std::shared_ptr<Block> Ledger::Remove(const Allocation& allocation, const Site* site,
-                                      std::vector<Memory>& released) {
+std::shared_ptr<Block> AllocationTable::Remove(const Allocation& allocation, const Site* site,
+                                               std::vector<Memory>& released) {
   const auto begin = reinterpret_cast<uintptr_t>(allocation.memory.get());
   for (auto [loan, end] = loans_.equal_range(begin); loan != end; ++loan) {
     if (loan->second->kind != allocation.kind || loan->second->bytes != allocation.bytes) continue;
@@ -93,7 +93,7 @@ std::shared_ptr<Block> Ledger::Remove(const Allocation& allocation, const Site* 
   return block;
 }
 
-Placement Ledger::Place(const Access& access) const {
+Placement AllocationTable::Place(const Access& access) const {
   const Footprint& footprint = access.footprint;
   // The pointer says which block was meant, wherever an offset leads.
   std::shared_ptr<Block> block = Find(blocks_, access.pointer);
@@ -114,7 +114,7 @@ Placement Ledger::Place(const Access& access) const {
   return {Fault::kNone, false, block, block->device};
 }
 
-std::shared_ptr<Block> Ledger::FindLoan(const Footprint& footprint) const {
+std::shared_ptr<Block> AllocationTable::FindLoan(const Footprint& footprint) const {
   for (auto loan = loans_.upper_bound(footprint.begin()); loan != loans_.begin();) {
     const std::shared_ptr<Block>& block = (--loan)->second;
     if (footprint.Within(block->begin, block->bytes)) return block;
@@ -122,7 +122,7 @@ std::shared_ptr<Block> Ledger::FindLoan(const Footprint& footprint) const {
   return nullptr;
 }
 
-std::shared_ptr<Block> Ledger::FindFreed(uintptr_t begin) const {
+std::shared_ptr<Block> AllocationTable::FindFreed(uintptr_t begin) const {
   for (const Blocks* list : {&blocks_, &mappings_}) {
     const auto found = list->find(begin);
     if (found != list->end() && found->second->freed != nullptr) return found->second;
@@ -130,7 +130,7 @@ std::shared_ptr<Block> Ledger::FindFreed(uintptr_t begin) const {
   return nullptr;
 }
 
-std::vector<std::shared_ptr<Block>> Ledger::Live() const {
+std::vector<std::shared_ptr<Block>> AllocationTable::Live() const {
   std::vector<std::shared_ptr<Block>> live;
   for (const auto& [begin, block] : blocks_) {
     if (block->freed == nullptr) live.push_back(block);
@@ -140,7 +140,7 @@ std::vector<std::shared_ptr<Block>> Ledger::Live() const {
 
 // Written bytes are kept by address. So memory that is mapped a second time counts as written, at
 // both addresses.
-void Ledger::NoteMapping(const std::shared_ptr<Block>& mapping, const void* physical) {
+void AllocationTable::NoteMapping(const std::shared_ptr<Block>& mapping, const void* physical) {
   const std::shared_ptr<Block> range = Find(blocks_, mapping->begin);
   if (!range) return;
   const auto [entry, is_first] = first_mappings_.try_emplace(physical, mapping);
@@ -151,8 +151,8 @@ void Ledger::NoteMapping(const std::shared_ptr<Block>& mapping, const void* phys
   if (const auto other = Find(blocks_, first->begin)) other->written.Write(first->Range());
 }
 
-Placement Ledger::PlaceInReservation(const Footprint& footprint,
-                                     std::shared_ptr<Block> range) const {
+Placement AllocationTable::PlaceInReservation(const Footprint& footprint,
+                                              std::shared_ptr<Block> range) const {
   int device = Block::kNoDevice;
   for (uintptr_t at = footprint.begin(); at < footprint.end();) {
     const std::shared_ptr<Block> mapping = Find(mappings_, at);
@@ -164,7 +164,7 @@ Placement Ledger::PlaceInReservation(const Footprint& footprint,
   return {Fault::kNone, false, std::move(range), device};
 }
 
-void Ledger::Withhold(size_t most, std::vector<Memory>& released) {
+void AllocationTable::Withhold(size_t most, std::vector<Memory>& released) {
   while (withheld_.size() > most || withheld_bytes_ > kMostWithheldBytes) {
     released.push_back(withheld_.front().first);
     withheld_bytes_ -= withheld_.front().second;

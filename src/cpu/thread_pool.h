@@ -8,8 +8,8 @@
 
 namespace foothill::cpu {
 
-// The threads that run a step, each with its own scratch memory. One thread uses a team at a time.
-class Team {
+// The threads that run a step, each with its own scratch memory. One thread uses a pool at a time.
+class ThreadPool {
  public:
   // A thread's scratch. Pages that no kernel touches cost no memory.
   static constexpr int64_t kScratchBytes = int64_t{4} << 20;
@@ -17,12 +17,12 @@ class Team {
   // OMP_NUM_THREADS, or else the cores that the process may use.
   static int DefaultSize();
 
-  // A team of one, for launches that run on the calling thread. It ends with that thread. Throws
+  // A pool of one, for launches that run on the calling thread. It ends with that thread. Throws
   // std::bad_alloc.
-  static const Team& OfThisThread();
+  static const ThreadPool& OfThisThread();
 
-  // A team of one starts no thread. Throws std::bad_alloc.
-  explicit Team(int size);
+  // A pool of one starts no thread. Throws std::bad_alloc.
+  explicit ThreadPool(int size);
 
   int size() const { return size_; }
   // The size that it was made with.
@@ -34,7 +34,7 @@ class Team {
   std::byte* scratch() const { return scratch_.get(); }
 
   // Calls body(begin, end, scratch) on ranges that together cover [0, count) once, on as many
-  // threads as can each have `grain` items. The ranges depend on the team's size, so results must
+  // threads as can each have `grain` items. The ranges depend on the pool's size, so results must
   // not depend on them. An exception of the body is thrown on when all ranges have ended.
   template <class Body>
   void Split(int64_t count, int64_t grain, const Body& body) const {
