@@ -10,14 +10,23 @@ target_include_directories(foothill_internal INTERFACE . "${PROJECT_SOURCE_DIR}/
 target_compile_options(foothill_internal INTERFACE -ffp-contract=off -fno-math-errno)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
-list(FILTER core_sources EXCLUDE REGEX "^(cuda|cpu/kernels)/")
+list(FILTER core_sources EXCLUDE REGEX "^cuda/|^cpu/simd/|kernels.cc$")
 
-# Makes one translation unit of the target's sources in each folder.
+# Makes one translation unit of the target's sources in each folder. Even an empty unit of kernels
+# takes seconds to compile, so the folders of the CPU's steps share five units.
 function(foothill_unite_folders target)
+  set(map map)
+  set(movement copy|fill|gather|iota|literal|resample|rope|triangle)
+  set(matmul attention|convolution|matmul|quantized_matmul|triangular_solve)
+  set(reduction cross_entropy|normalize|pool|reduce|scan|sort)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
+    foreach(unit map movement matmul reduction)
+      string(REGEX REPLACE "steps/(${${unit}})$" ${unit} folder "${folder}")
+    endforeach()
+    string(REGEX REPLACE "steps/.*|simd" other_steps folder "${folder}")
     string(MAKE_C_IDENTIFIER "in/${folder}" group)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
   endforeach()
@@ -43,7 +52,7 @@ set_property(TARGET ascendcl PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/
 foothill_unite_folders(ascendcl)
 target_compile_definitions(ascendcl PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
 
-add_subdirectory(cpu/kernels)
+add_subdirectory(cpu)
 add_subdirectory(cuda)
 
 # The other libraries of a toolkit are empty. Linking or opening one brings in libascendcl, and

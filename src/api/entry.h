@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "acl/acl_base.h"
+#include "api/startup.h"
 #include "base/status.h"
 #include "plan/backend.h"
 #include "runtime/handles.h"
@@ -32,7 +33,7 @@ aclError Enter(Call call, const Body& body) {
     const Status status = [&] {
       if constexpr (std::is_invocable_v<Body, Runtime&>) {
         Runtime* runtime = nullptr;
-        FOOTHILL_TRY(Runtime::Get(&runtime));
+        FOOTHILL_TRY(Runtime::Get(kStartup, &runtime));
         scope.Begin();
         return body(*runtime);
       } else {
@@ -51,7 +52,7 @@ template <class Body>
 aclError EnterStream(Call call, aclrtStream handle, const Body& body) {
   return Enter(call, [&](Runtime& runtime) {
     std::shared_ptr<Stream> stream;
-    FOOTHILL_TRY(Runtime::GetStream(handle, &stream));
+    FOOTHILL_TRY(runtime.GetStream(handle, &stream));
     return body(runtime, *stream);
   });
 }

@@ -125,7 +125,7 @@ aclnnStatus PlanOperator(const char* name, std::span<const Parameter> parameters
 
 bool LeavesItsAllocation(const void* data, const View& view) {
   Runtime* runtime = nullptr;
-  return data != nullptr && !view.Empty() && Runtime::Get(&runtime).ok() &&
+  return data != nullptr && !view.Empty() && Runtime::Get(kStartup, &runtime).ok() &&
          !CheckOperand(*runtime, view.name, data, AddressRange::Of(data, view), false).ok();
 }
 
@@ -139,7 +139,7 @@ aclnnStatus PhaseTwo(const char* name, void* workspace, uint64_t workspace_size,
                      "GetWorkspaceSize; expected one from ", name, "GetWorkspaceSize");
     }
     std::shared_ptr<Stream> target;
-    FOOTHILL_TRY(Runtime::GetStream(stream, &target));
+    FOOTHILL_TRY(runtime.GetStream(stream, &target));
     FOOTHILL_TRY(found->Submit(runtime, executor, workspace, workspace_size, *target));
     if (IsLogged(ACL_DEBUG)) Log(ACL_DEBUG, "%s on stream %d", name, target->id());
     return runtime.settings().blocking_launches ? target->EndBlockingLaunch() : Status();

@@ -33,6 +33,9 @@ struct Scalar {
             static_cast<double>(value)};
   }
 
+  // The dtype of the member that holds the value exactly.
+  constexpr DType dtype() const { return kind == Kind::kReal ? DType::kDouble : DType::kInt64; }
+
   // The nearest value of a floating-point dtype, with ties to even. It is rounded only once.
   double RoundedTo(DType dtype) const;
 };

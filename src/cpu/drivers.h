@@ -37,6 +37,25 @@ void Run(const Job& job, const Rope& rope);
 void Run(const Job& job, const Softmax& softmax);
 void Run(const Job& job, const KthValue& kth_value);
 void Run(const Job& job, const Random& random);
+void Run(const Job& job, const Copy& copy);
+void Run(const Job& job, const Fill& fill);
+void Run(const Job& job, const Iota& iota);
+void Run(const Job& job, const Literal& literal);
+void Run(const Job& job, const Triangle& triangle);
+void Run(const Job& job, const Resample& resample);
+void Run(const Job& job, const Gather& gather);
+void Run(const Job& job, const Scatter& scatter);
+void Run(const Job& job, const Reduce& reduce);
+void Run(const Job& job, const Scan& scan);
+void Run(const Job& job, const Sort& sort);
+void Run(const Job& job, const Normalize& normalize);
+void Run(const Job& job, const CrossEntropy& cross_entropy);
+void Run(const Job& job, const Pool& pool);
+void Run(const Job& job, const Matmul& kind);
+void Run(const Job& job, const QuantizedMatmul& kind);
+void Run(const Job& job, const Attention& kind);
+void Run(const Job& job, const Convolution& kind);
+void Run(const Job& job, const TriangularSolve& kind);
 
 uint64_t WorkspaceBytes(const Step& step, const KthValue& kth_value);
 
@@ -50,6 +69,16 @@ int64_t Cost(const Step& step, const Kind& /*kind*/) {
   return most;
 }
 int64_t Cost(const Step& step, const Map& map);
+int64_t Cost(const Step& step, const Gather& gather);
+int64_t Cost(const Step& step, const Scatter& scatter);
+int64_t Cost(const Step& step, const Reduce& reduce);
+int64_t Cost(const Step& step, const Sort& sort);
+int64_t Cost(const Step& step, const Pool& pool);
+int64_t Cost(const Step& step, const Matmul& kind);
+int64_t Cost(const Step& step, const QuantizedMatmul& kind);
+int64_t Cost(const Step& step, const Attention& kind);
+int64_t Cost(const Step& step, const Convolution& kind);
+int64_t Cost(const Step& step, const TriangularSolve& kind);
 
 constexpr int64_t DivideUp(int64_t count, int64_t size) {
   return count / size + static_cast<int64_t>(count % size != 0);

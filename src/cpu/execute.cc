@@ -5,9 +5,6 @@
 
 #include "base/float_mode.h"
 #include "cpu/drivers.h"
-#include "cpu/movement/drivers.h"
-#include "cpu/product/drivers.h"
-#include "cpu/reduction/drivers.h"
 #include "cpu/tuning.h"
 
 namespace foothill::cpu {

@@ -59,8 +59,10 @@ endif()
 
 # Named by architecture, so that an install and a test build do not undo each other's work.
 string(REPLACE ";" "_" suffix "${archs}")
-foreach(kernel map random rowwise select)
-  set(source "${CMAKE_CURRENT_SOURCE_DIR}/kernels/${kernel}.cu")
+file(GLOB sources CONFIGURE_DEPENDS steps/*/kernels.cu)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME kernel)
   set(object "${CMAKE_CURRENT_BINARY_DIR}/${kernel}.sm_${suffix}.o")
   add_custom_command(OUTPUT "${object}" DEPENDS "${source}" DEPFILE "${object}.d" VERBATIM
     COMMAND ${nvcc} -MD -MF "${object}.d" -c "${source}" -o "${object}")

@@ -7,7 +7,7 @@ namespace foothill::math {
 
 // Turns a random word into an exponentially distributed number.
 struct Exponential {
-  // -1 / lambda is scale times power, a power of two that is 1 unless lambda is extreme.
+  // As in the Random step.
   float scale = -1;
   float power = 1;
 

@@ -160,4 +160,13 @@ FOOTHILL_MATH V ResultAtLevel(const std::array<V, Functor::kInputs>& x, V term, 
   return y;
 }
 
+// Calls function(functor) with the functor of a Softmax step's form.
+template <class Form, class Function>
+auto WithSoftmaxFunctor(Form form, const Function& function) {
+  if (form == Form::kForward) return function(Softmax());
+  if (form == Form::kLogForward) return function(LogSoftmax());
+  if (form == Form::kBackward) return function(SoftmaxBackward());
+  return function(LogSoftmaxBackward());
+}
+
 }  // namespace foothill::math

@@ -4,6 +4,8 @@
 #include <limits>
 #include <type_traits>
 
+#include "base/host_device.h"
+
 // A functor is plain data with templates over a value type V, which a back end chooses: a SIMD
 // vector on the CPU and a ScalarPack on a GPU. V converts from its element type and has the
 // arithmetic and comparison operators, which follow IEEE 754. The rest of the vocabulary is found
@@ -22,12 +24,6 @@
 //   FromUnsigned(bits)   the value of the bits, rounded to nearest
 //
 // On signed integers, + - * MulAdd and Abs wrap around.
-
-#ifdef __CUDACC__
-#define FOOTHILL_MATH __host__ __device__ __forceinline__
-#else
-#define FOOTHILL_MATH __attribute__((always_inline)) inline
-#endif
 
 namespace foothill::math {
 

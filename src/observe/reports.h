@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
-#include "observe/mistakes.h"
 #include "observe/sites.h"
+#include "runtime/mistakes.h"
 
 namespace foothill::observe {
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "base/host_device.h"
 #include "base/view.h"
-#include "math/vocabulary.h"
 #include "plan/step.h"
 
 namespace foothill {

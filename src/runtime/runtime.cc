@@ -6,10 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "cpu/backend.h"
-#include "observe/observers.h"
 #include "runtime/config_file.h"
-#include "runtime/cuda_library.h"
 #include "runtime/event.h"
 #include "runtime/graph.h"
 #include "runtime/log.h"
@@ -39,12 +36,12 @@ Runtime::Runtime(const Settings& settings, std::unique_ptr<Backend> backend)
       ordinals_(VisibleDevices(backend_->DeviceCount())),
       devices_(ordinals_.size()) {}
 
-Status Runtime::Get(Runtime** runtime) {
+Status Runtime::Get(const Startup& startup, Runtime** runtime) {
   *runtime = instance;
-  return *runtime != nullptr ? Status() : Open(runtime);
+  return *runtime != nullptr ? Status() : Open(startup, runtime);
 }
 
-Status Runtime::Open(Runtime** runtime) {
+Status Runtime::Open(const Startup& startup, Runtime** runtime) {
   static std::mutex opening;
   const std::lock_guard lock(opening);
   *runtime = instance;
@@ -52,10 +49,9 @@ Status Runtime::Open(Runtime** runtime) {
   Settings settings;
   FOOTHILL_TRY(ReadSettings(&settings));
   std::unique_ptr<Backend> backend;
-  FOOTHILL_TRY(settings.cuda ? OpenCudaBackend(&backend)
-                             : cpu::OpenBackend(settings.cpu_devices, &backend));
+  FOOTHILL_TRY(startup.open_backend(settings, &backend));
   std::unique_ptr<Runtime> opened(new Runtime(settings, std::move(backend)));
-  FOOTHILL_TRY(observe::StartObservers(*opened));
+  FOOTHILL_TRY(startup.start_observers(*opened));
   Log(ACL_INFO, "back end %s, instruction set %s, %d device(s)", opened->backend().Name(),
       opened->backend().InstructionSet(), opened->device_count());
   instance = *runtime = opened.release();
@@ -186,10 +182,8 @@ Status Runtime::GetCurrentDevice(Device** device) {
 
 Status Runtime::GetStream(aclrtStream handle, std::shared_ptr<Stream>* stream) {
   if (handle != nullptr) return Handles<Stream>::Find("stream", handle, stream);
-  Runtime* runtime = nullptr;
-  FOOTHILL_TRY(Get(&runtime));
   Device* device = nullptr;
-  FOOTHILL_TRY(runtime->GetCurrentDevice(&device));
+  FOOTHILL_TRY(GetCurrentDevice(&device));
   // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it loses track of the Status.
   *stream = device->default_stream();
   return {};

@@ -22,8 +22,14 @@ namespace foothill {
 // destroyed.
 class Runtime {
  public:
+  // What the runtime is handed as it starts, since it knows no particular back end or observer.
+  struct Startup {
+    Status (*open_backend)(const Settings& settings, std::unique_ptr<Backend>* backend);
+    Status (*start_observers)(Runtime& runtime);
+  };
+
   // Fails for as long as the environment is bad.
-  static Status Get(Runtime** runtime);
+  static Status Get(const Startup& startup, Runtime** runtime);
 
   // Whether the process was forked from one that had used a device. The threads are gone then, and
   // any lock may be held for ever.
@@ -54,7 +60,7 @@ class Runtime {
   Status GetCurrentDevice(Device** device);
 
   // The null handle is the default stream of the current device.
-  static Status GetStream(aclrtStream handle, std::shared_ptr<Stream>* stream);
+  Status GetStream(aclrtStream handle, std::shared_ptr<Stream>* stream);
 
   static Status DestroyContext(aclrtContext handle);
 
@@ -72,7 +78,7 @@ class Runtime {
   static constexpr int kNoDevice = -1;
 
   Runtime(const Settings& settings, std::unique_ptr<Backend> backend);
-  static Status Open(Runtime** runtime);
+  static Status Open(const Startup& startup, Runtime** runtime);
   void ReleaseDeviceMemory();
 
   static inline std::atomic<bool> forked_{false};

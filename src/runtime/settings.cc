@@ -90,9 +90,9 @@ Status ReadSettings(Settings* settings) {
   FOOTHILL_TRY(ReadMemoryCap(&settings->memory_cap));
   FOOTHILL_TRY(ReadSwitch("ASCEND_LAUNCH_BLOCKING", &settings->blocking_launches));
 
-  FOOTHILL_TRY(observe::ParseMistakes(EnvironmentVariable("FOOTHILL_CHECK"), &settings->check));
+  FOOTHILL_TRY(ParseMistakes(EnvironmentVariable("FOOTHILL_CHECK"), &settings->check));
   // Work that is searched for NaN ends before the next call, so that reports come in one order.
-  settings->blocking_launches |= settings->check[static_cast<size_t>(observe::Mistake::kNan)];
+  settings->blocking_launches |= settings->check[static_cast<size_t>(Mistake::kNan)];
 
   const EnvironmentVariable trace("FOOTHILL_TRACE");
   const std::optional<bool> as_switch = ParseSwitch(trace.Word());

@@ -7,7 +7,7 @@
 
 #include "acl/acl_base.h"
 #include "base/status.h"
-#include "observe/mistakes.h"
+#include "runtime/mistakes.h"
 
 // The runtime's environment variables. An empty one counts as unset, unless it lists devices.
 namespace foothill {
@@ -17,7 +17,7 @@ struct Settings {
   bool blocking_launches = false;
   bool cuda = false;
   std::optional<size_t> memory_cap;  // of each device
-  observe::Mistakes check;           // what the checker looks for; none if it is off
+  Mistakes check;                    // what the checker looks for; none if it is off
   std::string trace;                 // the trace's path; empty if the tracer is off
 
   // `foothill run` sets these for all the processes of one run.

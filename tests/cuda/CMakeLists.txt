@@ -13,14 +13,15 @@ target_compile_options(cuda_emulator INTERFACE -xc++ -fno-strict-aliasing -UNDEB
   -fno-sanitize-address-use-after-scope -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr)
 
 # A copy of one kernel file, which stores one element beyond the end of its output.
-set(kernels "${PROJECT_SOURCE_DIR}/src/cuda/kernels")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${kernels}/random.cu")
-file(READ "${kernels}/random.cu" source)
+set(kernels "${PROJECT_SOURCE_DIR}/src/cuda/steps")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${kernels}/random/kernels.cu")
+file(READ "${kernels}/random/kernels.cu" source)
 string(REPLACE "at < a.end)" "at <= a.end)" source "${source}")
 file(CONFIGURE OUTPUT planted.cu CONTENT "${source}" @ONLY)
 
-set(sound ${kernels}/map.cu ${kernels}/rowwise.cu ${kernels}/select.cu)
-set(random ${kernels}/random.cu)
+file(GLOB sound CONFIGURE_DEPENDS ${kernels}/*/kernels.cu)
+set(random ${kernels}/random/kernels.cu)
+list(REMOVE_ITEM sound ${random})
 set(planted "${CMAKE_CURRENT_BINARY_DIR}/planted.cu")
 set_source_files_properties(${sound} ${random} ${planted} PROPERTIES LANGUAGE CXX)
 foothill_cuda_objects(emulated_back_end cuda_emulator)

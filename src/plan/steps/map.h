@@ -8,7 +8,6 @@
 #include "math/functions.h"
 #include "math/logical.h"
 #include "math/logit.h"
-#include "plan/steps/kinds.h"
 
 namespace foothill {
 
@@ -28,14 +27,5 @@ struct Map {
   // converted to this, and the result from it, as by a Copy. An integer type has no float input.
   DType compute_type = DType::kFloat;
 };
-
-// out = x cos + r sin, from the inputs x, cos and sin. Each element has a partner along the last
-// axis, whose length is even; r is the partner's x, negated if the partner comes later. All
-// operands have the output's shape and a floating-point dtype.
-struct Rope {
-  bool pairs = false;  // partners are neighbours, or else half the axis apart
-};
-
-inline constexpr Kinds<Map, Rope> kMapKinds;
 
 }  // namespace foothill

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include "cpu/steps/matmul/formats.h"
+
+// c = a b as a sum of outer products. The registers hold a few rows by a few vectors of c, to which
+// each row of b, times elements of a in every lane, is added in turn.
+namespace foothill::cpu::FOOTHILL_ISA::factors {
+
+inline constexpr int kPanelVectors = kManyRegisters ? 4 : 2;
+inline constexpr int kTileRows = 6;
+
+template <class Stored, class V>
+HWY_INLINE V AddProducts(V a, V b, V sum) {
+  if constexpr (std::is_same_v<Stored, BFloat16Pair>) {
+    // The instruction is beyond this file's set, so it has no intrinsic here.
+    asm("vdpbf16ps %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+    return sum;
+  } else {
+    return hn::MulAdd(a, b, sum);
+  }
+}
+
+// The last of `rows` stands in for those up to kRows. Unless kWhole, the one vector is `lanes`
+// long.
+template <class Stored, int kRows, int kVectors, bool kWhole>
+HWY_NOINLINE void SweepTile(const matmul::Multiplication& work, const std::byte* a, int64_t rows,
+                            const std::byte* b, int64_t lanes, std::byte* c) {
+  using F = Format<Stored>;
+  using T = typename F::T;
+  const Tag<T> d;
+  const int64_t count = kWhole ? F::kStep : lanes % F::kStep;
+  const int64_t a_step = work.a.column_stride;
+  const int64_t b_step = work.b.row_stride;
+  const int64_t pitch = work.c.pitch;
+  int64_t offsets[kRows];
+  typename F::V sums[kRows][kVectors];
+  FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
+    offsets[row] = std::min<int64_t>(row, rows - 1) * work.a.row_stride;
+    Prefetch<kVectors * kVectorBytes>(c, row * pitch);
+    FOOTHILL_FOR(kVectors, sums[row][i] = hn::Zero(d));
+  }
+  int64_t left = work.a.columns;
+  do {
+    typename F::V line[kVectors];
+    FOOTHILL_FOR(kVectors, line[i] = F::Load(b + F::Bytes(i * F::kStep), count));
+    if constexpr (kRows < kTileRows) {
+      Prefetch<F::Bytes(kVectors * F::kStep), Cache::kSecondLevel>(b, 16 * b_step);
+    }
+    FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
+      T element;
+      std::memcpy(&element, a + offsets[row], sizeof(T));
+      const auto factor = hn::Set(d, element);
+      FOOTHILL_FOR(kVectors, sums[row][i] = AddProducts<Stored>(factor, line[i], sums[row][i]));
+    }
+    a += a_step;
+    b += b_step;
+  } while (--left > 0);
+  const bool adds = work.adds;
+  FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
+    if (row >= rows) continue;
+    std::byte* to = c + row * pitch;
+    if (adds) {
+      FOOTHILL_FOR(kVectors, sums[row][i] = hn::Add(sums[row][i],
+                                                    Format<T>::Load(to + i * kVectorBytes, count)));
+    }
+    FOOTHILL_FOR(kVectors, Put<T>(sums[row][i], to + i * kVectorBytes, count));
+  }
+}
+
+template <class Stored, int kRows>
+void SweepRows(const matmul::Multiplication& work, int64_t row, int64_t rows) {
+  using F = Format<Stored>;
+  constexpr int64_t kPanel = kPanelVectors * F::kStep;
+  const int64_t panel_stride = work.panel_stride != 0 ? work.panel_stride : F::Bytes(kPanel);
+  const std::byte* a = work.a.data + row * work.a.row_stride;
+  const std::byte* b = work.b.data;
+  std::byte* c = work.c.data + row * work.c.pitch;
+  int64_t left = work.b.columns;
+  for (; left >= kPanel; left -= kPanel, b += panel_stride, c += kPanelVectors * kVectorBytes) {
+    SweepTile<Stored, kRows, kPanelVectors, true>(work, a, rows, b, 0, c);
+  }
+  const auto advance = [&](int64_t vectors) {
+    left -= vectors * F::kStep;
+    b += F::Bytes(vectors * F::kStep);
+    c += vectors * kVectorBytes;
+  };
+  if (left >= 2 * F::kStep) {
+    SweepTile<Stored, kRows, 2, true>(work, a, rows, b, 0, c);
+    advance(2);
+  }
+  if (left >= F::kStep) {
+    SweepTile<Stored, kRows, 1, true>(work, a, rows, b, 0, c);
+    advance(1);
+  }
+  if (left > 0) SweepTile<Stored, kRows, 1, false>(work, a, rows, b, left, c);
+}
+
+template <class Stored>
+void Sweep(const matmul::Multiplication& work) {
+  // A factor that needs converting is swept only by few rows.
+  constexpr int kMost = sizeof(Stored) == 2 ? 4 : kTileRows;
+  for (int64_t row = 0; row < work.a.rows;) {
+    const int64_t left = work.a.rows - row;
+    const int64_t rows = std::min<int64_t>(left, left == 7 || left == 8 ? 4 : kMost);
+    if (rows == 1) {
+      SweepRows<Stored, 1>(work, row, rows);
+    } else if (rows <= 4) {
+      SweepRows<Stored, 4>(work, row, rows);
+    } else {
+      SweepRows<Stored, kMost>(work, row, rows);
+    }
+    row += rows;
+  }
+}
+
+}  // namespace foothill::cpu::FOOTHILL_ISA::factors

@@ -1,0 +1,257 @@
+// Each run belongs to one thread, which measures it and then, while it is still in the cache,
+// writes its results. The sums are of differences from the run's first element, in double, which
+// leaves a FLOAT variance accurate whatever the mean. A DOUBLE run is measured again around its
+// mean, and so is a FLOAT run whose first element is far out. A run whose variance, eps or weights
+// are near an end of the range is computed in extended precision, an element at a time.
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include "cpu/drivers.h"
+#include "cpu/extended.h"
+#include "cpu/row_major_buffer.h"
+#include "cpu/steps/normalize/kernels.h"
+
+namespace foothill::cpu {
+namespace {
+
+int64_t RepeatsOf(const std::vector<View>& inputs) {
+  const int64_t factors = std::max(inputs[1].shape.Count(), inputs[2].shape.Count());
+  return factors == 0 ? 1 : inputs[0].shape.Count() / factors;
+}
+
+// The variances, and the values of eps, with which the kernels neither overflow nor underflow.
+struct ModerateRange {
+  double least;
+  double most;
+  double most_eps;
+};
+constexpr ModerateRange kModerateFloats = {0x1p-160, 0x1p200, 0x1p60};
+constexpr ModerateRange kModerateDoubles = {0x1p-800, 0x1p800, 0x1p400};
+
+class Normalizer {
+ public:
+  static constexpr int64_t kMostRuns = 256;
+
+  Normalizer(const Job& job, const Normalize& normalize, DType compute_type, Arena& arena)
+      : normalize_(normalize),
+        kernels_(job.kernels.normalize.find(normalize.centres, compute_type)),
+        compute_type_(compute_type),
+        range_(compute_type == DType::kDouble ? kModerateDoubles : kModerateFloats),
+        repeats_(RepeatsOf(job.step.inputs)),
+        x_(job, job.step.inputs[0], compute_type, RowMajorBuffer::Use::kRead, arena),
+        weight_(job, job.step.inputs[1], compute_type, RowMajorBuffer::Use::kRead, arena),
+        bias_(job, job.step.inputs[2], compute_type, RowMajorBuffer::Use::kRead, arena),
+        y_(job, job.step.outputs[0], compute_type, RowMajorBuffer::Use::kWrite, arena),
+        mean_(job, job.step.outputs[1], DType::kDouble, RowMajorBuffer::Use::kWrite, arena),
+        rstd_(job, job.step.outputs[2], DType::kDouble, RowMajorBuffer::Use::kWrite, arena),
+        moments_(reinterpret_cast<Moments*>(arena.Take(kMostRuns * sizeof(Moments)))),
+        statistics_(reinterpret_cast<double*>(arena.Take(2 * kMostRuns * sizeof(double)))),
+        has_moderate_factors_(HasModerateFactors()) {}
+
+  bool has_moderate_factors() const { return has_moderate_factors_; }
+
+  // Several runs at once must fit in one block.
+  void Run(int64_t first, int64_t runs, bool bypass_cache) {
+    if (TryKernels(first, runs, bypass_cache)) return;
+    for (int64_t run = first; run < first + runs; ++run) {
+      if (runs == 1 || !TryKernels(run, 1, bypass_cache)) RunExtended(run);
+    }
+  }
+
+ private:
+  bool HasModerateFactors() {
+    if (std::fabs(normalize_.eps) > range_.most_eps) return false;
+    for (int64_t at = 0; at < normalize_.length && !normalize_.centres;
+         at += RowMajorBuffer::kBlock) {
+      const int64_t count = std::min(RowMajorBuffer::kBlock, normalize_.length - at);
+      const std::byte* const weights = weight_.Read({at, 1, count}).data;
+      if (weights == nullptr) break;
+      const double most = MomentKernels::LargestWeight(compute_type_ == DType::kDouble);
+      if (kernels_.largest_magnitude(weights, count) > most) return false;
+    }
+    return true;
+  }
+
+  // Calls function(patch, whether it is the first), with x in the block.
+  template <class Function>
+  void ForEachPatch(int64_t first, int64_t runs, const Function& function) {
+    const int64_t length = normalize_.length;
+    for (int64_t at = 0; at < length; at += RowMajorBuffer::kBlock) {
+      const Patch patch = {first * length + at, runs,
+                           std::min(RowMajorBuffer::kBlock, length - at)};
+      if (patch.first != held_first_ || runs != block_.rows) block_.x = x_.Read(patch);
+      held_first_ = patch.first;
+      block_.rows = runs;
+      block_.columns = patch.columns;
+      function(patch, at == 0);
+    }
+  }
+
+  // Calls function(), with all operands in the block, and stores y.
+  template <class Function>
+  void ForEachOutput(int64_t first, int64_t runs, bool bypass_cache, const Function& function) {
+    ForEachPatch(first, runs, [&](const Patch& patch, bool) {
+      Patch factors = patch;
+      if (repeats_ > 1) {
+        block_.repeats = repeats_;
+        block_.phase = patch.first % repeats_;
+        factors = {patch.first / repeats_, runs, DivideUp(block_.phase + patch.columns, repeats_)};
+      }
+      block_.weight = weight_.Read(factors);
+      block_.bias = bias_.Read(factors);
+      block_.y = y_.Target(patch);
+      block_.bypass_cache = bypass_cache && !y_.IsBuffer(block_.y);
+      function();
+      y_.Commit(patch);
+    });
+  }
+
+  void WriteStatistics(int64_t first, int64_t runs) {
+    mean_.Write({first, 1, runs}, statistics_);
+    rstd_.Write({first, 1, runs}, statistics_ + runs);
+  }
+
+  // Returns false, with nothing written, if one of the runs needs extended precision.
+  bool TryKernels(int64_t first, int64_t runs, bool bypass_cache) {
+    const double eps = normalize_.eps;
+    if (!has_moderate_factors_) return false;
+    const double share = 1 / static_cast<double>(normalize_.length);
+    ForEachPatch(first, runs,
+                 [&](const Patch&, bool starts) { kernels_.measure(block_, starts, moments_); });
+    if (MeasuresTwice()) {
+      for (Moments& run : std::span(moments_, runs)) {
+        const double mean = run.shift + run.sum.value * share;
+        run = {compute_type_ == DType::kDouble ? mean : static_cast<float>(mean), {}, {}};
+      }
+      ForEachPatch(first, runs,
+                   [&](const Patch&, bool) { kernels_.measure(block_, false, moments_); });
+    }
+    for (int64_t i = 0; i < runs; ++i) {
+      Moments& run = moments_[i];
+      run.offset = run.sum.value * share;
+      const double variance = run.squares.value * share - run.offset * run.offset;
+      const bool moderate = variance >= range_.least && variance <= range_.most;
+      if (!moderate && !IsDegenerate(first + i, variance)) return false;
+      run.rstd = 1 / std::sqrt((variance < 0 ? 0 : variance) + eps);
+      statistics_[i] = run.shift + run.offset;
+      statistics_[runs + i] = run.rstd;
+    }
+    ForEachOutput(first, runs, bypass_cache, [&] { kernels_.emit(block_, moments_); });
+    WriteStatistics(first, runs);
+    return true;
+  }
+
+  // The variance cancels by the squared distance of the first element from the mean, in standard
+  // deviations. That is less than the length, so it is only large for a run that is taken alone.
+  bool MeasuresTwice() const {
+    if (!normalize_.centres) return false;
+    if (compute_type_ == DType::kDouble) return true;
+    if (normalize_.length <= RowMajorBuffer::kBlock) return false;
+    const auto length = static_cast<double>(normalize_.length);
+    const double offset = moments_->sum.value / length;
+    return offset * offset >
+           (moments_->squares.value / length - offset * offset) * RowMajorBuffer::kBlock;
+  }
+
+  // Whether the kernels are right although the variance is not moderate: the run has an element
+  // that is not finite, or all of its elements equal its mean. The sums of floats show that
+  // themselves.
+  bool IsDegenerate(int64_t run, double variance) {
+    const double eps = normalize_.eps;
+    if (std::isfinite(variance) && (variance != 0 || (eps > 0 && eps < range_.least))) return false;
+    if (compute_type_ != DType::kDouble) return true;
+    bool finite = true;
+    bool constant = variance == 0;
+    double mean = 0;
+    ForEachPatch(run, 1, [&](const Patch& patch, bool starts) {
+      const RealRow x(block_.x, compute_type_);
+      if (starts && normalize_.centres) mean = x[0];
+      constant = constant && x.All(patch.columns, [=](double element) { return element == mean; });
+      finite = finite && (variance == 0 || x.AllFinite(patch.columns));
+    });
+    return constant || !finite;
+  }
+
+  // The mean of term(element) over a run.
+  template <class Term>
+  Extended MeanOf(int64_t run, const Term& term) {
+    ExtendedSum sum;
+    ForEachPatch(run, 1, [&](const Patch& patch, bool) {
+      const RealRow x(block_.x, compute_type_);
+      for (int64_t i = 0; i < patch.columns; ++i) sum.Add(term(x[i]));
+    });
+    return sum.value() / static_cast<Extended>(normalize_.length);
+  }
+
+  void RunExtended(int64_t run) {
+    Extended shift = 0;
+    Extended offset = 0;
+    if (normalize_.centres) {
+      shift = static_cast<double>(MeanOf(run, [](Extended x) { return x; }));
+      offset = MeanOf(run, [=](Extended x) { return x - shift; });
+    }
+    const auto centred = [=](Extended x) { return x - shift - offset; };
+    const Extended variance = MeanOf(run, [=](Extended x) { return centred(x) * centred(x); });
+    const Extended rstd = 1 / std::sqrt(variance + normalize_.eps);
+    ForEachOutput(run, 1, false, [&] {
+      const RealRow x(block_.x, compute_type_), y(block_.y, compute_type_);
+      const RealRow weight(block_.weight, compute_type_), bias(block_.bias, compute_type_);
+      for (int64_t i = 0; i < block_.columns; ++i) {
+        const int64_t factor = repeats_ > 1 ? (block_.phase + i) / repeats_ : i;
+        Extended result = centred(x[i]) * rstd;
+        if (!weight.IsNull()) result *= weight[factor];
+        if (!bias.IsNull()) result += bias[factor];
+        y.Set(i, result);
+      }
+    });
+    statistics_[0] = static_cast<double>(shift + offset);
+    statistics_[1] = static_cast<double>(rstd);
+    WriteStatistics(run, 1);
+  }
+
+  const Normalize& normalize_;
+  const MomentKernels& kernels_;
+  DType compute_type_;
+  ModerateRange range_;
+  int64_t repeats_;
+  RowMajorBuffer x_, weight_, bias_, y_, mean_, rstd_;
+  Moments* moments_;
+  double* statistics_;
+  bool has_moderate_factors_;  // eps and the weights
+  NormalizeBlock block_;
+  int64_t held_first_ = -1;  // of the patch of x in the block
+};
+
+}  // namespace
+
+void Run(const Job& job, const Normalize& normalize) {
+  const auto has_double = [](const std::vector<View>& views) {
+    return std::any_of(views.begin(), views.end(),
+                       [](const View& view) { return view.dtype == DType::kDouble; });
+  };
+  const DType compute_type =
+      has_double(job.step.inputs) || has_double(job.step.outputs) ? DType::kDouble : DType::kFloat;
+  const int64_t together =
+      std::clamp(RowMajorBuffer::kBlock / normalize.length, int64_t{1}, Normalizer::kMostRuns);
+  const bool large = job.BypassesCache();
+  job.threads.Split(job.step.inputs[0].shape.Count() / normalize.length,
+                    DivideUp(kGrain, normalize.length),
+                    [&](int64_t begin, int64_t end, std::byte* scratch) {
+                      // Factors that are extreme for floats are moderate in double.
+                      for (const DType type : {compute_type, DType::kDouble}) {
+                        Arena arena(scratch);
+                        Normalizer normalizer(job, normalize, type, arena);
+                        if (type != DType::kDouble && !normalizer.has_moderate_factors()) continue;
+                        for (int64_t first = begin; first < end; first += together) {
+                          normalizer.Run(first, std::min(together, end - first), large);
+                        }
+                        break;
+                      }
+                      if (large) job.kernels.fence();
+                    });
+}
+
+}  // namespace foothill::cpu

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/dtype.h"
+#include "cpu/accumulators.h"
+#include "plan/steps/reduce.h"
+
+namespace foothill::cpu {
+
+struct ReduceKernels {
+  // `elements` is the computed type or, for the rows of a sum in FLOAT, any that is computed so.
+  const AccumulatorKernels& (*find)(const Reduce& reduce, DType elements);
+  // The same fold with scaled elements of the computed type, which is FLOAT or DOUBLE. A sum
+  // multiplies them by kOverflowScale, and a norm with a finite power divides them by the divisors.
+  const AccumulatorKernels& (*find_scaled)(const Reduce& reduce);
+  // Whether the totals, which are doubles, are all finite and of magnitude `least` or more.
+  bool (*all_finite)(const Accumulators& totals, int64_t slices, double least);
+};
+
+}  // namespace foothill::cpu

@@ -1,0 +1,47 @@
+#include "aclnnop/aclnn_sim_thread_exponential.h"
+#include "api/catalog.h"
+#include "plan/checks.h"
+
+namespace foothill {
+namespace {
+
+// The first `count` elements of a view are a few boxes: whole slices of the first axis, then whole
+// slices of the second within the next slice, and so on.
+void FillFirst(Plan& plan, Random random, View rest, int64_t count) {
+  for (int axis = 0; count > 0; ++axis) {
+    const int64_t slice = rest.shape.Without(axis).Count();
+    const int64_t whole = count / slice;
+    plan.Add(random, {}, {rest.Narrow(axis, 0, whole)});
+    random.first += whole * slice;
+    count -= whole * slice;
+    if (count > 0) rest = rest.Narrow(axis, whole, 1);
+  }
+}
+
+Random WithRate(double lambda, uint64_t seed, uint64_t offset) {
+  const float power = lambda < 0x1p-100 ? 0x1p64F : lambda > 0x1p100 ? 0x1p-64F : 1;
+  return {-1.0F / static_cast<float>(lambda * power), power, seed, offset};
+}
+
+}  // namespace
+}  // namespace foothill
+
+using namespace foothill;
+
+aclnnStatus aclnnSimThreadExponentialGetWorkspaceSize(aclTensor* selfRef, int64_t count,
+                                                      double lambda, int64_t seed, int64_t offset,
+                                                      uint64_t* workspaceSize,
+                                                      aclOpExecutor** executor) {
+  return PhaseOne("aclnnSimThreadExponential", {InOut("selfRef", selfRef, kFloatTypes)},
+                  workspaceSize, executor, [&](Plan& plan, const View& self) {
+                    if (!(lambda > 0))
+                      return Invalid("lambda is ", lambda, "; expected a value above 0");
+                    if (count < 0 || count > self.shape.Count()) {
+                      return Invalid("count is ", count, "; expected a value in the range 0..",
+                                     self.shape.Count(), ", since selfRef has shape ", self.shape);
+                    }
+                    FillFirst(plan, WithRate(lambda, seed, offset), self.AtLeast1D(), count);
+                    return Status();
+                  });
+}
+FOOTHILL_OPERATOR(aclnnSimThreadExponential, kFloatTypes)

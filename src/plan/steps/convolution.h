@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "base/dtype.h"
+#include "plan/steps/traits.h"
+
+namespace foothill {
+
+// Correlates x (N, G, I, ...) with the weight (G, O, I, ...) in each of G groups and adds the
+// optional bias (G, O), into (N, G, O, ...). There are three spatial axes. Along each, tap t joins
+// output o with input o stride + t dilation - padding; if transposed, the two change places.
+// The padding of a plain one is zeros, which are multiplied. A transposed one has no such terms.
+struct Convolution {
+  static constexpr Traits kTraits = {.in_place = false};
+  static constexpr int kAxes = 3;
+
+  DType compute_type = DType::kFloat;  // as for Matmul
+  bool transposed = false;
+  std::array<int32_t, kAxes> stride = {1, 1, 1};
+  std::array<int32_t, kAxes> padding = {0, 0, 0};
+  std::array<int32_t, kAxes> dilation = {1, 1, 1};
+};
+
+}  // namespace foothill

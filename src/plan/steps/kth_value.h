@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+namespace foothill {
+
+// Picks one element by its place in ascending order: NaN last, ties by position, -0 equal to +0.
+// Along an axis, the outputs are the values and their INT64 positions, in the input's shape with
+// that axis of length 1. Over the whole tensor, which may be empty, the one output is the value.
+struct KthValue {
+  enum class Rule {
+    kMedian,     // the lower middle, or the first NaN if there is one
+    kNanMedian,  // the lower middle of what is not NaN, or the first NaN if all is
+    kPlace,      // the element at `place`, counted from 0
+  };
+  static constexpr int kWholeTensor = -1;
+
+  Rule rule = Rule::kMedian;
+  int axis = kWholeTensor;
+  int64_t place = 0;
+
+  // The place that the rule asks for among `count` elements, of which `numbers` are not NaN.
+  constexpr int64_t PlaceAmong(int64_t count, int64_t numbers) const {
+    if (rule == Rule::kPlace) return place;
+    if (rule == Rule::kMedian && numbers < count) return numbers;
+    return (numbers - 1) / 2;  // 0 if there is no number
+  }
+};
+
+}  // namespace foothill

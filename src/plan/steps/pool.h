@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "plan/steps/traits.h"
+
+namespace foothill {
+
+// The maximum or the average of each window over the last two axes. The input is FLOAT or DOUBLE,
+// and the elements of a row are adjacent.
+struct Pool {
+  static constexpr Traits kTraits = {.in_place = false};
+  static constexpr int64_t kWidest = int64_t{1} << 18;  // the most columns that a window spans
+
+  struct Side {
+    int64_t taps = 1;
+    int64_t stride = 1;
+    int64_t padding = 0;
+    int64_t dilation = 1;  // 1 for an average
+
+    constexpr int64_t Span() const { return (taps - 1) * dilation + 1; }
+  };
+  std::array<Side, 2> sides;  // down and across
+  bool averages = false;
+  bool counts_padding = false;
+  int64_t divisor = 0;  // in place of the count, unless 0
+};
+
+}  // namespace foothill
