@@ -74,7 +74,8 @@ build/%-venv/ready: %/requirements.txt
 
 bench: build/bench-venv/ready
 	@$(call configure,-DFOOTHILL_BENCH=ON)
-	@$(call compile,calls calls_without_hooks native)
+	@$(call compile,ascendcl caller $(if $(findstring --base,$(ARGS)),,without_hooks native) \
+	  $(if $(findstring --device,$(ARGS)),cuda_back_end))
 	@build/bench-venv/bin/python bench/run.py --build $(BUILD) --onednn build/deps/onednn/lib $(ARGS)
 
 lint: build/lint-venv/ready

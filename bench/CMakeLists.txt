@@ -1,9 +1,10 @@
-file(GLOB family_calls CONFIGURE_DEPENDS families/*.cc)
-add_library(calls MODULE calls.cc ${family_calls})
-target_include_directories(calls PRIVATE .)
-target_link_libraries(calls PRIVATE opapi)
+add_library(caller MODULE caller.cc)
+target_include_directories(caller PRIVATE "${PROJECT_SOURCE_DIR}/include")
+if(NOT FOOTHILL_BENCH)
+  return()  # The checks on a GPU need only the caller.
+endif()
 
-# The same on a twin of libascendcl that lacks the hooks of the checker and the tracer.
+# A twin of libascendcl that lacks the hooks of the checker and the tracer.
 add_library(without_hooks SHARED EXCLUDE_FROM_ALL)
 foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS LINK_LIBRARIES LINK_OPTIONS
         CXX_VISIBILITY_PRESET VISIBILITY_INLINES_HIDDEN)
@@ -17,9 +18,7 @@ foothill_unite_folders(without_hooks)
 target_compile_definitions(without_hooks PRIVATE FOOTHILL_WITHOUT_HOOKS)
 target_include_directories(without_hooks PUBLIC "${PROJECT_SOURCE_DIR}/include")
 add_dependencies(without_hooks ascendcl)  # for the kernels' objects
-add_library(calls_without_hooks MODULE EXCLUDE_FROM_ALL calls.cc)
-target_link_libraries(calls_without_hooks PRIVATE without_hooks)
-set_target_properties(without_hooks calls_without_hooks PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(without_hooks PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_library(native MODULE native.cc)
 target_link_libraries(native PRIVATE foothill_highway)

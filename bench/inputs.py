@@ -1,13 +1,14 @@
 """Seeded input data, made once and passed to every contestant as a file."""
 
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cases import M64, Operand
+from case import M64, Operand
 
 Array = NDArray[Any]
 
@@ -22,6 +23,7 @@ NUMPY_TYPES = {
     **{n: n.lower() for n in ("COMPLEX64", "COMPLEX128")},
 }
 ALIGNMENT = 4096
+SAMPLE = 1 << 15  # elements at each end of an output
 
 
 def generate(data: str, dtype: str, count: int) -> Array:
@@ -60,25 +62,32 @@ def save(operand: Operand, folder: Path) -> None:
         np.save(path, generate(operand.data, operand.dtype, min(operand.storage, M64)))
 
 
-def fill(storage: Array, operand: Operand, folder: Path) -> None:
-    """Writes every page of `storage`. Data repeats beyond 64M elements."""
-    if operand.data == "zeros":
-        storage.fill(0)
-        return
-    data = np.load(path_of(operand, folder), mmap_mode="r")
-    for start in range(0, storage.size, data.size):
-        storage[start : start + data.size] = data[: storage.size - start]
+def dtype_of(operand: Operand) -> np.dtype[Any]:
+    return np.dtype(NUMPY_TYPES[operand.dtype])
+
+
+def bytes_of(operand: Operand) -> int:
+    return operand.storage * dtype_of(operand).itemsize
+
+
+def chunks(operand: Operand, folder: Path) -> Iterator[tuple[int, Array]]:
+    """Offsets and bytes of the storage, unless it is all zeros. Data repeats after 64M elements."""
+    if operand.data != "zeros":
+        data = np.load(path_of(operand, folder), mmap_mode="c").view(np.uint8)
+        for start in range(0, bytes_of(operand), data.size):
+            yield start, data[: bytes_of(operand) - start]
 
 
 def allocate(operand: Operand, folder: Path) -> Array:
-    """Aligned storage with its data. NumPy asks for huge pages, as aclrtMalloc does."""
-    dtype = np.dtype(NUMPY_TYPES[operand.dtype])
-    size = operand.storage * dtype.itemsize
+    """Aligned storage with every page written. NumPy asks for huge pages, as aclrtMalloc does."""
+    size = bytes_of(operand)
     raw = np.empty(size + ALIGNMENT, np.uint8)
-    start = -raw.ctypes.data % ALIGNMENT
-    storage = raw[start : start + size].view(dtype)
-    fill(storage, operand, folder)
-    return storage
+    storage = raw[-raw.ctypes.data % ALIGNMENT :][:size]
+    if operand.data == "zeros":
+        storage.fill(0)
+    for start, chunk in chunks(operand, folder):
+        storage[start : start + chunk.size] = chunk
+    return storage.view(dtype_of(operand))
 
 
 def view_of(storage: Array, operand: Operand) -> Array:
@@ -86,10 +95,15 @@ def view_of(storage: Array, operand: Operand) -> Array:
     return np.lib.stride_tricks.as_strided(storage[operand.offset :], operand.shape, strides)
 
 
-def fingerprint(storage: Array, operand: Operand) -> float:
-    """The mean magnitude of the first elements, to tell that two contestants did the same work."""
-    values = view_of(storage, operand).flat[: 1 << 16]
-    if operand.dtype == "BFLOAT16":
+def sample_ranges(operand: Operand) -> list[slice]:
+    """Parts of an output's storage, by which to tell that two contestants did the same work."""
+    length = min(SAMPLE, operand.count) * operand.step
+    first, end = operand.offset, operand.storage
+    return [slice(first, first + length, operand.step), slice(end - length, end, operand.step)]
+
+
+def to_double(values: Array, dtype: str) -> Array:
+    if dtype == "BFLOAT16":
         values = (values.astype(np.uint32) << 16).view(np.float32)
     with np.errstate(all="ignore"):  # the bandwidth limit writes arbitrary bits
-        return float(np.abs(values.astype(np.float64)).mean())
+        return values.astype(np.complex128 if "COMPLEX" in dtype else np.float64)

@@ -1,21 +1,29 @@
-"""Writes the results as a Markdown table, as JSON and as a chart."""
+"""Writes the results as JSON, as full tables and as a summary."""
 
 import json
-from itertools import groupby
+import statistics
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
-from contest import BASELINE, LIMIT, US, Result
+from case import FOOTHILL, LIMIT, PYTORCH, Case
+from contest import BASELINE, Result
 
 
 def duration(seconds: float) -> str:
-    return f"{seconds * 1e3:,.1f} ms" if seconds >= 1e-3 else f"{seconds * 1e6:,.1f} µs"
+    return f"{seconds * 1e3:,.2f} ms" if seconds >= 1e-3 else f"{seconds * 1e6:,.2f} µs"
+
+
+def markdown(title: str, rows: list[dict[str, str]]) -> str:
+    if not rows:
+        return ""
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    rule = ["---", *["--:"] * (len(columns) - 1)]
+    lines = (columns, rule, *([row.get(column, "") for column in columns] for row in rows))
+    return f"## {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines) + "\n"
 
 
 def cells(result: Result) -> dict[str, str]:
     case, seconds = result.case, result.seconds
-    row = {"Case": case.name, "Elements": case.size, US: duration(seconds[US])}
+    row = {"Case": case.name, "Elements": case.size, FOOTHILL: duration(seconds[FOOTHILL])}
     ratio = f"{result.ratio:.2f}" + ("" if result.met else " **missed**")
     if case.baseline:
         row |= {"Against": duration(seconds[BASELINE]), "Times as long": ratio}
@@ -23,69 +31,69 @@ def cells(result: Result) -> dict[str, str]:
             "At most": f"{case.most:g}",
             "Extra memory": f"{max(result.extra_bytes, 0) >> 20} MiB",
         }
-    row["PyTorch"] = duration(seconds["PyTorch"])
-    if len(case.peers) > 1:
+    row[PYTORCH] = duration(seconds[PYTORCH])
+    if result.device == "cpu" and len(case.peers) > 1:
         row["Best peer"] = f"{result.best_peer}, {duration(seconds[result.best_peer])}"
-    row["Times faster"] = ratio
-    if LIMIT in seconds:
-        row |= {"Target": f"{case.target:g}", "Of the limit": f"{seconds[LIMIT] / seconds[US]:.0%}"}
-    return row
+    share = f" and {result.least_share:.0%}" if result.least_share else ""
+    row |= {"Times faster": ratio, "Target": f"{result.target:.2g}{share}"}
+    return row | ({"Of the limit": f"{result.share:.0%}"} if LIMIT in seconds else {})
 
 
-def table(results: list[Result]) -> str:
-    lines = []
-    for section, group in groupby(results, lambda result: result.case.section):
-        rows = [cells(result) for result in group]
-        rule = ["---", *["--:"] * (len(rows[0]) - 1)]
-        lines += [f"## {section}", ""]
-        for row in (rows[0].keys(), rule, *(row.values() for row in rows)):
-            lines.append(f"| {' | '.join(row)} |")
-        lines.append("")
-    return "\n".join(lines)
+def overview(section: str, results: list[Result]) -> dict[str, str]:
+    ratios = [result.ratio for result in results]
+    figures = {"Least": min(ratios), "Median": statistics.median(ratios), "Most": max(ratios)}
+    return {
+        "Section": section,
+        "Cases": str(len(results)),
+        **{name: f"{figure:.2f}" for name, figure in figures.items()},
+        "Missed": str(sum(not result.met for result in results)),
+    }
 
 
-def chart(results: list[Result], path: Path) -> None:
-    """A panel of bars for each size, with a mark at each target."""
-    sizes = list(dict.fromkeys(result.case.size for result in results))
-    names = list(dict.fromkeys(result.case.name for result in results))
-    figure = Figure(figsize=(11, 1.2 + 0.32 * len(names)), layout="constrained")
-    panels = figure.subplots(1, len(sizes), sharey=True, squeeze=False)[0]
-    for size, panel in zip(sizes, panels, strict=True):
-        shown = [result for result in results if result.case.size == size]
-        places = [names.index(result.case.name) for result in shown]
-        colours = ["#2a7f62" if result.met else "#c8553d" for result in shown]
-        panel.barh(places, [result.ratio for result in shown], color=colours, alpha=0.85)
-        panel.plot([result.case.target for result in shown], places, "k|", markersize=14)
-        for place, result in zip(places, shown, strict=True):
-            label = f" {result.ratio:.1f}× {result.best_peer}"
-            panel.text(max(result.ratio, result.case.target), place, label, va="center", size=9)
-        panel.margins(x=0.3)
-        panel.set_title(f"{size} elements")
-        panel.set_xlabel("times faster than the best peer (marks are targets)")
-        panel.spines[["top", "right"]].set_visible(False)
-    panels[0].set_yticks(range(len(names)), names)
-    panels[0].invert_yaxis()
-    figure.savefig(path, dpi=100)
+def replace_file(path: Path, text: str) -> None:
+    """A run that is killed leaves the old file or the new one."""
+    partial = path.with_suffix(".partial")
+    partial.write_text(text)
+    partial.replace(path)
 
 
-def write(results: list[Result], facts: dict[str, str], folder: Path) -> str:
-    """Returns the text of the table."""
-    text = "".join(f"- {key}: {value}\n" for key, value in facts.items()) + "\n" + table(results)
-    (folder / "results.md").write_text(text)
+def write(results: list[Result], facts: dict[str, str], planned: list[Case], folder: Path) -> str:
+    """`planned` are all the cases of the run, finished or not. Returns the summary."""
+    timed = [result for result in results if not result.fault]
+    sections: dict[str, list[Result]] = {}
+    for result in timed:
+        sections.setdefault(result.case.section, []).append(result)
+    tables = {title: markdown(title, list(map(cells, group))) for title, group in sections.items()}
+    facts = facts | {
+        "Results that agree": f"{len(timed)} of {len(results)}",
+        "Targets met": f"{sum(result.met for result in timed)} of {len(timed)}",
+    }
+    head = "".join(f"- {key}: {value}\n" for key, value in facts.items())
+    faults = "".join(f"- FAULT in {r.case.title}: {r.fault}\n" for r in results if r.fault)
+    replace_file(folder / "results.md", f"{head}{faults}\n{''.join(tables.values())}")
+
     records = [
-        {
-            "section": result.case.section,
-            "case": result.case.name,
-            "elements": result.case.main.count,
-            "seconds": result.seconds,
-            "turns": result.turns,
-            "ratio": result.ratio,
-            "met": result.met,
-            "extra_bytes": result.extra_bytes,
-        }
-        for result in results
+        {"title": r.case.title, "turns": r.turns, "extra_bytes": r.extra_bytes, "fault": r.fault}
+        | ({} if r.fault else {"seconds": r.seconds, "ratio": r.ratio, "met": r.met})
+        for r in results
     ]
-    (folder / "results.json").write_text(json.dumps({**facts, "results": records}, indent=1))
-    if headline := [result for result in results if LIMIT in result.seconds]:
-        chart(headline, folder / "results.png")
-    return text
+    saved = {**facts, "planned": [case.title for case in planned], "results": records}
+    replace_file(folder / "results.json", json.dumps(saved))
+
+    headline = [tables[title] for title, group in sections.items() if LIMIT in group[0].turns]
+    others = [overview(title, group) for title, group in sections.items()]
+    summary = f"{head}\n{''.join(headline)}{markdown('The ratios of each section', others)}"
+    replace_file(folder / "summary.md", summary)
+    return summary + faults
+
+
+def read(cases: list[Case], device: str, folder: Path) -> list[Result]:
+    """What an earlier run left in the folder for these cases."""
+    path = folder / "results.json"
+    records = json.loads(path.read_text())["results"] if path.exists() else []
+    by_title = {case.title: case for case in cases}
+    return [
+        Result(by_title[r["title"]], device, r["turns"], r["extra_bytes"], r["fault"])
+        for r in records
+        if r["title"] in by_title
+    ]

@@ -1,18 +1,22 @@
-"""Times Foothill's operators beside their peers. `make bench` installs what this needs."""
+"""Times Foothill's operators beside their peers. `make bench` installs what this needs.
+
+The exit status is 1 if a contestant failed or results differ. A missed target does not change it.
+"""
 
 import argparse
 import os
 import platform
 import re
+import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from tqdm import tqdm
-
-import families
+import compare
 import report
+from case import FOOTHILL, LARGE_ON_GPU, LIMIT, Case
 from cases import all_cases
-from contest import US, Contest
+from contest import BASE, Contest, Fault, Result, Setup
 
 
 def processor() -> str:
@@ -22,39 +26,104 @@ def processor() -> str:
     return ", ".join([name, *model, f"{len(os.sched_getaffinity(0))} cores"])
 
 
-def main() -> None:
+def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, required=True, help="CMake's build folder")
-    parser.add_argument("--onednn", type=Path, required=True, help="the folder of libdnnl.so")
-    parser.add_argument("--rounds", type=int, default=15, help="turns of each contestant")
-    parser.add_argument("--only", default="", help="a pattern for 'section: case, elements'")
+    add = parser.add_argument
+    add("--build", type=Path, required=True, help="CMake's build folder")
+    add("--onednn", type=Path, help="the folder of libdnnl.so")
+    add("--output", type=Path, help="a folder for the results; by default BUILD/bench")
+    add("--only", type=re.compile, default="", help="a pattern for 'section: case, elements'")
+    add("--rounds", type=int, default=15, help="turns of each contestant")
+    add("--device", choices=("cpu", "cuda"), default="cpu")
+    add("--emulated", action="store_true", help="CUDA is the emulator, so PyTorch uses the CPU")
+    add("--resume", action="store_true", help="keep the results that the output folder has")
+    add("--base", type=Path, help="compare with the library of this build or install folder")
+    add("--seconds", type=float, default=480, help="with --base, when to stop repeating outliers")
     options = parser.parse_args()
-    cases = [
-        case
-        for case in all_cases() + families.all_cases()
-        if re.search(options.only, f"{case.section}: {case.name}, {case.size}")
-    ]
-    if not cases or options.rounds < 1:
-        parser.error("nothing to time: check --only and --rounds")
+    if options.rounds < 1:
+        parser.error(f"--rounds is {options.rounds}; expected at least 1")
+    if options.base and not (options.base / "lib64" / "libascendcl.so").exists():
+        parser.error(f"--base is {options.base}; expected a folder with lib64/libascendcl.so")
+    options.output = options.output or options.build / "bench"
+    return options
 
-    output = options.build.resolve() / "bench"
-    with tempfile.TemporaryDirectory(dir=output) as folder:
-        contest = Contest(output.parent, options.onednn.resolve(), Path(folder), options.rounds)
-        results = []
-        for case in (progress := tqdm(cases, unit="case", mininterval=1)):
-            progress.set_description(f"{case.name}, {case.size}".ljust(48), refresh=False)
-            results.append(contest.run(case))
-        idle = contest.process(US, max(case.threads for case in cases), "").ask("idle_share")
-        contest.close()
 
-    facts = {"Processor": processor(), **{k: v for k, v in contest.versions.items() if v}}
-    if not options.onednn.exists():
-        facts["oneDNN"] = "left out; installing it needs micromamba, mamba or conda"
-    facts["Idle runtime"] = f"{idle:.2%} of a core"
-    facts["Targets met"] = f"{sum(result.met for result in results)} of {len(results)}"
-    print(report.write(results, facts, output))
-    print(f"The table, JSON and chart are in {output}")
+def choose_cases(contest: Contest, pattern: re.Pattern[str]) -> list[Case]:
+    """On a GPU and beside another build, a case is left out if the library lacks its operator."""
+    setup = contest.setup
+    cases = [c for c in all_cases() if c.target(setup.device) and pattern.search(c.title)]
+    if setup.base or setup.device == "cuda":
+        offered = contest.process(BASE if setup.base else FOOTHILL).ask("operators")
+        if lacking := sorted({case.operator for case in cases} - offered):
+            print("Left out, since the library lacks them:", *lacking, file=sys.stderr)
+        cases = [case for case in cases if case.operator in offered]
+    if not cases:
+        raise Fault(f"no case to time matches --only {pattern.pattern!r}")
+    return sorted(cases, key=lambda case: case.section != LARGE_ON_GPU)
+
+
+def run_case(contest: Contest, case: Case) -> Result:
+    print(case.title, file=sys.stderr, flush=True)
+    return contest.run(case)
+
+
+def against_base(contest: Contest, cases: list[Case], options: argparse.Namespace) -> list[Result]:
+    results = compare.measure(contest, cases, options.seconds, partial(run_case, contest))
+    text = compare.report(results)
+    (options.output / "comparison.md").write_text(text)
+    print(text)
+    return results
+
+
+def against_peers(contest: Contest, cases: list[Case], options: argparse.Namespace) -> list[Result]:
+    results = report.read(cases, options.device, options.output) if options.resume else []
+    done = {result.case.title for result in results}
+    pending = [case for case in cases if case.title not in done]
+    if done:  # The case in which the last run ended may hang, so it goes last.
+        pending = pending[1:] + pending[:1]
+    facts = {"Processor": processor()}
+    for case in pending:
+        results.append(run_case(contest, case))
+        report.write(results, facts | contest.versions, cases, options.output)
+
+    facts |= contest.versions
+    if options.device == "cpu":
+        if not contest.setup.onednn:
+            facts["oneDNN"] = "left out; installing it needs micromamba, mamba or conda"
+        idle = contest.process(FOOTHILL, max(case.threads for case in cases)).ask("idle_share")
+        facts["Idle runtime"] = f"{idle:.2%} of a core"
+        if headline := [result for result in results if LIMIT in result.turns]:
+            import chart  # A machine with a GPU need not have Matplotlib.
+
+            chart.draw(headline, options.output / "results.png")
+    print(report.write(results, facts, cases, options.output))
+    return results
+
+
+def main() -> int:
+    options = parse_options()
+    options.output.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=options.output) as data:
+        setup = Setup(
+            build=options.build.resolve(),
+            data=Path(data),
+            rounds=options.rounds,
+            device=options.device,
+            torch_device="cpu" if options.emulated else options.device,
+            onednn=options.onednn.resolve() if options.onednn and options.onednn.exists() else None,
+            base=options.base and options.base.resolve(),
+        )
+        contest = Contest(setup)
+        try:
+            cases = choose_cases(contest, options.only)
+            results = (against_base if options.base else against_peers)(contest, cases, options)
+        except Fault as fault:
+            sys.exit(str(fault))
+        finally:
+            contest.close()
+    print(f"The full results are in {options.output}")
+    return int(any(result.fault for result in results))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

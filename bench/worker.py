@@ -1,15 +1,17 @@
 """One contestant's process. It answers the requests that contest.py sends, one at a time."""
 
 import importlib
+import os
 import pickle
 import re
 import sys
 import time
+import traceback
 from pathlib import Path
 
 import inputs
-from cases import Case
-from contestants import MODULES, Prepared
+from case import Case
+from contestants import Prepared
 
 TURN_SECONDS = 0.004
 
@@ -19,50 +21,59 @@ def status_kib(field: str) -> int:
 
 
 class Worker:
-    def __init__(self, name: str) -> None:
-        self.module = importlib.import_module(f"contestants.{MODULES[name]}")
-        self.prepared = Prepared(lambda _: None)
-        self.storages: list[inputs.Array] = []
-        self.batch = 1
+    prepared: Prepared
+
+    def __init__(self, module: str) -> None:
+        self.module = importlib.import_module(f"contestants.{module}")
         self.resident = 0
 
     def version(self) -> str:
         return str(self.module.version())
 
-    def prepare(self, case: Case, folder: Path) -> float | None:
-        """Runs the case once. Returns its result's fingerprint, or None if it cannot be run."""
-        self.storages = [inputs.allocate(o, folder) for o in case.inputs + case.outputs]
+    def operators(self) -> set[str]:
+        return set(self.module.operators())
+
+    def prepare(self, case: Case, folder: Path) -> bool:
+        """Returns whether the contestant has the case."""
         try:
-            self.prepared = self.module.prepare(case, self.storages)
+            self.prepared = self.module.prepare(case, folder)
         except NotImplementedError:
-            return None
+            return False
+        return True
+
+    def watch_memory(self) -> None:
         Path("/proc/self/clear_refs").write_text("5")  # resets the peak of resident memory
         self.resident = status_kib("VmRSS")
-        seconds = self.run(1)
-        self.prepared.publish()
-        result = inputs.fingerprint(self.storages[len(case.inputs)], case.outputs[0])
-        if seconds < TURN_SECONDS:
-            seconds = self.run(8)
-        self.batch = max(int(TURN_SECONDS / seconds), 1)
-        return result
+
+    def grown_memory(self) -> int:
+        return (status_kib("VmHWM") - self.resident) * 1024
 
     def run(self, batch: int) -> float:
         start = time.perf_counter()
         self.prepared.repeat(batch)
         return (time.perf_counter() - start) / batch
 
-    def turn(self) -> float:
-        """Seconds for one call, after the caches and threads have been warmed again."""
-        if self.batch > 1:
-            self.run(self.batch // 4 + 1)
-        return self.run(self.batch)
+    def sample(self, case: Case) -> inputs.Array:
+        """Some of the first output, after one call."""
+        out = case.outputs[0]
+        return inputs.to_double(self.prepared.read(inputs.sample_ranges(out)), out.dtype)
 
-    def release(self) -> int:
-        """Returns the bytes by which resident memory grew while the case ran."""
-        grown = (status_kib("VmHWM") - self.resident) * 1024
+    def batch(self) -> int:
+        """The number of calls that fill a turn."""
+        seconds = self.run(1)
+        if seconds < TURN_SECONDS:
+            seconds = self.run(8)
+        return max(int(TURN_SECONDS / seconds), 1)
+
+    def turn(self, batch: int) -> float:
+        """Seconds for one call, after the caches and threads have been warmed again."""
+        if batch > 1:
+            self.run(batch // 4 + 1)
+        return self.run(batch)
+
+    def release(self) -> None:
         self.prepared.release()
-        self.prepared, self.storages = Prepared(lambda _: None), []
-        return grown
+        del self.prepared
 
     def idle_share(self) -> float:
         """The share of a core that the process uses while it has nothing to do."""
@@ -73,14 +84,20 @@ class Worker:
 
 
 def main() -> None:
-    worker = Worker(sys.argv[1])
-    while True:
-        try:
-            method, arguments = pickle.load(sys.stdin.buffer)
-        except EOFError:
-            return
-        pickle.dump(getattr(worker, method)(*arguments), sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+    """Each answer is an error's text and a value. After an error, the process ends."""
+    requests = os.fdopen(sys.stdin.fileno(), "rb")
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # for libraries that print
+    try:
+        worker = Worker(sys.argv[1])
+        while requests.peek():
+            method, arguments = pickle.load(requests)
+            answers.write(pickle.dumps(("", getattr(worker, method)(*arguments))))
+            answers.flush()
+    except Exception as error:
+        traceback.print_exc()
+        answers.write(pickle.dumps((f"{type(error).__name__}: {error}", None)))
+        answers.flush()
 
 
 if __name__ == "__main__":

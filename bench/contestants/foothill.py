@@ -1,33 +1,58 @@
-"""Foothill through its public C interface: both phases for every call, on a stream of its own."""
+"""Foothill through its public C interface: both phases for every call, on a stream of its own.
+
+The arguments are converted once, as the operator's prototype says. caller.cc then makes the calls.
+"""
 
 import ctypes as c
 import os
+import struct
+from contextlib import ExitStack
 from functools import cache
+from pathlib import Path
+from typing import Any
 
-from cases import Case, Operand
+import numpy as np
+
+import inputs
+from case import Case, Operand, Out
 from contestants import Prepared
 from inputs import Array
+from prototypes import parameters
 
 DTYPES = {
     **{"FLOAT": 0, "FLOAT16": 1, "INT8": 2, "INT32": 3, "UINT8": 4, "INT16": 6, "INT64": 9},
     **{"DOUBLE": 11, "BOOL": 12, "COMPLEX64": 16, "COMPLEX128": 17, "BFLOAT16": 27},
 }
+SCALARS: dict[type, Any] = {
+    bool: (c.c_bool, "BOOL"),
+    int: (c.c_int64, "INT64"),
+    float: (c.c_float, "FLOAT"),
+}
+ARRAYS: dict[str, Any] = {"IntArray": c.c_int64, "FloatArray": c.c_float, "BoolArray": c.c_bool}
+REALS = {"double": "<d", "float": "<f4x"}  # how each lies in its register
 FORMAT_ND, HOST_TO_DEVICE, DEVICE_TO_HOST = 2, 1, 2
 
-# The library of calls.cc. Its handle also finds the functions of the toolkit.
-acl = c.CDLL("{FOOTHILL_BENCH_BUILD}/bench/{FOOTHILL_BENCH_CALLS}".format_map(os.environ))
+acl = c.CDLL(os.environ["FOOTHILL_BENCH_LIBRARY"])
+caller = c.CDLL(os.path.join(os.environ["FOOTHILL_BENCH_BUILD"], "bench", "libcaller.so"))
 acl.aclGetRecentErrMsg.restype = c.c_char_p
+acl.foothillGetBackendName.restype = c.c_char_p
 acl.foothillGetInstructionSet.restype = c.c_char_p
-acl.aclCreateTensor.restype = c.c_void_p
+
+
+class Call(c.Structure):
+    _fields_ = (
+        *((name, c.c_void_p) for name in ("plan", "launch", "allocate", "free", "wait", "stream")),
+        ("reals", c.c_uint64 * 8),
+        ("words", c.c_uint64 * 64),
+        ("word_count", c.c_uint64),
+        ("workspace", c.c_void_p),
+        ("workspace_bytes", c.c_uint64),
+    )
 
 
 def check(status: int) -> None:
     if status != 0:
         raise RuntimeError(acl.aclGetRecentErrMsg().decode())
-
-
-def version() -> str:
-    return str(acl.foothillGetInstructionSet().decode())
 
 
 @cache
@@ -38,58 +63,126 @@ def open_stream() -> c.c_void_p:
     return stream
 
 
-def allocate(size: int) -> c.c_void_p:
-    address = c.c_void_p()
-    check(acl.aclrtMalloc(c.byref(address), c.c_size_t(size), 0))
-    return address
+def version() -> str:
+    open_stream()
+    back_end = acl.foothillGetBackendName()
+    return str((acl.foothillGetInstructionSet() if back_end == b"cpu" else back_end).decode())
 
 
-def copy(to: c.c_void_p, source: c.c_void_p, size: int, kind: int) -> None:
-    check(acl.aclrtMemcpy(to, c.c_size_t(size), source, c.c_size_t(size), kind))
+def operators() -> set[str]:
+    """Those that the back end in use runs."""
+    name, dtypes, back_ends = c.c_char_p(), c.c_char_p(), c.c_char_p()
+    found = set()
+    for index in range(acl.foothillGetOperatorCount()):
+        check(acl.foothillGetOperator(c.c_size_t(index), *map(c.byref, (name, dtypes, back_ends))))
+        assert name.value and back_ends.value
+        if acl.foothillGetBackendName() in back_ends.value:
+            found.add(name.value.decode().removeprefix("aclnn"))
+    return found
 
 
-def describe(operand: Operand, address: c.c_void_p) -> c.c_void_p:
-    numbers = c.c_int64 * len(operand.shape)
-    shape, rank = numbers(*operand.shape), c.c_uint64(len(operand.shape))
-    layout = (DTYPES[operand.dtype], numbers(*operand.strides), c.c_int64(operand.offset))
-    return c.c_void_p(acl.aclCreateTensor(shape, rank, *layout, FORMAT_ND, shape, rank, address))
+def copy(to: int, source: int, size: int, kind: int) -> None:
+    count = c.c_size_t(size)
+    check(acl.aclrtMemcpy(c.c_void_p(to), count, c.c_void_p(source), count, kind))
 
 
-class Call(c.Structure):
-    _fields_ = (
-        ("name", c.c_char_p),
-        ("tensors", c.POINTER(c.c_void_p)),
-        ("dim", c.c_int64),
-        ("k", c.c_int64),
-        ("count", c.c_int64),
-        ("stream", c.c_void_p),
-        ("workspace", c.c_void_p),
-        ("numbers", c.POINTER(c.c_int64)),
-    )
+def create(kind: str, *arguments: object) -> int:
+    function = acl[f"aclCreate{kind}"]
+    function.restype = c.c_void_p
+    handle = function(*arguments)
+    check(handle is None)
+    return int(handle)
 
 
-def prepare(case: Case, storages: list[Array]) -> Prepared:
-    stream = open_stream()
-    addresses = [allocate(storage.nbytes) for storage in storages]
-    for address, storage in zip(addresses, storages, strict=True):
-        copy(address, storage.ctypes.data_as(c.c_void_p), storage.nbytes, HOST_TO_DEVICE)
-    tensors = list(map(describe, case.inputs + case.outputs, addresses))
-    handles = (c.c_void_p * len(tensors))(*tensors)
-    call = Call(case.operator.encode(), handles, case.dim, case.k, case.main.count, stream)
-    call.numbers = (c.c_int64 * len(case.numbers))(*case.numbers)
+class Arguments:
+    """Owns the device memory and the descriptors of one call."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.owned = ExitStack()
+        self.outputs: list[int] = []  # their addresses
+        self.texts: list[c.Array[c.c_char]] = []
+
+    def tensor(self, operand: Operand) -> int:
+        memory, size = c.c_void_p(), c.c_size_t(inputs.bytes_of(operand))
+        check(acl.aclrtMalloc(c.byref(memory), size, 0))
+        self.owned.callback(acl.aclrtFree, memory)
+        assert memory.value
+        if operand.data == "zeros":
+            check(acl.aclrtMemset(memory, size, 0, size))
+        for start, chunk in inputs.chunks(operand, self.folder):
+            copy(memory.value + start, chunk.ctypes.data, chunk.size, HOST_TO_DEVICE)
+        if isinstance(operand, Out):
+            self.outputs.append(memory.value)
+        numbers = c.c_int64 * len(operand.shape)
+        shape, rank = numbers(*operand.shape), c.c_uint64(len(operand.shape))
+        layout = (DTYPES[operand.dtype], numbers(*operand.strides), c.c_int64(operand.offset))
+        return create("Tensor", shape, rank, *layout, FORMAT_ND, shape, rank, memory)
+
+    def descriptor(self, kind: str, value: Any) -> int:
+        if kind == "Tensor":
+            return self.tensor(value)
+        if kind == "Scalar":
+            number, dtype = SCALARS[type(value)]
+            return create(kind, c.byref(number(value)), DTYPES[dtype])
+        if kind.endswith("List"):  # which owns its members
+            value = [self.descriptor(kind.removesuffix("List"), member) for member in value]
+        items = (ARRAYS.get(kind, c.c_void_p) * len(value))(*value)
+        return create(kind, items, c.c_uint64(len(value)))
+
+    def word(self, c_type: str, value: Any) -> int:
+        """An argument that is no floating-point number."""
+        if c_type == "aclDataType":
+            return DTYPES[value]
+        if not c_type.endswith("*"):
+            return c.c_uint64(value).value
+        if value is None:
+            return 0
+        if c_type == "char*":
+            self.texts.append(c.create_string_buffer(value.encode()))
+            return c.addressof(self.texts[-1])
+        kind = c_type.removeprefix("acl").removesuffix("*")
+        handle = self.descriptor(kind, value)
+        self.owned.callback(acl[f"aclDestroy{kind}"], c.c_void_p(handle))
+        return handle
+
+    def bind(self, case: Case) -> Call:
+        declared = parameters(case.operator)
+        if len(case.arguments) != len(declared):
+            names = ", ".join(name for _, name in declared)
+            raise ValueError(f"the row has {len(case.arguments)} arguments; expected {names}")
+        reals, words = [], []
+        for (c_type, name), value in zip(declared, case.arguments, strict=True):
+            try:
+                if c_type in REALS:
+                    reals.append(int.from_bytes(struct.pack(REALS[c_type], value), "little"))
+                else:
+                    words.append(self.word(c_type, value))
+            except (AttributeError, KeyError, TypeError, struct.error) as error:
+                raise ValueError(f"the row's {name} is {value!r}; expected {c_type}") from error
+        phases = (f"aclnn{case.operator}GetWorkspaceSize", f"aclnn{case.operator}")
+        functions = (*phases, "aclrtMalloc", "aclrtFree", "aclrtSynchronizeStream")
+        addresses = (c.cast(acl[function], c.c_void_p) for function in functions)
+        call = Call(*addresses, open_stream(), tuple(reals), tuple(words), len(words))
+        self.owned.callback(lambda: acl.aclrtFree(c.c_void_p(call.workspace)))
+        return call
+
+
+def prepare(case: Case, folder: Path) -> Prepared:
+    open_stream()
+    arguments = Arguments(folder)
+    call = arguments.bind(case)
 
     def repeat(batch: int) -> None:
-        check(acl.Repeat(c.byref(call), batch, case.waits_each_call))
+        check(caller.Repeat(c.byref(call), batch, case.waits_each_call))
 
-    def publish() -> None:
-        output = storages[len(case.inputs)]
-        host = output.ctypes.data_as(c.c_void_p)
-        copy(host, addresses[len(case.inputs)], output.nbytes, DEVICE_TO_HOST)
+    def download(part: slice) -> Array:
+        values = np.empty(part.stop - part.start, inputs.dtype_of(case.outputs[0]))
+        address = arguments.outputs[0] + part.start * values.itemsize
+        copy(values.ctypes.data, address, values.nbytes, DEVICE_TO_HOST)
+        return values[:: part.step]
 
-    def release() -> None:
-        for tensor in tensors:
-            check(acl.aclDestroyTensor(tensor))
-        for address in [*addresses, c.c_void_p(call.workspace)]:
-            check(acl.aclrtFree(address))
+    def read(ranges: list[slice]) -> Array:
+        return np.concatenate([download(part) for part in ranges])
 
-    return Prepared(repeat, publish, release)
+    return Prepared(repeat, read, arguments.owned.close)

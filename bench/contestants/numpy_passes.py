@@ -1,9 +1,11 @@
 """The fastest way to write each operator in NumPy: passes in place, with nothing allocated."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from cases import Case
-from contestants import Prepared, repeating
+from case import Case
+from contestants import on_host
 from inputs import Array, view_of
 
 
@@ -11,7 +13,8 @@ def version() -> str:
     return np.__version__
 
 
-def prepare(case: Case, storages: list[Array]) -> Prepared:
+@on_host
+def prepare(case: Case, storages: list[Array]) -> Callable[[], object]:
     arrays = list(map(view_of, storages, case.inputs + case.outputs))
     x, out = arrays[0], arrays[-1]
     generator = np.random.Generator(np.random.SFC64(7))
@@ -21,8 +24,9 @@ def prepare(case: Case, storages: list[Array]) -> Prepared:
         np.log(np.divide(x, np.subtract(1, x, out=out), out=out), out=out)
 
     def softmax() -> None:
-        np.exp(np.subtract(x, x.max(case.dim, keepdims=True), out=out), out=out)
-        np.multiply(out, 1 / out.sum(case.dim, keepdims=True), out=out)
+        dim = case.arguments[1]
+        np.exp(np.subtract(x, x.max(dim, keepdims=True), out=out), out=out)
+        np.multiply(out, 1 / out.sum(dim, keepdims=True), out=out)
 
     def logical_or() -> None:
         np.logical_or(x, arrays[1], out=out)
@@ -44,4 +48,4 @@ def prepare(case: Case, storages: list[Array]) -> Prepared:
         "SimThreadExponential": exponential,
         "NanMedian": nanmedian,
     }
-    return Prepared(repeating(calls[case.operator]))
+    return calls[case.operator]

@@ -1,9 +1,10 @@
 """oneDNN's softmax primitive, created once and executed for each call."""
 
 import ctypes as c
+from collections.abc import Callable
 
-from cases import Case
-from contestants import Prepared, repeating
+from case import Case
+from contestants import on_host
 from inputs import Array
 
 # Values of dnnl_types.h
@@ -32,13 +33,14 @@ def create(function: str, *arguments: object) -> c.c_void_p:
     return handle
 
 
-def prepare(case: Case, storages: list[Array]) -> Prepared:
-    x = case.main
+@on_host
+def prepare(case: Case, storages: list[Array]) -> Callable[[], object]:
+    x, dim, _ = case.arguments
     engine = create("dnnl_engine_create", CPU, c.c_size_t(0))
     stream = create("dnnl_stream_create", engine, IN_ORDER)
     shape = (len(x.shape), Dims(*x.shape), DTYPES[x.dtype], Dims(*x.strides))
     layout = create("dnnl_memory_desc_create_with_strides", *shape)
-    how = (FORWARD_INFERENCE, SOFTMAX_ACCURATE, layout, layout, case.dim % len(x.shape), None)
+    how = (FORWARD_INFERENCE, SOFTMAX_ACCURATE, layout, layout, dim % len(x.shape), None)
     plan = create("dnnl_softmax_forward_primitive_desc_create", engine, *how)
     primitive = create("dnnl_primitive_create", plan)
     source, destination = (
@@ -47,4 +49,4 @@ def prepare(case: Case, storages: list[Array]) -> Prepared:
     )
     arguments = (Argument * 2)(Argument(SOURCE, source), Argument(DESTINATION, destination))
     # A CPU stream has finished when this returns.
-    return Prepared(repeating(lambda: dnnl.dnnl_primitive_execute(primitive, stream, 2, arguments)))
+    return lambda: dnnl.dnnl_primitive_execute(primitive, stream, 2, arguments)

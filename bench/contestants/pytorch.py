@@ -1,77 +1,78 @@
-"""PyTorch's CPU kernels, writing into existing outputs wherever it has such a form."""
+"""PyTorch's kernels, through the expression in each case's row."""
 
-from collections.abc import Callable
-from functools import partial
+import os
+from pathlib import Path
+from typing import Any
 
+import numpy as np
 import torch
 
-import families
-from cases import Case, Operand
-from contestants import Prepared, repeating
+import inputs
+from case import Case, Operand
+from contestants import Prepared
 from inputs import Array
+
+ON_GPU = os.environ["FOOTHILL_BACKEND"] == "cuda"
+DEVICE = os.environ["FOOTHILL_BENCH_TORCH_DEVICE"]  # Beside the CUDA emulator, this is the CPU.
+NAMES = {
+    "torch": torch,
+    "aten": torch.ops.aten,
+    "F": torch.nn.functional,
+    "nn": torch._C._nn,
+    "wait": getattr(torch, DEVICE).synchronize,
+}
+
+# The expression is compiled into the loop, so that no further call of Python's is timed with it.
+REPEAT = """
+def repeat(batch):
+    for _ in range(batch):
+        ({expression})
+        {after_each}
+    wait()
+"""
 
 
 def version() -> str:
-    return f"{torch.__version__} ({torch.backends.cpu.get_cpu_capability()})"
+    on_cpu = DEVICE == "cpu"
+    device = torch.backends.cpu.get_cpu_capability() if on_cpu else torch.cuda.get_device_name()
+    return f"{torch.__version__} ({device})"
 
 
-def tensor_of(storage: Array, operand: Operand) -> torch.Tensor:
-    flat = torch.from_numpy(storage)
-    if operand.dtype == "BFLOAT16":
-        flat = flat.view(torch.bfloat16)
+def storage_of(operand: Operand, folder: Path) -> torch.Tensor:
+    """As bytes."""
+    if not ON_GPU:
+        return torch.from_numpy(inputs.allocate(operand, folder).view(np.uint8))
+    storage = torch.zeros(inputs.bytes_of(operand), dtype=torch.uint8, device=DEVICE)
+    for start, chunk in inputs.chunks(operand, folder):
+        storage[start : start + chunk.size] = torch.from_numpy(chunk)
+    return storage
+
+
+def tensor_of(storage: torch.Tensor, operand: Operand) -> torch.Tensor:
+    name = "bfloat16" if operand.dtype == "BFLOAT16" else inputs.NUMPY_TYPES[operand.dtype]
+    flat = storage.view(getattr(torch, name))
     return flat.as_strided(operand.shape, operand.strides, operand.offset)
 
 
-def prepare_peer(case: Case, peer: Callable[..., object], tensors: list[torch.Tensor]) -> Prepared:
-    call, out = partial(peer, case, *tensors), tensors[len(case.inputs)]
+def prepare(case: Case, folder: Path) -> Prepared:
+    operands, first_output = case.inputs + case.outputs, len(case.inputs)
+    storages = [storage_of(operand, folder) for operand in operands]
+    tensors = tuple(map(tensor_of, storages, operands))
+    out = tensors[first_output]
+    names: dict[str, Any] = NAMES | dict(zip("xyz", tensors[:first_output], strict=False))
+    names |= {"inputs": tensors[:first_output], "outs": tensors[first_output:], "out": out}
+    if "spare" in case.pytorch:
+        names["spare"] = out.new_empty(out.shape)
+    after_each = "wait()" if ON_GPU and case.waits_each_call else ""
+    exec(REPEAT.format(expression=case.pytorch, after_each=after_each), names)
 
-    def publish() -> None:
-        if not case.operator.startswith("Inplace"):
-            result = call()
-            first = result[0] if isinstance(result, tuple) else result
-            out.copy_(torch.as_tensor(first).reshape(out.shape))
+    def read(ranges: list[slice]) -> Array:
+        if not case.operator.startswith("Inplace"):  # The expression may make a new tensor.
+            result = eval(f"({case.pytorch})", names)
+            out.copy_((result[0] if isinstance(result, tuple) else result).reshape(out.shape))
+        elements = storages[first_output].view(-1, out.element_size())
+        sample = torch.cat([elements[part] for part in ranges]).cpu().numpy()
+        return np.frombuffer(sample.tobytes(), inputs.dtype_of(case.outputs[0]))
 
-    return Prepared(repeating(call), publish)
-
-
-def prepare(case: Case, storages: list[Array]) -> Prepared:
-    tensors = list(map(tensor_of, storages, case.inputs + case.outputs))
-    for module in families.modules("_pytorch"):
-        if case.operator in module.PEERS:
-            return prepare_peer(case, module.PEERS[case.operator], tensors)
-    inputs, outputs = tensors[: len(case.inputs)], tuple(tensors[len(case.inputs) :])
-    x, y, out, dim = tensors[0], tensors[len(inputs) - 1], outputs[0], case.dim
-
-    calls: dict[str, Callable[[], object]] = {
-        "Logit": partial(torch.logit, x, out=out),
-        "LogitGrad": partial(torch.ops.aten.logit_backward.grad_input, y, x, grad_input=out),
-        "Softmax": partial(torch._softmax, x, dim, False, out=out),
-        "LogSoftmax": partial(torch._log_softmax, x, dim, False, out=out),
-        "SoftmaxBackward": partial(
-            torch._softmax_backward_data, x, y, dim, x.dtype, grad_input=out
-        ),
-        "LogSoftmaxBackward": partial(
-            torch._log_softmax_backward_data, x, y, dim, x.dtype, out=out
-        ),
-        "LogicalOr": partial(torch.logical_or, x, y, out=out),
-        "LogicalAnd": partial(torch.logical_and, x, y, out=out),
-        "LogicalXor": partial(torch.logical_xor, x, y, out=out),
-        "LogicalNot": partial(torch.logical_not, x, out=out),
-        "InplaceLogicalOr": partial(out.logical_or_, x),
-        "InplaceLogicalAnd": partial(out.logical_and_, x),
-        "InplaceLogicalNot": out.logical_not_,
-        "SimThreadExponential": out.exponential_,
-        "Median": x.median,
-        "NanMedian": x.nanmedian,
-        "MedianDim": lambda: torch.median(x, dim, out=outputs),
-        "NanMedianDim": lambda: torch.nanmedian(x, dim, out=outputs),
-        "Kthvalue": lambda: torch.kthvalue(x, case.k, dim, out=outputs),
-    }
-    call = calls[case.operator]
-    if case.operator.endswith("Median"):
-        return Prepared(repeating(call), publish=lambda: out.copy_(torch.as_tensor(call())))
-    if "Softmax" in case.operator and not out.is_contiguous():
-        # These kernels take any output for a dense one.
-        dense = torch.empty(out.shape, dtype=out.dtype)
-        return Prepared(repeating(lambda: out.copy_(torch._softmax(x, dim, False, out=dense))))
-    return Prepared(repeating(call))
+    # The function and its globals refer to each other, which would keep the tensors alive.
+    return Prepared(names["repeat"], read, names.clear)

@@ -1,146 +1,95 @@
-"""What is timed: the operands of each case, its peers and its target."""
+"""The five core families: Logit, Softmax, LogicalOr, SimThreadExponential and NanMedian."""
 
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
-K256 = 1 << 18
-M4 = 1 << 22
-M64 = 1 << 26
+from case import (
+    FLOATS,
+    HALVES,
+    K256,
+    LARGE_ON_GPU,
+    LIMIT,
+    M4,
+    M16,
+    M64,
+    M256,
+    Case,
+    In,
+    Out,
+    Sections,
+    Shape,
+    rows,
+    square,
+)
 
-HALVES = ("FLOAT16", "BFLOAT16")
+HEADLINE = "One thread"
 INTEGERS = ("UINT8", "INT8", "INT16", "INT32", "INT64")
 LOGICAL_TYPES = (*HALVES, "DOUBLE", *INTEGERS, "COMPLEX64", "COMPLEX128")
+NEAR_THE_LIMIT = 0.85
 
-Shape = tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Operand:
-    dtype: str
-    shape: Shape
-    data: str = "zeros"  # a distribution of inputs.py
-    layout: str = "dense"  # or transposed, stride 2, misaligned
-
-    @property
-    def count(self) -> int:
-        return math.prod(self.shape)
-
-    @property
-    def strides(self) -> Shape:
-        axes = range(len(self.shape))
-        if self.layout == "transposed":
-            return tuple(math.prod(self.shape[:axis]) for axis in axes)
-        step = 2 if self.layout == "stride 2" else 1
-        return tuple(step * math.prod(self.shape[axis + 1 :]) for axis in axes)
-
-    @property
-    def offset(self) -> int:
-        return int(self.layout == "misaligned")
-
-    @property
-    def storage(self) -> int:
-        return self.count * (2 if self.layout == "stride 2" else 1) + self.offset
-
-
-@dataclass(frozen=True)
-class Case:
-    """An operator without its aclnn prefix. An in-place operator has selfRef as its output."""
-
-    operator: str
-    inputs: tuple[Operand, ...]
-    outputs: tuple[Operand, ...]
-    note: str = ""
-    dim: int = -1
-    section: str = ""
-    peers: tuple[str, ...] = ("PyTorch",)
-    target: float = 1  # times faster than the best peer
-    threads: int = 1
-    isa: str = ""
-    waits_each_call: bool = False
-    checker: str = "off"  # or on, or absent: a build of the library without the checker's hooks
-    # Another case of the section, and the most that this one may take in units of that one's time.
-    baseline: "Case | None" = None
-    most: float = 0
-    numbers: tuple[int, ...] = ()  # further arguments of the operator
-
-    @property
-    def main(self) -> Operand:
-        return (self.inputs or self.outputs)[0]
-
-    @property
-    def k(self) -> int:
-        """Kthvalue picks the lower quartile."""
-        return self.main.shape[self.dim] // 4 if self.operator == "Kthvalue" else 0
-
-    @property
-    def name(self) -> str:
-        return ", ".join(filter(None, [f"{self.operator} {self.main.dtype}", self.note]))
-
-    @property
-    def size(self) -> str:
-        count = self.main.count
-        for unit, suffix in ((1 << 20, "M"), (1 << 10, "K")):
-            if count >= unit:
-                return f"{count / unit:.0f}{suffix}"
-        return str(count)
-
-    def with_layout(self, layout: str) -> "Case":
-        """The layout goes to the first operand; stride 2 and misalignment to all with a shape."""
-
-        def lay(operands: tuple[Operand, ...]) -> tuple[Operand, ...]:
-            return tuple(
-                replace(operand, layout=layout)
-                if operand is self.main or (layout != "transposed" and operand.shape)
-                else operand
-                for operand in operands
-            )
-
-        return replace(self, inputs=lay(self.inputs), outputs=lay(self.outputs), note=layout)
-
-
-def square(count: int) -> Shape:
-    return (math.isqrt(count),) * 2
-
-
-def rows(count: int, length: int) -> Shape:
-    return (max(count // length, 1), length)
+CoreCase = partial(Case, cpu=1)
 
 
 def logit(shape: Shape, dtype: str = "FLOAT") -> Case:
-    return Case("Logit", (Operand(dtype, shape, "uniform"),), (Operand(dtype, shape),))
+    arguments = (In(dtype, shape, "uniform"), -1, Out(dtype, shape))
+    return CoreCase("Logit", arguments, "torch.logit(x, out=out)")
+
+
+def logit_grad(shape: Shape) -> Case:
+    arguments = (In("FLOAT", shape, "uniform"), In("FLOAT", shape), -1, Out("FLOAT", shape))
+    return CoreCase("LogitGrad", arguments, "aten.logit_backward.grad_input(y, x, grad_input=out)")
 
 
 def softmax(shape: Shape, dtype: str = "FLOAT", dim: int = -1, operator: str = "Softmax") -> Case:
-    inputs = [Operand(dtype, shape, "3 x normal")]
+    pytorch = {
+        "Softmax": f"torch._softmax(x, {dim}, False, out=out)",
+        "LogSoftmax": f"torch._log_softmax(x, {dim}, False, out=out)",
+        "SoftmaxBackward": f"torch._softmax_backward_data(x, y, {dim}, x.dtype, grad_input=out)",
+        "LogSoftmaxBackward": f"torch._log_softmax_backward_data(x, y, {dim}, x.dtype, out=out)",
+    }[operator]
+    inputs = [In(dtype, shape)]
     if operator.endswith("Backward"):
-        inputs.append(Operand(dtype, shape, "uniform"))
+        inputs.append(In(dtype, shape, "uniform"))
     note = {-1: f"rows of {shape[-1]:,}", 0: "first axis", 1: "middle axis"}[dim]
-    return Case(operator, tuple(inputs), (Operand(dtype, shape),), note, dim)
+    return CoreCase(operator, (*inputs, dim, Out(dtype, shape)), pytorch, note)
 
 
-def logical(shape: Shape, dtype: str = "FLOAT", operator: str = "LogicalOr") -> Case:
-    first, second = Operand(dtype, shape, "half zeros"), Operand(dtype, shape, "other half zeros")
-    inputs = (first,) if operator.endswith("Not") else (first, second)
-    if operator.startswith("Inplace"):
-        return Case(operator, inputs[1:], (first,))
-    return Case(operator, inputs, (Operand("BOOL", shape),))
+def logical(shape: Shape, dtype: str = "FLOAT", logic: str = "Or") -> Case:
+    x, y = In(dtype, shape, "half zeros"), In(dtype, shape, "other half zeros")
+    inputs, names = ((x,), "x") if logic == "Not" else ((x, y), "x, y")
+    pytorch = f"torch.logical_{logic.lower()}({names}, out=out)"
+    return CoreCase(f"Logical{logic}", (*inputs, Out("BOOL", shape)), pytorch)
+
+
+def logical_in_place(shape: Shape, logic: str) -> Case:
+    inputs, names = ((), "") if logic == "Not" else ((In("FLOAT", shape, "other half zeros"),), "x")
+    arguments = (Out("FLOAT", shape, "half zeros"), *inputs)
+    return CoreCase(f"InplaceLogical{logic}", arguments, f"out.logical_{logic.lower()}_({names})")
 
 
 def exponential(shape: Shape, dtype: str = "FLOAT") -> Case:
-    return Case("SimThreadExponential", (), (Operand(dtype, shape),))
+    out = Out(dtype, shape)
+    arguments = (out, out.count, 1, 7, 0)
+    return CoreCase("SimThreadExponential", arguments, "out.exponential_()", random=True)
 
 
 def median(shape: Shape, dtype: str = "FLOAT", data: str = "", operator: str = "NanMedian") -> Case:
     data = data or ("full range" if dtype in INTEGERS else "10% NaN")
-    return Case(operator, (Operand(dtype, shape, data),), (Operand(dtype, ()),), data)
+    arguments = (In(dtype, shape, data), Out(dtype, ()))
+    return CoreCase(operator, arguments, f"x.{operator.lower()}()", data)
 
 
 def along_axis(operator: str, shape: Shape, dim: int) -> Case:
+    """Kthvalue picks the lower quartile."""
     rest = (shape[0],) if dim == -1 else (shape[1],)
-    source = Operand("FLOAT", shape, "10% NaN" if operator.startswith("Nan") else "3 x normal")
+    x = In("FLOAT", shape, "10% NaN" if operator.startswith("Nan") else "3 x normal")
+    where = (shape[dim] // 4, dim) if operator == "Kthvalue" else (dim,)
+    arguments = (x, *where, False, Out("FLOAT", rest), Out("INT64", rest))
+    function = operator.removesuffix("Dim").lower()
+    pytorch = f"torch.{function}(x, {', '.join(map(str, where))}, out=outs)"
     note = f"rows of {shape[1]:,}" if dim == -1 else "first axis"
-    return Case(operator, (source,), (Operand("FLOAT", rest), Operand("INT64", rest)), note, dim)
+    return CoreCase(operator, arguments, pytorch, note)
 
 
 def five(count: int) -> list[Case]:
@@ -168,7 +117,21 @@ def headline() -> Iterator[Case]:
             *((median(flat, t), (*plain, "VQSelect"), (1.7, 3.5)) for t in ("INT32", "INT64")),
         ]
         for case, peers, targets in table:
-            yield replace(case, peers=(*peers, "limit"), target=targets[index])
+            yield replace(case, peers=(*peers, LIMIT), cpu=targets[index], gpu=None)
+
+
+def large_on_gpu() -> Iterator[Case]:
+    flat = (M256,)
+    for dtype in FLOATS:
+        yield logit(flat, dtype).on_gpu_only(share=NEAR_THE_LIMIT)
+        yield exponential(flat, dtype).on_gpu_only()
+        yield logical(flat, dtype).on_gpu_only(share=NEAR_THE_LIMIT)
+        yield softmax(rows(M256, 1024), dtype).on_gpu_only(share=NEAR_THE_LIMIT)
+        yield softmax(square(M256), dtype).on_gpu_only(share=NEAR_THE_LIMIT)
+        yield softmax(square(M256), dtype, dim=0).on_gpu_only(1.5)
+        yield softmax((128, 128, 16384), dtype, dim=1).on_gpu_only(1.5)
+        yield median(flat, dtype).on_gpu_only(5)
+    yield logical(flat, "BOOL").on_gpu_only(share=NEAR_THE_LIMIT)
 
 
 def two_threads() -> Iterator[Case]:
@@ -185,11 +148,16 @@ def layouts() -> Iterator[Case]:
     shape = square(M4)
     for layout in ("transposed", "stride 2", "misaligned"):
         for make in (logit, softmax, logical, exponential, median):
-            yield make(shape).with_layout(layout)
+            case = make(shape).with_layout(layout)
+            if make is softmax and layout == "stride 2":
+                # PyTorch's kernel takes any output for a dense one.
+                case = replace(case, pytorch="out.copy_(torch._softmax(x, -1, False, out=spare))")
+            yield case
     either = logical(shape)
+    x, y, out = either.arguments
     for note, small in (("a row", shape[1:]), ("a column", (shape[0], 1)), ("a scalar", ())):
-        inputs = (either.inputs[0], replace(either.inputs[1], shape=small))
-        yield replace(either, inputs=inputs, note=f"broadcasting {note}")
+        arguments = (x, replace(y, shape=small), out)
+        yield replace(either, arguments=arguments, note=f"broadcasting {note}")
     for length in (2, 7, 64, 151_936):
         yield softmax(rows(M4, length))
 
@@ -203,17 +171,14 @@ def dtypes() -> Iterator[Case]:
 
 
 def relatives() -> Iterator[Case]:
-    for count in (K256, M4 * 4):
+    for count in (K256, M16):
         shape = rows(count, 1024)
-        inputs = (Operand("FLOAT", shape, "uniform"), Operand("FLOAT", shape, "3 x normal"))
-        yield Case("LogitGrad", inputs, (Operand("FLOAT", shape),))
+        yield logit_grad(shape)
         for operator in ("LogSoftmax", "SoftmaxBackward", "LogSoftmaxBackward"):
             yield softmax(shape, operator=operator)
             yield softmax(square(count), dim=0, operator=operator)
-        for operator in ("LogicalAnd", "LogicalXor", "LogicalNot"):
-            yield logical(shape, operator=operator)
-        for operator in ("InplaceLogicalOr", "InplaceLogicalAnd", "InplaceLogicalNot"):
-            yield logical(shape, operator=operator)
+        yield from (logical(shape, logic=logic) for logic in ("And", "Xor", "Not"))
+        yield from (logical_in_place(shape, logic) for logic in ("Or", "And", "Not"))
         yield median(shape, data="3 x normal", operator="Median")
         for operator in ("MedianDim", "NanMedianDim", "Kthvalue"):
             yield along_axis(operator, shape, -1)
@@ -251,8 +216,9 @@ def checker_off() -> Iterator[Case]:
         yield replace(baseline, checker="off", baseline=baseline, most=1.02)
 
 
-SECTIONS = {
-    "One thread": headline,
+SECTIONS: Sections = {
+    HEADLINE: headline,
+    LARGE_ON_GPU: large_on_gpu,
     "Two threads": two_threads,
     "Both sides capped to AVX2": capped,
     "Layouts and row lengths": layouts,
@@ -264,7 +230,3 @@ SECTIONS = {
     "The checker on, against off": checker_on,
     "The checker off, against a build without its hooks": checker_off,
 }
-
-
-def all_cases() -> list[Case]:
-    return [replace(case, section=name) for name, cases in SECTIONS.items() for case in cases()]
