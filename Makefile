@@ -83,7 +83,7 @@ lint: build/lint-venv/ready
 	  -DPython_EXECUTABLE="$(CURDIR)/build/lint-venv/bin/python")
 	@lint/run $(BUILD) build/lint-venv $(JOBS)
 
-include gpu/targets.mk
+include tools/gpu/targets.mk
 include tests/clients/llama/targets.mk
 
 clean:

@@ -9,6 +9,7 @@ add_subdirectory(runtime)
 add_subdirectory(observe)
 add_subdirectory(ops)
 add_subdirectory(cuda)
+add_subdirectory(gpu_script)
 
 # What the tests labelled runtime need.
 add_custom_target(runtime_tests)

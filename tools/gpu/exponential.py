@@ -2,11 +2,13 @@
 
 import itertools
 import sys
-from collections.abc import Callable
+from pathlib import Path
 
 import torch
 
-from acl import Foothill
+import inputs
+from case import Case, Out
+from contestants import foothill
 
 # Up to here, each element is the first draw of a thread of its own, in both libraries.
 STREAM_THREADS = 159_744
@@ -16,14 +18,23 @@ STREAM_THREADS = 159_744
 ABSOLUTE_ERROR = 2**-21.41
 RELATIVE_ERROR = 7 * 2**-23
 
-Fill = Callable[[torch.Tensor, float, int, int], None]
+DTYPES = {"FLOAT": torch.float32, "FLOAT16": torch.float16, "BFLOAT16": torch.bfloat16}
 
 
-def pytorch_fill(out: torch.Tensor, rate: float, seed: int, offset: int) -> None:
+def foothill_draws(dtype: str, count: int, rate: float, seed: int, offset: int) -> torch.Tensor:
+    case = Case("SimThreadExponential", (Out(dtype, (count,)), count, rate, seed, offset), "")
+    prepared = foothill.prepare(case, Path())
+    prepared.repeat(1)
+    values = inputs.to_double(prepared.read([slice(0, count)]), dtype)
+    prepared.release()
+    return torch.from_numpy(values).to(DTYPES[dtype])
+
+
+def pytorch_draws(dtype: str, count: int, rate: float, seed: int, offset: int) -> torch.Tensor:
     generator = torch.Generator("cuda").manual_seed(seed)
     generator.set_offset(offset)
-    out.exponential_(rate, generator=generator)
-    torch.cuda.synchronize()
+    out = torch.empty(count, dtype=DTYPES[dtype], device="cuda")
+    return out.exponential_(rate, generator=generator).cpu()
 
 
 def worst_error(ours: torch.Tensor, theirs: torch.Tensor, rate: float) -> float:
@@ -36,22 +47,18 @@ def worst_error(ours: torch.Tensor, theirs: torch.Tensor, rate: float) -> float:
     return float(((ours.double() - theirs.double()).abs() / tolerance).max())
 
 
-def compare(peer_fill: Fill, device: str, most_elements: int) -> bool:
-    foothill = Foothill()
+def compare(most_elements: int) -> bool:
     passed = True
     for dtype, count, (rate, seed, offset) in itertools.product(
-        (torch.float32, torch.float16, torch.bfloat16),
+        DTYPES,
         (1, 1000, most_elements),
         ((1.0, 0, 0), (0.3, 42, 12), (7.0, 2**62 + 12345, 2**34 + 8)),
     ):
-        ours, theirs = (torch.full((count,), -1, dtype=dtype, device=device) for _ in range(2))
-        peer_fill(theirs, rate, seed, offset)
-        with foothill.arguments(ours, count, rate, seed, offset) as arguments:
-            foothill.launch("SimThreadExponential", arguments)
-        foothill.wait()
-        error = worst_error(ours, theirs, rate)
-        print(f"{dtype}, {count} elements, seed {seed}, offset {offset}: {error:.2f} of tolerance")
-        passed = passed and error <= 1
+        call = (dtype, count, rate, seed, offset)
+        error = worst_error(foothill_draws(*call), pytorch_draws(*call), rate)
+        if not error <= 1:
+            print(f"{dtype}, {count} elements, seed {seed}: {error:.2f} times the tolerance")
+            passed = False
     return passed
 
 
@@ -59,4 +66,4 @@ if __name__ == "__main__":
     gpu = torch.cuda.get_device_properties(0)
     # On a small GPU, PyTorch's grid has fewer threads than the stream.
     threads = gpu.multi_processor_count * gpu.max_threads_per_multi_processor
-    sys.exit(0 if compare(pytorch_fill, "cuda", min(STREAM_THREADS, threads)) else 1)
+    sys.exit(0 if compare(min(STREAM_THREADS, threads)) else 1)
