@@ -8,6 +8,7 @@ add_subdirectory(install)
 add_subdirectory(runtime)
 add_subdirectory(observe)
 add_subdirectory(ops)
+add_subdirectory(benchmark)
 add_subdirectory(cuda)
 add_subdirectory(gpu_script)
 
