@@ -80,29 +80,18 @@ endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS light_tests.txt)
 file(STRINGS light_tests.txt light REGEX "^[^#]")
 list(JOIN light ":" light)
-foreach(shard 0 1)
-  foothill_cuda_test(ops.${shard} emulated ops_test --gtest_filter=${light} --gtest_brief=1)
-  set(log "${CMAKE_CURRENT_BINARY_DIR}/kernels.${shard}.log")
-  list(APPEND logs "${log}")
-  set_property(TEST cuda.ops.${shard} APPEND PROPERTY
-    ENVIRONMENT GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${shard} "FOOTHILL_KERNEL_LOG=${log}")
-  set_tests_properties(cuda.ops.${shard} PROPERTIES FIXTURES_SETUP kernel_logs)
-endforeach()
-# The elementwise operators, and those that convert or fill.
-set(map_tests aclnn*-*/Large:aclnnRotary*)
-string(JOIN ":" movement_tests aclnnCast.* aclnnInplaceCopy.* aclnnCat.* aclnnInplaceFillScalar.*
-  aclnnInplaceZero.* aclnnConstantPadNd.* aclnnIm2col.*-*/Large *.BeyondTheCaches)
-foreach(family map movement)
-  foothill_cuda_test(ops.${family} emulated
-    ops_${family}_test --gtest_filter=${${family}_tests} --gtest_brief=1)
-  set(log "${CMAKE_CURRENT_BINARY_DIR}/kernels.${family}.log")
-  list(APPEND logs "${log}")
-  set_property(TEST cuda.ops.${family} APPEND PROPERTY ENVIRONMENT "FOOTHILL_KERNEL_LOG=${log}")
-  set_tests_properties(cuda.ops.${family} PROPERTIES FIXTURES_SETUP kernel_logs)
-endforeach()
+foothill_cuda_test(ops.families emulated ops_test --gtest_filter=${light} --gtest_brief=1)
+# The rows of an operator that the catalog does not list for CUDA skip themselves.
+foothill_cuda_test(ops.rows emulated
+  ops_test --gtest_filter=aclnn*-*/Large*:*.BeyondTheCaches --gtest_brief=1)
+
+set(log "${CMAKE_CURRENT_BINARY_DIR}/kernels.log")
+foothill_cuda_test(ops.grid emulated ops_test --gtest_filter=Grid* --gtest_brief=1)
+set_property(TEST cuda.ops.grid APPEND PROPERTY ENVIRONMENT "FOOTHILL_KERNEL_LOG=${log}")
+set_tests_properties(cuda.ops.grid PROPERTIES FIXTURES_SETUP kernel_log)
 add_test(NAME cuda.every_kernel
-  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/every_kernel.sh" $<TARGET_FILE:emulated> ${logs})
-set_tests_properties(cuda.every_kernel PROPERTIES LABELS cuda FIXTURES_REQUIRED kernel_logs)
+  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/every_kernel.sh" $<TARGET_FILE:emulated> "${log}")
+set_tests_properties(cuda.every_kernel PROPERTIES LABELS cuda FIXTURES_REQUIRED kernel_log)
 
 foothill_cuda_test(ops.large_gpu emulated ops_test --gtest_filter=Grid.* --gtest_brief=1)
 set_property(TEST cuda.ops.large_gpu APPEND PROPERTY ENVIRONMENT FOOTHILL_EMULATE=large-gpu)

@@ -11,7 +11,7 @@ kernels=$(nm --demangle --defined-only "$library" |
   grep -E '^\w+ t void \w+(<[^()]*>)?\(\w+Arguments(<[^()]*>)?\)$')
 
 if grep -vFf <(cat "$@") <<<"$kernels"; then
-  echo "No test launches these kernels; expected one in tests/cuda/light_tests.txt" >&2
+  echo "No test launches these kernels; expected a test named Grid* in tests/ops" >&2
   exit 1
 fi
 if grep -vFf <(cut -d ' ' -f 1 <<<"$kernels") "$@"; then

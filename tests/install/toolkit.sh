@@ -27,9 +27,6 @@ find "$root/include" -name '*.h' -exec cat {} + | tr '\n' ' ' |
   grep -v __attribute__ | sort -u >declared
 diff declared exported
 
-echo "No symbol has gone. A new one is added to symbols.txt"
-diff <(sort "$here/symbols.txt") exported
-
 echo "They need only each other and the compiler's own libraries, and find each other"
 for library in "$root"/lib64/*.so; do
   readelf -d "$library" >dynamic

@@ -1,65 +1,74 @@
-add_library(ops_harness OBJECT
-  harness/case.cc harness/child.cc harness/device.cc harness/distributions.cc harness/element.cc
-  harness/verify.cc harness/view.cc digests.cc extremes.cc long_fill.cc main.cc operator_table.cc
-  references.cc)
-target_include_directories(ops_harness PUBLIC .)
-target_link_libraries(ops_harness PUBLIC opapi GTest::gtest)
+# Each folder but harness/ is a family, as in src/ops. A file NAME_test.cc holds particular tests,
+# huge_test.cc those that need up to 12 GiB of device memory or minutes, and any other file rows.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cc)
+foreach(list harness rows tests huge)
+  set(${list} ${sources})
+endforeach()
+list(FILTER harness INCLUDE REGEX "^harness/")
+list(FILTER harness EXCLUDE REGEX "_test\\.cc$")
+list(FILTER rows EXCLUDE REGEX "^harness/|_test\\.cc$")
+list(FILTER tests INCLUDE REGEX "_test\\.cc$")
+list(FILTER tests EXCLUDE REGEX "/huge_test\\.cc$")
+list(FILTER huge INCLUDE REGEX "/huge_test\\.cc$")
 
-add_executable(ops_test
-  determinism_test.cc exponential_test.cc extremes_test.cc grid_test.cc harness_test.cc
-  logical_test.cc logit_test.cc overlap_test.cc rejection_test.cc selection_test.cc softmax_test.cc
-  valid_calls_test.cc)
-target_link_libraries(ops_test PRIVATE ops_harness)
-# The time goes into the harness, so optimising the tests would only slow the build.
+# The tests spend their time in the loops over elements, so optimising the rest would only slow the
+# build. These sources are one translation unit, and the rest of the harness another.
+set(hot argument device_arguments distributions element extremes view)
+list(TRANSFORM hot REPLACE ".+" "harness/\\0.cc")
+list(REMOVE_ITEM harness ${hot})
+add_library(ops_elements OBJECT ${hot})
+target_include_directories(ops_elements PUBLIC .)
+target_link_libraries(ops_elements PUBLIC opapi GTest::gtest ${CMAKE_DL_LIBS})
+add_library(ops_harness OBJECT ${harness})
+add_library(ops_rows OBJECT ${rows})
+foothill_unite_folders(ops_rows)
+foreach(target ops_harness ops_rows)
+  target_link_libraries(${target} PRIVATE ops_elements)
+  target_compile_options(${target} PRIVATE -Og)
+endforeach()
+
+add_executable(ops_test main.cc ${tests})
 target_compile_options(ops_test PRIVATE -O0)
+add_executable(ops_huge_test huge_main.cc ${huge})
+foreach(target ops_test ops_huge_test)
+  target_link_libraries(${target} PRIVATE ops_elements ops_harness ops_rows)
+endforeach()
 
-add_executable(ops_huge_test huge_test.cc)
-target_link_libraries(ops_huge_test PRIVATE ops_harness)
-
-foreach(isa baseline avx2 avx512)
-  add_test(NAME ops.table.${isa} COMMAND ops_test --gtest_filter=Table/* --gtest_brief=1)
-  add_test(NAME ops.families.${isa}
-    COMMAND ops_test --gtest_filter=-Table/*:Threads.* --gtest_brief=1)
-  add_test(NAME ops.threads.${isa} COMMAND ops_test --gtest_filter=Threads.*)
-  add_test(NAME ops.huge.${isa} COMMAND ops_huge_test)
-
-  set(quick ops.table.${isa} ops.families.${isa} ops.threads.${isa})
+# Further arguments are those of ops_test.
+function(foothill_ops_test name environment filter)
+  add_test(NAME ${name} COMMAND ops_test --gtest_filter=${filter} --gtest_brief=1 ${ARGN})
   # Threads that spin between calls would take the cores from tests that run in parallel.
-  set_tests_properties(${quick} ops.huge.${isa} PROPERTIES
-    ENVIRONMENT "FOOTHILL_ISA=${isa};OMP_WAIT_POLICY=passive" SKIP_RETURN_CODE 77)
-  set_tests_properties(${quick} PROPERTIES LABELS ops)
-  set_tests_properties(ops.huge.${isa} PROPERTIES LABELS huge RUN_SERIAL TRUE)
+  set_tests_properties(${name} PROPERTIES LABELS ops SKIP_RETURN_CODE 77
+    ENVIRONMENT "${environment};OMP_WAIT_POLICY=passive"
+    FAIL_REGULAR_EXPRESSION " 0 tests from 0 test suites")
+endfunction()
+
+# Phase one is the same for every instruction set, and the shapes of Grid/aclnn* are meant for a GPU.
+foothill_ops_test(ops.refusals "" aclnn*/Refusals*)
+foreach(isa baseline avx2 avx512)
+  foothill_ops_test(ops.rows.${isa} FOOTHILL_ISA=${isa} aclnn*-*/Refusals*)
+  foothill_ops_test(ops.families.${isa} FOOTHILL_ISA=${isa} -aclnn*:Grid/aclnn*:Threads.*)
+  foothill_ops_test(ops.threads.${isa} FOOTHILL_ISA=${isa} Threads.*)
+  add_test(NAME ops.huge.${isa} COMMAND ops_huge_test)
+  set_tests_properties(ops.huge.${isa} PROPERTIES LABELS huge RUN_SERIAL TRUE SKIP_RETURN_CODE 77
+    ENVIRONMENT "FOOTHILL_ISA=${isa};OMP_WAIT_POLICY=passive")
 endforeach()
 
-add_library(ops_recipes OBJECT
-  recipes/argument.cc recipes/recipe.cc recipes/stage.cc recipes/suite.cc)
-target_link_libraries(ops_recipes PUBLIC ops_harness)
-target_compile_options(ops_recipes PRIVATE -O1)
-
-# Each file in recipes/rows is a program, and so is each folder.
-file(GLOB families CONFIGURE_DEPENDS recipes/rows/*)
-foreach(path ${families})
-  cmake_path(GET path STEM family)
-  file(GLOB sources CONFIGURE_DEPENDS recipes/rows/${family}.cc recipes/rows/${family}/*.cc)
-  add_executable(ops_${family}_test ${sources})
-  target_link_libraries(ops_${family}_test PRIVATE ops_recipes ops_harness)
-  target_compile_options(ops_${family}_test PRIVATE -Og)
-  foreach(isa baseline avx2 avx512)
-    add_test(NAME ops.${family}.${isa} COMMAND ops_${family}_test --gtest_brief=1)
-    set_tests_properties(ops.${family}.${isa} PROPERTIES LABELS ops
-      ENVIRONMENT "FOOTHILL_ISA=${isa};OMP_WAIT_POLICY=passive" SKIP_RETURN_CODE 77)
-  endforeach()
-endforeach()
+# The operators whose specialised steps a back end may replace by general ones.
+foothill_ops_test(ops.lowered FOOTHILL_TEST_LOWERING=1
+  aclnn*?Norm.*:aclnn*Pool*:aclnnRotary*:aclnn*Tril.*:aclnn*Triu.*-*/Refusals*)
 
 if(CMAKE_CROSSCOMPILING)
   # Emulation takes minutes for the whole suite. This much reaches the five families' kernels.
-  set(quick Table/Valid.EveryLayout* Table/Valid.SpecialValues/* Table/SameBits.InAny*
-    Exponential.KnownAnswers Logit.* Family/AlongAxis.MediumLengths/* Family/Selection.MediumLengths/*)
+  set(quick Exponential.KnownAnswers Logit.* Family/AlongAxis.MediumLengths/*
+    Family/Selection.MediumLengths/*)
+  foreach(op Logi* InplaceLogical* *Softmax *SoftmaxBackward *Median* Kthvalue SimThread*)
+    list(APPEND quick aclnn${op}.Any/LayoutOf* aclnn${op}.Any/Specials aclnn${op}.Any/SameInAny*)
+  endforeach()
   list(JOIN quick ":" quick)
-  add_test(NAME ops.quick COMMAND ops_test --gtest_filter=${quick} --gtest_brief=1)
+  foothill_ops_test(ops.quick "" ${quick})
 elseif(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
   # The checker must find nothing. Under a sanitizer, the other suites exercise it in less time.
-  add_test(NAME checked.ops COMMAND ops_test --gtest_filter=-Threads.* --gtest_brief=1)
-  set_tests_properties(checked.ops PROPERTIES
-    ENVIRONMENT "FOOTHILL_CHECK=1;OMP_WAIT_POLICY=passive" LABELS ops)
+  foothill_ops_test(checked.ops.rows FOOTHILL_CHECK=1 aclnn*)
+  foothill_ops_test(checked.ops.families FOOTHILL_CHECK=1 -aclnn*:Grid/aclnn*:Threads.*)
 endif()

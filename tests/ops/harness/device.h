@@ -1,14 +1,12 @@
 #pragma once
 
+#include <cfenv>
 #include <cstdint>
 #include <string>
-#include <vector>
 
-#include "harness/case.h"
 #include "harness/element.h"
-#include "harness/operator.h"
 
-// Device memory and the two phases of a call. The host never touches device memory directly.
+// The runtime, as the tests use it. The host never touches device memory directly.
 namespace foothill::test {
 
 // Fills all memory that holds no input. It makes a large value in every dtype, so that reading it
@@ -17,10 +15,12 @@ inline constexpr uint8_t kPoison = 0x7B;
 // Poisoned bytes on each side of what an operator may write. A multiple of any useful alignment.
 inline constexpr int64_t kGuard = 256;
 
-// Fails the running test by throwing, which keeps test macros out of loops.
-[[noreturn]] void Fail(const Case& c, const std::string& what);
-// Throws unless a call to the runtime succeeded.
+// These fail the running test by throwing, which keeps test macros out of loops.
+void Require(bool holds, const char* what);
 void Must(aclError status);
+
+std::string RecentError();
+bool HasWord(std::string text, const std::string& word);
 
 class DeviceBuffer {
  public:
@@ -45,28 +45,37 @@ class DeviceBuffer {
   int64_t size_;
 };
 
-// The descriptors of a case, and the places for the results of phase one.
-class Arguments {
+class Stream {
  public:
-  // `buffers` holds the device address of each buffer that a view names.
-  Arguments(const Case& c, const std::vector<uint8_t*>& buffers);
-  Arguments(const Arguments&) = delete;
-  Arguments& operator=(const Arguments&) = delete;
-  ~Arguments();
+  Stream() { Must(aclrtCreateStream(&stream_)); }
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream() { aclrtDestroyStream(stream_); }
 
-  Call call;
-  uint64_t workspace_size = UINT64_MAX;
-  aclOpExecutor* executor = nullptr;
+  aclrtStream get() const { return stream_; }
 
  private:
-  std::vector<aclTensor*> owned_;
+  aclrtStream stream_ = nullptr;
 };
 
 // The stream that calls go to, unless they need their own.
 aclrtStream SharedStream();
 
-// Runs both phases and waits. Checks the size of the workspace and that nothing beside it is
-// written. The descriptors are destroyed before the wait.
-void Launch(const Case& c, const std::vector<uint8_t*>& buffers);
+enum class FloatMode : uint8_t { kDefault, kUpward, kDownward, kTowardZero, kFlushAndTrap };
+
+// Puts the calling thread in a floating-point mode for as long as it lives.
+class ScopedFloatMode {
+ public:
+  explicit ScopedFloatMode(FloatMode mode);
+  ScopedFloatMode(const ScopedFloatMode&) = delete;
+  ScopedFloatMode& operator=(const ScopedFloatMode&) = delete;
+  ~ScopedFloatMode() { std::fesetenv(&saved_); }
+
+  bool Intact() const;
+
+ private:
+  std::fenv_t saved_{};
+  unsigned entered_ = 0;
+};
 
 }  // namespace foothill::test

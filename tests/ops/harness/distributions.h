@@ -9,7 +9,7 @@
 #include "harness/rng.h"
 
 // What the suite fills its inputs with. A tensor is filled slice by slice, where a slice runs along
-// the operator's axis, or over the whole tensor if the operator has none.
+// its last axis, or along those given to Argument::Along.
 namespace foothill::test {
 
 // The element that is being drawn.

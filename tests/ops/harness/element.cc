@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <sstream>
 #include <stdexcept>
 
 namespace foothill::test {
@@ -83,6 +84,10 @@ void CopyOfSize(uint8_t* to, int64_t to_step, const uint8_t* from, int64_t from_
 
 const DTypeInfo& Info(aclDataType dtype) { return kInfo.at(dtype); }
 
+bool Contains(const DTypes& dtypes, aclDataType dtype) {
+  return std::find(dtypes.begin(), dtypes.end(), dtype) != dtypes.end();
+}
+
 const DTypes& AllDTypes() {
   static const DTypes all = {ACL_BOOL,  ACL_FLOAT,  ACL_FLOAT16,   ACL_BF16,
                              ACL_UINT8, ACL_INT8,   ACL_INT16,     ACL_INT32,
@@ -127,6 +132,12 @@ Element Encode(aclDataType dtype, double value) {
   }
 }
 
+Element EncodeScalar(aclDataType dtype, Real value) {
+  if (dtype == ACL_INT64) return {static_cast<uint64_t>(static_cast<int64_t>(value))};
+  if (dtype == ACL_UINT64) return {static_cast<uint64_t>(value)};
+  return Encode(dtype, static_cast<double>(value));
+}
+
 Real Decode(aclDataType dtype, const void* element) {
   switch (dtype) {
     case ACL_FLOAT:
@@ -155,6 +166,24 @@ Real Decode(aclDataType dtype, const void* element) {
     default:
       throw std::logic_error("the tests cannot decode this dtype");
   }
+}
+
+bool Matches(Real found, const Bounded& right, aclDataType dtype) {
+  if (std::isnan(right.value)) return std::isnan(found);
+  if (right.tolerance == 0 || std::isinf(right.value)) {
+    return found == right.value && std::signbit(found) == std::signbit(right.value);
+  }
+  if (!std::isinf(found)) return std::fabs(found - right.value) <= right.tolerance;
+  // An overflow stands for every value from the step after the largest one upwards.
+  const Real beyond = std::ldexp(Real{1}, Info(dtype).max_exponent + 1);
+  return (found > 0 ? right.value : -right.value) + right.tolerance >= beyond;
+}
+
+std::string Mismatch(Real found, const Bounded& right) {
+  std::ostringstream text;
+  text.precision(20);
+  text << " is " << found << "; expected " << right.value << " within " << right.tolerance;
+  return text.str();
 }
 
 void Array::Set(int64_t index, Element element) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <string>
 #include <vector>
 
 #include "acl/acl.h"
@@ -9,7 +10,7 @@
 // Elements of any dtype, with the dtype known only at run time.
 namespace foothill::test {
 
-// Holds every int64 exactly, and is wide enough to judge DOUBLE results.
+// Holds every int64 exactly, and is wide enough to check DOUBLE results.
 using Real = long double;
 static_assert(std::numeric_limits<Real>::digits >= 64);
 
@@ -30,6 +31,17 @@ const DTypeInfo& Info(aclDataType dtype);
 inline int64_t SizeOf(aclDataType dtype) { return Info(dtype).size; }
 inline bool IsInteger(aclDataType dtype) { return Info(dtype).digits == 0; }
 
+inline const DTypes kFloats = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
+inline const DTypes kReals = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE};
+inline const DTypes kIntegers = {ACL_INT8, ACL_UINT8, ACL_INT16, ACL_INT32, ACL_INT64};
+inline const DTypes kNumbers = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16,  ACL_DOUBLE, ACL_INT8,
+                                ACL_UINT8, ACL_INT16,   ACL_INT32, ACL_INT64};
+// In the order of promotion.
+inline const DTypes kWithBool = {ACL_BOOL,  ACL_UINT8,   ACL_INT8, ACL_INT16, ACL_INT32,
+                                 ACL_INT64, ACL_FLOAT16, ACL_BF16, ACL_FLOAT, ACL_DOUBLE};
+
+bool Contains(const DTypes& dtypes, aclDataType dtype);
+
 // The twelve dtypes that some operator takes.
 const DTypes& AllDTypes();
 
@@ -46,9 +58,23 @@ struct Element {
 // 0.
 Element Encode(aclDataType dtype, double value);
 
+// Like Encode, but exact for every INT64 and UINT64.
+Element EncodeScalar(aclDataType dtype, Real value);
+
 // BOOL gives its byte, and a complex value off the real axis gives NaN. So whatever is true as an
 // input is unequal to 0, and only a proper 1 or 0 passes as a result.
 Real Decode(aclDataType dtype, const void* element);
+
+// A right result, and how far from it a result may lie. No tolerance also fixes the sign of zero.
+struct Bounded {
+  Real value = 0;
+  double tolerance = 0;
+};
+
+// Whether `found`, of type `dtype`, is a right result.
+bool Matches(Real found, const Bounded& right, aclDataType dtype);
+// Ends a sentence about an element that is not.
+std::string Mismatch(Real found, const Bounded& right);
 
 // Elements side by side in host memory.
 class Array {

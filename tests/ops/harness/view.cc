@@ -46,14 +46,41 @@ void ForEachRow(const View& view,
 
 }  // namespace
 
-int64_t Count(const Shape& shape) {
-  return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies<>());
-}
-
 std::string Describe(const Shape& shape) {
   std::string text;
   for (const int64_t size : shape) text += (text.empty() ? "" : ",") + std::to_string(size);
   return '(' + text + ')';
+}
+
+Shape Unravel(const Shape& shape, int64_t number) {
+  Shape index(shape.size());
+  for (size_t axis = shape.size(); axis-- > 0; number /= shape[axis]) {
+    index[axis] = number % shape[axis];
+  }
+  return index;
+}
+
+int64_t Ravel(const Shape& shape, const Shape& index) {
+  int64_t number = 0;
+  for (size_t axis = 0; axis < shape.size(); ++axis) number = number * shape[axis] + index[axis];
+  return number;
+}
+
+Shape BroadcastOf(Shape longer, Shape shorter) {
+  if (longer.size() < shorter.size()) longer.swap(shorter);
+  for (size_t back = 1; back <= shorter.size(); ++back) {
+    if (longer.end()[-back] == 1) longer.end()[-back] = shorter.end()[-back];
+  }
+  return longer;
+}
+
+Shape ReducedShape(const Shape& shape, const Shape& axes, bool keep_dims) {
+  Shape result;
+  for (int64_t axis = 0; axis < std::ssize(shape); ++axis) {
+    const bool reduced = std::count(axes.begin(), axes.end(), axis) > 0;
+    if (!reduced || keep_dims) result.push_back(reduced ? 1 : shape[axis]);
+  }
+  return result;
 }
 
 void View::Reshape(Shape new_shape) {
@@ -71,11 +98,13 @@ int64_t View::Reach() const {
   return (last + 1) * SizeOf(dtype);
 }
 
-View View::WithAxisLast(int64_t axis) const {
+View View::WithAxesLast(const Shape& axes) const {
   View moved = *this;
-  if (shape.empty()) return moved;
-  for (Shape* list : {&moved.shape, &moved.strides}) {
-    std::rotate(list->begin() + axis, list->begin() + axis + 1, list->end());
+  for (int64_t done = 0; done < std::ssize(axes) && !shape.empty(); ++done) {
+    for (Shape* list : {&moved.shape, &moved.strides}) {
+      const auto place = list->begin() + axes[done] - done;
+      std::rotate(place, place + 1, list->end());
+    }
   }
   return moved;
 }

@@ -12,14 +12,26 @@ namespace foothill::test {
 
 using Shape = std::vector<int64_t>;
 
-int64_t Count(const Shape& shape);
+inline int64_t Count(const Shape& shape) {
+  int64_t count = 1;
+  for (const int64_t size : shape) count *= size;
+  return count;
+}
+
 std::string Describe(const Shape& shape);
+// The index of the element with this number in row-major order, and back.
+Shape Unravel(const Shape& shape, int64_t number);
+int64_t Ravel(const Shape& shape, const Shape& index);
+// The shape that two shapes broadcast to.
+Shape BroadcastOf(Shape longer, Shape shorter);
+// What is left of a shape after a reduction along `axes`.
+Shape ReducedShape(const Shape& shape, const Shape& axes, bool keep_dims);
 
 // Strides and offset count elements from the start of a buffer. No element lies before that start.
 struct View {
   aclDataType dtype = ACL_FLOAT;
-  Shape shape;
-  Shape strides;
+  Shape shape = {};
+  Shape strides = {};
   int64_t offset = 0;
   int buffer = 0;  // Views with the same number share memory.
   aclFormat format = ACL_FORMAT_ND;
@@ -28,7 +40,8 @@ struct View {
   void Reshape(Shape new_shape);
   // The bytes from the start of the buffer to the end of the last element.
   int64_t Reach() const;
-  View WithAxisLast(int64_t axis) const;
+  // `axes` are in ascending order.
+  View WithAxesLast(const Shape& axes) const;
   View BroadcastTo(const Shape& target) const;
 };
 

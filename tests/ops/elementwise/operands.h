@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cmath>
+
+#include "harness/call.h"
+#include "harness/extremes.h"
+
+// Declares the operands that the elementwise operators have in common.
+namespace foothill::test {
+
+// Floats are mostly within `reach` of zero, and integers often small.
+inline Distribution DataFor(Call& c, aclDataType dtype, double reach = 9) {
+  if (!c.large() && c.Chance(IsInteger(dtype) ? 0.5 : 0.2)) return AnyBits();
+  return Uniform(-reach, reach);
+}
+
+// Declares self, or selfRef.
+inline Argument& Self(Call& c, bool in_place, aclDataType dtype, const Shape& shape,
+                      double reach = 9) {
+  c.Rounds(30);
+  const Distribution data = DataFor(c, dtype, reach);
+  Argument& self =
+      in_place ? c.InOut("selfRef", dtype, shape, data) : c.In("self", dtype, shape, data);
+  return self.WithSpecials().RefusesDTypes({ACL_COMPLEX64, ACL_UINT32});
+}
+
+// Declares out, mostly in the result's dtype and else in any that may hold it.
+inline Argument& OutFor(Call& c, aclDataType result, const Shape& shape) {
+  const aclDataType any = c.DType(kWithBool, result, 0.6);
+  Argument& out =
+      c.Out("out", Category(any) >= Category(result) ? any : result, shape).ExactShape();
+  if (Category(result) > 0) out.RefusesDTypes({IsInteger(result) ? ACL_BOOL : ACL_INT64});
+  return out;
+}
+
+// A dtype for a further operand: often that of the first, and in place of no higher category.
+inline aclDataType PartnerType(Call& c, const Argument& self, const DTypes& dtypes) {
+  const aclDataType any = c.DType(dtypes, self.dtype, 0.5);
+  const bool fits = !self.IsWritten() || Category(any) <= Category(self.dtype);
+  return fits ? any : self.dtype;
+}
+
+// Declares an operand that broadcasts with self.
+inline Argument& Other(Call& c, const char* name, const Argument& self, const Shape& shape,
+                       const DTypes& dtypes) {
+  const aclDataType dtype = PartnerType(c, self, dtypes);
+  Argument& other = c.In(name, dtype, shape, DataFor(c, dtype)).WithSpecials();
+  if (self.rank() > 0 && self.shape.back() > 1) other.RefusesShapes({{self.shape.back() + 1}});
+  return other;
+}
+
+// Declares a scalar that every dtype holds, if it is an integer.
+inline Argument& AnyScalar(Call& c, const char* name, const Argument& self, const DTypes& dtypes) {
+  const aclDataType dtype = PartnerType(c, self, dtypes);
+  Real value = IsInteger(dtype) ? Real(c.Between(0, dtype == ACL_BOOL ? 1 : 7)) : 8 * c.Unit() - 4;
+  if (!IsInteger(dtype) && c.Chance(0.1)) value = c.Pick({0.0, -0.0, kInf, -kInf, kNan});
+  return c.Scalar(name, value, dtype).RefusesDTypes({ACL_COMPLEX64});
+}
+
+// Declares a DOUBLE scalar that is ordinary, or of any size that the tensors' dtype has, or beyond.
+// It has the digits of a float, so only its range tells whether it was narrowed.
+inline Real ExtremeScalar(Call& c, const char* name, aclDataType dtype) {
+  const double narrow = AnyMagnitude(ACL_FLOAT, c);
+  const double any = c.Pick({1.0, -1.0, 0.625, 100.0, narrow, narrow * c.Pick({0x1p-120, 0x1p120}),
+                             AnyMagnitude(dtype, c), AnyMagnitude(ACL_DOUBLE, c)});
+  int exponent = 0;
+  const double fraction = std::trunc(std::frexp(any, &exponent) * 0x1p24) * 0x1p-24;
+  return c.Scalar(name, std::ldexp(fraction, exponent), ACL_DOUBLE).value;
+}
+
+}  // namespace foothill::test

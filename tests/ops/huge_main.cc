@@ -1,0 +1,3 @@
+#include "harness/suite.h"
+
+int main(int argc, char** argv) { return foothill::test::RunTests(argc, argv, false); }

@@ -1,0 +1,186 @@
+#include <algorithm>
+#include <array>
+
+#include "aclnnop/aclnn_convolution.h"
+#include "matmul/sums.h"
+
+namespace foothill::test {
+namespace {
+
+struct ConvolutionSizes {
+  bool transposed;
+  int64_t images;
+  int64_t groups;
+  int64_t inputs;  // channels in a group, as are the outputs
+  int64_t outputs;
+  Shape from;
+  Shape taps;
+  Shape stride;
+  Shape padding;
+  Shape dilation;
+  Shape extra;
+
+  int64_t OutputLength(size_t i) const {
+    const int64_t window = dilation[i] * (taps[i] - 1) + 1;
+    if (transposed) return (from[i] - 1) * stride[i] + window + extra[i] - 2 * padding[i];
+    const int64_t room = from[i] + 2 * padding[i] - window;
+    return room < 0 ? 0 : room / stride[i] + 1;
+  }
+};
+
+ConvolutionSizes DrawConvolution(Call& c) {
+  const bool depthwise = c.Chance(0.4);
+  ConvolutionSizes s = {c.Chance(0.4),
+                        LengthOrNone(c, 2),
+                        depthwise ? c.Between(3, 36) : c.Length(3),
+                        depthwise ? 1 : LengthOrNone(c, 6),
+                        LengthOrNone(c, depthwise ? 2 : 16),
+                        {},
+                        {},
+                        {},
+                        {},
+                        {},
+                        {}};
+  const int64_t axes = c.Between(1, 3);
+  const bool plain = c.Chance(0.3);
+  for (int64_t i = 0; i < axes; ++i) {
+    s.from.push_back(c.Length(axes == 1 ? 70 : axes == 2 ? 12 : 4));
+    s.taps.push_back(c.Length(axes == 3 ? 3 : 4));
+    s.stride.push_back(plain ? 1 : c.Length(axes == 1 ? 6 : 3));
+    s.padding.push_back(plain ? 0 : c.Below(4));
+    s.dilation.push_back(plain ? 1 : c.Length(4));
+    s.extra.push_back(c.Below(std::max(s.stride[i], s.dilation[i])));
+    while (s.OutputLength(i) < 1) ++s.from[i];
+  }
+  return s;
+}
+
+// Triples of a position in the input, a tap and a position in the output that belong together.
+// The position in the input is -1 for the zero padding of a plain convolution.
+std::vector<std::array<int64_t, 3>> Connections(const ConvolutionSizes& s, const Shape& to) {
+  const Shape& coarse = s.transposed ? s.from : to;
+  const Shape& fine = s.transposed ? to : s.from;
+  std::vector<std::array<int64_t, 3>> all;
+  for (int64_t tap = 0; tap < Count(s.taps); ++tap) {
+    const Shape offsets = Unravel(s.taps, tap);
+    for (int64_t place = 0; place < Count(coarse); ++place) {
+      Shape index = Unravel(coarse, place);
+      bool inside = true;
+      for (size_t i = 0; i < index.size(); ++i) {
+        index[i] = index[i] * s.stride[i] + offsets[i] * s.dilation[i] - s.padding[i];
+        inside &= index[i] >= 0 && index[i] < fine[i];
+      }
+      const int64_t other = Ravel(fine, index);
+      if (!inside && !s.transposed) all.push_back({-1, tap, place});
+      if (inside) all.push_back({s.transposed ? place : other, tap, s.transposed ? other : place});
+    }
+  }
+  return all;
+}
+
+void ConvolutionCall(Call& c, const ConvolutionSizes& s, double share_not_finite = 0) {
+  const ProductTypes types = c.large() && s.inputs == 1
+                                 ? ProductTypes(c.Pick(kFloats), ACL_FLOAT, ACL_FLOAT)
+                                 : ProductTypes(c);
+  Shape to;
+  for (size_t i = 0; i < s.from.size(); ++i) to.push_back(s.OutputLength(i));
+  const int64_t channels = s.groups * s.outputs;
+  auto& x =
+      c.In("input", types.a, Joined({s.images, s.groups * s.inputs}, s.from), types.Data(types.a));
+  x.RefusesShapes({{1, 1}, Shape(6, 1)});
+  if (!IsInteger(x.dtype)) x.WithSpecials(OneOf({kInf, kNan}));
+  const Shape filters =
+      s.transposed ? Shape{s.groups * s.inputs, s.outputs} : Shape{channels, s.inputs};
+  auto& weight = c.In("weight", types.b, Joined(filters, s.taps), types.Data(types.b));
+  if (share_not_finite > 0 && !IsInteger(weight.dtype)) {
+    weight.data = Mix(weight.data, OneOf({kInf, -kInf, kNan}), share_not_finite);
+  }
+  weight.RefusesShapes({filters, Joined(filters, Shape(to.size(), 0)),
+                        Joined({filters[0] + s.groups, filters[1] + 1}, s.taps)});
+  auto& bias =
+      c.In("bias", types.b, {channels}, types.Data(types.b)).Optional(c.Chance(0.5)).Tied();
+  const auto per_axis = [&](const char* name, const Shape& values, int64_t bad) {
+    const bool alike = std::count(values.begin(), values.end(), values[0]) == std::ssize(values);
+    c.Integers(name, alike && c.Chance(0.5) ? Shape{values[0]} : values)
+        .RefusesShapes({{}, {bad}, {int64_t{1} << 31}, Shape(4, 1)});
+  };
+  per_axis("stride", s.stride, 0);
+  per_axis("padding", s.padding, -1);
+  per_axis("dilation", s.dilation, 0);
+  c.Value("transposed", s.transposed);
+  s.transposed ? per_axis("outputPadding", s.extra, 99) : void(c.Null("outputPadding"));
+  c.Value("groups", s.groups).Refuses({0, -1, 997});
+  auto& out = c.Out("out", types.out, Joined({s.images, channels}, to));
+  for (Argument* tensor : {&x, &weight, &out})
+    tensor->ChannelsFirst().WithExtremes(ExtremeFactors());
+  c.Value("cubeMathType", c.Below(4)).Refuses({4});
+  if (!c.Run()) return;
+
+  const std::vector<Real> inputs = ValuesOf(x);
+  const std::vector<Real> weights = ValuesOf(weight);
+  const auto connections = Connections(s, to);
+  for (int64_t plane = 0; plane < s.images * channels; ++plane) {
+    const int64_t channel = plane % channels;
+    std::vector<SumOfProducts> sums(Count(to), SumOfProducts(out));
+    for (int64_t i = 0; i < s.inputs; ++i) {
+      const int64_t filter =
+          s.transposed ? (channel / s.outputs * s.inputs + i) * s.outputs + channel % s.outputs
+                       : channel * s.inputs + i;
+      const Real* image = &inputs[(plane / s.outputs * s.inputs + i) * Count(s.from)];
+      const Real* taps = &weights[filter * Count(s.taps)];
+      for (const auto& [from, tap, place] : connections) {
+        // A product with padding is exact, so it must not widen the bound.
+        if (from >= 0 || !std::isfinite(taps[tap])) {
+          sums[place].Add(from < 0 ? 0 : image[from], taps[tap]);
+        }
+      }
+    }
+    for (int64_t place = 0; place < std::ssize(sums); ++place) {
+      if (bias.given) sums[place].Add(bias[channel], 1);
+      sums[place].Expect(plane * std::ssize(sums) + place, types.Roundoff());
+    }
+  }
+}
+
+OP_TEST(aclnnConvolution) {
+  // Several blocks of positions, of input channels, of taps and of output channels; many groups.
+  const std::array<ConvolutionSizes, 7> large = {
+      {{false, 1, 1, 4, 30, {25, 27}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
+       {true, 1, 2, 100, 3, {9, 10}, {4, 4}, {2, 2}, {1, 1}, {1, 1}, {0, 1}},
+       {false, 1, 1, 2, 3, {900}, {401}, {2}, {3}, {1}, {0}},
+       {false, 2, 1, 9, 270, {6, 7}, {1, 1}, {1, 1}, {0, 0}, {1, 1}, {0, 0}},
+       {false, 2, 70, 1, 1, {19, 21}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
+       {true, 1, 5, 1, 2, {2300}, {5}, {2}, {1}, {3}, {1}},
+       {false, 2, 700, 1, 1, {9}, {4}, {1}, {0}, {1}, {0}}}};
+  c.Rounds(60, large.size());
+  ConvolutionCall(c, c.large() ? large[c.round()] : DrawConvolution(c));
+}
+
+OP_TEST(aclnnConvolution, InfiniteWeights) {
+  const std::array<ConvolutionSizes, 2> large = {
+      {{true, 1, 2, 40, 30, {19, 20}, {4, 3}, {2, 1}, {1, 0}, {1, 2}, {1, 1}},
+       {true, 1, 37, 1, 2, {1300}, {5}, {2}, {1}, {3}, {1}}}};
+  c.Rounds(80, large.size());
+  const ConvolutionSizes s = c.large() ? large[c.round()] : DrawConvolution(c);
+  ConvolutionCall(c, s, 0.5 / static_cast<double>(1 + s.inputs * Count(s.taps)));
+}
+
+OP_EXAMPLE(aclnnConvolution, TransposedWithAnInfiniteWeight) {
+  c.In("input", ACL_FLOAT, {1, 1, 1}, Values({2}));
+  c.In("weight", ACL_FLOAT, {1, 1, 2}, Values({kInf, 1}));
+  c.Null("bias");
+  c.Integers("stride", {1});
+  c.Integers("padding", {0});
+  c.Integers("dilation", {1});
+  c.Value("transposed", true);
+  c.Integers("outputPadding", {0});
+  c.Value("groups", 1);
+  auto& out = c.Out("out", ACL_FLOAT, {1, 1, 2});
+  c.Value("cubeMathType", 0);
+  if (!c.Run()) return;
+  out.Expect(0, kInf);
+  out.Expect(1, 2);
+}
+
+}  // namespace
+}  // namespace foothill::test
