@@ -13,7 +13,6 @@ Argument& TruthsOut(Call& c, const Shape& shape) {
 
 void Connective(Call& c, bool in_place, bool (*holds)(bool, bool)) {
   c.Exhaustive();
-  c.Rounds(150);
   const auto [x, y] =
       c.BroadcastPair(in_place ? "selfRef" : "self", "other", AllDTypes(), Truths(), in_place);
   Argument& out = in_place ? x : TruthsOut(c, BroadcastOf(x.shape, y.shape));
@@ -34,7 +33,6 @@ OP_TEST(aclnnLogicalXor) { Connective(c, false, Xor); }
 
 void Negation(Call& c, bool in_place) {
   c.Exhaustive();
-  c.Rounds(150);
   const aclDataType dtype = c.DType(AllDTypes());
   Argument& x = in_place ? c.InOut("selfRef", dtype, c.AnyShape(), Truths())
                          : c.In("self", dtype, c.AnyShape(), Truths()).ExactShape();

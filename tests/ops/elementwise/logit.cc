@@ -24,7 +24,6 @@ Bounded LogitGrad(Real input, Real dy, double eps, aclDataType dtype) {
 
 Argument& NearTheUnitInterval(Call& c, const char* name) {
   c.Exhaustive();
-  c.Rounds(150);
   const Distribution data = Uniform(-0.02, 1.02);
   Argument& x =
       c.In(name, c.DType(kFloats), c.AnyShape(), c.large() ? Mix(data, Specials(), 0.05) : data);

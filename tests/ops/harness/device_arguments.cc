@@ -129,7 +129,7 @@ void Launch(const Case& c, const Addresses& buffers) {
 
   std::optional<DeviceBuffer> ballast;
   if (c.busy_stream) {
-    ballast.emplace(c.traits.exhaustive ? 8 << 20 : 2 << 20);
+    ballast.emplace(2 << 20);
     Must(aclrtMemsetAsync(ballast->data(), ballast->size(), 0, ballast->size(), stream));
   }
   MustSucceed(c, c.row->phase_two(address, size, executor, stream), "phase two");

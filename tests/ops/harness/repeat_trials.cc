@@ -1,14 +1,33 @@
 // The same call gives the same bits, whatever surrounds it. threads_test.cc varies the threads.
 
+#include <cmath>
+#include <cstring>
+#include <string_view>
+
+#include "foothill/foothill.h"
 #include "harness/trial.h"
 
 namespace foothill::test {
 namespace {
 
+bool DiffersOnlyInNans(const Array& a, const Array& b) {
+  const int64_t size = SizeOf(a.dtype());
+  for (int64_t i = 0; i < a.size(); ++i) {
+    const bool same = std::memcmp(&a.bytes()[i * size], &b.bytes()[i * size], size) == 0;
+    if (!same && !(std::isnan(a[i]) && std::isnan(b[i]))) return false;
+  }
+  return true;
+}
+
 void GivesSameBits(const Case& c, const Outputs& first) {
+  // The address chooses among CUDA kernels, and the compiler of each chooses which of two NaN
+  // operands is passed on.
+  const bool any_nan = !c.traits.exhaustive && foothillGetBackendName() == std::string_view("cuda");
   const Outputs again = Execute(c);
   for (size_t i = 0; i < first.size(); ++i) {
-    if (again[i].bytes() != first[i].bytes()) Fail(c, "the bits differ from the first run's");
+    if (again[i].bytes() == first[i].bytes()) continue;
+    if (!any_nan || !DiffersOnlyInNans(again[i], first[i]))
+      Fail(c, "the bits differ from the first run's");
   }
 }
 

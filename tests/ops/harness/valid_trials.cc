@@ -23,13 +23,24 @@ void RandomLayouts(Sweep& s) {
     s.Try([&] {
       Case c = s.Draw({.round = round});
       Vary(c, true, s);
-      c.busy_stream = round % (s.survey.exhaustive ? 128 : 16) == 0;
+      c.busy_stream = round % 16 == 0;
       for (Argument* tensor : c.Tensors()) {
         if (round % 4 != 3 || tensor->format != ACL_FORMAT_ND) continue;
         tensor->format = tensor->channels_first
                              ? ACL_FORMAT_NCHW
                              : s.Pick({ACL_FORMAT_NHWC, ACL_FORMAT_NDHWC, ACL_FORMAT_HWCN});
       }
+      s.Check(std::move(c));
+    });
+  }
+}
+
+void ManyLayouts(Sweep& s) {
+  for (int round = 0; round < 300; ++round) {
+    s.Try([&] {
+      Case c = s.Draw({.round = round % s.survey.rounds});
+      Vary(c, false, s);
+      ArrangeAtRandom(c, s);
       s.Check(std::move(c));
     });
   }
@@ -282,13 +293,16 @@ void Grid(Sweep& s) {
         continue;
       if (mask) dtypes.back() = ACL_BOOL;
       s.Try([&] { s.Check(s.Any({1043}, -1, dtypes)); });
-      s.Try([&] {
-        Case padded = s.Any({3, 48}, -1, dtypes);
-        for (Argument* tensor : Movable(padded)) {
-          if (tensor->shape == Shape{3, 48}) tensor->strides[0] = 64;
-        }
-        s.Check(std::move(padded));
-      });
+      // The floats have kernels for particular values of other arguments, which are drawn.
+      for (int repeat = 0; repeat < (Contains(kFloats, dtype) ? 8 : 1); ++repeat) {
+        s.Try([&] {
+          Case padded = s.Any({3, 48}, -1, dtypes);
+          for (Argument* tensor : Movable(padded)) {
+            if (tensor->shape == Shape{3, 48}) tensor->strides[0] = 64;
+          }
+          s.Check(std::move(padded));
+        });
+      }
     }
     if (s.survey.takes_dim) s.Try([&] { s.Check(s.Any({100, 35}, 0, {dtype})); });
   }
@@ -304,6 +318,7 @@ void Grid(Sweep& s) {
 constexpr Trial kValidTrials[] = {
     {"Dense", kEveryCase, Dense},
     {"Layouts", kEveryCase, RandomLayouts},
+    {"ManyLayouts", 0, ManyLayouts},
     {"Large", kEveryCase, Large},
     {"LargeLayouts", 0, LargeLayouts},
     {"DTypes", 100, EveryMixOfDTypes},

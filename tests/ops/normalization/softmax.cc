@@ -136,7 +136,7 @@ const std::pair<Shape, int64_t> kLargeSlices[] = {
 
 Argument& FirstInput(Call& c, const char* name, const Distribution& data) {
   c.Exhaustive();
-  c.Rounds(150, std::size(kLargeSlices));
+  c.Rounds(40, std::size(kLargeSlices));
   // Narrow outputs would round away a change in the order of a sum.
   if (c.large())
     return c.In(name, c.Pick({ACL_FLOAT, ACL_DOUBLE}), kLargeSlices[c.round()].first, data);

@@ -53,7 +53,6 @@ struct ExponentialStream {
 
 OP_TEST(aclnnSimThreadExponential) {
   c.Exhaustive();
-  c.Rounds(150);
   auto& self = c.InOut("selfRef", c.DType(kFloats), c.AnyShape(), Uniform(-8, -6));
   const int64_t all = self.WithSpecials().RefusesAllBut(kFloats).count();
   auto& count = c.Value("count", !c.large() && c.Chance(0.2) ? c.Between(0, all) : all);

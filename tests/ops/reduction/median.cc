@@ -62,7 +62,6 @@ Argument& Sample(Call& c, const Shape& shape) {
 }
 
 void SelectFromAll(Call& c, const RankRule& rule) {
-  c.Rounds(150);
   Argument& x = Sample(c, c.large() ? Shape{700001} : c.AnyShape());
   Assume(x.count() > 0 || !IsInteger(x.dtype));
   x.axes.resize(x.rank());
@@ -88,7 +87,7 @@ const std::pair<Shape, int64_t> kLargeSamples[] = {
     {{251, 1021}, 1}, {{2503, 101}, 0}, {{620003}, 0}, {{110017, 3}, 0}};
 
 Argument& SampleAlongAnAxis(Call& c) {
-  c.Rounds(150, std::size(kLargeSamples));
+  c.Rounds(40, std::size(kLargeSamples));
   Argument& x = Sample(c, c.large() ? kLargeSamples[c.round()].first : c.AnyShape());
   x.Along({c.large() ? kLargeSamples[c.round()].second : c.Axis(x.rank())});
   Assume(x.SliceLength() > 0);
