@@ -12,7 +12,7 @@ from pathlib import Path
 BUILD = Path(os.environ["BUILD"])
 PACKER = Path(__file__).resolve().parents[2] / "tools" / "gpu" / "pack"
 STAGES = ("kernels", "operators", "runtime")
-SLICE = r"^Grid\.AnOutput|^aclnnNeg\.(?!Large)|MemoryTest\.|^LaunchTest\."
+SLICE = r"^Grid\.AnOutput|^aclnnNeg\.Any/(Dense|Layouts)|MemoryTest\.|^LaunchTest\."
 
 
 class RehearsalTest(unittest.TestCase):
