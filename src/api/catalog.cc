@@ -1,5 +1,3 @@
-#include "api/catalog.h"
-
 #include <algorithm>
 #include <string>
 #include <string_view>
@@ -7,6 +5,7 @@
 #include <vector>
 
 #include "api/entry.h"
+#include "api/two_phase.h"
 #include "cpu/thread_pool.h"
 #include "foothill/catalog.h"
 
@@ -14,7 +13,7 @@ using namespace foothill;
 
 namespace {
 
-constinit const OperatorDef* last_listing = nullptr;
+constinit const Registration* last_registration = nullptr;
 
 struct CatalogRow {
   std::string_view name;
@@ -25,8 +24,12 @@ struct CatalogRow {
 const std::vector<CatalogRow>& Catalog() {
   static const auto catalog = [] {
     std::vector<CatalogRow> rows;
-    for (const OperatorDef* listing = last_listing; listing != nullptr; listing = listing->next) {
-      rows.push_back({listing->name, Concat(listing->dtypes), listing->backends});
+    for (const Registration* entry = last_registration; entry != nullptr; entry = entry->next) {
+      const OperatorDef& def = entry->def;
+      const auto first = std::ranges::find_if(def.parameters, [](const Parameter& its) {
+        return its.kind <= Parameter::Kind::kTensorList;
+      });
+      rows.push_back({def.name, Concat(first->dtypes), def.cpu_only ? "cpu" : "cpu, cuda"});
     }
     std::sort(rows.begin(), rows.end(),
               [](const CatalogRow& a, const CatalogRow& b) { return a.name < b.name; });
@@ -37,12 +40,8 @@ const std::vector<CatalogRow>& Catalog() {
 
 }  // namespace
 
-OperatorDef::OperatorDef(const char* operator_name, DTypeSet first_dtypes,
-                         const char* its_backends) noexcept
-    : name(operator_name),
-      dtypes(first_dtypes),
-      backends(its_backends),
-      next(std::exchange(last_listing, this)) {}
+Registration::Registration(const OperatorDef& its_def) noexcept
+    : def(its_def), next(std::exchange(last_registration, this)) {}
 
 const char* foothillGetVersion() { return FOOTHILL_VERSION; }
 
@@ -50,7 +49,7 @@ int foothillGetThreadCount() { return cpu::ThreadPool::DefaultSize(); }
 
 size_t foothillGetOperatorCount() {
   size_t count = 0;
-  for (const OperatorDef* listing = last_listing; listing != nullptr; listing = listing->next)
+  for (const Registration* entry = last_registration; entry != nullptr; entry = entry->next)
     ++count;
   return count;
 }

@@ -1,6 +1,7 @@
 #include "api/two_phase.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <memory>
 #include <utility>
@@ -8,6 +9,7 @@
 
 #include "api/descriptors.h"
 #include "api/entry.h"
+#include "api/scalars.h"
 #include "base/float_mode.h"
 #include "plan/checks.h"
 #include "plan/outputs.h"
@@ -19,9 +21,11 @@ namespace foothill {
 namespace {
 
 using Bindings = std::vector<Executor::Binding>;
+using Kind = Parameter::Kind;
 
-Status BindTensor(const Parameter& parameter, const aclTensor* handle, std::vector<View>& views,
+Status BindTensor(const Parameter& parameter, const void* pointer, std::vector<View>& views,
                   Bindings& bindings) {
+  const auto* handle = static_cast<const aclTensor*>(pointer);
   if (handle == nullptr) {
     views.push_back({parameter.name, View::kNoSlot, DType::kFloat, 0, Shape::Of({0}), {}});
     bindings.push_back({nullptr, parameter.access, nullptr});
@@ -40,16 +44,61 @@ Status BindTensor(const Parameter& parameter, const aclTensor* handle, std::vect
   return MakeView(parameter, layout, slot, &views.emplace_back());
 }
 
-Status BindParameter(const Parameter& parameter, std::vector<View>& views, Bindings& bindings) {
-  if (!parameter.is_list) return BindTensor(parameter, parameter.tensor, views, bindings);
-  if (parameter.list == nullptr) return {};
+Status BindList(const Parameter& parameter, const void* handle, Plan& plan, Bindings& bindings) {
+  plan.list_names.push_back(parameter.name);
+  if (handle == nullptr) return {};
   std::shared_ptr<TensorListDescriptor> list;
-  FOOTHILL_TRY(Handles<TensorListDescriptor>::Find(parameter.name, parameter.list, &list));
+  FOOTHILL_TRY(Handles<TensorListDescriptor>::Find(parameter.name, handle, &list));
   for (const aclTensor* item : list->values) {
     FOOTHILL_TRY(CheckNotNull(parameter.name, item, ACLNN_ERR_PARAM_NULLPTR));
-    FOOTHILL_TRY(BindTensor(parameter, item, views, bindings));
+    FOOTHILL_TRY(BindTensor(parameter, item, plan.arguments, bindings));
   }
   return {};
+}
+
+// Keeps the arrays that the arguments point into.
+using HeldArrays = std::vector<std::shared_ptr<IntArrayDescriptor>>;
+
+Status ReadArgument(const Parameter& parameter, Word word, Plan& plan, Bindings& bindings,
+                    HeldArrays& arrays, Argument* argument) {
+  const char* const name = parameter.name;
+  switch (parameter.kind) {
+    case Kind::kTensor:
+      argument->slots = {plan.arguments.size(), 1};
+      return BindTensor(parameter, word.pointer, plan.arguments, bindings);
+    case Kind::kTensorList: {
+      const size_t first = plan.arguments.size();
+      FOOTHILL_TRY(BindList(parameter, word.pointer, plan, bindings));
+      argument->slots = {first, plan.arguments.size() - first};
+      return {};
+    }
+    case Kind::kScalar:
+      std::construct_at(&argument->scalar);
+      if (word.pointer == nullptr) return {};
+      argument->scalar.name = name;
+      return ReadScalar(name, static_cast<const aclScalar*>(word.pointer), &argument->scalar);
+    case Kind::kIntArray:
+      std::construct_at(&argument->integers);
+      if (word.pointer == nullptr) return {};
+      FOOTHILL_TRY(Handles<IntArrayDescriptor>::Find(name, word.pointer, &arrays.emplace_back()));
+      argument->integers = {{arrays.back()->values}, name};
+      return {};
+    case Kind::kInteger:
+      argument->word = word;
+      if (word.integer >= parameter.low && word.integer <= parameter.high) return {};
+      return Invalid(name, " is ", word.integer, "; expected a value in the range ", parameter.low,
+                     "..", parameter.high);
+    case Kind::kUnsupported:
+      if (word.integer != 0) {
+        return Invalid(name, " is set; expected null or 0, since there is no support for ",
+                       parameter.feature);
+      }
+      return parameter.Has(kKeepsSlot) ? BindTensor(parameter, nullptr, plan.arguments, bindings)
+                                       : Status();
+    default:
+      argument->word = word;
+      return {};
+  }
 }
 
 void ListOutputs(const Bindings& bindings, Plan& plan) {
@@ -64,56 +113,50 @@ void ListOutputs(const Bindings& bindings, Plan& plan) {
   }
 }
 
-Status MakePlan(std::span<const Parameter> parameters, const Planner& planner,
-                const Backend& backend, Plan& plan, Bindings& bindings) {
-  plan.arguments.reserve(parameters.size());
-  bindings.reserve(parameters.size());
-  // Neither array is cleared, which would take a small call longer than all its checks.
-  std::array<size_t, kMaxParameters + 1> firsts;
-  firsts[0] = 0;
-  for (size_t i = 0; i < parameters.size(); ++i) {
-    FOOTHILL_TRY(BindParameter(parameters[i], plan.arguments, bindings));
-    firsts[i + 1] = plan.arguments.size();
-    if (parameters[i].is_list) plan.list_names.push_back(parameters[i].name);
-  }
+Status MakePlan(const OperatorDef& def, const Word* words, const Runtime& runtime, Plan& plan,
+                Bindings& bindings) {
+  const size_t count = def.parameters.size();
+  // A View is large, so the others get no room.
+  const auto tensors =
+      std::count_if(def.parameters.begin(), def.parameters.end(),
+                    [](const Parameter& its) { return its.kind <= Kind::kTensorList; });
+  plan.arguments.reserve(tensors);
+  bindings.reserve(tensors);
+  HeldArrays arrays;
   std::array<Argument, kMaxParameters> arguments;
-  for (size_t i = 0; i < parameters.size(); ++i) {
-    arguments[i] = {plan.arguments.data() + firsts[i], firsts[i + 1] - firsts[i]};
+  const DefaultFloatMode mode;
+  for (size_t i = 0; i < count; ++i) {
+    FOOTHILL_TRY(ReadArgument(def.parameters[i], words[i], plan, bindings, arrays, &arguments[i]));
   }
 
-  const DefaultFloatMode mode;
-  FOOTHILL_TRY(planner(plan, std::span(arguments).first(parameters.size())));
+  PlanBuilder builder(plan);
+  FOOTHILL_TRY(def.planner(builder, arguments.data()));
   ListOutputs(bindings, plan);
   FOOTHILL_TRY(CheckDisjointOutputs(plan, [&](int slot) { return bindings[slot].address; }));
-  for (const Step& step : plan.steps) {
-    uint64_t bytes = 0;
-    FOOTHILL_TRY(backend.GetWorkspaceBytes(step, &bytes));
-    plan.workspace_bytes = std::max(plan.workspace_bytes, bytes);
-  }
-  return {};
+  const Settings& settings = runtime.settings();
+  return builder.Finish(runtime.backend(), {.forces_lowering = settings.forces_lowering,
+                                            .validates = settings.check.any()});
 }
 
 }  // namespace
 
-aclnnStatus PlanOperator(const char* name, std::span<const Parameter> parameters,
-                         uint64_t* workspace_size, aclOpExecutor** executor,
-                         const Planner& planner) {
+aclnnStatus PlanOperator(const OperatorDef& def, const Word* words, uint64_t* workspace_size,
+                         aclOpExecutor** executor) {
   if (workspace_size != nullptr) *workspace_size = 0;
   if (executor != nullptr) *executor = nullptr;
-  return Enter({name, "GetWorkspaceSize"}, [&](Runtime& runtime) {
-    for (const Parameter& parameter : parameters) {
-      if (parameter.optional) continue;
-      const void* handle =
-          parameter.is_list ? static_cast<const void*>(parameter.list) : parameter.tensor;
-      FOOTHILL_TRY(CheckNotNull(parameter.name, handle, ACLNN_ERR_PARAM_NULLPTR));
+  return Enter({def.name, "GetWorkspaceSize"}, [&](Runtime& runtime) {
+    for (size_t i = 0; i < def.parameters.size(); ++i) {
+      const Parameter& parameter = def.parameters[i];
+      if (parameter.kind > Kind::kText || parameter.Has(kOptional)) continue;
+      FOOTHILL_TRY(CheckNotNull(parameter.name, words[i].pointer, ACLNN_ERR_PARAM_NULLPTR));
     }
     FOOTHILL_TRY(CheckNotNull("workspaceSize", workspace_size, ACLNN_ERR_PARAM_NULLPTR));
     FOOTHILL_TRY(CheckNotNull("executor", executor, ACLNN_ERR_PARAM_NULLPTR));
 
     Plan plan;
-    plan.name = name;
+    plan.name = def.name;
     Bindings bindings;
-    FOOTHILL_TRY(MakePlan(parameters, planner, runtime.backend(), plan, bindings));
+    FOOTHILL_TRY(MakePlan(def, words, runtime, plan, bindings));
 
     const uint64_t workspace_bytes = plan.workspace_bytes;
     *executor = static_cast<aclOpExecutor*>(
@@ -129,8 +172,9 @@ bool LeavesItsAllocation(const void* data, const View& view) {
          !CheckOperand(*runtime, view.name, data, AddressRange::Of(data, view), false).ok();
 }
 
-aclnnStatus PhaseTwo(const char* name, void* workspace, uint64_t workspace_size,
-                     aclOpExecutor* executor, aclrtStream stream) {
+aclnnStatus LaunchOperator(const OperatorDef& def, void* workspace, uint64_t workspace_size,
+                           aclOpExecutor* executor, aclrtStream stream) {
+  const char* const name = def.name;
   return Enter(name, [&](Runtime& runtime) {
     std::shared_ptr<Executor> found;
     FOOTHILL_TRY(FindArgument("executor", executor, &found));

@@ -1,59 +1,67 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <span>
-#include <utility>
 
 #include "aclnn/acl_meta.h"
 #include "base/status.h"
+#include "plan/builder.h"
 #include "plan/parameter.h"
-#include "plan/plan.h"
 
-// What an operator's two C entry points call. `name` is the operator's, such as "aclnnSoftmax".
+// What an operator's two C functions call.
 namespace foothill {
 
-inline constexpr size_t kMaxParameters = 32;
+inline constexpr size_t kMaxParameters = 64;
 
-// The views of one parameter. A planner takes it as a view, or for a list as a span of them.
-struct Argument {
-  const View* views;
-  size_t count;
-
-  // NOLINTBEGIN(google-explicit-constructor)
-  operator const View&() const { return views[0]; }
-  operator std::span<const View>() const { return {views, count}; }
-  // NOLINTEND(google-explicit-constructor)
+// An argument as the caller passed it.
+union Word {
+  const void* pointer;
+  int64_t integer;
+  double real;
 };
 
-using Planner = std::function<Status(Plan& plan, std::span<const Argument> arguments)>;
+// An argument once it has been checked. Its parameter's kind tells which member is set.
+union Argument {
+  struct Slots {
+    size_t first;
+    size_t count;
+  };
 
-// Checks for nulls, then each tensor in turn, runs the planner in the default floating-point mode
-// and hands out an executor.
-aclnnStatus PlanOperator(const char* name, std::span<const Parameter> parameters,
-                         uint64_t* workspace_size, aclOpExecutor** executor,
-                         const Planner& planner);
+  Argument() {}  // NOLINT(modernize-use-equals-default): clearing them would slow small calls
 
-// The same, for a planner that takes the plan and then one Argument for each parameter.
-template <size_t kCount, class Function>
-aclnnStatus PhaseOne(const char* name, const Parameter (&parameters)[kCount],
-                     uint64_t* workspace_size, aclOpExecutor** executor, const Function& planner) {
-  static_assert(kCount <= kMaxParameters);
-  return PlanOperator(name, parameters, workspace_size, executor,
-                      [&planner](Plan& plan, std::span<const Argument> arguments) {
-                        return [&]<size_t... kSlots>(std::index_sequence<kSlots...>) {
-                          return planner(plan, arguments[kSlots]...);
-                        }
-                        (std::make_index_sequence<kCount>());
-                      });
-}
+  Slots slots;
+  ScalarArgument scalar;
+  IntArray integers;
+  Word word;
+};
 
-// Whether a launch would refuse the view for its addresses. False while `data` is null.
+struct OperatorDef {
+  const char* name;  // such as "aclnnSoftmax"
+  bool cpu_only;
+  std::span<const Parameter> parameters;
+  Status (*planner)(PlanBuilder& plan, const Argument* arguments);
+};
+
+// An operator's entry in the catalog, which it joins as the library loads.
+struct Registration {
+  explicit Registration(const OperatorDef& its_def) noexcept;
+
+  const OperatorDef& def;
+  const Registration* next;
+};
+
+// Phase one. It checks for nulls and then each argument in turn, runs the planner in the default
+// floating-point mode and hands out an executor.
+aclnnStatus PlanOperator(const OperatorDef& def, const Word* words, uint64_t* workspace_size,
+                         aclOpExecutor** executor);
+
+// Phase two.
+aclnnStatus LaunchOperator(const OperatorDef& def, void* workspace, uint64_t workspace_size,
+                           aclOpExecutor* executor, aclrtStream stream);
+
+// For a LayoutAdapter: whether a launch would refuse the view for its addresses. False while `data`
+// is null.
 bool LeavesItsAllocation(const void* data, const View& view);
-
-aclnnStatus PhaseTwo(const char* name, void* workspace, uint64_t workspace_size,
-                     aclOpExecutor* executor, aclrtStream stream);
 
 }  // namespace foothill

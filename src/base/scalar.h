@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "base/dtype.h"
 
@@ -16,6 +17,8 @@ constexpr double ForNarrowing(Integer value) {
   return static_cast<double>((value | ((value & kDropped) + kDropped)) & ~kDropped);
 }
 
+inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+
 // The value of an aclScalar. An integer never passes through floating point.
 struct Scalar {
   enum class Kind { kBool, kInteger, kReal };  // in the order of PyTorch's type promotion
@@ -26,6 +29,9 @@ struct Scalar {
 
   static constexpr Scalar Integer(int64_t value) {
     return {Kind::kInteger, value, static_cast<double>(value)};
+  }
+  static constexpr Scalar Bool(bool value) {
+    return {Kind::kBool, value ? 1 : 0, value ? 1.0 : 0.0};
   }
   static constexpr Scalar Real(double value) { return {Kind::kReal, 0, value}; }
   static constexpr Scalar Unsigned(uint64_t value) {

@@ -59,8 +59,10 @@ class CpuBackend final : public Backend {
     return cpu::AllocatePages(bytes, pages);
   }
 
-  Status GetWorkspaceBytes(const Step& step, uint64_t* bytes) const override {
-    *bytes = WorkspaceBytes(step);
+  bool Supports(const Step& /*step*/) const override { return true; }
+
+  Status GetStepMemory(const Step& step, StepMemory* memory) const override {
+    *memory = MemoryOf(step);
     return {};
   }
 

@@ -9,6 +9,7 @@
 #include "cpu/thread_pool.h"
 #include "plan/iteration_space.h"
 #include "plan/launch.h"
+#include "plan/result_block.h"
 
 // A driver for each kind of step. It is no template over dtypes or functors: it merges axes, shares
 // the work among threads and hands blocks to a kernel.
@@ -22,11 +23,14 @@ struct Job {
   const Step& step;
   const Kernels& kernels;
   const ThreadPool& threads;
-  // Set by the thread that called the driver. The launch's later steps do not run.
-  Status& failure;
+  // Set by the thread that called the driver.
+  ResultBlock& result;
 
+  int OperandCount() const { return static_cast<int>(step.outputs.size() + step.inputs.size()); }
   // `operand` counts as in Offsets.
   std::byte* Address(int operand) const { return launch.Address(OperandOf(step, operand)); }
+  // What ScratchBytes asked for.
+  std::byte* Scratch() const { return launch.temporary.get() + step.scratch.begin; }
 
   // Whether the output is too large to stay in any cache, and is not being read there anyway.
   bool BypassesCache() const;
@@ -58,6 +62,7 @@ void Run(const Job& job, const Convolution& kind);
 void Run(const Job& job, const TriangularSolve& kind);
 
 uint64_t WorkspaceBytes(const Step& step, const KthValue& kth_value);
+int64_t ScratchBytes(const Step& step, const Sort& sort);
 
 // Roughly how long a step takes, in elements of a Logit. A kind for which this is far off has an
 // overload.

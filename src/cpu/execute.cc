@@ -17,9 +17,12 @@ bool Job::BypassesCache() const {
                       [&](const View& input) { return launch.Address(input) == Address(0); });
 }
 
-uint64_t WorkspaceBytes(const Step& step) {
-  const auto* kth_value = std::get_if<KthValue>(&step.kind);
-  return kth_value != nullptr ? WorkspaceBytes(step, *kth_value) : 0;
+StepMemory MemoryOf(const Step& step) {
+  if (const auto* kind = std::get_if<KthValue>(&step.kind))
+    return {.workspace_bytes = WorkspaceBytes(step, *kind)};
+  if (const auto* kind = std::get_if<Sort>(&step.kind))
+    return {.scratch_bytes = ScratchBytes(step, *kind)};
+  return {};
 }
 
 bool IsSmall(const Launch& launch) {
@@ -36,13 +39,13 @@ bool IsSmall(const Launch& launch) {
 
 Status Execute(const Launch& launch, const Kernels& kernels, const ThreadPool& threads) {
   const DefaultFloatMode mode;
-  Status failure;
+  ResultBlock result;
   for (const Step& step : launch.plan->steps) {
-    const Job job = {launch, step, kernels, threads, failure};
+    const Job job = {launch, step, kernels, threads, result};
     std::visit([&](const auto& kind) { Run(job, kind); }, step.kind);
-    if (!failure.ok()) break;
+    if (result.failed()) break;
   }
-  return failure;
+  return result.ToStatus();
 }
 
 }  // namespace foothill::cpu

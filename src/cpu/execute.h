@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstdint>
-
 #include "base/status.h"
 #include "cpu/thread_pool.h"
+#include "plan/backend.h"
 #include "plan/launch.h"
 
 // What the CPU back end's queues need of its kernels.
@@ -17,7 +16,7 @@ Status ChooseKernels(const Kernels** kernels);
 // "baseline", "avx2" or "avx512".
 const char* InstructionSetOf(const Kernels& kernels);
 
-uint64_t WorkspaceBytes(const Step& step);
+StepMemory MemoryOf(const Step& step);
 
 // Whether one thread finishes the launch in about the time that waking another would take.
 bool IsSmall(const Launch& launch);

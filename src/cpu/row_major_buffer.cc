@@ -6,7 +6,7 @@
 namespace foothill::cpu {
 
 RowMajorBuffer::RowMajorBuffer(const Job& job, const View& view, DType compute_type, Use use,
-                               Arena& arena) {
+                               Arena& arena, int64_t capacity) {
   if (view.Empty()) return;
   space_ = IterationSpace::Of(view);
   base_ = job.launch.Address(view);
@@ -15,8 +15,8 @@ RowMajorBuffer::RowMajorBuffer(const Job& job, const View& view, DType compute_t
   copy_ = job.kernels.copy(static_cast<int>(stored_bytes_));
   convert_ = use == Use::kRead ? job.kernels.convert(view.dtype, compute_type)
                                : job.kernels.convert(compute_type, view.dtype);
-  stored_ = arena.Take(kCapacity * stored_bytes_);
-  computed_ = convert_ != nullptr ? arena.Take(kCapacity * computed_bytes_) : stored_;
+  stored_ = arena.Take(capacity * stored_bytes_);
+  computed_ = convert_ != nullptr ? arena.Take(capacity * computed_bytes_) : stored_;
 }
 
 int64_t RowMajorBuffer::Clip(int64_t first, int64_t count) const {

@@ -29,8 +29,10 @@ class RowMajorBuffer {
 
   enum class Use { kRead, kWrite };
 
-  // An empty view reads as null rows, and is not written.
-  RowMajorBuffer(const Job& job, const View& view, DType compute_type, Use use, Arena& arena);
+  // An empty view reads as null rows, and is not written. No patch has more than `capacity`
+  // elements.
+  RowMajorBuffer(const Job& job, const View& view, DType compute_type, Use use, Arena& arena,
+                 int64_t capacity = kCapacity);
 
   // Shortens a run that would leave a long row, which could otherwise be used where it lies.
   int64_t Clip(int64_t first, int64_t count) const;

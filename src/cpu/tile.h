@@ -36,8 +36,6 @@ struct Block {
   // For each input, how many bytes on the next block of this shape begins, so that a kernel can
   // prefetch it.
   std::array<int64_t, kMaxInputs> to_next{};
-  // For a Map kernel alone: whether an input is one element, which stands for the whole row.
-  std::array<bool, kMaxInputs> repeats{};
 };
 
 // Copies between tiles of the same extent, which do not overlap.

@@ -8,14 +8,17 @@
 
 namespace foothill::cpu {
 
-// Walks a step of one output in the order of a space, a tile of two axes at a time. Short rows
+// Walks a step in the order of a space, a tile of two axes at a time. Short rows
 // share a tile. If an input is transposed the tiles are square, so both sides use whole cache
 // lines.
+template <int kOperands>
 class Tiling {
  public:
+  using Space = BasicIterationSpace<kOperands>;
+
   // `direct` tells whether rows of the innermost axis need no buffer.
-  Tiling(const Job& job, const IterationSpace& space, bool direct) : outer_(space) {
-    for (int k = 0; k <= static_cast<int>(job.step.inputs.size()); ++k) bases_[k] = job.Address(k);
+  Tiling(const Job& job, const BasicIterationSpace<kOperands>& space, bool direct) : outer_(space) {
+    for (int k = 0; k < job.OperandCount(); ++k) bases_[k] = job.Address(k);
     columns_ = outer_.Take(0);
     const int across = TransposedAxis();
     rows_ = outer_.Take(std::max(across, 0));
@@ -42,10 +45,10 @@ class Tiling {
     int64_t column = begin % tiles_across_ * width_;
     int64_t row = begin / tiles_across_ % tiles_down_ * height_;
     int64_t plane = begin / tiles_across_ / tiles_down_;
-    Offsets offsets = outer_.Locate(plane);
-    std::array<Tile, kMaxOperands> tiles;
+    auto offsets = outer_.Locate(plane);
+    std::array<Tile, kOperands> tiles;
     for (int64_t tile = begin; tile < end; ++tile) {
-      for (int k = 0; k < kMaxOperands; ++k) {
+      for (int k = 0; k < kOperands; ++k) {
         tiles[k] = {bases_[k] + offsets[k] + row * rows_.strides[k] + column * columns_.strides[k],
                     std::min(height_, rows_.size - row), std::min(width_, columns_.size - column),
                     rows_.strides[k], columns_.strides[k]};
@@ -69,7 +72,7 @@ class Tiling {
   // Buffered operands take turns. Memory serves two of them fastest if a turn is about a page, so
   // that the prefetcher keeps both going.
   int64_t BufferedWidth() const {
-    Offsets steps = columns_.strides;
+    auto steps = columns_.strides;
     for (int64_t& step : steps) step = std::abs(step);
     std::sort(steps.rbegin(), steps.rend());
     return std::clamp(4096 / std::max<int64_t>(steps[1], 1), 2 * kLongRow, kTileElements);
@@ -77,7 +80,7 @@ class Tiling {
 
   // The outer axis along which an input is finer than along the columns, or -1.
   int TransposedAxis() const {
-    for (int k = 1; k < kMaxOperands; ++k) {
+    for (int k = 1; k < kOperands; ++k) {
       int finest = -1;
       int64_t least = std::abs(columns_.strides[k]);
       for (int i = 0; i < outer_.rank(); ++i) {
@@ -91,10 +94,10 @@ class Tiling {
     return -1;
   }
 
-  IterationSpace outer_;
-  Axis columns_;
-  Axis rows_;
-  std::array<std::byte*, kMaxOperands> bases_{};
+  Space outer_;
+  typename Space::Axis columns_;
+  typename Space::Axis rows_;
+  std::array<std::byte*, kOperands> bases_{};
   int64_t width_ = 1;
   int64_t height_ = 1;
   int64_t tiles_across_ = 1;

@@ -153,10 +153,14 @@ class CudaBackend final : public Backend {
   }
 
   // Selection counts digits and moves no elements, so a stream's scratch is enough for every step.
-  Status GetWorkspaceBytes(const Step& step, uint64_t* bytes) const override {
-    *bytes = 0;
-    const auto has_kernels = []<class Kind>(const Kind&) { return HasKernels<Kind>; };
-    return std::visit(has_kernels, step.kind) ? Status() : Refusal();
+  bool Supports(const Step& step) const override {
+    if (const auto* reduce = std::get_if<Reduce>(&step.kind)) return reduce->op != ReduceOp::kNorm;
+    return std::visit([]<class Kind>(const Kind&) { return HasKernels<Kind>; }, step.kind);
+  }
+
+  Status GetStepMemory(const Step& step, StepMemory* memory) const override {
+    *memory = {};
+    return Supports(step) ? Status() : Refusal();
   }
 
   Status CreateQueue(int device, FailureLog& failures, std::unique_ptr<Queue>* queue) override {
@@ -205,6 +209,6 @@ Status OpenBackend(std::unique_ptr<Backend>* backend) {
 }  // namespace
 }  // namespace foothill::cuda
 
-void FoothillOpenCuda3(std::unique_ptr<foothill::Backend>* backend, foothill::Status* status) {
+void FoothillOpenCuda4(std::unique_ptr<foothill::Backend>* backend, foothill::Status* status) {
   *status = foothill::cuda::OpenBackend(backend);
 }

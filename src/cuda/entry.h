@@ -7,12 +7,12 @@
 
 // All that libfoothill_cuda.so exports. The number rises with every change to the types in plan/,
 // so that a library from another release is refused.
-extern "C" [[gnu::visibility("default")]] void FoothillOpenCuda3(
+extern "C" [[gnu::visibility("default")]] void FoothillOpenCuda4(
     std::unique_ptr<foothill::Backend>* backend, foothill::Status* status);
 
 namespace foothill::cuda {
 
-using Entry = decltype(&FoothillOpenCuda3);
-inline constexpr char kEntryName[] = "FoothillOpenCuda3";
+using Entry = decltype(&FoothillOpenCuda4);
+inline constexpr char kEntryName[] = "FoothillOpenCuda4";
 
 }  // namespace foothill::cuda

@@ -64,7 +64,9 @@ struct Job {
 // Each queues the kernels of a step, and waits for nothing.
 Status Run(const Job& job, const Copy& copy);
 Status Run(const Job& job, const Fill& fill);
+Status Run(const Job& job, const Iota& iota);
 Status Run(const Job& job, const Map& map);
+Status Run(const Job& job, const Reduce& reduce);  // but for a norm
 Status Run(const Job& job, const Softmax& softmax);
 Status Run(const Job& job, const KthValue& kth_value);
 Status Run(const Job& job, const Random& random);

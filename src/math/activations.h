@@ -1,13 +1,14 @@
 #pragma once
 
-#include "math/arithmetic.h"
 #include "math/elementary.h"
+#include "math/functor.h"
 
-// The Map functors of the activation functions.
+// The functors of the activation functions.
 namespace foothill::math {
 
 // t / (t + 2) with t = exp(2 |x|) - 1, which does not cancel near 0.
-struct Tanh : Elementwise<Domain::kReal, 1> {
+template <>
+struct Functor<Opcode::kTanh> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     const V twice = Abs(x + x);
@@ -16,7 +17,8 @@ struct Tanh : Elementwise<Domain::kReal, 1> {
   }
 };
 
-struct Sigmoid : Elementwise<Domain::kReal, 1> {
+template <>
+struct Functor<Opcode::kSigmoid> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     return V(1) / ExpPlusOne(-x);
@@ -29,7 +31,7 @@ struct Sigmoid : Elementwise<Domain::kReal, 1> {
 
 // x / (1 + exp(z)), where z is Form::Exponent(x).
 template <class Form>
-struct SigmoidWeighted : Elementwise<Domain::kReal, 1> {
+struct SigmoidWeighted {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     using F = Format<ElementOf<V>>;
@@ -57,7 +59,8 @@ struct SigmoidWeighted : Elementwise<Domain::kReal, 1> {
   }
 };
 
-struct Silu : SigmoidWeighted<Silu> {
+template <>
+struct Functor<Opcode::kSilu> : SigmoidWeighted<Functor<Opcode::kSilu>> {
   template <class V>
   FOOTHILL_MATH static V Exponent(V x) {
     return -x;
@@ -66,7 +69,8 @@ struct Silu : SigmoidWeighted<Silu> {
 
 // x times the normal distribution function. With t = 1 / (c + |x|), its tail beyond |x| is
 // exp(-x^2 / 2) t times a polynomial in |x| t, so negative arguments keep their relative accuracy.
-struct Gelu : Elementwise<Domain::kReal, 1> {
+template <>
+struct Functor<Opcode::kGelu> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     return Central(x);
@@ -110,7 +114,8 @@ struct Gelu : Elementwise<Domain::kReal, 1> {
 };
 
 // x (1 + tanh z) / 2 with z = sqrt(2 / pi) (x + 0.044715 x^3), which is x / (1 + exp(-2 z)).
-struct TanhGelu : SigmoidWeighted<TanhGelu> {
+template <>
+struct Functor<Opcode::kTanhGelu> : SigmoidWeighted<Functor<Opcode::kTanhGelu>> {
   template <class V>
   FOOTHILL_MATH static V Exponent(V x) {
     constexpr double kSlope = -1.5957691216057308;
@@ -120,7 +125,7 @@ struct TanhGelu : SigmoidWeighted<TanhGelu> {
 
 // activation(gate) value. Next to 0 the activation is half the gate, which may underflow too.
 template <class Activation>
-struct Gated : Elementwise<Domain::kReal, 2> {
+struct Gated {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V gate, V value) const {
     const V tiny = V(2 * Format<ElementOf<V>>::kSmallestNormal);
@@ -135,26 +140,32 @@ struct Gated : Elementwise<Domain::kReal, 2> {
     return Where(central, y, Activation::TailTimes(gate, value));
   }
 };
-using SwiGlu = Gated<Silu>;
-using GeGlu = Gated<Gelu>;
-using TanhGeGlu = Gated<TanhGelu>;
+template <>
+struct Functor<Opcode::kSwiGlu> : Gated<Functor<Opcode::kSilu>> {};
+template <>
+struct Functor<Opcode::kGeGlu> : Gated<Functor<Opcode::kGelu>> {};
+template <>
+struct Functor<Opcode::kTanhGeGlu> : Gated<Functor<Opcode::kTanhGelu>> {};
 
-struct Hardsigmoid : Light<Domain::kReal, 1> {
+template <>
+struct Functor<Opcode::kHardsigmoid> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
-    return Confined(x + V(3), V(0), V(6)) * As<V>(1.0 / 6);  // 6 gives exactly 1
+    return Clamp(x + V(3), V(0), V(6)) * As<V>(1.0 / 6);  // 6 gives exactly 1
   }
 };
 
-struct Hardswish : Light<Domain::kReal, 1> {
+template <>
+struct Functor<Opcode::kHardswish> {
   template <Precision kPrecision, class V>
   FOOTHILL_MATH V Apply(V x) const {
-    return x * Hardsigmoid().Apply<kPrecision>(x);
+    return x * Functor<Opcode::kHardsigmoid>().Apply<kPrecision>(x);
   }
 };
 
-struct LeakyRelu : Light<Domain::kReal, 1> {
-  double slope = 0;
+template <>
+struct Functor<Opcode::kLeakyRelu> {
+  double slope;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
@@ -162,15 +173,18 @@ struct LeakyRelu : Light<Domain::kReal, 1> {
   }
 };
 
-struct Elu : Elementwise<Domain::kReal, 1> {
-  double positive_scale = 1;
-  double negative_scale = 1;
-  double input_scale = 1;
+template <>
+struct Functor<Opcode::kElu> {
+  double positive_scale;
+  double negative_scale;
+  double input_scale;
   // Whether negative_scale may bring a term back that has overflowed or underflowed. If so, the two
   // scales are also given with fractions from 1 to 2.
-  bool rescales = false;
-  Scaled<double> negative = {1, 0};
-  Scaled<double> input = {1, 0};
+  bool rescales;
+  double negative_fraction;
+  double negative_exponent;
+  double input_fraction;
+  double input_exponent;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
@@ -182,21 +196,19 @@ struct Elu : Elementwise<Domain::kReal, 1> {
       const auto huge = z > V(80);
       const Scaled<V> power = ScaledExp(z);
       const V fraction =
-          Where(tiny, x * As<V>(0x1p64) * As<V>(input.fraction), Where(huge, power.fraction, term));
-      const V exponent = Where(tiny, As<V>(input.exponent - 64), Where(huge, power.exponent, V(0)));
-      y = Ldexp(fraction * As<V>(negative.fraction), exponent + As<V>(negative.exponent));
+          Where(tiny, x * As<V>(0x1p64) * As<V>(input_fraction), Where(huge, power.fraction, term));
+      const V exponent = Where(tiny, As<V>(input_exponent - 64), Where(huge, power.exponent, V(0)));
+      y = Ldexp(fraction * As<V>(negative_fraction), exponent + As<V>(negative_exponent));
     }
     return Where(x > V(0), x * As<V>(positive_scale), y);
   }
 };
 
 // ln(1 + exp(z)) / beta with z = beta x, as max(z, 0) + ln(1 + exp(-|z|)), which cannot overflow.
-struct Softplus : Elementwise<Domain::kReal, 1> {
-  // From this z on, the result rounds to x.
-  static constexpr double kHighestThreshold = 64;
-
-  double beta = 1;
-  double threshold = 20;
+template <>
+struct Functor<Opcode::kSoftplus> {
+  double beta;
+  double threshold;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {

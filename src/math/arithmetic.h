@@ -2,41 +2,24 @@
 
 #include <type_traits>
 
-#include "base/scalar.h"
-#include "math/vocabulary.h"
+#include "math/functor.h"
 
-// Map functors of a few instructions. kLight tells a back end that moving the data is most of the
-// work, so that 16-bit floats deserve kernels of their own. kModular tells it that the low bits of
-// a whole result depend on the low bits of the inputs alone.
+// The functors of arithmetic and comparisons.
 namespace foothill::math {
 
-template <Domain kItsDomain, int kCount, bool kIsLight = false>
-struct Elementwise {
-  static constexpr Domain kDomain = kItsDomain;
-  static constexpr int kInputs = kCount;
-  static constexpr bool kLight = kIsLight;
-};
-
-template <Domain kDomain, int kInputs>
-using Light = Elementwise<kDomain, kInputs, true>;
-
-// For an integer type, the number is no real one, and wraps around.
-template <class V>
-FOOTHILL_MATH V As(const Scalar& number) {
-  using T = ElementOf<V>;
-  return V(std::is_integral_v<T> ? static_cast<T>(number.integer) : static_cast<T>(number.real));
-}
-
 // a + alpha b
-struct Plus : Light<Domain::kNumber, 2> {
+template <>
+struct Functor<Opcode::kAdd> {
   static constexpr bool kModular = true;
 
-  Scalar alpha;
+  Constant alpha;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V a, V b) const {
     // No vector unit multiplies bytes in one instruction.
-    if (sizeof(ElementOf<V>) == 1 && alpha.integer == 1) return a + b;
+    if constexpr (sizeof(ElementOf<V>) == 1) {
+      if (alpha.integer == 1) return a + b;
+    }
     const V sum = MulAdd(b, As<V>(alpha), a);
     if constexpr (!kFused<V> && std::is_floating_point_v<ElementOf<V>>) {
       // The product alone may overflow.
@@ -49,7 +32,8 @@ struct Plus : Light<Domain::kNumber, 2> {
   }
 };
 
-struct Times : Light<Domain::kNumber, 2> {
+template <>
+struct Functor<Opcode::kMul> {
   static constexpr bool kModular = true;
 
   template <Precision, class V>
@@ -58,19 +42,21 @@ struct Times : Light<Domain::kNumber, 2> {
   }
 };
 
-struct Over : Light<Domain::kReal, 2> {
+template <>
+struct Functor<Opcode::kDiv> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V a, V b) const {
     return a / b;
   }
 };
 
-// scale x + shift. The defaults change nothing, not even the sign of zero.
-struct Affine : Light<Domain::kNumber, 1> {
+// scale x + shift
+template <>
+struct Functor<Opcode::kAffine> {
   static constexpr bool kModular = true;
 
-  Scalar scale = Scalar::Integer(1);
-  Scalar shift = {Scalar::Kind::kInteger, 0, -0.0};
+  Constant scale;
+  Constant shift;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
@@ -78,8 +64,9 @@ struct Affine : Light<Domain::kNumber, 1> {
   }
 };
 
-struct OverConstant : Light<Domain::kReal, 1> {
-  double divisor = 1;
+template <>
+struct Functor<Opcode::kDivScalar> {
+  double divisor;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
@@ -87,7 +74,8 @@ struct OverConstant : Light<Domain::kReal, 1> {
   }
 };
 
-struct Magnitude : Light<Domain::kNumber, 1> {
+template <>
+struct Functor<Opcode::kAbs> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     return Abs(x);
@@ -95,27 +83,46 @@ struct Magnitude : Light<Domain::kNumber, 1> {
 };
 
 // 0 for NaN.
-struct Signum : Light<Domain::kNumber, 1> {
+template <>
+struct Functor<Opcode::kSign> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     return Where(x > V(0), V(1), Where(x < V(0), V(-1), V(0)));
   }
 };
 
-// `high` wins where the bounds cross. Neither is NaN.
-struct Clamp : Light<Domain::kNumber, 1> {
-  Scalar low;
-  Scalar high;
-
+template <>
+struct Functor<Opcode::kMinimum> {
   template <Precision, class V>
-  FOOTHILL_MATH V Apply(V x) const {
-    return Confined(x, As<V>(low), As<V>(high));
+  FOOTHILL_MATH V Apply(V a, V b) const {
+    return Where((b < a) | !(b == b), b, a);  // NOLINT(misc-redundant-expression)
   }
 };
 
-struct Threshold : Light<Domain::kNumber, 1> {
-  Scalar limit;
-  Scalar value;
+template <>
+struct Functor<Opcode::kMaximum> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V a, V b) const {
+    return Where((a < b) | !(b == b), b, a);  // NOLINT(misc-redundant-expression)
+  }
+};
+
+// `high` wins where the bounds cross. Neither is NaN.
+template <>
+struct Functor<Opcode::kClamp> {
+  Constant low;
+  Constant high;
+
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x) const {
+    return Clamp(x, As<V>(low), As<V>(high));
+  }
+};
+
+template <>
+struct Functor<Opcode::kThreshold> {
+  Constant limit;
+  Constant value;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
@@ -123,9 +130,9 @@ struct Threshold : Light<Domain::kNumber, 1> {
   }
 };
 
-// The comparisons give 1 or 0.
-struct Exceeds : Light<Domain::kNumber, 1> {
-  Scalar limit;
+template <>
+struct Functor<Opcode::kGreaterScalar> {
+  Constant limit;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
@@ -133,10 +140,35 @@ struct Exceeds : Light<Domain::kNumber, 1> {
   }
 };
 
-struct Equals : Light<Domain::kNumber, 2> {
+template <>
+struct Functor<Opcode::kEqual> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V a, V b) const {
     return Where(a == b, V(1), V(0));
+  }
+};
+
+template <>
+struct Functor<Opcode::kLess> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V a, V b) const {
+    return Where(a < b, V(1), V(0));
+  }
+};
+
+template <>
+struct Functor<Opcode::kLessEqual> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V a, V b) const {
+    return Where(a <= b, V(1), V(0));
+  }
+};
+
+template <>
+struct Functor<Opcode::kWhere> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V condition, V a, V b) const {
+    return Where(condition == V(0), b, a);
   }
 };
 

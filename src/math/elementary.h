@@ -128,7 +128,7 @@ FOOTHILL_MATH V GradualExp(V x) {
   using F = Format<ElementOf<V>>;
   const auto small = x < V(0);
   const auto [scale, rest] =
-      SplitExp(Confined(x, V(F::kLogOfSmallestNormal - 40), V(F::kLogOfLargest + 1)),
+      SplitExp(Clamp(x, V(F::kLogOfSmallestNormal - 40), V(F::kLogOfLargest + 1)),
                Where(small, V(-80), V(2)));
   return MulAdd(rest, scale, scale) * Where(small, As<V>(0x1p-80), V(4));
 }
@@ -140,7 +140,7 @@ FOOTHILL_MATH V ExpMinusOne(V x) {
   // A small x must not be scaled, or it might lose bits as a subnormal.
   const auto large = x > V(1);
   const auto [scale, rest] =
-      SplitExp(Confined(x, V(-64), V(F::kLogOfLargest + 1)), Where(large, V(2), V(0)));
+      SplitExp(Clamp(x, V(-64), V(F::kLogOfLargest + 1)), Where(large, V(2), V(0)));
   const V y = MulAdd(rest, scale, scale - Where(large, As<V>(0.25), V(1)));
   return CopySign(y * Where(large, V(4), V(1)), x);
 }
@@ -155,7 +155,7 @@ FOOTHILL_MATH V ExpPlusOneInRange(V x) {
 // 1 + exp(x) for every x.
 template <class V>
 FOOTHILL_MATH V ExpPlusOne(V x) {
-  return ExpPlusOneInRange(Confined(x, V(-64), V(Format<ElementOf<V>>::kLogOfLargest + 1)));
+  return ExpPlusOneInRange(Clamp(x, V(-64), V(Format<ElementOf<V>>::kLogOfLargest + 1)));
 }
 
 // x 2^n for an integer n. It overflows or underflows only if the result does.
@@ -181,7 +181,7 @@ struct Scaled {
 template <class V>
 FOOTHILL_MATH Scaled<V> ScaledExp(V x) {
   using F = Format<ElementOf<V>>;
-  const V z = Confined(x, V(-F::kExpReach), V(F::kExpReach));
+  const V z = Clamp(x, V(-F::kExpReach), V(F::kExpReach));
   return {Where(x < V(-F::kExpReach), V(0), SplitExp(z, V(0)).rest + V(1)),
           MulAdd(z, As<V>(1 / kLn2), V(F::kRounder)) - F::kRounder};
 }

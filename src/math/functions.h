@@ -4,27 +4,30 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "math/arithmetic.h"
 #include "math/elementary.h"
+#include "math/functor.h"
 
-// The Map functors of the elementary functions.
+// The functors of the elementary functions.
 namespace foothill::math {
 
-struct SquareRoot : Light<Domain::kReal, 1> {
+template <>
+struct Functor<Opcode::kSqrt> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     return Sqrt(x);
   }
 };
 
-struct NaturalExp : Elementwise<Domain::kReal, 1> {
+template <>
+struct Functor<Opcode::kExp> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     return GradualExp(x);
   }
 };
 
-struct NaturalLog : Elementwise<Domain::kReal, 1> {
+template <>
+struct Functor<Opcode::kLog> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     return Logarithm(x);
@@ -33,8 +36,9 @@ struct NaturalLog : Elementwise<Domain::kReal, 1> {
 
 // The sine or the cosine. Three fused steps take n pi / 2 off |x|, and n mod 4 picks a polynomial
 // and a sign. Beyond the reach of those steps, or without them, the C library does the work.
-struct Sinusoid : Elementwise<Domain::kReal, 1> {
-  bool cosine = false;
+template <>
+struct Functor<Opcode::kSinCos> {
+  bool cosine;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
@@ -89,8 +93,9 @@ struct Sinusoid : Elementwise<Domain::kReal, 1> {
 
 // x^y, with the special values of C's pow. exp(y ln |x|) in double is far more exact than a float
 // needs, but not enough for a double, which is left to the C library.
-struct Power : Elementwise<Domain::kWide, 2> {
-  bool for_double = false;
+template <>
+struct Functor<Opcode::kPow> {
+  bool for_double;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x, V y) const {
@@ -125,13 +130,37 @@ struct Power : Elementwise<Domain::kWide, 2> {
   }
 };
 
-struct PowerOf : Elementwise<Domain::kWide, 1> {
-  Power power;
-  Scalar base;
+template <>
+struct Functor<Opcode::kScalarPow> {
+  bool for_double;
+  Constant base;
 
   template <Precision kPrecision, class V>
   FOOTHILL_MATH V Apply(V y) const {
-    return power.Apply<kPrecision>(As<V>(base), y);
+    return Functor<Opcode::kPow>{for_double}.Apply<kPrecision>(As<V>(base), y);
+  }
+};
+
+template <>
+struct Functor<Opcode::kExponent> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x) const {
+    using F = Format<ElementOf<V>>;
+    const V size = Abs(x);
+    const auto subnormal = size < V(F::kSmallestNormal);
+    const V normal = Where(subnormal, size * As<V>(0x1p64), size);
+    const V shifted = FromSigned((Bits(normal) & F::kExponentMask) - Bits(V(1)));
+    const V exponent =
+        shifted * As<V>(kIsDouble<V> ? 0x1p-52 : 0x1p-23) - Where(subnormal, V(64), V(0));
+    return Where((size > V(0)) & (size < V(kInfinity)), exponent, V(0));
+  }
+};
+
+template <>
+struct Functor<Opcode::kLdexp> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x, V n) const {
+    return Ldexp(x, n);
   }
 };
 

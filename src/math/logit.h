@@ -1,16 +1,14 @@
 #pragma once
 
 #include "math/elementary.h"
-#include "math/vocabulary.h"
+#include "math/functor.h"
 
 namespace foothill::math {
 
 // ln(p / (1 - p)), with one division and no cancellation near 1/2. With q = 1 - p, 2^k a power of
 // two close to p / q and a = p 2^-k, it is k ln(2) + 2 atanh((a - q) / (a + q)).
-struct Logit {
-  static constexpr Domain kDomain = Domain::kFloat;
-  static constexpr int kInputs = 1;
-
+template <>
+struct Functor<Opcode::kLogit> {
   template <Precision kPrecision, class V>
   FOOTHILL_MATH V Apply(V p) const {
     const V q = 1.0F - p;
@@ -43,27 +41,24 @@ struct Logit {
 
 // The logit of `low` where p is below it, else of `high` where p is above that. `low` may be the
 // greater of the two.
-struct ClampedLogit {
-  static constexpr Domain kDomain = Domain::kFloat;
-  static constexpr int kInputs = 1;
-
-  float low = 0;
-  float high = 1;
+template <>
+struct Functor<Opcode::kClampedLogit> {
+  float low;
+  float high;
 
   template <Precision kPrecision, class V>
   FOOTHILL_MATH V Apply(V p) const {
-    return Logit().Apply<kPrecision>(Where(p < low, V(low), Where(p > high, V(high), p)));
+    return Functor<Opcode::kLogit>().Apply<kPrecision>(
+        Where(p < low, V(low), Where(p > high, V(high), p)));
   }
 };
 
 // dy / (x (1 - x)), or `outside` where x is not within [low, high].
-struct LogitGrad {
-  static constexpr Domain kDomain = Domain::kFloat;
-  static constexpr int kInputs = 2;
-
-  float low = 0;
-  float high = 1;
-  float outside = 0;
+template <>
+struct Functor<Opcode::kLogitGrad> {
+  float low;
+  float high;
+  float outside;
 
   template <Precision kPrecision, class V>
   FOOTHILL_MATH V Apply(V x, V dy) const {

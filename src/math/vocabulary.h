@@ -30,23 +30,6 @@ namespace foothill::math {
 // What a result is rounded to. A functor may use a shorter formula for a 16-bit one.
 enum class Precision { kFull, kHalf };
 
-// What a Map functor takes and gives.
-enum class Domain {
-  kTruth,   // masks that tell which elements are not zero
-  kFloat,   // float
-  kReal,    // float or double
-  kNumber,  // those, int32_t or int64_t
-  kWide,    // double or int64_t
-};
-
-// Whether a functor of the domain has a form for elements of type T.
-template <class T>
-constexpr bool Holds(Domain domain) {
-  if (domain == Domain::kWide) return sizeof(T) == 8;
-  if (domain == Domain::kFloat) return std::is_same_v<T, float>;
-  return domain == Domain::kNumber || (domain == Domain::kReal && std::is_floating_point_v<T>);
-}
-
 template <class V>
 using ElementOf = typename V::Element;
 
@@ -74,7 +57,7 @@ FOOTHILL_MATH V As(double value) {
 
 // x within [low, high], or NaN if it is.
 template <class V>
-FOOTHILL_MATH V Confined(V x, V low, V high) {
+FOOTHILL_MATH V Clamp(V x, V low, V high) {
   const V raised = Where(x < low, low, x);
   return Where(raised > high, high, raised);
 }

@@ -9,7 +9,7 @@ namespace {
 
 using Role = Access::Role;
 
-uintptr_t Scalar(const void* address) { return reinterpret_cast<uintptr_t>(address); }
+uintptr_t Address(const void* address) { return reinterpret_cast<uintptr_t>(address); }
 
 std::vector<Access> AccessesOf(const Launch& launch) {
   const Plan& plan = *launch.plan;
@@ -17,7 +17,7 @@ std::vector<Access> AccessesOf(const Launch& launch) {
   accesses.reserve(plan.arguments.size() + 1);
   const auto add = [&](const View& view, bool writes, bool indexed) {
     if (!plan.TouchesArgument(view)) return;
-    const uintptr_t pointer = Scalar(launch.addresses[view.slot]);
+    const uintptr_t pointer = Address(launch.addresses[view.slot]);
     accesses.push_back({Role::kTensor, view.name, writes, pointer, Footprint::OfView(pointer, view),
                         plan.arguments[view.slot], indexed});
   };
@@ -31,7 +31,7 @@ std::vector<Access> AccessesOf(const Launch& launch) {
     }
   }
   if (plan.workspace_bytes > 0) {
-    const uintptr_t pointer = Scalar(launch.workspace);
+    const uintptr_t pointer = Address(launch.workspace);
     accesses.push_back(
         {Role::kWorkspace, "workspace", true, pointer, {pointer, plan.workspace_bytes}, {}});
   }
@@ -40,7 +40,7 @@ std::vector<Access> AccessesOf(const Launch& launch) {
 
 Access OfRows(const char* name, bool writes, const void* address, size_t bytes, size_t rows = 1,
               size_t pitch = 0) {
-  const uintptr_t pointer = Scalar(address);
+  const uintptr_t pointer = Address(address);
   return {Role::kCopy, name, writes, pointer, Footprint::OfRows(pointer, bytes, rows, pitch), {}};
 }
 

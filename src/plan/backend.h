@@ -168,6 +168,12 @@ class Queue {
   virtual void CollectFailures() {}
 };
 
+// What a step needs beyond its operands.
+struct StepMemory {
+  uint64_t workspace_bytes = 0;  // of the caller's workspace
+  int64_t scratch_bytes = 0;     // of the launch's temporary
+};
+
 // Devices are numbered as the machine has them. Until the first allocation or queue, a back end
 // holds nothing that a fork would break. From then on it is never destroyed.
 class Backend {
@@ -201,8 +207,10 @@ class Backend {
   virtual Status ReserveAddresses(size_t bytes, Memory* addresses) = 0;
   virtual Status AllocatePages(int device, size_t bytes, std::unique_ptr<Pages>* pages) = 0;
 
-  // For phase one. Refuses a step that the back end cannot run.
-  virtual Status GetWorkspaceBytes(const Step& step, uint64_t* bytes) const = 0;
+  // For phase one, which lowers a step that the back end does not support, if it can.
+  virtual bool Supports(const Step& step) const = 0;
+  // Refuses a step that is not supported.
+  virtual Status GetStepMemory(const Step& step, StepMemory* memory) const = 0;
 
   // The log outlives the queue.
   virtual Status CreateQueue(int device, FailureLog& failures, std::unique_ptr<Queue>* queue) = 0;

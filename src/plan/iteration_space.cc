@@ -12,8 +12,9 @@ int OperandCount(const Step& step) {
 
 const Shape& ShapeOf(const Step& step) { return OperandOf(step, OperandCount(step) - 1).shape; }
 
-bool Continues(const Axis& inner, const Axis& outer) {
-  for (int k = 0; k < kMaxOperands; ++k) {
+template <int kOperands>
+bool Continues(const BasicAxis<kOperands>& inner, const BasicAxis<kOperands>& outer) {
+  for (int k = 0; k < kOperands; ++k) {
     int64_t next = 0;
     if (__builtin_mul_overflow(inner.strides[k], inner.size, &next) || next != outer.strides[k]) {
       return false;
@@ -29,6 +30,17 @@ const View& OperandOf(const Step& step, int index) {
   return index < outputs ? step.outputs[index] : step.inputs[index - outputs];
 }
 
+int LeadingInput(const Step& step) {
+  const auto distinct = [](const View& view) {
+    int64_t count = 1;
+    for (int axis = 0; axis < view.shape.rank; ++axis)
+      count *= view.strides[axis] != 0 ? view.shape[axis] : 1;
+    return count;
+  };
+  return static_cast<int>(std::ranges::max_element(step.inputs, {}, distinct) -
+                          step.inputs.begin());
+}
+
 DType CommonFloatType(const Step& step) {
   DType common = step.outputs[0].dtype;
   for (const View& input : step.inputs) {
@@ -39,8 +51,9 @@ DType CommonFloatType(const Step& step) {
   return common;
 }
 
-Axis AxisOf(const Step& step, int axis) {
-  Axis result{ShapeOf(step)[axis]};
+template <int kOperands>
+BasicAxis<kOperands> AxisOf(const Step& step, int axis) {
+  BasicAxis<kOperands> result{ShapeOf(step)[axis]};
   for (int k = 0; k < OperandCount(step); ++k) {
     const View& view = OperandOf(step, k);
     result.strides[k] = view.strides[axis] * SizeOf(view.dtype);
@@ -48,21 +61,26 @@ Axis AxisOf(const Step& step, int axis) {
   return result;
 }
 
-IterationSpace IterationSpace::RowMajor(const Step& step, int without) {
-  IterationSpace space;
+template <int kOperands>
+BasicIterationSpace<kOperands> BasicIterationSpace<kOperands>::RowMajor(const Step& step,
+                                                                        int without) {
+  BasicIterationSpace space;
   for (int axis = ShapeOf(step).rank - 1; axis >= 0; --axis) {
-    if (axis != without) space.Append(AxisOf(step, axis));
+    if (axis != without) space.Append(AxisOf<kOperands>(step, axis));
   }
   return space;
 }
 
-IterationSpace IterationSpace::MemoryOrder(const Step& step, int leader, int without) {
-  IterationSpace rest = RowMajor(step, without);
+template <int kOperands>
+BasicIterationSpace<kOperands> BasicIterationSpace<kOperands>::MemoryOrder(const Step& step,
+                                                                           int leader,
+                                                                           int without) {
+  BasicIterationSpace rest = RowMajor(step, without);
   if (rest.rank_ <= 1) return rest;
   const auto step_size = [&](const Axis& axis) {
     return static_cast<uint64_t>(std::abs(axis.strides[leader])) - 1;  // 0 wraps to the end
   };
-  IterationSpace space;
+  BasicIterationSpace space;
   while (rest.rank_ > 0) {
     const auto* finest =
         std::min_element(rest.axes_.begin(), rest.axes_.begin() + rest.rank_,
@@ -72,33 +90,38 @@ IterationSpace IterationSpace::MemoryOrder(const Step& step, int leader, int wit
   return space;
 }
 
-IterationSpace IterationSpace::Leading(const Step& step, int axes) {
-  IterationSpace space;
-  for (int axis = axes - 1; axis >= 0; --axis) space.Append(AxisOf(step, axis));
+template <int kOperands>
+BasicIterationSpace<kOperands> BasicIterationSpace<kOperands>::Leading(const Step& step, int axes) {
+  BasicIterationSpace space;
+  for (int axis = axes - 1; axis >= 0; --axis) space.Append(AxisOf<kOperands>(step, axis));
   return space;
 }
 
-IterationSpace IterationSpace::Line(const Axis& axis) {
-  IterationSpace space;
+template <int kOperands>
+BasicIterationSpace<kOperands> BasicIterationSpace<kOperands>::Line(const Axis& axis) {
+  BasicIterationSpace space;
   space.Append(axis);
   return space;
 }
 
-IterationSpace IterationSpace::Of(const View& view) {
-  IterationSpace space;
+template <int kOperands>
+BasicIterationSpace<kOperands> BasicIterationSpace<kOperands>::Of(const View& view) {
+  BasicIterationSpace space;
   for (int axis = view.shape.rank - 1; axis >= 0; --axis) {
     space.Append({view.shape[axis], {view.strides[axis] * SizeOf(view.dtype)}});
   }
   return space;
 }
 
-int64_t IterationSpace::Count() const {
+template <int kOperands>
+int64_t BasicIterationSpace<kOperands>::Count() const {
   int64_t count = 1;
   for (int i = 0; i < rank_; ++i) count *= axes_[i].size;
   return count;
 }
 
-Axis IterationSpace::Take(int index) {
+template <int kOperands>
+BasicAxis<kOperands> BasicIterationSpace<kOperands>::Take(int index) {
   const Axis taken = axes_[index];
   if (index < rank_) {
     std::copy(axes_.begin() + index + 1, axes_.begin() + rank_, axes_.begin() + index);
@@ -107,7 +130,8 @@ Axis IterationSpace::Take(int index) {
   return taken;
 }
 
-void IterationSpace::Append(const Axis& axis) {
+template <int kOperands>
+void BasicIterationSpace<kOperands>::Append(const Axis& axis) {
   if (axis.size == 1) return;
   if (rank_ > 0 && Continues(axes_[rank_ - 1], axis)) {
     axes_[rank_ - 1].size *= axis.size;
@@ -115,5 +139,9 @@ void IterationSpace::Append(const Axis& axis) {
     axes_[rank_++] = axis;
   }
 }
+
+template Axis AxisOf(const Step& step, int axis);
+template class BasicIterationSpace<kMaxOperands>;
+template class BasicIterationSpace<kMaxProgramOperands>;
 
 }  // namespace foothill

@@ -9,48 +9,62 @@
 
 namespace foothill {
 
+// Loops over operands are unrolled, so only the steps that run longer programs pay for many.
 inline constexpr int kMaxOperands = 3;
+inline constexpr int kMaxProgramOperands = Bytecode::kMaxOutputs + Bytecode::kMaxInputs;
 
 // A number of bytes for each operand of a step: the outputs, then the inputs.
-using Offsets = std::array<int64_t, kMaxOperands>;
+template <int kOperands>
+using BasicOffsets = std::array<int64_t, kOperands>;
+using Offsets = BasicOffsets<kMaxOperands>;
 
-struct Axis {
+template <int kOperands>
+struct BasicAxis {
   int64_t size = 1;
-  Offsets strides{};
+  BasicOffsets<kOperands> strides{};
 };
+using Axis = BasicAxis<kMaxOperands>;
 
 // The operand that has this place in Offsets.
 const View& OperandOf(const Step& step, int index);
+
+// The first of the inputs that are broadcast least, whose order in memory is best to follow.
+int LeadingInput(const Step& step);
 
 // The dtype that all of a step's floating-point operands have, or else the one that they are
 // computed in: DOUBLE if any is, and FLOAT otherwise.
 DType CommonFloatType(const Step& step);
 
 // One axis of a step's operands, as long as it is in the last operand.
-Axis AxisOf(const Step& step, int axis);
+template <int kOperands = kMaxOperands>
+BasicAxis<kOperands> AxisOf(const Step& step, int axis);
 
 // The index space that a step's operands share, in as few axes as their strides allow: axes of
 // length 1 are dropped, and neighbours that every operand walks evenly are merged. The innermost
 // axis comes first, and those beyond the rank have length 1.
-class IterationSpace {
+template <int kOperands>
+class BasicIterationSpace {
  public:
+  using Axis = BasicAxis<kOperands>;
+  using Offsets = BasicOffsets<kOperands>;
+
   static constexpr int kNoAxis = -1;
 
   // Counts elements in row-major order, leaving out one axis of the operands.
-  static IterationSpace RowMajor(const Step& step, int without = kNoAxis);
+  static BasicIterationSpace RowMajor(const Step& step, int without = kNoAxis);
 
   // Counts elements in the order in which operand `leader` has them in memory, with the axes that
   // it is broadcast along outermost.
-  static IterationSpace MemoryOrder(const Step& step, int leader, int without = kNoAxis);
+  static BasicIterationSpace MemoryOrder(const Step& step, int leader, int without = kNoAxis);
 
   // Counts the elements of the operands' first `axes` axes in row-major order.
-  static IterationSpace Leading(const Step& step, int axes);
+  static BasicIterationSpace Leading(const Step& step, int axes);
 
   // The elements along one axis.
-  static IterationSpace Line(const Axis& axis);
+  static BasicIterationSpace Line(const Axis& axis);
 
   // Counts the elements of one view in row-major order. It is operand 0.
-  static IterationSpace Of(const View& view);
+  static BasicIterationSpace Of(const View& view);
 
   int rank() const { return rank_; }
   const Axis& operator[](int index) const { return axes_[index]; }
@@ -69,7 +83,7 @@ class IterationSpace {
     for (int i = 0; i < rank_ && number > 0; ++i) {
       const int64_t outer = number < axes_[i].size ? 0 : divide(number, i);
       const int64_t index = number - outer * axes_[i].size;
-      for (int k = 0; k < kMaxOperands; ++k) offsets[k] += index * axes_[i].strides[k];
+      for (int k = 0; k < kOperands; ++k) offsets[k] += index * axes_[i].strides[k];
       number = outer;
     }
     return offsets;
@@ -84,5 +98,10 @@ class IterationSpace {
   int rank_ = 0;
   std::array<Axis, kMaxRank> axes_;
 };
+
+extern template class BasicIterationSpace<kMaxOperands>;
+extern template class BasicIterationSpace<kMaxProgramOperands>;
+using IterationSpace = BasicIterationSpace<kMaxOperands>;
+using ProgramSpace = BasicIterationSpace<kMaxProgramOperands>;
 
 }  // namespace foothill

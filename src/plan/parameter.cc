@@ -108,7 +108,7 @@ Status MakeView(const Parameter& parameter, const TensorLayout& layout, int slot
     return Invalid(view->name, " has format ", layout.format,
                    "; expected a plain strided format such as ACL_FORMAT_ND (2)");
   }
-  if (parameter.channels_first) FOOTHILL_TRY(CheckChannelsFirst(view->name, layout.format));
+  if (parameter.Has(kChannelsFirst)) FOOTHILL_TRY(CheckChannelsFirst(view->name, layout.format));
   FOOTHILL_TRY(SetShape(layout, *view));
   if (std::count(layout.sizes.begin(), layout.sizes.end(), 0) > 0) return {};
   FOOTHILL_TRY(SetStrides(layout, *view));

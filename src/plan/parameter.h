@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "aclnn/acl_meta.h"
 #include "base/dtype.h"
+#include "base/scalar.h"
 #include "base/status.h"
 #include "base/view.h"
 
@@ -30,55 +32,64 @@ struct TensorLayout {
 
 enum class Access { kRead, kWrite, kReadWrite };
 
-// A parameter of an operator that is a tensor or a list of them, with the caller's argument. Each
-// tensor, null or not, gets the next slot.
-struct Parameter {
-  const char* name;
-  const aclTensor* tensor;
-  DTypeSet dtypes;
-  Access access;
-  bool is_list = false;
-  const aclTensorList* list = nullptr;
-  bool optional = false;        // null gives a view that is not Given(), or a list of none
-  bool channels_first = false;  // its axes have fixed meanings, which a format may not contradict
-  Usage usage = Usage::kPlain;
-  // Changes the layout before it is checked, for a leniency that clients rely on.
-  Status (*adapt)(const char* name, const void* data, TensorLayout& layout) = nullptr;
+// Changes a layout before it is checked, for a leniency that clients rely on.
+using LayoutAdapter = Status (*)(const char* name, const void* data, TensorLayout& layout);
 
-  constexpr Parameter Optional() const {
-    Parameter copy = *this;
-    copy.optional = true;
-    return copy;
-  }
-  constexpr Parameter ChannelsFirst() const {
-    Parameter copy = *this;
-    copy.channels_first = true;
-    return copy;
-  }
-  constexpr Parameter With(Usage its_usage) const {
-    Parameter copy = *this;
-    copy.usage = its_usage;
-    return copy;
-  }
-  constexpr Parameter Adapted(decltype(adapt) function) const {
-    Parameter copy = *this;
-    copy.adapt = function;
-    return copy;
-  }
+enum ParameterFlag : uint8_t {
+  // Null gives an argument that is not Given(), or a list of none.
+  kOptional = 1,
+  // The tensor's axes have fixed meanings, which its format may not contradict.
+  kChannelsFirst = 2,
+  // An unsupported tensor still counts among those that a repeatable executor numbers.
+  kKeepsSlot = 4,
 };
 
-constexpr Parameter InList(const char* name, const aclTensorList* list, DTypeSet dtypes) {
-  return {name, nullptr, dtypes, Access::kRead, true, list};
-}
-constexpr Parameter In(const char* name, const aclTensor* tensor, DTypeSet dtypes) {
-  return {name, tensor, dtypes, Access::kRead};
-}
-constexpr Parameter Out(const char* name, const aclTensor* tensor, DTypeSet dtypes) {
-  return {name, tensor, dtypes, Access::kWrite};
-}
-constexpr Parameter InOut(const char* name, const aclTensor* tensor, DTypeSet dtypes) {
-  return {name, tensor, dtypes, Access::kReadWrite};
-}
+// A parameter of phase one. Each tensor, null or not, gets the next slot.
+struct Parameter {
+  // Those up to kText are pointers.
+  enum class Kind : uint8_t {
+    kTensor,
+    kTensorList,
+    kScalar,
+    kIntArray,
+    kText,
+    kInteger,
+    kUnchecked,
+    kUnsupported
+  };
+
+  constexpr bool Has(ParameterFlag flag) const { return (flags & flag) != 0; }
+
+  // The options that a declaration may give.
+  constexpr void Set(ParameterFlag flag) { flags |= flag; }
+  constexpr void Set(Usage its_usage) { usage = its_usage; }
+  constexpr void Set(LayoutAdapter adapter) { adapt = adapter; }
+
+  const char* name;
+  Kind kind;
+  Access access = Access::kRead;
+  DTypeSet dtypes = {};
+  uint8_t flags = 0;
+  Usage usage = Usage::kPlain;
+  LayoutAdapter adapt = nullptr;
+  int64_t low = 0;  // the range of a kInteger
+  int64_t high = 0;
+  const char* feature = nullptr;  // what a kUnsupported would ask for
+};
+
+// An aclScalar as a planner gets it.
+struct ScalarArgument : Scalar {
+  bool Given() const { return name != nullptr; }
+
+  const char* name = nullptr;
+};
+
+// An aclIntArray as a planner gets it. The values last until the planner returns.
+struct IntArray : std::span<const int64_t> {
+  bool Given() const { return name != nullptr; }
+
+  const char* name = nullptr;
+};
 
 // Makes the checks that hold for every operator: rank, dtype, format, extents and output strides.
 // `*view` must be new, since clearing it again would slow small calls.

@@ -4,11 +4,8 @@
 
 namespace foothill {
 
-void Plan::Add(const Step::Kind& kind, std::vector<View> inputs, std::vector<View> outputs) {
-  if (std::all_of(outputs.begin(), outputs.end(), [](const View& view) { return view.Empty(); })) {
-    return;
-  }
-  steps.push_back({kind, std::move(inputs), std::move(outputs)});
+bool Plan::AllEmpty(const std::vector<View>& views) {
+  return std::all_of(views.begin(), views.end(), [](const View& view) { return view.Empty(); });
 }
 
 Status Plan::AddTemporary(const char* role, DType dtype, const Shape& shape, View* view) {

@@ -40,7 +40,12 @@ struct Plan {
   }
 
   // A step with nothing to write is left out.
-  void Add(const Step::Kind& kind, std::vector<View> inputs, std::vector<View> outputs);
+  template <class Kind>
+  void Add(const Kind& kind, std::vector<View> inputs, std::vector<View> outputs) {
+    if (AllEmpty(outputs)) return;
+    steps.emplace_back(kind, std::move(inputs), std::move(outputs));
+  }
+  static bool AllEmpty(const std::vector<View>& views);
 
   // A dense tensor that passes from step to step. Each launch has its own, aligned to 16 bytes or
   // more, so the caller's workspace does not grow. It holds anything until a step writes it.

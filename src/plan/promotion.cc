@@ -1,6 +1,8 @@
 #include "plan/promotion.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "plan/checks.h"
 
@@ -38,6 +40,15 @@ DType ResultType(DType tensors, const Scalar& scalar) {
 }
 
 DType RealResultType(DType dtype) { return kRealTypes.Contains(dtype) ? dtype : DType::kFloat; }
+
+DType ComputeTypeOf(DType dtype, std::initializer_list<double> scalars) {
+  const auto is_lost = [](double scalar) {
+    const auto narrow = static_cast<float>(scalar);
+    return std::isfinite(scalar) && !std::isnormal(narrow) && narrow != scalar;
+  };
+  const bool widens = kFloatTypes.Contains(dtype) && std::ranges::any_of(scalars, is_lost);
+  return widens ? DType::kDouble : ComputeTypeOf(dtype);
+}
 
 Status CheckCanStore(DType result, const View& out) {
   if (KindOf(out.dtype) >= KindOf(result)) return {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <span>
 
 #include "base/dtype.h"
@@ -10,7 +11,8 @@
 // PyTorch's type promotion among kNumberTypes, whose kinds rank BOOL < integer < floating point.
 namespace foothill {
 
-inline constexpr DTypeSet kNumberTypes = kRealTypes | kIntegerTypes | DTypeSet{DType::kBool};
+inline constexpr DTypeSet kArithmeticTypes = kRealTypes | kIntegerTypes;
+inline constexpr DTypeSet kNumberTypes = kArithmeticTypes | DTypeSet{DType::kBool};
 
 Scalar::Kind KindOf(DType dtype);
 
@@ -24,8 +26,23 @@ DType ResultType(std::span<const View> views);
 DType ResultType(const View& a, const View& b);
 DType ResultType(DType tensors, const Scalar& scalar);
 
-// The dtype of a result that need not be whole: FLOAT for BOOL and the integers.
+// The dtype of a result that need not be an integer: FLOAT for BOOL and the integers.
 DType RealResultType(DType dtype);
+
+// FLOAT, DOUBLE, INT32 or INT64: the first that holds the dtype and is of its kind.
+constexpr DType ComputeTypeOf(DType dtype) {
+  if (dtype == DType::kDouble || dtype == DType::kInt64) return dtype;
+  return kFloatTypes.Contains(dtype) ? DType::kFloat : DType::kInt32;
+}
+
+// The same for a formula that holds these scalars. A floating-point result is computed in DOUBLE if
+// one of them would overflow or underflow as a float.
+DType ComputeTypeOf(DType dtype, std::initializer_list<double> scalars);
+
+// FLOAT, DOUBLE or INT64: the type in which a Reduce or a Scan takes elements of a dtype.
+constexpr DType ReduceTypeOf(DType dtype) {
+  return kRealTypes.Contains(dtype) ? ComputeTypeOf(dtype) : DType::kInt64;
+}
 
 // A result may be stored in any dtype of its own kind or a higher one.
 Status CheckCanStore(DType result, const View& out);

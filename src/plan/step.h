@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -43,9 +44,17 @@ struct Step {
       Softmax, KthValue, Normalize, CrossEntropy, Pool, Rope, Triangle, Convolution,
       QuantizedMatmul, Attention, TriangularSolve>;
 
+  template <class Its>
+  Step(const Its& its_kind, std::vector<View> its_inputs, std::vector<View> its_outputs)
+      : kind(its_kind), inputs(std::move(its_inputs)), outputs(std::move(its_outputs)) {}
+  // For a kind that is large, and so is filled in where it lies.
+  template <class Its>
+  explicit Step(std::in_place_type_t<Its> type) : kind(type) {}
+
   Kind kind;
   std::vector<View> inputs;   // read
   std::vector<View> outputs;  // written
+  Extent scratch;             // the part of the launch's temporary that the back end asked for
 
   Traits traits() const {
     return std::visit(

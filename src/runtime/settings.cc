@@ -89,6 +89,7 @@ Status ReadSettings(Settings* settings) {
   FOOTHILL_TRY(ReadInteger(kDevices, &settings->cpu_devices));
   FOOTHILL_TRY(ReadMemoryCap(&settings->memory_cap));
   FOOTHILL_TRY(ReadSwitch("ASCEND_LAUNCH_BLOCKING", &settings->blocking_launches));
+  FOOTHILL_TRY(ReadSwitch("FOOTHILL_TEST_LOWERING", &settings->forces_lowering));
 
   FOOTHILL_TRY(ParseMistakes(EnvironmentVariable("FOOTHILL_CHECK"), &settings->check));
   // Work that is searched for NaN ends before the next call, so that reports come in one order.

@@ -16,6 +16,7 @@ struct Settings {
   int cpu_devices = 1;
   bool blocking_launches = false;
   bool cuda = false;
+  bool forces_lowering = false;      // so that tests reach the lowerings on any back end
   std::optional<size_t> memory_cap;  // of each device
   Mistakes check;                    // what the checker looks for; none if it is off
   std::string trace;                 // the trace's path; empty if the tracer is off

@@ -63,7 +63,7 @@ HWY_INLINE void StoreNarrow(Pack<Wide<T>, 2> values, T* to, int64_t count) {
   }
 }
 
-// The two ways to fold. Across gives the fold of a vector's lanes in all of them.
+// The ways to fold. Across gives the fold of a vector's lanes in all of them.
 struct Adding {
   template <class T>
   static constexpr T kNeutral = 0;
@@ -95,6 +95,41 @@ struct Maximizing {
   static HWY_INLINE Pack<W, 1> Across(Pack<W, 1> v) {
     if (!All(v == v)) return std::numeric_limits<W>::quiet_NaN();
     return Pack<W, 1>::Repeat(hn::MaxOfLanes(Tag<W>(), v.raw[0]));
+  }
+};
+
+// NaN is least.
+struct Minimizing {
+  template <class T>
+  static constexpr T kNeutral = std::is_integral_v<T> ? std::numeric_limits<T>::max()
+                                                      : std::numeric_limits<T>::infinity();
+
+  template <class V>
+  static HWY_INLINE V Join(V a, V b) {
+    return Where((!(a <= b)) & (a == a), b, a);  // NOLINT(misc-redundant-expression)
+  }
+  template <class W>
+  static HWY_INLINE Pack<W, 1> Across(Pack<W, 1> v) {
+    if (!All(v == v)) return std::numeric_limits<W>::quiet_NaN();
+    return Pack<W, 1>::Repeat(hn::MinOfLanes(Tag<W>(), v.raw[0]));
+  }
+};
+
+struct Multiplying {
+  template <class T>
+  static constexpr T kNeutral = 1;
+
+  template <class V>
+  static HWY_INLINE V Join(V a, V b) {
+    return a * b;
+  }
+  template <class W>
+  static HWY_INLINE Pack<W, 1> Across(Pack<W, 1> v) {
+    W lanes[kLanes<W>];
+    v.Store(lanes);
+    Pack<W, 1> product = lanes[0];
+    for (int64_t i = 1; i < kLanes<W>; ++i) product = product * lanes[i];
+    return product;
   }
 };
 

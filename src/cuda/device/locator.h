@@ -54,6 +54,34 @@ class Locator {
   Divisor sizes_[kMaxRank];
 };
 
+// The same for the many operands of a program, which it locates one at a time.
+class ProgramLocator {
+ public:
+  ProgramLocator() = default;
+  explicit ProgramLocator(const ProgramSpace& space) : rank_(space.rank()) {
+    for (int i = 0; i < rank_; ++i) {
+      axes_[i] = space[i];
+      sizes_[i] = Divisor(space[i].size);
+    }
+  }
+
+  FOOTHILL_MATH int64_t operator()(int64_t number, int operand) const {
+    int64_t offset = 0;
+    int i = 0;
+    for (; i + 1 < rank_; ++i) {
+      const int64_t outer = sizes_[i].Divide(number);
+      offset += (number - outer * axes_[i].size) * axes_[i].strides[operand];
+      number = outer;
+    }
+    return offset + number * axes_[i].strides[operand];
+  }
+
+ private:
+  int rank_ = 0;
+  ProgramSpace::Axis axes_[kMaxRank];
+  Divisor sizes_[kMaxRank];
+};
+
 // Whether every step along the axes from `first` on moves the operand by a multiple of `bytes`.
 inline bool KeepsAlignment(const IterationSpace& space, int first, int operand, int64_t bytes) {
   for (int i = first; i < space.rank(); ++i) {

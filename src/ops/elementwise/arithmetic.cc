@@ -14,8 +14,9 @@
 namespace foothill::elementwise {
 namespace {
 
-// Gives sign * alpha. A real alpha may scale a whole result if it is whole itself.
-Status SignedAlpha(DType result, int sign, NamedScalar alpha, Scalar* factor) {
+// Gives sign * alpha. A floating-point alpha may scale an integer result if its value is an
+// integer.
+Status SignedAlpha(DType result, int sign, ScalarArgument alpha, Scalar* factor) {
   if (!kRealTypes.Contains(result) && alpha.kind == Scalar::Kind::kReal) {
     if (alpha.real != std::trunc(alpha.real)) {
       return Invalid("alpha is ", alpha.real, "; expected a whole number, since the result is ",
@@ -29,224 +30,155 @@ Status SignedAlpha(DType result, int sign, NamedScalar alpha, Scalar* factor) {
   return {};
 }
 
-template <int kSign>
-Status PlanSum(Plan& plan, const Operands& x) {
-  const DType result = ResultType(x.self, x.other);
-  math::Plus plus;
-  FOOTHILL_TRY(SignedAlpha(result, kSign, x.scalars[0], &plus.alpha));
-  return AddMap(plan, plus, result, x.self, &x.other, x.out,
-                ComputeTypeOf(result, {plus.alpha.real}));
+Status PlanSum(PlanBuilder& plan, int sign, const View& self, const View& other,
+               const ScalarArgument& alpha, const View& out) {
+  const DType result = ResultType(self, other);
+  Scalar factor;
+  FOOTHILL_TRY(SignedAlpha(result, sign, alpha, &factor));
+  Program p(result, ComputeTypeOf(result, {factor.real}));
+  return plan.Map(p, Apply(Opcode::kAdd, {p.Load(self), p.Load(other)}, {factor}), out);
 }
 
-template <int kSign>
-Status PlanShift(Plan& plan, const Operands& x) {
-  const Scalar& other = x.scalars[0];
-  const DType result = ResultType(x.self.dtype, other);
-  math::Affine affine;
-  Scalar& shift = affine.shift;
-  FOOTHILL_TRY(SignedAlpha(result, kSign, x.scalars[1], &shift));
+Status PlanShift(PlanBuilder& plan, int sign, const View& self, const Scalar& other,
+                 const ScalarArgument& alpha, const View& out) {
+  const DType result = ResultType(self.dtype, other);
+  Scalar shift;
+  FOOTHILL_TRY(SignedAlpha(result, sign, alpha, &shift));
   shift.integer = static_cast<int64_t>(static_cast<uint64_t>(shift.integer) * other.integer);
   const double half = shift.real / 2 * other.real;
   shift.real *= other.real;
+  Program p(result, ComputeTypeOf(result, {shift.real}));
+  const Value x = p.Load(self);
   if (result == DType::kDouble && std::isinf(shift.real) && std::isfinite(half)) {
     // The sum may fit although the shift does not, so half of it is computed first.
-    const math::Affine halved{{}, Scalar::Real(0.5), Scalar::Real(half)};
-    FOOTHILL_TRY(AddMap(plan, halved, result, x.self, nullptr, x.out));
-    return AddMap(plan, math::Affine{{}, Scalar::Real(2)}, result, x.out, nullptr, x.out);
+    return plan.Map(p, Apply(Opcode::kAffine, {x}, {Scalar::Real(0.5), Scalar::Real(half)}) * 2,
+                    out);
   }
-  return AddMap(plan, affine, result, x.self, nullptr, x.out, ComputeTypeOf(result, {shift.real}));
+  return plan.Map(p, Apply(Opcode::kAffine, {x}, {Scalar::Integer(1), shift}), out);
 }
 
-Status PlanProduct(Plan& plan, const Operands& x) {
-  return AddMap(plan, math::Times(), ResultType(x.self, x.other), x.self, &x.other, x.out);
+Status PlanBinary(PlanBuilder& plan, Opcode opcode, DType result, const View& self,
+                  const View& other, const View& out) {
+  Program p(result);
+  return plan.Map(p, Apply(opcode, {p.Load(self), p.Load(other)}), out);
 }
 
-Status PlanScale(Plan& plan, const Operands& x) {
-  const Scalar& scale = x.scalars[0];
-  const DType result = ResultType(x.self.dtype, scale);
-  return AddMap(plan, math::Affine{{}, scale}, result, x.self, nullptr, x.out,
-                ComputeTypeOf(result, {scale.real}));
+Status PlanProduct(PlanBuilder& plan, const View& self, const View& other, const View& out) {
+  return PlanBinary(plan, Opcode::kMul, ResultType(self, other), self, other, out);
 }
 
-Status PlanQuotient(Plan& plan, const Operands& x) {
-  return AddMap(plan, math::Over(), RealResultType(ResultType(x.self, x.other)), x.self, &x.other,
-                x.out);
+Status PlanQuotient(PlanBuilder& plan, const View& self, const View& other, const View& out) {
+  return PlanBinary(plan, Opcode::kDiv, RealResultType(ResultType(self, other)), self, other, out);
 }
 
-Status PlanOverScalar(Plan& plan, const Operands& x) {
-  return AddRealMap(plan, math::OverConstant{{}, x.scalars[0].real}, x, {x.scalars[0].real});
-}
-
-template <class Functor>
-Status PlanAlike(Plan& plan, const Operands& x) {
-  return AddMap(plan, Functor(), x.self.dtype, x.self, nullptr, x.out);
-}
-
-Status PlanNeg(Plan& plan, const Operands& x) {
-  return AddMap(plan, math::Affine{{}, Scalar::Integer(-1)}, x.self.dtype, x.self, nullptr, x.out);
+Status PlanScale(PlanBuilder& plan, const View& self, const Scalar& scale, const View& out) {
+  const DType result = ResultType(self.dtype, scale);
+  Program p(result, ComputeTypeOf(result, {scale.real}));
+  return plan.Map(p, Apply(Opcode::kAffine, {p.Load(self)}, {scale, kNoShift}), out);
 }
 
 DType WideTypeOf(DType dtype) {
   return kRealTypes.Contains(dtype) ? DType::kDouble : DType::kInt64;
 }
 
-Status PlanPower(Plan& plan, const Operands& x) {
-  const DType result = ResultType(x.self, x.other);
-  View exponent = x.other;
-  if (kIntegerTypes.Contains(result)) FOOTHILL_TRY(ConvertInput(plan, result, &exponent));
-  const math::Power power{{}, result == DType::kDouble};
-  return AddMap(plan, power, result, x.self, &exponent, x.out, WideTypeOf(result));
+}  // namespace
+
+FOOTHILL_OPERATOR(aclnnAdd, In(self, kNumberTypes), In(other, kNumberTypes), Scalar(alpha),
+                  Out(out, kNumberTypes)) {
+  return PlanSum(plan, 1, self, other, alpha, out);
 }
 
-Status PlanPowerOfScalar(Plan& plan, const Operands& x) {
-  const View& exponent = x.self;
-  NamedScalar base = x.scalars[0];
+FOOTHILL_OPERATOR(aclnnInplaceAdd, InOut(selfRef, kNumberTypes), In(other, kNumberTypes),
+                  Scalar(alpha)) {
+  return PlanSum(plan, 1, selfRef, other, alpha, selfRef);
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceAdds, InOut(selfRef, kNumberTypes), Scalar(other), Scalar(alpha)) {
+  return PlanShift(plan, 1, selfRef, other, alpha, selfRef);
+}
+
+FOOTHILL_OPERATOR(aclnnSub, In(self, kArithmeticTypes), In(other, kArithmeticTypes), Scalar(alpha),
+                  Out(out, kNumberTypes)) {
+  return PlanSum(plan, -1, self, other, alpha, out);
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceSub, InOut(selfRef, kArithmeticTypes), In(other, kArithmeticTypes),
+                  Scalar(alpha)) {
+  return PlanSum(plan, -1, selfRef, other, alpha, selfRef);
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceSubs, InOut(selfRef, kArithmeticTypes), Scalar(other),
+                  Scalar(alpha)) {
+  return PlanShift(plan, -1, selfRef, other, alpha, selfRef);
+}
+
+FOOTHILL_OPERATOR(aclnnMul, In(self, kNumberTypes), In(other, kNumberTypes),
+                  Out(out, kNumberTypes)) {
+  return PlanProduct(plan, self, other, out);
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceMul, InOut(selfRef, kNumberTypes), In(other, kNumberTypes)) {
+  return PlanProduct(plan, selfRef, other, selfRef);
+}
+
+FOOTHILL_OPERATOR(aclnnMuls, In(self, kNumberTypes), Scalar(other), Out(out, kNumberTypes)) {
+  return PlanScale(plan, self, other, out);
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceMuls, InOut(selfRef, kNumberTypes), Scalar(other)) {
+  return PlanScale(plan, selfRef, other, selfRef);
+}
+
+FOOTHILL_OPERATOR(aclnnDiv, In(self, kNumberTypes), In(other, kNumberTypes),
+                  Out(out, kNumberTypes)) {
+  return PlanQuotient(plan, self, other, out);
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceDiv, InOut(selfRef, kRealTypes), In(other, kNumberTypes)) {
+  return PlanQuotient(plan, selfRef, other, selfRef);
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceDivs, InOut(selfRef, kRealTypes), Scalar(other)) {
+  Program p(selfRef.dtype, ComputeTypeOf(selfRef.dtype, {other.real}));
+  return plan.Map(p, Apply(Opcode::kDivScalar, {p.Load(selfRef)}, {other}), selfRef);
+}
+
+FOOTHILL_OPERATOR(aclnnAbs, In(self, kArithmeticTypes), Out(out, kNumberTypes)) {
+  return MapTo(plan, self.dtype, Opcode::kAbs, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnNeg, In(self, kArithmeticTypes), Out(out, kNumberTypes)) {
+  Program p(self.dtype);
+  return plan.Map(p, -p.Load(self), out);
+}
+
+FOOTHILL_OPERATOR(aclnnSign, In(self, kNumberTypes), Out(out, kNumberTypes)) {
+  return MapTo(plan, self.dtype, Opcode::kSign, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnPowScalarTensor, Scalar(self), In(exponent, kNumberTypes),
+                  Out(out, kNumberTypes)) {
+  ScalarArgument base = self;
   const DType result = ResultType(exponent.dtype, base);
   if (result == DType::kBool) {
     return Invalid("self and exponent both have dtype BOOL; expected a number for one of them");
   }
   if (kIntegerTypes.Contains(result)) FOOTHILL_TRY(ConvertScalar(result, &base));
-  const math::Power power{{}, result == DType::kDouble || x.out.dtype == DType::kDouble};
-  return AddMap(plan, math::PowerOf{{}, power, base}, result, exponent, nullptr, x.out,
-                WideTypeOf(result));
+  const Scalar for_double = Scalar::Bool(result == DType::kDouble || out.dtype == DType::kDouble);
+  Program p(result, WideTypeOf(result));
+  return plan.Map(p, Apply(Opcode::kScalarPow, {p.Load(exponent)}, {for_double, base}), out);
 }
 
-}  // namespace
+FOOTHILL_OPERATOR(aclnnInplacePowTensorTensor, InOut(selfRef, kArithmeticTypes),
+                  In(exponent, kNumberTypes)) {
+  const DType result = ResultType(selfRef, exponent);
+  View y = exponent;
+  if (kIntegerTypes.Contains(result)) FOOTHILL_TRY(ConvertInput(plan, result, &y));
+  Program p(result, WideTypeOf(result));
+  return plan.Map(
+      p,
+      Apply(Opcode::kPow, {p.Load(selfRef), p.Load(y)}, {Scalar::Bool(result == DType::kDouble)}),
+      selfRef);
+}
+
 }  // namespace foothill::elementwise
-
-using namespace foothill;
-using namespace foothill::elementwise;
-
-aclnnStatus aclnnAddGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
-                                     const aclScalar* alpha, aclTensor* out,
-                                     uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return Elementwise("aclnnAdd",
-                     {In("self", self, kNumberTypes), In("other", other, kNumberTypes),
-                      Out("out", out, kNumberTypes)},
-                     {{"alpha", alpha}}, workspaceSize, executor, PlanSum<1>);
-}
-FOOTHILL_OPERATOR(aclnnAdd, kNumberTypes)
-
-aclnnStatus aclnnInplaceAddGetWorkspaceSize(aclTensor* selfRef, const aclTensor* other,
-                                            const aclScalar* alpha, uint64_t* workspaceSize,
-                                            aclOpExecutor** executor) {
-  return Elementwise("aclnnInplaceAdd",
-                     {InOut("selfRef", selfRef, kNumberTypes), In("other", other, kNumberTypes)},
-                     {{"alpha", alpha}}, workspaceSize, executor, PlanSum<1>);
-}
-FOOTHILL_OPERATOR(aclnnInplaceAdd, kNumberTypes)
-
-aclnnStatus aclnnInplaceAddsGetWorkspaceSize(aclTensor* selfRef, const aclScalar* other,
-                                             const aclScalar* alpha, uint64_t* workspaceSize,
-                                             aclOpExecutor** executor) {
-  return Elementwise("aclnnInplaceAdds", {InOut("selfRef", selfRef, kNumberTypes)},
-                     {{"other", other}, {"alpha", alpha}}, workspaceSize, executor, PlanShift<1>);
-}
-FOOTHILL_OPERATOR(aclnnInplaceAdds, kNumberTypes)
-
-aclnnStatus aclnnSubGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
-                                     const aclScalar* alpha, aclTensor* out,
-                                     uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return Elementwise("aclnnSub",
-                     {In("self", self, kArithmeticTypes), In("other", other, kArithmeticTypes),
-                      Out("out", out, kNumberTypes)},
-                     {{"alpha", alpha}}, workspaceSize, executor, PlanSum<-1>);
-}
-FOOTHILL_OPERATOR(aclnnSub, kArithmeticTypes)
-
-aclnnStatus aclnnInplaceSubGetWorkspaceSize(aclTensor* selfRef, const aclTensor* other,
-                                            const aclScalar* alpha, uint64_t* workspaceSize,
-                                            aclOpExecutor** executor) {
-  return Elementwise(
-      "aclnnInplaceSub",
-      {InOut("selfRef", selfRef, kArithmeticTypes), In("other", other, kArithmeticTypes)},
-      {{"alpha", alpha}}, workspaceSize, executor, PlanSum<-1>);
-}
-FOOTHILL_OPERATOR(aclnnInplaceSub, kArithmeticTypes)
-
-aclnnStatus aclnnInplaceSubsGetWorkspaceSize(aclTensor* selfRef, const aclScalar* other,
-                                             const aclScalar* alpha, uint64_t* workspaceSize,
-                                             aclOpExecutor** executor) {
-  return Elementwise("aclnnInplaceSubs", {InOut("selfRef", selfRef, kArithmeticTypes)},
-                     {{"other", other}, {"alpha", alpha}}, workspaceSize, executor, PlanShift<-1>);
-}
-FOOTHILL_OPERATOR(aclnnInplaceSubs, kArithmeticTypes)
-
-aclnnStatus aclnnMulGetWorkspaceSize(const aclTensor* self, const aclTensor* other, aclTensor* out,
-                                     uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return Elementwise("aclnnMul",
-                     {In("self", self, kNumberTypes), In("other", other, kNumberTypes),
-                      Out("out", out, kNumberTypes)},
-                     {}, workspaceSize, executor, PlanProduct);
-}
-FOOTHILL_OPERATOR(aclnnMul, kNumberTypes)
-
-aclnnStatus aclnnInplaceMulGetWorkspaceSize(aclTensor* selfRef, const aclTensor* other,
-                                            uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return Elementwise("aclnnInplaceMul",
-                     {InOut("selfRef", selfRef, kNumberTypes), In("other", other, kNumberTypes)},
-                     {}, workspaceSize, executor, PlanProduct);
-}
-FOOTHILL_OPERATOR(aclnnInplaceMul, kNumberTypes)
-
-aclnnStatus aclnnMulsGetWorkspaceSize(const aclTensor* self, const aclScalar* other, aclTensor* out,
-                                      uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return Elementwise("aclnnMuls", {In("self", self, kNumberTypes), Out("out", out, kNumberTypes)},
-                     {{"other", other}}, workspaceSize, executor, PlanScale);
-}
-FOOTHILL_OPERATOR(aclnnMuls, kNumberTypes)
-
-aclnnStatus aclnnInplaceMulsGetWorkspaceSize(aclTensor* selfRef, const aclScalar* other,
-                                             uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return Elementwise("aclnnInplaceMuls", {InOut("selfRef", selfRef, kNumberTypes)},
-                     {{"other", other}}, workspaceSize, executor, PlanScale);
-}
-FOOTHILL_OPERATOR(aclnnInplaceMuls, kNumberTypes)
-
-aclnnStatus aclnnDivGetWorkspaceSize(const aclTensor* self, const aclTensor* other, aclTensor* out,
-                                     uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return Elementwise("aclnnDiv",
-                     {In("self", self, kNumberTypes), In("other", other, kNumberTypes),
-                      Out("out", out, kNumberTypes)},
-                     {}, workspaceSize, executor, PlanQuotient);
-}
-FOOTHILL_OPERATOR(aclnnDiv, kNumberTypes)
-
-aclnnStatus aclnnInplaceDivGetWorkspaceSize(aclTensor* selfRef, const aclTensor* other,
-                                            uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return Elementwise("aclnnInplaceDiv",
-                     {InOut("selfRef", selfRef, kRealTypes), In("other", other, kNumberTypes)}, {},
-                     workspaceSize, executor, PlanQuotient);
-}
-FOOTHILL_OPERATOR(aclnnInplaceDiv, kRealTypes)
-
-aclnnStatus aclnnInplaceDivsGetWorkspaceSize(aclTensor* selfRef, const aclScalar* other,
-                                             uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return Elementwise("aclnnInplaceDivs", {InOut("selfRef", selfRef, kRealTypes)},
-                     {{"other", other}}, workspaceSize, executor, PlanOverScalar);
-}
-FOOTHILL_OPERATOR(aclnnInplaceDivs, kRealTypes)
-
-FOOTHILL_UNARY(aclnnAbs, kArithmeticTypes, PlanAlike<math::Magnitude>)
-FOOTHILL_UNARY(aclnnNeg, kArithmeticTypes, PlanNeg)
-FOOTHILL_UNARY(aclnnSign, kNumberTypes, PlanAlike<math::Signum>)
-
-aclnnStatus aclnnPowScalarTensorGetWorkspaceSize(const aclScalar* self, const aclTensor* exponent,
-                                                 aclTensor* out, uint64_t* workspaceSize,
-                                                 aclOpExecutor** executor) {
-  return Elementwise("aclnnPowScalarTensor",
-                     {In("exponent", exponent, kNumberTypes), Out("out", out, kNumberTypes)},
-                     {{"self", self}}, workspaceSize, executor, PlanPowerOfScalar);
-}
-FOOTHILL_OPERATOR(aclnnPowScalarTensor, kNumberTypes)
-
-aclnnStatus aclnnInplacePowTensorTensorGetWorkspaceSize(aclTensor* selfRef,
-                                                        const aclTensor* exponent,
-                                                        uint64_t* workspaceSize,
-                                                        aclOpExecutor** executor) {
-  return Elementwise(
-      "aclnnInplacePowTensorTensor",
-      {InOut("selfRef", selfRef, kArithmeticTypes), In("exponent", exponent, kNumberTypes)}, {},
-      workspaceSize, executor, PlanPower);
-}
-FOOTHILL_OPERATOR(aclnnInplacePowTensorTensor, kArithmeticTypes)

@@ -19,94 +19,115 @@
 namespace foothill::elementwise {
 namespace {
 
-template <class Functor>
-Status PlanReal(Plan& plan, const Operands& x) {
-  return AddRealMap(plan, Functor(), x);
-}
+// A number that may lie outside the range of double, with a fraction from 1 to 2.
+struct ScaledFactor {
+  double fraction = 1;
+  double exponent = 0;
+};
 
-Status PlanCos(Plan& plan, const Operands& x) {
-  return AddRealMap(plan, math::Sinusoid{{}, true}, x);
-}
-
-Status PlanLeakyRelu(Plan& plan, const Operands& x) {
-  return AddRealMap(plan, math::LeakyRelu{{}, x.scalars[0].real}, x, {x.scalars[0].real});
-}
-
-// a b, for finite factors other than 0, with a fraction from 1 to 2.
-math::Scaled<double> ScaledProduct(double a, double b) {
+// a b, for finite factors other than 0.
+ScaledFactor ScaledProduct(double a, double b) {
   const double product = std::scalbn(a, -std::ilogb(a)) * std::scalbn(b, -std::ilogb(b));
   const int carry = std::ilogb(product);
   return {std::scalbn(product, -carry), static_cast<double>(std::ilogb(a) + std::ilogb(b) + carry)};
 }
 
-Status PlanElu(Plan& plan, const Operands& x) {
-  const double alpha = x.scalars[0].real;
-  const double scale = x.scalars[1].real;
-  const double input_scale = x.scalars[2].real;
-  math::Elu elu{{}, scale, scale * alpha, input_scale};
+}  // namespace
+
+FOOTHILL_OPERATOR(aclnnSqrt, In(self, kNumberTypes), Out(out, kNumberTypes)) {
+  return MapToReal(plan, Opcode::kSqrt, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnExp, In(self, kNumberTypes), Out(out, kNumberTypes)) {
+  return MapToReal(plan, Opcode::kExp, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceExp, InOut(selfRef, kRealTypes)) {
+  return MapToReal(plan, Opcode::kExp, selfRef, selfRef);
+}
+
+FOOTHILL_OPERATOR(aclnnLog, In(self, kNumberTypes), Out(out, kNumberTypes)) {
+  return MapToReal(plan, Opcode::kLog, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnSin, In(self, kNumberTypes), Out(out, kNumberTypes)) {
+  return MapToReal(plan, Opcode::kSinCos, self, out, {Scalar::Bool(false)});
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceSin, InOut(selfRef, kRealTypes)) {
+  return MapToReal(plan, Opcode::kSinCos, selfRef, selfRef, {Scalar::Bool(false)});
+}
+
+FOOTHILL_OPERATOR(aclnnCos, In(self, kNumberTypes), Out(out, kNumberTypes)) {
+  return MapToReal(plan, Opcode::kSinCos, self, out, {Scalar::Bool(true)});
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceCos, InOut(selfRef, kRealTypes)) {
+  return MapToReal(plan, Opcode::kSinCos, selfRef, selfRef, {Scalar::Bool(true)});
+}
+
+FOOTHILL_OPERATOR(aclnnTanh, In(self, kNumberTypes), Out(out, kNumberTypes)) {
+  return MapToReal(plan, Opcode::kTanh, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnSigmoid, In(self, kNumberTypes), Out(out, kNumberTypes)) {
+  return MapToReal(plan, Opcode::kSigmoid, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnSilu, In(self, kRealTypes), Out(out, kNumberTypes)) {
+  return MapToReal(plan, Opcode::kSilu, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnGelu, In(self, kRealTypes), Out(out, kNumberTypes)) {
+  return MapToReal(plan, Opcode::kGelu, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnHardsigmoid, In(self, kRealTypes), Out(out, kNumberTypes)) {
+  return MapToReal(plan, Opcode::kHardsigmoid, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnHardswish, In(self, kRealTypes), Out(out, kNumberTypes)) {
+  return MapToReal(plan, Opcode::kHardswish, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnLeakyRelu, In(self, kRealTypes), Scalar(negativeSlope),
+                  Out(out, kNumberTypes)) {
+  Program p(self.dtype, ComputeTypeOf(self.dtype, {negativeSlope.real}));
+  return plan.Map(p, Apply(Opcode::kLeakyRelu, {p.Load(self)}, {negativeSlope}), out);
+}
+
+FOOTHILL_OPERATOR(aclnnElu, In(self, kRealTypes), Scalar(alpha), Scalar(scale), Scalar(inputScale),
+                  Out(out, kNumberTypes)) {
+  const double negative_scale = scale.real * alpha.real;
+  const double input_scale = inputScale.real;
+  bool rescales = false;
+  ScaledFactor negative;
+  ScaledFactor input;
   const auto is_factor = [](double value) { return std::isfinite(value) && value != 0; };
-  if (is_factor(alpha) && is_factor(scale) && is_factor(input_scale)) {
-    const double size = std::fabs(elu.negative_scale);
+  if (is_factor(alpha.real) && is_factor(scale.real) && is_factor(input_scale)) {
+    const double size = std::fabs(negative_scale);
     const bool magnifies_underflow = std::fabs(input_scale) != 1 && size > 2;
     const bool shrinks_overflow = input_scale < 0 && size < 1;
-    elu.rescales = !std::isnormal(size) || magnifies_underflow || shrinks_overflow;
-    elu.negative = ScaledProduct(alpha, scale);
-    elu.input = ScaledProduct(input_scale, 1);
+    rescales = !std::isnormal(size) || magnifies_underflow || shrinks_overflow;
+    negative = ScaledProduct(alpha.real, scale.real);
+    input = ScaledProduct(input_scale, 1);
   }
-  return AddRealMap(plan, elu, x, {alpha, scale, elu.negative_scale, input_scale});
+  Program p(self.dtype,
+            ComputeTypeOf(self.dtype, {alpha.real, scale.real, negative_scale, input_scale}));
+  const Value y = Apply(Opcode::kElu, {p.Load(self)},
+                        {scale, Scalar::Real(negative_scale), inputScale, Scalar::Bool(rescales),
+                         Scalar::Real(negative.fraction), Scalar::Real(negative.exponent),
+                         Scalar::Real(input.fraction), Scalar::Real(input.exponent)});
+  return plan.Map(p, y, out);
 }
 
-Status PlanSoftplus(Plan& plan, const Operands& x) {
-  const double beta = x.scalars[0].real;
-  const double threshold = std::fmin(x.scalars[1].real, math::Softplus::kHighestThreshold);
-  return AddRealMap(plan, math::Softplus{{}, beta, threshold}, x, {beta, threshold});
+FOOTHILL_OPERATOR(aclnnSoftplus, In(self, kRealTypes), Scalar(beta), Scalar(threshold),
+                  Out(out, kNumberTypes)) {
+  // From this beta x on, the result rounds to x.
+  constexpr double kHighestThreshold = 64;
+  const double limit = std::fmin(threshold.real, kHighestThreshold);
+  Program p(self.dtype, ComputeTypeOf(self.dtype, {beta.real, limit}));
+  return plan.Map(p, Apply(Opcode::kSoftplus, {p.Load(self)}, {beta, Scalar::Real(limit)}), out);
 }
 
-}  // namespace
 }  // namespace foothill::elementwise
-
-using namespace foothill;
-using namespace foothill::elementwise;
-
-FOOTHILL_UNARY(aclnnSqrt, kNumberTypes, PlanReal<math::SquareRoot>)
-FOOTHILL_UNARY(aclnnExp, kNumberTypes, PlanReal<math::NaturalExp>)
-FOOTHILL_INPLACE_UNARY(aclnnInplaceExp, kRealTypes, PlanReal<math::NaturalExp>)
-FOOTHILL_UNARY(aclnnLog, kNumberTypes, PlanReal<math::NaturalLog>)
-FOOTHILL_UNARY(aclnnSin, kNumberTypes, PlanReal<math::Sinusoid>)
-FOOTHILL_INPLACE_UNARY(aclnnInplaceSin, kRealTypes, PlanReal<math::Sinusoid>)
-FOOTHILL_UNARY(aclnnCos, kNumberTypes, PlanCos)
-FOOTHILL_INPLACE_UNARY(aclnnInplaceCos, kRealTypes, PlanCos)
-FOOTHILL_UNARY(aclnnTanh, kNumberTypes, PlanReal<math::Tanh>)
-FOOTHILL_UNARY(aclnnSigmoid, kNumberTypes, PlanReal<math::Sigmoid>)
-FOOTHILL_UNARY(aclnnSilu, kRealTypes, PlanReal<math::Silu>)
-FOOTHILL_UNARY(aclnnGelu, kRealTypes, PlanReal<math::Gelu>)
-FOOTHILL_UNARY(aclnnHardsigmoid, kRealTypes, PlanReal<math::Hardsigmoid>)
-FOOTHILL_UNARY(aclnnHardswish, kRealTypes, PlanReal<math::Hardswish>)
-
-aclnnStatus aclnnLeakyReluGetWorkspaceSize(const aclTensor* self, const aclScalar* negativeSlope,
-                                           aclTensor* out, uint64_t* workspaceSize,
-                                           aclOpExecutor** executor) {
-  return Elementwise("aclnnLeakyRelu",
-                     {In("self", self, kRealTypes), Out("out", out, kNumberTypes)},
-                     {{"negativeSlope", negativeSlope}}, workspaceSize, executor, PlanLeakyRelu);
-}
-FOOTHILL_OPERATOR(aclnnLeakyRelu, kRealTypes)
-
-aclnnStatus aclnnEluGetWorkspaceSize(const aclTensor* self, const aclScalar* alpha,
-                                     const aclScalar* scale, const aclScalar* inputScale,
-                                     aclTensor* out, uint64_t* workspaceSize,
-                                     aclOpExecutor** executor) {
-  return Elementwise("aclnnElu", {In("self", self, kRealTypes), Out("out", out, kNumberTypes)},
-                     {{"alpha", alpha}, {"scale", scale}, {"inputScale", inputScale}},
-                     workspaceSize, executor, PlanElu);
-}
-FOOTHILL_OPERATOR(aclnnElu, kRealTypes)
-
-aclnnStatus aclnnSoftplusGetWorkspaceSize(const aclTensor* self, const aclScalar* beta,
-                                          const aclScalar* threshold, aclTensor* out,
-                                          uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return Elementwise("aclnnSoftplus", {In("self", self, kRealTypes), Out("out", out, kNumberTypes)},
-                     {{"beta", beta}, {"threshold", threshold}}, workspaceSize, executor,
-                     PlanSoftplus);
-}
-FOOTHILL_OPERATOR(aclnnSoftplus, kRealTypes)

@@ -1,11 +1,8 @@
 #include <algorithm>
-#include <vector>
 
 #include "aclnnop/aclnn_convolution.h"
-#include "api/arguments.h"
-#include "api/catalog.h"
+#include "api/operator.h"
 #include "ops/matmul/factors.h"
-#include "plan/checks.h"
 
 namespace foothill {
 namespace {
@@ -13,21 +10,18 @@ namespace {
 using PerAxis = std::array<int32_t, Convolution::kAxes>;
 
 // Fills the last `axes` places of `values`.
-Status ReadPerAxis(const char* name, const aclIntArray* array, int axes, int64_t least,
-                   PerAxis& values) {
-  std::vector<int64_t> given;
-  FOOTHILL_TRY(ReadIntegers(name, array, &given));
-  if (given.size() == 1) given.resize(axes, int64_t{given[0]});
-  if (std::ssize(given) != axes) {
-    return Invalid(name, " has ", given.size(), " values; expected 1 or one for each of the ", axes,
-                   " spatial axes");
+Status ReadPerAxis(const IntArray& given, int axes, int64_t least, PerAxis& values) {
+  if (given.size() != 1 && std::ssize(given) != axes) {
+    return Invalid(given.name, " has ", given.size(), " values; expected 1 or one for each of the ",
+                   axes, " spatial axes");
   }
   for (int axis = 0; axis < axes; ++axis) {
-    if (given[axis] < least || given[axis] > INT32_MAX) {
-      return Invalid(name, " holds ", given[axis], "; expected a value in the range ", least, "..",
+    const int64_t value = given[given.size() == 1 ? 0 : axis];
+    if (value < least || value > INT32_MAX) {
+      return Invalid(given.name, " holds ", value, "; expected a value in the range ", least, "..",
                      INT32_MAX);
     }
-    values[Convolution::kAxes - axes + axis] = static_cast<int32_t>(given[axis]);
+    values[Convolution::kAxes - axes + axis] = static_cast<int32_t>(value);
   }
   return {};
 }
@@ -80,49 +74,39 @@ View InGroups(const View& view, int axis, int64_t groups) {
 }
 
 }  // namespace
-}  // namespace foothill
 
-using namespace foothill;
+FOOTHILL_CPU_OPERATOR(aclnnConvolution, In(input, kArithmeticTypes, kChannelsFirst),
+                      In(weight, kArithmeticTypes, kChannelsFirst),
+                      In(bias, kArithmeticTypes, kOptional), Ints(stride), Ints(padding),
+                      Ints(dilation), Bool(transposed), Ints(outputPadding, kOptional), Int(groups),
+                      Out(out, kArithmeticTypes, kChannelsFirst), Int(cubeMathType, 0, 3)) {
+  FOOTHILL_TRY(CheckRank(input, 3, 2 + Convolution::kAxes));
+  const int axes = input.shape.rank - 2;
+  Convolution kind = {.transposed = transposed};
+  PerAxis extra{};
+  FOOTHILL_TRY(ReadPerAxis(stride, axes, 1, kind.stride));
+  FOOTHILL_TRY(ReadPerAxis(padding, axes, 0, kind.padding));
+  FOOTHILL_TRY(ReadPerAxis(dilation, axes, 1, kind.dilation));
+  if (transposed && !outputPadding.Given()) {
+    return Error(ACLNN_ERR_PARAM_NULLPTR, "outputPadding is null; expected a non-null pointer");
+  }
+  if (transposed) FOOTHILL_TRY(ReadPerAxis(outputPadding, axes, 0, extra));
+  FOOTHILL_TRY(CheckRank(weight, input.shape.rank, input.shape.rank));
+  FOOTHILL_TRY(SumTypeOf({input, weight, bias}, out, &kind.compute_type));
 
-aclnnStatus aclnnConvolutionGetWorkspaceSize(const aclTensor* input, const aclTensor* weight,
-                                             const aclTensor* bias, const aclIntArray* stride,
-                                             const aclIntArray* padding,
-                                             const aclIntArray* dilation, bool transposed,
-                                             const aclIntArray* outputPadding, int64_t groups,
-                                             aclTensor* out, int8_t cubeMathType,
-                                             uint64_t* workspaceSize, aclOpExecutor** executor) {
-  const auto planner = [&](Plan& plan, const View& x, const View& w, const View& b, const View& y) {
-    FOOTHILL_TRY(CheckRankIn(x, 3, 2 + Convolution::kAxes));
-    const int axes = x.shape.rank - 2;
-    Convolution kind = {.transposed = transposed};
-    PerAxis extra{};
-    FOOTHILL_TRY(ReadPerAxis("stride", stride, axes, 1, kind.stride));
-    FOOTHILL_TRY(ReadPerAxis("padding", padding, axes, 0, kind.padding));
-    FOOTHILL_TRY(ReadPerAxis("dilation", dilation, axes, 1, kind.dilation));
-    if (transposed) FOOTHILL_TRY(ReadPerAxis("outputPadding", outputPadding, axes, 0, extra));
-    FOOTHILL_TRY(CheckCubeMathType(cubeMathType));
-    FOOTHILL_TRY(CheckRankIn(w, x.shape.rank, x.shape.rank));
-    FOOTHILL_TRY(SumTypeOf({x, w, b}, y, &kind.compute_type));
+  Shape shape = input.shape;
+  FOOTHILL_TRY(CountOutputChannels(input, weight, transposed, groups, &shape.sizes[1]));
+  FOOTHILL_TRY(MeasureOutput(input, weight, kind, extra, shape));
+  FOOTHILL_TRY(CheckShape(out, shape, "the shape of the convolution"));
+  if (bias.Given())
+    FOOTHILL_TRY(CheckShape(bias, Shape::Of({shape[1]}), "one for each output channel"));
 
-    Shape shape = x.shape;
-    FOOTHILL_TRY(CountOutputChannels(x, w, transposed, groups, &shape.sizes[1]));
-    FOOTHILL_TRY(MeasureOutput(x, w, kind, extra, shape));
-    FOOTHILL_TRY(CheckShape(y, shape, "the shape of the convolution"));
-    if (b.Given())
-      FOOTHILL_TRY(CheckShape(b, Shape::Of({shape[1]}), "one for each output channel"));
-
-    const View taps = InGroups(w, 0, groups);
-    plan.Add(kind,
-             {InGroups(x, 1, groups), transposed ? taps.Transpose(1, 2) : taps,
-              b.Given() ? SplitInParts(b, 0, groups) : b},
-             {InGroups(y, 1, groups)});
-    return Status();
-  };
-  return PhaseOne(
-      "aclnnConvolution",
-      {In("input", input, kFactorTypes).ChannelsFirst(),
-       In("weight", weight, kFactorTypes).ChannelsFirst(),
-       In("bias", bias, kFactorTypes).Optional(), Out("out", out, kFactorTypes).ChannelsFirst()},
-      workspaceSize, executor, planner);
+  const View taps = InGroups(weight, 0, groups);
+  plan.Add(kind,
+           {InGroups(input, 1, groups), transposed ? taps.Transpose(1, 2) : taps,
+            bias.Given() ? SplitInParts(bias, 0, groups) : bias},
+           {InGroups(out, 1, groups)});
+  return {};
 }
-FOOTHILL_OPERATOR_ON("cpu", aclnnConvolution, kFactorTypes)
+
+}  // namespace foothill

@@ -17,22 +17,6 @@ Status AcceptUntiledNz(const char* name, const void* /*data*/, TensorLayout& lay
   return {};
 }
 
-Status CheckRankIn(const View& view, int lowest, int highest) {
-  if (view.shape.rank >= lowest && view.shape.rank <= highest) return {};
-  return Invalid(view.name, " has shape ", view.shape, "; expected rank ", lowest,
-                 highest > lowest ? Concat(" to ", highest) : "");
-}
-
-Status CheckCubeMathType(int8_t mode) {
-  if (mode >= 0 && mode <= 3) return {};
-  return Invalid("cubeMathType is ", int{mode}, "; expected 0, 1, 2 or 3");
-}
-
-Status CheckNotGiven(const char* name, const void* argument, const char* feature) {
-  if (argument == nullptr) return {};
-  return Invalid(name, " is given; expected null, since there is no support for ", feature);
-}
-
 Status SumTypeOf(std::initializer_list<View> factors, const View& out, DType* compute_type) {
   DType result = DType::kBool;
   for (const View& factor : factors) {

@@ -10,20 +10,10 @@
 // The checks that the planners of products share.
 namespace foothill {
 
-inline constexpr DTypeSet kFactorTypes = kRealTypes | kIntegerTypes;
-
 // Accepts the tag FRACTAL_NZ on a weight with one-dimensional storage, and reads it by its strides.
 // aclnnTransMatmulWeight leaves weights as they are, so that is how such a one lies. The launch
 // checks that the weight did pass through that operator.
 Status AcceptUntiledNz(const char* name, const void* data, TensorLayout& layout);
-
-Status CheckRankIn(const View& view, int lowest, int highest);
-
-// Every mode computes in full precision.
-Status CheckCubeMathType(int8_t mode);
-
-// For a parameter that must be null. `feature` is what it would ask for.
-Status CheckNotGiven(const char* name, const void* argument, const char* feature);
 
 // The type in which products of these views are summed. `out` must be able to take the result.
 Status SumTypeOf(std::initializer_list<View> factors, const View& out, DType* compute_type);

@@ -2,9 +2,8 @@
 #include "aclnnop/aclnn_matmul.h"
 #include "aclnnop/aclnn_mm.h"
 #include "aclnnop/aclnn_mv.h"
-#include "api/catalog.h"
+#include "api/operator.h"
 #include "ops/matmul/factors.h"
-#include "plan/checks.h"
 
 namespace foothill {
 namespace {
@@ -27,7 +26,7 @@ void JoinRows(View& a, View& b, View& c) {
 }
 
 // As torch.matmul: a vector is a row on the left and a column on the right.
-Status PlanMatmul(Plan& plan, const View& left, const View& right, const View& out) {
+Status PlanMatmul(PlanBuilder& plan, const View& left, const View& right, const View& out) {
   Matmul product;
   FOOTHILL_TRY(SumTypeOf({left, right}, out, &product.compute_type));
   View a = left.shape.rank == 1 ? left.Unsqueeze(0) : left;
@@ -54,66 +53,39 @@ Status PlanMatmul(Plan& plan, const View& left, const View& right, const View& o
   return {};
 }
 
-// What sets the operators apart. A rank of 0 stands for any from 1 on.
-struct MatmulForm {
-  const char* name;
-  const char* right_name;
-  int left_rank;
-  int right_rank;
-};
-
-aclnnStatus MatmulPhaseOne(const MatmulForm& form, const aclTensor* self, const aclTensor* right,
-                           aclTensor* out, int8_t cube_math_type, uint64_t* workspace_size,
-                           aclOpExecutor** executor) {
-  const auto check_rank = [](const View& view, int rank) {
-    return rank == 0 ? CheckRankIn(view, 1, kMaxRank) : CheckRankIn(view, rank, rank);
-  };
-  return PhaseOne(form.name,
-                  {In("self", self, kFactorTypes),
-                   In(form.right_name, right, kFactorTypes).Adapted(AcceptUntiledNz),
-                   Out("out", out, kFactorTypes)},
-                  workspace_size, executor,
-                  [&](Plan& plan, const View& a, const View& b, const View& c) {
-                    FOOTHILL_TRY(CheckCubeMathType(cube_math_type));
-                    FOOTHILL_TRY(check_rank(a, form.left_rank));
-                    FOOTHILL_TRY(check_rank(b, form.right_rank));
-                    return PlanMatmul(plan, a, b, c);
-                  });
-}
-
 }  // namespace
+
+// Every cubeMathType computes in full precision.
+FOOTHILL_CPU_OPERATOR(aclnnMm, In(self, kArithmeticTypes),
+                      In(mat2, kArithmeticTypes, AcceptUntiledNz), Out(out, kArithmeticTypes),
+                      Int(cubeMathType, 0, 3)) {
+  FOOTHILL_TRY(CheckRank(self, 2, 2));
+  FOOTHILL_TRY(CheckRank(mat2, 2, 2));
+  return PlanMatmul(plan, self, mat2, out);
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnBatchMatMul, In(self, kArithmeticTypes),
+                      In(mat2, kArithmeticTypes, AcceptUntiledNz), Out(out, kArithmeticTypes),
+                      Int(cubeMathType, 0, 3)) {
+  FOOTHILL_TRY(CheckRank(self, 3, 3));
+  FOOTHILL_TRY(CheckRank(mat2, 3, 3));
+  return PlanMatmul(plan, self, mat2, out);
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnMatmul, In(self, kArithmeticTypes),
+                      In(mat2, kArithmeticTypes, AcceptUntiledNz), Out(out, kArithmeticTypes),
+                      Int(cubeMathType, 0, 3)) {
+  FOOTHILL_TRY(CheckRank(self, 1, kMaxRank));
+  FOOTHILL_TRY(CheckRank(mat2, 1, kMaxRank));
+  return PlanMatmul(plan, self, mat2, out);
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnMv, In(self, kArithmeticTypes),
+                      In(vec, kArithmeticTypes, AcceptUntiledNz), Out(out, kArithmeticTypes),
+                      Int(cubeMathType, 0, 3)) {
+  FOOTHILL_TRY(CheckRank(self, 2, 2));
+  FOOTHILL_TRY(CheckRank(vec, 1, 1));
+  return PlanMatmul(plan, self, vec, out);
+}
+
 }  // namespace foothill
-
-using namespace foothill;
-
-aclnnStatus aclnnMmGetWorkspaceSize(const aclTensor* self, const aclTensor* mat2, aclTensor* out,
-                                    int8_t cubeMathType, uint64_t* workspaceSize,
-                                    aclOpExecutor** executor) {
-  return MatmulPhaseOne({"aclnnMm", "mat2", 2, 2}, self, mat2, out, cubeMathType, workspaceSize,
-                        executor);
-}
-FOOTHILL_OPERATOR_ON("cpu", aclnnMm, kFactorTypes)
-
-aclnnStatus aclnnBatchMatMulGetWorkspaceSize(const aclTensor* self, const aclTensor* mat2,
-                                             aclTensor* out, int8_t cubeMathType,
-                                             uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return MatmulPhaseOne({"aclnnBatchMatMul", "mat2", 3, 3}, self, mat2, out, cubeMathType,
-                        workspaceSize, executor);
-}
-FOOTHILL_OPERATOR_ON("cpu", aclnnBatchMatMul, kFactorTypes)
-
-aclnnStatus aclnnMatmulGetWorkspaceSize(const aclTensor* self, const aclTensor* mat2,
-                                        aclTensor* out, int8_t cubeMathType,
-                                        uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return MatmulPhaseOne({"aclnnMatmul", "mat2", 0, 0}, self, mat2, out, cubeMathType, workspaceSize,
-                        executor);
-}
-FOOTHILL_OPERATOR_ON("cpu", aclnnMatmul, kFactorTypes)
-
-aclnnStatus aclnnMvGetWorkspaceSize(const aclTensor* self, const aclTensor* vec, aclTensor* out,
-                                    int8_t cubeMathType, uint64_t* workspaceSize,
-                                    aclOpExecutor** executor) {
-  return MatmulPhaseOne({"aclnnMv", "vec", 2, 1}, self, vec, out, cubeMathType, workspaceSize,
-                        executor);
-}
-FOOTHILL_OPERATOR_ON("cpu", aclnnMv, kFactorTypes)

@@ -1,12 +1,14 @@
 #include <algorithm>
 
 #include "aclnnop/aclnn_weight_quant_batch_matmul_v2.h"
-#include "api/catalog.h"
+#include "api/operator.h"
 #include "ops/matmul/factors.h"
-#include "plan/checks.h"
 
 namespace foothill {
 namespace {
+
+constexpr DTypeSet kQuantizedTypes = {DType::kInt8, DType::kInt4};
+constexpr const char* kQuantizedOutput = "a quantised output";
 
 // The bytes that hold an INT4 matrix. They are exactly those if its lines are dense and a whole
 // number of bytes apart, and otherwise all from its first to its last.
@@ -43,10 +45,10 @@ Status SpreadOver(const Shape& shape, const Shape& given, bool may_be_single, Vi
   return {};
 }
 
-Status PlanQuantized(Plan& plan, const View& x, const View& weight, View scale, View offset,
+Status PlanQuantized(PlanBuilder& plan, const View& x, const View& weight, View scale, View offset,
                      View bias, int group_size, const View& y) {
-  FOOTHILL_TRY(CheckRankIn(x, 2, 2));
-  FOOTHILL_TRY(CheckRankIn(weight, 2, 2));
+  FOOTHILL_TRY(CheckRank(x, 2, 2));
+  FOOTHILL_TRY(CheckRank(weight, 2, 2));
   const int64_t depth = x.shape[1];
   const int64_t columns = weight.shape[1];
   FOOTHILL_TRY(CheckShape(weight, Shape::Of({depth, columns}), "a row for each column of x"));
@@ -67,28 +69,14 @@ Status PlanQuantized(Plan& plan, const View& x, const View& weight, View scale, 
 }
 
 }  // namespace
-}  // namespace foothill
 
-using namespace foothill;
-
-aclnnStatus aclnnWeightQuantBatchMatmulV2GetWorkspaceSize(
-    const aclTensor* x, const aclTensor* weight, const aclTensor* scale, const aclTensor* offset,
-    const aclTensor* quantScale, const aclTensor* quantOffset, const aclTensor* bias, int groupSize,
-    aclTensor* y, uint64_t* workspaceSize, aclOpExecutor** executor) {
-  // The two that are refused keep their slots, by which a repeatable executor numbers the bias.
-  return PhaseOne(
-      "aclnnWeightQuantBatchMatmulV2",
-      {In("x", x, kFloatTypes),
-       In("weight", weight, {DType::kInt8, DType::kInt4}).Adapted(AcceptUntiledNz),
-       In("scale", scale, kFloatTypes), In("offset", offset, kFloatTypes).Optional(),
-       In("quantScale", nullptr, {}).Optional(), In("quantOffset", nullptr, {}).Optional(),
-       In("bias", bias, kFloatTypes).Optional(), Out("y", y, kFloatTypes)},
-      workspaceSize, executor,
-      [&](Plan& plan, const View& a, const View& b, const View& scales, const View& offsets,
-          const View&, const View&, const View& addend, const View& out) {
-        FOOTHILL_TRY(CheckNotGiven("quantScale", quantScale, "a quantised output"));
-        FOOTHILL_TRY(CheckNotGiven("quantOffset", quantOffset, "a quantised output"));
-        return PlanQuantized(plan, a, b, scales, offsets, addend, groupSize, out);
-      });
+FOOTHILL_CPU_OPERATOR(aclnnWeightQuantBatchMatmulV2, In(x, kFloatTypes),
+                      In(weight, kQuantizedTypes, AcceptUntiledNz), In(scale, kFloatTypes),
+                      In(offset, kFloatTypes, kOptional),
+                      Unsupported(quantScale, kQuantizedOutput, kKeepsSlot),
+                      Unsupported(quantOffset, kQuantizedOutput, kKeepsSlot),
+                      In(bias, kFloatTypes, kOptional), Int(groupSize), Out(y, kFloatTypes)) {
+  return PlanQuantized(plan, x, weight, scale, offset, bias, groupSize, y);
 }
-FOOTHILL_OPERATOR_ON("cpu", aclnnWeightQuantBatchMatmulV2, kFloatTypes)
+
+}  // namespace foothill

@@ -2,7 +2,7 @@
 #include <span>
 
 #include "aclnnop/aclnn_cat.h"
-#include "api/catalog.h"
+#include "api/operator.h"
 #include "ops/movement/checks.h"
 
 namespace foothill::movement {
@@ -11,7 +11,9 @@ namespace {
 // PyTorch passes over a tensor of shape (0), whatever the shape of the others.
 bool IsJoined(const View& view) { return view.shape.rank != 1 || view.shape[0] != 0; }
 
-Status PlanCat(Plan& plan, std::span<const View> tensors, int64_t dim, const View& out) {
+}  // namespace
+
+FOOTHILL_OPERATOR(aclnnCat, InList(tensors, kAnyType), Int(dim), Out(out, kAnyType)) {
   if (tensors.empty()) return Invalid("tensors is empty; expected at least one tensor");
   const auto joined = std::find_if(tensors.begin(), tensors.end(), IsJoined);
   const View& model = joined == tensors.end() ? tensors[0] : *joined;
@@ -33,7 +35,7 @@ Status PlanCat(Plan& plan, std::span<const View> tensors, int64_t dim, const Vie
   }
   FOOTHILL_TRY(CheckShape(out, shape, "the shape of the joined tensors"));
 
-  plan.steps.reserve(tensors.size());
+  plan.Reserve(tensors.size());
   int64_t first = 0;
   for (const View& tensor : tensors) {
     if (tensor.Empty()) continue;
@@ -43,18 +45,4 @@ Status PlanCat(Plan& plan, std::span<const View> tensors, int64_t dim, const Vie
   return {};
 }
 
-}  // namespace
 }  // namespace foothill::movement
-
-using namespace foothill;
-using namespace foothill::movement;
-
-aclnnStatus aclnnCatGetWorkspaceSize(const aclTensorList* tensors, int64_t dim, aclTensor* out,
-                                     uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return PhaseOne("aclnnCat", {InList("tensors", tensors, kAnyType), Out("out", out, kAnyType)},
-                  workspaceSize, executor,
-                  [&](Plan& plan, std::span<const View> xs, const View& y) {
-                    return PlanCat(plan, xs, dim, y);
-                  });
-}
-FOOTHILL_OPERATOR(aclnnCat, kAnyType)

@@ -34,14 +34,9 @@ Status CheckConvertible(const View& from, const View& to) {
                  from.name, ", since complex numbers are not converted");
 }
 
-Status CheckRank(const View& view, int least, int most) {
-  if (view.shape.rank >= least && view.shape.rank <= most) return {};
-  return Invalid(view.name, " has shape ", view.shape, "; expected rank ", least,
-                 least == most ? "" : Concat(" to ", most));
-}
-
-Status ReadElement(const char* name, const aclScalar* scalar, const View& target, Scalar* value) {
-  FOOTHILL_TRY(ReadScalar(name, scalar, value));
+Status ReadElement(const ScalarArgument& scalar, const View& target, Scalar* value) {
+  const char* const name = scalar.name;
+  *value = scalar;
   const DType part = target.dtype == DType::kComplex64 ? DType::kFloat : target.dtype;
   if (kFloatTypes.Contains(part)) return RoundElement(name, target, part, value);
   if (!kIntegerTypes.Contains(target.dtype)) return {};
@@ -62,14 +57,11 @@ Status ReadElement(const char* name, const aclScalar* scalar, const View& target
                  " has dtype ", target.dtype);
 }
 
-Status ReadExactly(const char* name, const aclIntArray* array, size_t count, int64_t least,
-                   std::vector<int64_t>* values) {
-  FOOTHILL_TRY(ReadIntegers(name, array, values));
-  if (values->size() != count) {
-    return Invalid(name, " has ", values->size(), " values; expected ", count);
-  }
-  for (const int64_t value : *values) {
-    if (value < least) return Invalid(name, " holds ", value, "; expected at least ", least);
+Status CheckValues(const IntArray& values, size_t count, int64_t least) {
+  if (values.size() != count)
+    return Invalid(values.name, " has ", values.size(), " values; expected ", count);
+  for (const int64_t value : values) {
+    if (value < least) return Invalid(values.name, " holds ", value, "; expected at least ", least);
   }
   return {};
 }

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
-#include "api/arguments.h"
 #include "plan/checks.h"
 #include "plan/promotion.h"
 
@@ -18,14 +16,11 @@ Status CheckResult(const View& out, const View& self, const Shape& shape, const 
 // Checks that a Copy step can go from one to the other.
 Status CheckConvertible(const View& from, const View& to);
 
-Status CheckRank(const View& view, int least, int most);
-
 // Reads a scalar that is to become an element of `target`. It must lie in the dtype's range.
-Status ReadElement(const char* name, const aclScalar* scalar, const View& target, Scalar* value);
+Status ReadElement(const ScalarArgument& scalar, const View& target, Scalar* value);
 
-// Reads an array of `count` values, none below `least`.
-Status ReadExactly(const char* name, const aclIntArray* array, size_t count, int64_t least,
-                   std::vector<int64_t>* values);
+// Checks that the array has `count` values, none below `least`.
+Status CheckValues(const IntArray& values, size_t count, int64_t least = INT64_MIN);
 
 // Turns an element of the array `dims` into an axis, as ResolveAxis does.
 Status ResolveListedAxis(int64_t dim, const View& view, int* axis);

@@ -6,13 +6,12 @@
 #include "aclnnop/aclnn_copy.h"
 #include "aclnnop/aclnn_permute.h"
 #include "aclnnop/aclnn_slice.h"
-#include "api/catalog.h"
+#include "api/operator.h"
 #include "ops/movement/checks.h"
 
 namespace foothill::movement {
-namespace {
 
-Status PlanCast(Plan& plan, const View& self, DType dtype, const View& out) {
+FOOTHILL_OPERATOR(aclnnCast, In(self, kAnyType), Type(dtype), Out(out, kAnyType)) {
   if (dtype != out.dtype) {
     return Invalid("dtype is ", dtype, "; expected ", out.dtype, ", the dtype of out");
   }
@@ -22,19 +21,15 @@ Status PlanCast(Plan& plan, const View& self, DType dtype, const View& out) {
   return {};
 }
 
-Status PlanInplaceCopy(Plan& plan, const View& self, const View& source) {
-  FOOTHILL_TRY(CheckConvertible(source, self));
-  if (source.shape != self.shape && !CheckBroadcast(self, source, self).ok()) {
-    return Invalid("src has shape ", source.shape, "; expected one that broadcasts to ", self.shape,
-                   ", the shape of selfRef");
-  }
-  plan.Add(Copy{}, {source.BroadcastTo(self.shape)}, {self});
+FOOTHILL_OPERATOR(aclnnInplaceCopy, InOut(selfRef, kAnyType), In(src, kAnyType)) {
+  FOOTHILL_TRY(CheckConvertible(src, selfRef));
+  FOOTHILL_TRY(CheckBroadcastsTo(src, selfRef));
+  plan.Add(Copy{}, {src.BroadcastTo(selfRef.shape)}, {selfRef});
   return {};
 }
 
-Status PlanPermute(Plan& plan, const View& self, const aclIntArray* array, const View& out) {
-  std::vector<int64_t> dims;
-  FOOTHILL_TRY(ReadExactly("dims", array, self.shape.rank, INT64_MIN, &dims));
+FOOTHILL_OPERATOR(aclnnPermute, In(self, kAnyType), Ints(dims), Out(out, kAnyType)) {
+  FOOTHILL_TRY(CheckValues(dims, self.shape.rank));
   View permuted = self;
   std::array<bool, kMaxRank> taken{};
   for (int place = 0; place < self.shape.rank; ++place) {
@@ -50,8 +45,8 @@ Status PlanPermute(Plan& plan, const View& self, const aclIntArray* array, const
   return {};
 }
 
-Status PlanSlice(Plan& plan, const View& self, int64_t dim, int64_t start, int64_t end,
-                 int64_t step, const View& out) {
+FOOTHILL_OPERATOR(aclnnSlice, In(self, kAnyType), Int(dim), Int(start), Int(end), Int(step),
+                  Out(out, kAnyType)) {
   FOOTHILL_TRY(CheckRank(self, 1, kMaxRank));
   int axis = 0;
   FOOTHILL_TRY(ResolveAxis(dim, self, &axis));
@@ -66,45 +61,4 @@ Status PlanSlice(Plan& plan, const View& self, int64_t dim, int64_t start, int64
   return {};
 }
 
-}  // namespace
 }  // namespace foothill::movement
-
-using namespace foothill;
-using namespace foothill::movement;
-
-aclnnStatus aclnnCastGetWorkspaceSize(const aclTensor* self, aclDataType dtype, aclTensor* out,
-                                      uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return PhaseOne("aclnnCast", {In("self", self, kAnyType), Out("out", out, kAnyType)},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    return PlanCast(plan, x, static_cast<DType>(dtype), y);
-                  });
-}
-FOOTHILL_OPERATOR(aclnnCast, kAnyType)
-
-aclnnStatus aclnnInplaceCopyGetWorkspaceSize(aclTensor* selfRef, const aclTensor* src,
-                                             uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return PhaseOne("aclnnInplaceCopy",
-                  {InOut("selfRef", selfRef, kAnyType), In("src", src, kAnyType)}, workspaceSize,
-                  executor, PlanInplaceCopy);
-}
-FOOTHILL_OPERATOR(aclnnInplaceCopy, kAnyType)
-
-aclnnStatus aclnnPermuteGetWorkspaceSize(const aclTensor* self, const aclIntArray* dims,
-                                         aclTensor* out, uint64_t* workspaceSize,
-                                         aclOpExecutor** executor) {
-  return PhaseOne("aclnnPermute", {In("self", self, kAnyType), Out("out", out, kAnyType)},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    return PlanPermute(plan, x, dims, y);
-                  });
-}
-FOOTHILL_OPERATOR(aclnnPermute, kAnyType)
-
-aclnnStatus aclnnSliceGetWorkspaceSize(const aclTensor* self, int64_t dim, int64_t start,
-                                       int64_t end, int64_t step, aclTensor* out,
-                                       uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return PhaseOne("aclnnSlice", {In("self", self, kAnyType), Out("out", out, kAnyType)},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    return PlanSlice(plan, x, dim, start, end, step, y);
-                  });
-}
-FOOTHILL_OPERATOR(aclnnSlice, kAnyType)

@@ -2,19 +2,16 @@
 
 #include "aclnnop/aclnn_constant_pad_nd.h"
 #include "aclnnop/aclnn_reflection_pad1d.h"
-#include "api/catalog.h"
+#include "api/operator.h"
 #include "ops/movement/checks.h"
 #include "ops/movement/windows.h"
 
 namespace foothill::movement {
-namespace {
 
-Status PlanConstantPad(Plan& plan, const View& self, const aclIntArray* array,
-                       const aclScalar* scalar, const View& out) {
-  std::vector<int64_t> pad;
-  Scalar value;
-  FOOTHILL_TRY(ReadIntegers("pad", array, &pad));
-  FOOTHILL_TRY(ReadElement("value", scalar, self, &value));
+FOOTHILL_OPERATOR(aclnnConstantPadNd, In(self, kAnyType), Ints(pad), Scalar(value),
+                  Out(out, kAnyType, Usage::kMayOverrun)) {
+  Scalar element;
+  FOOTHILL_TRY(ReadElement(value, self, &element));
   const int rank = self.shape.rank;
   if (pad.size() % 2 != 0 || std::ssize(pad) > 2 * rank) {
     return Invalid("pad has ", pad.size(), " values; expected an even number up to ", 2 * rank,
@@ -35,16 +32,16 @@ Status PlanConstantPad(Plan& plan, const View& self, const aclIntArray* array,
     FOOTHILL_TRY(CheckedMulAdd("pad", 1, pad[i], &shape.sizes[axis]));
   }
   FOOTHILL_TRY(CheckResult(out, self, shape, "the padded shape of self"));
-  AddPadded(plan, kept, corner, value, out);
+  AddPadded(plan, kept, corner, element, out);
   return {};
 }
 
-Status PlanReflectionPad(Plan& plan, const View& self, const aclIntArray* array, const View& out) {
+FOOTHILL_OPERATOR(aclnnReflectionPad1d, In(self, kAnyType, kChannelsFirst), Ints(padding),
+                  Out(out, kAnyType, kChannelsFirst)) {
   FOOTHILL_TRY(CheckRank(self, 2, 3));
   const int axis = self.shape.rank - 1;
   const int64_t width = self.shape[axis];
-  std::vector<int64_t> padding;
-  FOOTHILL_TRY(ReadExactly("padding", array, 2, INT64_MIN, &padding));
+  FOOTHILL_TRY(CheckValues(padding, 2));
   const int64_t left = padding[0];
   const int64_t right = padding[1];
   Shape shape = self.shape;
@@ -69,31 +66,4 @@ Status PlanReflectionPad(Plan& plan, const View& self, const aclIntArray* array,
   return {};
 }
 
-}  // namespace
 }  // namespace foothill::movement
-
-using namespace foothill;
-using namespace foothill::movement;
-
-aclnnStatus aclnnConstantPadNdGetWorkspaceSize(const aclTensor* self, const aclIntArray* pad,
-                                               const aclScalar* value, aclTensor* out,
-                                               uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return PhaseOne("aclnnConstantPadNd",
-                  {In("self", self, kAnyType), Out("out", out, kAnyType).With(Usage::kMayOverrun)},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    return PlanConstantPad(plan, x, pad, value, y);
-                  });
-}
-FOOTHILL_OPERATOR(aclnnConstantPadNd, kAnyType)
-
-aclnnStatus aclnnReflectionPad1dGetWorkspaceSize(const aclTensor* self, const aclIntArray* padding,
-                                                 aclTensor* out, uint64_t* workspaceSize,
-                                                 aclOpExecutor** executor) {
-  return PhaseOne(
-      "aclnnReflectionPad1d",
-      {In("self", self, kAnyType).ChannelsFirst(), Out("out", out, kAnyType).ChannelsFirst()},
-      workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-        return PlanReflectionPad(plan, x, padding, y);
-      });
-}
-FOOTHILL_OPERATOR(aclnnReflectionPad1d, kAnyType)

@@ -2,7 +2,7 @@
 
 #include "aclnnop/aclnn_repeat.h"
 #include "aclnnop/aclnn_repeat_interleave.h"
-#include "api/catalog.h"
+#include "api/operator.h"
 #include "ops/movement/checks.h"
 
 namespace foothill::movement {
@@ -12,7 +12,7 @@ enum class Repeated { kWholeAxis, kEachElement };
 
 // Each axis of `to` is a multiple of that of `from`, and none is empty. Returns false if the copy
 // would need more axes than a view has.
-bool AddRepeatingCopy(Plan& plan, const View& from, const View& to, Repeated what) {
+bool AddRepeatingCopy(PlanBuilder& plan, const View& from, const View& to, Repeated what) {
   Shape narrow;
   Shape wide;
   for (int axis = 0; axis < to.shape.rank; ++axis) {
@@ -38,7 +38,7 @@ View AroundAxis(const View& dense, int axis) {
 }
 
 // If one copy will not do, the axes grow one at a time in dense temporaries.
-Status AddRepeats(Plan& plan, const View& self, const View& out, Repeated what) {
+Status AddRepeats(PlanBuilder& plan, const View& self, const View& out, Repeated what) {
   if (out.Empty() || AddRepeatingCopy(plan, self, out, what)) return {};
   View done;
   FOOTHILL_TRY(plan.AddTemporary(out.name, out.dtype, self.shape, &done));
@@ -55,63 +55,38 @@ Status AddRepeats(Plan& plan, const View& self, const View& out, Repeated what) 
   return {};
 }
 
-Status PlanRepeat(Plan& plan, View self, const aclIntArray* array, const View& out) {
-  std::vector<int64_t> repeats;
-  FOOTHILL_TRY(ReadIntegers("repeats", array, &repeats));
+}  // namespace
+
+FOOTHILL_OPERATOR(aclnnRepeat, In(self, kAnyType), Ints(repeats),
+                  Out(out, kAnyType, Usage::kMayOverrun)) {
   if (std::ssize(repeats) < self.shape.rank || repeats.size() > kMaxRank) {
     return Invalid("repeats has ", repeats.size(), " values; expected ", self.shape.rank, " to ",
                    kMaxRank, ", since self has shape ", self.shape);
   }
-  while (self.shape.rank < std::ssize(repeats)) self = self.Unsqueeze(0);
-  Shape shape = self.shape;
+  View tile = self;
+  while (tile.shape.rank < std::ssize(repeats)) tile = tile.Unsqueeze(0);
+  Shape shape = tile.shape;
   for (int axis = 0; axis < shape.rank; ++axis) {
     if (repeats[axis] < 0) return Invalid("repeats holds ", repeats[axis], "; expected at least 0");
     FOOTHILL_TRY(CheckedMulAdd("repeats", repeats[axis], 0, &shape.sizes[axis]));
   }
   FOOTHILL_TRY(CheckResult(out, self, shape, "the shape of self times repeats"));
-  return AddRepeats(plan, self, out, Repeated::kWholeAxis);
+  return AddRepeats(plan, tile, out, Repeated::kWholeAxis);
 }
 
-Status PlanRepeatInterleave(Plan& plan, const View& self, int64_t repeats, int64_t dim,
-                            int64_t output_size, const View& out) {
+FOOTHILL_OPERATOR(aclnnRepeatInterleaveIntWithDim, In(self, kAnyType), Int(repeats), Int(dim),
+                  Int(outputSize), Out(out, kAnyType, Usage::kMayOverrun)) {
   int axis = 0;
   FOOTHILL_TRY(ResolveAxis(dim, self, &axis));
   if (repeats < 0) return Invalid("repeats is ", repeats, "; expected at least 0");
   Shape shape = self.AtLeast1D().shape;
   FOOTHILL_TRY(CheckedMulAdd("repeats", repeats, 0, &shape.sizes[axis]));
-  if (output_size != shape[axis]) {
-    return Invalid("outputSize is ", output_size, "; expected ", shape[axis],
+  if (outputSize != shape[axis]) {
+    return Invalid("outputSize is ", outputSize, "; expected ", shape[axis],
                    ", the length of dim times repeats");
   }
   FOOTHILL_TRY(CheckResult(out, self, shape, "the shape of self with outputSize along dim"));
   return AddRepeats(plan, self.AtLeast1D(), out, Repeated::kEachElement);
 }
 
-}  // namespace
 }  // namespace foothill::movement
-
-using namespace foothill;
-using namespace foothill::movement;
-
-aclnnStatus aclnnRepeatGetWorkspaceSize(const aclTensor* self, const aclIntArray* repeats,
-                                        aclTensor* out, uint64_t* workspaceSize,
-                                        aclOpExecutor** executor) {
-  return PhaseOne("aclnnRepeat",
-                  {In("self", self, kAnyType), Out("out", out, kAnyType).With(Usage::kMayOverrun)},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    return PlanRepeat(plan, x, repeats, y);
-                  });
-}
-FOOTHILL_OPERATOR(aclnnRepeat, kAnyType)
-
-aclnnStatus aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(const aclTensor* self, int64_t repeats,
-                                                            int64_t dim, int64_t outputSize,
-                                                            aclTensor* out, uint64_t* workspaceSize,
-                                                            aclOpExecutor** executor) {
-  return PhaseOne("aclnnRepeatInterleaveIntWithDim",
-                  {In("self", self, kAnyType), Out("out", out, kAnyType).With(Usage::kMayOverrun)},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    return PlanRepeatInterleave(plan, x, repeats, dim, outputSize, y);
-                  });
-}
-FOOTHILL_OPERATOR(aclnnRepeatInterleaveIntWithDim, kAnyType)

@@ -1,5 +1,5 @@
 #include "aclnnop/aclnn_roll.h"
-#include "api/catalog.h"
+#include "api/operator.h"
 #include "ops/movement/checks.h"
 
 namespace foothill::movement {
@@ -13,7 +13,7 @@ int64_t Turned(int64_t turn, int64_t shift, int64_t size) {
 }
 
 // Each axis from `axis` on that turns cuts the tensor in two, so there are at most 256 pieces.
-void AddPieces(Plan& plan, const View& from, const View& to, const Shape& turns, int axis) {
+void AddPieces(PlanBuilder& plan, const View& from, const View& to, const Shape& turns, int axis) {
   if (axis == from.shape.rank) return plan.Add(Copy{}, {from}, {to});
   const int64_t turn = turns[axis];
   const int64_t rest = from.shape[axis] - turn;
@@ -24,14 +24,13 @@ void AddPieces(Plan& plan, const View& from, const View& to, const Shape& turns,
 }
 
 // Rolls the elements in row-major order, through a temporary for a side that is not one line.
-Status AddFlatRoll(Plan& plan, const View& self, int64_t shift, const View& out) {
+Status AddFlatRoll(PlanBuilder& plan, const View& self, int64_t shift, const View& out) {
   const Shape line = Shape::Of({self.shape.Count()});
   std::optional<View> from = self.Reshape(line);
   std::optional<View> to = out.Reshape(line);
   View dense;
   if (!from) {
-    FOOTHILL_TRY(plan.AddTemporary(self.name, self.dtype, self.shape, &dense));
-    plan.Add(Copy{}, {self}, {dense});
+    FOOTHILL_TRY(plan.AddCopy(self, self.dtype, &dense));
     from = dense.Reshape(line);
   }
   if (!to) FOOTHILL_TRY(plan.AddTemporary(out.name, out.dtype, out.shape, &dense));
@@ -41,13 +40,10 @@ Status AddFlatRoll(Plan& plan, const View& self, int64_t shift, const View& out)
   return {};
 }
 
-Status PlanRoll(Plan& plan, const View& self, const aclIntArray* shift_array,
-                const aclIntArray* dim_array, const View& out) {
-  std::vector<int64_t> shifts;
-  std::vector<int64_t> dims;
-  FOOTHILL_TRY(ReadIntegers("dims", dim_array, &dims));
-  FOOTHILL_TRY(
-      ReadExactly("shifts", shift_array, dims.empty() ? 1 : dims.size(), INT64_MIN, &shifts));
+}  // namespace
+
+FOOTHILL_OPERATOR(aclnnRoll, In(self, kAnyType), Ints(shifts), Ints(dims), Out(out, kAnyType)) {
+  FOOTHILL_TRY(CheckValues(shifts, dims.empty() ? 1 : dims.size()));
   FOOTHILL_TRY(CheckResult(out, self, self.shape, "the shape of self"));
   Shape turns = {self.shape.rank, {}};
   for (size_t i = 0; i < dims.size(); ++i) {
@@ -61,17 +57,4 @@ Status PlanRoll(Plan& plan, const View& self, const aclIntArray* shift_array,
   return {};
 }
 
-}  // namespace
 }  // namespace foothill::movement
-
-using namespace foothill;
-using namespace foothill::movement;
-
-aclnnStatus aclnnRollGetWorkspaceSize(const aclTensor* self, const aclIntArray* shifts,
-                                      const aclIntArray* dims, aclTensor* out,
-                                      uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return PhaseOne(
-      "aclnnRoll", {In("self", self, kAnyType), Out("out", out, kAnyType)}, workspaceSize, executor,
-      [&](Plan& plan, const View& x, const View& y) { return PlanRoll(plan, x, shifts, dims, y); });
-}
-FOOTHILL_OPERATOR(aclnnRoll, kAnyType)

@@ -1,12 +1,13 @@
 #include "ops/movement/windows.h"
 
 #include "aclnnop/aclnn_im2col.h"
-#include "api/catalog.h"
+#include "api/operator.h"
 #include "ops/movement/checks.h"
 
 namespace foothill::movement {
 
-void AddPadded(Plan& plan, const View& self, const Shape& corner, const Scalar& filler, View out) {
+void AddPadded(PlanBuilder& plan, const View& self, const Shape& corner, const Scalar& filler,
+               View out) {
   for (int axis = 0; axis < out.shape.rank && !out.Empty(); ++axis) {
     const int64_t end = corner[axis] + self.shape[axis];
     if (corner[axis] > 0) plan.Add(Fill{filler}, {}, {out.Narrow(axis, 0, corner[axis])});
@@ -18,8 +19,8 @@ void AddPadded(Plan& plan, const View& self, const Shape& corner, const Scalar& 
   plan.Add(Copy{}, {self}, {out});
 }
 
-Status Unfold(Plan& plan, const View& self, std::span<const Window> windows, const Scalar& filler,
-              View* unfolded) {
+Status Unfold(PlanBuilder& plan, const View& self, std::span<const Window> windows,
+              const Scalar& filler, View* unfolded) {
   const int count = static_cast<int>(windows.size());
   const int first = self.shape.rank - count;
   Shape shape = self.shape;
@@ -57,7 +58,8 @@ Status Unfold(Plan& plan, const View& self, std::span<const Window> windows, con
 
 namespace {
 
-Status PlanIm2col(Plan& plan, const View& self, std::span<const Window> windows, const View& out) {
+Status PlanIm2col(PlanBuilder& plan, const View& self, std::span<const Window> windows,
+                  const View& out) {
   FOOTHILL_TRY(CheckRank(self, 3, 4));
   View unfolded;
   FOOTHILL_TRY(Unfold(plan, self, windows, Scalar::Integer(0), &unfolded));
@@ -74,26 +76,16 @@ Status PlanIm2col(Plan& plan, const View& self, std::span<const Window> windows,
 }
 
 }  // namespace
-}  // namespace foothill::movement
 
-using namespace foothill;
-using namespace foothill::movement;
-
-aclnnStatus aclnnIm2colGetWorkspaceSize(const aclTensor* self, const aclIntArray* kernelSize,
-                                        const aclIntArray* dilation, const aclIntArray* padding,
-                                        const aclIntArray* stride, aclTensor* out,
-                                        uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return PhaseOne(
-      "aclnnIm2col",
-      {In("self", self, kAnyType).ChannelsFirst(), Out("out", out, kAnyType).ChannelsFirst()},
-      workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-        std::vector<int64_t> k, d, p, s;
-        FOOTHILL_TRY(ReadExactly("kernelSize", kernelSize, 2, 1, &k));
-        FOOTHILL_TRY(ReadExactly("dilation", dilation, 2, 1, &d));
-        FOOTHILL_TRY(ReadExactly("padding", padding, 2, 0, &p));
-        FOOTHILL_TRY(ReadExactly("stride", stride, 2, 1, &s));
-        const Window windows[] = {{k[0], d[0], p[0], s[0]}, {k[1], d[1], p[1], s[1]}};
-        return PlanIm2col(plan, x, windows, y);
-      });
+FOOTHILL_OPERATOR(aclnnIm2col, In(self, kAnyType, kChannelsFirst), Ints(kernelSize), Ints(dilation),
+                  Ints(padding), Ints(stride), Out(out, kAnyType, kChannelsFirst)) {
+  FOOTHILL_TRY(CheckValues(kernelSize, 2, 1));
+  FOOTHILL_TRY(CheckValues(dilation, 2, 1));
+  FOOTHILL_TRY(CheckValues(padding, 2, 0));
+  FOOTHILL_TRY(CheckValues(stride, 2, 1));
+  const Window windows[] = {{kernelSize[0], dilation[0], padding[0], stride[0]},
+                            {kernelSize[1], dilation[1], padding[1], stride[1]}};
+  return PlanIm2col(plan, self, windows, out);
 }
-FOOTHILL_OPERATOR(aclnnIm2col, kAnyType)
+
+}  // namespace foothill::movement

@@ -5,13 +5,14 @@
 
 #include "base/scalar.h"
 #include "base/status.h"
-#include "plan/plan.h"
+#include "plan/builder.h"
 
 // Padding and sliding windows, for any planner.
 namespace foothill::movement {
 
 // Copies `self` into `out`, from the index `corner` on, and fills the rest. It lies wholly inside.
-void AddPadded(Plan& plan, const View& self, const Shape& corner, const Scalar& filler, View out);
+void AddPadded(PlanBuilder& plan, const View& self, const Shape& corner, const Scalar& filler,
+               View out);
 
 // A window that slides along one axis. Its padding is 0 or more, and the rest 1 or more.
 struct Window {
@@ -24,7 +25,7 @@ struct Window {
 // Gives a view of all the windows over the last axes of `self`, one of `windows` for each. It has
 // the other axes, then those within a window, then the windows' places, and at most kMaxRank in
 // all. With any padding, it is a view of a temporary.
-Status Unfold(Plan& plan, const View& self, std::span<const Window> windows, const Scalar& filler,
-              View* unfolded);
+Status Unfold(PlanBuilder& plan, const View& self, std::span<const Window> windows,
+              const Scalar& filler, View* unfolded);
 
 }  // namespace foothill::movement

@@ -7,9 +7,7 @@
 #include "aclnnop/aclnn_group_norm.h"
 #include "aclnnop/aclnn_layer_norm.h"
 #include "aclnnop/aclnn_rms_norm.h"
-#include "api/arguments.h"
-#include "api/catalog.h"
-#include "plan/checks.h"
+#include "api/operator.h"
 
 namespace foothill {
 namespace {
@@ -26,12 +24,12 @@ struct NormOperands {
 };
 
 // The weight and the bias broadcast to `factors`: the shape of x, or its first axes.
-Status AddNormalize(Plan& plan, const Normalize& normalize, const NormOperands& operands,
+Status AddNormalize(PlanBuilder& plan, const Normalize& normalize, const NormOperands& operands,
                     const Shape& factors) {
   const auto& [x, weight, bias, y, mean, rstd] = operands;
   FOOTHILL_TRY(CheckSameShape(y, x));
   if (x.Empty()) {
-    for (const View& view : {mean, rstd}) plan.Add(Fill{Scalar::Real(math::kNaN)}, {}, {view});
+    for (const View& view : {mean, rstd}) plan.Add(Fill{Scalar::Real(kNaN)}, {}, {view});
     return {};
   }
   plan.Add(normalize,
@@ -59,7 +57,7 @@ Status CheckLastAxes(const char* name, const Shape& last, const View& x, Shape* 
   return {};
 }
 
-Status AddRms(Plan& plan, const View& x, const View& gamma, double eps, const View& y,
+Status AddRms(PlanBuilder& plan, const View& x, const View& gamma, double eps, const View& y,
               const View& rstd) {
   Shape runs;
   FOOTHILL_TRY(CheckLastAxes(gamma.name, gamma.shape, x, &runs));
@@ -81,7 +79,7 @@ Status RepairFirstStride(const char* /*name*/, const void* data, TensorLayout& l
     return {};
   }
   View view;
-  if (!MakeView(Out("", nullptr, kRealTypes), layout, 0, &view).ok() ||
+  if (!MakeView(parameters::Out::Describe("", kRealTypes), layout, 0, &view).ok() ||
       LeavesItsAllocation(data, view)) {
     layout.strides.clear();
   }
@@ -114,117 +112,70 @@ Status CheckGroups(const View& x, int64_t batch, int64_t channels, int64_t area,
 }
 
 }  // namespace
+
+FOOTHILL_OPERATOR(aclnnLayerNorm, In(input, kRealTypes), Ints(normalizedShape),
+                  In(weight, kRealTypes, kOptional), In(bias, kRealTypes, kOptional), Real(eps),
+                  Out(out, kRealTypes), Out(meanOut, kRealTypes, kOptional),
+                  Out(rstdOut, kRealTypes, kOptional)) {
+  if (normalizedShape.size() > kMaxRank) {
+    return Invalid("normalizedShape has ", normalizedShape.size(), " sizes; expected at most ",
+                   input.shape.rank, ", the rank of input");
+  }
+  Shape last = {static_cast<int>(normalizedShape.size())};
+  std::copy(normalizedShape.begin(), normalizedShape.end(), last.sizes.begin());
+  Shape runs;
+  FOOTHILL_TRY(CheckLastAxes("normalizedShape", last, input, &runs));
+  for (const View* view : {&weight, &bias}) {
+    FOOTHILL_TRY(CheckShapeIfGiven(*view, last, "which is normalizedShape"));
+  }
+  for (const View* view : {&meanOut, &rstdOut}) {
+    FOOTHILL_TRY(CheckShapeIfGiven(*view, runs, "that of input with 1 for normalised axes"));
+  }
+  return AddNormalize(plan, {last.Count(), true, eps}, {input, weight, bias, out, meanOut, rstdOut},
+                      input.shape);
+}
+
+FOOTHILL_OPERATOR(aclnnRmsNorm, In(x, kRealTypes), In(gamma, kRealTypes), Real(epsilon),
+                  Out(yOut, kRealTypes), Out(rstdOut, kRealTypes)) {
+  return AddRms(plan, x, gamma, epsilon, yOut, rstdOut);
+}
+
+FOOTHILL_OPERATOR(aclnnAddRmsNorm, In(x1, kRealTypes), In(x2, kRealTypes), In(gamma, kRealTypes),
+                  Real(epsilon), Out(yOut, kRealTypes), Out(rstdOut, kRealTypes, RepairFirstStride),
+                  Out(xOut, kRealTypes)) {
+  FOOTHILL_TRY(CheckSameShape(x2, x1));
+  FOOTHILL_TRY(CheckSameShape(xOut, x1));
+  Program p(PromoteTypes(PromoteTypes(x1.dtype, x2.dtype), xOut.dtype));
+  FOOTHILL_TRY(plan.Map(p, p.Load(x1) + p.Load(x2), xOut));
+  // ggml normalises the sum in place.
+  plan.Allow({yOut.slot, xOut.slot, 0});
+  return AddRms(plan, xOut, gamma, epsilon, yOut, rstdOut);
+}
+
+FOOTHILL_OPERATOR(aclnnGroupNorm, In(self, kRealTypes, kChannelsFirst),
+                  In(gamma, kRealTypes, kOptional), In(beta, kRealTypes, kOptional), Int(N), Int(C),
+                  Int(HxW), Int(group), Real(eps), Out(out, kRealTypes, kChannelsFirst),
+                  Out(meanOut, kRealTypes, kOptional, Usage::kMayOverrun),
+                  Out(rstdOut, kRealTypes, kOptional, Usage::kMayOverrun)) {
+  FOOTHILL_TRY(CheckGroups(self, N, C, HxW, group));
+  for (const View* view : {&gamma, &beta}) {
+    FOOTHILL_TRY(CheckShapeIfGiven(*view, Shape::Of({C}), "one element for each channel"));
+  }
+  // ggml allows one byte for each mean, so its rstd is misaligned and overlaps them. The
+  // statistics are therefore copied there as bytes.
+  plan.Allow({meanOut.slot, rstdOut.slot, meanOut.shape.Count()});
+  View staged[] = {meanOut, rstdOut};
+  for (View& view : staged) {
+    const Shape shape = Shape::Of({N, group});
+    FOOTHILL_TRY(CheckShapeIfGiven(view, shape, "which is (N, group)"));
+    if (view.Given()) FOOTHILL_TRY(plan.AddTemporary(view.name, view.dtype, shape, &view));
+  }
+  const int64_t length = self.Empty() ? 0 : C / group * HxW;
+  FOOTHILL_TRY(AddNormalize(plan, {length, true, eps},
+                            {self, gamma, beta, out, staged[0], staged[1]}, Shape::Of({N, C})));
+  plan.Add(Copy{}, {BytesOf(staged[0])}, {BytesOf(meanOut)});
+  plan.Add(Copy{}, {BytesOf(staged[1])}, {BytesOf(rstdOut)});
+  return {};
+}
+
 }  // namespace foothill
-
-using namespace foothill;
-
-aclnnStatus aclnnLayerNormGetWorkspaceSize(const aclTensor* input,
-                                           const aclIntArray* normalizedShape,
-                                           const aclTensor* weight, const aclTensor* bias,
-                                           double eps, aclTensor* out, aclTensor* meanOut,
-                                           aclTensor* rstdOut, uint64_t* workspaceSize,
-                                           aclOpExecutor** executor) {
-  return PhaseOne(
-      "aclnnLayerNorm",
-      {In("input", input, kRealTypes), In("weight", weight, kRealTypes).Optional(),
-       In("bias", bias, kRealTypes).Optional(), Out("out", out, kRealTypes),
-       Out("meanOut", meanOut, kRealTypes).Optional(),
-       Out("rstdOut", rstdOut, kRealTypes).Optional()},
-      workspaceSize, executor,
-      [&](Plan& plan, const View& x, const View& w, const View& b, const View& y, const View& mean,
-          const View& rstd) {
-        std::vector<int64_t> sizes;
-        FOOTHILL_TRY(ReadIntegers("normalizedShape", normalizedShape, &sizes));
-        if (sizes.size() > kMaxRank) {
-          return Invalid("normalizedShape has ", sizes.size(), " sizes; expected at most ",
-                         x.shape.rank, ", the rank of input");
-        }
-        Shape last = {static_cast<int>(sizes.size())};
-        std::copy(sizes.begin(), sizes.end(), last.sizes.begin());
-        Shape runs;
-        FOOTHILL_TRY(CheckLastAxes("normalizedShape", last, x, &runs));
-        for (const View* view : {&w, &b}) {
-          FOOTHILL_TRY(CheckShapeIfGiven(*view, last, "which is normalizedShape"));
-        }
-        for (const View* view : {&mean, &rstd}) {
-          FOOTHILL_TRY(CheckShapeIfGiven(*view, runs, "that of input with 1 for normalised axes"));
-        }
-        return AddNormalize(plan, {last.Count(), true, eps}, {x, w, b, y, mean, rstd}, x.shape);
-      });
-}
-FOOTHILL_OPERATOR_ON("cpu", aclnnLayerNorm, kRealTypes)
-
-aclnnStatus aclnnRmsNormGetWorkspaceSize(const aclTensor* x, const aclTensor* gamma, double epsilon,
-                                         aclTensor* yOut, aclTensor* rstdOut,
-                                         uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return PhaseOne("aclnnRmsNorm",
-                  {In("x", x, kRealTypes), In("gamma", gamma, kRealTypes),
-                   Out("yOut", yOut, kRealTypes), Out("rstdOut", rstdOut, kRealTypes)},
-                  workspaceSize, executor,
-                  [&](Plan& plan, const View& input, const View& w, const View& y,
-                      const View& rstd) { return AddRms(plan, input, w, epsilon, y, rstd); });
-}
-FOOTHILL_OPERATOR_ON("cpu", aclnnRmsNorm, kRealTypes)
-
-aclnnStatus aclnnAddRmsNormGetWorkspaceSize(const aclTensor* x1, const aclTensor* x2,
-                                            const aclTensor* gamma, double epsilon, aclTensor* yOut,
-                                            aclTensor* rstdOut, aclTensor* xOut,
-                                            uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return PhaseOne(
-      "aclnnAddRmsNorm",
-      {In("x1", x1, kRealTypes), In("x2", x2, kRealTypes), In("gamma", gamma, kRealTypes),
-       Out("yOut", yOut, kRealTypes),
-       Out("rstdOut", rstdOut, kRealTypes).Adapted(RepairFirstStride),
-       Out("xOut", xOut, kRealTypes)},
-      workspaceSize, executor,
-      [&](Plan& plan, const View& a, const View& b, const View& w, const View& y, const View& rstd,
-          const View& sum) {
-        FOOTHILL_TRY(CheckSameShape(b, a));
-        FOOTHILL_TRY(CheckSameShape(sum, a));
-        const bool wide =
-            a.dtype == DType::kDouble || b.dtype == DType::kDouble || sum.dtype == DType::kDouble;
-        plan.Add(Map{math::Plus{{}, Scalar::Integer(1)}, wide ? DType::kDouble : DType::kFloat},
-                 {a, b}, {sum});
-        // ggml normalises the sum in place.
-        plan.allowed_overlap = {y.slot, sum.slot, 0};
-        return AddRms(plan, sum, w, epsilon, y, rstd);
-      });
-}
-FOOTHILL_OPERATOR_ON("cpu", aclnnAddRmsNorm, kRealTypes)
-
-aclnnStatus aclnnGroupNormGetWorkspaceSize(const aclTensor* self, const aclTensor* gamma,
-                                           const aclTensor* beta, int64_t N, int64_t C, int64_t HxW,
-                                           int64_t group, double eps, aclTensor* out,
-                                           aclTensor* meanOut, aclTensor* rstdOut,
-                                           uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return PhaseOne(
-      "aclnnGroupNorm",
-      {In("self", self, kRealTypes).ChannelsFirst(), In("gamma", gamma, kRealTypes).Optional(),
-       In("beta", beta, kRealTypes).Optional(), Out("out", out, kRealTypes).ChannelsFirst(),
-       Out("meanOut", meanOut, kRealTypes).Optional().With(Usage::kMayOverrun),
-       Out("rstdOut", rstdOut, kRealTypes).Optional().With(Usage::kMayOverrun)},
-      workspaceSize, executor,
-      [&](Plan& plan, const View& x, const View& w, const View& b, const View& y, const View& mean,
-          const View& rstd) {
-        FOOTHILL_TRY(CheckGroups(x, N, C, HxW, group));
-        for (const View* view : {&w, &b}) {
-          FOOTHILL_TRY(CheckShapeIfGiven(*view, Shape::Of({C}), "one element for each channel"));
-        }
-        // ggml allows one byte for each mean, so its rstd is misaligned and overlaps them. The
-        // statistics are therefore copied there as bytes.
-        plan.allowed_overlap = {mean.slot, rstd.slot, mean.shape.Count()};
-        View staged[] = {mean, rstd};
-        for (View& view : staged) {
-          const Shape shape = Shape::Of({N, group});
-          FOOTHILL_TRY(CheckShapeIfGiven(view, shape, "which is (N, group)"));
-          if (view.Given()) FOOTHILL_TRY(plan.AddTemporary(view.name, view.dtype, shape, &view));
-        }
-        const int64_t length = x.Empty() ? 0 : C / group * HxW;
-        FOOTHILL_TRY(AddNormalize(plan, {length, true, eps}, {x, w, b, y, staged[0], staged[1]},
-                                  Shape::Of({N, C})));
-        plan.Add(Copy{}, {BytesOf(staged[0])}, {BytesOf(mean)});
-        plan.Add(Copy{}, {BytesOf(staged[1])}, {BytesOf(rstd)});
-        return Status();
-      });
-}
-FOOTHILL_OPERATOR_ON("cpu", aclnnGroupNorm, kRealTypes)

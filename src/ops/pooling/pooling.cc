@@ -1,35 +1,30 @@
 #include <algorithm>
-#include <vector>
 
 #include "aclnnop/aclnn_avgpool2d.h"
 #include "aclnnop/aclnn_max_pool.h"
-#include "api/arguments.h"
-#include "api/catalog.h"
-#include "plan/checks.h"
+#include "api/operator.h"
 
 namespace foothill {
 namespace {
 
 // An array that sets one field of both sides of a window.
 struct SideArray {
-  const char* name;
-  const aclIntArray* array;
+  const IntArray& values;
   int64_t Pool::Side::*field;
   bool may_be_empty = true;  // which leaves the field as it is
   bool may_have_four = false;
 };
 
 Status ReadSides(const SideArray& its, Pool& pool) {
-  std::vector<int64_t> values;
-  FOOTHILL_TRY(ReadIntegers(its.name, its.array, &values));
+  const IntArray& values = its.values;
   if (values.empty() && its.may_be_empty) return {};
   if (values.size() == 4 && its.may_have_four) {
     if (std::count(values.begin(), values.end(), values[0]) < 4) {
-      return Invalid(its.name, " is ", Shape::Of({values[0], values[1], values[2], values[3]}),
+      return Invalid(values.name, " is ", Shape::Of({values[0], values[1], values[2], values[3]}),
                      "; expected four equal values, or (height, width)");
     }
   } else if (values.empty() || values.size() > 2) {
-    return Invalid(its.name, " has ", values.size(), " values; expected 1 or 2");
+    return Invalid(values.name, " has ", values.size(), " values; expected 1 or 2");
   }
   const bool is_padding = its.field == &Pool::Side::padding;
   for (Pool::Side& side : pool.sides) {
@@ -37,7 +32,7 @@ Status ReadSides(const SideArray& its, Pool& pool) {
     const int64_t least = is_padding ? 0 : 1;
     const int64_t most = is_padding ? side.taps / 2 : INT32_MAX;
     if (value < least || value > most) {
-      return Invalid(its.name, " holds ", value, "; expected a value in the range ", least, "..",
+      return Invalid(values.name, " holds ", value, "; expected a value in the range ", least, "..",
                      most, is_padding ? ", up to half the kernel" : "");
     }
     side.*its.field = value;
@@ -56,10 +51,10 @@ int64_t CountWindows(const Pool::Side& side, int64_t size, bool ceil_mode) {
 }
 
 // The first array is the kernel's.
-Status AddPool(Plan& plan, Pool pool, std::initializer_list<SideArray> arrays, bool ceil_mode,
-               const View& self, const View& out) {
+Status AddPool(PlanBuilder& plan, Pool pool, std::initializer_list<SideArray> arrays,
+               bool ceil_mode, const View& self, const View& out) {
   for (const SideArray& array : arrays) FOOTHILL_TRY(ReadSides(array, pool));
-  const char* const kernel = arrays.begin()->name;
+  const char* const kernel = arrays.begin()->values.name;
   if (pool.sides[1].Span() > Pool::kWidest) {
     return Invalid(kernel, " gives a window across ", pool.sides[1].Span(),
                    " columns; expected at most ", Pool::kWidest);
@@ -89,64 +84,42 @@ Status AddPool(Plan& plan, Pool pool, std::initializer_list<SideArray> arrays, b
   if (pool.averages && covers(0) && covers(1)) {
     const int64_t count =
         pool.divisor != 0 ? pool.divisor : self.shape[down] * self.shape[down + 1];
-    plan.Add(Reduce{ReduceOp::kSum, 3U << down, compute_type, static_cast<double>(count)}, {self},
-             {out});
-    return {};
+    Program p(compute_type);
+    return plan.Reduce(Reduction::Sum(static_cast<double>(count)), {3U << down, true}, p,
+                       p.Load(self), out);
   }
   View input = self;
   if (self.dtype != compute_type || (self.shape[down + 1] > 1 && self.strides[down + 1] != 1)) {
-    FOOTHILL_TRY(plan.AddTemporary(self.name, compute_type, self.shape, &input));
-    plan.Add(Copy{}, {self}, {input});
+    FOOTHILL_TRY(plan.AddCopy(self, compute_type, &input));
   }
   plan.Add(pool, {input}, {out});
   return {};
 }
 
 }  // namespace
+
+FOOTHILL_OPERATOR(aclnnAvgPool2d, In(self, kRealTypes, kChannelsFirst), Ints(kernelSize),
+                  Ints(strides), Ints(paddings), Bool(ceilMode), Bool(countIncludePad),
+                  Int(divisorOverride), Int(cubeMathType, 0, 3),
+                  Out(out, kRealTypes, kChannelsFirst)) {
+  return AddPool(plan, {{}, true, countIncludePad, divisorOverride},
+                 {{kernelSize, &Pool::Side::taps, false},
+                  {strides, &Pool::Side::stride},
+                  {paddings, &Pool::Side::padding}},
+                 ceilMode, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnMaxPool, In(self, kRealTypes, kChannelsFirst, Usage::kMayOverrun),
+                  Ints(kernelShape), Ints(strides), Int(autoPad), Ints(pads), Ints(dilations),
+                  Int(ceilMode), Out(out, kRealTypes, kChannelsFirst)) {
+  if (autoPad != 0) return Invalid("autoPad is ", autoPad, "; expected 0");
+  // Some clients declare ceilMode a bool, which leaves its other bytes undefined.
+  return AddPool(plan, {},
+                 {{kernelShape, &Pool::Side::taps, false},
+                  {strides, &Pool::Side::stride},
+                  {pads, &Pool::Side::padding, true, true},
+                  {dilations, &Pool::Side::dilation}},
+                 (ceilMode & 0xFF) != 0, self, out);
+}
+
 }  // namespace foothill
-
-using namespace foothill;
-
-aclnnStatus aclnnAvgPool2dGetWorkspaceSize(const aclTensor* self, const aclIntArray* kernelSize,
-                                           const aclIntArray* strides, const aclIntArray* paddings,
-                                           bool ceilMode, bool countIncludePad,
-                                           int64_t divisorOverride, int8_t cubeMathType,
-                                           aclTensor* out, uint64_t* workspaceSize,
-                                           aclOpExecutor** executor) {
-  return PhaseOne(
-      "aclnnAvgPool2d",
-      {In("self", self, kRealTypes).ChannelsFirst(), Out("out", out, kRealTypes).ChannelsFirst()},
-      workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-        if (cubeMathType < 0 || cubeMathType > 3) {
-          return Invalid("cubeMathType is ", int{cubeMathType},
-                         "; expected a value in the range 0..3");
-        }
-        return AddPool(plan, {{}, true, countIncludePad, divisorOverride},
-                       {{"kernelSize", kernelSize, &Pool::Side::taps, false},
-                        {"strides", strides, &Pool::Side::stride},
-                        {"paddings", paddings, &Pool::Side::padding}},
-                       ceilMode, x, y);
-      });
-}
-FOOTHILL_OPERATOR_ON("cpu", aclnnAvgPool2d, kRealTypes)
-
-aclnnStatus aclnnMaxPoolGetWorkspaceSize(const aclTensor* self, const aclIntArray* kernelShape,
-                                         const aclIntArray* strides, int64_t autoPad,
-                                         const aclIntArray* pads, const aclIntArray* dilations,
-                                         int64_t ceilMode, aclTensor* out, uint64_t* workspaceSize,
-                                         aclOpExecutor** executor) {
-  return PhaseOne("aclnnMaxPool",
-                  {In("self", self, kRealTypes).ChannelsFirst().With(Usage::kMayOverrun),
-                   Out("out", out, kRealTypes).ChannelsFirst()},
-                  workspaceSize, executor, [&](Plan& plan, const View& x, const View& y) {
-                    if (autoPad != 0) return Invalid("autoPad is ", autoPad, "; expected 0");
-                    // Some clients declare ceilMode a bool, which leaves its other bytes undefined.
-                    return AddPool(plan, {},
-                                   {{"kernelShape", kernelShape, &Pool::Side::taps, false},
-                                    {"strides", strides, &Pool::Side::stride},
-                                    {"pads", pads, &Pool::Side::padding, true, true},
-                                    {"dilations", dilations, &Pool::Side::dilation}},
-                                   (ceilMode & 0xFF) != 0, x, y);
-                  });
-}
-FOOTHILL_OPERATOR_ON("cpu", aclnnMaxPool, kRealTypes)

@@ -1,13 +1,12 @@
 #include "aclnnop/aclnn_sim_thread_exponential.h"
-#include "api/catalog.h"
-#include "plan/checks.h"
+#include "api/operator.h"
 
 namespace foothill {
 namespace {
 
 // The first `count` elements of a view are a few boxes: whole slices of the first axis, then whole
 // slices of the second within the next slice, and so on.
-void FillFirst(Plan& plan, Random random, View rest, int64_t count) {
+void FillFirst(PlanBuilder& plan, Random random, View rest, int64_t count) {
   for (int axis = 0; count > 0; ++axis) {
     const int64_t slice = rest.shape.Without(axis).Count();
     const int64_t whole = count / slice;
@@ -24,24 +23,16 @@ Random WithRate(double lambda, uint64_t seed, uint64_t offset) {
 }
 
 }  // namespace
-}  // namespace foothill
 
-using namespace foothill;
-
-aclnnStatus aclnnSimThreadExponentialGetWorkspaceSize(aclTensor* selfRef, int64_t count,
-                                                      double lambda, int64_t seed, int64_t offset,
-                                                      uint64_t* workspaceSize,
-                                                      aclOpExecutor** executor) {
-  return PhaseOne("aclnnSimThreadExponential", {InOut("selfRef", selfRef, kFloatTypes)},
-                  workspaceSize, executor, [&](Plan& plan, const View& self) {
-                    if (!(lambda > 0))
-                      return Invalid("lambda is ", lambda, "; expected a value above 0");
-                    if (count < 0 || count > self.shape.Count()) {
-                      return Invalid("count is ", count, "; expected a value in the range 0..",
-                                     self.shape.Count(), ", since selfRef has shape ", self.shape);
-                    }
-                    FillFirst(plan, WithRate(lambda, seed, offset), self.AtLeast1D(), count);
-                    return Status();
-                  });
+FOOTHILL_OPERATOR(aclnnSimThreadExponential, InOut(selfRef, kFloatTypes), Int(count), Real(lambda),
+                  Int(seed), Int(offset)) {
+  if (!(lambda > 0)) return Invalid("lambda is ", lambda, "; expected a value above 0");
+  if (count < 0 || count > selfRef.shape.Count()) {
+    return Invalid("count is ", count, "; expected a value in the range 0..", selfRef.shape.Count(),
+                   ", since selfRef has shape ", selfRef.shape);
+  }
+  FillFirst(plan, WithRate(lambda, seed, offset), selfRef.AtLeast1D(), count);
+  return {};
 }
-FOOTHILL_OPERATOR(aclnnSimThreadExponential, kFloatTypes)
+
+}  // namespace foothill

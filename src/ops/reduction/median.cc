@@ -1,29 +1,24 @@
 #include "aclnnop/aclnn_kthvalue.h"
 #include "aclnnop/aclnn_median.h"
-#include "api/catalog.h"
-#include "plan/checks.h"
+#include "api/operator.h"
 
 namespace foothill {
 namespace {
 
 constexpr DTypeSet kMedianTypes = kFloatTypes | kIntegerTypes;
+constexpr DTypeSet kInt64Alone = {DType::kInt64};
 
-aclnnStatus WholeTensor(const char* name, KthValue::Rule rule, const aclTensor* self,
-                        aclTensor* out, uint64_t* workspace_size, aclOpExecutor** executor) {
-  return PhaseOne(name, {In("self", self, kMedianTypes), Out("out", out, kMedianTypes)},
-                  workspace_size, executor, [&](Plan& plan, const View& x, const View& value) {
-                    FOOTHILL_TRY(CheckSameDType(value, x));
-                    if (value.shape.rank > 1 || value.shape.Count() != 1) {
-                      return Invalid("out has shape ", value.shape, "; expected (1) or ()");
-                    }
-                    if (x.Empty() && kIntegerTypes.Contains(x.dtype)) {
-                      return Invalid("self has shape ", x.shape,
-                                     "; expected an element or more, since dtype ", x.dtype,
-                                     " has no NaN to stand for a missing median");
-                    }
-                    plan.Add(KthValue{rule}, {x}, {value});
-                    return Status();
-                  });
+Status PlanWholeTensor(PlanBuilder& plan, KthValue::Rule rule, const View& self, const View& out) {
+  FOOTHILL_TRY(CheckSameDType(out, self));
+  if (out.shape.rank > 1 || out.shape.Count() != 1) {
+    return Invalid("out has shape ", out.shape, "; expected (1) or ()");
+  }
+  if (self.Empty() && kIntegerTypes.Contains(self.dtype)) {
+    return Invalid("self has shape ", self.shape, "; expected an element or more, since dtype ",
+                   self.dtype, " has no NaN to stand for a missing median");
+  }
+  plan.Add(KthValue{rule}, {self}, {out});
+  return {};
 }
 
 struct AxisArguments {
@@ -33,7 +28,7 @@ struct AxisArguments {
   int64_t k = 1;
 };
 
-Status PlanAlongAxis(Plan& plan, const AxisArguments& arguments, const View& self,
+Status PlanAlongAxis(PlanBuilder& plan, const AxisArguments& arguments, const View& self,
                      const View& values, const View& indices) {
   FOOTHILL_TRY(CheckSameDType(values, self));
   int axis = 0;
@@ -60,56 +55,31 @@ Status PlanAlongAxis(Plan& plan, const AxisArguments& arguments, const View& sel
   return {};
 }
 
-aclnnStatus AlongAxis(const char* name, const AxisArguments& arguments, const aclTensor* self,
-                      aclTensor* values_out, aclTensor* indices_out, uint64_t* workspace_size,
-                      aclOpExecutor** executor) {
-  return PhaseOne(name,
-                  {In("self", self, kMedianTypes), Out("valuesOut", values_out, kMedianTypes),
-                   Out("indicesOut", indices_out, {DType::kInt64})},
-                  workspace_size, executor,
-                  [&](Plan& plan, const View& x, const View& values, const View& indices) {
-                    return PlanAlongAxis(plan, arguments, x, values, indices);
-                  });
-}
-
 }  // namespace
+
+FOOTHILL_OPERATOR(aclnnNanMedian, In(self, kMedianTypes), Out(out, kMedianTypes)) {
+  return PlanWholeTensor(plan, KthValue::Rule::kNanMedian, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnMedian, In(self, kMedianTypes), Out(out, kMedianTypes)) {
+  return PlanWholeTensor(plan, KthValue::Rule::kMedian, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnNanMedianDim, In(self, kMedianTypes), Int(dim), Bool(keepDim),
+                  Out(valuesOut, kMedianTypes), Out(indicesOut, kInt64Alone)) {
+  return PlanAlongAxis(plan, {KthValue::Rule::kNanMedian, dim, keepDim}, self, valuesOut,
+                       indicesOut);
+}
+
+FOOTHILL_OPERATOR(aclnnMedianDim, In(self, kMedianTypes), Int(dim), Bool(keepDim),
+                  Out(valuesOut, kMedianTypes), Out(indicesOut, kInt64Alone)) {
+  return PlanAlongAxis(plan, {KthValue::Rule::kMedian, dim, keepDim}, self, valuesOut, indicesOut);
+}
+
+FOOTHILL_OPERATOR(aclnnKthvalue, In(self, kMedianTypes), Int(k), Int(dim), Bool(keepDim),
+                  Out(valuesOut, kMedianTypes), Out(indicesOut, kInt64Alone)) {
+  return PlanAlongAxis(plan, {KthValue::Rule::kPlace, dim, keepDim, k}, self, valuesOut,
+                       indicesOut);
+}
+
 }  // namespace foothill
-
-using namespace foothill;
-
-aclnnStatus aclnnNanMedianGetWorkspaceSize(const aclTensor* self, aclTensor* out,
-                                           uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return WholeTensor("aclnnNanMedian", KthValue::Rule::kNanMedian, self, out, workspaceSize,
-                     executor);
-}
-FOOTHILL_OPERATOR(aclnnNanMedian, kMedianTypes)
-
-aclnnStatus aclnnMedianGetWorkspaceSize(const aclTensor* self, aclTensor* out,
-                                        uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return WholeTensor("aclnnMedian", KthValue::Rule::kMedian, self, out, workspaceSize, executor);
-}
-FOOTHILL_OPERATOR(aclnnMedian, kMedianTypes)
-
-aclnnStatus aclnnNanMedianDimGetWorkspaceSize(const aclTensor* self, int64_t dim, bool keepDim,
-                                              aclTensor* valuesOut, aclTensor* indicesOut,
-                                              uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return AlongAxis("aclnnNanMedianDim", {KthValue::Rule::kNanMedian, dim, keepDim}, self, valuesOut,
-                   indicesOut, workspaceSize, executor);
-}
-FOOTHILL_OPERATOR(aclnnNanMedianDim, kMedianTypes)
-
-aclnnStatus aclnnMedianDimGetWorkspaceSize(const aclTensor* self, int64_t dim, bool keepDim,
-                                           aclTensor* valuesOut, aclTensor* indicesOut,
-                                           uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return AlongAxis("aclnnMedianDim", {KthValue::Rule::kMedian, dim, keepDim}, self, valuesOut,
-                   indicesOut, workspaceSize, executor);
-}
-FOOTHILL_OPERATOR(aclnnMedianDim, kMedianTypes)
-
-aclnnStatus aclnnKthvalueGetWorkspaceSize(const aclTensor* self, int64_t k, int64_t dim,
-                                          bool keepDim, aclTensor* valuesOut, aclTensor* indicesOut,
-                                          uint64_t* workspaceSize, aclOpExecutor** executor) {
-  return AlongAxis("aclnnKthvalue", {KthValue::Rule::kPlace, dim, keepDim, k}, self, valuesOut,
-                   indicesOut, workspaceSize, executor);
-}
-FOOTHILL_OPERATOR(aclnnKthvalue, kMedianTypes)

@@ -3,22 +3,45 @@
 #include <cstdint>
 
 #include "base/dtype.h"
+#include "plan/bytecode.h"
 
 namespace foothill {
 
 enum class ReduceOp {
-  kSum,     // divided by `number`, unless it is computed in INT64
-  kNorm,    // with `number` as the power; not in INT64
+  kSum,  // divided by `number`, unless it is computed in INT64
+  kProduct,
+  kMin,  // NaN if any element is, as is kMax
+  kMax,
   kArgMax,  // along one axis: the position of the first NaN, or else of the first maximum
+  kNorm,    // with `number` as the power; not in INT64
 };
 
-// Folds the input, which is not empty, along some axes. The output has its shape with those axes
-// of length 1. The elements are first converted to `compute_type`: FLOAT, DOUBLE or INT64.
-struct Reduce {
+struct Reduction {
+  // As the divisor of a sum, PlanBuilder replaces this with the number of terms.
+  static constexpr double kCount = 0;
+
+  static constexpr Reduction Sum(double divisor = 1) { return {ReduceOp::kSum, divisor}; }
+  static constexpr Reduction Mean() { return Sum(kCount); }
+  static constexpr Reduction Product() { return {ReduceOp::kProduct}; }
+  static constexpr Reduction Min() { return {ReduceOp::kMin}; }
+  static constexpr Reduction Max() { return {ReduceOp::kMax}; }
+  static constexpr Reduction ArgMax() { return {ReduceOp::kArgMax}; }
+  static constexpr Reduction Norm(double power) { return {ReduceOp::kNorm, power}; }
+
   ReduceOp op = ReduceOp::kSum;
-  uint32_t axes = 0;  // a bit for each
-  DType compute_type = DType::kFloat;
   double number = 1;
+  // Of the program's result: FLOAT, DOUBLE or INT64. Floats are accumulated in double, and integers
+  // wrap around.
+  DType compute_type = DType::kFloat;
+};
+
+// Reduces the result of a program along some axes, without storing it. The inputs have one shape,
+// which is not empty. The output has that shape with those axes of length 1.
+struct Reduce : Reduction {
+  Reduce() {}  // NOLINT(modernize-use-equals-default): see Bytecode
+
+  uint32_t axes = 0;  // a bit for each
+  Bytecode code;
 };
 
 }  // namespace foothill

@@ -204,7 +204,7 @@ class AttentionWorker {
 
   ScoreBlock Start(int64_t queries, float* result) const {
     const int64_t width = grid_.shape[4];
-    std::fill_n(result, queries, -math::kInfinity);
+    std::fill_n(result, queries, -HUGE_VALF);
     std::fill_n(result + queries, queries * (1 + width), 0.0F);
     return {queries,
             0,
@@ -263,7 +263,7 @@ class AttentionWorker {
     for (int64_t query = 0; query < scores.rows; ++query) {
       for (int64_t key = 0; key < scores.columns; ++key) {
         const int64_t index = IndexOf(scores, query, key);
-        if (bias_[index] != -math::kInfinity) continue;
+        if (bias_[index] != -HUGE_VALF) continue;
         scores_[index] = 0;
         any = true;
       }
@@ -276,8 +276,7 @@ class AttentionWorker {
   void ForEachUnmaskedRun(const Tile& scores, const Body& body) const {
     for (int64_t query = 0; query < scores.rows; ++query) {
       for (int64_t first = 0, key = 0; key <= scores.columns; ++key) {
-        if (key < scores.columns && bias_[IndexOf(scores, query, key)] != -math::kInfinity)
-          continue;
+        if (key < scores.columns && bias_[IndexOf(scores, query, key)] != -HUGE_VALF) continue;
         if (key > first) body(query, Range{first, key - first});
         first = key + 1;
       }

@@ -54,7 +54,7 @@ bool IsCrowdedTranspose(const Tile& from, const Tile& to) {
          to.row_stride % kPeriod == 0;
 }
 
-void ConvertTiles(const Job& job, const Tiling& tiling, TileBuffer::Pitch pitch,
+void ConvertTiles(const Job& job, const Tiling<kMaxOperands>& tiling, TileBuffer::Pitch pitch,
                   ConvertKernel convert) {
   const DType from = job.step.inputs[0].dtype;
   const DType to = job.step.outputs[0].dtype;

@@ -29,8 +29,8 @@ class IndexedMove {
   }
 
   void Run(IndexedKernel kernel) const {
-    job_.failure = CheckIndices();
-    if (!job_.failure.ok()) return;
+    job_.result = CheckIndices();
+    if (job_.result.failed()) return;
 
     const bool scatters = table_ == 0;
     int64_t height = kGrain / std::min(columns_.size, kRun);
@@ -82,15 +82,13 @@ class IndexedMove {
     return reinterpret_cast<const int64_t*>(buffer.Read(tile).data);
   }
 
-  Status CheckIndices() const {
+  ResultBlock CheckIndices() const {
     const TileBuffer buffer = BufferIn(job_.threads.scratch());
     for (int64_t column = 0; column < columns_.size; column += kRun) {
       const int64_t count = std::min(kRun, columns_.size - column);
       const int64_t* const indices = ReadIndices(buffer, column, count);
       const int64_t bad = job_.kernels.gather.find_outside(indices, count, length_);
-      if (bad == count) continue;
-      return Error(ACL_ERROR_RT_AICORE_EXCEPTION, job_.step.inputs[1].name, " holds ", indices[bad],
-                   "; expected an index in the range 0..", length_ - 1);
+      if (bad < count) return {job_.step.inputs[1].name, indices[bad], length_};
     }
     return {};
   }

@@ -1,9 +1,10 @@
-// Runs a Map step, a row or a tile at a time.
+// Runs a Map step, a row or a tile at a time. A program of one opcode goes straight to that
+// opcode's loop, which may take narrow dtypes as they are. Any other is interpreted.
 
 #include <algorithm>
-#include <variant>
 
 #include "cpu/drivers.h"
+#include "cpu/steps/map/interpreter.h"
 #include "cpu/steps/map/kernels.h"
 #include "cpu/tile_buffer.h"
 #include "cpu/tiling.h"
@@ -11,35 +12,35 @@
 namespace foothill::cpu {
 namespace {
 
-// The dtypes that the kernel works on.
+// The dtypes that a kernel works on.
 struct KernelTypes {
   DType input;
   DType output;
 };
 
-KernelTypes TypesFor(const Job& job, const Map& map) {
+KernelTypes TypesFor(const Job& job, const Instruction& instruction) {
   const auto inputs_are = [&](DType dtype) {
     return std::all_of(job.step.inputs.begin(), job.step.inputs.end(),
                        [&](const View& input) { return input.dtype == dtype; });
   };
-  const auto domain = std::visit([](const auto& functor) { return functor.kDomain; }, map.functor);
-  if (domain == math::Domain::kTruth) {
+  const DType type = instruction.type();
+  if (type == DType::kBool) {
     constexpr DTypeSet kFused = {DType::kFloat, DType::kDouble, DType::kInt64};
     const DType first = job.step.inputs[0].dtype;
     return {kFused.Contains(first) && inputs_are(first) ? first : DType::kBool, DType::kBool};
   }
   const DType stored = job.step.outputs[0].dtype;
-  if (SizeOf(stored) < 4 && SizeOf(map.compute_type) == 4 && inputs_are(stored) &&
-      kFloatTypes.Contains(stored) == (map.compute_type == DType::kFloat) &&
-      job.kernels.map.find(map.functor, stored) != nullptr) {
+  if (SizeOf(stored) < 4 && SizeOf(type) == 4 && inputs_are(stored) &&
+      kFloatTypes.Contains(stored) == (type == DType::kFloat) &&
+      job.kernels.map.find(instruction.opcode, stored) != nullptr) {
     return {stored, stored};
   }
-  return {map.compute_type, map.compute_type};
+  return {type, type};
 }
 
 // For long rows that the kernel takes where they lie.
-void RunOnRows(const Job& job, const Map& map, MapKernel kernel, const IterationSpace& space,
-               bool large) {
+void RunOnRows(const Job& job, const Constant* constants, MapKernel kernel,
+               const IterationSpace& space) {
   constexpr int64_t kUnit = 1024;  // threads meet at multiples of this many elements
   const int inputs = static_cast<int>(job.step.inputs.size());
   std::array<std::byte*, kMaxOperands> bases{};
@@ -47,21 +48,21 @@ void RunOnRows(const Job& job, const Map& map, MapKernel kernel, const Iteration
   const Axis& columns = space[0];
   const Axis& rows = space[1];
   const int64_t count = space.Count();
+  const bool large = job.BypassesCache();
   job.threads.Split(
       DivideUp(count, kUnit), kGrain / kUnit, [&](int64_t begin, int64_t end, std::byte*) {
-        Block block;
+        MapBlock block;
         block.bypass_cache = large;
-        for (int k = 0; k < inputs; ++k) block.repeats[k] = columns.strides[k + 1] == 0;
+        for (int k = 0; k < inputs; ++k) block.inputs[k].repeats = columns.strides[k + 1] == 0;
         for (int64_t first = begin * kUnit, last = std::min(end * kUnit, count); first < last;) {
           Offsets offsets = space.Locate(first);
           const int64_t column = first % columns.size;
           int64_t rows_left = column > 0 ? 1 : rows.size - first / columns.size % rows.size;
-          for (; rows_left > 0 && first < last; --rows_left, first += block.columns) {
-            block.columns = std::min(columns.size - column, last - first);
-            block.output.data = bases[0] + offsets[0];
-            for (int k = 0; k < kMaxInputs; ++k)
-              block.inputs[k].data = bases[k + 1] + offsets[k + 1];
-            kernel(map.functor, block);
+          for (; rows_left > 0 && first < last; --rows_left, first += block.count) {
+            block.count = std::min(columns.size - column, last - first);
+            block.output = bases[0] + offsets[0];
+            for (int k = 1; k < kMaxOperands; ++k) block.inputs[k - 1].data = bases[k] + offsets[k];
+            kernel(constants, block);
             for (int k = 0; k < kMaxOperands; ++k) offsets[k] += rows.strides[k];
           }
         }
@@ -69,62 +70,72 @@ void RunOnRows(const Job& job, const Map& map, MapKernel kernel, const Iteration
       });
 }
 
-// Runs the kernel on one tile after another.
-class MapWorker {
+// Passes the operands of one thread's tiles through their buffers.
+template <int kOperands>
+class MapTiles {
  public:
-  using TileBuffers = std::array<TileBuffer, kMaxOperands>;
-  using Tiles = std::array<Tile, kMaxOperands>;
+  using Buffers = std::array<TileBuffer, kOperands>;
+  using Tiles = std::array<Tile, kOperands>;
 
-  MapWorker(const TileBuffers& buffers, int inputs, std::byte* scratch, int64_t capacity)
-      : buffers_(buffers), inputs_(inputs) {
-    Arena arena(scratch);
-    for (int k = 0; k <= inputs; ++k) buffers_[k].Attach(arena, capacity);
+  MapTiles(const Job& job, const Buffers& buffers, Arena& arena, int64_t capacity)
+      : buffers_(buffers),
+        output_count_(static_cast<int>(job.step.outputs.size())),
+        operand_count_(job.OperandCount()) {
+    for (int k = 0; k < operand_count_; ++k) buffers_[k].Attach(arena, capacity);
   }
 
-  void Apply(MapKernel kernel, const Map& map, const Tiles& tiles, bool bypass_cache) {
-    block_.columns = tiles[0].Count();
-    block_.output = buffers_[0].Target(tiles[0]);
-    block_.bypass_cache = bypass_cache && block_.output.data == tiles[0].data;
-    for (int k = 0; k < inputs_; ++k) {
-      Tile tile = tiles[k + 1];
-      block_.repeats[k] = tile.column_stride == 0 && (tile.rows == 1 || tile.row_stride == 0);
-      if (block_.repeats[k]) tile.rows = tile.columns = 1;
+  // Calls compute(inputs, outputs, count, bypass_cache) on packed elements.
+  template <class Compute>
+  void Apply(const Tiles& tiles, bool bypass_cache, Compute& compute) {
+    for (int k = 0; k < output_count_; ++k) outputs_[k] = buffers_[k].Target(tiles[k]).data;
+    for (int k = output_count_; k < operand_count_; ++k) {
+      Tile tile = tiles[k];
+      MapInput& input = inputs_[k - output_count_];
+      input.repeats = tile.column_stride == 0 && (tile.rows == 1 || tile.row_stride == 0);
+      if (input.repeats) tile.rows = tile.columns = 1;
       // A broadcast input has the same tile many times in a row, which is gathered once.
       Tile& last = last_[k];
       if (tile.data == last.data && tile.rows == last.rows && tile.columns == last.columns)
         continue;
-      block_.inputs[k] = buffers_[k + 1].Read(last = tile);
+      input.data = buffers_[k].Read(last = tile).data;
     }
-    kernel(map.functor, block_);
-    buffers_[0].Commit(tiles[0]);
+    compute(inputs_.data(), outputs_.data(), tiles[0].Count(),
+            bypass_cache && outputs_[0] == tiles[0].data);
+    for (int k = 0; k < output_count_; ++k) buffers_[k].Commit(tiles[k]);
   }
 
  private:
-  TileBuffers buffers_;
-  int inputs_;
-  Block block_;
-  std::array<Tile, kMaxInputs> last_;
+  Buffers buffers_;
+  int output_count_;
+  int operand_count_;
+  std::array<MapInput, kOperands> inputs_;
+  std::array<std::byte*, kOperands> outputs_{};
+  Tiles last_;
 };
 
-}  // namespace
-
-// Logic on single bytes is the one kernel that is several times faster than the rest.
-int64_t Cost(const Step& step, const Map& /*map*/) {
-  const auto is_byte = [](const View& view) { return SizeOf(view.dtype) == 1; };
-  const bool on_bytes =
-      is_byte(step.outputs[0]) && std::all_of(step.inputs.begin(), step.inputs.end(), is_byte);
-  return step.outputs[0].shape.Count() / (on_bytes ? 6 : 1);
+// make(arena) gives a thread the function that MapTiles::Apply calls.
+template <int kOperands, class Make>
+void RunOnTiles(const Job& job, const Tiling<kOperands>& tiling,
+                const typename MapTiles<kOperands>::Buffers& buffers, const Make& make) {
+  const bool large = job.BypassesCache();
+  job.threads.Split(
+      tiling.Count(), tiling.Grain(), [&](int64_t begin, int64_t end, std::byte* scratch) {
+        Arena arena(scratch);
+        MapTiles<kOperands> own(job, buffers, arena, tiling.Capacity());
+        auto compute = make(arena);
+        tiling.ForEach(begin, end, [&](const auto& tiles) { own.Apply(tiles, large, compute); });
+        if (large) job.kernels.fence();
+      });
 }
 
-void Run(const Job& job, const Map& map) {
-  const int inputs = static_cast<int>(job.step.inputs.size());
-  const KernelTypes types = TypesFor(job, map);
-  const MapKernel kernel = job.kernels.map.find(map.functor, types.input);
+void RunOpcode(const Job& job, const Instruction& instruction, const Constant* constants) {
+  const KernelTypes types = TypesFor(job, instruction);
+  const MapKernel kernel = job.kernels.map.find(instruction.opcode, types.input);
   const IterationSpace space = IterationSpace::MemoryOrder(job.step, 0);
 
-  MapWorker::TileBuffers buffers;
+  MapTiles<kMaxOperands>::Buffers buffers;
   bool direct = true;
-  for (int k = 0; k <= inputs; ++k) {
+  for (int k = 0; k < job.OperandCount(); ++k) {
     DType dtype = OperandOf(job.step, k).dtype;
     // A kernel on truth values takes any byte but 0 for true.
     if (SizeOf(dtype) == 1 && types.output == DType::kBool) dtype = DType::kBool;
@@ -133,20 +144,53 @@ void Run(const Job& job, const Map& map) {
                             TileBuffer::Pitch::kPacked);
     direct = direct && buffers[k].IsDirect(stride != 0 ? stride : SizeOf(dtype));
   }
-  const bool large = job.BypassesCache();
   constexpr int64_t kLongRow = 256;
-  if (direct && (space.rank() <= 1 || space[0].size >= kLongRow)) {
-    return RunOnRows(job, map, kernel, space, large);
-  }
+  if (direct && (space.rank() <= 1 || space[0].size >= kLongRow))
+    return RunOnRows(job, constants, kernel, space);
+  RunOnTiles(job, Tiling(job, space, false), buffers, [&](Arena&) {
+    return
+        [&](const MapInput* inputs, std::byte* const* outputs, int64_t count, bool bypass_cache) {
+          kernel(constants, {count, {inputs[0], inputs[1]}, outputs[0], bypass_cache});
+        };
+  });
+}
 
-  const Tiling tiling(job, space, false);
-  job.threads.Split(
-      tiling.Count(), tiling.Grain(), [&](int64_t begin, int64_t end, std::byte* scratch) {
-        MapWorker worker(buffers, inputs, scratch, tiling.Capacity());
-        tiling.ForEach(begin, end,
-                       [&](const auto& tiles) { worker.Apply(kernel, map, tiles, large); });
-        if (large) job.kernels.fence();
-      });
+void RunProgram(const Job& job, const Bytecode& code) {
+  const ProgramSpace space = ProgramSpace::MemoryOrder(job.step, 0);
+  MapTiles<kMaxProgramOperands>::Buffers buffers;
+  bool direct = true;
+  for (int k = 0; k < job.OperandCount(); ++k) {
+    const bool is_output = k < code.output_count;
+    const DType type = is_output ? code.SourceOf(k).type() : code.InputType(k - code.output_count);
+    buffers[k] = TileBuffer(job.kernels, OperandOf(job.step, k).dtype, type, is_output,
+                            TileBuffer::Pitch::kPacked);
+    direct = direct && buffers[k].IsDirect(space[0].strides[k]);
+  }
+  RunOnTiles(job, Tiling(job, space, direct), buffers, [&](Arena& arena) {
+    return [interpreter = Interpreter(job.kernels, code, arena)](auto... arguments) mutable {
+      interpreter.Run(arguments...);
+    };
+  });
+}
+
+}  // namespace
+
+// Logic on single bytes is the one kernel that is several times faster than the rest.
+int64_t Cost(const Step& step, const Map& map) {
+  constexpr int kInstructionsPerUnit = 4;
+  const int64_t count = step.outputs[0].shape.Count();
+  if (!map.code.is_single)
+    return std::min(count, INT64_MAX / Bytecode::kMaxInstructions) *
+           DivideUp(map.code.size, kInstructionsPerUnit);
+  const auto is_byte = [](const View& view) { return SizeOf(view.dtype) == 1; };
+  const bool on_bytes =
+      is_byte(step.outputs[0]) && std::all_of(step.inputs.begin(), step.inputs.end(), is_byte);
+  return count / (on_bytes ? 6 : 1);
+}
+
+void Run(const Job& job, const Map& map) {
+  if (!map.code.is_single) return RunProgram(job, map.code);
+  RunOpcode(job, map.code.last(), map.code.ConstantsOf(map.code.last()));
 }
 
 }  // namespace foothill::cpu

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <variant>
 
 #include "cpu/simd/storage.h"
 #include "cpu/simd/truth.h"
 #include "cpu/steps/map/kernels.h"
+#include "math/functors.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
@@ -68,41 +68,46 @@ struct Cursor {
   const std::byte* at = nullptr;
   int64_t element_bytes = 0;  // or 0 to read the same step again and again
 };
-using Cursors = std::array<Cursor, kMaxInputs>;
+using Cursors = std::array<Cursor, kMaxOpcodeInputs>;
 
-template <class Functor, class Stepper>
-void Loop(const Map::Functor& any, int64_t count, std::byte* output, bool bypass_cache,
+template <Opcode kOpcode, class Stepper>
+void Loop(const Constant* constants, int64_t count, std::byte* output, bool bypass_cache,
           const Cursors& inputs) {
   constexpr int64_t kStep = Stepper::kStep;
-  const Functor functor = *std::get_if<Functor>(&any);
+  constexpr int kInputs = InfoOf(kOpcode).inputs;
+  const auto functor = math::MakeFunctor<kOpcode>(constants);
   const std::byte* a = inputs[0].at;
   const std::byte* b = inputs[1].at;
+  const std::byte* c = inputs[2].at;
   const int64_t a_step = inputs[0].element_bytes * kStep;
   const int64_t b_step = inputs[1].element_bytes * kStep;
+  const int64_t c_step = inputs[2].element_bytes * kStep;
   // With little arithmetic, the loads themselves run further ahead than a near prefetch.
-  constexpr bool kLight = Functor::kDomain == math::Domain::kTruth || requires {
-    requires Functor::kLight;
-  };
+  constexpr bool kLight = InfoOf(kOpcode).cost == OpcodeCost::kLight;
   const bool prefetches = !kLight || kTuning.prefetch_distance > 8 * kCacheLine;
   for (; count > 0; count -= kStep) {
     if (prefetches) {
       Prefetch<kStep * Stepper::kInputBytes>(a);
-      if constexpr (Functor::kInputs > 1) Prefetch<kStep * Stepper::kInputBytes>(b);
+      if constexpr (kInputs > 1) Prefetch<kStep * Stepper::kInputBytes>(b);
+      if constexpr (kInputs > 2) Prefetch<kStep * Stepper::kInputBytes>(c);
       if (!bypass_cache) Prefetch<kStep * Stepper::kOutputBytes>(output);
     }
-    if constexpr (Functor::kInputs == 1) {
+    if constexpr (kInputs == 1) {
       Stepper::Run(functor, output, bypass_cache, a);
-    } else {
+    } else if constexpr (kInputs == 2) {
       Stepper::Run(functor, output, bypass_cache, a, b);
-      b += b_step;
+    } else {
+      Stepper::Run(functor, output, bypass_cache, a, b, c);
     }
     a += a_step;
+    if constexpr (kInputs > 1) b += b_step;
+    if constexpr (kInputs > 2) c += c_step;
     output += kStep * Stepper::kOutputBytes;
   }
 }
 
 struct LoopInfo {
-  void (*loop)(const Map::Functor&, int64_t, std::byte*, bool, const Cursors&);
+  void (*loop)(const Constant*, int64_t, std::byte*, bool, const Cursors&);
   int inputs;
   int64_t step;  // a power of two, as are the sizes
   int64_t input_bytes;
@@ -142,37 +147,37 @@ struct alignas(kVectorBytes) Pad {
   }
 };
 
-HWY_NOINLINE void RunLoop(const LoopInfo& info, const Map::Functor& functor, const Block& block) {
-  std::array<Pad, kMaxInputs + 1> pads;
+HWY_NOINLINE void RunLoop(const LoopInfo& info, const Constant* constants, const MapBlock& block) {
+  std::array<Pad, kMaxOpcodeInputs + 1> pads;
   Cursors inputs;
   for (int k = 0; k < info.inputs; ++k) {
     inputs[k] = {block.inputs[k].data, info.input_bytes};
-    if (!block.repeats[k]) continue;
+    if (!block.inputs[k].repeats) continue;
     pads[k].Repeat(inputs[k].at, info.input_bytes, info.step * info.input_bytes);
     inputs[k] = {pads[k].data(), 0};
   }
 
   constexpr int64_t kWorthAligning = 1024;
-  std::byte* output = block.output.data;
+  std::byte* output = block.output;
   int64_t head = 0;
-  if (block.bypass_cache || block.columns >= kWorthAligning) {
-    head = std::min(block.columns,
+  if (block.bypass_cache || block.count >= kWorthAligning) {
+    head = std::min(block.count,
                     BytesToAlignment(output, kVectorBytes) >> __builtin_ctzll(info.output_bytes));
   }
-  const int64_t tail = (block.columns - head) & (info.step - 1);
+  const int64_t tail = (block.count - head) & (info.step - 1);
   if (head == 0 && tail == 0)
-    return info.loop(functor, block.columns, output, block.bypass_cache, inputs);
-  for (const int64_t count : {head, block.columns - head - tail, tail}) {
+    return info.loop(constants, block.count, output, block.bypass_cache, inputs);
+  for (const int64_t count : {head, block.count - head - tail, tail}) {
     if (count >= info.step) {
-      info.loop(functor, count, output, block.bypass_cache, inputs);
+      info.loop(constants, count, output, block.bypass_cache, inputs);
     } else if (count > 0) {
       Cursors padded = inputs;
       for (int k = 0; k < info.inputs; ++k) {
-        if (!block.repeats[k])
+        if (!block.inputs[k].repeats)
           pads[k].Take(inputs[k].at, count * info.input_bytes, info.step * info.input_bytes);
         padded[k].at = pads[k].data();
       }
-      info.loop(functor, info.step, pads.back().data(), false, padded);
+      info.loop(constants, info.step, pads.back().data(), false, padded);
       pads.back().Give(output, count * info.output_bytes);
     }
     for (Cursor& input : inputs) input.at += count * input.element_bytes;
@@ -180,57 +185,56 @@ HWY_NOINLINE void RunLoop(const LoopInfo& info, const Map::Functor& functor, con
   }
 }
 
-template <class Functor, class Stepper>
-void Kernel(const Map::Functor& functor, const Block& block) {
+template <Opcode kOpcode, class Stepper>
+void Kernel(const Constant* constants, const MapBlock& block) {
   static_assert(Stepper::kStep * Stepper::kInputBytes <= sizeof(Pad));
-  static constexpr LoopInfo kInfo = {Loop<Functor, Stepper>, Functor::kInputs, Stepper::kStep,
+  static constexpr LoopInfo kInfo = {Loop<kOpcode, Stepper>, InfoOf(kOpcode).inputs, Stepper::kStep,
                                      Stepper::kInputBytes, Stepper::kOutputBytes};
-  RunLoop(kInfo, functor, block);
+  RunLoop(kInfo, constants, block);
 }
 
-// Null unless the functor has a kernel for elements of type T.
-template <class Functor, class T>
+// Null unless the opcode has a kernel for elements of type T.
+template <Opcode kOpcode, class T>
 constexpr MapKernel NumberKernelOf() {
-  constexpr bool kHalf = sizeof(T) == 2;
-  constexpr bool kFloatOnly = Functor::kDomain == math::Domain::kFloat;
-  constexpr bool kLight = requires { requires Functor::kLight; };
-  // Converting through a buffer would add a third to the time of these.
-  constexpr bool kCommon =
-      std::is_same_v<Functor, math::Gelu> || std::is_same_v<Functor, math::Silu>;
-  if constexpr (kHalf ? kFloatOnly || kLight || kCommon : math::Holds<T>(Functor::kDomain)) {
+  constexpr OpcodeInfo kInfo = InfoOf(kOpcode);
+  // Converting through a buffer would add a third or more to the time of all but the heavy ones.
+  constexpr bool kTakesHalves = kInfo.cost != OpcodeCost::kHeavy && kInfo.inputs <= 2;
+  if constexpr (sizeof(T) == 2 ? kTakesHalves : math::kTakes<kOpcode, T>) {
     // More vectors hide the latency of a long formula, and take longer to compile.
-    constexpr int kVectors = !kLight && sizeof(T) < 8 ? 4 : 2;
-    return Kernel<Functor, NumberStep<T, kVectors>>;
+    constexpr int kVectors = kInfo.cost != OpcodeCost::kLight && sizeof(T) < 8 ? 4 : 2;
+    return Kernel<kOpcode, NumberStep<T, kVectors>>;
   } else {
     return nullptr;
   }
 }
 
-template <class Functor>
+template <Opcode kOpcode>
 MapKernel KernelOf(DType dtype) {
-  if constexpr (Functor::kDomain == math::Domain::kTruth) {
-    if (dtype == DType::kFloat) return Kernel<Functor, TruthStep<FloatTruth>>;
-    if (dtype == DType::kDouble) return Kernel<Functor, TruthStep<DoubleTruth>>;
-    if (dtype == DType::kInt64) return Kernel<Functor, TruthStep<Truth<int64_t>>>;
-    return Kernel<Functor, TruthStep<Truth<int8_t>>>;
+  if constexpr (InfoOf(kOpcode).domain == Domain::kTruth) {
+    if (dtype == DType::kFloat) return Kernel<kOpcode, TruthStep<FloatTruth>>;
+    if (dtype == DType::kDouble) return Kernel<kOpcode, TruthStep<DoubleTruth>>;
+    if (dtype == DType::kInt64) return Kernel<kOpcode, TruthStep<Truth<int64_t>>>;
+    return Kernel<kOpcode, TruthStep<Truth<int8_t>>>;
   } else {
-    if (dtype == DType::kFloat) return NumberKernelOf<Functor, float>();
-    if (dtype == DType::kFloat16) return NumberKernelOf<Functor, Float16>();
-    if (dtype == DType::kBFloat16) return NumberKernelOf<Functor, BFloat16>();
-    if (dtype == DType::kDouble) return NumberKernelOf<Functor, double>();
-    if (dtype == DType::kInt32) return NumberKernelOf<Functor, int32_t>();
-    if (dtype == DType::kInt64) return NumberKernelOf<Functor, int64_t>();
-    if constexpr (requires { Functor::kModular; }) {
-      if (dtype == DType::kInt16) return Kernel<Functor, NarrowStep<int16_t>>;
-      if (dtype != DType::kBool) return Kernel<Functor, NarrowStep<int8_t>>;
+    if (dtype == DType::kFloat) return NumberKernelOf<kOpcode, float>();
+    if (dtype == DType::kFloat16) return NumberKernelOf<kOpcode, Float16>();
+    if (dtype == DType::kBFloat16) return NumberKernelOf<kOpcode, BFloat16>();
+    if (dtype == DType::kDouble) return NumberKernelOf<kOpcode, double>();
+    if (dtype == DType::kInt32) return NumberKernelOf<kOpcode, int32_t>();
+    if (dtype == DType::kInt64) return NumberKernelOf<kOpcode, int64_t>();
+    if constexpr (requires { math::Functor<kOpcode>::kModular; }) {
+      if (dtype == DType::kInt16) return Kernel<kOpcode, NarrowStep<int16_t>>;
+      if (dtype != DType::kBool) return Kernel<kOpcode, NarrowStep<int8_t>>;
     }
     return nullptr;
   }
 }
 
-MapKernel FindMap(const Map::Functor& functor, DType dtype) {
-  return std::visit([&]<class Functor>(const Functor&) { return KernelOf<Functor>(dtype); },
-                    functor);
+MapKernel FindMap(Opcode opcode, DType dtype) {
+#define FOOTHILL_FINDER(name, ...) KernelOf<Opcode::k##name>,
+  static constexpr MapKernel (*kFinders[])(DType) = {FOOTHILL_OPCODES(FOOTHILL_FINDER)};
+#undef FOOTHILL_FINDER
+  return kFinders[static_cast<int>(opcode)](dtype);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "cpu/drivers.h"
 #include "cpu/slices.h"
 #include "cpu/steps/reduce/kernels.h"
+#include "cpu/steps/reduce/terms.h"
 
 namespace foothill::cpu {
 namespace {
@@ -20,15 +21,17 @@ constexpr int64_t kFoldSpeed = 4;
 
 // Elements that are read once, where they lie, need not stay in the cache.
 int64_t BlockOf(const View& input, const Reduce& reduce) {
-  const bool streams = input.dtype == reduce.compute_type && reduce.op != ReduceOp::kArgMax;
+  const bool streams =
+      reduce.code.IsLoad() && input.dtype == reduce.compute_type && reduce.op != ReduceOp::kArgMax;
   return streams ? RowMajorBuffer::kCapacity : RowMajorBuffer::kBlock;
 }
 
 // A fold's result can be trusted if its total is finite and has at least this magnitude. Nothing if
 // the fold has no intermediate that could leave the range before its result does.
 std::optional<double> LeastTrustedTotal(const Reduce& reduce) {
-  if (reduce.op == ReduceOp::kArgMax || reduce.compute_type == DType::kInt64) return {};
+  if (reduce.compute_type == DType::kInt64) return {};
   if (reduce.op == ReduceOp::kSum) return 0;
+  if (reduce.op != ReduceOp::kNorm) return {};
   const double power = reduce.number;
   if (power == 0 || power == 1 || std::isinf(power)) return {};
   if (reduce.compute_type == DType::kFloat) {
@@ -46,12 +49,12 @@ class ReduceRun {
   ReduceRun(const Job& job, const Reduce& reduce)
       : job_(job),
         reduce_(reduce),
-        slices_(job.step.inputs[0], reduce.axes, Accumulators::kMaxSlices,
+        slices_(job.step.inputs[LeadingInput(job.step)], reduce.axes, Accumulators::kMaxSlices,
                 BlockOf(job.step.inputs[0], reduce)),
         elements_(ElementType()),
         kernels_(job.kernels.reduce.find(reduce, elements_)),
         least_trusted_(LeastTrustedTotal(reduce)),
-        input_(slices_.Arrange(job.step.inputs[0])),
+
         output_(slices_.Arrange(job.step.outputs[0])) {}
 
   void Run() const {
@@ -65,14 +68,14 @@ class ReduceRun {
                        [&](int64_t begin, int64_t end, std::byte* scratch) {
                          Arena arena(scratch);
                          Accumulators* const totals = TakeAccumulators(arena, 2);
-                         RowMajorBuffer input = Input(arena, elements_);
+                         ReduceTerms input = Input(arena, elements_);
                          const RowMajorBuffer output = Output(arena);
                          for (int64_t number = begin; number < end; ++number) {
                            const Slices::Group group = slices_.GroupAt(number);
                            Fold({kernels_, elements_}, input, group, 0, slices_.length(), *totals);
                            Finish(group, *totals, totals[1], output, [&](const Pass& pass) {
                              Arena rest = arena;
-                             RowMajorBuffer again = Input(rest, pass.elements);
+                             ReduceTerms again = Input(rest, pass.elements);
                              Fold(pass, again, group, 0, slices_.length(), *totals);
                            });
                          }
@@ -92,7 +95,8 @@ class ReduceRun {
 
   DType ElementType() const {
     const DType stored = job_.step.inputs[0].dtype;
-    const bool sums_floats = reduce_.op == ReduceOp::kSum && reduce_.compute_type == DType::kFloat;
+    const bool sums_floats = reduce_.code.IsLoad() && reduce_.op == ReduceOp::kSum &&
+                             reduce_.compute_type == DType::kFloat;
     return sums_floats && kFloatTypes.Contains(stored) && !slices_.AreColumns()
                ? stored
                : reduce_.compute_type;
@@ -102,8 +106,8 @@ class ReduceRun {
     return reinterpret_cast<Accumulators*>(
         arena.Take(count * static_cast<int64_t>(sizeof(Accumulators))));
   }
-  RowMajorBuffer Input(Arena& arena, DType elements) const {
-    return {job_, input_, elements, RowMajorBuffer::Use::kRead, arena};
+  ReduceTerms Input(Arena& arena, DType elements) const {
+    return {job_, reduce_.code, slices_, elements, arena};
   }
   RowMajorBuffer Output(Arena& arena) const {
     return {job_, output_, WideType(reduce_.compute_type), RowMajorBuffer::Use::kWrite, arena};
@@ -118,7 +122,7 @@ class ReduceRun {
       job_.threads.Split(parts, 1, [&](int64_t begin, int64_t end, std::byte* scratch) {
         Arena arena(scratch);
         TakeAccumulators(arena, parts + 1);  // the first thread's scratch begins with them
-        RowMajorBuffer input = Input(arena, pass.elements);
+        ReduceTerms input = Input(arena, pass.elements);
         for (int64_t part = begin; part < end; ++part) {
           Fold(pass, input, group, part * length, std::min((part + 1) * length, slices_.length()),
                totals[part]);
@@ -132,7 +136,7 @@ class ReduceRun {
     Finish(group, *totals, totals[parts], Output(own), fold);
   }
 
-  void Fold(const Pass& pass, RowMajorBuffer& input, const Slices::Group& group, int64_t position,
+  void Fold(const Pass& pass, ReduceTerms& input, const Slices::Group& group, int64_t position,
             int64_t end, Accumulators& totals) const {
     pass.kernels.clear(totals, group.slices);
     while (position < end) {
@@ -180,7 +184,7 @@ class ReduceRun {
     auto* const scales = reinterpret_cast<double*>(first.extras.data());
     const bool is_norm = reduce_.op == ReduceOp::kNorm;
     if (is_norm) {
-      Reduce extreme = reduce_;
+      Reduction extreme = reduce_;
       extreme.number = std::copysign(HUGE_VAL, reduce_.number);
       refold({kernels.find(extreme, reduce_.compute_type), reduce_.compute_type});
     }
@@ -190,7 +194,7 @@ class ReduceRun {
       const bool trusted =
           std::isfinite(results[slice]) && std::fabs(results[slice]) >= least_trusted;
       const bool helps = !trusted && scale > 0 && scale < HUGE_VAL;
-      scales[slice] = helps ? scale : math::kNaN;
+      scales[slice] = helps ? scale : kNaN;
       any = any || helps;
     }
     ToResults(results, slices);
@@ -207,7 +211,7 @@ class ReduceRun {
       std::transform(totals, totals + slices, totals, function);
     };
     const double number = reduce_.number;
-    if (reduce_.op == ReduceOp::kSum) {
+    if (reduce_.op != ReduceOp::kNorm) {
       if (number != 1) change([=](double sum) { return sum / number; });
     } else if (number == 2) {
       change([](double sum) { return std::sqrt(sum); });
@@ -224,7 +228,6 @@ class ReduceRun {
   DType elements_;
   const AccumulatorKernels& kernels_;
   std::optional<double> least_trusted_;
-  View input_;
   View output_;
 };
 
@@ -232,8 +235,10 @@ class ReduceRun {
 
 void Run(const Job& job, const Reduce& reduce) { ReduceRun(job, reduce).Run(); }
 
-int64_t Cost(const Step& step, const Reduce& /*reduce*/) {
-  return std::max(step.inputs[0].shape.Count() / kFoldSpeed, step.outputs[0].shape.Count());
+int64_t Cost(const Step& step, const Reduce& reduce) {
+  const int64_t terms =
+      std::min(step.inputs[0].shape.Count(), INT64_MAX / Bytecode::kMaxInstructions);
+  return std::max(terms * reduce.code.size / kFoldSpeed, step.outputs[0].shape.Count());
 }
 
 }  // namespace foothill::cpu

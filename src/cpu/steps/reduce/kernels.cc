@@ -271,8 +271,11 @@ struct ArgMax {
 };
 
 template <class T>
-const AccumulatorKernels& FindFolding(const Reduce& reduce, DType elements) {
+const AccumulatorKernels& FindFolding(const Reduction& reduce, DType elements) {
   if (reduce.op == ReduceOp::kArgMax) return ArgMax<T>::kKernels;
+  if (reduce.op == ReduceOp::kMax) return kFolding<T, Maximizing, Term::kItself>;
+  if (reduce.op == ReduceOp::kMin) return kFolding<T, Minimizing, Term::kItself>;
+  if (reduce.op == ReduceOp::kProduct) return kFolding<T, Multiplying, Term::kItself>;
   if constexpr (std::is_floating_point_v<T>) {
     if (reduce.op == ReduceOp::kNorm) {
       if (reduce.number == 0) return kFolding<T, Adding, Term::kNonzero>;
@@ -290,13 +293,13 @@ const AccumulatorKernels& FindFolding(const Reduce& reduce, DType elements) {
   }
 }
 
-const AccumulatorKernels& FindReduce(const Reduce& reduce, DType elements) {
+const AccumulatorKernels& FindReduce(const Reduction& reduce, DType elements) {
   if (reduce.compute_type == DType::kInt64) return FindFolding<int64_t>(reduce, elements);
   return reduce.compute_type == DType::kDouble ? FindFolding<double>(reduce, elements)
                                                : FindFolding<float>(reduce, elements);
 }
 
-const AccumulatorKernels& FindScaledReduce(const Reduce& reduce) {
+const AccumulatorKernels& FindScaledReduce(const Reduction& reduce) {
   const bool wide = reduce.compute_type == DType::kDouble;
   if (reduce.op == ReduceOp::kSum) {
     return wide ? kFolding<double, Adding, Term::kScaled> : kFolding<float, Adding, Term::kScaled>;

@@ -10,10 +10,10 @@ namespace foothill::cpu {
 
 struct ReduceKernels {
   // `elements` is the computed type or, for the rows of a sum in FLOAT, any that is computed so.
-  const AccumulatorKernels& (*find)(const Reduce& reduce, DType elements);
+  const AccumulatorKernels& (*find)(const Reduction& reduce, DType elements);
   // The same fold with scaled elements of the computed type, which is FLOAT or DOUBLE. A sum
   // multiplies them by kOverflowScale, and a norm with a finite power divides them by the divisors.
-  const AccumulatorKernels& (*find_scaled)(const Reduce& reduce);
+  const AccumulatorKernels& (*find_scaled)(const Reduction& reduce);
   // Whether the totals, which are doubles, are all finite and of magnitude `least` or more.
   bool (*all_finite)(const Accumulators& totals, int64_t slices, double least);
 };

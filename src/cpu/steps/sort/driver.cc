@@ -19,6 +19,12 @@ namespace {
 // A Logit takes this many elements in the time that a sort takes for one.
 constexpr int64_t kSortCost = 16;
 
+// The working space for each element of a slice. That of a short slice fits in a thread's scratch,
+// and the launch's temporary has room for a few long ones.
+constexpr int64_t kSortBytes = 32;
+constexpr int64_t kShortSlice = int64_t{1} << 16;
+constexpr int64_t kMostLongSlices = 8;
+
 template <class T>
 class Sorter {
  public:
@@ -32,7 +38,7 @@ class Sorter {
         output_(job, slices.Arrange(job.step.outputs[0]), DType::kInt64,
                 RowMajorBuffer::Use::kWrite, arena) {}
 
-  // `space` has Sort::kWords words for each element of a slice.
+  // `space` has kSortBytes for each element of a slice.
   void Run(const Slices::Group& group, std::byte* space) {
     const int64_t length = slices_.length();
     auto* const items = reinterpret_cast<Item*>(space);
@@ -63,7 +69,7 @@ class Sorter {
     Unsigned key;
     Unsigned position;
   };
-  static_assert(2 * sizeof(Item) <= Sort::kWords * sizeof(int64_t));
+  static_assert(2 * sizeof(Item) <= kSortBytes);
 
   Key KeyOf(T value) const {
     const auto bits = std::bit_cast<Key>(value);
@@ -140,10 +146,10 @@ template <class T>
 void SortAs(const Job& job, const Sort& sort, DType compute_type) {
   const Slices slices(job.step.inputs[0], 1U << sort.axis, 1);
   const int64_t groups = slices.GroupCount();
-  const int64_t space_bytes = slices.length() * Sort::kWords * 8;
+  const int64_t space_bytes = slices.length() * kSortBytes;
   // No more threads take part than the working space has rows.
-  const bool is_short = slices.length() <= Sort::kShort;
-  const int64_t shares = is_short ? groups : job.step.outputs[1].shape[0];
+  const bool is_short = slices.length() <= kShortSlice;
+  const int64_t shares = is_short ? groups : std::min(groups, kMostLongSlices);
   const auto start = [&](int64_t share) {
     return share * (groups / shares) + std::min(share, groups % shares);
   };
@@ -152,7 +158,7 @@ void SortAs(const Job& job, const Sort& sort, DType compute_type) {
                       Arena arena(scratch);
                       Sorter<T> sorter(job, sort, slices, compute_type, arena);
                       std::byte* const space =
-                          is_short ? arena.Take(space_bytes) : job.Address(1) + begin * space_bytes;
+                          is_short ? arena.Take(space_bytes) : job.Scratch() + begin * space_bytes;
                       for (int64_t number = start(begin); number < start(end); ++number) {
                         sorter.Run(slices.GroupAt(number), space);
                       }
@@ -169,6 +175,14 @@ void Run(const Job& job, const Sort& sort) {
   } else {
     wide ? SortAs<int64_t>(job, sort, DType::kInt64) : SortAs<int32_t>(job, sort, DType::kInt32);
   }
+}
+
+int64_t ScratchBytes(const Step& step, const Sort& sort) {
+  const Shape& shape = step.inputs[0].shape;
+  const int64_t length = shape[sort.axis];
+  if (length <= kShortSlice) return 0;
+  const int64_t elements = std::min(shape.Count() / length, kMostLongSlices) * length;
+  return elements <= INT64_MAX / kSortBytes ? elements * kSortBytes : INT64_MAX;
 }
 
 int64_t Cost(const Step& step, const Sort& /*sort*/) {

@@ -1,4 +1,4 @@
-#include "api/arguments.h"
+#include "api/scalars.h"
 
 #include <bit>
 #include <cmath>
@@ -62,20 +62,11 @@ Status ReadScalar(const char* name, const aclScalar* scalar, Scalar* number) {
     case ACL_UINT64:
       return give(Scalar::Unsigned(ValueOf<uint64_t>(*found)));
     case ACL_BOOL:
-      *number = Scalar::Integer(ValueOf<uint8_t>(*found) != 0 ? 1 : 0);
-      number->kind = Scalar::Kind::kBool;
-      return {};
+      return give(Scalar::Bool(ValueOf<uint8_t>(*found) != 0));
     default:
       return Invalid(name, " has dtype ", found->dtype,
                      "; expected FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL or an integer type");
   }
-}
-
-Status ReadIntegers(const char* name, const aclIntArray* array, std::vector<int64_t>* values) {
-  std::shared_ptr<IntArrayDescriptor> found;
-  FOOTHILL_TRY(FindArgument(name, array, &found));
-  *values = found->values;
-  return {};
 }
 
 }  // namespace foothill

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// The operations of an elementwise program. Each has a row here and a functor in functors.h, from
+// which both back ends get their kernels. Planners see this list, but no functor.
+namespace foothill {
+
+// The types of value that an opcode takes. Its inputs and its result all have one type.
+enum class Domain : uint8_t {
+  kTruth,   // bool
+  kFloat,   // float
+  kReal,    // float or double
+  kNumber,  // those, int32_t or int64_t
+  kWide,    // double or int64_t
+};
+
+enum class OpcodeCost : uint8_t {
+  kLight,   // a few instructions, so that moving the data is most of the work
+  kCommon,  // longer, but used so much that 16-bit floats deserve loops of their own, as for kLight
+  kHeavy,
+};
+
+// X(name, inputs, constants, domain, cost). A comment names the inputs and, after the semicolon,
+// the constants, which are the functor's members in order. A comparison gives 1 or 0.
+// clang-format off
+#define FOOTHILL_OPCODES(X)                                                                        \
+  X(Add, 2, 1, kNumber, kLight)           /* a, b; alpha: a + alpha b */                           \
+  X(Mul, 2, 0, kNumber, kLight)                                                                    \
+  X(Div, 2, 0, kReal, kLight)                                                                      \
+  X(Affine, 1, 2, kNumber, kLight)        /* x; scale, shift */                                    \
+  X(DivScalar, 1, 1, kReal, kLight)       /* x; divisor */                                         \
+  X(Abs, 1, 0, kNumber, kLight)                                                                    \
+  X(Sign, 1, 0, kNumber, kLight)          /* 0 for NaN */                                          \
+  X(Minimum, 2, 0, kNumber, kLight)       /* NaN if either is, as is Maximum */                    \
+  X(Maximum, 2, 0, kNumber, kLight)                                                                \
+  X(Clamp, 1, 2, kNumber, kLight)         /* x; low, high, which are not NaN */                    \
+  X(Threshold, 1, 2, kNumber, kLight)     /* x; limit, value: x if it is above the limit */        \
+  X(GreaterScalar, 1, 1, kNumber, kLight) /* x; limit */                                           \
+  X(Equal, 2, 0, kNumber, kLight)                                                                  \
+  X(Less, 2, 0, kNumber, kLight)                                                                   \
+  X(LessEqual, 2, 0, kNumber, kLight)                                                              \
+  X(Where, 3, 0, kNumber, kLight)         /* condition, a, b: b if the condition is 0 */           \
+  X(LogicalOr, 2, 0, kTruth, kLight)                                                               \
+  X(LogicalAnd, 2, 0, kTruth, kLight)                                                              \
+  X(LogicalXor, 2, 0, kTruth, kLight)                                                              \
+  X(LogicalNot, 1, 0, kTruth, kLight)                                                              \
+  X(Sqrt, 1, 0, kReal, kLight)                                                                     \
+  X(Exp, 1, 0, kReal, kHeavy)                                                                      \
+  X(Log, 1, 0, kReal, kHeavy)                                                                      \
+  X(SinCos, 1, 1, kReal, kHeavy)          /* x; whether it is the cosine */                        \
+  X(Pow, 2, 1, kWide, kHeavy)             /* x, y; whether the result needs all its digits */      \
+  X(ScalarPow, 1, 2, kWide, kHeavy)       /* y; as for Pow, x */                                   \
+  X(Exponent, 1, 0, kReal, kHeavy)        /* floor(log2 |x|), or 0 for 0, infinity and NaN */      \
+  X(Ldexp, 2, 0, kReal, kHeavy)           /* x, n: x 2^n for an integer n */                       \
+  X(Logit, 1, 0, kFloat, kCommon)                                                                  \
+  X(ClampedLogit, 1, 2, kFloat, kCommon)  /* x; low, high */                                       \
+  X(LogitGrad, 2, 3, kFloat, kCommon)     /* x, dy; low, high, the result outside them */          \
+  X(Tanh, 1, 0, kReal, kHeavy)                                                                     \
+  X(Sigmoid, 1, 0, kReal, kHeavy)                                                                  \
+  X(Silu, 1, 0, kReal, kCommon)                                                                    \
+  X(Gelu, 1, 0, kReal, kCommon)                                                                    \
+  X(TanhGelu, 1, 0, kReal, kHeavy)                                                                 \
+  X(SwiGlu, 2, 0, kReal, kHeavy)          /* gate, value, as for the next two */                   \
+  X(GeGlu, 2, 0, kReal, kHeavy)                                                                    \
+  X(TanhGeGlu, 2, 0, kReal, kHeavy)                                                                \
+  X(Hardsigmoid, 1, 0, kReal, kLight)                                                              \
+  X(Hardswish, 1, 0, kReal, kLight)                                                                \
+  X(LeakyRelu, 1, 1, kReal, kLight)       /* x; slope */                                           \
+  X(Elu, 1, 8, kReal, kHeavy)             /* x; three scales, and what rescaling needs */          \
+  X(Softplus, 1, 2, kReal, kHeavy)        /* x; beta, threshold, which is at most 64 */
+// clang-format on
+
+enum class Opcode : uint8_t {
+#define FOOTHILL_ENUMERATOR(name, ...) k##name,
+  FOOTHILL_OPCODES(FOOTHILL_ENUMERATOR)
+#undef FOOTHILL_ENUMERATOR
+  // An interpreter does these itself.
+  kLoad,
+  kConstant,
+  kConvert,
+};
+
+inline constexpr int kMaxOpcodeInputs = 3;
+
+struct OpcodeInfo {
+  int inputs;
+  int constants;
+  Domain domain;
+  OpcodeCost cost;
+};
+
+constexpr OpcodeInfo InfoOf(Opcode opcode) {
+  switch (opcode) {
+#define FOOTHILL_INFO(name, inputs, constants, domain, cost) \
+  case Opcode::k##name:                                      \
+    return {inputs, constants, Domain::domain, OpcodeCost::cost};
+    FOOTHILL_OPCODES(FOOTHILL_INFO)  // NOLINT(bugprone-branch-clone)
+#undef FOOTHILL_INFO
+    default:
+      return {opcode == Opcode::kConvert ? 1 : 0, opcode == Opcode::kConstant ? 1 : 0,
+              Domain::kNumber, OpcodeCost::kLight};
+  }
+}
+
+// Whether the domain has a type of number with these properties.
+constexpr bool Holds(Domain domain, bool floating_point, size_t bytes) {
+  if (domain == Domain::kWide) return bytes == 8;
+  if (domain == Domain::kFloat) return floating_point && bytes == 4;
+  return domain == Domain::kNumber || (domain == Domain::kReal && floating_point);
+}
+
+// A constant of an instruction. It is an integer if the instruction's type is one.
+union Constant {
+  int64_t integer;
+  double real;
+};
+
+}  // namespace foothill

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/status.h"
+
+namespace foothill {
+
+// What a launch finds out while it runs: the first index that lies outside its range. The step that
+// finds one writes nothing, and neither do the launch's later steps. The next synchronisation
+// reports it. The record is plain data, so a kernel can fill it in without allocating.
+struct ResultBlock {
+  bool failed() const { return argument != nullptr; }
+
+  Status ToStatus() const {
+    if (!failed()) return {};
+    return Error(ACL_ERROR_RT_AICORE_EXCEPTION, argument, " holds ", value,
+                 "; expected an index in the range 0..", limit - 1);
+  }
+
+  const char* argument = nullptr;  // the name of the operator's parameter
+  int64_t value = 0;
+  int64_t limit = 0;
+};
+
+}  // namespace foothill
