@@ -78,10 +78,10 @@ bench: build/bench-venv/ready
 	  $(if $(findstring --device,$(ARGS)),cuda_back_end))
 	@build/bench-venv/bin/python bench/run.py --build $(BUILD) --onednn build/deps/onednn/lib $(ARGS)
 
-lint: build/lint-venv/ready
+lint: build/tools/lint-venv/ready
 	@$(call configure,-DFOOTHILL_TESTS=ON -DFOOTHILL_BENCH=ON -DFOOTHILL_PYTHON=ON \
-	  -DPython_EXECUTABLE="$(CURDIR)/build/lint-venv/bin/python")
-	@lint/run $(BUILD) build/lint-venv $(JOBS)
+	  -DPython_EXECUTABLE="$(CURDIR)/build/tools/lint-venv/bin/python")
+	@tools/lint/run $(BUILD) build/tools/lint-venv $(JOBS)
 
 include tools/gpu/targets.mk
 include tests/clients/llama/targets.mk

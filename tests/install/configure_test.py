@@ -117,7 +117,7 @@ class Configure(unittest.TestCase):
             "set(FOOTHILL_PYTHON ON)", f'set(Python_EXECUTABLE "{sys.executable}")', succeeds=False
         )
         self.assertIn("nanobind is 2.4.0; expected 2.5", log)
-        for name in ("pyproject.toml", "lint/requirements.txt"):
+        for name in ("pyproject.toml", "tools/lint/requirements.txt"):
             self.assertEqual(
                 re.findall(r"nanobind>=([\d.]+)", (SOURCE / name).read_text()), ["2.5"]
             )
