@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/dtype.h"
+#include "base/float_mode.h"
 #include "cpu/tile.h"
 #include "math/scalar_pack.h"
 #include "math/summation.h"
@@ -13,7 +14,8 @@
 // Arithmetic on single elements, for the rare rows whose intermediates leave the range of a kernel.
 namespace foothill::cpu {
 
-// No product of a few doubles overflows or underflows it.
+// No product of a few doubles overflows or underflows it. Code that uses it holds a
+// DefaultFloatEnvironment.
 using Extended = long double;
 static_assert(std::numeric_limits<Extended>::max_exponent >= 16384);
 

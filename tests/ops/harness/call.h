@@ -116,8 +116,6 @@ class Call : public Rng {
   void Refuses(const char* word, std::function<void()> spoil);
   // The data is bad, and the synchronisation must say so. The outputs are not checked.
   void FailsAtTheWait() { case_.fails_at_the_wait = true; }
-  // The operator is not called in another rounding mode, which would change its results.
-  void KeepDefaultRounding() { case_.keeps_default_rounding = true; }
   // Without this, the workspace size must be 0.
   void AllowWorkspace(uint64_t bytes) { case_.workspace_limit = bytes; }
 

@@ -64,7 +64,6 @@ struct Case {
   Arguments arguments = {};
   uint64_t workspace_limit = 0;
   bool fails_at_the_wait = false;
-  bool keeps_default_rounding = false;
   // On request, the arguments after each Call::Refuses, and the word that the message must hold.
   std::vector<std::pair<const char*, Arguments>> refusals = {};
 

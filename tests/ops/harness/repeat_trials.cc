@@ -60,7 +60,6 @@ void RepeatInOtherModes(Case c, Rng& rng) {
   for (const FloatMode mode :
        {FloatMode::kFlushAndTrap,
         rng.Pick({FloatMode::kUpward, FloatMode::kDownward, FloatMode::kTowardZero})}) {
-    if (c.keeps_default_rounding && mode != FloatMode::kFlushAndTrap) continue;
     c.float_mode = mode;
     GivesSameBits(c, first);
   }

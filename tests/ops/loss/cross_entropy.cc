@@ -72,7 +72,6 @@ OP_TEST(aclnnSoftmaxCrossEntropyWithLogits) {
 
 OP_TEST(aclnnSoftmaxCrossEntropyWithLogits, Extremes) {
   c.Rounds(150);
-  c.KeepDefaultRounding();
   const aclDataType dtype = c.Pick({ACL_FLOAT, ACL_FLOAT, ACL_DOUBLE, ACL_DOUBLE, ACL_BF16});
   const double lead = c.Pick({10, 40, 90, 150, 712, 1200});
   const Distribution confident = Formula("confident", [lead](Draw& d) {

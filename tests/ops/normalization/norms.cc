@@ -88,7 +88,6 @@ struct Runs {
 
 // Gives the samples extreme values, and often the factors too.
 void DrawExtremes(Call& c, Argument& x, std::initializer_list<Argument*> factors) {
-  c.KeepDefaultRounding();
   x.data = Extremes(c);
   for (Argument* factor : factors) {
     if (c.Chance(0.5)) factor->data = Extremes(c);

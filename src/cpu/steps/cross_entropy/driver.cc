@@ -125,6 +125,7 @@ class CrossEntropyRows {
   // Leaves the loss of a row with an infinity or NaN as it is.
   void Recompute(int64_t row, double& loss) {
     if (!IsFinite(row)) return;
+    const DefaultFloatEnvironment environment;
     double maximum = -HUGE_VAL;
     ForEachClass(row, [&](double logit, double) { maximum = std::max(maximum, logit); });
     ExtendedSum others, labels, distances;

@@ -187,6 +187,7 @@ class Normalizer {
   }
 
   void RunExtended(int64_t run) {
+    const DefaultFloatEnvironment environment;
     Extended shift = 0;
     Extended offset = 0;
     if (normalize_.centres) {
