@@ -126,6 +126,8 @@ Value Apply(Opcode opcode, std::initializer_list<Value> inputs,
       return program.Fail("applies logic to a number");
     return LogicOnNumbers(opcode, *inputs.begin(), *std::prev(inputs.end()));
   }
+  if (opcode == Opcode::kWhere && !program.IsTruth(*inputs.begin()))
+    return program.Fail("has a condition that is no truth value");
   if (!Takes(info.domain, type)) return program.Fail("gives an opcode a type that it lacks");
   std::array<uint8_t, kMaxOpcodeInputs> places{};
   auto* place = places.begin();

@@ -1,5 +1,6 @@
 // A task is a block of one output matrix. A product with few columns is turned around, so that the
-// large factor is the one that is read where it lies.
+// large factor is the one that is read directly from its tensor. The panels, tiles and unfolded
+// matrices of all the products fit in the threads' scratch, so they need no temporary.
 
 #include <atomic>
 

@@ -1,6 +1,7 @@
 // A product whose right factor is scaled while it is read. The kernels do that in registers for
-// weights with dense columns, groups of a power of two and no offset. Any other weight is first
-// converted into a panel and then scaled there.
+// weights with dense columns of a multiple of 32 elements, one group or groups of a power of two
+// from 32 on, and no offset. Any other weight is first converted into a panel and then scaled
+// there.
 
 #include <bit>
 

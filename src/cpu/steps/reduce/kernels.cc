@@ -1,5 +1,6 @@
 // A row is folded in four vectors, which are collapsed into its total. Columns are folded side by
-// side, a few rows at a time.
+// side, a few rows at a time. A sum adds at most 16 terms in a row, and joins those runs in
+// double or, for DOUBLE, by Kahan's method.
 
 #include <array>
 #include <cmath>

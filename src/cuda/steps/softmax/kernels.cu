@@ -1,8 +1,9 @@
 // A team of threads takes a line: part of a warp for a short one, up to a block for a long one, and
 // for columns one thread of each of several warps. A line that fits the team's registers is read
-// once. A longer one is read twice, first into a running sum and then for its results; if there are
-// too few of those to fill the GPU, they are cut into segments, whose sums meet in the stream's
-// scratch between two launches. The order of additions never depends on an address.
+// once: up to 32,768 elements, 16,384 for a gradient and 4,096 in double. A longer one is read
+// twice, first into a running sum and then for its results; if there are too few of those to fill
+// the GPU, they are cut into segments, whose sums meet in the stream's scratch between two
+// launches. The order of additions never depends on an address.
 
 #include <cstdlib>
 

@@ -1,0 +1,16 @@
+# No operator reaches all that a plan can say, so these tests write plans themselves. They are
+# linked with the library's objects, since it exports only the C interface.
+add_executable(plan_test builder_test.cc probe.cc program_test.cc $<TARGET_OBJECTS:ascendcl>)
+target_link_libraries(plan_test PRIVATE
+  "$<TARGET_PROPERTY:ascendcl,LINK_LIBRARIES>" GTest::gtest_main)
+target_compile_options(plan_test PRIVATE -O0)
+add_dependencies(plan_test ascendcl)
+
+foreach(isa baseline avx2 avx512)
+  add_test(NAME plan.${isa} COMMAND plan_test --gtest_brief=1)
+  set_tests_properties(plan.${isa} PROPERTIES
+    ENVIRONMENT "FOOTHILL_ISA=${isa};OMP_WAIT_POLICY=passive")
+endforeach()
+add_test(NAME plan.lowered COMMAND plan_test --gtest_brief=1)
+set_tests_properties(plan.lowered PROPERTIES
+  ENVIRONMENT "FOOTHILL_TEST_LOWERING=1;FOOTHILL_CHECK=1;OMP_WAIT_POLICY=passive")
