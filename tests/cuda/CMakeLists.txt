@@ -67,6 +67,7 @@ foreach(test NoLibrary NoDriverOrGpu NoRoomForATemporary AKernelFaultSurfacesAtE
   foothill_cuda_test(${test} emulated cuda_failure_test --gtest_filter=CudaFailure.${test})
 endforeach()
 foothill_cuda_test(runtime emulated runtime_test --gtest_brief=1)
+foothill_cuda_test(plan emulated plan_test --gtest_brief=1)
 
 foothill_cuda_test(checker emulated observe_test --gtest_brief=1 --gtest_filter=-EnduranceTest.*)
 set_property(TEST cuda.checker APPEND PROPERTY ENVIRONMENT FOOTHILL_CHECK=1)

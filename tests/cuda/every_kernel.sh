@@ -8,7 +8,7 @@ shift
 # A kernel is a function whose one parameter is a struct of arguments, by value.
 kernels=$(nm --demangle --defined-only "$library" |
   sed -E 's/foothill::(cuda|math)::|\(anonymous namespace\):://g' |
-  grep -E '^\w+ t void \w+(<[^()]*>)?\(\w+Arguments(<[^()]*>)?\)$')
+  grep -E '^\w+ t (void )?\w+(<[^()]*>)?\(\w+Arguments(<[^()]*>)?\)$')
 
 if grep -vFf <(cat "$@") <<<"$kernels"; then
   echo "No test launches these kernels; expected a test named Grid* in tests/ops" >&2

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "acl/acl.h"
+#include "aclnn/acl_meta.h"
 #include "plan/builder.h"
 
 // Runs any plan on the back end that the environment names, by way of an operator whose planner the

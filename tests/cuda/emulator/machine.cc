@@ -209,8 +209,7 @@ cudaError_t cudaHostUnregister(void* address) {
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* address) {
   const auto lock = Lock();
-  const bool known =
-      Emulates("managed-host") || Holds(Blocks(), address) || Holds(Registered(), address);
+  const bool known = Holds(Blocks(), address) || Holds(Registered(), address);
   attributes->type = known ? cudaMemoryTypeManaged : cudaMemoryTypeUnregistered;
   return cudaSuccess;
 }

@@ -11,8 +11,7 @@ namespace foothill::emulator {
 inline constexpr int kDevices = 2;
 
 // Whether FOOTHILL_EMULATE names this condition: large-gpu, no-driver, no-gpu, empty-pool,
-// little-pinned-memory, kernel-fault, plain-memory, which can be neither mapped nor registered, or
-// managed-host, in which kernels can use all of the host's memory.
+// little-pinned-memory, kernel-fault, or plain-memory, which can be neither mapped nor registered.
 bool Emulates(std::string_view condition);
 
 // The limit of a grid. But for a large GPU, even a small tensor has more tiles.

@@ -10,6 +10,7 @@
 #include "elementwise/logit.h"
 #include "foothill/catalog.h"
 #include "harness/call.h"
+#include "harness/refusal.h"
 #include "harness/trial.h"
 
 namespace foothill::test {
@@ -37,6 +38,16 @@ TEST(Catalog, ListsTheOperatorOfEveryRow) {
       listed = row.op == std::string_view(name) && HasWord(backends, "cpu");
     }
     EXPECT_TRUE(listed) << row.op;
+  }
+}
+
+// The rows themselves show that the back end runs the operators that it lists.
+TEST(Catalog, TheBackEndRefusesEveryOtherOperator) {
+  for (const Row& row : Rows()) {
+    if (row.is_example || BackEndRuns(row.op)) continue;
+    const Case valid = DrawCase(row, {.large = true});
+    Refusals(valid).Expect(
+        "kernel", [](Case&) {}, ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
   }
 }
 
