@@ -29,14 +29,6 @@ Constant ConstantOf(const Scalar& scalar, DType type) {
   return {.real = std::isnan(scalar.real) ? kNaN : scalar.real};
 }
 
-// A comparison leaves its 1 or 0 in the type of its inputs, where Where wants it. Logic on such
-// values is arithmetic.
-Value LogicOnNumbers(Opcode opcode, const Value& a, const Value& b) {
-  if (opcode == Opcode::kLogicalNot) return a == 0;
-  if (opcode == Opcode::kLogicalAnd) return 0 < a * b;
-  return opcode == Opcode::kLogicalOr ? 0 < a + b : a + b == 1;
-}
-
 Status Mistake(const char* what) {
   return Error(ACL_ERROR_INTERNAL_ERROR, "the planner's program ", what,
                ", which is a fault in Foothill");
@@ -124,15 +116,21 @@ Value Apply(Opcode opcode, std::initializer_list<Value> inputs,
     const auto is_truth = [&](const Value& input) { return program.IsTruth(input); };
     if (!std::all_of(inputs.begin(), inputs.end(), is_truth))
       return program.Fail("applies logic to a number");
-    return LogicOnNumbers(opcode, *inputs.begin(), *std::prev(inputs.end()));
+    // A comparison leaves its 1 or 0 in the type of its inputs, where Where wants it.
+    const Value& first = *inputs.begin();
+    if (opcode == Opcode::kLogicalNot) return first == 0;
+    if (opcode == Opcode::kLogicalXor) return !(first == *std::prev(inputs.end()));
+    opcode = opcode == Opcode::kLogicalAnd ? Opcode::kMinimum : Opcode::kMaximum;
   }
   if (opcode == Opcode::kWhere && !program.IsTruth(*inputs.begin()))
     return program.Fail("has a condition that is no truth value");
-  if (!Takes(info.domain, type)) return program.Fail("gives an opcode a type that it lacks");
+  if (!Takes(InfoOf(opcode).domain, type))
+    return program.Fail("gives an opcode a type that it lacks");
   std::array<uint8_t, kMaxOpcodeInputs> places{};
   auto* place = places.begin();
   for (const Value& input : inputs) *place++ = program.Place(input, type);
-  return program.Append(opcode, type, places, constants, IsComparison(opcode));
+  return program.Append(opcode, type, places, constants,
+                        info.domain == Domain::kTruth || IsComparison(opcode));
 }
 
 DType Program::DTypeOf(const Value& value) const { return IsTruth(value) ? DType::kBool : result_; }

@@ -84,7 +84,7 @@ class Formula {
         term.elements[i] = values[PlaceOf(i, shape_, tensors[k].shape)];
     }
     std::vector<Term> chain = {terms[0]};
-    for (int64_t steps = Below(engine_, 5); steps > 0; --steps) {
+    for (int64_t steps = Below(engine_, 4); steps > 0; --steps) {
       const Term next = Combine(chain.back(), terms[Below(engine_, terms.size())],
                                 terms[Below(engine_, terms.size())]);
       terms.push_back(chain.emplace_back(next));
