@@ -80,6 +80,7 @@ def elementwise() -> Iterator[Case]:
     yield Case("EqTensor", (*integers, flags), "torch.eq(x, y, out=out)")
     yield Case("GtScalar", (x, 0.0, flags), "torch.gt(x, 0, out=out)")
     yield Case("PowScalarTensor", (0.8, x, out), "torch.pow(0.8, x, out=out)")
+    yield Case("HardtanhBackward", (x, x, -1.0, 1.0, out), "aten.hardtanh_backward(x, y, -1, 1)")
     yield from (unary(operator, shape) for operator in UNARY)
     for dtype in (*HALVES, "DOUBLE"):
         yield from (unary(operator, shape, dtype) for operator in ("Gelu", "Silu", "Exp", "Sin"))

@@ -53,6 +53,9 @@ def reductions() -> Iterator[Case]:
         yield along("ReduceSum", rows(K256, 1024), dtype=dtype)
     yield along("Mean", rows(K256, 1024))
     yield along("Norm", rows(K256, 1024), p=3)
+    x = In("FLOAT", rows(K256, 1024))
+    yield Case("Amax", (x, (-1,), False, Out("FLOAT", x.shape[:1])), "torch.amax(x, -1, out=out)")
+    yield Case("MseLoss", (x, x, 1, Out("FLOAT", ())), "F.mse_loss(x, y)")
 
 
 def orders() -> Iterator[Case]:

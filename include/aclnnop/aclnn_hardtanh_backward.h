@@ -1,0 +1,26 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_HARDTANH_BACKWARD_H_
+#define FOOTHILL_ACLNNOP_ACLNN_HARDTANH_BACKWARD_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * gradInput = 0 where self <= minVal or self >= maxVal, and gradOutput elsewhere, which includes a
+ * self of NaN. gradOutput and self broadcast to the shape of gradInput.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnHardtanhBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclScalar* minVal,
+    const aclScalar* maxVal, aclTensor* gradInput, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnHardtanhBackward(void* workspace, uint64_t workspaceSize,
+                                                      aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_HARDTANH_BACKWARD_H_ */

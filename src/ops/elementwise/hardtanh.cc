@@ -1,0 +1,13 @@
+#include "aclnnop/aclnn_hardtanh_backward.h"
+#include "api/operator.h"
+
+namespace foothill {
+
+FOOTHILL_OPERATOR(aclnnHardtanhBackward, In(gradOutput, kRealTypes), In(self, kRealTypes),
+                  Scalar(minVal), Scalar(maxVal), Out(gradInput, kRealTypes)) {
+  Program p(ResultType(gradOutput, self));
+  const Value x = p.Load(self);
+  return plan.Map(p, Where(x <= minVal, 0, Where(x >= maxVal, 0, p.Load(gradOutput))), gradInput);
+}
+
+}  // namespace foothill
