@@ -6,7 +6,10 @@
 #include <algorithm>
 #include <exception>
 #include <memory>
+#include <mutex>
 #include <new>
+#include <thread>
+#include <vector>
 
 #include "base/float_mode.h"
 
@@ -44,18 +47,29 @@ void ThreadPool::SplitAmongThreads(
   const auto start = [&](int64_t range) {
     return range * (count / ranges) + std::min(range, count % ranges);
   };
-  std::exception_ptr thrown;  // OpenMP ends the process if one leaves a parallel region
-  // Always the whole pool: libgomp ends the threads that a smaller region leaves out.
-#pragma omp parallel for schedule(static, 1) num_threads(size_)
-  for (int64_t range = 0; range < ranges; ++range) {
+  std::exception_ptr thrown;  // the process ends if one leaves a thread
+  std::mutex thrown_mutex;
+  const auto run = [&](int64_t range) {
     const DefaultFloatMode mode;
     try {
       body(start(range), start(range + 1), scratch() + range * kScratchBytes);
     } catch (...) {
-#pragma omp critical(foothill_thrown)
+      const std::lock_guard lock(thrown_mutex);
       thrown = std::current_exception();
     }
+  };
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer cannot see how libgomp orders its threads, so it would report false races.
+  {
+    std::vector<std::jthread> threads;
+    for (int64_t range = 1; range < ranges; ++range) threads.emplace_back(run, range);
+    run(0);
   }
+#else
+  // Always the whole pool: libgomp ends the threads that a smaller region leaves out.
+#pragma omp parallel for schedule(static, 1) num_threads(size_)
+  for (int64_t range = 0; range < ranges; ++range) run(range);
+#endif
   if (thrown) std::rethrow_exception(thrown);
 }
 

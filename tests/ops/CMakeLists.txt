@@ -58,6 +58,12 @@ endforeach()
 foothill_ops_test(ops.lowered FOOTHILL_TEST_LOWERING=1
   aclnn*?Norm.*:aclnn*Pool*:aclnnRotary*:aclnn*Tril.*:aclnn*Triu.*-*/Refusals*)
 
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=thread")
+  # Only large calls are split among threads. Other stages check the values.
+  foothill_ops_test(ops.races OMP_NUM_THREADS=3 aclnn*/Large:aclnn*/LargeOverlap --digests)
+  set_tests_properties(ops.races PROPERTIES LABELS races)
+endif()
+
 if(CMAKE_CROSSCOMPILING)
   # Emulation takes minutes for the whole suite. This much reaches the five families' kernels.
   set(quick Exponential.KnownAnswers Logit.* Family/AlongAxis.MediumLengths/*
