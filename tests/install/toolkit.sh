@@ -22,9 +22,10 @@ fi
 echo "The libraries export what the headers declare, and nothing else"
 nm -D --defined-only "$root"/lib64/*.so | awk 'NF == 3 { print $3 }' |
   grep -v ^FoothillOpenCuda | sort -u >exported
-find "$root/include" -name '*.h' -exec cat {} + | tr '\n' ' ' |
-  grep -oE 'ACL_FUNC_VISIBILITY +[A-Za-z0-9_* ]+\(' | grep -oE '\w+\($' | tr -d '(' |
-  grep -v __attribute__ | sort -u >declared
+# In the preprocessed text of our headers, a name before a list of parameters is that of a function.
+find "$root/include" -name '*.h' -printf '#include "%p"\n' | "$cc" -E -I"$root/include" - |
+  awk -v ours="$root/include" '/^# [0-9]/ { kept = index($0, ours); next } kept' | tr '\n' ' ' |
+  grep -oP '\b\w+(?= *\((?! *\*))' | grep -vxE '__attribute__|visibility' | sort -u >declared
 diff declared exported
 
 echo "They need only each other and the compiler's own libraries, and find each other"
