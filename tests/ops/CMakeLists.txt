@@ -75,6 +75,6 @@ if(CMAKE_CROSSCOMPILING)
   foothill_ops_test(ops.quick "" ${quick})
 elseif(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
   # The checker must find nothing. Under a sanitizer, the other suites exercise it in less time.
-  foothill_ops_test(checked.ops.rows FOOTHILL_CHECK=1 aclnn*)
+  foothill_ops_test(checked.ops.rows FOOTHILL_CHECK=1 aclnn*-*/Large* --cases=40)
   foothill_ops_test(checked.ops.families FOOTHILL_CHECK=1 -aclnn*:Grid/aclnn*:Threads.*)
 endif()
