@@ -5,9 +5,10 @@ set -euo pipefail
 library=$1
 shift
 
-# A kernel is a function whose one parameter is a struct of arguments, by value.
+# A kernel is a function whose one parameter is a struct of arguments, by value. An enumerator
+# among its template arguments is printed as a cast, whose parentheses are dropped first.
 kernels=$(nm --demangle --defined-only "$library" |
-  sed -E 's/foothill::(cuda|math)::|\(anonymous namespace\):://g' |
+  sed -E 's/foothill::(cuda|math)::|\(anonymous namespace\):://g; s/\(([A-Za-z:]+)\)([0-9]+)/\1 \2/g' |
   grep -E '^\w+ t (void )?\w+(<[^()]*>)?\(\w+Arguments(<[^()]*>)?\)$')
 
 if grep -vFf <(cat "$@") <<<"$kernels"; then

@@ -73,6 +73,7 @@ void MustSucceed(const Case& c, aclError status, const char* what) {
 }  // namespace
 
 Descriptors::Descriptors(const Case& c, const Addresses& buffers) : row_(*c.row) {
+  if (row_.phase_one == nullptr) Fail(c, "the library lacks the operator");
   const auto own = [&](auto* descriptor, auto destroy) {
     if (descriptor == nullptr) Fail(c, RecentError());
     words_.back().pointer = owners_.emplace_back(descriptor, destroy).get();
