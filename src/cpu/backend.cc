@@ -41,6 +41,8 @@ class CpuBackend final : public Backend {
     return {};
   }
 
+  void FreeSpareMemory() override { FreeSpareTemporary(); }
+
   Status RegisterHost(void* address, size_t /*bytes*/, Memory* memory) override {
     *memory = Memory(Memory(), static_cast<std::byte*>(address));
     return {};

@@ -40,7 +40,33 @@ struct HostBlock {
   void* address = nullptr;
 };
 
+// The large temporary that was freed last. New pages take about as long to clear as a step takes to
+// fill them, so the next launch that needs about as much gets this one.
+class SpareBlock {
+ public:
+  static constexpr size_t kMostBytes = size_t{256} << 20;
+
+  // Frees the block before it, if there is one.
+  void Keep(std::unique_ptr<HeapSlot> block) { delete block_.exchange(block.release()); }
+  std::unique_ptr<HeapSlot> Take() { return std::unique_ptr<HeapSlot>(block_.exchange(nullptr)); }
+
+ private:
+  std::atomic<HeapSlot*> block_{nullptr};
+};
+
+constinit SpareBlock spare;
+
+Status AllocateSlot(size_t bytes, size_t slack, HeapSlot& slot) {
+  FOOTHILL_TRY(slot.share.Take(bytes));
+  do {
+    slot.start = DeviceHeap::Get().Allocate(bytes, slack);
+  } while (slot.start == nullptr && FreeSpareTemporary());
+  return slot.start != nullptr ? Status() : RefusedBySystem(bytes);
+}
+
 }  // namespace
+
+bool FreeSpareTemporary() { return spare.Take() != nullptr; }
 
 size_t TotalMemory() {
   static const size_t total =
@@ -48,11 +74,15 @@ size_t TotalMemory() {
   return total;
 }
 
-size_t FreeMemory() { return TotalMemory() - allocated; }
+size_t FreeMemory() {
+  FreeSpareTemporary();
+  return TotalMemory() - allocated;
+}
 
 PoolShare::~PoolShare() { allocated -= bytes_; }
 
 Status PoolShare::Take(size_t bytes) {
+  if (bytes > TotalMemory() - allocated) FreeSpareTemporary();
   size_t before = allocated.load();
   do {
     if (bytes > TotalMemory() - before) {
@@ -78,9 +108,7 @@ size_t SlackFor(size_t bytes) {
 
 Status AllocateBlock(size_t bytes, size_t slack, Memory* memory) {
   const auto block = std::make_shared<HeapSlot>();
-  FOOTHILL_TRY(block->share.Take(bytes));
-  block->start = DeviceHeap::Get().Allocate(bytes, slack);
-  if (block->start == nullptr) return RefusedBySystem(bytes);
+  FOOTHILL_TRY(AllocateSlot(bytes, slack, *block));
   *memory = Memory(block, block->start);
   return {};
 }
@@ -93,7 +121,18 @@ Memory PinBlock(std::byte* start) {
 
 // The host's heap gives back the small block that was freed last, which is still in the cache.
 Status AllocateTemporary(size_t bytes, Memory* memory) {
-  if (bytes >= kHugePage) return AllocateBlock(bytes, 0, memory);
+  if (bytes > SpareBlock::kMostBytes) return AllocateBlock(bytes, 0, memory);
+  if (bytes >= kHugePage) {
+    std::unique_ptr<HeapSlot> slot = spare.Take();
+    if (!slot || slot->share.bytes() < bytes || slot->share.bytes() > 2 * bytes) {
+      slot = std::make_unique<HeapSlot>();
+      FOOTHILL_TRY(AllocateSlot(bytes, 0, *slot));
+    }
+    std::byte* const start = slot->start;
+    *memory = Memory(start,
+                     [slot = std::move(slot)](std::byte*) mutable { spare.Keep(std::move(slot)); });
+    return {};
+  }
   const auto block = std::make_shared<HostBlock>();
   FOOTHILL_TRY(block->share.Take(bytes));
   block->address = ::operator new(bytes, kAlignment);
@@ -103,7 +142,9 @@ Status AllocateTemporary(size_t bytes, Memory* memory) {
 
 Status ReserveAddresses(size_t bytes, Memory* addresses) {
   const auto range = std::make_shared<HeapSlot>();
-  range->start = DeviceHeap::Get().Reserve(bytes);
+  do {
+    range->start = DeviceHeap::Get().Reserve(bytes);
+  } while (range->start == nullptr && FreeSpareTemporary());
   if (range->start == nullptr) return RefusedBySystem(bytes);
   *addresses = Memory(range, range->start);
   return {};

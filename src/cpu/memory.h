@@ -47,6 +47,10 @@ Memory PinBlock(std::byte* start);
 // Memory whose address the program never sees.
 Status AllocateTemporary(size_t bytes, Memory* memory);
 
+// One large temporary is kept for the next launch. It is freed by this, by FreeMemory, and before
+// any allocation would fail. False if there was none.
+bool FreeSpareTemporary();
+
 // Addresses of the device heap, as Backend describes them.
 Status ReserveAddresses(size_t bytes, Memory* addresses);
 

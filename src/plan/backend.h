@@ -193,6 +193,8 @@ class Backend {
   // Host memory that queues can copy to and from.
   virtual Status AllocateHost(size_t bytes, Memory* memory) = 0;
   virtual Status GetMemoryInfo(int device, size_t* free, size_t* total) const = 0;
+  // Gives back what the back end keeps for later launches.
+  virtual void FreeSpareMemory() {}
   // Lets queues and kernels use the program's memory, at its own address, while `memory` is owned.
   virtual Status RegisterHost(void* address, size_t bytes, Memory* memory) = 0;
 

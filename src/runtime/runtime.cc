@@ -117,6 +117,7 @@ void Runtime::ReleaseDeviceMemory() {
   ReleaseDeviceBlocks(*this);
   for (const auto& physical : Handles<PhysicalMemory>::All()) physical->Release();
   Observe(&Observer::GiveBack);
+  backend_->FreeSpareMemory();
 }
 
 Status Runtime::GetOrdinal(const char* name, int32_t id, int* ordinal) const {
