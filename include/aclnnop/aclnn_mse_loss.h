@@ -10,8 +10,7 @@ extern "C" {
 /*
  * Computes (self - target)^2, where the two broadcast. With a reduction of 0, out holds each
  * square. With 1 it is their mean, which is NaN if there are none, and with 2 their sum; it then
- * has the shape
- * () or (1).
+ * has the shape () or (1).
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnMseLossGetWorkspaceSize(const aclTensor* self,

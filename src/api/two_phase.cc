@@ -113,6 +113,10 @@ void ListOutputs(const Bindings& bindings, Plan& plan) {
   }
 }
 
+bool IsSkipped(const OperatorDef& def, const Word* words, size_t place) {
+  return def.parameters[place].Has(kOnlyIfTrue) && words[place - 1].integer == 0;
+}
+
 Status MakePlan(const OperatorDef& def, const Word* words, const Runtime& runtime, Plan& plan,
                 Bindings& bindings) {
   const size_t count = def.parameters.size();
@@ -126,7 +130,8 @@ Status MakePlan(const OperatorDef& def, const Word* words, const Runtime& runtim
   std::array<Argument, kMaxParameters> arguments;
   const DefaultFloatMode mode;
   for (size_t i = 0; i < count; ++i) {
-    FOOTHILL_TRY(ReadArgument(def.parameters[i], words[i], plan, bindings, arrays, &arguments[i]));
+    const Word word = IsSkipped(def, words, i) ? Word{nullptr} : words[i];
+    FOOTHILL_TRY(ReadArgument(def.parameters[i], word, plan, bindings, arrays, &arguments[i]));
   }
 
   PlanBuilder builder(plan);
@@ -147,7 +152,8 @@ aclnnStatus PlanOperator(const OperatorDef& def, const Word* words, uint64_t* wo
   return Enter({def.name, "GetWorkspaceSize"}, [&](Runtime& runtime) {
     for (size_t i = 0; i < def.parameters.size(); ++i) {
       const Parameter& parameter = def.parameters[i];
-      if (parameter.kind > Kind::kText || parameter.Has(kOptional)) continue;
+      if (parameter.kind > Kind::kText || parameter.Has(kOptional) || IsSkipped(def, words, i))
+        continue;
       FOOTHILL_TRY(CheckNotNull(parameter.name, words[i].pointer, ACLNN_ERR_PARAM_NULLPTR));
     }
     FOOTHILL_TRY(CheckNotNull("workspaceSize", workspace_size, ACLNN_ERR_PARAM_NULLPTR));

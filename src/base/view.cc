@@ -18,6 +18,16 @@ int64_t Shape::Count() const {
   return static_cast<int64_t>(count);
 }
 
+bool Shape::CountFits() const {
+  int64_t count = 1;
+  bool overflows = false;
+  for (int axis = 0; axis < rank; ++axis) {
+    if (sizes[axis] == 0) return true;
+    overflows |= __builtin_mul_overflow(count, sizes[axis], &count);
+  }
+  return !overflows;
+}
+
 Shape Shape::Without(int axis) const {
   Shape rest;
   for (int i = 0; i < rank; ++i) {

@@ -23,6 +23,7 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 
   int64_t Count() const;
+  bool CountFits() const;  // in 63 bits
   Shape Without(int axis) const;
 };
 

@@ -6,6 +6,7 @@
 
 #include "base/dtype.h"
 #include "cpu/tile.h"
+#include "plan/steps/reduce.h"
 
 // What the kernels that accumulate along axes share. Their elements are FLOAT, DOUBLE or INT64, and
 // their totals of FLOAT are doubles.
@@ -15,9 +16,6 @@ namespace foothill::cpu {
 constexpr DType WideType(DType compute_type) {
   return compute_type == DType::kInt64 ? DType::kInt64 : DType::kDouble;
 }
-
-// No sum of finite doubles overflows once each is multiplied by this.
-inline constexpr double kOverflowScale = 0x1p-64;
 
 // How far the folds of neighbouring slices have come, in the wide type.
 struct alignas(64) Accumulators {

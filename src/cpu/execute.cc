@@ -26,7 +26,7 @@ StepMemory MemoryOf(const Step& step) {
 }
 
 bool IsSmall(const Launch& launch) {
-  // A worker with no pool saves the caller less.
+  // A worker with no other threads saves the caller less.
   static const int64_t most = (ThreadPool::DefaultSize() == 1 ? 8 : 2) * kGrain;
   int64_t room = most;
   for (const Step& step : launch.plan->steps) {

@@ -29,14 +29,14 @@ struct HeapSlot {
     if (start != nullptr) DeviceHeap::Get().Free(start);
   }
 
-  PoolShare share;
+  MemoryShare share;
   std::byte* start = nullptr;
 };
 
 struct HostBlock {
   ~HostBlock() { ::operator delete(address, kAlignment); }
 
-  PoolShare share;
+  MemoryShare share;
   void* address = nullptr;
 };
 
@@ -79,12 +79,12 @@ size_t FreeMemory() {
   return TotalMemory() - allocated;
 }
 
-PoolShare::~PoolShare() { allocated -= bytes_; }
+MemoryShare::~MemoryShare() { allocated -= bytes_; }
 
-Status PoolShare::Take(size_t bytes) {
-  if (bytes > TotalMemory() - allocated) FreeSpareTemporary();
+Status MemoryShare::Take(size_t bytes) {
   size_t before = allocated.load();
   do {
+    while (bytes > TotalMemory() - before && FreeSpareTemporary()) before = allocated;
     if (bytes > TotalMemory() - before) {
       return Error(ACL_ERROR_RT_MEMORY_ALLOCATION, "out of memory: ", bytes,
                    " bytes are needed; expected at most the ", TotalMemory() - before,

@@ -15,12 +15,12 @@ size_t TotalMemory();
 size_t FreeMemory();
 
 // Bytes that are counted against the pool for as long as it lives.
-class PoolShare {
+class MemoryShare {
  public:
-  PoolShare() = default;
-  PoolShare(const PoolShare&) = delete;
-  PoolShare& operator=(const PoolShare&) = delete;
-  ~PoolShare();
+  MemoryShare() = default;
+  MemoryShare(const MemoryShare&) = delete;
+  MemoryShare& operator=(const MemoryShare&) = delete;
+  ~MemoryShare();
 
   // Once. Refuses more than FreeMemory(), which the kernel would grant and kill the process for
   // later.
@@ -48,7 +48,7 @@ Memory PinBlock(std::byte* start);
 Status AllocateTemporary(size_t bytes, Memory* memory);
 
 // One large temporary is kept for the next launch. It is freed by this, by FreeMemory, and before
-// any allocation would fail. False if there was none.
+// a request for a block, pages or addresses would fail. False if there was none.
 bool FreeSpareTemporary();
 
 // Addresses of the device heap, as Backend describes them.

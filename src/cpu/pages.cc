@@ -113,7 +113,7 @@ class FilePages final : public Pages {
   }
 
  private:
-  PoolShare share_;
+  MemoryShare share_;
   std::vector<GranuleRun> runs_;
 };
 

@@ -20,7 +20,7 @@ struct Patch {
 };
 
 // Presents one thread with an operand as if it were dense and of the kernel's dtype. Unlike a
-// TileBuffer, it takes patches that cross any number of axes, so operands need not share a
+// TileBuffer, it takes patches that cross any number of axes, so operands need not share an
 // IterationSpace.
 class RowMajorBuffer {
  public:

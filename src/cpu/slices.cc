@@ -1,10 +1,11 @@
 #include "cpu/slices.h"
-#include "cpu/accumulators.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <tuple>
 #include <utility>
+
+#include "cpu/accumulators.h"
 
 namespace foothill::cpu {
 

@@ -8,9 +8,9 @@
 
 namespace foothill::cpu {
 
-// A slice is one slice along some axes. This orders the axes of a step's operands as (outer, along,
-// inner), following the memory of its input, and cuts the slices into groups of neighbours. They
-// are the rows of a patch or, if there are inner axes, its columns.
+// A slice is the elements along some axes. This orders the axes of a step's operands as (outer,
+// along, inner), following the memory of its input, and cuts the slices into groups of neighbours.
+// They are the rows of a patch or, if there are inner axes, its columns.
 class Slices {
  public:
   struct Group {
@@ -20,8 +20,7 @@ class Slices {
   };
 
   // `axes` has a bit for each. A group has at most `most_columns` columns; 1 rules them out. A
-  // patch
-  // of rows has at most `block` elements.
+  // patch of rows has at most `block` elements.
   Slices(const View& input, uint32_t axes, int64_t most_columns,
          int64_t block = RowMajorBuffer::kBlock);
 

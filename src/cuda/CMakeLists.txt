@@ -36,6 +36,7 @@ endif()
 # and knows C++20 only from 3.25.2 on. As on the CPU, only an explicit MulAdd may be fused.
 set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -O2 -DNDEBUG
   -fmad=false --expt-relaxed-constexpr -Xcompiler=-fPIC,-fvisibility=hidden -Xfatbin=-compress-all
+  --Werror=cross-execution-space-call
   "-I${PROJECT_SOURCE_DIR}/src" "-I${PROJECT_SOURCE_DIR}/include")
 if(FOOTHILL_CUDA_LINEINFO)
   list(APPEND nvcc -lineinfo)

@@ -152,12 +152,12 @@ class CudaBackend final : public Backend {
     return cuda::AllocatePages(gpus_[device], bytes, pages);
   }
 
-  // Selection counts digits and moves no elements, so a stream's scratch is enough for every step.
   bool Supports(const Step& step) const override {
     if (const auto* reduce = std::get_if<Reduce>(&step.kind)) return reduce->op != ReduceOp::kNorm;
     return std::visit([]<class Kind>(const Kind&) { return HasKernels<Kind>; }, step.kind);
   }
 
+  // Selection counts digits and moves no elements, so a stream's scratch is enough for every step.
   Status GetStepMemory(const Step& step, StepMemory* memory) const override {
     *memory = {};
     return Supports(step) ? Status() : Refusal();

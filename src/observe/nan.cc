@@ -101,13 +101,15 @@ NanSearch::NanSearch(Backend& backend, const Launch& launch, Instrumentation& in
     commands.emplace_back(
         CopyBytes{bytes.get(), launch.addresses[view.slot] + extent.begin, count, bytes});
   };
-  for (const Step& step : plan_->steps) {
+  const std::vector<Step>& steps =
+      plan_->unlowered_steps.empty() ? plan_->steps : plan_->unlowered_steps;
+  for (const Step& step : steps) {
     for (const View& view : step.outputs) stage(view, outputs_, instrumentation.after);
   }
   if (outputs_.empty()) return;
   // What one step leaves for the next is no input.
   std::vector<bool> written(launch.addresses.size());
-  for (const Step& step : plan_->steps) {
+  for (const Step& step : steps) {
     for (const View& view : step.inputs) {
       if (plan_->TouchesArgument(view) && !written[view.slot])
         stage(view, inputs_, instrumentation.before);

@@ -78,6 +78,14 @@ Status PlanBuilder::Reduce(const Reduction& reduction, Axes axes, const Program&
   FOOTHILL_TRY(program.Compile({&term, 1}, &reduce.code, &step.inputs));
   Shape shape;
   FOOTHILL_TRY(BroadcastShape(step.inputs, &shape));
+  if (!shape.CountFits()) {
+    return Invalid("the inputs broadcast to shape ", shape,
+                   ", whose element count overflows; expected fewer than 2^63 elements");
+  }
+  if (compute_type == DType::kInt64 && (reduction.op == ReduceOp::kNorm || reduction.number != 1)) {
+    return Error(ACL_ERROR_INTERNAL_ERROR,
+                 "the planner asks for a mean or norm of integers, which is a fault in Foothill");
+  }
   Shape kept = shape;
   Shape dropped;
   double count = 1;
@@ -149,6 +157,7 @@ Status PlanBuilder::LowerFrom(size_t first, const Backend& backend, const Option
   };
   const auto begin = std::find_if(steps.begin() + first, steps.end(), needs_lowering);
   if (begin == steps.end()) return {};
+  if (options.validates && plan_.unlowered_steps.empty()) plan_.unlowered_steps = steps;
   std::vector<Step> rest(std::make_move_iterator(begin), std::make_move_iterator(steps.end()));
   steps.erase(begin, steps.end());
   for (Step& step : rest) {

@@ -21,8 +21,9 @@ struct Axes {
 };
 inline constexpr Axes kAllAxes = {~uint32_t{0}};
 
-// What a planner or a lowering adds its steps to. They run in the order in which they are added,
-// and each sees the caller's inputs as they were before the launch, whatever overlaps them.
+// What a planner or a lowering adds its steps to. They run in the order in which they are added.
+// Each sees an argument as it was before the launch, even if another argument overlaps it, until a
+// step writes that very argument. An in-place operator must therefore read before it writes.
 class PlanBuilder {
  public:
   struct Options {

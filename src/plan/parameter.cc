@@ -36,14 +36,6 @@ Status CheckChannelsFirst(const char* name, int32_t format) {
                  "before those of the spatial axes");
 }
 
-bool CountFits(const Shape& shape) {
-  int64_t count = 1;
-  for (int axis = 0; axis < shape.rank; ++axis) {
-    if (__builtin_mul_overflow(count, shape[axis], &count)) return false;
-  }
-  return true;
-}
-
 uint64_t Magnitude(int64_t value) {
   return value < 0 ? 0 - static_cast<uint64_t>(value) : static_cast<uint64_t>(value);
 }
@@ -75,7 +67,7 @@ Status SetShape(const TensorLayout& layout, View& view) {
 }
 
 Status SetStrides(const TensorLayout& layout, View& view) {
-  if (!CountFits(view.shape)) {
+  if (!view.shape.CountFits()) {
     return Invalid(view.name, " has shape ", view.shape,
                    ", whose element count overflows; expected fewer than 2^63 elements");
   }

@@ -42,6 +42,8 @@ enum ParameterFlag : uint8_t {
   kChannelsFirst = 2,
   // An unsupported tensor still counts among those that a repeatable executor numbers.
   kKeepsSlot = 4,
+  // The argument may be anything, and counts as null, unless the Bool before it is true.
+  kOnlyIfTrue = 8,
 };
 
 // A parameter of phase one. Each tensor, null or not, gets the next slot.

@@ -26,6 +26,9 @@ struct Plan {
 
   const char* name = "";  // such as aclnnSoftmax
   std::vector<Step> steps;
+  // Under the checker, the steps as the planner wrote them, if any was lowered. Their views are
+  // those that a report should name.
+  std::vector<Step> unlowered_steps;
   uint64_t workspace_bytes = 0;         // the most that one step needs; each has it all in turn
   std::vector<View> arguments;          // the tensors as the caller described them, by slot
   std::vector<const char*> list_names;  // of the parameters that are lists of tensors

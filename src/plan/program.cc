@@ -36,6 +36,28 @@ Status Mistake(const char* what) {
 
 }  // namespace
 
+Value Value::Folded(Opcode opcode, std::initializer_list<Value> inputs,
+                    std::initializer_list<Scalar> constants) {
+  const Value unknown(nullptr, kUnknown);
+  const auto is_known = [](const Value& input) { return input.index_ != kUnknown; };
+  const OpcodeInfo info = InfoOf(opcode);
+  if (std::ssize(inputs) != info.inputs || std::ssize(constants) != info.constants ||
+      !std::ranges::all_of(inputs, is_known))
+    return unknown;
+  // x y + z
+  const auto mul_add = [](const Scalar& x, const Scalar& y, const Scalar& z) {
+    return Scalar{std::max({x.kind, y.kind, z.kind}),
+                  static_cast<int64_t>(static_cast<uint64_t>(x.integer) * y.integer + z.integer),
+                  x.real * y.real + z.real};
+  };
+  const Scalar& a = inputs.begin()->constant_;
+  const Scalar& b = std::prev(inputs.end())->constant_;
+  if (opcode == Opcode::kAdd) return mul_add(b, *constants.begin(), a);
+  if (opcode == Opcode::kMul) return mul_add(a, b, kNoShift);
+  if (opcode == Opcode::kAffine) return mul_add(a, *constants.begin(), *std::prev(constants.end()));
+  return opcode == Opcode::kDiv ? Value(a.real / b.real) : unknown;
+}
+
 Program::Program(DType result) : Program(result, ComputeTypeOf(result)) {}
 
 Value Program::Fail(const char* mistake) {
@@ -79,15 +101,24 @@ Value Convert(const Value& value, DType type) {
 
 int Program::Place(const Value& value, DType type) {
   if (value.program_ == nullptr) {
-    return Append(Opcode::kConstant, type, {}, {&value.constant_, 1}, false).index_;
+    if (value.index_ == Value::kUnknown)
+      return Fail("applies a function to constants alone").index_;
+    Scalar constant = value.constant_;
+    if (constant.kind == Scalar::Kind::kReal && !kRealTypes.Contains(type)) {
+      const bool is_integer =
+          constant.real == std::trunc(constant.real) && std::fabs(constant.real) < 0x1p63;
+      if (!is_integer) return Fail("gives an integer instruction a fraction").index_;
+      constant.integer = static_cast<int64_t>(constant.real);
+    }
+    return Append(Opcode::kConstant, type, {}, {&constant, 1}, false).index_;
   }
   if (value.program_ != this) return Fail("uses a value of another program").index_;
   if (TypeOf(value.index_) == type) return value.index_;
   return (IsTruth(value) ? Convert(value, type) : Fail("mixes types without a Convert")).index_;
 }
 
-// The type of the first number. Among truth values alone, it is the first one's, unless that does
-// not suit the opcode or they only choose between constants.
+// The type of the first number. Among truth values alone, logic keeps the first one's, and
+// arithmetic has the compute type.
 DType Program::CommonType(Opcode opcode, std::initializer_list<Value> inputs) const {
   const Value* truth = nullptr;
   for (const Value& input : inputs) {
@@ -96,16 +127,16 @@ DType Program::CommonType(Opcode opcode, std::initializer_list<Value> inputs) co
     if (truth == nullptr) truth = &input;
   }
   const DType type = TypeOf(truth->index_);
-  const bool suits = type != DType::kBool || InfoOf(opcode).domain == Domain::kTruth;
-  return suits && opcode != Opcode::kWhere ? type : compute_type_;
+  const bool is_logic =
+      InfoOf(opcode).domain == Domain::kTruth || (opcode == Opcode::kEqual && type != DType::kBool);
+  return is_logic ? type : compute_type_;
 }
 
 Value Apply(Opcode opcode, std::initializer_list<Value> inputs,
             std::initializer_list<Scalar> constants) {
   const auto* const variable = std::find_if(
       inputs.begin(), inputs.end(), [](const Value& input) { return input.program_ != nullptr; });
-  // An earlier mistake leaves constants behind.
-  if (variable == inputs.end()) return 0;
+  if (variable == inputs.end()) return Value::Folded(opcode, inputs, constants);
   Program& program = *variable->program_;
   const OpcodeInfo info = InfoOf(opcode);
   if (std::ssize(inputs) != info.inputs || std::ssize(constants) != info.constants) {

@@ -17,7 +17,8 @@ class Program;
 
 // One element of a program's input or of an intermediate result, or else a constant, which takes
 // the type of the values that it meets. The operators append instructions to the program. They
-// round as C++'s do, and are never reordered or fused.
+// round as C++'s do, and are never reordered or fused. Arithmetic on constants alone is done at
+// once, in double and in int64_t.
 class Value {
  public:
   // NOLINTBEGIN(google-explicit-constructor): formulas mix values and constants
@@ -33,6 +34,10 @@ class Value {
                      std::initializer_list<Scalar> constants);
   friend Value Convert(const Value& value, DType type);
 
+  static constexpr int kUnknown = -1;  // the index of a constant that could not be computed
+
+  static Value Folded(Opcode opcode, std::initializer_list<Value> inputs,
+                      std::initializer_list<Scalar> constants);
   Value(Program* program, int index) : program_(program), index_(index) {}
 
   Program* program_ = nullptr;  // null for a constant
@@ -40,8 +45,9 @@ class Value {
   Scalar constant_;
 };
 
-// Appends an opcode of math/opcodes.h. At least one input is no constant, and all such have one
-// type, except that a truth value is converted to the type of the others.
+// Appends an opcode of math/opcodes.h. The inputs that are no constants have one type, except that
+// a truth value is converted to the type of the others. A constant that meets an integer must have
+// an integer value.
 Value Apply(Opcode opcode, std::initializer_list<Value> inputs,
             std::initializer_list<Scalar> constants = {});
 

@@ -67,9 +67,8 @@ bool Fits(const Operands& x, const Reduce& reduce) {
   for (int axis = 0; axis < x.rank(); ++axis) {
     if ((reduce.axes >> axis & 1) != 0 && x.out[0].shape[axis] != 1) return false;
   }
-  const bool divides = reduce.op == ReduceOp::kNorm || reduce.number != 1;
   return Operands::AllHave(x.in, x.in[0].shape) &&
-         !(divides && reduce.compute_type == DType::kInt64) &&
+
          (reduce.op != ReduceOp::kArgMax || std::has_single_bit(reduce.axes));
 }
 bool Fits(const Operands& x, const Scan& scan) {

@@ -1,8 +1,10 @@
 // usage: mistakes NAME [mended]
 // Makes one mistake, or else runs its corrected twin. reports_test.py reads what the checker says.
+#include <cmath>
 #include <map>
 #include <string>
 
+#include "aclnnop/aclnn_rotary_position_embedding.h"
 #include "program.h"
 
 namespace {
@@ -95,6 +97,20 @@ void Nan(bool mended) {
   Logit(y, y, 4, stream);
 }
 
+// CUDA lowers this operator to a step on halves of its tensors, which the report must not show.
+void NanInALoweredStep(bool mended) {
+  const float values[4] = {1, 1, 0, mended ? 1 : INFINITY};
+  Must(aclrtMemcpy(x, 16, values, 16, ACL_MEMCPY_HOST_TO_DEVICE));
+  aclTensor* input = Describe(x, 4);
+  aclTensor* out = Describe(y, 4);
+  uint64_t size = 0;
+  aclOpExecutor* executor = nullptr;
+  Must(aclnnRotaryPositionEmbeddingGetWorkspaceSize(input, input, input, 1, out, &size, &executor));
+  Must(aclnnRotaryPositionEmbedding(nullptr, size, executor, stream));
+  Must(aclDestroyTensor(input));
+  Must(aclDestroyTensor(out));
+}
+
 void Repeated(bool mended) {
   for (int round = 0; round < 100; ++round) MissingSync(mended);
 }
@@ -115,11 +131,11 @@ void InAStaticDestructor(bool mended) { late.block = mended ? nullptr : x; }
 int main(int argc, char** argv) {
   const std::map<std::string, void (*)(bool)> programs = {
 #define PROGRAM(name) {#name, name}
-      PROGRAM(OutOfBounds),   PROGRAM(BeyondThePadding),   PROGRAM(FreedInUse),
-      PROGRAM(UsedAfterFree), PROGRAM(Uninitialized),      PROGRAM(Race),
-      PROGRAM(MissingSync),   PROGRAM(HostPointer),        PROGRAM(Handle),
-      PROGRAM(LeakedMemory),  PROGRAM(LeakedTensor),       PROGRAM(Nan),
-      PROGRAM(Repeated),      PROGRAM(InAStaticDestructor)};
+      PROGRAM(OutOfBounds),       PROGRAM(BeyondThePadding), PROGRAM(FreedInUse),
+      PROGRAM(UsedAfterFree),     PROGRAM(Uninitialized),    PROGRAM(Race),
+      PROGRAM(MissingSync),       PROGRAM(HostPointer),      PROGRAM(Handle),
+      PROGRAM(LeakedMemory),      PROGRAM(LeakedTensor),     PROGRAM(Nan),
+      PROGRAM(NanInALoweredStep), PROGRAM(Repeated),         PROGRAM(InAStaticDestructor)};
   const auto program = programs.find(argc > 1 ? argv[1] : "");
   if (program == programs.end()) {
     for (const auto& [name, function] : programs) std::puts(name.c_str());

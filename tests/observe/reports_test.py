@@ -102,6 +102,12 @@ REPORTS = {
         ["first NaN at index (2)", "input is 1.5"],
         ["Logit(x, y, 4, stream);"],
     ),
+    "NanInALoweredStep": Expected(
+        "nan",
+        "aclnnRotaryPositionEmbedding on stream 2 makes 2 NaNs in out from inputs that hold none",
+        ["FLOAT (4), with the first NaN at index (2)"],
+        ["Must(aclnnRotaryPositionEmbedding(nullptr, size, executor, stream));"],
+    ),
     "Repeated": Expected(
         "missing-sync",
         "aclrtMemcpy reads src while aclnnLogit on stream 2 may still be writing the same bytes",

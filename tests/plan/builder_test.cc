@@ -131,7 +131,45 @@ TEST_F(Builder, RefusesProgramsBeyondTheLimits) {
   expect("lacks", [](Program&, const Value& x) { return Sqrt(Convert(x, DType::kInt32)); });
   expect("logic", [](Program&, const Value& x) { return x & (x < 1); });
   expect("no truth value", [](Program&, const Value& x) { return Where(x, x, 1); });
+  expect("constants alone", [](Program&, const Value& x) { return x * Sqrt(Value(2)); });
+  expect("fraction", [](Program&, const Value& x) { return Convert(x, DType::kInt32) <= 2.5; });
   expect("none of its inputs", [](Program&, const Value&) { return Value(1); });
+}
+
+TEST_F(Builder, RefusesAMeanOfIntegers) {
+  Program p(DType::kInt64);
+  ExpectFault(builder_.Reduce(Reduction::Mean(), {0}, p, p.Load(x_), y_), "integers");
+}
+
+TEST_F(Builder, RefusesToReduceMoreElementsThanCanBeCounted) {
+  for (const int bits : {31, 32}) {
+    const View column = x_.Narrow(1, 0, 1).Slice(0, 0, int64_t{1} << 32, 0);
+    const View row = x_.Narrow(0, 0, 1).Slice(1, 0, int64_t{1} << bits, 0);
+    Program p(DType::kFloat);
+    const View out = y_.At(0, 0).At(0, 0);
+    EXPECT_EQ(
+        builder_.Reduce(Reduction::Sum(), kAllAxes, p, p.Load(column) - p.Load(row), out).code(),
+        ACLNN_ERR_PARAM_INVALID);
+  }
+}
+
+TEST(Constants, KeepTheirValuesInEveryFormula) {
+  const Shape shape = Shape::Of({3});
+  std::vector<Tensor> tensors = {Tensor::Of<int32_t>(DType::kInt32, shape, {-4, 1, 5})};
+  tensors.resize(4, Tensor::Of<float>(DType::kFloat, shape, {0, 0, 0}));
+  const auto planner = [](PlanBuilder& plan, std::span<const View> views) {
+    const Scalar weight = Scalar::Real(0.25);
+    Program p(DType::kFloat);
+    const Value integer = p.Load(views[0], DType::kInt32);
+    const Value x = p.Load(views[0]);
+    return plan.Map(p,
+                    {(1 - weight) * x + -weight * 2 / weight, integer * 2.0, (integer < 3) * 0.5},
+                    {views[1], views[2], views[3]});
+  };
+  ASSERT_EQ(probe::Run(tensors, planner), ACL_SUCCESS) << aclGetRecentErrMsg();
+  EXPECT_EQ(tensors[1].Values<float>(), std::vector<float>({-5, -1.25, 1.75}));
+  EXPECT_EQ(tensors[2].Values<float>(), std::vector<float>({-8, 2, 10}));
+  EXPECT_EQ(tensors[3].Values<float>(), std::vector<float>({0.5, 0.5, 0}));
 }
 
 // Each temporary carries one number for a random time, and then delivers it.

@@ -30,7 +30,7 @@ TEST(SpareTemporary, TakesNoMemoryFromTheProgram) {
   IsReused(kLargeTemporary);
   EXPECT_EQ(FreeMemory(), free);
   EXPECT_FALSE(IsReused(kLargeTemporary));
-  PoolShare everything;
+  MemoryShare everything;
   EXPECT_TRUE(everything.Take(free).ok());
 }
 

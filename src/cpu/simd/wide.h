@@ -139,7 +139,7 @@ HWY_INLINE Pack<W, 1> Collapse(Pack<W, 4> pack) {
   return Way::Across(Way::Join(Way::Join(part(0), part(1)), Way::Join(part(2), part(3))));
 }
 
-// The totals of a pack of lanes, or of one lane in all places of a single vector.
+// The totals of a pack of slices, or of one slice in all places of a single vector.
 template <class W, int kCount, bool kHasExtra>
 struct Total {
   using V = Pack<W, kCount>;
@@ -147,17 +147,17 @@ struct Total {
   V value;
   V extra = V(0);
 
-  static HWY_INLINE Total Load(const Accumulators& totals, int64_t lane) {
+  static HWY_INLINE Total Load(const Accumulators& totals, int64_t slice) {
     const auto load = [&](const auto& field) FOOTHILL_INLINE {
-      const W* from = reinterpret_cast<const W*>(field.data()) + lane;
+      const W* from = reinterpret_cast<const W*>(field.data()) + slice;
       return kCount == 1 ? V(*from) : V::Load(from);
     };
     return {load(totals.values), kHasExtra ? load(totals.extras) : V(0)};
   }
 
-  HWY_INLINE void Store(Accumulators& totals, int64_t lane) const {
+  HWY_INLINE void Store(Accumulators& totals, int64_t slice) const {
     const auto store = [&](V v, auto& field) FOOTHILL_INLINE {
-      W* to = reinterpret_cast<W*>(field.data()) + lane;
+      W* to = reinterpret_cast<W*>(field.data()) + slice;
       kCount == 1 ? void(*to = hn::GetLane(v.raw[0])) : v.Store(to);
     };
     store(value, totals.values);
@@ -184,10 +184,10 @@ HWY_INLINE void AddTo(KahanSum& sum, double term) {
 }
 
 template <class Way, class W, bool kHasExtra>
-void ClearAccumulators(Accumulators& totals, int64_t lanes) {
+void ClearAccumulators(Accumulators& totals, int64_t slices) {
   using Several = Total<W, 2, kHasExtra>;
-  for (int64_t lane = 0; lane < lanes; lane += Several::V::kSize) {
-    Several{Way::template kNeutral<W>}.Store(totals, lane);
+  for (int64_t slice = 0; slice < slices; slice += Several::V::kSize) {
+    Several{Way::template kNeutral<W>}.Store(totals, slice);
   }
 }
 

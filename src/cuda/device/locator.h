@@ -29,7 +29,7 @@ class Divisor {
   uint64_t factor_ = 1;
 };
 
-// A IterationSpace for kernels, since a GPU has no instruction that divides integers.
+// An IterationSpace for kernels, since a GPU has no instruction that divides integers.
 class Locator {
  public:
   Locator() = default;

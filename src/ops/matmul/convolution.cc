@@ -78,8 +78,9 @@ View InGroups(const View& view, int axis, int64_t groups) {
 FOOTHILL_CPU_OPERATOR(aclnnConvolution, In(input, kArithmeticTypes, kChannelsFirst),
                       In(weight, kArithmeticTypes, kChannelsFirst),
                       In(bias, kArithmeticTypes, kOptional), Ints(stride), Ints(padding),
-                      Ints(dilation), Bool(transposed), Ints(outputPadding, kOptional), Int(groups),
-                      Out(out, kArithmeticTypes, kChannelsFirst), Int(cubeMathType, 0, 3)) {
+                      Ints(dilation), Bool(transposed), Ints(outputPadding, kOnlyIfTrue),
+                      Int(groups), Out(out, kArithmeticTypes, kChannelsFirst),
+                      Int(cubeMathType, 0, 3)) {
   FOOTHILL_TRY(CheckRank(input, 3, 2 + Convolution::kAxes));
   const int axes = input.shape.rank - 2;
   Convolution kind = {.transposed = transposed};
@@ -87,9 +88,6 @@ FOOTHILL_CPU_OPERATOR(aclnnConvolution, In(input, kArithmeticTypes, kChannelsFir
   FOOTHILL_TRY(ReadPerAxis(stride, axes, 1, kind.stride));
   FOOTHILL_TRY(ReadPerAxis(padding, axes, 0, kind.padding));
   FOOTHILL_TRY(ReadPerAxis(dilation, axes, 1, kind.dilation));
-  if (transposed && !outputPadding.Given()) {
-    return Error(ACLNN_ERR_PARAM_NULLPTR, "outputPadding is null; expected a non-null pointer");
-  }
   if (transposed) FOOTHILL_TRY(ReadPerAxis(outputPadding, axes, 0, extra));
   FOOTHILL_TRY(CheckRank(weight, input.shape.rank, input.shape.rank));
   FOOTHILL_TRY(SumTypeOf({input, weight, bias}, out, &kind.compute_type));

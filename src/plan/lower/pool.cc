@@ -9,8 +9,8 @@
 namespace foothill {
 namespace {
 
-// The taps of one side that reach the data in some window, and the elements under them. Leaving out
-// the others keeps the padded copy within a few times the size of the data.
+// The taps of one side that reach the data in some window, and the elements under them. The others
+// would only add padding to the copy.
 struct Reach {
   Reach(const Pool::Side& side, int64_t size, int64_t windows) {
     const int64_t travel = (windows - 1) * side.stride;

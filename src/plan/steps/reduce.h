@@ -8,13 +8,16 @@
 namespace foothill {
 
 enum class ReduceOp {
-  kSum,  // divided by `number`, unless it is computed in INT64
+  kSum,  // divided by `number`, which is 1 in INT64
   kProduct,
   kMin,  // NaN if any element is, as is kMax
   kMax,
   kArgMax,  // along one axis: the position of the first NaN, or else of the first maximum
   kNorm,    // with `number` as the power; not in INT64
 };
+
+// No sum of finite doubles overflows once each is multiplied by this.
+inline constexpr double kOverflowScale = 0x1p-64;
 
 struct Reduction {
   // As the divisor of a sum, PlanBuilder replaces this with the number of terms.

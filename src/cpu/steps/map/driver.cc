@@ -156,6 +156,11 @@ void RunOpcode(const Job& job, const Instruction& instruction, const Constant* c
 }
 
 void RunProgram(const Job& job, const Bytecode& code) {
+  // A tile has up to kGrain elements of 8 bytes, or half as many that are stored in 16 and
+  // converted to 1.
+  static_assert(kMaxProgramOperands * (kGrain / 2 * 17 + 2 * Arena::kOverhead) +
+                    Interpreter::kMostBytes <=
+                ThreadPool::kScratchBytes);
   const ProgramSpace space = ProgramSpace::MemoryOrder(job.step, 0);
   MapTiles<kMaxProgramOperands>::Buffers buffers;
   bool direct = true;

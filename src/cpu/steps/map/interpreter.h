@@ -16,6 +16,11 @@ namespace foothill::cpu {
 // throughout a run is computed once.
 class Interpreter {
  public:
+  static constexpr int64_t kRun = 512;
+  // What it takes from an arena.
+  static constexpr int64_t kMostBytes =
+      Bytecode::kMaxRegisters * kRun * sizeof(Constant) + Arena::kOverhead;
+
   Interpreter(const Kernels& kernels, const Bytecode& code, Arena& arena);
 
   // The operands have the types in which the code loads and stores them. An output may be the very
@@ -23,8 +28,6 @@ class Interpreter {
   void Run(const MapInput* inputs, std::byte* const* outputs, int64_t count, bool bypass_cache);
 
  private:
-  static constexpr int64_t kRun = 512;
-
   // What an instruction needs, looked up once.
   struct Prepared {
     MapKernel kernel;

@@ -54,7 +54,6 @@ class ReduceRun {
         elements_(ElementType()),
         kernels_(job.kernels.reduce.find(reduce, elements_)),
         least_trusted_(LeastTrustedTotal(reduce)),
-
         output_(slices_.Arrange(job.step.outputs[0])) {}
 
   void Run() const {

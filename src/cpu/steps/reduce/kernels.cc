@@ -123,12 +123,12 @@ struct Folder {
 };
 
 template <class Way, class W, bool kKahan>
-void MergeAccumulators(Accumulators& totals, const Accumulators& later, int64_t lanes) {
+void MergeAccumulators(Accumulators& totals, const Accumulators& later, int64_t slices) {
   using Several = Total<W, 2, kKahan>;
-  for (int64_t lane = 0; lane < lanes; lane += Several::V::kSize) {
-    Several total = Several::Load(totals, lane);
-    total.template Take<Way>(Several::Load(later, lane).value);
-    total.Store(totals, lane);
+  for (int64_t slice = 0; slice < slices; slice += Several::V::kSize) {
+    Several total = Several::Load(totals, slice);
+    total.template Take<Way>(Several::Load(later, slice).value);
+    total.Store(totals, slice);
   }
 }
 
@@ -259,11 +259,11 @@ struct ArgMax {
         });
   }
 
-  static void Merge(Accumulators& totals, const Accumulators& later, int64_t lanes) {
-    for (int64_t lane = 0; lane < lanes; lane += V::kSize) {
-      Several best = Several::Load(totals, lane);
-      Challenge(best, Several::Load(later, lane));
-      best.Store(totals, lane);
+  static void Merge(Accumulators& totals, const Accumulators& later, int64_t slices) {
+    for (int64_t slice = 0; slice < slices; slice += V::kSize) {
+      Several best = Several::Load(totals, slice);
+      Challenge(best, Several::Load(later, slice));
+      best.Store(totals, slice);
     }
   }
 
@@ -309,12 +309,12 @@ const AccumulatorKernels& FindScaledReduce(const Reduction& reduce) {
               : kFolding<float, Adding, Term::kScaledPower>;
 }
 
-bool AllFinite(const Accumulators& totals, int64_t lanes, double least) {
+bool AllFinite(const Accumulators& totals, int64_t slices, double least) {
   using V = Pack<double, 4>;
   const auto* const values = reinterpret_cast<const double*>(totals.values.data());
   V residue = 0;  // NaN once a total is not finite
   V smallest = HUGE_VAL;
-  ForEachStep<V::kSize>(lanes, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+  ForEachStep<V::kSize>(slices, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
     const V total = LoadWide<4>(values + i, n, std::numeric_limits<double>::max());
     residue = MulAdd(total, V(0), residue);
     if (least > 0) smallest = Min(smallest, Abs(total));

@@ -42,13 +42,13 @@ struct Scanner {
 
   template <int kCount>
   static HWY_INLINE V Sums(Total<W, kCount, kCompensated<T>>& total, V x, const ReduceBlock& block,
-                           int64_t lane) {
+                           int64_t slice) {
     if constexpr (kCompensated<T>) {
-      auto huge = Total<W, kCount, true>::Load(*block.huge, lane);
+      auto huge = Total<W, kCount, true>::Load(*block.huge, slice);
       const auto is_huge = Abs(x) > V(0x1p950);
       if (!All(!is_huge) || !All(huge.value == 0.0)) [[unlikely]] {
         const V scaled = Advance(huge, Where(is_huge, x * kOverflowScale, V(0)));
-        huge.Store(*block.huge, lane);
+        huge.Store(*block.huge, slice);
         return scaled * (1 / kOverflowScale) + Advance(total, Where(is_huge, V(0), x));
       }
     }

@@ -1,6 +1,6 @@
-// A slice is one slice along the step's axis. Slices are taken in groups that neighbour each other,
-// and a group is a block whose rows are the slices or, where that suits the memory better or the
-// slices are shorter than a vector, whose columns are. No result depends on the number of
+// A slice is the elements along the step's axis. Slices are taken in groups that neighbour each
+// other, and a group is a block whose rows are the slices or, where that suits the memory better or
+// the slices are shorter than a vector, whose columns are. No result depends on the number of
 // threads.
 
 #include <algorithm>

@@ -1,7 +1,7 @@
-// A lane that fits in the cache is read from memory once: one sweep finds the maximum of the next
-// lane, sums this one and writes the one before. A longer lane is read twice, first into a running
-// sum and then for its results. The order of additions depends on the shape and strides alone.
-// A gradient's sum that comes near overflow is taken again, with scaled terms.
+// A slice that fits in the cache is read from memory once: one sweep finds the maximum of the next
+// slice, sums this one and writes the one before. A longer slice is read twice, first into a
+// running sum and then for its results. The order of additions depends on the shape and strides
+// alone. A gradient's sum that comes near overflow is taken again, with scaled terms.
 
 #include "cpu/steps/softmax/kernels.h"
 #include "cpu/steps/softmax/tracks.h"
@@ -9,7 +9,7 @@
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
-// The running sums of up to kMaxSlices lanes. Once they are finished, `sum` holds the finished
+// The running sums of up to kMaxSlices slices. Once they are finished, `sum` holds the finished
 // value.
 template <class Element>
 struct Sums {
@@ -142,28 +142,28 @@ class Family {
     }
   }
 
-  // Calls update(sums of a strip of lanes, number of the strip).
+  // Calls update(sums of a strip of slices, number of the strip).
   template <class Update>
-  static HWY_INLINE void ForEachSum(std::byte* sums, int64_t lanes, const Update& update) {
-    for (int64_t strip = 0; strip * Io::kStep < lanes; ++strip) {
+  static HWY_INLINE void ForEachSum(std::byte* sums, int64_t slices, const Update& update) {
+    for (int64_t strip = 0; strip * Io::kStep < slices; ++strip) {
       Running running = Get<Along::kColumns>(SumsAt(sums), strip);
       update(running, strip);
       Put<Along::kColumns>(running, SumsAt(sums), strip);
     }
   }
 
-  static void Clear(std::byte* sums, int64_t lanes) {
-    ForEachSum(sums, lanes, [](Running& running, int64_t) FOOTHILL_INLINE { running = {}; });
+  static void Clear(std::byte* sums, int64_t slices) {
+    ForEachSum(sums, slices, [](Running& running, int64_t) FOOTHILL_INLINE { running = {}; });
   }
 
-  static void Merge(std::byte* sums, const std::byte* more, int64_t lanes) {
-    ForEachSum(sums, lanes, [&](Running& running, int64_t track) FOOTHILL_INLINE {
+  static void Merge(std::byte* sums, const std::byte* more, int64_t slices) {
+    ForEachSum(sums, slices, [&](Running& running, int64_t track) FOOTHILL_INLINE {
       running.Merge(Get<Along::kColumns>(SumsAt(more), track));
     });
   }
 
-  static void Finish(std::byte* sums, int64_t lanes) {
-    ForEachSum(sums, lanes, [](Running& running, int64_t) FOOTHILL_INLINE {
+  static void Finish(std::byte* sums, int64_t slices) {
+    ForEachSum(sums, slices, [](Running& running, int64_t) FOOTHILL_INLINE {
       running.total.sum = Functor::Finish(running.template Sum<Io::kPrecision>());
     });
   }

@@ -12,7 +12,7 @@
 // The sweep that the Softmax kernels are made of.
 namespace foothill::cpu::FOOTHILL_ISA {
 
-// Where the lanes of a Softmax step lie in a block.
+// Where the slices of a Softmax step lie in a block.
 enum class Along { kRows, kColumns };
 
 // The jobs of one sweep.
@@ -20,7 +20,7 @@ enum Job : unsigned {
   kPeak = 1,         // find the maximum
   kSum = 2,          // sum the terms
   kEmit = 4,         // write the results
-  kWholeSlices = 8,  // the block has all of each lane, so kSum can keep the terms for kEmit
+  kWholeSlices = 8,  // the block has all of each slice, so kSum can keep the terms for kEmit
   kScaled = 16,      // kSum takes the terms in their scaled form, and kEmit heeds the level
 };
 

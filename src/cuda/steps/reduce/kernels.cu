@@ -15,9 +15,6 @@
 namespace foothill::cuda {
 namespace {
 
-// No sum of finite doubles overflows once each is multiplied by this.
-constexpr double kOverflowScale = 0x1p-64;
-
 // The reduction of some elements, as a double or an int64_t.
 struct Partial {
   Constant value;
