@@ -45,6 +45,11 @@ target_link_libraries(ascendcl PRIVATE
   Threads::Threads ${CMAKE_DL_LIBS})
 # GCC takes the alternatives that a std::variant does not hold for uninitialised.
 target_compile_options(ascendcl PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# With its generic tuning, GCC clears and copies structs with string instructions. They are slow to
+# start, and take a tenth of a small call's time.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(ascendcl PRIVATE -mtune=znver2)
+endif()
 target_link_options(ascendcl PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete
   LINKER:-Bsymbolic-functions)

@@ -41,7 +41,7 @@ aclError Enter(Call call, const Body& body) {
         return body();
       }
     }();
-    return status.ok() ? ACL_SUCCESS : Fail(call, status.code(), status.message().c_str());
+    return status.ok() ? ACL_SUCCESS : Fail(call, status.code(), status.message());
   } catch (...) {
     return FailWithCurrentException(call);
   }

@@ -49,6 +49,8 @@ Status BindList(const Parameter& parameter, const void* handle, Plan& plan, Bind
   if (handle == nullptr) return {};
   std::shared_ptr<TensorListDescriptor> list;
   FOOTHILL_TRY(Handles<TensorListDescriptor>::Find(parameter.name, handle, &list));
+  plan.arguments.reserve(plan.arguments.capacity() + list->values.size());
+  bindings.reserve(plan.arguments.capacity());
   for (const aclTensor* item : list->values) {
     FOOTHILL_TRY(CheckNotNull(parameter.name, item, ACLNN_ERR_PARAM_NULLPTR));
     FOOTHILL_TRY(BindTensor(parameter, item, plan.arguments, bindings));

@@ -4,15 +4,9 @@
 #include <ostream>
 
 namespace foothill {
-namespace {
 
-struct Facts {
-  const char* name = nullptr;
-  int size = 0;
-};
-
-constexpr auto kFacts = [] {
-  std::array<Facts, DTypeSet::kCapacity> facts{};
+constinit const std::array<DTypeFacts, DTypeSet::kCapacity> kDTypeFacts = [] {
+  std::array<DTypeFacts, DTypeSet::kCapacity> facts{};
   facts[ACL_FLOAT] = {"FLOAT", 4};
   facts[ACL_FLOAT16] = {"FLOAT16", 2};
   facts[ACL_INT8] = {"INT8", 1};
@@ -41,15 +35,15 @@ constexpr auto kFacts = [] {
   return facts;
 }();
 
-Facts FactsOf(DType dtype) {
+namespace {
+
+DTypeFacts FactsOf(DType dtype) {
   if (static_cast<int>(dtype) == ACL_DT_UNDEFINED) return {"UNDEFINED", 0};
   const auto index = static_cast<uint32_t>(dtype);
-  return index < kFacts.size() ? kFacts[index] : Facts{};
+  return index < kDTypeFacts.size() ? kDTypeFacts[index] : DTypeFacts{};
 }
 
 }  // namespace
-
-int SizeOf(DType dtype) { return FactsOf(dtype).size; }
 
 bool IsKnown(DType dtype) { return FactsOf(dtype).name != nullptr; }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <iosfwd>
@@ -26,8 +27,18 @@ enum class DType : int32_t {
   kComplex128 = ACL_COMPLEX128,
 };
 
+struct DTypeFacts {
+  const char* name = nullptr;
+  int size = 0;
+};
+// By the number of the dtype.
+extern const std::array<DTypeFacts, 64> kDTypeFacts;
+
 // Bytes per element; 0 for strings, sub-byte types and numbers that are no data type.
-int SizeOf(DType dtype);
+inline int SizeOf(DType dtype) {
+  const auto index = static_cast<uint32_t>(dtype);
+  return index < kDTypeFacts.size() ? kDTypeFacts[index].size : 0;
+}
 
 // Whether aclDataType has this value, ACL_DT_UNDEFINED included.
 bool IsKnown(DType dtype);

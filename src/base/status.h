@@ -1,6 +1,7 @@
 #pragma once
 
 #include <locale>
+#include <memory>
 #include <sstream>
 #include <string>
 #include <utility>
@@ -14,15 +15,23 @@ namespace foothill {
 class [[nodiscard]] Status {
  public:
   Status() = default;
-  Status(aclError code, std::string message) : code_(code), message_(std::move(message)) {}
+  [[gnu::cold, gnu::noinline]] Status(aclError code, std::string message)
+      : failure_(code != ACL_SUCCESS
+                     ? std::make_shared<const Failure>(Failure{code, std::move(message)})
+                     : nullptr) {}
 
-  bool ok() const { return code_ == ACL_SUCCESS; }
-  aclError code() const { return code_; }
-  const std::string& message() const { return message_; }
+  bool ok() const { return failure_ == nullptr; }
+  aclError code() const { return ok() ? ACL_SUCCESS : failure_->code; }
+  const char* message() const { return ok() ? "" : failure_->message.c_str(); }
 
  private:
-  aclError code_ = ACL_SUCCESS;
-  std::string message_;
+  struct Failure {
+    aclError code;
+    std::string message;
+  };
+
+  // A small call passes on some hundred successes, so each is no more than a null pointer.
+  std::shared_ptr<const Failure> failure_;
 };
 
 // Prints the parts one after another, whatever locale the program has chosen.

@@ -12,12 +12,6 @@ Shape Shape::Of(std::initializer_list<int64_t> sizes) {
   return shape;
 }
 
-int64_t Shape::Count() const {
-  uint64_t count = 1;  // the other sizes of an empty shape may wrap it
-  for (int axis = 0; axis < rank; ++axis) count *= sizes[axis];
-  return static_cast<int64_t>(count);
-}
-
 bool Shape::CountFits() const {
   int64_t count = 1;
   bool overflows = false;

@@ -22,7 +22,11 @@ struct Shape {
   int64_t operator[](int axis) const { return sizes[axis]; }
   bool operator==(const Shape&) const = default;
 
-  int64_t Count() const;
+  int64_t Count() const {
+    uint64_t count = 1;  // the other sizes of an empty shape may wrap it
+    for (int axis = 0; axis < rank; ++axis) count *= sizes[axis];
+    return static_cast<int64_t>(count);
+  }
   bool CountFits() const;  // in 63 bits
   Shape Without(int axis) const;
 };

@@ -29,7 +29,7 @@ void RunWork(const Task& task, const Work& work, const char* what, const Body& b
   try {
     const Status status = body();
     if (status.ok()) return;
-    failures.Add(task.ticket.position, what, status.code(), status.message().c_str());
+    failures.Add(task.ticket.position, what, status.code(), status.message());
   } catch (...) {
     const CaughtException caught = DescribeCurrentException();
     failures.Add(task.ticket.position, what, caught.code, caught.message);

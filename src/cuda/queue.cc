@@ -21,7 +21,7 @@ constexpr std::chrono::microseconds kPollInterval{50};
 // CUDA does not say which work a fault belongs to. A kernel fault ends all work on the GPU anyway.
 void CollectFault(Gpu& gpu, FailureLog& log) {
   const Status fault = gpu.TakeFailure();
-  if (!fault.ok()) log.Add(0, "work", fault.code(), fault.message().c_str());
+  if (!fault.ok()) log.Add(0, "work", fault.code(), fault.message());
 }
 
 // A CUDA event that is recorded once. After a kernel fault it counts as reached.

@@ -91,18 +91,15 @@ struct OpcodeInfo {
   OpcodeCost cost;
 };
 
-constexpr OpcodeInfo InfoOf(Opcode opcode) {
-  switch (opcode) {
 #define FOOTHILL_INFO(name, inputs, constants, domain, cost) \
-  case Opcode::k##name:                                      \
-    return {inputs, constants, Domain::domain, OpcodeCost::cost};
-    FOOTHILL_OPCODES(FOOTHILL_INFO)  // NOLINT(bugprone-branch-clone)
+  {inputs, constants, Domain::domain, OpcodeCost::cost},
+inline constexpr OpcodeInfo kOpcodeInfos[] = {FOOTHILL_OPCODES(FOOTHILL_INFO)                 //
+                                              FOOTHILL_INFO(Load, 0, 0, kNumber, kLight)      //
+                                              FOOTHILL_INFO(Constant, 0, 1, kNumber, kLight)  //
+                                              FOOTHILL_INFO(Convert, 1, 0, kNumber, kLight)};
 #undef FOOTHILL_INFO
-    default:
-      return {opcode == Opcode::kConvert ? 1 : 0, opcode == Opcode::kConstant ? 1 : 0,
-              Domain::kNumber, OpcodeCost::kLight};
-  }
-}
+
+constexpr OpcodeInfo InfoOf(Opcode opcode) { return kOpcodeInfos[static_cast<int>(opcode)]; }
 
 // Whether the domain has a type of number with these properties.
 constexpr bool Holds(Domain domain, bool floating_point, size_t bytes) {

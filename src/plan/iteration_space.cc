@@ -25,11 +25,6 @@ bool Continues(const BasicAxis<kOperands>& inner, const BasicAxis<kOperands>& ou
 
 }  // namespace
 
-const View& OperandOf(const Step& step, int index) {
-  const int outputs = static_cast<int>(step.outputs.size());
-  return index < outputs ? step.outputs[index] : step.inputs[index - outputs];
-}
-
 int LeadingInput(const Step& step) {
   const auto distinct = [](const View& view) {
     int64_t count = 1;

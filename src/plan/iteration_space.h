@@ -26,7 +26,10 @@ struct BasicAxis {
 using Axis = BasicAxis<kMaxOperands>;
 
 // The operand that has this place in Offsets.
-const View& OperandOf(const Step& step, int index);
+inline const View& OperandOf(const Step& step, int index) {
+  const int outputs = static_cast<int>(step.outputs.size());
+  return index < outputs ? step.outputs[index] : step.inputs[index - outputs];
+}
 
 // The first of the inputs that are broadcast least, whose order in memory is best to follow.
 int LeadingInput(const Step& step);

@@ -194,7 +194,7 @@ Status Program::Compile(std::span<const Value> outputs, Bytecode* code,
   uint64_t emitted = 0;                                    // a bit for each instruction
   uint64_t taken = 0;                                      // and for each register
   inputs->reserve(input_count_);
-  const auto emit = [&](int i) -> Instruction& {
+  const auto emit = [&](int i) __attribute__((always_inline))->Instruction& {
     if ((emitted >> i & 1) != 0) return code->instructions[places[i]];
     emitted |= uint64_t{1} << i;
     places[i] = code->size++;

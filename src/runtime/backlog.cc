@@ -228,7 +228,7 @@ void Backlog::IssueHeld(Held& held) noexcept {
   try {
     const Status status = Issue(command, held.ticket);
     if (status.ok()) return;
-    fail(status.code(), status.message().c_str());
+    fail(status.code(), status.message());
   } catch (...) {
     const CaughtException caught = DescribeCurrentException();
     fail(caught.code, caught.message);

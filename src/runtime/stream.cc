@@ -155,7 +155,7 @@ Status Stream::EnterInstrumented(Command&& command, Origin origin) {
     try {
       for (Command& each : commands) {
         const Status status = backlog_.Enter(std::move(each));
-        if (!status.ok()) return Observe(&Observer::Stop, status.message().c_str());
+        if (!status.ok()) return Observe(&Observer::Stop, status.message());
       }
     } catch (const std::exception& error) {
       Observe(&Observer::Stop, error.what());

@@ -32,7 +32,7 @@ class Builder : public testing::Test {
 
   static void ExpectFault(const Status& status, const std::string& words) {
     EXPECT_EQ(status.code(), ACL_ERROR_INTERNAL_ERROR);
-    EXPECT_NE(status.message().find(words), std::string::npos) << status.message();
+    EXPECT_NE(std::string(status.message()).find(words), std::string::npos) << status.message();
   }
 
   template <class Kind>

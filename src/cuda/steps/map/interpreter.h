@@ -19,7 +19,7 @@ using SharedValues = uint64_t[kValuesPerThread * kBlockThreads];
 // Applies the functor to as many inputs as it has, of which input(k) gives one.
 template <Opcode kOpcode, math::Precision kPrecision, class Input>
 FOOTHILL_DEVICE auto ApplyFunctor(const math::Functor<kOpcode>& functor, const Input& input) {
-  constexpr OpcodeInfo kInfo = InfoOf(kOpcode);
+  constexpr OpcodeInfo kInfo = math::kInfo<kOpcode>;
   if constexpr (kInfo.domain == Domain::kTruth && kInfo.inputs == 1) {
     return functor.Apply(input(0));
   } else if constexpr (kInfo.domain == Domain::kTruth) {
