@@ -12,12 +12,27 @@ namespace foothill::cpu {
 
 // The kinds of step that have kernels. Each declares its table in steps/KIND/kernels.h, and defines
 // the constant kKind for each instruction set.
-#define FOOTHILL_KERNEL_TABLES(X)                                                                \
-  X(Attention, attention)                                                                        \
-  X(Convolution, convolution) X(CrossEntropy, cross_entropy) X(Gather, gather) X(Iota, iota)     \
-      X(KthValue, kth_value) X(Map, map) X(Matmul, matmul) X(Normalize, normalize) X(Pool, pool) \
-          X(Random, random) X(Reduce, reduce) X(Rope, rope) X(Scan, scan) X(Softmax, softmax)    \
-              X(Sort, sort) X(Triangle, triangle) X(TriangularSolve, triangular_solve)
+// clang-format off
+#define FOOTHILL_KERNEL_TABLES(X) \
+  X(Attention, attention) \
+  X(Convolution, convolution) \
+  X(CrossEntropy, cross_entropy) \
+  X(Gather, gather) \
+  X(Iota, iota) \
+  X(KthValue, kth_value) \
+  X(Map, map) \
+  X(Matmul, matmul) \
+  X(Normalize, normalize) \
+  X(Pool, pool) \
+  X(Random, random) \
+  X(Reduce, reduce) \
+  X(Rope, rope) \
+  X(Scan, scan) \
+  X(Softmax, softmax) \
+  X(Sort, sort) \
+  X(Triangle, triangle) \
+  X(TriangularSolve, triangular_solve)
+// clang-format on
 
 #define FOOTHILL_DECLARE_TABLE(Kind, member) struct Kind##Kernels;
 FOOTHILL_KERNEL_TABLES(FOOTHILL_DECLARE_TABLE)
