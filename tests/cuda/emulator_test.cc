@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "cuda/kernels/elements.h"
+#include "cuda/device/elements.h"
 #include "cuda_runtime.h"
 #include "launcher.h"
 #include "machine.h"
