@@ -18,7 +18,7 @@ Distribution DeceivesSamples(int64_t step) {
 }
 
 // Extreme values just where the CPU back end samples a slice of up to 2^23 elements, so that its
-// first band misses. This repeats SampleCount and Scramble of src/cpu/selector.cc.
+// first band misses. This repeats SampleCount and Scramble of steps/kth_value/selector.cc.
 Distribution DeceivesTheCpu(bool high) {
   return Ordered(high ? "high where sampled" : "low where sampled", [high](Draw& d) {
     const double root = std::cbrt(static_cast<double>(d.length));
