@@ -231,6 +231,8 @@ def check_agreement(case: Case, processes: dict[str, Process]) -> None:
     ours = samples.pop(FOOTHILL)
     for name, theirs in samples.items():
         kept = np.isfinite(theirs) | (ours != theirs)  # Both may overflow.
+        if not kept.any():
+            raise Fault(f"every result overflows, here and in {name}; expected other input data")
         if case.random:
             error, tolerance = abs(ours.mean() - theirs.mean()), 0.15
         else:

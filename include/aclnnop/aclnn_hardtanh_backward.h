@@ -8,8 +8,8 @@ extern "C" {
 #endif
 
 /*
- * gradInput = 0 where self <= minVal or self >= maxVal, and gradOutput elsewhere, which includes a
- * self of NaN. gradOutput and self broadcast to the shape of gradInput.
+ * gradInput = gradOutput where minVal < self < maxVal, and 0 elsewhere, which includes a self of
+ * NaN. gradInput has the shape that gradOutput and self broadcast to.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnHardtanhBackwardGetWorkspaceSize(

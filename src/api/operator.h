@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -19,7 +20,8 @@
 //
 // It defines both C functions and lists the operator in the catalog. The parameters are those of
 // the prototype, in its order, without the last two. The body returns a Status. It gets the
-// PlanBuilder `plan`, and each argument under its own name, already checked:
+// PlanBuilder `plan`, and each argument under its own name. Pointers, dtypes of tensors and ranges
+// have been checked:
 //
 //   In, Out, InOut(name, dtypes, options...)   const View&
 //   InList(name, dtypes, options...)           std::span<const View>
@@ -97,14 +99,14 @@ struct Text : Pointer<Parameter::Kind::kText, char> {
   }
 };
 
-// Passed is the type in the prototype, or one that holds all of its values.
+// Passed is the type in the prototype.
 template <class Passed, class Its = Passed>
 struct Plain {
   using Planned = Its;
   static constexpr Parameter Describe(const char* name) {
     return {name, Parameter::Kind::kUnchecked};
   }
-  static Word Pass(auto value) { return {.integer = Passed{value}}; }
+  static Word Pass(std::same_as<Passed> auto value) { return {.integer = value}; }
   static Planned Get(const PlanBuilder& /*plan*/, const Argument& its) {
     return static_cast<Planned>(its.word.integer);
   }
@@ -114,13 +116,14 @@ using Type = Plain<aclDataType, DType>;
 
 struct Int : Plain<int64_t> {
   using Plain::Describe;
+  static Word Pass(std::signed_integral auto value) { return {.integer = value}; }
   static constexpr Parameter Describe(const char* name, int64_t low, int64_t high) {
     return {.name = name, .kind = Parameter::Kind::kInteger, .low = low, .high = high};
   }
 };
 
 struct Real : Plain<double> {
-  static Word Pass(double value) { return {.real = value}; }
+  static Word Pass(std::floating_point auto value) { return {.real = value}; }
   static Planned Get(const PlanBuilder& /*plan*/, const Argument& its) { return its.word.real; }
 };
 
@@ -194,6 +197,7 @@ std::tuple<Types...> TypesOf(aclnnStatus (*function)(Types...));
       FOOTHILL_EACH_PARAMETER(FOOTHILL_DESCRIBE, op, __VA_ARGS__)};                             \
   static_assert(std::size(k##op##Parameters) + 2 == std::tuple_size_v<op##Types>,               \
                 "expected one for each parameter of the prototype, but for its last two");      \
+  static_assert(std::size(k##op##Parameters) <= ::foothill::kMaxParameters);                    \
   constexpr ::foothill::OperatorDef k##op##Def = {                                              \
       #op, cpu_only, k##op##Parameters,                                                         \
       [](::foothill::PlanBuilder& plan, const ::foothill::Argument* arguments) {                \

@@ -16,6 +16,8 @@ class Backend;
 
 // The axes of a reduction.
 struct Axes {
+  static constexpr Axes One(int axis, bool keep) { return {1U << axis, keep}; }
+
   uint32_t bits = 0;  // one for each
   bool keep = false;  // whether they stay in the result, with length 1
 };

@@ -101,8 +101,6 @@ Value Convert(const Value& value, DType type) {
 
 int Program::Place(const Value& value, DType type) {
   if (value.program_ == nullptr) {
-    if (value.index_ == Value::kUnknown)
-      return Fail("applies a function to constants alone").index_;
     Scalar constant = value.constant_;
     if (constant.kind == Scalar::Kind::kReal && !kRealTypes.Contains(type)) {
       const bool is_integer =
@@ -142,6 +140,9 @@ Value Apply(Opcode opcode, std::initializer_list<Value> inputs,
   if (std::ssize(inputs) != info.inputs || std::ssize(constants) != info.constants) {
     return program.Fail("gives an opcode the wrong number of inputs or constants");
   }
+  const auto is_unknown = [](const Value& input) { return input.index_ == Value::kUnknown; };
+  if (std::ranges::any_of(inputs, is_unknown))
+    return program.Fail("applies a function other than + - * / to constants alone");
   const DType type = program.CommonType(opcode, inputs);
   if (info.domain == Domain::kTruth && type != DType::kBool) {
     const auto is_truth = [&](const Value& input) { return program.IsTruth(input); };

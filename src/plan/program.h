@@ -17,8 +17,8 @@ class Program;
 
 // One element of a program's input or of an intermediate result, or else a constant, which takes
 // the type of the values that it meets. The operators append instructions to the program. They
-// round as C++'s do, and are never reordered or fused. Arithmetic on constants alone is done at
-// once, in double and in int64_t.
+// round as C++'s do, and are never reordered or fused. On constants alone, + - * and / are done at
+// once, in double and in int64_t, and any other function is a mistake.
 class Value {
  public:
   // NOLINTBEGIN(google-explicit-constructor): formulas mix values and constants
@@ -76,7 +76,7 @@ inline Value Maximum(const Value& a, const Value& b) { return Apply(Opcode::kMax
 inline Value Exponent(const Value& a) { return Apply(Opcode::kExponent, {a}); }
 inline Value Ldexp(const Value& a, const Value& n) { return Apply(Opcode::kLdexp, {a, n}); }
 
-// These give truth values, and the last three take them too.
+// These give truth values, which !, & and | also take.
 inline Value operator==(const Value& a, const Value& b) { return Apply(Opcode::kEqual, {a, b}); }
 inline Value operator<(const Value& a, const Value& b) { return Apply(Opcode::kLess, {a, b}); }
 inline Value operator<=(const Value& a, const Value& b) {
@@ -85,6 +85,7 @@ inline Value operator<=(const Value& a, const Value& b) {
 inline Value operator>(const Value& a, const Value& b) { return b < a; }
 inline Value operator>=(const Value& a, const Value& b) { return b <= a; }
 inline Value operator!(const Value& a) { return Apply(Opcode::kLogicalNot, {a}); }
+inline Value operator!=(const Value& a, const Value& b) { return !(a == b); }
 inline Value operator&(const Value& a, const Value& b) {
   return Apply(Opcode::kLogicalAnd, {a, b});
 }

@@ -132,6 +132,7 @@ TEST_F(Builder, RefusesProgramsBeyondTheLimits) {
   expect("logic", [](Program&, const Value& x) { return x & (x < 1); });
   expect("no truth value", [](Program&, const Value& x) { return Where(x, x, 1); });
   expect("constants alone", [](Program&, const Value& x) { return x * Sqrt(Value(2)); });
+  expect("constants alone", [](Program&, const Value& x) { return Where(Value(2) < 3, x, 1); });
   expect("fraction", [](Program&, const Value& x) { return Convert(x, DType::kInt32) <= 2.5; });
   expect("none of its inputs", [](Program&, const Value&) { return Value(1); });
 }

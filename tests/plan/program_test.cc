@@ -127,7 +127,7 @@ class Formula {
       case 4:
         return make(Where(a < b, c, 2), [](T u, T v, T w) { return u < v ? w : 2; });
       case 5:
-        return make(Where((a >= b) & (!(b == c)), a, c),
+        return make(Where((a >= b) & (b != c), a, c),
                     [](T u, T v, T w) { return u >= v && !(v == w) ? u : w; });
       case 6:
         return make(Where((a > 0) | (c <= 1), 1, -1),

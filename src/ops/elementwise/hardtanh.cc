@@ -7,7 +7,7 @@ FOOTHILL_OPERATOR(aclnnHardtanhBackward, In(gradOutput, kRealTypes), In(self, kR
                   Scalar(minVal), Scalar(maxVal), Out(gradInput, kRealTypes)) {
   Program p(ResultType(gradOutput, self));
   const Value x = p.Load(self);
-  return plan.Map(p, Where(x <= minVal, 0, Where(x >= maxVal, 0, p.Load(gradOutput))), gradInput);
+  return plan.Map(p, Where((x > minVal) & (x < maxVal), p.Load(gradOutput), 0), gradInput);
 }
 
 }  // namespace foothill

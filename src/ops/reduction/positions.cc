@@ -22,7 +22,7 @@ FOOTHILL_OPERATOR(aclnnArgMax, In(self, kArithmeticTypes), Int(dim), Bool(keepDi
   int axis = 0;
   FOOTHILL_TRY(ResolvePositions(dim, self, out, &axis));
   Program p(self.dtype, ReduceTypeOf(self.dtype));
-  return plan.Reduce(Reduction::ArgMax(), {1U << axis, keepDim}, p, p.Load(self), out);
+  return plan.Reduce(Reduction::ArgMax(), Axes::One(axis, keepDim), p, p.Load(self), out);
 }
 
 FOOTHILL_CPU_OPERATOR(aclnnArgsort, In(self, kNumberTypes), Int(dim), Bool(descending),

@@ -9,7 +9,7 @@ OP_TEST(aclnnHardtanhBackward) {
   const Real low = c.Scalar("minVal", c.Pick({-1, 0})).value;
   const Real high = c.Scalar("maxVal", c.Pick({1, 6})).value;
   c.ExpectElementwise("gradInput", g, x, Ulps(0),
-                      [=](Real dy, Real at) { return at <= low || at >= high ? 0 : dy; });
+                      [=](Real dy, Real at) { return at > low && at < high ? dy : 0; });
 }
 
 }  // namespace foothill::test
