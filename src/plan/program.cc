@@ -152,7 +152,7 @@ Value Apply(Opcode opcode, std::initializer_list<Value> inputs,
     const Value& first = *inputs.begin();
     if (opcode == Opcode::kLogicalNot) return first == 0;
     if (opcode == Opcode::kLogicalXor) return !(first == *std::prev(inputs.end()));
-    opcode = opcode == Opcode::kLogicalAnd ? Opcode::kMinimum : Opcode::kMaximum;
+    opcode = opcode == Opcode::kLogicalAnd ? Opcode::kMul : Opcode::kMaximum;
   }
   if (opcode == Opcode::kWhere && !program.IsTruth(*inputs.begin()))
     return program.Fail("has a condition that is no truth value");

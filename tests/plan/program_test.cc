@@ -255,6 +255,43 @@ class RealPrograms : public testing::Test {};
 using RealTypes = testing::Types<float, double>;
 TYPED_TEST_SUITE(RealPrograms, RealTypes);
 
+// Each row and each column has the odd element in another place.
+TYPED_TEST(RealPrograms, AnExtremeIsFoundInEveryPlace) {
+  using T = TypeParam;
+  constexpr T kNotANumber = std::numeric_limits<T>::quiet_NaN();
+  struct Case {
+    Reduction reduction;
+    T odd;
+    T expected;
+  };
+  const Case cases[] = {{Reduction::Max(), -1, -1},
+                        {Reduction::Min(), -3, -3},
+                        {Reduction::Norm(HUGE_VAL), -3, 3},
+                        {Reduction::Norm(-HUGE_VAL), -1, 1},
+                        {Reduction::Max(), kNotANumber, kNotANumber},
+                        {Reduction::Min(), kNotANumber, kNotANumber},
+                        {Reduction::Norm(-HUGE_VAL), kNotANumber, kNotANumber}};
+  for (const int64_t side : {1, 3, 8, 9, 17, 32, 33, 64, 75}) {
+    for (const Case& c : cases) {
+      std::vector<T> elements(side * side, -2);
+      for (int64_t i = 0; i < side; ++i) elements[i * side + i] = c.odd;
+      for (const int axis : {0, 1}) {
+        std::vector<Tensor> tensors = {
+            Tensor::Of(kDTypeOf<T>, Shape::Of({side, side}), elements),
+            Tensor::Of(kDTypeOf<T>, Shape::Of({side}), std::vector<T>(side, 77))};
+        const auto planner = [&](PlanBuilder& plan, std::span<const View> views) {
+          Program p(kDTypeOf<T>);
+          return plan.Reduce(c.reduction, Axes::One(axis, false), p, p.Load(views[0]), views[1]);
+        };
+        ASSERT_EQ(probe::Run(tensors, planner), ACL_SUCCESS) << aclGetRecentErrMsg();
+        EXPECT_TRUE(
+            std::ranges::equal(tensors[1].Values<T>(), std::vector<T>(side, c.expected), Same<T>))
+            << "side " << side << ", axis " << axis << ", case " << &c - cases;
+      }
+    }
+  }
+}
+
 TYPED_TEST(RealPrograms, ExponentAndLdexpTakeEveryNumberApart) {
   using T = TypeParam;
   using Limits = std::numeric_limits<T>;

@@ -191,6 +191,16 @@ void ClearAccumulators(Accumulators& totals, int64_t slices) {
   }
 }
 
+template <class Way, class W, bool kKahan>
+void MergeAccumulators(Accumulators& totals, const Accumulators& later, int64_t slices) {
+  using Several = Total<W, 2, kKahan>;
+  for (int64_t slice = 0; slice < slices; slice += Several::V::kSize) {
+    Several total = Several::Load(totals, slice);
+    total.template Take<Way>(Several::Load(later, slice).value);
+    total.Store(totals, slice);
+  }
+}
+
 // Calls body(first row, end row, column, columns) on tiles of kRun rows and kStep columns, in the
 // order of their addresses.
 template <int64_t kStep, class Body>

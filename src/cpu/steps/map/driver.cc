@@ -39,7 +39,7 @@ KernelTypes TypesFor(const Job& job, const Instruction& instruction) {
 }
 
 // For long rows that the kernel takes where they lie.
-void RunOnRows(const Job& job, const Constant* constants, MapKernel kernel,
+void RunOnRows(const Job& job, const Constant* constants, const MapKernel& kernel,
                const IterationSpace& space) {
   constexpr int64_t kUnit = 1024;  // threads meet at multiples of this many elements
   const int inputs = static_cast<int>(job.step.inputs.size());
@@ -62,7 +62,7 @@ void RunOnRows(const Job& job, const Constant* constants, MapKernel kernel,
             block.count = std::min(columns.size - column, last - first);
             block.output = bases[0] + offsets[0];
             for (int k = 1; k < kMaxOperands; ++k) block.inputs[k - 1].data = bases[k] + offsets[k];
-            kernel(constants, block);
+            job.kernels.map.run(kernel, constants, block);
             for (int k = 0; k < kMaxOperands; ++k) offsets[k] += rows.strides[k];
           }
         }
@@ -130,7 +130,7 @@ void RunOnTiles(const Job& job, const Tiling<kOperands>& tiling,
 
 void RunOpcode(const Job& job, const Instruction& instruction, const Constant* constants) {
   const KernelTypes types = TypesFor(job, instruction);
-  const MapKernel kernel = job.kernels.map.find(instruction.opcode, types.input);
+  const MapKernel& kernel = *job.kernels.map.find(instruction.opcode, types.input);
   const IterationSpace space = IterationSpace::MemoryOrder(job.step, 0);
 
   MapTiles<kMaxOperands>::Buffers buffers;
@@ -150,7 +150,8 @@ void RunOpcode(const Job& job, const Instruction& instruction, const Constant* c
   RunOnTiles(job, Tiling(job, space, false), buffers, [&](Arena&) {
     return
         [&](const MapInput* inputs, std::byte* const* outputs, int64_t count, bool bypass_cache) {
-          kernel(constants, {count, {inputs[0], inputs[1]}, outputs[0], bypass_cache});
+          job.kernels.map.run(kernel, constants,
+                              {count, {inputs[0], inputs[1]}, outputs[0], bypass_cache});
         };
   });
 }

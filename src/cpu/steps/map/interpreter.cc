@@ -20,82 +20,116 @@ Constant Encoded(Constant constant, DType type) {
 Interpreter::Interpreter(const Kernels& kernels, const Bytecode& code, Arena& arena)
     : kernels_(kernels),
       code_(code),
-      buffers_(arena.Take(code.register_count * kRun * sizeof(Constant))) {
+      registers_(arena.Take(code.register_count * kRun * sizeof(Constant))),
+      steps_(arena.Take(code.size * MapKernel::kMostStepBytes)) {
+  std::array<uint8_t, Bytecode::kMaxRegisters> holders{};  // the node in each register
   for (int i = 0; i < code.size; ++i) {
     const Instruction& instruction = code.instructions[i];
     const Opcode opcode = instruction.opcode;
-    Prepared& prepared =
-        prepared_[i] = {nullptr, nullptr, InfoOf(opcode).inputs, SizeOf(instruction.type()), {}};
+    Node& node = nodes_[i] = {};
+    node.constants = code.ConstantsOf(instruction);
+    node.bytes = SizeOf(instruction.type());
+    node.input_count = InfoOf(opcode).inputs;
+    for (int k = 0; k < node.input_count; ++k) node.inputs[k] = holders[instruction.inputs[k]];
+    holders[instruction.result] = i;
     if (opcode == Opcode::kConstant) {
-      prepared.constant = Encoded(*code.ConstantsOf(instruction), instruction.type());
+      const Constant value = Encoded(*node.constants, instruction.type());
+      Repeat(i, &value);
     } else if (opcode == Opcode::kConvert) {
-      prepared.convert = kernels.convert(instruction.input_type(), instruction.type());
+      node.convert = kernels.convert(instruction.input_type(), instruction.type());
     } else if (opcode != Opcode::kLoad) {
-      prepared.kernel = kernels.map.find(opcode, instruction.type());
+      node.kernel = kernels.map.find(opcode, instruction.type());
     }
   }
 }
 
-MapInput Interpreter::Compute(int index, int64_t count, std::byte* target,
-                              bool bypass_cache) const {
-  const Instruction& instruction = code_.instructions[index];
-  const Prepared& prepared = prepared_[index];
-  MapBlock block;
-  bool repeats = true;
-  for (int k = 0; k < prepared.inputs; ++k) {
-    block.inputs[k] = registers_[instruction.inputs[k]];
-    repeats = repeats && block.inputs[k].repeats;
-  }
-  const bool is_direct = target != nullptr && !repeats;
-  block.count = repeats ? 1 : count;
-  block.output = is_direct ? target : BufferOf(instruction.result);
-  block.bypass_cache = is_direct && bypass_cache;
-  if (prepared.kernel != nullptr) {
-    prepared.kernel(code_.ConstantsOf(instruction), block);
-  } else {
-    prepared.convert(block.inputs[0].data, block.output, block.count);
-  }
-  return {block.output, repeats};
+void Interpreter::Repeat(int index, const void* value) {
+  Node& node = nodes_[index];
+  node.data = steps_ + index * MapKernel::kMostStepBytes;
+  node.element_bytes = node.stride = 0;
+  const int64_t count = MapKernel::kMostStepBytes / node.bytes;
+  kernels_.copy(node.bytes)({static_cast<std::byte*>(const_cast<void*>(value)), 1, count, 0, 0},
+                            {node.data, 1, count, 0, node.bytes});
 }
 
-void Interpreter::Store(const MapInput& value, int bytes, std::byte* to, int64_t count) const {
-  if (value.data == to) return;
-  kernels_.copy(bytes)({const_cast<std::byte*>(value.data), 1, count, 0, value.repeats ? 0 : bytes},
-                       {to, 1, count, 0, bytes});
+void Interpreter::Bind(const MapInput* inputs, std::byte* const* outputs) {
+  computed_count_ = 0;
+  for (int i = 0; i < code_.size; ++i) {
+    const Instruction& instruction = code_.instructions[i];
+    if (instruction.opcode == Opcode::kConstant) continue;
+    Node& node = nodes_[i];
+    node.element_bytes = node.stride = node.bytes;
+    if (instruction.opcode == Opcode::kLoad) {
+      const MapInput& input = inputs[instruction.inputs[0]];
+      node.data = const_cast<std::byte*>(input.data);
+      if (input.repeats) Repeat(i, input.data);
+      continue;
+    }
+    const bool repeats = std::all_of(node.inputs.begin(), node.inputs.begin() + node.input_count,
+                                     [&](int input) { return nodes_[input].element_bytes == 0; });
+    // Only a lone output is written by its instruction, since any other might overwrite an input
+    // that is still to be read.
+    if (!repeats && code_.output_count == 1 && i == code_.outputs[0] && node.kernel != nullptr) {
+      node.data = outputs[0];
+    } else {
+      node.data = RegisterOf(i);
+      node.stride = 0;
+    }
+    if (repeats) {
+      Compute(node, 0, 1, false);
+      Repeat(i, node.data);
+    } else {
+      computed_[computed_count_++] = i;
+    }
+  }
+}
+
+[[gnu::always_inline]] inline void Interpreter::Compute(const Node& node, int64_t first,
+                                                        int64_t count, bool bypass_cache) const {
+  const auto input = [&](int k) {
+    const Node& source = nodes_[node.inputs[k]];
+    return MapCursor{source.At(first), source.element_bytes};
+  };
+  const MapCursors inputs = {input(0), input(1), input(2)};
+  std::byte* const output = node.At(first);
+  if (node.kernel == nullptr) return node.convert(inputs[0].at, output, count);
+  if (count == kRun && !bypass_cache)
+    return node.kernel->loop(node.constants, count, output, false, inputs);
+  MapBlock block = {count, {}, output, bypass_cache};
+  for (int k = 0; k < node.input_count; ++k)
+    block.inputs[k] = {inputs[k].at, inputs[k].element_bytes == 0};
+  kernels_.map.run(*node.kernel, node.constants, block);
+}
+
+void Interpreter::Copy(const Node& node, int64_t first, std::byte* to, int64_t count) const {
+  if (node.At(first) == to) return;
+  kernels_.copy(node.bytes)({node.At(first), 1, count, 0, node.element_bytes},
+                            {to, 1, count, 0, node.bytes});
 }
 
 void Interpreter::Run(const MapInput* inputs, std::byte* const* outputs, int64_t count,
                       bool bypass_cache) {
-  // Only a lone output is written by its instruction, since any other might overwrite an input
-  // that is still to be read.
-  const bool is_lone = code_.output_count == 1;
+  Bind(inputs, outputs);
   for (int64_t first = 0; first < count; first += kRun) {
     const int64_t length = std::min(kRun, count - first);
-    for (int i = 0; i < code_.size; ++i) {
-      const Instruction& instruction = code_.instructions[i];
-      const Prepared& prepared = prepared_[i];
-      MapInput& result = registers_[instruction.result];
-      if (instruction.opcode == Opcode::kLoad) {
-        result = inputs[instruction.inputs[0]];
-        if (!result.repeats) result.data += first * prepared.bytes;
-        // For the same reason, an input that is one of several outputs is copied.
-        if (is_lone ||
-            std::count(code_.outputs.begin(), code_.outputs.begin() + code_.output_count, i) == 0)
-          continue;
-        Store(result, prepared.bytes, BufferOf(instruction.result), length);
-        result = {BufferOf(instruction.result)};
-      } else if (instruction.opcode == Opcode::kConstant) {
-        result = {reinterpret_cast<const std::byte*>(&prepared.constant), true};
-      } else {
-        const bool writes = is_lone && i == code_.outputs[0] && prepared.kernel != nullptr;
-        result = Compute(i, length, writes ? outputs[0] + first * prepared.bytes : nullptr,
-                         bypass_cache);
-      }
+    for (int i = 0; i < computed_count_; ++i) {
+      const Node& node = nodes_[computed_[i]];
+      Compute(node, first, length, bypass_cache && node.stride != 0);
     }
+    // Among several outputs, one that is an input is saved before another can overwrite it.
+    std::array<const Node*, Bytecode::kMaxOutputs> results;
+    std::array<Node, Bytecode::kMaxOutputs> saved;
     for (int k = 0; k < code_.output_count; ++k) {
-      const int bytes = prepared_[code_.outputs[k]].bytes;
-      Store(registers_[code_.SourceOf(k).result], bytes, outputs[k] + first * bytes, length);
+      results[k] = &nodes_[code_.outputs[k]];
+      if (code_.output_count == 1 || results[k]->stride == 0) continue;
+      saved[k] = *results[k];
+      saved[k].data = RegisterOf(code_.outputs[k]);
+      saved[k].stride = 0;
+      Copy(*results[k], first, saved[k].data, length);
+      results[k] = &saved[k];
     }
+    for (int k = 0; k < code_.output_count; ++k)
+      Copy(*results[k], first, outputs[k] + first * results[k]->bytes, length);
   }
 }
 

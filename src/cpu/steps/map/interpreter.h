@@ -12,14 +12,15 @@
 namespace foothill::cpu {
 
 // Runs a program for one thread. Each instruction calls its opcode's loop on a run of elements that
-// is short enough for all values to stay in the first-level cache. A value that is the same
-// throughout a run is computed once.
+// is short enough for all values to stay in the first-level cache. A value that is the same for
+// all elements is computed once.
 class Interpreter {
  public:
   static constexpr int64_t kRun = 512;
   // What it takes from an arena.
-  static constexpr int64_t kMostBytes =
-      Bytecode::kMaxRegisters * kRun * sizeof(Constant) + Arena::kOverhead;
+  static constexpr int64_t kMostBytes = Bytecode::kMaxRegisters * kRun * sizeof(Constant) +
+                                        Bytecode::kMaxInstructions * MapKernel::kMostStepBytes +
+                                        2 * Arena::kOverhead;
 
   Interpreter(const Kernels& kernels, const Bytecode& code, Arena& arena);
 
@@ -28,25 +29,37 @@ class Interpreter {
   void Run(const MapInput* inputs, std::byte* const* outputs, int64_t count, bool bypass_cache);
 
  private:
-  // What an instruction needs, looked up once.
-  struct Prepared {
-    MapKernel kernel;
+  // An instruction, with where its result lies in the first run.
+  struct Node {
+    const MapKernel* kernel;
     ConvertKernel convert;
-    int inputs;
-    int bytes;          // of a result
-    Constant constant;  // a kConstant's value, in its type
+    const Constant* constants;
+    int bytes;  // of a result
+    int input_count;
+    std::array<uint8_t, kMaxOpcodeInputs> inputs;  // the nodes that give them
+    std::byte* data;
+    int64_t element_bytes;  // 0 if `data` holds one value, repeated for a whole step
+    int64_t stride;         // the same if it lies in an operand, and 0 if each run overwrites it
+
+    std::byte* At(int64_t first) const { return data + first * stride; }
   };
 
-  // The results go to `target`, if it is not null and they differ, and else to their register.
-  MapInput Compute(int index, int64_t count, std::byte* target, bool bypass_cache) const;
-  void Store(const MapInput& value, int bytes, std::byte* to, int64_t count) const;
-  std::byte* BufferOf(int number) const { return buffers_ + number * kRun * sizeof(Constant); }
+  // Places the results, computes those that repeat, and lists the nodes that each run computes.
+  void Bind(const MapInput* inputs, std::byte* const* outputs);
+  void Repeat(int index, const void* value);
+  void Compute(const Node& node, int64_t first, int64_t count, bool bypass_cache) const;
+  void Copy(const Node& node, int64_t first, std::byte* to, int64_t count) const;
+  std::byte* RegisterOf(int index) const {
+    return registers_ + code_.instructions[index].result * kRun * sizeof(Constant);
+  }
 
   const Kernels& kernels_;
   const Bytecode& code_;
-  std::byte* buffers_;  // one for each register
-  std::array<Prepared, Bytecode::kMaxInstructions> prepared_;
-  std::array<MapInput, Bytecode::kMaxRegisters> registers_;
+  std::byte* registers_;
+  std::byte* steps_;  // one for each node
+  std::array<Node, Bytecode::kMaxInstructions> nodes_;
+  std::array<uint8_t, Bytecode::kMaxInstructions> computed_;
+  int computed_count_ = 0;
 };
 
 }  // namespace foothill::cpu

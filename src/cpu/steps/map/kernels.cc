@@ -64,15 +64,9 @@ struct TruthStep {
   }
 };
 
-struct Cursor {
-  const std::byte* at = nullptr;
-  int64_t element_bytes = 0;  // or 0 to read the same step again and again
-};
-using Cursors = std::array<Cursor, kMaxOpcodeInputs>;
-
 template <Opcode kOpcode, class Stepper>
 void Loop(const Constant* constants, int64_t count, std::byte* output, bool bypass_cache,
-          const Cursors& inputs) {
+          const MapCursors& inputs) {
   constexpr int64_t kStep = Stepper::kStep;
   constexpr int kInputs = InfoOf(kOpcode).inputs;
   const auto functor = math::MakeFunctor<kOpcode>(constants);
@@ -105,14 +99,6 @@ void Loop(const Constant* constants, int64_t count, std::byte* output, bool bypa
     output += kStep * Stepper::kOutputBytes;
   }
 }
-
-struct LoopInfo {
-  void (*loop)(const Constant*, int64_t, std::byte*, bool, const Cursors&);
-  int inputs;
-  int64_t step;  // a power of two, as are the sizes
-  int64_t input_bytes;
-  int64_t output_bytes;
-};
 
 // Room for one step of any operand. That of an output takes at most a Half.
 struct alignas(kVectorBytes) Pad {
@@ -147,13 +133,13 @@ struct alignas(kVectorBytes) Pad {
   }
 };
 
-HWY_NOINLINE void RunLoop(const LoopInfo& info, const Constant* constants, const MapBlock& block) {
+void RunMap(const MapKernel& kernel, const Constant* constants, const MapBlock& block) {
   std::array<Pad, kMaxOpcodeInputs + 1> pads;
-  Cursors inputs;
-  for (int k = 0; k < info.inputs; ++k) {
-    inputs[k] = {block.inputs[k].data, info.input_bytes};
+  MapCursors inputs;
+  for (int k = 0; k < kernel.inputs; ++k) {
+    inputs[k] = {block.inputs[k].data, kernel.input_bytes};
     if (!block.inputs[k].repeats) continue;
-    pads[k].Repeat(inputs[k].at, info.input_bytes, info.step * info.input_bytes);
+    pads[k].Repeat(inputs[k].at, kernel.input_bytes, kernel.step * kernel.input_bytes);
     inputs[k] = {pads[k].data(), 0};
   }
 
@@ -162,59 +148,60 @@ HWY_NOINLINE void RunLoop(const LoopInfo& info, const Constant* constants, const
   int64_t head = 0;
   if (block.bypass_cache || block.count >= kWorthAligning) {
     head = std::min(block.count,
-                    BytesToAlignment(output, kVectorBytes) >> __builtin_ctzll(info.output_bytes));
+                    BytesToAlignment(output, kVectorBytes) >> __builtin_ctzll(kernel.output_bytes));
   }
-  const int64_t tail = (block.count - head) & (info.step - 1);
+  const int64_t tail = (block.count - head) & (kernel.step - 1);
   if (head == 0 && tail == 0)
-    return info.loop(constants, block.count, output, block.bypass_cache, inputs);
+    return kernel.loop(constants, block.count, output, block.bypass_cache, inputs);
   for (const int64_t count : {head, block.count - head - tail, tail}) {
-    if (count >= info.step) {
-      info.loop(constants, count, output, block.bypass_cache, inputs);
+    if (count >= kernel.step) {
+      kernel.loop(constants, count, output, block.bypass_cache, inputs);
     } else if (count > 0) {
-      Cursors padded = inputs;
-      for (int k = 0; k < info.inputs; ++k) {
+      MapCursors padded = inputs;
+      for (int k = 0; k < kernel.inputs; ++k) {
         if (!block.inputs[k].repeats)
-          pads[k].Take(inputs[k].at, count * info.input_bytes, info.step * info.input_bytes);
+          pads[k].Take(inputs[k].at, count * kernel.input_bytes, kernel.step * kernel.input_bytes);
         padded[k].at = pads[k].data();
       }
-      info.loop(constants, info.step, pads.back().data(), false, padded);
-      pads.back().Give(output, count * info.output_bytes);
+      kernel.loop(constants, kernel.step, pads.back().data(), false, padded);
+      pads.back().Give(output, count * kernel.output_bytes);
     }
-    for (Cursor& input : inputs) input.at += count * input.element_bytes;
-    output += count * info.output_bytes;
+    for (MapCursor& input : inputs) input.at += count * input.element_bytes;
+    output += count * kernel.output_bytes;
   }
 }
 
 template <Opcode kOpcode, class Stepper>
-void Kernel(const Constant* constants, const MapBlock& block) {
+struct KernelFor {
   static_assert(Stepper::kStep * Stepper::kInputBytes <= sizeof(Pad));
-  static constexpr LoopInfo kInfo = {Loop<kOpcode, Stepper>, InfoOf(kOpcode).inputs, Stepper::kStep,
-                                     Stepper::kInputBytes, Stepper::kOutputBytes};
-  RunLoop(kInfo, constants, block);
-}
+  static_assert(Stepper::kStep * Stepper::kOutputBytes <= MapKernel::kMostStepBytes);
+  static constexpr MapKernel kKernel = {Loop<kOpcode, Stepper>, InfoOf(kOpcode).inputs,
+                                        Stepper::kStep, Stepper::kInputBytes,
+                                        Stepper::kOutputBytes};
+};
 
 // Null unless the opcode has a kernel for elements of type T.
 template <Opcode kOpcode, class T>
-constexpr MapKernel NumberKernelOf() {
+constexpr const MapKernel* NumberKernelOf() {
   constexpr OpcodeInfo kInfo = InfoOf(kOpcode);
   // Converting through a buffer would add a third or more to the time of all but the heavy ones.
   constexpr bool kTakesHalves = kInfo.cost != OpcodeCost::kHeavy && kInfo.inputs <= 2;
   if constexpr (sizeof(T) == 2 ? kTakesHalves : math::kTakes<kOpcode, T>) {
     // More vectors hide the latency of a long formula, and take longer to compile.
     constexpr int kVectors = kInfo.cost != OpcodeCost::kLight && sizeof(T) < 8 ? 4 : 2;
-    return Kernel<kOpcode, NumberStep<T, kVectors>>;
+    return &KernelFor<kOpcode, NumberStep<T, kVectors>>::kKernel;
   } else {
     return nullptr;
   }
 }
 
 template <Opcode kOpcode>
-MapKernel KernelOf(DType dtype) {
+const MapKernel* KernelOf(DType dtype) {
   if constexpr (InfoOf(kOpcode).domain == Domain::kTruth) {
-    if (dtype == DType::kFloat) return Kernel<kOpcode, TruthStep<FloatTruth>>;
-    if (dtype == DType::kDouble) return Kernel<kOpcode, TruthStep<DoubleTruth>>;
-    if (dtype == DType::kInt64) return Kernel<kOpcode, TruthStep<Truth<int64_t>>>;
-    return Kernel<kOpcode, TruthStep<Truth<int8_t>>>;
+    if (dtype == DType::kFloat) return &KernelFor<kOpcode, TruthStep<FloatTruth>>::kKernel;
+    if (dtype == DType::kDouble) return &KernelFor<kOpcode, TruthStep<DoubleTruth>>::kKernel;
+    if (dtype == DType::kInt64) return &KernelFor<kOpcode, TruthStep<Truth<int64_t>>>::kKernel;
+    return &KernelFor<kOpcode, TruthStep<Truth<int8_t>>>::kKernel;
   } else {
     if (dtype == DType::kFloat) return NumberKernelOf<kOpcode, float>();
     if (dtype == DType::kFloat16) return NumberKernelOf<kOpcode, Float16>();
@@ -223,22 +210,22 @@ MapKernel KernelOf(DType dtype) {
     if (dtype == DType::kInt32) return NumberKernelOf<kOpcode, int32_t>();
     if (dtype == DType::kInt64) return NumberKernelOf<kOpcode, int64_t>();
     if constexpr (requires { math::Functor<kOpcode>::kModular; }) {
-      if (dtype == DType::kInt16) return Kernel<kOpcode, NarrowStep<int16_t>>;
-      if (dtype != DType::kBool) return Kernel<kOpcode, NarrowStep<int8_t>>;
+      if (dtype == DType::kInt16) return &KernelFor<kOpcode, NarrowStep<int16_t>>::kKernel;
+      if (dtype != DType::kBool) return &KernelFor<kOpcode, NarrowStep<int8_t>>::kKernel;
     }
     return nullptr;
   }
 }
 
-MapKernel FindMap(Opcode opcode, DType dtype) {
+const MapKernel* FindMap(Opcode opcode, DType dtype) {
 #define FOOTHILL_FINDER(name, ...) KernelOf<Opcode::k##name>,
-  static constexpr MapKernel (*kFinders[])(DType) = {FOOTHILL_OPCODES(FOOTHILL_FINDER)};
+  static constexpr const MapKernel* (*kFinders[])(DType) = {FOOTHILL_OPCODES(FOOTHILL_FINDER)};
 #undef FOOTHILL_FINDER
   return kFinders[static_cast<int>(opcode)](dtype);
 }
 
 }  // namespace
 
-extern constinit const MapKernels kMap = {FindMap};
+extern constinit const MapKernels kMap = {FindMap, RunMap};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

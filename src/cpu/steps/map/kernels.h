@@ -23,13 +23,33 @@ struct MapBlock {
   bool bypass_cache = false;  // permits non-temporal stores, which need Kernels::fence
 };
 
-using MapKernel = void (*)(const Constant* constants, const MapBlock& block);
+struct MapCursor {
+  const std::byte* at = nullptr;
+  int64_t element_bytes = 0;  // or 0 to read the same step again and again
+};
+using MapCursors = std::array<MapCursor, kMaxOpcodeInputs>;
+
+// The loop of one opcode on one dtype.
+struct MapKernel {
+  // No step of a kernel whose inputs have the type of its output is longer.
+  static constexpr int64_t kMostStepBytes = 256;
+
+  // Takes whole steps alone, and bypasses the cache only for an output that is aligned to a vector.
+  void (*loop)(const Constant* constants, int64_t count, std::byte* output, bool bypass_cache,
+               const MapCursors& inputs);
+  int inputs;
+  int64_t step;  // a power of two, as are the sizes
+  int64_t input_bytes;
+  int64_t output_bytes;
+};
 
 struct MapKernels {
   // `dtype` is the inputs'. An opcode on truth values takes BOOL, FLOAT, DOUBLE or INT64, and gives
   // BOOL. One on numbers takes the types of its domain, and gives null for a narrower dtype unless
   // it has a kernel that takes that as it is.
-  MapKernel (*find)(Opcode opcode, DType dtype);
+  const MapKernel* (*find)(Opcode opcode, DType dtype);
+  // Takes a block of any length and alignment.
+  void (*run)(const MapKernel& kernel, const Constant* constants, const MapBlock& block);
 };
 
 }  // namespace foothill::cpu

@@ -189,7 +189,7 @@ class ReduceRun {
     }
     bool any = false;
     for (int64_t slice = 0; slice < slices; ++slice) {
-      const double scale = is_norm ? std::fabs(again[slice]) : 1 / kOverflowScale;
+      const double scale = is_norm ? again[slice] : 1 / kOverflowScale;
       const bool trusted =
           std::isfinite(results[slice]) && std::fabs(results[slice]) >= least_trusted;
       const bool helps = !trusted && scale > 0 && scale < HUGE_VAL;
@@ -214,9 +214,7 @@ class ReduceRun {
       if (number != 1) change([=](double sum) { return sum / number; });
     } else if (number == 2) {
       change([](double sum) { return std::sqrt(sum); });
-    } else if (std::isinf(number)) {
-      change([](double extreme) { return std::fabs(extreme); });
-    } else if (number != 0 && number != 1) {
+    } else if (number != 0 && number != 1 && !std::isinf(number)) {
       change([=](double sum) { return std::pow(sum, 1 / number); });
     }
   }

@@ -8,13 +8,14 @@
 
 #include "cpu/simd/storage.h"
 #include "cpu/simd/wide.h"
+#include "cpu/steps/reduce/extremes.h"
 #include "cpu/steps/reduce/kernels.h"
 #include "math/elementary.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
-enum class Term { kItself, kNonzero, kSize, kNegatedSize, kSquare, kPower, kScaled, kScaledPower };
+enum class Term { kItself, kNonzero, kSize, kSquare, kPower, kScaled, kScaledPower };
 
 template <class T, int kCount, class V = Pack<double, kCount>>
 HWY_NOINLINE V PowerOf(Pack<double, kCount> size, double power) {
@@ -51,7 +52,7 @@ struct Folder {
       return LoadWide<kCount>(from, count, T{0}) * kOverflowScale;
     } else {
       constexpr bool kRaises = kTerm == Term::kPower || kTerm == Term::kScaledPower;
-      const bool inverse = kTerm == Term::kNegatedSize || (kRaises && power < 0);
+      const bool inverse = kRaises && power < 0;
       V x = LoadWide<kCount>(from, count, inverse ? -kLeast<T> : T{0});
       if constexpr (kTerm == Term::kNonzero) return Where(x == V(0), V(0), V(1));
       FOOTHILL_FOR(kCount, x.raw[i] = hn::Abs(x.raw[i]));
@@ -60,7 +61,7 @@ struct Folder {
         if (power == 2) return x * x;
       }
       if constexpr (kRaises) return PowerOf<T>(x, power);
-      return kTerm == Term::kSize ? x : -x;
+      return x;
     }
   }
 
@@ -121,16 +122,6 @@ struct Folder {
         });
   }
 };
-
-template <class Way, class W, bool kKahan>
-void MergeAccumulators(Accumulators& totals, const Accumulators& later, int64_t slices) {
-  using Several = Total<W, 2, kKahan>;
-  for (int64_t slice = 0; slice < slices; slice += Several::V::kSize) {
-    Several total = Several::Load(totals, slice);
-    total.template Take<Way>(Several::Load(later, slice).value);
-    total.Store(totals, slice);
-  }
-}
 
 template <class T, class Way, Term kTerm, class F = Folder<T, Way, kTerm>>
 constexpr AccumulatorKernels kFolding = {ClearAccumulators<Way, Wide<T>, F::kKahan>, F::FoldRows,
@@ -213,77 +204,19 @@ template <class T>
 constexpr AccumulatorKernels kSumming = {ClearAccumulators<Adding, double, false>, SumRows<T>,
                                          SumColumns, MergeAccumulators<Adding, double, false>};
 
-// A total is the greatest element so far and its position.
-template <class T>
-struct ArgMax {
-  using W = Wide<T>;
-  using Several = Total<W, 2, true>;
-  using V = typename Several::V;
-
-  static HWY_INLINE void Challenge(Several& best, const Several& later) {
-    const auto beats = Maximizing::Beats(later.value, best.value);
-    best = {Where(beats, later.value, best.value), Where(beats, later.extra, best.extra)};
-  }
-
-  // The row holds the peak, and no NaN unless that is one.
-  static HWY_INLINE int64_t PositionOf(T peak, const T* row, int64_t count) {
-    const Tag<T> d;
-    for (int64_t i = 0;; i += kLanes<T>) {
-      const auto x = LoadPack<1>(row + i, std::min(count - i, kLanes<T>), hn::Zero(d));
-      const auto found = hn::FindFirstTrue(d, ((x == peak) | !(x == x)).raw[0]);
-      if (found >= 0) return i + found;
-    }
-  }
-
-  static void SeekRows(const ReduceBlock& block, Accumulators& totals) {
-    for (int64_t row = 0; row < block.rows; ++row) {
-      const T* from = RowOf<T>(block.input, row);
-      const auto peak = Folder<T, Maximizing, Term::kItself>::FoldRow(from, block.columns, 0);
-      if (!All(Maximizing::Beats(peak, Total<W, 1, false>::Load(totals, row).value))) continue;
-      const int64_t at = PositionOf(static_cast<T>(hn::GetLane(peak.raw[0])), from, block.columns);
-      Total<W, 1, true>{peak, static_cast<W>(block.position + at)}.Store(totals, row);
-    }
-  }
-
-  static void SeekColumns(const ReduceBlock& block, Accumulators& totals) {
-    const int64_t ahead = AheadOf(block.input);
-    ForEachStrip<V::kSize>(
-        block, [&](int64_t row, int64_t end, int64_t column, int64_t n) FOOTHILL_INLINE {
-          Several best = Several::Load(totals, column);
-          for (V at = static_cast<W>(block.position + row); row < end; ++row, at = at + V(1)) {
-            const T* from = RowOf<T>(block.input, row) + column;
-            Prefetch<V::kSize * sizeof(T), Cache::kSecondLevel>(from, ahead);
-            Challenge(best, {LoadWide<2>(from, n, T{0}), at});
-          }
-          best.Store(totals, column);
-        });
-  }
-
-  static void Merge(Accumulators& totals, const Accumulators& later, int64_t slices) {
-    for (int64_t slice = 0; slice < slices; slice += V::kSize) {
-      Several best = Several::Load(totals, slice);
-      Challenge(best, Several::Load(later, slice));
-      best.Store(totals, slice);
-    }
-  }
-
-  static constexpr AccumulatorKernels kKernels = {ClearAccumulators<Maximizing, W, true>, SeekRows,
-                                                  SeekColumns, Merge};
-};
-
 template <class T>
 const AccumulatorKernels& FindFolding(const Reduction& reduce, DType elements) {
   if (reduce.op == ReduceOp::kArgMax) return ArgMax<T>::kKernels;
-  if (reduce.op == ReduceOp::kMax) return kFolding<T, Maximizing, Term::kItself>;
-  if (reduce.op == ReduceOp::kMin) return kFolding<T, Minimizing, Term::kItself>;
+  if (reduce.op == ReduceOp::kMax) return Extreme<T, Maximizing>::kKernels;
+  if (reduce.op == ReduceOp::kMin) return Extreme<T, Minimizing>::kKernels;
   if (reduce.op == ReduceOp::kProduct) return kFolding<T, Multiplying, Term::kItself>;
   if constexpr (std::is_floating_point_v<T>) {
     if (reduce.op == ReduceOp::kNorm) {
       if (reduce.number == 0) return kFolding<T, Adding, Term::kNonzero>;
       if (reduce.number == 1) return kFolding<T, Adding, Term::kSize>;
       if (reduce.number == 2) return kFolding<T, Adding, Term::kSquare>;
-      if (reduce.number == HUGE_VAL) return kFolding<T, Maximizing, Term::kSize>;
-      if (reduce.number == -HUGE_VAL) return kFolding<T, Maximizing, Term::kNegatedSize>;
+      if (reduce.number == HUGE_VAL) return Extreme<T, Maximizing, true>::kKernels;
+      if (reduce.number == -HUGE_VAL) return Extreme<T, Minimizing, true>::kKernels;
       return kFolding<T, Adding, Term::kPower>;
     }
   }
