@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 namespace foothill::cpu {
 namespace {
@@ -47,9 +48,8 @@ void Interpreter::Repeat(int index, const void* value) {
   Node& node = nodes_[index];
   node.data = steps_ + index * MapKernel::kMostStepBytes;
   node.element_bytes = node.stride = 0;
-  const int64_t count = MapKernel::kMostStepBytes / node.bytes;
-  kernels_.copy(node.bytes)({static_cast<std::byte*>(const_cast<void*>(value)), 1, count, 0, 0},
-                            {node.data, 1, count, 0, node.bytes});
+  Copy({static_cast<const std::byte*>(value), 0}, node.bytes, node.data,
+       MapKernel::kMostStepBytes / node.bytes);
 }
 
 void Interpreter::Bind(const MapInput* inputs, std::byte* const* outputs) {
@@ -86,10 +86,7 @@ void Interpreter::Bind(const MapInput* inputs, std::byte* const* outputs) {
 
 [[gnu::always_inline]] inline void Interpreter::Compute(const Node& node, int64_t first,
                                                         int64_t count, bool bypass_cache) const {
-  const auto input = [&](int k) {
-    const Node& source = nodes_[node.inputs[k]];
-    return MapCursor{source.At(first), source.element_bytes};
-  };
+  const auto input = [&](int k) { return nodes_[node.inputs[k]].CursorAt(first); };
   const MapCursors inputs = {input(0), input(1), input(2)};
   std::byte* const output = node.At(first);
   if (node.kernel == nullptr) return node.convert(inputs[0].at, output, count);
@@ -101,10 +98,25 @@ void Interpreter::Bind(const MapInput* inputs, std::byte* const* outputs) {
   kernels_.map.run(*node.kernel, node.constants, block);
 }
 
-void Interpreter::Copy(const Node& node, int64_t first, std::byte* to, int64_t count) const {
-  if (node.At(first) == to) return;
-  kernels_.copy(node.bytes)({node.At(first), 1, count, 0, node.element_bytes},
-                            {to, 1, count, 0, node.bytes});
+void Interpreter::Copy(MapCursor from, int bytes, std::byte* to, int64_t count) const {
+  if (from.at == to) return;
+  kernels_.copy(bytes)({const_cast<std::byte*>(from.at), 1, count, 0, from.element_bytes},
+                       {to, 1, count, 0, bytes});
+}
+
+void Interpreter::Store(std::byte* const* outputs, int64_t first, int64_t count) const {
+  if (code_.output_count == 1) {
+    const Node& node = nodes_[code_.outputs[0]];
+    return Copy(node.CursorAt(first), node.bytes, outputs[0] + first * node.bytes, count);
+  }
+  // A result may still lie in an input that another output overwrites, so all go through registers.
+  const std::span results(code_.outputs.data(), code_.output_count);
+  for (const int i : results)
+    Copy(nodes_[i].CursorAt(first), nodes_[i].bytes, RegisterOf(i), count);
+  for (const int i : results) {
+    const int bytes = nodes_[i].bytes;
+    Copy({RegisterOf(i), bytes}, bytes, *outputs++ + first * bytes, count);
+  }
 }
 
 void Interpreter::Run(const MapInput* inputs, std::byte* const* outputs, int64_t count,
@@ -116,20 +128,7 @@ void Interpreter::Run(const MapInput* inputs, std::byte* const* outputs, int64_t
       const Node& node = nodes_[computed_[i]];
       Compute(node, first, length, bypass_cache && node.stride != 0);
     }
-    // Among several outputs, one that is an input is saved before another can overwrite it.
-    std::array<const Node*, Bytecode::kMaxOutputs> results;
-    std::array<Node, Bytecode::kMaxOutputs> saved;
-    for (int k = 0; k < code_.output_count; ++k) {
-      results[k] = &nodes_[code_.outputs[k]];
-      if (code_.output_count == 1 || results[k]->stride == 0) continue;
-      saved[k] = *results[k];
-      saved[k].data = RegisterOf(code_.outputs[k]);
-      saved[k].stride = 0;
-      Copy(*results[k], first, saved[k].data, length);
-      results[k] = &saved[k];
-    }
-    for (int k = 0; k < code_.output_count; ++k)
-      Copy(*results[k], first, outputs[k] + first * results[k]->bytes, length);
+    Store(outputs, first, length);
   }
 }
 

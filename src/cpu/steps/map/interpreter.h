@@ -42,13 +42,15 @@ class Interpreter {
     int64_t stride;         // the same if it lies in an operand, and 0 if each run overwrites it
 
     std::byte* At(int64_t first) const { return data + first * stride; }
+    MapCursor CursorAt(int64_t first) const { return {At(first), element_bytes}; }
   };
 
   // Places the results, computes those that repeat, and lists the nodes that each run computes.
   void Bind(const MapInput* inputs, std::byte* const* outputs);
   void Repeat(int index, const void* value);
   void Compute(const Node& node, int64_t first, int64_t count, bool bypass_cache) const;
-  void Copy(const Node& node, int64_t first, std::byte* to, int64_t count) const;
+  void Store(std::byte* const* outputs, int64_t first, int64_t count) const;
+  void Copy(MapCursor from, int bytes, std::byte* to, int64_t count) const;
   std::byte* RegisterOf(int index) const {
     return registers_ + code_.instructions[index].result * kRun * sizeof(Constant);
   }
