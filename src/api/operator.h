@@ -24,10 +24,11 @@
 // have been checked:
 //
 //   In, Out, InOut(name, dtypes, options...)   const View&
-//   InList(name, dtypes, options...)           std::span<const View>
-//   Scalar(name, options...)                   const ScalarArgument&
-//   Ints(name, options...)                     const IntArray&
+//   InList, OutList, InOutList(the same)       std::span<const View>
+//   Scalar, Scalars(name, options...)          const ScalarArgument&, const ScalarList&
+//   Ints, Bools(name, options...)              const IntArray&, const BoolArray&
 //   Int(name) or Int(name, low, high)          int64_t
+//   Unsigned(name)                             uint64_t, from a signed or unsigned parameter
 //   Real(name), Bool(name), Type(name)         double, bool, DType
 //   Text(name)                                 const char*
 //   Unsupported(name, feature, options...)     nothing; the call is refused unless it is null or 0
@@ -75,12 +76,16 @@ using In = Tensor<Access::kRead>;
 using Out = Tensor<Access::kWrite>;
 using InOut = Tensor<Access::kReadWrite>;
 
-struct InList : Tensors<Parameter::Kind::kTensorList, aclTensorList, Access::kRead> {
+template <Access kAccess>
+struct TensorList : Tensors<Parameter::Kind::kTensorList, aclTensorList, kAccess> {
   using Planned = std::span<const View>;
   static Planned Get(const PlanBuilder& plan, const Argument& its) {
     return plan.arguments().subspan(its.slots.first, its.slots.count);
   }
 };
+using InList = TensorList<Access::kRead>;
+using OutList = TensorList<Access::kWrite>;
+using InOutList = TensorList<Access::kReadWrite>;
 
 struct Scalar : Pointer<Parameter::Kind::kScalar, aclScalar> {
   using Planned = const ScalarArgument&;
@@ -92,6 +97,16 @@ struct Ints : Pointer<Parameter::Kind::kIntArray, aclIntArray> {
   static Planned Get(const PlanBuilder& /*plan*/, const Argument& its) { return its.integers; }
 };
 
+struct Scalars : Pointer<Parameter::Kind::kScalarList, aclScalarList> {
+  using Planned = const ScalarList&;
+  static Planned Get(const PlanBuilder& /*plan*/, const Argument& its) { return its.scalars; }
+};
+
+struct Bools : Pointer<Parameter::Kind::kBoolArray, aclBoolArray> {
+  using Planned = const BoolArray&;
+  static Planned Get(const PlanBuilder& /*plan*/, const Argument& its) { return its.flags; }
+};
+
 struct Text : Pointer<Parameter::Kind::kText, char> {
   using Planned = const char*;
   static Planned Get(const PlanBuilder& /*plan*/, const Argument& its) {
@@ -100,21 +115,19 @@ struct Text : Pointer<Parameter::Kind::kText, char> {
 };
 
 // Passed is the type in the prototype.
-template <class Passed, class Its = Passed>
+template <Parameter::Kind kKind, class Passed, class Its = Passed>
 struct Plain {
   using Planned = Its;
-  static constexpr Parameter Describe(const char* name) {
-    return {name, Parameter::Kind::kUnchecked};
-  }
+  static constexpr Parameter Describe(const char* name) { return {name, kKind}; }
   static Word Pass(std::same_as<Passed> auto value) { return {.integer = value}; }
   static Planned Get(const PlanBuilder& /*plan*/, const Argument& its) {
     return static_cast<Planned>(its.word.integer);
   }
 };
-using Bool = Plain<bool>;
-using Type = Plain<aclDataType, DType>;
+using Bool = Plain<Parameter::Kind::kBool, bool>;
+using Type = Plain<Parameter::Kind::kType, aclDataType, DType>;
 
-struct Int : Plain<int64_t> {
+struct Int : Plain<Parameter::Kind::kInteger, int64_t> {
   using Plain::Describe;
   static Word Pass(std::signed_integral auto value) { return {.integer = value}; }
   static constexpr Parameter Describe(const char* name, int64_t low, int64_t high) {
@@ -122,12 +135,16 @@ struct Int : Plain<int64_t> {
   }
 };
 
-struct Real : Plain<double> {
+struct Unsigned : Plain<Parameter::Kind::kUnsigned, uint64_t> {
+  static Word Pass(std::integral auto value) { return {.integer = static_cast<int64_t>(value)}; }
+};
+
+struct Real : Plain<Parameter::Kind::kReal, double> {
   static Word Pass(std::floating_point auto value) { return {.real = value}; }
   static Planned Get(const PlanBuilder& /*plan*/, const Argument& its) { return its.word.real; }
 };
 
-struct Ignored : Plain<bool> {
+struct Ignored : Plain<Parameter::Kind::kIgnored, bool> {
   using Planned = std::nullptr_t;
   static Word Pass(auto value) { return {.integer = value != decltype(value){} ? 1 : 0}; }
   static Planned Get(const PlanBuilder& /*plan*/, const Argument& /*its*/) { return nullptr; }
@@ -152,9 +169,14 @@ std::tuple<Types...> TypesOf(aclnnStatus (*function)(Types...));
 #define FOOTHILL_PARSE_Out(...) Out, __VA_ARGS__
 #define FOOTHILL_PARSE_InOut(...) InOut, __VA_ARGS__
 #define FOOTHILL_PARSE_InList(...) InList, __VA_ARGS__
+#define FOOTHILL_PARSE_OutList(...) OutList, __VA_ARGS__
+#define FOOTHILL_PARSE_InOutList(...) InOutList, __VA_ARGS__
+#define FOOTHILL_PARSE_Scalars(...) Scalars, __VA_ARGS__
 #define FOOTHILL_PARSE_Scalar(...) Scalar, __VA_ARGS__
 #define FOOTHILL_PARSE_Ints(...) Ints, __VA_ARGS__
 #define FOOTHILL_PARSE_Int(...) Int, __VA_ARGS__
+#define FOOTHILL_PARSE_Bools(...) Bools, __VA_ARGS__
+#define FOOTHILL_PARSE_Unsigned(...) Unsigned, __VA_ARGS__
 #define FOOTHILL_PARSE_Real(...) Real, __VA_ARGS__
 #define FOOTHILL_PARSE_Bool(...) Bool, __VA_ARGS__
 #define FOOTHILL_PARSE_Type(...) Type, __VA_ARGS__

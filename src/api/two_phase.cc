@@ -59,7 +59,33 @@ Status BindList(const Parameter& parameter, const void* handle, Plan& plan, Bind
 }
 
 // Keeps the arrays that the arguments point into.
-using HeldArrays = std::vector<std::shared_ptr<IntArrayDescriptor>>;
+using HeldArrays = std::vector<std::shared_ptr<const void>>;
+
+template <class Descriptor, class Element>
+Status ReadArray(const char* name, const void* handle, HeldArrays& arrays,
+                 ArrayArgument<Element>* argument) {
+  std::construct_at(argument);
+  if (handle == nullptr) return {};
+  std::shared_ptr<Descriptor> array;
+  FOOTHILL_TRY(Handles<Descriptor>::Find(name, handle, &array));
+  *argument = {{array->values}, name};
+  arrays.push_back(std::move(array));
+  return {};
+}
+
+Status ReadScalarList(const char* name, const void* handle, HeldArrays& arrays,
+                      ScalarList* argument) {
+  ArrayArgument<const aclScalar*> handles;
+  FOOTHILL_TRY(ReadArray<ScalarListDescriptor>(name, handle, arrays, &handles));
+  auto scalars = std::make_shared<std::vector<ScalarArgument>>(handles.size());
+  for (size_t i = 0; i < handles.size(); ++i) {
+    (*scalars)[i].name = name;
+    FOOTHILL_TRY(ReadScalar(name, handles[i], &(*scalars)[i]));
+  }
+  std::construct_at(argument, ScalarList{{*scalars}, handles.name});
+  arrays.push_back(std::move(scalars));
+  return {};
+}
 
 Status ReadArgument(const Parameter& parameter, Word word, Plan& plan, Bindings& bindings,
                     HeldArrays& arrays, Argument* argument) {
@@ -79,12 +105,12 @@ Status ReadArgument(const Parameter& parameter, Word word, Plan& plan, Bindings&
       if (word.pointer == nullptr) return {};
       argument->scalar.name = name;
       return ReadScalar(name, static_cast<const aclScalar*>(word.pointer), &argument->scalar);
+    case Kind::kScalarList:
+      return ReadScalarList(name, word.pointer, arrays, &argument->scalars);
     case Kind::kIntArray:
-      std::construct_at(&argument->integers);
-      if (word.pointer == nullptr) return {};
-      FOOTHILL_TRY(Handles<IntArrayDescriptor>::Find(name, word.pointer, &arrays.emplace_back()));
-      argument->integers = {{arrays.back()->values}, name};
-      return {};
+      return ReadArray<IntArrayDescriptor>(name, word.pointer, arrays, &argument->integers);
+    case Kind::kBoolArray:
+      return ReadArray<BoolArrayDescriptor>(name, word.pointer, arrays, &argument->flags);
     case Kind::kInteger:
       argument->word = word;
       if (word.integer >= parameter.low && word.integer <= parameter.high) return {};

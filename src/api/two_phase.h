@@ -32,7 +32,9 @@ union Argument {
 
   Slots slots;
   ScalarArgument scalar;
+  ScalarList scalars;
   IntArray integers;
+  BoolArray flags;
   Word word;
 };
 

@@ -60,9 +60,17 @@ void Run(const Job& job, const QuantizedMatmul& kind);
 void Run(const Job& job, const Attention& kind);
 void Run(const Job& job, const Convolution& kind);
 void Run(const Job& job, const TriangularSolve& kind);
+void Run(const Job& job, const NormalizeBackward& kind);
+void Run(const Job& job, const PoolBackward& kind);
+void Run(const Job& job, const ConvolutionBackward& kind);
+void Run(const Job& job, const AttentionBackward& kind);
 
 uint64_t WorkspaceBytes(const Step& step, const KthValue& kth_value);
 int64_t ScratchBytes(const Step& step, const Sort& sort);
+int64_t ScratchBytes(const Step& step, const NormalizeBackward& kind);
+int64_t ScratchBytes(const Step& step, const PoolBackward& kind);
+int64_t ScratchBytes(const Step& step, const ConvolutionBackward& kind);
+int64_t ScratchBytes(const Step& step, const AttentionBackward& kind);
 
 // Roughly how long a step takes, in elements of a Logit. A kind for which this is far off has an
 // overload.
@@ -84,6 +92,10 @@ int64_t Cost(const Step& step, const QuantizedMatmul& kind);
 int64_t Cost(const Step& step, const Attention& kind);
 int64_t Cost(const Step& step, const Convolution& kind);
 int64_t Cost(const Step& step, const TriangularSolve& kind);
+int64_t Cost(const Step& step, const NormalizeBackward& kind);
+int64_t Cost(const Step& step, const PoolBackward& kind);
+int64_t Cost(const Step& step, const ConvolutionBackward& kind);
+int64_t Cost(const Step& step, const AttentionBackward& kind);
 
 constexpr int64_t DivideUp(int64_t count, int64_t size) {
   return count / size + static_cast<int64_t>(count % size != 0);

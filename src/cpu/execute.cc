@@ -20,9 +20,13 @@ bool Job::BypassesCache() const {
 StepMemory MemoryOf(const Step& step) {
   if (const auto* kind = std::get_if<KthValue>(&step.kind))
     return {.workspace_bytes = WorkspaceBytes(step, *kind)};
-  if (const auto* kind = std::get_if<Sort>(&step.kind))
-    return {.scratch_bytes = ScratchBytes(step, *kind)};
-  return {};
+  return std::visit(
+      [&](const auto& kind) {
+        if constexpr (requires { ScratchBytes(step, kind); })
+          return StepMemory{.scratch_bytes = ScratchBytes(step, kind)};
+        return StepMemory();
+      },
+      step.kind);
 }
 
 bool IsSmall(const Launch& launch) {

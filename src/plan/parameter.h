@@ -53,10 +53,16 @@ struct Parameter {
     kTensor,
     kTensorList,
     kScalar,
+    kScalarList,
     kIntArray,
+    kBoolArray,
     kText,
     kInteger,
-    kUnchecked,
+    kUnsigned,
+    kReal,
+    kBool,
+    kType,
+    kIgnored,
     kUnsupported
   };
 
@@ -74,8 +80,8 @@ struct Parameter {
   uint8_t flags = 0;
   Usage usage = Usage::kPlain;
   LayoutAdapter adapt = nullptr;
-  int64_t low = 0;  // the range of a kInteger
-  int64_t high = 0;
+  int64_t low = INT64_MIN;  // the range of a kInteger
+  int64_t high = INT64_MAX;
   const char* feature = nullptr;  // what a kUnsupported would ask for
 };
 
@@ -86,12 +92,16 @@ struct ScalarArgument : Scalar {
   const char* name = nullptr;
 };
 
-// An aclIntArray as a planner gets it. The values last until the planner returns.
-struct IntArray : std::span<const int64_t> {
+// An array of the host's as a planner gets it. The values last until the planner returns.
+template <class Element>
+struct ArrayArgument : std::span<const Element> {
   bool Given() const { return name != nullptr; }
 
   const char* name = nullptr;
 };
+using IntArray = ArrayArgument<int64_t>;
+using BoolArray = ArrayArgument<uint8_t>;  // any value but 0 is true
+using ScalarList = ArrayArgument<ScalarArgument>;
 
 // Makes the checks that hold for every operator: rank, dtype, format, extents and output strides.
 // `*view` must be new, since clearing it again would slow small calls.

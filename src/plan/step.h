@@ -6,7 +6,9 @@
 
 #include "base/view.h"
 #include "plan/steps/attention.h"
+#include "plan/steps/attention_backward.h"
 #include "plan/steps/convolution.h"
+#include "plan/steps/convolution_backward.h"
 #include "plan/steps/copy.h"
 #include "plan/steps/cross_entropy.h"
 #include "plan/steps/fill.h"
@@ -17,7 +19,9 @@
 #include "plan/steps/map.h"
 #include "plan/steps/matmul.h"
 #include "plan/steps/normalize.h"
+#include "plan/steps/normalize_backward.h"
 #include "plan/steps/pool.h"
+#include "plan/steps/pool_backward.h"
 #include "plan/steps/quantized_matmul.h"
 #include "plan/steps/random.h"
 #include "plan/steps/reduce.h"
@@ -42,7 +46,8 @@ struct Step {
       Map, Copy, Fill, Iota, Literal, Reduce, Scan, Sort, Gather, Scatter, Resample, Random, Matmul,
       // The specialised steps.
       Softmax, KthValue, Normalize, CrossEntropy, Pool, Rope, Triangle, Convolution,
-      QuantizedMatmul, Attention, TriangularSolve>;
+      QuantizedMatmul, Attention, TriangularSolve, NormalizeBackward, PoolBackward,
+      ConvolutionBackward, AttentionBackward>;
 
   template <class Its>
   Step(const Its& its_kind, std::vector<View> its_inputs, std::vector<View> its_outputs)

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "plan/steps/operands.h"
 #include "plan/steps/traits.h"
 
 namespace foothill {
@@ -17,5 +18,9 @@ struct Attention {
 
   float scale = 1;
 };
+
+inline bool Fits(const Operands& x, const Attention& /*attention*/) {
+  return x.Count(4, 1) && x.rank() == 5 && x.AgreeBeside(1U << 4);
+}
 
 }  // namespace foothill

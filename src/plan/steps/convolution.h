@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/dtype.h"
+#include "plan/steps/operands.h"
 #include "plan/steps/traits.h"
 
 namespace foothill {
@@ -22,5 +23,10 @@ struct Convolution {
   std::array<int32_t, kAxes> padding = {0, 0, 0};
   std::array<int32_t, kAxes> dilation = {1, 1, 1};
 };
+
+inline bool Fits(const Operands& x, const Convolution& /*convolution*/) {
+  return x.Count(3, 1) && x.rank() == 3 + Convolution::kAxes && x.AgreeBeside(~3U) &&
+         x.in[1].shape.rank == x.rank();
+}
 
 }  // namespace foothill

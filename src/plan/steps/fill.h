@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/scalar.h"
+#include "plan/steps/operands.h"
 
 namespace foothill {
 
@@ -8,5 +9,7 @@ namespace foothill {
 struct Fill {
   Scalar value;
 };
+
+inline bool Fits(const Operands& x, const Fill& /*fill*/) { return x.Count(0, 1); }
 
 }  // namespace foothill

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/steps/operands.h"
 #include "plan/steps/traits.h"
 
 namespace foothill {
@@ -12,5 +13,10 @@ struct Gather {
   static constexpr Traits kTraits = {.in_place = false, .reads_part = true};
   int axis = 0;
 };
+
+inline bool Fits(const Operands& x, const Gather& gather) {
+  return x.Count(2, 1) && x.HasAxis(gather.axis) && x.AgreeBeside(1U << gather.axis) &&
+         x.OneDType() && Operands::IsIndexFor(x.in[1], x.out[0]);
+}
 
 }  // namespace foothill

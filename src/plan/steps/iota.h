@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/scalar.h"
+#include "plan/steps/operands.h"
 
 namespace foothill {
 
@@ -9,5 +10,7 @@ struct Iota {
   Scalar start;
   Scalar step;
 };
+
+inline bool Fits(const Operands& x, const Iota& /*iota*/) { return x.Count(0, 1) && x.rank() == 1; }
 
 }  // namespace foothill

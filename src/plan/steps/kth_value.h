@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "plan/steps/operands.h"
+
 namespace foothill {
 
 // Picks one element by its place in ascending order: NaN last, ties by position, -0 equal to +0.
@@ -26,5 +28,12 @@ struct KthValue {
     return (numbers - 1) / 2;  // 0 if there is no number
   }
 };
+
+inline bool Fits(const Operands& x, const KthValue& kth_value) {
+  if (kth_value.axis == KthValue::kWholeTensor)
+    return x.Count(1, 1) && x.OneDType() && x.out[0].shape.Count() == 1;
+  return x.Count(1, 2) && x.OneDType() && x.HasAxis(kth_value.axis) &&
+         x.AgreeBeside(1U << kth_value.axis) && x.out[1].shape == x.out[0].shape;
+}
 
 }  // namespace foothill

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/bytecode.h"
+#include "plan/steps/operands.h"
 
 namespace foothill {
 
@@ -10,5 +11,9 @@ struct Map {
 
   Bytecode code;
 };
+
+inline bool Fits(const Operands& x, const Map& map) {
+  return x.out.size() == map.code.output_count && x.OneShape();
+}
 
 }  // namespace foothill

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/dtype.h"
+#include "plan/steps/operands.h"
 #include "plan/steps/traits.h"
 
 namespace foothill {
@@ -11,5 +12,12 @@ struct Matmul {
 
   DType compute_type = DType::kFloat;  // or DOUBLE, or INT64, which wraps around
 };
+
+inline bool Fits(const Operands& x, const Matmul& /*matmul*/) {
+  if (!x.Count(2, 1) || x.rank() < 2 || !x.AgreeBeside(1U << (x.rank() - 1))) return false;
+  Shape right = x.out[0].shape;
+  right.sizes[x.rank() - 2] = x.in[0].shape[x.rank() - 1];
+  return x.in[1].shape == right;
+}
 
 }  // namespace foothill

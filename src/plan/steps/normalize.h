@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "plan/steps/operands.h"
+
 namespace foothill {
 
 // y = (x - mean) rstd weight + bias, where each `length` elements of x, in row-major order, have
@@ -15,5 +17,14 @@ struct Normalize {
   bool centres = true;
   double eps = 0;
 };
+
+inline bool Fits(const Operands& x, const Normalize& normalize) {
+  if (!x.Count(3, 3) || !x.AgreeBeside(0) || normalize.length < 1) return false;
+  const auto has_one_for_each_run = [&](const View& view) {
+    return view.Empty() || view.shape.Count() * normalize.length == x.in[0].shape.Count();
+  };
+  return has_one_for_each_run(x.out[1]) && has_one_for_each_run(x.out[2]) &&
+         (normalize.centres || x.out[1].Empty());
+}
 
 }  // namespace foothill

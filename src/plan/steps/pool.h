@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "plan/promotion.h"
+#include "plan/steps/operands.h"
 #include "plan/steps/traits.h"
 
 namespace foothill {
@@ -26,5 +28,10 @@ struct Pool {
   bool counts_padding = false;
   int64_t divisor = 0;  // in place of the count, unless 0
 };
+
+inline bool Fits(const Operands& x, const Pool& /*pool*/) {
+  return x.Count(1, 1) && x.AgreeBeforePlanes() && x.in[0].dtype == ComputeTypeOf(x.in[0].dtype) &&
+         (x.in[0].shape[x.rank() - 1] == 1 || x.in[0].strides[x.rank() - 1] == 1);
+}
 
 }  // namespace foothill

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "plan/steps/operands.h"
 #include "plan/steps/traits.h"
 
 namespace foothill {
@@ -19,5 +20,9 @@ struct QuantizedMatmul {
   int64_t first_nibble = 0;
   std::array<int64_t, 2> nibble_strides{};
 };
+
+inline bool Fits(const Operands& x, const QuantizedMatmul& /*matmul*/) {
+  return x.Count(5, 1) && x.rank() == 2 && x.AgreeBeside(2);
+}
 
 }  // namespace foothill

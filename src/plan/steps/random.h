@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "plan/steps/operands.h"
+
 namespace foothill {
 
 // Fills the output, in row-major order, with a stream of exponentially distributed numbers from its
@@ -14,5 +16,9 @@ struct Random {
   uint64_t offset = 0;
   int64_t first = 0;
 };
+
+inline bool Fits(const Operands& x, const Random& /*random*/) {
+  return x.Count(0, 1) && kFloatTypes.Contains(x.out[0].dtype);
+}
 
 }  // namespace foothill

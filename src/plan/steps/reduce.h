@@ -1,9 +1,11 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "base/dtype.h"
 #include "plan/bytecode.h"
+#include "plan/steps/operands.h"
 
 namespace foothill {
 
@@ -46,5 +48,15 @@ struct Reduce : Reduction {
   uint32_t axes = 0;  // a bit for each
   Bytecode code;
 };
+
+inline bool Fits(const Operands& x, const Reduce& reduce) {
+  if (x.in.empty() || x.out.size() != 1 || x.in[0].Empty() || !x.AgreeBeside(reduce.axes))
+    return false;
+  for (int axis = 0; axis < x.rank(); ++axis) {
+    if ((reduce.axes >> axis & 1) != 0 && x.out[0].shape[axis] != 1) return false;
+  }
+  return Operands::AllHave(x.in, x.in[0].shape) &&
+         (reduce.op != ReduceOp::kArgMax || std::has_single_bit(reduce.axes));
+}
 
 }  // namespace foothill

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/steps/operands.h"
 #include "plan/steps/traits.h"
 
 namespace foothill {
@@ -8,5 +9,9 @@ namespace foothill {
 struct Resample {
   static constexpr Traits kTraits = {.in_place = false};
 };
+
+inline bool Fits(const Operands& x, const Resample& /*resample*/) {
+  return x.Count(1, 1) && x.AgreeBeforePlanes() && x.OneDType();
+}
 
 }  // namespace foothill

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/dtype.h"
+#include "plan/steps/operands.h"
 
 namespace foothill {
 
@@ -9,5 +10,9 @@ struct Scan {
   int axis = 0;
   DType compute_type = DType::kFloat;
 };
+
+inline bool Fits(const Operands& x, const Scan& scan) {
+  return x.Count(1, 1) && x.OneShape() && x.HasAxis(scan.axis);
+}
 
 }  // namespace foothill

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "plan/steps/operands.h"
+
 namespace foothill {
 
 // Sums a term along one axis, then computes each element from that sum. All operands have one
@@ -10,5 +12,11 @@ struct Softmax {
   Form form = Form::kForward;
   int axis = 0;
 };
+
+inline bool Fits(const Operands& x, const Softmax& softmax) {
+  const bool forward =
+      softmax.form == Softmax::Form::kForward || softmax.form == Softmax::Form::kLogForward;
+  return x.Count(forward ? 1 : 2, 1) && x.OneShape() && x.HasAxis(softmax.axis);
+}
 
 }  // namespace foothill

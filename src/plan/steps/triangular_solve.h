@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/steps/operands.h"
 #include "plan/steps/traits.h"
 
 namespace foothill {
@@ -12,5 +13,9 @@ struct TriangularSolve {
   bool upper = false;
   bool unit_diagonal = false;
 };
+
+inline bool Fits(const Operands& x, const TriangularSolve& /*solve*/) {
+  return x.Count(2, 1) && x.OneDType() && x.rank() >= 2 && x.in[1].shape == x.out[0].shape;
+}
 
 }  // namespace foothill

@@ -1,0 +1,9 @@
+#include "cpu/drivers.h"
+
+namespace foothill::cpu {
+
+void Run(const Job& /*job*/, const NormalizeBackward& /*kind*/) {}
+int64_t ScratchBytes(const Step& /*step*/, const NormalizeBackward& /*kind*/) { return 0; }
+int64_t Cost(const Step& /*step*/, const NormalizeBackward& /*kind*/) { return 0; }
+
+}  // namespace foothill::cpu
