@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/promotion.h"
 #include "plan/steps/operands.h"
 
 namespace foothill {

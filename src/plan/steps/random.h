@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "plan/promotion.h"
 #include "plan/steps/operands.h"
 
 namespace foothill {
