@@ -16,7 +16,7 @@ list(FILTER core_sources EXCLUDE REGEX "^cuda/|^cpu/simd/|kernels.cc$")
 # takes seconds to compile, so the folders of the CPU's steps share five units.
 function(foothill_unite_folders target)
   set(map map)
-  set(movement copy|fill|gather|iota|literal|resample|rope|triangle)
+  set(movement compact|copy|fill|gather|iota|literal|resample|rope|triangle)
   set(matmul attention|convolution|matmul|quantized_matmul|triangular_solve)
   set(reduction cross_entropy|normalize|pool|reduce|scan|sort)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -49,6 +49,7 @@ void Run(const Job& job, const Triangle& triangle);
 void Run(const Job& job, const Resample& resample);
 void Run(const Job& job, const Gather& gather);
 void Run(const Job& job, const Scatter& scatter);
+void Run(const Job& job, const Compact& compact);
 void Run(const Job& job, const Reduce& reduce);
 void Run(const Job& job, const Scan& scan);
 void Run(const Job& job, const Sort& sort);

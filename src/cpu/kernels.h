@@ -15,6 +15,7 @@ namespace foothill::cpu {
 // clang-format off
 #define FOOTHILL_KERNEL_TABLES(X) \
   X(Attention, attention) \
+  X(Compact, compact) \
   X(Convolution, convolution) \
   X(CrossEntropy, cross_entropy) \
   X(Gather, gather) \

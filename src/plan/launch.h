@@ -20,6 +20,8 @@ struct Launch {
   // aligned to 16 bytes or more, for as long as the launch runs.
   uint64_t temporary_bytes = 0;
   std::shared_ptr<std::byte> temporary = nullptr;
+  // Where a Compact step leaves its count on the host, if the plan has a counted output.
+  std::shared_ptr<int64_t> count = nullptr;
 
   // Where the view's element (0, ..., 0) is.
   std::byte* Address(const View& view) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "base/status.h"
@@ -23,6 +24,11 @@ struct Plan {
     int second_slot = 0;
     int64_t distance = 0;
   };
+  // An output whose length along `axis` is the launch's count. It is planned at its largest.
+  struct CountedOutput {
+    int slot = 0;
+    int axis = 0;
+  };
 
   const char* name = "";  // such as aclnnSoftmax
   std::vector<Step> steps;
@@ -36,6 +42,9 @@ struct Plan {
   std::vector<int64_t> literals;  // from the host, for Literal steps
   std::vector<Output> written;    // the outputs with elements, if there are several
   std::optional<AllowedOverlap> allowed_overlap;
+  std::optional<CountedOutput> counted_output;
+  // Under the tracer, the arguments that are no tensors, as members of a JSON object.
+  std::string traced_values;
 
   // Whether the view has elements in one of the caller's tensors.
   bool TouchesArgument(const View& view) const {

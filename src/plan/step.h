@@ -7,6 +7,7 @@
 #include "base/view.h"
 #include "plan/steps/attention.h"
 #include "plan/steps/attention_backward.h"
+#include "plan/steps/compact.h"
 #include "plan/steps/convolution.h"
 #include "plan/steps/convolution_backward.h"
 #include "plan/steps/copy.h"
@@ -46,7 +47,7 @@ struct Step {
       Map, Copy, Fill, Iota, Literal, Reduce, Scan, Sort, Gather, Scatter, Resample, Random, Matmul,
       // The specialised steps.
       Softmax, KthValue, Normalize, CrossEntropy, Pool, Rope, Triangle, Convolution,
-      QuantizedMatmul, Attention, TriangularSolve, NormalizeBackward, PoolBackward,
+      QuantizedMatmul, Attention, TriangularSolve, Compact, NormalizeBackward, PoolBackward,
       ConvolutionBackward, AttentionBackward>;
 
   template <class Its>
