@@ -68,15 +68,33 @@ class Out(Operand):
 
 
 @dataclass(frozen=True)
+class Same:
+    """Another descriptor of the output with this number, for a plain form that runs in place."""
+
+    output: int = 0
+
+
+@dataclass(frozen=True)
+class Saved:
+    """The output with this number of the case's forward pass."""
+
+    output: int
+
+
+@dataclass(frozen=True)
 class Case:
     """One call of an operator, which is named without its aclnn prefix.
 
-    `arguments` follow phase one's prototype, without the last two. A tensor is an In or an Out, a
-    list or an array is a tuple, a scalar is a number, a dtype is its name, and null is None.
+    `arguments` follow phase one's prototype, without the last two. A tensor is an In, an Out, a
+    Same or a Saved, a list or an array is a tuple, a scalar is a number, a dtype is its name,
+    and null is None.
 
-    `pytorch` is an expression whose value, or the first item of it, is the first output. It can use
-    the inputs x, y and z (or `inputs`), the first output `out` (or `outs`), a dense tensor `spare`
-    of that output's shape, `torch`, `aten`, `F` for torch.nn.functional and `nn` for torch._C._nn.
+    `pytorch` is an expression whose value, or the first tensor in it, is the first output. It can
+    use the inputs x, y and z (or `inputs`), the first output `out` (or `outs`), a dense tensor
+    `spare` of that output's shape, `torch`, `aten`, `F` for torch.nn.functional and `nn` for
+    torch._C._nn. It can also use `saved`, the value of the forward pass's expression, and whatever
+    `setup` defines. Inputs of one dtype, size and distribution hold the same data, in the forward
+    pass too.
     """
 
     operator: str
@@ -91,6 +109,10 @@ class Case:
     peers: tuple[str, ...] = (PYTORCH,)
     main_input: int = 0  # the input whose dtype and size name the case
     random: bool = False  # The contestants draw different numbers.
+    comparable: bool = True  # The contestants' first outputs have one meaning.
+    updates: bool = False  # The first output is also read, which Inplace or a Same implies.
+    forward: "Case | None" = None  # runs once beforehand, and is not timed
+    setup: str = ""  # statements that PyTorch runs once beforehand
     threads: int = 1
     isa: str = ""
     waits_each_call: bool = False
@@ -99,10 +121,17 @@ class Case:
     baseline: "Case | None" = None
     most: float = 0
 
-    def operands(self) -> Iterator[Operand]:
+    def items(self) -> Iterator[Any]:
         for argument in self.arguments:
-            items = argument if isinstance(argument, tuple) else (argument,)
-            yield from (item for item in items if isinstance(item, Operand))
+            yield from argument if isinstance(argument, tuple) else (argument,)
+
+    def operands(self) -> Iterator[Operand]:
+        return (item for item in self.items() if isinstance(item, Operand))
+
+    @property
+    def in_place(self) -> bool:
+        aliases = any(isinstance(item, Same) for item in self.items())
+        return self.updates or aliases or self.operator.startswith("Inplace")
 
     @property
     def inputs(self) -> tuple[Operand, ...]:

@@ -185,7 +185,7 @@ class Contest:
         ready: dict[str, Process] = {}
         try:
             for name, entry in self.entries(case).items():
-                for operand in entry.operands():
+                for operand in (*entry.operands(), *(entry.forward or entry).operands()):
                     inputs.save(operand, self.setup.data)
                 process = self.process(name, case.threads, case.isa, entry.checker)
                 if process.ask("prepare", entry, self.setup.data):
@@ -194,7 +194,8 @@ class Contest:
                 ready[FOOTHILL].ask("watch_memory")
             for process in ready.values():
                 process.ask("run", 1)
-            check_agreement(case, {n: ready[n] for n in ready.keys() - {LIMIT, BASELINE}})
+            if case.comparable or self.setup.base:
+                check_agreement(case, {n: ready[n] for n in ready.keys() - {LIMIT, BASELINE}})
             result.turns = self.take_turns(case, ready)
             if case.baseline:
                 result.extra_bytes = ready[FOOTHILL].ask("grown_memory")

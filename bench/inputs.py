@@ -42,7 +42,8 @@ def generate(data: str, dtype: str, count: int) -> Array:
     elif data == "constant":
         values = np.ones(count, np.float32)
     else:
-        values = 3 * rng.standard_normal(count, np.float32)
+        scale = float(data.removesuffix(" x normal")) if data.endswith(" x normal") else 3
+        values = scale * rng.standard_normal(count, np.float32)
         if data == "sorted":
             values.sort()
         elif data.endswith("% NaN"):

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 import inputs
-from case import Case, Operand, Out
+from case import Case, Operand, Out, Same, Saved
 from contestants import Prepared
 from inputs import Array
 from prototypes import parameters
@@ -97,13 +97,21 @@ def create(kind: str, *arguments: object) -> int:
 class Arguments:
     """Owns the device memory and the descriptors of one call."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, case: Case, folder: Path) -> None:
+        self.case = case
         self.folder = folder
         self.owned = ExitStack()
-        self.outputs: list[int] = []  # their addresses
+        self.outputs = [(operand, self.upload(operand)) for operand in case.outputs]
+        self.unbound = iter(self.outputs)
+        self.saved: list[tuple[Operand, int]] = []
         self.texts: list[c.Array[c.c_char]] = []
+        if case.forward:
+            forward = Arguments(case.forward, folder)
+            self.owned.callback(forward.owned.close)
+            check(caller.Repeat(c.byref(forward.bind()), 1, True))
+            self.saved = forward.outputs
 
-    def tensor(self, operand: Operand) -> int:
+    def upload(self, operand: Operand) -> int:
         memory, size = c.c_void_p(), c.c_size_t(inputs.bytes_of(operand))
         check(acl.aclrtMalloc(c.byref(memory), size, 0))
         self.owned.callback(acl.aclrtFree, memory)
@@ -112,12 +120,20 @@ class Arguments:
             check(acl.aclrtMemset(memory, size, 0, size))
         for start, chunk in inputs.chunks(operand, self.folder):
             copy(memory.value + start, chunk.ctypes.data, chunk.size, HOST_TO_DEVICE)
-        if isinstance(operand, Out):
-            self.outputs.append(memory.value)
+        return memory.value
+
+    def tensor(self, value: Operand | Same | Saved) -> int:
+        if isinstance(value, Same | Saved):
+            outputs = self.saved if isinstance(value, Saved) else self.outputs
+            operand, address = outputs[value.output]
+        elif isinstance(value, Out):
+            operand, address = next(self.unbound)
+        else:
+            operand, address = value, self.upload(value)
         numbers = c.c_int64 * len(operand.shape)
         shape, rank = numbers(*operand.shape), c.c_uint64(len(operand.shape))
         layout = (DTYPES[operand.dtype], numbers(*operand.strides), c.c_int64(operand.offset))
-        return create("Tensor", shape, rank, *layout, FORMAT_ND, shape, rank, memory)
+        return create("Tensor", shape, rank, *layout, FORMAT_ND, shape, rank, c.c_void_p(address))
 
     def descriptor(self, kind: str, value: Any) -> int:
         if kind == "Tensor":
@@ -146,7 +162,8 @@ class Arguments:
         self.owned.callback(acl[f"aclDestroy{kind}"], c.c_void_p(handle))
         return handle
 
-    def bind(self, case: Case) -> Call:
+    def bind(self) -> Call:
+        case = self.case
         declared = parameters(case.operator)
         if len(case.arguments) != len(declared):
             names = ", ".join(name for _, name in declared)
@@ -170,15 +187,15 @@ class Arguments:
 
 def prepare(case: Case, folder: Path) -> Prepared:
     open_stream()
-    arguments = Arguments(folder)
-    call = arguments.bind(case)
+    arguments = Arguments(case, folder)
+    call = arguments.bind()
 
     def repeat(batch: int) -> None:
         check(caller.Repeat(c.byref(call), batch, case.waits_each_call))
 
     def download(part: slice) -> Array:
         values = np.empty(part.stop - part.start, inputs.dtype_of(case.outputs[0]))
-        address = arguments.outputs[0] + part.start * values.itemsize
+        address = arguments.outputs[0][1] + part.start * values.itemsize
         copy(values.ctypes.data, address, values.nbytes, DEVICE_TO_HOST)
         return values[:: part.step]
 

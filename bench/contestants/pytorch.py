@@ -54,7 +54,8 @@ def tensor_of(storage: torch.Tensor, operand: Operand) -> torch.Tensor:
     return flat.as_strided(operand.shape, operand.strides, operand.offset)
 
 
-def prepare(case: Case, folder: Path) -> Prepared:
+def names_of(case: Case, folder: Path) -> tuple[dict[str, Any], torch.Tensor]:
+    """What the case's expression can use, and the storage of its first output."""
     operands, first_output = case.inputs + case.outputs, len(case.inputs)
     storages = [storage_of(operand, folder) for operand in operands]
     tensors = tuple(map(tensor_of, storages, operands))
@@ -63,14 +64,27 @@ def prepare(case: Case, folder: Path) -> Prepared:
     names |= {"inputs": tensors[:first_output], "outs": tensors[first_output:], "out": out}
     if "spare" in case.pytorch:
         names["spare"] = out.new_empty(out.shape)
+    if case.forward:
+        names["saved"] = eval(f"({case.forward.pytorch})", names_of(case.forward, folder)[0])
+    exec(case.setup, names)
+    return names, storages[first_output]
+
+
+def prepare(case: Case, folder: Path) -> Prepared:
+    names, storage = names_of(case, folder)
+    out = names["outs"][0]
     after_each = "wait()" if ON_GPU and case.waits_each_call else ""
     exec(REPEAT.format(expression=case.pytorch, after_each=after_each), names)
 
     def read(ranges: list[slice]) -> Array:
-        if not case.operator.startswith("Inplace"):  # The expression may make a new tensor.
+        if not case.in_place:  # The expression may make a new tensor.
             result = eval(f"({case.pytorch})", names)
-            out.copy_((result[0] if isinstance(result, tuple) else result).reshape(out.shape))
-        elements = storages[first_output].view(-1, out.element_size())
+            if isinstance(result, tuple | list):
+                result = next(item for item in result if item is not None)
+            # A shape that depends on the data may leave the end of the output unused.
+            used = out.view(-1)[: result.numel()] if result.numel() < out.numel() else out
+            used.copy_(result.detach().reshape(used.shape))
+        elements = storage.view(-1, out.element_size())
         sample = torch.cat([elements[part] for part in ranges]).cpu().numpy()
         return np.frombuffer(sample.tobytes(), inputs.dtype_of(case.outputs[0]))
 

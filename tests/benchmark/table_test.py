@@ -3,13 +3,13 @@
 import unittest
 from collections import Counter
 
-from case import Operand
+from case import Operand, Same, Saved
 from cases import all_cases
 from prototypes import parameters
 
 # What a row may give for each C type. The remaining types are integers.
 KINDS = {
-    "aclTensor*": Operand | None,
+    "aclTensor*": Operand | Same | Saved | None,
     "aclScalar*": int | float | None,
     "aclDataType": str,
     "char*": str | None,
@@ -24,9 +24,11 @@ class TableTest(unittest.TestCase):
         self.assertEqual([title for title, count in titles.items() if count > 1], [])
 
     def test_each_row_fits_its_prototype(self) -> None:
-        for case in all_cases():
+        cases = all_cases()
+        for case in cases + [case.forward for case in cases if case.forward]:
             with self.subTest(case.title):
                 compile(f"({case.pytorch})", case.title, "eval")
+                compile(case.setup, case.title, "exec")
                 self.assertTrue(case.outputs)
                 declared = parameters(case.operator)
                 self.assertEqual(len(case.arguments), len(declared), declared)

@@ -1,5 +1,6 @@
 #include "harness/argument.h"
 
+#include <algorithm>
 #include <cstring>
 #include <sstream>
 #include <stdexcept>
@@ -15,11 +16,15 @@ Element BitsOf(const Array& array, int64_t number) {
   return element;
 }
 
+std::string NameOf(const Argument& a) {
+  return a.in_list ? a.name + ('[' + std::to_string(a.place) + ']') : a.name;
+}
+
 template <class... Parts>
 [[noreturn]] void Wrong(const Argument& tensor, int64_t number, const Parts&... parts) {
   std::ostringstream text;
   text << "element " << Describe(Unravel(tensor.WithAxesLast(tensor.axes).shape, number)) << " of "
-       << tensor.name;
+       << NameOf(tensor);
   (text << ... << parts);
   throw std::runtime_error(text.str());
 }
@@ -50,6 +55,11 @@ Argument& Argument::Along(Shape its_axes) {
 Argument& Argument::AsDrawn() {
   as_drawn = true;
   return *this;
+}
+
+Argument& Argument::Derived(Derivation derive) {
+  derivation = std::move(derive);
+  return AsDrawn();
 }
 
 Argument& Argument::Tied() {
@@ -94,6 +104,12 @@ Argument& Argument::Over(const Argument& other, int64_t bytes) {
 Argument& Argument::Unchecked() {
   unchecked = true;
   return *this;
+}
+
+Argument& Argument::Resized() {
+  resized = true;
+  tied = false;
+  return Dense();
 }
 
 Argument& Argument::Refuses(const std::vector<Real>& values) {
@@ -156,6 +172,18 @@ void Argument::ExpectBits(int64_t number, Element right) {
   Wrong(*this, number, " has the bits ", std::hex, found.low, "; expected ", right.low);
 }
 
+void Argument::ExpectUnchanged() {
+  for (int64_t number = 0; number < after.size(); ++number) ExpectBits(number, Bits(number));
+}
+
+void Argument::ExpectShape(const Shape& right) {
+  if (found_shape != right) {
+    throw std::runtime_error(NameOf(*this) + " was given the shape " + Describe(found_shape) +
+                             "; expected " + Describe(right));
+  }
+  std::fill(checked.begin() + std::min(Count(right), std::ssize(checked)), checked.end(), 1);
+}
+
 std::vector<Shape> Lookalikes(const Shape& shape) {
   std::vector<Shape> all(9, shape);
   ++all[0][0];
@@ -175,18 +203,19 @@ std::string Describe(const Argument& a) {
   using Kind = Argument::Kind;
   std::ostringstream text;
   text.precision(19);
-  text << a.name << ": ";
+  text << NameOf(a) << ": ";
   if (!a.given) return text.str() + "null";
-  if (a.IsTensor() || a.kind == Kind::kScalar) {
+  if (a.IsTensor() || a.kind == Kind::kScalar || a.kind == Kind::kScalars) {
     text << (a.dtype == ACL_INT4 ? "INT4" : a.dtype < 0 ? "no dtype" : Info(a.dtype).name) << ' ';
   }
-  if (a.IsTensor() || a.kind == Kind::kArray) text << Describe(a.shape);
+  if (a.IsTensor() || a.kind == Kind::kArray || a.kind == Kind::kBools) text << Describe(a.shape);
   if (a.IsTensor()) {
     text << ", strides " << Describe(a.strides) << ", offset " << a.offset << ", buffer "
          << a.buffer;
   }
   if (!a.axes.empty()) text << ", numbered along " << Describe(a.axes);
-  if (a.IsRead()) text << ", " << a.data.name;
+  if (a.IsRead()) text << ", " << (a.derivation ? "derived" : a.data.name);
+  for (const Real value : a.scalars) text << value << ' ';
   if (a.kind == Kind::kScalar || a.kind == Kind::kValue) text << a.value;
   return text.str() + a.text;
 }

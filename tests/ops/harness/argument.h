@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,10 +11,24 @@
 
 namespace foothill::test {
 
+struct Case;
+
 // One argument of a call, or one tensor of a list. Elements are numbered in row-major order. The
 // `shape` of an array holds its values.
 struct Argument : View {
-  enum class Kind : uint8_t { kIn, kOut, kInOut, kList, kScalar, kArray, kText, kValue };
+  enum class Kind : uint8_t {
+    kIn,
+    kOut,
+    kInOut,
+    kList,
+    kScalar,
+    kScalars,
+    kArray,
+    kBools,
+    kText,
+    kValue
+  };
+  using Derivation = std::function<std::vector<Real>(Case& call)>;
 
   // Before Call::Run, for any pointer.
 
@@ -30,6 +45,9 @@ struct Argument : View {
   Argument& Along(Shape its_axes);
   // Its data must arrive as drawn, as distinct indices must: no layout repeats an element.
   Argument& AsDrawn();
+  // Its elements follow from earlier arguments, as what a forward pass saved does. `derive` finds
+  // those by name, as in call["self"][i], and must capture no argument by reference.
+  Argument& Derived(Derivation derive);
   // Its shape follows from the other arguments, so a longer last axis must be refused. That is
   // taken for granted of an output.
   Argument& Tied();
@@ -46,6 +64,8 @@ struct Argument : View {
   Argument& Over(const Argument& other, int64_t bytes = 0);
   // An output whose values are unspecified.
   Argument& Unchecked();
+  // A dense output whose descriptor gets a shape that depends on the data. See ExpectShape.
+  Argument& Resized();
 
   // Before Call::Run: each of these must be refused, with a message that names the argument.
   Argument& Refuses(const std::vector<Real>& values);  // of a plain value or a scalar
@@ -71,6 +91,10 @@ struct Argument : View {
   // Within `ulps` of the tensor's dtype, plus `slack`. An integer must be exact.
   void ExpectUlps(int64_t number, Real right, double ulps, double slack = 0);
   void ExpectBits(int64_t number, Element right);
+  // No element was written.
+  void ExpectUnchanged();
+  // Of an output that is Resized. The elements beyond that shape need no check.
+  void ExpectShape(const Shape& right);
 
   int64_t count() const { return Count(shape); }
   int64_t rank() const { return std::ssize(shape); }
@@ -83,14 +107,18 @@ struct Argument : View {
   const char* name = "";
   Kind kind = Kind::kValue;
   bool given = true;
-  Shape told_strides = {};  // unless empty, these stand in the descriptor for the true ones
-  Shape storage = {};       // if empty, either (1) or the shape, as clients differ
-  Real value = 0;           // a scalar's is rounded to its dtype
+  Shape told_strides = {};         // unless empty, these stand in the descriptor for the true ones
+  Shape storage = {};              // if empty, either (1) or the shape, as clients differ
+  Real value = 0;                  // a scalar's is rounded to its dtype
+  std::vector<Real> scalars = {};  // of a list, likewise
   std::string text = {};
 
   // The rest is the harness's.
   Distribution data = {}, specials = {}, extremes = {};
-  Shape axes = {};
+  Derivation derivation = {};
+  Shape axes = {}, found_shape = {};
+  int place = 0;  // in its list
+  bool wanted = false, resized = false;
   bool in_list = false, optional = false, as_drawn = false, tied = false, lenient = false;
   bool fixed = false, unchecked = false, channels_first = false, exact_shape = false;
   std::vector<Real> bad_values = {};

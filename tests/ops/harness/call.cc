@@ -7,6 +7,15 @@ namespace foothill::test {
 
 using Kind = Argument::Kind;
 
+namespace {
+
+Real AsScalar(aclDataType dtype, Real value) {
+  const Element element = EncodeScalar(dtype, value);
+  return dtype == ACL_UINT64 ? value : Decode(dtype, &element);
+}
+
+}  // namespace
+
 Call::Call(Case& drawn, Arguments* results)
     : Rng(drawn.request.seed), case_(drawn), results_(results) {}
 
@@ -162,22 +171,56 @@ std::pair<Argument&, Argument&> Call::BroadcastPair(const char* first, const cha
 Argument& Call::List(const char* name) { return Add(name, Kind::kList); }
 
 Argument& Call::Item(aclDataType dtype, Shape shape, Distribution data) {
-  Argument& tensor = In(case_.arguments.back().name, dtype, std::move(shape), std::move(data));
+  const Argument& previous = case_.arguments.back();
+  Argument& tensor = In(previous.name, dtype, std::move(shape), std::move(data));
   tensor.in_list = true;
+  tensor.place = previous.in_list ? previous.place + 1 : 0;
   return tensor;
+}
+
+Argument& Call::InOutItem(aclDataType dtype, Shape shape, Distribution data) {
+  Argument& tensor = Item(dtype, std::move(shape), std::move(data));
+  tensor.kind = Kind::kInOut;
+  return tensor;
+}
+
+Argument& Call::OutItem(aclDataType dtype, Shape shape) {
+  Argument& tensor = Item(dtype, std::move(shape), {});
+  tensor.kind = Kind::kOut;
+  return tensor.Tied();
+}
+
+Argument& Call::OutIf(bool wanted, const char* name, aclDataType dtype, Shape shape) {
+  Argument& tensor = Out(name, dtype, std::move(shape)).Optional(wanted || Chance(0.4));
+  tensor.wanted = wanted;
+  if (wanted) return tensor;
+  if (Chance(0.5)) tensor.shape = {0};
+  return tensor.Unchecked().Lenient();
 }
 
 Argument& Call::Scalar(const char* name, Real value, aclDataType dtype) {
   Argument& scalar = Add(name, Kind::kScalar);
-  const Element element = EncodeScalar(dtype, value);
   scalar.dtype = dtype;
-  scalar.value = dtype == ACL_UINT64 ? value : Decode(dtype, &element);
+  scalar.value = AsScalar(dtype, value);
   return scalar;
+}
+
+Argument& Call::Scalars(const char* name, const std::vector<Real>& values, aclDataType dtype) {
+  Argument& list = Add(name, Kind::kScalars);
+  list.dtype = dtype;
+  for (const Real value : values) list.scalars.push_back(AsScalar(dtype, value));
+  return list;
 }
 
 Argument& Call::Integers(const char* name, Shape values) {
   Argument& array = Add(name, Kind::kArray);
   array.shape = std::move(values);
+  return array;
+}
+
+Argument& Call::Bools(const char* name, Shape values) {
+  Argument& array = Integers(name, std::move(values));
+  array.kind = Kind::kBools;
   return array;
 }
 
@@ -199,6 +242,13 @@ int64_t Call::Choice(const char* name, int64_t low, int64_t high) {
   const int64_t choice = Between(low, high);
   Value(name, choice).Refuses({low - 1.0L, high + 1.0L});
   return choice;
+}
+
+std::vector<bool> Call::Mask(const char* name, int count) {
+  Shape flags(count);
+  for (int64_t& flag : flags) flag = large() || Chance(0.75) ? 1 : 0;
+  Bools(name, flags).RefusesShapes({Shape(count - 1, 1), Shape(count + 1, 1)});
+  return {flags.begin(), flags.end()};
 }
 
 int64_t Call::Dim(const char* name, int64_t rank, int64_t axis) {

@@ -89,11 +89,20 @@ class Call : public Rng {
   // A list holds the items that follow it.
   Argument& List(const char* name);
   Argument& Item(aclDataType dtype, Shape shape, Distribution data);
+  Argument& InOutItem(aclDataType dtype, Shape shape, Distribution data);
+  Argument& OutItem(aclDataType dtype, Shape shape);
+  // An output that a Mask governs. If it is wanted, null must be refused. If not, it is null, of
+  // shape (0) or whole, and is not checked.
+  Argument& OutIf(bool wanted, const char* name, aclDataType dtype, Shape shape);
   Argument& Scalar(const char* name, Real value, aclDataType dtype = ACL_FLOAT);
+  Argument& Scalars(const char* name, const std::vector<Real>& values,
+                    aclDataType dtype = ACL_FLOAT);
   Argument& Integers(const char* name, Shape values);
+  Argument& Bools(const char* name, Shape values);
   Argument& Text(const char* name, const char* text);
-  // An integer, a double, a bool or an enum.
+  // A signed or unsigned integer, a double, a bool or an enum.
   Argument& Value(const char* name, Real value);
+  Argument& Float(const char* name, Real value) { return Value(name, static_cast<float>(value)); }
   // An optional pointer of any type, left out.
   Argument& Null(const char* name);
 
@@ -102,6 +111,8 @@ class Call : public Rng {
 
   int64_t Choice(const char* name, int64_t low, int64_t high);
   bool Flag(const char* name) { return Value(name, Below(2)).value != 0; }
+  // An array of `count` flags, most of which are set. Any other length must be refused.
+  std::vector<bool> Mask(const char* name, int count);
   // An axis, which the argument may count from the end. The result counts from 0.
   int64_t Dim(const char* name, int64_t rank) { return Dim(name, rank, Axis(rank)); }
   int64_t Dim(const char* name, int64_t rank, int64_t axis);

@@ -36,6 +36,16 @@ Array Generate(const Argument& tensor, uint64_t seed) {
   return elements;
 }
 
+Array Derive(const Argument& tensor, Case& c) {
+  const std::vector<Real> values = tensor.derivation(c);
+  if (std::ssize(values) != tensor.count()) Fail(c, "expected one derived value for each element");
+  Array elements(tensor.dtype, tensor.count());
+  for (int64_t i = 0; i < elements.size(); ++i) {
+    elements.Set(i, EncodeScalar(tensor.dtype, values[i]));
+  }
+  return elements;
+}
+
 void PackNibbles(Bytes& buffer) {
   const int64_t count = (std::ssize(buffer) - kGuard + 1) / 2;
   buffer.push_back(kPoison);
@@ -59,9 +69,16 @@ aclTensor* CreateTensor(const Argument& tensor, const Addresses& buffers, uint64
                          offset, tensor.format, storage.data(), storage.size(), data);
 }
 
+aclScalar* CreateScalar(aclDataType dtype, Real value) {
+  Element element = EncodeScalar(dtype, value);
+  return aclCreateScalar(&element, dtype);
+}
+
+// An unsigned parameter gets the same bits as a signed one.
 Word WordOf(Real value) {
-  const bool fits = value >= -0x1p63L && value < 0x1p63L;
-  return {nullptr, fits ? static_cast<int64_t>(value) : 0, static_cast<double>(value),
+  const Real wrapped = value >= 0x1p63L ? value - 0x1p64L : value;
+  const bool fits = wrapped >= -0x1p63L && wrapped < 0x1p63L;
+  return {nullptr, fits ? static_cast<int64_t>(wrapped) : 0, static_cast<double>(value),
           static_cast<float>(value)};
 }
 
@@ -91,8 +108,15 @@ Descriptors::Descriptors(const Case& c, const Addresses& buffers) : row_(*c.row)
       }
       own(aclCreateTensorList(items.data(), items.size()), aclDestroyTensorList);
     } else if (a->kind == Argument::Kind::kScalar) {
-      Element element = EncodeScalar(a->dtype, a->value);
-      own(aclCreateScalar(&element, a->dtype), aclDestroyScalar);
+      own(CreateScalar(a->dtype, a->value), aclDestroyScalar);
+    } else if (a->kind == Argument::Kind::kScalars) {
+      std::vector<aclScalar*> items;
+      for (const Real value : a->scalars) items.push_back(CreateScalar(a->dtype, value));
+      own(aclCreateScalarList(items.data(), items.size()), aclDestroyScalarList);
+    } else if (a->kind == Argument::Kind::kBools) {
+      const auto flags = std::make_unique<bool[]>(a->shape.size());
+      std::copy(a->shape.begin(), a->shape.end(), flags.get());
+      own(aclCreateBoolArray(flags.get(), a->shape.size()), aclDestroyBoolArray);
     } else if (a->kind == Argument::Kind::kArray) {
       own(aclCreateIntArray(a->shape.data(), a->shape.size()), aclDestroyIntArray);
     } else if (a->kind == Argument::Kind::kText) {
@@ -108,7 +132,23 @@ aclnnStatus Descriptors::PhaseOne(uint64_t* workspace_size, aclOpExecutor** exec
   return row_.apply(row_.phase_one, words.data());
 }
 
-void Launch(const Case& c, const Addresses& buffers) {
+std::vector<Shape> Descriptors::FoundShapes(const Case& c) const {
+  std::vector<Shape> shapes;
+  auto word = words_.begin();
+  for (const Argument& a : c.arguments) {
+    if (a.in_list) continue;
+    const auto* tensor = word++->As<const aclTensor*>();
+    if (!a.resized || !a.given) continue;
+    int64_t* sizes = nullptr;
+    uint64_t rank = 0;
+    Must(aclGetViewShape(tensor, &sizes, &rank));
+    shapes.emplace_back(sizes, sizes + rank);
+    delete[] sizes;
+  }
+  return shapes;
+}
+
+std::vector<Shape> Launch(const Case& c, const Addresses& buffers) {
   auto descriptors = std::make_unique<Descriptors>(c, buffers);
   const ScopedFloatMode mode(c.float_mode);
   // A new thread inherits the mode, so the stream and its threads must start under it too.
@@ -119,7 +159,7 @@ void Launch(const Case& c, const Addresses& buffers) {
   uint64_t workspace_size = UINT64_MAX;
   aclOpExecutor* executor = nullptr;
   MustSucceed(c, descriptors->PhaseOne(&workspace_size, &executor), "phase one");
-  descriptors.reset();
+  if (std::ranges::none_of(c.arguments, &Argument::resized)) descriptors.reset();
   if (workspace_size > c.workspace_limit) {
     Fail(c, "the workspace has " + std::to_string(workspace_size) + " bytes");
   }
@@ -142,6 +182,7 @@ void Launch(const Case& c, const Addresses& buffers) {
   if (workspace && !(workspace->IsPoison(0, lead) && workspace->IsPoison(lead + size, kGuard))) {
     Fail(c, "a byte beside the workspace was written");
   }
+  return descriptors ? descriptors->FoundShapes(c) : std::vector<Shape>();
 }
 
 // A buffer that is only read ends with its last element, so that a sanitizer sees a read past it.
@@ -171,7 +212,14 @@ DeviceArguments::DeviceArguments(Case& c) : case_(c) {
   Rng rng(c.seed);
   for (const Argument::Kind kind : {Argument::Kind::kInOut, Argument::Kind::kIn}) {
     for (const Argument* a : tensors) {
-      if (a->kind == kind) Scatter(Generate(*a, rng.Bits()), ViewOf(*a), StartIn(before_, *a));
+      if (a->kind != kind || a->derivation) continue;
+      Scatter(Generate(*a, rng.Bits()), ViewOf(*a), StartIn(before_, *a));
+    }
+  }
+  if (std::ranges::any_of(tensors, [](const Argument* a) { return a->derivation != nullptr; })) {
+    for (Argument* a : tensors) {
+      if (a->derivation) Scatter(Derive(*a, c), ViewOf(*a), StartIn(before_, *a));
+      a->before = Gather(ViewOf(*a), StartIn(before_, *a));
     }
   }
   for (Argument* a : tensors) {

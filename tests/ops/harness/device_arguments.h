@@ -22,6 +22,8 @@ class Descriptors {
   Descriptors(const Case& c, const Addresses& buffers);
 
   aclnnStatus PhaseOne(uint64_t* workspace_size, aclOpExecutor** executor) const;
+  // What the descriptors of the outputs that are Resized now say.
+  std::vector<Shape> FoundShapes(const Case& c) const;
 
  private:
   const Row& row_;
@@ -29,9 +31,10 @@ class Descriptors {
   std::vector<std::shared_ptr<void>> owners_;
 };
 
-// Runs both phases and waits. The descriptors are destroyed between the phases. Checks the size of
-// the workspace, that nothing beside it is written, and that the floating-point mode is kept.
-void Launch(const Case& c, const Addresses& buffers);
+// Runs both phases and waits. The descriptors are destroyed between the phases, unless an output is
+// Resized. Checks the size of the workspace, that nothing beside it is written, and that the
+// floating-point mode is kept. Returns the shapes of the outputs that are Resized.
+std::vector<Shape> Launch(const Case& c, const Addresses& buffers);
 
 // The device memory of one call, filled with the inputs' data and otherwise with poison.
 class DeviceArguments {

@@ -167,7 +167,7 @@ std::vector<std::pair<Argument*, Argument*>> OverlappingPairs(Case& c) {
   for (Argument* out : tensors) {
     for (Argument* in : tensors) {
       if (!out->IsWritten() || in->IsWritten() || in->dtype == ACL_INT4) continue;
-      if (out->IsRead() && (out->dtype != in->dtype || out->as_drawn)) continue;
+      if (out->IsRead() && (out->dtype != in->dtype || out->as_drawn || in->derivation)) continue;
       pairs.emplace_back(in, out);
     }
   }

@@ -7,6 +7,9 @@ void CheckRefused(const Case& c, aclnnStatus status, aclnnStatus code, const cha
                   const std::string& word) {
   const std::string message = RecentError();
   const std::string call = c.row->op + std::string(suffix);
+  if (code == kNullOrInvalid) {
+    code = status == ACLNN_ERR_PARAM_INVALID ? status : ACLNN_ERR_PARAM_NULLPTR;
+  }
   if (status == code && HasWord(message, call) && HasWord(message, word)) return;
   Fail(c, "got " + std::to_string(status) + " and \"" + message + "\"; expected " +
               std::to_string(code) + " and a message with " + call + " and " + word);

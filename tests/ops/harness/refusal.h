@@ -8,6 +8,9 @@
 
 namespace foothill::test {
 
+// Stands for either code that a null pointer may get where only other arguments ask for it.
+inline constexpr aclnnStatus kNullOrInvalid = -1;
+
 // Spoils a valid case in one way after another. Each time, the call must get its code and a message
 // that names the operator and holds a given word, and must hand out no executor.
 class Refusals {

@@ -36,6 +36,7 @@ void SpoilValueAndDType(const Argument& a, const Spoiler& spoil) {
   if (!a.optional && a.kind != Argument::Kind::kValue) {
     spoil([](Argument& spoilt) { spoilt.given = false; }, ACLNN_ERR_PARAM_NULLPTR);
   }
+  if (a.wanted) spoil([](Argument& spoilt) { spoilt.given = false; }, kNullOrInvalid);
   spoil.Each(&Argument::value, a.bad_values);
   spoil.Each(&Argument::dtype, a.bad_dtypes);
   if (!a.IsTensor()) return;

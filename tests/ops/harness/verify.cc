@@ -25,7 +25,11 @@ Outputs OutputsOf(Case c) {
 
 void RunOnDevice(Case& c) {
   DeviceArguments memory(c);
-  Launch(c, memory.addresses());
+  const std::vector<Shape> shapes = Launch(c, memory.addresses());
+  auto shape = shapes.begin();
+  for (Argument* tensor : c.Tensors()) {
+    if (tensor->resized) tensor->found_shape = *shape++;
+  }
   memory.TakeOutputs();
 }
 
