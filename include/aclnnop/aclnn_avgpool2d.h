@@ -12,7 +12,7 @@ extern "C" {
  * (height, width), or one value for both. If strides is empty, the strides equal kernelSize. A
  * padding is at most half the kernel. If ceilMode is true, a last window that overhangs is kept.
  * Each sum is divided by divisorOverride. If that is 0, the divisor is the number of elements in
- * the window, which includes the padding if countIncludePad is true. cubeMathType is 0 to 3, and
+ * the window, which includes the padding if countIncludePad is true. cubeMathType is 0 to 4, and
  * has no effect.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  * self and out may not have the format NHWC, NDHWC or HWCN.

@@ -10,7 +10,7 @@ extern "C" {
 /*
  * out (B, M, N) = self (B, M, K) times mat2 (B, K, N). An input's B may be 1, and is then
  * broadcast. Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer type, in any mix, but
- * out is an integer only if the inputs are. cubeMathType is 0 to 3, and never lowers the precision.
+ * out is an integer only if the inputs are. cubeMathType is 0 to 4, and never lowers the precision.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnBatchMatMulGetWorkspaceSize(
     const aclTensor* self, const aclTensor* mat2, aclTensor* out, int8_t cubeMathType,

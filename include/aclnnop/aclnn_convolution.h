@@ -15,7 +15,7 @@ extern "C" {
  * 2^31. outputPadding is read only if transposed is true, and must be less than the stride or the
  * dilation.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer type, in any mix, but out is an
- * integer only if the inputs are. cubeMathType is 0 to 3, and never lowers the precision.
+ * integer only if the inputs are. cubeMathType is 0 to 4, and never lowers the precision.
  * input, weight and out may not have the format NHWC, NDHWC or HWCN.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnConvolutionGetWorkspaceSize(

@@ -11,7 +11,7 @@ extern "C" {
  * out = self times mat2, as torch.matmul: the last two axes are matrices and the others broadcast.
  * An input of rank 1 is a row on the left and a column on the right, and out lacks that axis.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer type, in any mix, but out is an
- * integer only if the inputs are. cubeMathType is 0 to 3, and never lowers the precision.
+ * integer only if the inputs are. cubeMathType is 0 to 4, and never lowers the precision.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnMatmulGetWorkspaceSize(const aclTensor* self,
                                                             const aclTensor* mat2, aclTensor* out,

@@ -10,7 +10,7 @@ extern "C" {
 /*
  * out (M, N) = self (M, K) times mat2 (K, N).
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer type, in any mix, but out is an
- * integer only if the inputs are. cubeMathType is 0 to 3, and never lowers the precision.
+ * integer only if the inputs are. cubeMathType is 0 to 4, and never lowers the precision.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnMmGetWorkspaceSize(const aclTensor* self,
                                                         const aclTensor* mat2, aclTensor* out,

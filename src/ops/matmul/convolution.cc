@@ -80,7 +80,7 @@ FOOTHILL_CPU_OPERATOR(aclnnConvolution, In(input, kArithmeticTypes, kChannelsFir
                       In(bias, kArithmeticTypes, kOptional), Ints(stride), Ints(padding),
                       Ints(dilation), Bool(transposed), Ints(outputPadding, kOnlyIfTrue),
                       Int(groups), Out(out, kArithmeticTypes, kChannelsFirst),
-                      Int(cubeMathType, 0, 3)) {
+                      Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(input, 3, 2 + Convolution::kAxes));
   const int axes = input.shape.rank - 2;
   Convolution kind = {.transposed = transposed};

@@ -10,6 +10,9 @@
 // The checks that the planners of products share.
 namespace foothill {
 
+// The values of cubeMathType allow lower precision, which no operator here makes use of.
+inline constexpr int64_t kLastCubeMathType = 4;
+
 // Accepts the tag FRACTAL_NZ on a weight with one-dimensional storage, and reads it by its strides.
 // aclnnTransMatmulWeight leaves weights as they are, so that is how such a one lies. The launch
 // checks that the weight did pass through that operator.

@@ -58,7 +58,7 @@ Status PlanMatmul(PlanBuilder& plan, const View& left, const View& right, const 
 // Every cubeMathType computes in full precision.
 FOOTHILL_CPU_OPERATOR(aclnnMm, In(self, kArithmeticTypes),
                       In(mat2, kArithmeticTypes, AcceptUntiledNz), Out(out, kArithmeticTypes),
-                      Int(cubeMathType, 0, 3)) {
+                      Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(self, 2, 2));
   FOOTHILL_TRY(CheckRank(mat2, 2, 2));
   return PlanMatmul(plan, self, mat2, out);
@@ -66,7 +66,7 @@ FOOTHILL_CPU_OPERATOR(aclnnMm, In(self, kArithmeticTypes),
 
 FOOTHILL_CPU_OPERATOR(aclnnBatchMatMul, In(self, kArithmeticTypes),
                       In(mat2, kArithmeticTypes, AcceptUntiledNz), Out(out, kArithmeticTypes),
-                      Int(cubeMathType, 0, 3)) {
+                      Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(self, 3, 3));
   FOOTHILL_TRY(CheckRank(mat2, 3, 3));
   return PlanMatmul(plan, self, mat2, out);
@@ -74,7 +74,7 @@ FOOTHILL_CPU_OPERATOR(aclnnBatchMatMul, In(self, kArithmeticTypes),
 
 FOOTHILL_CPU_OPERATOR(aclnnMatmul, In(self, kArithmeticTypes),
                       In(mat2, kArithmeticTypes, AcceptUntiledNz), Out(out, kArithmeticTypes),
-                      Int(cubeMathType, 0, 3)) {
+                      Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(self, 1, kMaxRank));
   FOOTHILL_TRY(CheckRank(mat2, 1, kMaxRank));
   return PlanMatmul(plan, self, mat2, out);
@@ -82,7 +82,7 @@ FOOTHILL_CPU_OPERATOR(aclnnMatmul, In(self, kArithmeticTypes),
 
 FOOTHILL_CPU_OPERATOR(aclnnMv, In(self, kArithmeticTypes),
                       In(vec, kArithmeticTypes, AcceptUntiledNz), Out(out, kArithmeticTypes),
-                      Int(cubeMathType, 0, 3)) {
+                      Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(self, 2, 2));
   FOOTHILL_TRY(CheckRank(vec, 1, 1));
   return PlanMatmul(plan, self, vec, out);

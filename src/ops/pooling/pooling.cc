@@ -3,6 +3,7 @@
 #include "aclnnop/aclnn_avgpool2d.h"
 #include "aclnnop/aclnn_max_pool.h"
 #include "api/operator.h"
+#include "ops/matmul/factors.h"
 
 namespace foothill {
 namespace {
@@ -100,7 +101,7 @@ Status AddPool(PlanBuilder& plan, Pool pool, std::initializer_list<SideArray> ar
 
 FOOTHILL_OPERATOR(aclnnAvgPool2d, In(self, kRealTypes, kChannelsFirst), Ints(kernelSize),
                   Ints(strides), Ints(paddings), Bool(ceilMode), Bool(countIncludePad),
-                  Int(divisorOverride), Int(cubeMathType, 0, 3),
+                  Int(divisorOverride), Int(cubeMathType, 0, kLastCubeMathType),
                   Out(out, kRealTypes, kChannelsFirst)) {
   return AddPool(plan, {{}, true, countIncludePad, divisorOverride},
                  {{kernelSize, &Pool::Side::taps, false},

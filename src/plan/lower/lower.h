@@ -12,6 +12,7 @@
 namespace foothill {
 
 Status Lower(const Step& step, const Normalize& normalize, PlanBuilder& plan);
+// Not for the positions of maxima.
 Status Lower(const Step& step, const Pool& pool, PlanBuilder& plan);
 Status Lower(const Step& step, const Rope& rope, PlanBuilder& plan);
 Status Lower(const Step& step, const Triangle& triangle, PlanBuilder& plan);
@@ -25,6 +26,7 @@ concept Lowerable = requires(const Step& step, const Kind& kind, PlanBuilder& pl
 
 inline bool HasLowering(const Step& step) {
   if (const auto* reduce = std::get_if<Reduce>(&step.kind)) return reduce->op == ReduceOp::kNorm;
+  if (std::holds_alternative<Pool>(step.kind)) return step.outputs.size() == 1;
   return std::visit([]<class Kind>(const Kind&) { return Lowerable<Kind>; }, step.kind);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "plan/steps/operands.h"
@@ -10,8 +11,8 @@ namespace foothill {
 // one mean and one rstd = 1 / sqrt(variance + eps). The mean counts as 0 unless it `centres`.
 // The inputs are x, weight and bias; an element of the last two serves the same number of x's, in
 // turn, which divides `length`: they have the shape of x, or of its first axes. The outputs are y,
-// mean and rstd. All but x and y may be empty. Unless it centres, each element of a run has a
-// weight of its own, and all runs have the same ones.
+// mean, rstd and, if there is a fourth, the variance. All but x and y may be empty. Unless it
+// centres, each element of a run has a weight of its own, and all runs have the same ones.
 struct Normalize {
   int64_t length = 1;
   bool centres = true;
@@ -19,11 +20,11 @@ struct Normalize {
 };
 
 inline bool Fits(const Operands& x, const Normalize& normalize) {
-  if (!x.Count(3, 3) || !x.AgreeBeside(0) || normalize.length < 1) return false;
+  if (!(x.Count(3, 3) || x.Count(3, 4)) || !x.AgreeBeside(0) || normalize.length < 1) return false;
   const auto has_one_for_each_run = [&](const View& view) {
     return view.Empty() || view.shape.Count() * normalize.length == x.in[0].shape.Count();
   };
-  return has_one_for_each_run(x.out[1]) && has_one_for_each_run(x.out[2]) &&
+  return std::all_of(x.out.begin() + 1, x.out.end(), has_one_for_each_run) &&
          (normalize.centres || x.out[1].Empty());
 }
 

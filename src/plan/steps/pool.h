@@ -11,6 +11,10 @@ namespace foothill {
 
 // The maximum or the average of each window over the last two axes. The input is FLOAT or DOUBLE,
 // and the elements of a row are adjacent.
+//
+// A maximum may have a second output, and its input may then be INT64. That output gets the
+// row-major position in the plane of the last NaN or else the first maximum, and -1 for a window
+// that holds only padding. Such a plane has fewer than 2^31 elements.
 struct Pool {
   static constexpr Traits kTraits = {.in_place = false};
   static constexpr int64_t kWidest = int64_t{1} << 18;  // the most columns that a window spans
@@ -29,8 +33,10 @@ struct Pool {
   int64_t divisor = 0;  // in place of the count, unless 0
 };
 
-inline bool Fits(const Operands& x, const Pool& /*pool*/) {
-  return x.Count(1, 1) && x.AgreeBeforePlanes() && x.in[0].dtype == ComputeTypeOf(x.in[0].dtype) &&
+inline bool Fits(const Operands& x, const Pool& pool) {
+  const bool locates = x.Count(1, 2) && !pool.averages && Operands::IsIndexFor(x.out[1], x.out[0]);
+  return (locates || x.Count(1, 1)) && x.AgreeBeforePlanes() &&
+         x.in[0].dtype == ComputeTypeOf(x.in[0].dtype) &&
          (x.in[0].shape[x.rank() - 1] == 1 || x.in[0].strides[x.rank() - 1] == 1);
 }
 

@@ -1,12 +1,28 @@
 #pragma once
 
+#include <cstdint>
+
 #include "plan/steps/operands.h"
+#include "plan/steps/traits.h"
 
 namespace foothill {
 
-// No planner adds this step yet.
-struct PoolBackward {};
+// The gradient of any pooling of maxima. The inputs are the gradient of its result and the
+// positions of the maxima. The last `axes` axes are a plane, whose elements count in row-major
+// order. Each element of the output gets the sum of the gradients that name its position. The
+// position -1 names none, and any other outside the plane is a failure.
+struct PoolBackward {
+  static constexpr Traits kTraits = {.in_place = false};
+  // An output with larger planes is dense, and of the compute type.
+  static constexpr int64_t kLargestPlane = int64_t{1} << 17;
 
-inline bool Fits(const Operands& /*x*/, const PoolBackward& /*kind*/) { return false; }
+  int axes = 2;
+  DType compute_type = DType::kFloat;  // or DOUBLE
+};
+
+inline bool Fits(const Operands& x, const PoolBackward& kind) {
+  return x.Count(2, 1) && kind.axes <= x.rank() && x.AgreeBeside(~0U << (x.rank() - kind.axes)) &&
+         Operands::IsIndexFor(x.in[1], x.in[0]);
+}
 
 }  // namespace foothill

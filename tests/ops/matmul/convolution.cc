@@ -113,7 +113,7 @@ void ConvolutionCall(Call& c, const ConvolutionSizes& s, double share_not_finite
   auto& out = c.Out("out", types.out, Joined({s.images, channels}, to));
   for (Argument* tensor : {&x, &weight, &out})
     tensor->ChannelsFirst().WithExtremes(ExtremeFactors());
-  c.Value("cubeMathType", c.Below(4)).Refuses({4});
+  c.Value("cubeMathType", c.Below(5)).Refuses({5});
   if (!c.Run()) return;
 
   const std::vector<Real> inputs = ValuesOf(x);

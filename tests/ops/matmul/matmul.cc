@@ -29,7 +29,7 @@ struct Matmul {
         a(c.In("self", types.a, left, types.Data(types.a)).RefusesDTypes({ACL_BOOL})),
         b(c.In(right_name, types.b, right, types.Data(types.b)).RefusesDTypes({ACL_INT4})),
         out(c.Out("out", types.out, result)) {
-    c.Value("cubeMathType", c.Below(4)).Refuses({-1, 4});
+    c.Value("cubeMathType", c.Below(5)).Refuses({-1, 5});
     for (Argument* factor : {&a, &b}) {
       factor->WithExtremes(ExtremeFactors());
       if (!IsInteger(factor->dtype)) factor->WithSpecials(OneOf({kInf, -kInf, kNan, 0}));

@@ -46,12 +46,13 @@ class SumOfProducts {
  public:
   explicit SumOfProducts(Argument& out) : out_(out), wraps_(IsInteger(out.dtype)) {}
 
-  void Add(Real a, Real b) {
+  void Add(Real a, Real b, Real scale = 1) {
     if (wraps_) {
-      bits_ += static_cast<uint64_t>(static_cast<int64_t>(a)) * static_cast<int64_t>(b);
+      bits_ += static_cast<uint64_t>(static_cast<int64_t>(a)) * static_cast<int64_t>(b) *
+               static_cast<int64_t>(scale);
     } else {
-      sum_ += a * b;
-      size_ += __builtin_fabsl(a * b);
+      sum_ += a * b * scale;
+      size_ += __builtin_fabsl(a * b * scale);
       ++terms_;
     }
   }

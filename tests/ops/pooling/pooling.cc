@@ -96,7 +96,7 @@ void AverageCall(Call& c, bool extreme) {
   c.Value("ceilMode", w.ceil_mode);
   c.Value("countIncludePad", counts_padding);
   c.Value("divisorOverride", divisor);
-  c.Value("cubeMathType", c.Below(4)).Refuses({-1, 4});
+  c.Value("cubeMathType", c.Below(5)).Refuses({-1, 5});
   auto& out = c.Out("out", c.DType(kReals, x.dtype, 0.8), w.output).ChannelsFirst();
   c.Refuses("paddings", [&] { padding.shape = {w.kernel[0] / 2 + 1, 0}; });
   c.Refuses("kernelSize", [&] { kernel.shape = {}; });

@@ -25,6 +25,8 @@ void Run(const Job& job, const Matmul& kind) {
   const bool turns = whole.columns < whole.rows && whole.columns <= job.kernels.matmul.few_rows;
   const View& left = job.step.inputs[turns ? 1 : 0];
   const View& right = job.step.inputs[turns ? 0 : 1];
+  const bool adds = job.step.inputs.size() == 3;
+  const View& addend = adds ? job.step.inputs[2] : out;
   const auto matrix = [&](const View& view, int64_t place) {
     const Tile tile = MatrixOf(job, view, place);
     return turns ? Turned(tile) : tile;
@@ -40,16 +42,19 @@ void Run(const Job& job, const Matmul& kind) {
     const int64_t capacity = grid.block().rows * grid.block().columns;
     ShareTasks(job.threads, threads, grid.tasks(), [&](Arena& arena) {
       return [&, multiplier = Multiplier(job.kernels, types, method, arena),
+              reader = Reader(job.kernels, addend.dtype, kind.compute_type, arena),
               writer = Writer(job.kernels, out.dtype, kind.compute_type, capacity, arena)](
                  int64_t task) {
         const Grid::Cell cell = grid[task];
         const Tile a = RowsOf(matrix(left, cell.matrix), cell.rows);
         const Tile b = ColumnsOf(matrix(right, cell.matrix), cell.columns);
         const Tile c = Part(matrix(out, cell.matrix), cell.rows, cell.columns);
+        const Rows sums = writer.Open(c);
+        if (adds) reader.Pack(Part(matrix(addend, cell.matrix), cell.rows, cell.columns), sums);
         if (method != Method::kPairs) {
-          multiplier.Multiply(a, b, writer.Open(c), false);
+          multiplier.Multiply(a, b, sums, adds);
         } else if (has_subnormal ||
-                   !multiplier.MultiplyPairs(a, b, writer.Open(c), cell.columns.first == 0)) {
+                   !multiplier.MultiplyPairs(a, b, sums, cell.columns.first == 0, adds)) {
           has_subnormal = true;
           return;
         }

@@ -103,7 +103,8 @@ void Multiplier::ByPanels(const Tile& a, int64_t columns, Rows c, bool adds,
   });
 }
 
-bool Multiplier::MultiplyPairs(const Tile& a, const Tile& b, Rows c, bool screens_a) const {
+bool Multiplier::MultiplyPairs(const Tile& a, const Tile& b, Rows c, bool screens_a,
+                               bool adds) const {
   const Tile left = {a.data, a.rows, a.columns / 2, a.row_stride, size_};
   if (screens_a && kernels_.has_subnormal(left)) return false;
   bool has_subnormal = false;
@@ -119,7 +120,7 @@ bool Multiplier::MultiplyPairs(const Tile& a, const Tile& b, Rows c, bool screen
     const bool is_full = columns.count * size_ == to.pitch;
     has_subnormal |= kernels_.has_subnormal(is_full ? Tile{to.data, 1, panel.Count()} : panel);
   };
-  ByPanels(left, b.columns, c, false, std::cref(pack));
+  ByPanels(left, b.columns, c, adds, std::cref(pack));
   return !has_subnormal;
 }
 

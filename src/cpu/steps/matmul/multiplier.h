@@ -45,9 +45,10 @@ class Multiplier {
   // c = a b, or c += a b, by any method but kPairs.
   void Multiply(const Tile& a, const Tile& b, Rows c, bool adds) const;
 
-  // c = a b by kPairs. A subnormal in a factor makes c wrong. Returns false if b has one, or if a
+  // The same by kPairs. A subnormal in a factor makes c wrong. Returns false if b has one, or if a
   // has one and it `screens_a`.
-  [[nodiscard]] bool MultiplyPairs(const Tile& a, const Tile& b, Rows c, bool screens_a) const;
+  [[nodiscard]] bool MultiplyPairs(const Tile& a, const Tile& b, Rows c, bool screens_a,
+                                   bool adds = false) const;
 
   // The methods, for a right factor that is not just a tile. `pack` writes a part of it in the
   // computed type, and `dots` completes and runs the multiplication by some of its rows.
