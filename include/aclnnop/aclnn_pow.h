@@ -8,6 +8,20 @@ extern "C" {
 #endif
 
 /*
+ * out = self to the power of exponent. out has the shape of self. An exponent of 0.5 or -0.5 acts
+ * as aclnnSqrt or aclnnRsqrt does.
+ * Any mix of FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL and the integers, promoted as in PyTorch. If
+ * the result is an integer, exponent may not be negative.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnPowTensorScalarGetWorkspaceSize(const aclTensor* self,
+                                                                     const aclScalar* exponent,
+                                                                     aclTensor* out,
+                                                                     uint64_t* workspaceSize,
+                                                                     aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnPowTensorScalar(void* workspace, uint64_t workspaceSize,
+                                                     aclOpExecutor* executor, aclrtStream stream);
+
+/*
  * out = self to the power of exponent. out has the shape of exponent.
  * Any mix of FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL and the integers, promoted as in PyTorch. The
  * result may not be BOOL.

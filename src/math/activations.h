@@ -84,8 +84,7 @@ struct Functor<Opcode::kGelu> {
   template <class V>
   FOOTHILL_MATH static V Central(V x) {
     const V size = Min(Abs(x), V(40));
-    const V t = V(1) / (size + V(kIsDouble<V> ? 5 : 3));
-    const V tail = t * Ratio(size * t) * BoundedExp<Precision::kFull>(size * As<V>(-0.5) * size);
+    const V tail = ScaledTail(size) * BoundedExp<Precision::kFull>(size * As<V>(-0.5) * size);
     return x * Where(x < V(0), tail, V(1) - tail);
   }
   // By the asymptotic series of the tail.
@@ -94,6 +93,12 @@ struct Functor<Opcode::kGelu> {
     using T = ElementOf<V>;
     const V series = Polynomial(V(1) / (x * x), T{1}, T{-1}, T{3}, T{-15}, T{105}, T{-945});
     return TimesExtremeExp(series * As<V>(-0.3989422804014327), factor, x * As<V>(-0.5) * x);
+  }
+  // The tail of the distribution beyond `size`, divided by exp(-size^2 / 2).
+  template <class V>
+  FOOTHILL_MATH static V ScaledTail(V size) {
+    const V t = V(1) / (size + V(kIsDouble<V> ? 5 : 3));
+    return t * Ratio(size * t);
   }
 
  private:

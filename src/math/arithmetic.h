@@ -4,7 +4,7 @@
 
 #include "math/functor.h"
 
-// The functors of arithmetic and comparisons.
+// The functors of arithmetic.
 namespace foothill::math {
 
 // a + alpha b
@@ -75,6 +75,66 @@ struct Functor<Opcode::kDivScalar> {
 };
 
 template <>
+struct Functor<Opcode::kScalarDiv> {
+  double dividend;
+
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x) const {
+    return As<V>(dividend) / x;
+  }
+};
+
+template <>
+struct Functor<Opcode::kAddcmul> {
+  static constexpr bool kModular = true;
+
+  Constant scale;
+
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V a, V b, V c) const {
+    return MulAdd(As<V>(scale) * b, c, a);
+  }
+};
+
+template <>
+struct Functor<Opcode::kAddcdiv> {
+  double scale;
+
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V a, V b, V c) const {
+    return a + As<V>(scale) * b / c;
+  }
+};
+
+// It steps from `end` unless the weight is small, so that weights of 0 and 1 are both exact.
+template <>
+struct Functor<Opcode::kLerp> {
+  double weight;
+
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V start, V end) const {
+    const bool from_start = weight < 0.5 && weight > -0.5;
+    return MulAdd(As<V>(from_start ? weight : weight - 1), end - start, from_start ? start : end);
+  }
+};
+
+template <>
+struct Functor<Opcode::kFloor> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x) const {
+    return CopySign(Floor(x), x);
+  }
+};
+
+template <>
+struct Functor<Opcode::kCeil> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x) const {
+    return CopySign(Ceil(x), x);
+  }
+};
+
+template <>
 struct Functor<Opcode::kAbs> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
@@ -127,48 +187,6 @@ struct Functor<Opcode::kThreshold> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     return Where(x <= As<V>(limit), As<V>(value), x);
-  }
-};
-
-template <>
-struct Functor<Opcode::kGreaterScalar> {
-  Constant limit;
-
-  template <Precision, class V>
-  FOOTHILL_MATH V Apply(V x) const {
-    return Where(x > As<V>(limit), V(1), V(0));
-  }
-};
-
-template <>
-struct Functor<Opcode::kEqual> {
-  template <Precision, class V>
-  FOOTHILL_MATH V Apply(V a, V b) const {
-    return Where(a == b, V(1), V(0));
-  }
-};
-
-template <>
-struct Functor<Opcode::kLess> {
-  template <Precision, class V>
-  FOOTHILL_MATH V Apply(V a, V b) const {
-    return Where(a < b, V(1), V(0));
-  }
-};
-
-template <>
-struct Functor<Opcode::kLessEqual> {
-  template <Precision, class V>
-  FOOTHILL_MATH V Apply(V a, V b) const {
-    return Where(a <= b, V(1), V(0));
-  }
-};
-
-template <>
-struct Functor<Opcode::kWhere> {
-  template <Precision, class V>
-  FOOTHILL_MATH V Apply(V condition, V a, V b) const {
-    return Where(condition == V(0), b, a);
   }
 };
 

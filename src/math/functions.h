@@ -19,6 +19,38 @@ struct Functor<Opcode::kSqrt> {
 };
 
 template <>
+struct Functor<Opcode::kRsqrt> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x) const {
+    return V(1) / Sqrt(x);
+  }
+};
+
+// x^n by repeated squaring, which errs as much as |n| - 1 roundings, and one more if n is negative.
+template <>
+struct Functor<Opcode::kIntegerPow> {
+  static constexpr bool kModular = true;
+
+  Constant exponent;
+
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x) const {
+    const int64_t signed_n = IntegerOf<V>(exponent);
+    if (signed_n == 2) return x * x;
+    int64_t n = signed_n < 0 ? -signed_n : signed_n;
+    V power = n % 2 != 0 ? x : V(1);
+    while ((n >>= 1) != 0) {
+      x = x * x;
+      if (n % 2 != 0) power = power * x;
+    }
+    if constexpr (std::is_floating_point_v<ElementOf<V>>) {
+      if (signed_n < 0) return V(1) / power;
+    }
+    return power;
+  }
+};
+
+template <>
 struct Functor<Opcode::kExp> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -34,6 +35,12 @@ FOOTHILL_MATH V As(Constant constant) {
   } else {
     return V(static_cast<T>(constant.real));
   }
+}
+
+// A constant whose value is an integer, even in an instruction on floating-point numbers.
+template <class V>
+FOOTHILL_MATH int64_t IntegerOf(Constant constant) {
+  return std::is_integral_v<ElementOf<V>> ? constant.integer : static_cast<int64_t>(constant.real);
 }
 
 // Initialises one member of a functor.

@@ -9,11 +9,12 @@ namespace foothill {
 
 // The types of value that an opcode takes. Its inputs and its result all have one type.
 enum class Domain : uint8_t {
-  kTruth,   // bool
-  kFloat,   // float
-  kReal,    // float or double
-  kNumber,  // those, int32_t or int64_t
-  kWide,    // double or int64_t
+  kTruth,    // bool
+  kFloat,    // float
+  kReal,     // float or double
+  kInteger,  // int32_t or int64_t
+  kNumber,   // any of those four
+  kWide,     // double or int64_t
 };
 
 enum class OpcodeCost : uint8_t {
@@ -31,22 +32,38 @@ enum class OpcodeCost : uint8_t {
   X(Div, 2, 0, kReal, kLight)                                                                      \
   X(Affine, 1, 2, kNumber, kLight)        /* x; scale, shift */                                    \
   X(DivScalar, 1, 1, kReal, kLight)       /* x; divisor */                                         \
+  X(ScalarDiv, 1, 1, kReal, kLight)       /* x; dividend */                                        \
+  X(Addcmul, 3, 1, kNumber, kLight)       /* a, b, c; s: a + (s b) c */                            \
+  X(Addcdiv, 3, 1, kReal, kLight)         /* a, b, c; s: a + (s b) / c */                          \
+  X(Lerp, 2, 1, kReal, kLight)            /* start, end; weight */                                 \
+  X(Floor, 1, 0, kReal, kLight)                                                                    \
+  X(Ceil, 1, 0, kReal, kLight)                                                                     \
   X(Abs, 1, 0, kNumber, kLight)                                                                    \
   X(Sign, 1, 0, kNumber, kLight)          /* 0 for NaN */                                          \
   X(Minimum, 2, 0, kNumber, kLight)       /* NaN if either is, as is Maximum */                    \
   X(Maximum, 2, 0, kNumber, kLight)                                                                \
   X(Clamp, 1, 2, kNumber, kLight)         /* x; low, high, which are not NaN */                    \
   X(Threshold, 1, 2, kNumber, kLight)     /* x; limit, value: x if it is above the limit */        \
-  X(GreaterScalar, 1, 1, kNumber, kLight) /* x; limit */                                           \
+  X(Within, 1, 3, kNumber, kLight)        /* x; low, high, the result from low to high */          \
   X(Equal, 2, 0, kNumber, kLight)                                                                  \
+  X(NotEqual, 2, 0, kNumber, kLight)                                                               \
   X(Less, 2, 0, kNumber, kLight)                                                                   \
   X(LessEqual, 2, 0, kNumber, kLight)                                                              \
   X(Where, 3, 0, kNumber, kLight)         /* condition, a, b: b if the condition is 0 */           \
+  X(Select, 2, 4, kNumber, kLight)        /* x, y; as for Within, value: y, or value for 0 */      \
+  X(BitwiseAnd, 2, 0, kInteger, kLight)                                                            \
+  X(BitwiseOr, 2, 0, kInteger, kLight)                                                             \
+  X(BitwiseXor, 2, 0, kInteger, kLight)                                                            \
+  X(AndXor, 1, 2, kInteger, kLight)       /* x; keep, flip: (x & keep) ^ flip */                   \
+  X(ShiftLeft, 2, 0, kInteger, kLight)    /* x, n: a negative n shifts all bits out */             \
+  X(ShiftRight, 2, 0, kInteger, kLight)   /* the same, and it repeats the sign */                  \
   X(LogicalOr, 2, 0, kTruth, kLight)                                                               \
   X(LogicalAnd, 2, 0, kTruth, kLight)                                                              \
   X(LogicalXor, 2, 0, kTruth, kLight)                                                              \
   X(LogicalNot, 1, 0, kTruth, kLight)                                                              \
   X(Sqrt, 1, 0, kReal, kLight)                                                                     \
+  X(Rsqrt, 1, 0, kReal, kLight)                                                                    \
+  X(IntegerPow, 1, 1, kNumber, kCommon)   /* x; n, which is not negative for an integer x */       \
   X(Exp, 1, 0, kReal, kHeavy)                                                                      \
   X(Log, 1, 0, kReal, kHeavy)                                                                      \
   X(SinCos, 1, 1, kReal, kHeavy)          /* x; whether it is the cosine */                        \
@@ -62,6 +79,9 @@ enum class OpcodeCost : uint8_t {
   X(Silu, 1, 0, kReal, kCommon)                                                                    \
   X(Gelu, 1, 0, kReal, kCommon)                                                                    \
   X(TanhGelu, 1, 0, kReal, kHeavy)                                                                 \
+  X(TanhGrad, 2, 0, kReal, kLight)        /* tanh(x), dy */                                        \
+  X(SiluGrad, 2, 0, kReal, kCommon)       /* x, dy, as for the next */                             \
+  X(GeluGrad, 2, 0, kReal, kCommon)                                                                \
   X(SwiGlu, 2, 0, kReal, kHeavy)          /* gate, value, as for the next two */                   \
   X(GeGlu, 2, 0, kReal, kHeavy)                                                                    \
   X(TanhGeGlu, 2, 0, kReal, kHeavy)                                                                \
@@ -105,7 +125,12 @@ constexpr OpcodeInfo InfoOf(Opcode opcode) { return kOpcodeInfos[static_cast<int
 constexpr bool Holds(Domain domain, bool floating_point, size_t bytes) {
   if (domain == Domain::kWide) return bytes == 8;
   if (domain == Domain::kFloat) return floating_point && bytes == 4;
-  return domain == Domain::kNumber || (domain == Domain::kReal && floating_point);
+  return domain == Domain::kNumber || domain == (floating_point ? Domain::kReal : Domain::kInteger);
+}
+
+constexpr bool IsComparison(Opcode opcode) {
+  return opcode == Opcode::kEqual || opcode == Opcode::kNotEqual || opcode == Opcode::kLess ||
+         opcode == Opcode::kLessEqual || opcode == Opcode::kWithin;
 }
 
 // A constant of an instruction. It is an integer if the instruction's type is one.

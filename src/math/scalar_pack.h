@@ -63,10 +63,19 @@ struct ScalarPack {
   friend FOOTHILL_MATH ScalarPack operator&(ScalarPack a, ScalarPack b) {
     return a.value & b.value;
   }
+  friend FOOTHILL_MATH ScalarPack operator|(ScalarPack a, ScalarPack b) {
+    return a.value | b.value;
+  }
   friend FOOTHILL_MATH ScalarPack operator^(ScalarPack a, ScalarPack b) {
     return a.value ^ b.value;
   }
   friend FOOTHILL_MATH ScalarPack operator<<(ScalarPack a, int bits) { return a.value << bits; }
+  friend FOOTHILL_MATH ScalarPack ShiftLeft(ScalarPack a, ScalarPack n) {
+    return a.Wrapping() << n.value;
+  }
+  friend FOOTHILL_MATH ScalarPack ShiftRight(ScalarPack a, ScalarPack n) {
+    return a.value >> n.value;
+  }
 
   friend FOOTHILL_MATH Flag operator==(ScalarPack a, ScalarPack b) { return {a.value == b.value}; }
   friend FOOTHILL_MATH Flag operator<(ScalarPack a, ScalarPack b) { return {a.value < b.value}; }
@@ -90,6 +99,8 @@ struct ScalarPack {
     return std::fmax(a.value, b.value);
   }
   friend FOOTHILL_MATH ScalarPack Round(ScalarPack a) { return std::rint(a.value); }
+  friend FOOTHILL_MATH ScalarPack Floor(ScalarPack a) { return std::floor(a.value); }
+  friend FOOTHILL_MATH ScalarPack Ceil(ScalarPack a) { return std::ceil(a.value); }
   friend FOOTHILL_MATH ScalarPack Sqrt(ScalarPack a) { return std::sqrt(a.value); }
   friend FOOTHILL_MATH ScalarPack CopySign(ScalarPack a, ScalarPack b) {
     return std::copysign(a.value, b.value);

@@ -15,6 +15,7 @@
 //   MulAdd(a, b, c)      a b + c, rounded once if kFused<V> and twice if not
 //   Min(a, b) Max(a, b)  either operand if one is NaN
 //   Round(a)             to the nearest integer
+//   Floor(a) Ceil(a)     a result of 0 may have either sign
 //   Abs(a) Sqrt(a)       the root is correctly rounded
 //   CopySign(a, b)       the magnitude of a with the sign of b
 //   EachLane(f, a...)    f of plain numbers, an element at a time, for what has no vector formula
@@ -23,7 +24,8 @@
 //   FromSigned(bits)     the value of the bits, read as a signed integer
 //   FromUnsigned(bits)   the value of the bits, rounded to nearest
 //
-// On signed integers, + - * MulAdd and Abs wrap around.
+// On signed integers, + - * MulAdd and Abs wrap around. Integers also have & | and ^, and
+// ShiftLeft(a, n) and ShiftRight(a, n) for an n that is below their width and not negative.
 
 namespace foothill::math {
 

@@ -47,8 +47,8 @@ struct Bytecode {
   uint8_t size = 0;
   uint8_t register_count = 0;
   uint8_t output_count = 0;
-  // Whether the code applies one opcode to the step's one or two inputs, in their order, and stores
-  // the result. A back end may have a fused loop for that.
+  // Whether the code applies one opcode to the step's inputs, in their order, and stores the
+  // result. A back end may have a fused loop for that.
   bool is_single = false;
   std::array<uint8_t, kMaxInputs> input_dtypes;
   std::array<uint8_t, kMaxOutputs> outputs;

@@ -10,11 +10,6 @@
 namespace foothill {
 namespace {
 
-bool IsComparison(Opcode opcode) {
-  return opcode == Opcode::kEqual || opcode == Opcode::kLess || opcode == Opcode::kLessEqual ||
-         opcode == Opcode::kGreaterScalar;
-}
-
 bool IsValueType(DType type) { return type == DType::kBool || type == ComputeTypeOf(type); }
 
 bool Takes(Domain domain, DType type) {
@@ -91,6 +86,12 @@ Value Convert(const Value& value, DType type) {
   Program* const program = value.program_;
   if (program == nullptr || program->TypeOf(value.index_) == type) return value;
   if (!IsValueType(type)) return program->Fail("converts to a type that no value has");
+  // Loading a mask again, in the new type, saves an instruction. It may leave a single one.
+  const Instruction& source = program->code_.instructions[value.index_];
+  if (source.opcode == Opcode::kLoad && source.type() == DType::kBool &&
+      program->inputs_[source.inputs[0]]->dtype == DType::kBool) {
+    return program->Append(Opcode::kLoad, type, source.inputs, {}, true);
+  }
   const Value result = program->Append(Opcode::kConvert, type, {static_cast<uint8_t>(value.index_)},
                                        {}, program->IsTruth(value));
   if (result.program_ == nullptr) return result;
@@ -125,8 +126,9 @@ DType Program::CommonType(Opcode opcode, std::initializer_list<Value> inputs) co
     if (truth == nullptr) truth = &input;
   }
   const DType type = TypeOf(truth->index_);
+  const bool equates = opcode == Opcode::kEqual || opcode == Opcode::kNotEqual;
   const bool is_logic =
-      InfoOf(opcode).domain == Domain::kTruth || (opcode == Opcode::kEqual && type != DType::kBool);
+      InfoOf(opcode).domain == Domain::kTruth || (equates && type != DType::kBool);
   return is_logic ? type : compute_type_;
 }
 
@@ -151,7 +153,7 @@ Value Apply(Opcode opcode, std::initializer_list<Value> inputs,
     // A comparison leaves its 1 or 0 in the type of its inputs, where Where wants it.
     const Value& first = *inputs.begin();
     if (opcode == Opcode::kLogicalNot) return first == 0;
-    if (opcode == Opcode::kLogicalXor) return !(first == *std::prev(inputs.end()));
+    if (opcode == Opcode::kLogicalXor) return first != *std::prev(inputs.end());
     opcode = opcode == Opcode::kLogicalAnd ? Opcode::kMul : Opcode::kMaximum;
   }
   if (opcode == Opcode::kWhere && !program.IsTruth(*inputs.begin()))
@@ -191,6 +193,11 @@ Status Program::Compile(std::span<const Value> outputs, Bytecode* code,
     }
   }
 
+  int loads = 0;
+  for (int i = 0; i < code_.size; ++i)
+    loads += code_.instructions[i].opcode == Opcode::kLoad && last_use[i] != 0 ? 1 : 0;
+  if (loads > Bytecode::kMaxInputs) return Mistake("has too many inputs");
+
   std::array<uint8_t, Bytecode::kMaxInstructions> places;  // in the compiled code
   uint64_t emitted = 0;                                    // a bit for each instruction
   uint64_t taken = 0;                                      // and for each register
@@ -229,7 +236,7 @@ Status Program::Compile(std::span<const Value> outputs, Bytecode* code,
     return Mistake("keeps too many values at once");
   std::copy_n(code_.constants.begin(), constant_count_, code->constants.begin());
   const Opcode last = code->last().opcode;
-  code->is_single = outputs.size() == 1 && last < Opcode::kLoad && inputs->size() <= 2 &&
+  code->is_single = outputs.size() == 1 && last < Opcode::kLoad &&
                     code->size == inputs->size() + 1 && InfoOf(last).inputs == std::ssize(*inputs);
   return {};
 }

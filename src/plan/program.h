@@ -71,13 +71,27 @@ inline Value operator/(const Value& a, const Value& b) { return Apply(Opcode::kD
 
 inline Value Abs(const Value& a) { return Apply(Opcode::kAbs, {a}); }
 inline Value Sqrt(const Value& a) { return Apply(Opcode::kSqrt, {a}); }
+inline Value Floor(const Value& a) { return Apply(Opcode::kFloor, {a}); }
+inline Value Ceil(const Value& a) { return Apply(Opcode::kCeil, {a}); }
 inline Value Minimum(const Value& a, const Value& b) { return Apply(Opcode::kMinimum, {a, b}); }
 inline Value Maximum(const Value& a, const Value& b) { return Apply(Opcode::kMaximum, {a, b}); }
 inline Value Exponent(const Value& a) { return Apply(Opcode::kExponent, {a}); }
 inline Value Ldexp(const Value& a, const Value& n) { return Apply(Opcode::kLdexp, {a, n}); }
 
+// These are one instruction each, and so faster than the same formulas written out.
+inline Value Addcmul(const Value& a, const Value& b, const Value& c, const Scalar& scale) {
+  return Apply(Opcode::kAddcmul, {a, b, c}, {scale});
+}
+inline Value Addcdiv(const Value& a, const Value& b, const Value& c, const Scalar& scale) {
+  return Apply(Opcode::kAddcdiv, {a, b, c}, {scale});
+}
+inline Value Lerp(const Value& start, const Value& end, const Scalar& weight) {
+  return Apply(Opcode::kLerp, {start, end}, {weight});
+}
+
 // These give truth values, which !, & and | also take.
 inline Value operator==(const Value& a, const Value& b) { return Apply(Opcode::kEqual, {a, b}); }
+inline Value operator!=(const Value& a, const Value& b) { return Apply(Opcode::kNotEqual, {a, b}); }
 inline Value operator<(const Value& a, const Value& b) { return Apply(Opcode::kLess, {a, b}); }
 inline Value operator<=(const Value& a, const Value& b) {
   return Apply(Opcode::kLessEqual, {a, b});
@@ -85,7 +99,6 @@ inline Value operator<=(const Value& a, const Value& b) {
 inline Value operator>(const Value& a, const Value& b) { return b < a; }
 inline Value operator>=(const Value& a, const Value& b) { return b <= a; }
 inline Value operator!(const Value& a) { return Apply(Opcode::kLogicalNot, {a}); }
-inline Value operator!=(const Value& a, const Value& b) { return !(a == b); }
 inline Value operator&(const Value& a, const Value& b) {
   return Apply(Opcode::kLogicalAnd, {a, b});
 }

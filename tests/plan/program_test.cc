@@ -114,7 +114,7 @@ class Formula {
       return term;
     };
     const Value &a = x.value, &b = y.value, &c = z.value;
-    switch (Below(engine_, 9)) {
+    switch (Below(engine_, 10)) {
       case 0:
         return make(a + b * c, [](W u, W v, W w) { return u + v * w; });
       case 1:
@@ -135,6 +135,8 @@ class Formula {
       case 7:
         return make(Where(Convert(a, DType::kBool) & Convert(b, DType::kBool), c, b),
                     [](T u, T v, T w) { return u != 0 && v != 0 ? w : v; });
+      case 8:
+        return make(Where(a != b, a <= c, b), [](T u, T v, T w) { return u != v ? T(u <= w) : v; });
       default:
         return make(Where(Convert(a, DType::kDouble) < 0.5, b, c),
                     [](T u, T v, T w) { return static_cast<double>(u) < 0.5 ? v : w; });
@@ -250,6 +252,48 @@ TYPED_TEST(Programs, ReduceTakesTheValuesAlongAnyAxes) {
   }
 }
 
+// Runs a formula on every pair of these numbers, and compares it with a function of them.
+template <class T, class Formula, class Function>
+void ExpectOnPairs(const std::vector<T>& numbers, const Formula& formula,
+                   const Function& function) {
+  const int64_t count = std::ssize(numbers);
+  std::vector<Tensor> tensors = {
+      Tensor::Of(kDTypeOf<T>, Shape::Of({count, 1}), numbers),
+      Tensor::Of(kDTypeOf<T>, Shape::Of({count}), numbers),
+      Tensor::Of(kDTypeOf<T>, Shape::Of({count, count}), std::vector<T>(count * count))};
+  const auto planner = [&](PlanBuilder& plan, std::span<const View> views) {
+    Program p(kDTypeOf<T>);
+    return plan.Map(p, formula(p.Load(views[0]), p.Load(views[1])), views[2]);
+  };
+  ASSERT_EQ(probe::Run(tensors, planner), ACL_SUCCESS) << aclGetRecentErrMsg();
+  const std::vector<T> found = tensors[2].Values<T>();
+  for (int64_t i = 0; i < count * count; ++i) {
+    const T a = numbers[i / count], b = numbers[i % count];
+    EXPECT_TRUE(Same<T>(found[i], function(a, b))) << a << " and " << b << " give " << found[i];
+  }
+}
+
+template <class T>
+class IntegerPrograms : public testing::Test {};
+using IntegerTypes = testing::Types<int32_t, int64_t>;
+TYPED_TEST_SUITE(IntegerPrograms, IntegerTypes);
+
+TYPED_TEST(IntegerPrograms, ShiftByAnyCount) {
+  using T = TypeParam;
+  using Limits = std::numeric_limits<T>;
+  const std::vector<T> numbers = {Limits::min(), -77,          -1, 0, 1, 5, 30, 31, 32, 33, 63, 64,
+                                  256,           Limits::max()};
+  const auto of = [](Opcode opcode) {
+    return [opcode](const Value& a, const Value& b) { return Apply(opcode, {a, b}); };
+  };
+  const auto fits = [](T n) { return n >= 0 && n <= Limits::digits; };
+  ExpectOnPairs(numbers, of(Opcode::kShiftLeft),
+                [&](T x, T n) { return fits(n) ? static_cast<T>(Wrapping<T>(x) << n) : 0; });
+  ExpectOnPairs(numbers, of(Opcode::kShiftRight),
+                [&](T x, T n) { return x >> (fits(n) ? n : Limits::digits); });
+  ExpectOnPairs(numbers, of(Opcode::kBitwiseXor), std::bit_xor<T>());
+}
+
 template <class T>
 class RealPrograms : public testing::Test {};
 using RealTypes = testing::Types<float, double>;
@@ -290,6 +334,31 @@ TYPED_TEST(RealPrograms, AnExtremeIsFoundInEveryPlace) {
       }
     }
   }
+}
+
+TYPED_TEST(RealPrograms, FloorTakesAnyNumber) {
+  using T = TypeParam;
+  using Limits = std::numeric_limits<T>;
+  ExpectOnPairs<T>(
+      {-2.5, -1, -0.25, 0, 0.75, 0x1p23 - 0.5, -0x1p40, Limits::max(), Limits::infinity()},
+      [](const Value& a, const Value& b) { return Floor(a - b); },
+      [](T a, T b) { return std::floor(a - b); });
+}
+
+// A mask that is loaded as BOOL is loaded again in the type of the numbers.
+TYPED_TEST(RealPrograms, WhereTakesAnyByteOfAMaskButZeroForTrue) {
+  using T = TypeParam;
+  const Shape shape = Shape::Of({4});
+  std::vector<Tensor> tensors = {Tensor::Of<uint8_t>(DType::kBool, shape, {0, 1, 255, 0}),
+                                 Tensor::Of<T>(kDTypeOf<T>, shape, {1, 2, 3, 4}),
+                                 Tensor::Of<T>(kDTypeOf<T>, shape, {5, 6, 7, 8})};
+  const auto planner = [](PlanBuilder& plan, std::span<const View> views) {
+    Program p(kDTypeOf<T>);
+    const Value mask = p.Load(views[0], DType::kBool);
+    return plan.Map(p, Where(mask, p.Load(views[1]), p.Load(views[2])), views[2]);
+  };
+  ASSERT_EQ(probe::Run(tensors, planner), ACL_SUCCESS);
+  EXPECT_EQ(tensors[2].Values<T>(), (std::vector<T>{5, 2, 3, 8}));
 }
 
 TYPED_TEST(RealPrograms, ExponentAndLdexpTakeEveryNumberApart) {

@@ -103,6 +103,18 @@ struct Pack {
   friend HWY_INLINE Pack operator&(Pack a, Pack b) {
     FOOTHILL_EACH(Pack, hn::And(a.raw[i], b.raw[i]));
   }
+  friend HWY_INLINE Pack operator|(Pack a, Pack b) {
+    FOOTHILL_EACH(Pack, hn::Or(a.raw[i], b.raw[i]));
+  }
+  friend HWY_INLINE Pack operator^(Pack a, Pack b) {
+    FOOTHILL_EACH(Pack, hn::Xor(a.raw[i], b.raw[i]));
+  }
+  friend HWY_INLINE Pack ShiftLeft(Pack a, Pack n) {
+    FOOTHILL_EACH(Pack, hn::Shl(a.raw[i], n.raw[i]));
+  }
+  friend HWY_INLINE Pack ShiftRight(Pack a, Pack n) {
+    FOOTHILL_EACH(Pack, hn::Shr(a.raw[i], n.raw[i]));
+  }
   friend HWY_INLINE Pack operator<<(Pack a, int bits) {
     FOOTHILL_EACH(Pack, hn::ShiftLeftSame(a.raw[i], bits));
   }
@@ -127,6 +139,8 @@ struct Pack {
   friend HWY_INLINE Pack Min(Pack a, Pack b) { FOOTHILL_EACH(Pack, hn::Min(a.raw[i], b.raw[i])); }
   friend HWY_INLINE Pack Max(Pack a, Pack b) { FOOTHILL_EACH(Pack, hn::Max(a.raw[i], b.raw[i])); }
   friend HWY_INLINE Pack Round(Pack a) { FOOTHILL_EACH(Pack, hn::Round(a.raw[i])); }
+  friend HWY_INLINE Pack Floor(Pack a) { FOOTHILL_EACH(Pack, hn::Floor(a.raw[i])); }
+  friend HWY_INLINE Pack Ceil(Pack a) { FOOTHILL_EACH(Pack, hn::Ceil(a.raw[i])); }
   friend HWY_INLINE Pack Abs(Pack a) { FOOTHILL_EACH(Pack, hn::Abs(a.raw[i])); }
   friend HWY_INLINE Pack Sqrt(Pack a) { FOOTHILL_EACH(Pack, hn::Sqrt(a.raw[i])); }
   friend HWY_INLINE Pack CopySign(Pack a, Pack b) {

@@ -64,6 +64,18 @@ class Storage {
     }
   }
 
+  // For a 16-bit T and a pack of 1s and 0s, a word for each element in order, which is 0 for a 0.
+  static HWY_INLINE hn::Vec<Tag<int16_t>> Flags(Pack<float, 2> values) {
+    const Tag<int16_t> d;
+    const auto first = hn::BitCast(Tag<int32_t>(), values.raw[0]);
+    const auto second = hn::BitCast(Tag<int32_t>(), values.raw[1]);
+    if constexpr (std::is_same_v<T, BFloat16>) {
+      return hn::BitCast(d, hn::Or(second, hn::ShiftRight<16>(first)));
+    } else {
+      return hn::OrderedDemote2To(d, first, second);
+    }
+  }
+
   // For each lane, the number of the element that it holds.
   static HWY_INLINE Pack<uint32_t, kCount> Positions() {
     using Numbers = Pack<uint32_t, kCount>;
@@ -120,6 +132,27 @@ decltype(auto) WithFloatType(DType dtype, const Function& function) {
   if (dtype == DType::kFloat16) return function(std::type_identity<Float16>());
   if (dtype == DType::kBFloat16) return function(std::type_identity<BFloat16>());
   return function(std::type_identity<float>());
+}
+
+// The same for these, DOUBLE and the integers.
+template <class Function>
+auto WithNumberType(DType dtype, const Function& function) {
+  switch (dtype) {
+    case DType::kInt8:
+      return function(std::type_identity<int8_t>());
+    case DType::kUint8:
+      return function(std::type_identity<uint8_t>());
+    case DType::kInt16:
+      return function(std::type_identity<int16_t>());
+    case DType::kInt32:
+      return function(std::type_identity<int32_t>());
+    case DType::kInt64:
+      return function(std::type_identity<int64_t>());
+    case DType::kDouble:
+      return function(std::type_identity<double>());
+    default:
+      return WithFloatType(dtype, function);
+  }
 }
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -21,42 +21,50 @@ class Truth {
 
   // A byte for each of `count` elements, not zero where the element is true.
   static HWY_INLINE Bytes Load(const std::byte* from, int64_t count) {
-    if (count == kStep) return Squeeze<int8_t>(reinterpret_cast<const Word*>(from));
+    const auto of_words = [](const Word* words) FOOTHILL_INLINE {
+      return Of([words](int64_t at) FOOTHILL_INLINE { return hn::LoadU(Tag<Word>(), words + at); });
+    };
+    if (count == kStep) return of_words(reinterpret_cast<const Word*>(from));
     if constexpr (kElementBytes == 1) {
       return LoadPart(reinterpret_cast<const int8_t*>(from), 0, count, hn::Zero(Tag<int8_t>()));
     } else {
       std::array<Word, kStep * kWords> padded{};
       std::memcpy(padded.data(), from, count * kElementBytes);
-      return Squeeze<int8_t>(padded.data());
+      return of_words(padded.data());
     }
+  }
+
+  // The same for a whole step, of which source(at) gives the vector that begins at word `at`.
+  template <class Source>
+  static HWY_INLINE Bytes Of(const Source& source) {
+    return Squeeze<int8_t>(source, 0);
   }
 
  private:
   // One lane for each element. Narrowing with saturation keeps what is not zero so; beyond 32 bits,
   // where that is slow, the halves are joined with `or`. Loads go in rising order, for the
   // prefetcher.
-  template <class Lane>
-  static HWY_INLINE hn::Vec<Tag<Lane>> Squeeze(const Word* words) {
+  template <class Lane, class Source>
+  static HWY_INLINE hn::Vec<Tag<Lane>> Squeeze(const Source& source, int64_t at) {
     const Tag<Lane> d;
     constexpr int64_t kHalf = kLanes<Lane> / 2 * kWords;
     if constexpr (sizeof(Lane) == kElementBytes) {
-      return Masked(words);
+      return Masked(source(at));
     } else if constexpr (std::is_same_v<Lane, Word>) {
-      const auto low = Masked(words);
-      return Join(low, Masked(words + kHalf));
+      const auto low = Masked(source(at));
+      return Join(low, Masked(source(at + kHalf)));
     } else if constexpr (sizeof(Lane) == 4) {
-      const auto low = hn::BitCast(d, Squeeze<Word>(words));
-      return Join(low, hn::BitCast(d, Squeeze<Word>(words + kHalf)));
+      const auto low = hn::BitCast(d, Squeeze<Word>(source, at));
+      return Join(low, hn::BitCast(d, Squeeze<Word>(source, at + kHalf)));
     } else {
       using Wider = hwy::MakeWide<Lane>;
-      const auto low = Squeeze<Wider>(words);
-      return hn::OrderedDemote2To(d, low, Squeeze<Wider>(words + kHalf));
+      const auto low = Squeeze<Wider>(source, at);
+      return hn::OrderedDemote2To(d, low, Squeeze<Wider>(source, at + kHalf));
     }
   }
 
-  static HWY_INLINE hn::Vec<Tag<Word>> Masked(const Word* words) {
-    const Tag<Word> d;
-    return hn::And(hn::LoadU(d, words), hn::Set(d, static_cast<Word>(kMask)));
+  static HWY_INLINE hn::Vec<Tag<Word>> Masked(hn::Vec<Tag<Word>> words) {
+    return hn::And(words, hn::Set(Tag<Word>(), static_cast<Word>(kMask)));
   }
 
   template <class V>

@@ -1,12 +1,14 @@
+#include <array>
 #include <cmath>
 
 #include "aclnnop/aclnn_abs.h"
 #include "aclnnop/aclnn_add.h"
+#include "aclnnop/aclnn_addcdiv.h"
+#include "aclnnop/aclnn_ceil.h"
 #include "aclnnop/aclnn_div.h"
 #include "aclnnop/aclnn_mul.h"
 #include "aclnnop/aclnn_neg.h"
-#include "aclnnop/aclnn_pow.h"
-#include "aclnnop/aclnn_pow_tensor_tensor.h"
+#include "aclnnop/aclnn_rsub.h"
 #include "aclnnop/aclnn_sign.h"
 #include "aclnnop/aclnn_sub.h"
 #include "ops/elementwise/elementwise.h"
@@ -77,8 +79,11 @@ Status PlanScale(PlanBuilder& plan, const View& self, const Scalar& scale, const
   return plan.Map(p, Apply(Opcode::kAffine, {p.Load(self)}, {scale, kNoShift}), out);
 }
 
-DType WideTypeOf(DType dtype) {
-  return kRealTypes.Contains(dtype) ? DType::kDouble : DType::kInt64;
+Status PlanScalarQuotient(PlanBuilder& plan, const View& self, const Scalar& divisor,
+                          const View& out) {
+  const DType result = RealResultType(self.dtype);
+  Program p(result, ComputeTypeOf(result, {divisor.real}));
+  return plan.Map(p, Apply(Opcode::kDivScalar, {p.Load(self)}, {divisor}), out);
 }
 
 }  // namespace
@@ -91,6 +96,11 @@ FOOTHILL_OPERATOR(aclnnAdd, In(self, kNumberTypes), In(other, kNumberTypes), Sca
 FOOTHILL_OPERATOR(aclnnInplaceAdd, InOut(selfRef, kNumberTypes), In(other, kNumberTypes),
                   Scalar(alpha)) {
   return PlanSum(plan, 1, selfRef, other, alpha, selfRef);
+}
+
+FOOTHILL_OPERATOR(aclnnAdds, In(self, kNumberTypes), Scalar(other), Scalar(alpha),
+                  Out(out, kNumberTypes)) {
+  return PlanShift(plan, 1, self, other, alpha, out);
 }
 
 FOOTHILL_OPERATOR(aclnnInplaceAdds, InOut(selfRef, kNumberTypes), Scalar(other), Scalar(alpha)) {
@@ -107,9 +117,23 @@ FOOTHILL_OPERATOR(aclnnInplaceSub, InOut(selfRef, kArithmeticTypes), In(other, k
   return PlanSum(plan, -1, selfRef, other, alpha, selfRef);
 }
 
+FOOTHILL_OPERATOR(aclnnSubs, In(self, kArithmeticTypes), Scalar(other), Scalar(alpha),
+                  Out(out, kNumberTypes)) {
+  return PlanShift(plan, -1, self, other, alpha, out);
+}
+
 FOOTHILL_OPERATOR(aclnnInplaceSubs, InOut(selfRef, kArithmeticTypes), Scalar(other),
                   Scalar(alpha)) {
   return PlanShift(plan, -1, selfRef, other, alpha, selfRef);
+}
+
+FOOTHILL_OPERATOR(aclnnRsubs, In(self, kArithmeticTypes), Scalar(other), Scalar(alpha),
+                  Out(out, kNumberTypes)) {
+  const DType result = ResultType(self.dtype, other);
+  Scalar factor;
+  FOOTHILL_TRY(SignedAlpha(result, -1, alpha, &factor));
+  Program p(result, ComputeTypeOf(result, {factor.real, other.real}));
+  return plan.Map(p, Apply(Opcode::kAffine, {p.Load(self)}, {factor, other}), out);
 }
 
 FOOTHILL_OPERATOR(aclnnMul, In(self, kNumberTypes), In(other, kNumberTypes),
@@ -138,9 +162,23 @@ FOOTHILL_OPERATOR(aclnnInplaceDiv, InOut(selfRef, kRealTypes), In(other, kNumber
   return PlanQuotient(plan, selfRef, other, selfRef);
 }
 
+FOOTHILL_OPERATOR(aclnnDivs, In(self, kNumberTypes), Scalar(other), Out(out, kNumberTypes)) {
+  return PlanScalarQuotient(plan, self, other, out);
+}
+
 FOOTHILL_OPERATOR(aclnnInplaceDivs, InOut(selfRef, kRealTypes), Scalar(other)) {
-  Program p(selfRef.dtype, ComputeTypeOf(selfRef.dtype, {other.real}));
-  return plan.Map(p, Apply(Opcode::kDivScalar, {p.Load(selfRef)}, {other}), selfRef);
+  return PlanScalarQuotient(plan, selfRef, other, selfRef);
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceAddcdiv, InOut(selfRef, kRealTypes), In(tensor1, kNumberTypes),
+                  In(tensor2, kNumberTypes), Scalar(value)) {
+  if (!kRealTypes.Contains(tensor1.dtype) && !kRealTypes.Contains(tensor2.dtype)) {
+    return Invalid("tensor1 has dtype ", tensor1.dtype, " and tensor2 has dtype ", tensor2.dtype,
+                   "; expected a floating-point dtype for one of them");
+  }
+  const DType result = ResultType(std::array{selfRef, tensor1, tensor2});
+  Program p(result, ComputeTypeOf(result, {value.real}));
+  return plan.Map(p, Addcdiv(p.Load(selfRef), p.Load(tensor1), p.Load(tensor2), value), selfRef);
 }
 
 FOOTHILL_OPERATOR(aclnnAbs, In(self, kArithmeticTypes), Out(out, kNumberTypes)) {
@@ -156,29 +194,10 @@ FOOTHILL_OPERATOR(aclnnSign, In(self, kNumberTypes), Out(out, kNumberTypes)) {
   return MapTo(plan, self.dtype, Opcode::kSign, self, out);
 }
 
-FOOTHILL_OPERATOR(aclnnPowScalarTensor, Scalar(self), In(exponent, kNumberTypes),
-                  Out(out, kNumberTypes)) {
-  ScalarArgument base = self;
-  const DType result = ResultType(exponent.dtype, base);
-  if (result == DType::kBool) {
-    return Invalid("self and exponent both have dtype BOOL; expected a number for one of them");
-  }
-  if (kIntegerTypes.Contains(result)) FOOTHILL_TRY(ConvertScalar(result, &base));
-  const Scalar for_double = Scalar::Bool(result == DType::kDouble || out.dtype == DType::kDouble);
-  Program p(result, WideTypeOf(result));
-  return plan.Map(p, Apply(Opcode::kScalarPow, {p.Load(exponent)}, {for_double, base}), out);
-}
-
-FOOTHILL_OPERATOR(aclnnInplacePowTensorTensor, InOut(selfRef, kArithmeticTypes),
-                  In(exponent, kNumberTypes)) {
-  const DType result = ResultType(selfRef, exponent);
-  View y = exponent;
-  if (kIntegerTypes.Contains(result)) FOOTHILL_TRY(ConvertInput(plan, result, &y));
-  Program p(result, WideTypeOf(result));
-  return plan.Map(
-      p,
-      Apply(Opcode::kPow, {p.Load(selfRef), p.Load(y)}, {Scalar::Bool(result == DType::kDouble)}),
-      selfRef);
+FOOTHILL_OPERATOR(aclnnCeil, In(self, kArithmeticTypes), Out(out, kNumberTypes)) {
+  Program p(self.dtype);
+  const Value x = p.Load(self);
+  return plan.Map(p, kRealTypes.Contains(self.dtype) ? Ceil(x) : x, out);
 }
 
 }  // namespace foothill::elementwise

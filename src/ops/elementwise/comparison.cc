@@ -1,89 +1,94 @@
+// Comparisons see their operands as the promoted dtype holds them, so that a FLOAT16 0.1 does not
+// differ from the scalar 0.1. An integer scalar alone keeps its value.
+
 #include <cmath>
 
-#include "aclnnop/aclnn_clamp.h"
+#include "aclnnop/aclnn_eq_scalar.h"
 #include "aclnnop/aclnn_eq_tensor.h"
+#include "aclnnop/aclnn_ge_scalar.h"
 #include "aclnnop/aclnn_gt_scalar.h"
-#include "aclnnop/aclnn_relu.h"
-#include "aclnnop/aclnn_threshold.h"
+#include "aclnnop/aclnn_isfinite.h"
+#include "aclnnop/aclnn_le_scalar.h"
+#include "aclnnop/aclnn_le_tensor.h"
+#include "aclnnop/aclnn_lt_scalar.h"
+#include "aclnnop/aclnn_lt_tensor.h"
+#include "aclnnop/aclnn_ne_scalar.h"
+#include "aclnnop/aclnn_ne_tensor.h"
 #include "ops/elementwise/elementwise.h"
+#include "ops/elementwise/interval.h"
 
 namespace foothill::elementwise {
 namespace {
 
-Status PlanClamp(PlanBuilder& plan, const View& self, ScalarArgument low, ScalarArgument high,
-                 const View& out) {
-  if (!low.Given() && !high.Given()) {
-    return Error(ACLNN_ERR_PARAM_NULLPTR, "min and max are both null; expected at least one bound");
-  }
-  DType result = self.dtype;
-  if (low.Given()) result = ResultType(result, low);
-  if (high.Given()) result = ResultType(result, high);
+Status CompareWithScalar(PlanBuilder& plan, Relation relation, const View& self, Scalar other,
+                         const View& out) {
+  const DType common = ResultType(self.dtype, other);
+  const bool is_real = kRealTypes.Contains(common);
+  if (is_real) other = Scalar::Real(other.RoundedTo(common));
+  const DType dtype = is_real ? common : self.dtype;
+  Program p(dtype);
+  return plan.Map(p, IsIn(p.Load(self), IntervalOf(relation, other, dtype)), out);
+}
 
-  const int64_t most = ComputeTypeOf(result) == DType::kInt32 ? INT32_MAX : INT64_MAX;
-  Scalar bounds[] = {{{}, -most - 1, -HUGE_VAL}, {{}, most, HUGE_VAL}};
-  for (const auto& [bound, place] : {std::pair(&low, &bounds[0]), {&high, &bounds[1]}}) {
-    if (!bound->Given()) continue;
-    if (kIntegerTypes.Contains(result)) FOOTHILL_TRY(ConvertScalar(result, bound));
-    *place = *bound;
-    // Rounding keeps order, so the bound may be rounded as a 16-bit out would round it anyway.
-    place->real = bound->RoundedTo(SizeOf(out.dtype) == 2 ? out.dtype : ComputeTypeOf(result));
-  }
-  if (std::isnan(bounds[0].real) || std::isnan(bounds[1].real)) {
-    return MapTo(plan, result, Opcode::kAffine, self, out, {Scalar::Real(kNaN), kNoShift});
-  }
-  return MapTo(plan, result, Opcode::kClamp, self, out, {bounds[0], bounds[1]});
+Status CompareTensors(PlanBuilder& plan, Opcode opcode, View self, View other, const View& out) {
+  const DType common = ResultType(self, other);
+  FOOTHILL_TRY(ConvertInput(plan, common, &self));
+  FOOTHILL_TRY(ConvertInput(plan, common, &other));
+  Program p(common);
+  return plan.Map(p, Apply(opcode, {p.Load(self), p.Load(other)}), out);
 }
 
 }  // namespace
 
-FOOTHILL_OPERATOR(aclnnClamp, In(self, kNumberTypes), Scalar(min, kOptional),
-                  Scalar(max, kOptional), Out(out, kNumberTypes)) {
-  return PlanClamp(plan, self, min, max, out);
+FOOTHILL_OPERATOR(aclnnEqScalar, In(self, kNumberTypes), Scalar(other), Out(out, kNumberTypes)) {
+  return CompareWithScalar(plan, Relation::kEqual, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnClampMin, In(self, kNumberTypes), Scalar(min), Out(out, kNumberTypes)) {
-  return PlanClamp(plan, self, min, {}, out);
+FOOTHILL_OPERATOR(aclnnNeScalar, In(self, kNumberTypes), Scalar(other), Out(out, kNumberTypes)) {
+  return CompareWithScalar(plan, Relation::kNotEqual, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceClampMax, InOut(selfRef, kNumberTypes), Scalar(max)) {
-  return PlanClamp(plan, selfRef, {}, max, selfRef);
+FOOTHILL_OPERATOR(aclnnLtScalar, In(self, kNumberTypes), Scalar(other), Out(out, kNumberTypes)) {
+  return CompareWithScalar(plan, Relation::kLess, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnRelu, In(self, kArithmeticTypes), Out(out, kNumberTypes)) {
-  return PlanClamp(plan, self, {Scalar::Integer(0), "0"}, {}, out);
+FOOTHILL_OPERATOR(aclnnLeScalar, In(self, kNumberTypes), Scalar(other), Out(out, kNumberTypes)) {
+  return CompareWithScalar(plan, Relation::kLessEqual, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceThreshold, InOut(selfRef, kArithmeticTypes), Scalar(threshold),
-                  Scalar(value)) {
-  ScalarArgument limit = threshold;
-  ScalarArgument filler = value;
-  if (kIntegerTypes.Contains(selfRef.dtype)) FOOTHILL_TRY(ConvertScalar(selfRef.dtype, &limit));
-  FOOTHILL_TRY(ConvertScalar(selfRef.dtype, &filler));
-  return MapTo(plan, selfRef.dtype, Opcode::kThreshold, selfRef, selfRef, {limit, filler});
-}
-
-// Comparisons see their operands as the promoted dtype holds them, so that a FLOAT16 0.1 does not
-// differ from the scalar 0.1. An integer scalar alone keeps its value.
 FOOTHILL_OPERATOR(aclnnGtScalar, In(self, kNumberTypes), Scalar(other), Out(out, kNumberTypes)) {
-  ScalarArgument limit = other;
-  DType common = ResultType(self.dtype, limit);
-  if (kRealTypes.Contains(common)) {
-    FOOTHILL_TRY(ConvertScalar(common, &limit));
-  } else if (limit.integer < INT32_MIN || limit.integer > INT32_MAX) {
-    common = DType::kInt64;
-  }
-  return MapTo(plan, common, Opcode::kGreaterScalar, self, out, {limit});
+  return CompareWithScalar(plan, Relation::kGreater, self, other, out);
+}
+
+FOOTHILL_OPERATOR(aclnnGeScalar, In(self, kNumberTypes), Scalar(other), Out(out, kNumberTypes)) {
+  return CompareWithScalar(plan, Relation::kGreaterEqual, self, other, out);
 }
 
 FOOTHILL_OPERATOR(aclnnEqTensor, In(self, kNumberTypes), In(other, kNumberTypes),
                   Out(out, kNumberTypes)) {
-  const DType common = ResultType(self, other);
-  View a = self;
-  View b = other;
-  FOOTHILL_TRY(ConvertInput(plan, common, &a));
-  FOOTHILL_TRY(ConvertInput(plan, common, &b));
-  Program p(common);
-  return plan.Map(p, Apply(Opcode::kEqual, {p.Load(a), p.Load(b)}), out);
+  return CompareTensors(plan, Opcode::kEqual, self, other, out);
+}
+
+FOOTHILL_OPERATOR(aclnnNeTensor, In(self, kNumberTypes), In(other, kNumberTypes),
+                  Out(out, kNumberTypes)) {
+  return CompareTensors(plan, Opcode::kNotEqual, self, other, out);
+}
+
+FOOTHILL_OPERATOR(aclnnLtTensor, In(self, kNumberTypes), In(other, kNumberTypes),
+                  Out(out, kNumberTypes)) {
+  return CompareTensors(plan, Opcode::kLess, self, other, out);
+}
+
+FOOTHILL_OPERATOR(aclnnLeTensor, In(self, kNumberTypes), In(other, kNumberTypes),
+                  Out(out, kNumberTypes)) {
+  return CompareTensors(plan, Opcode::kLessEqual, self, other, out);
+}
+
+FOOTHILL_OPERATOR(aclnnIsFinite, In(self, kNumberTypes), Out(out, kNumberTypes)) {
+  if (!kRealTypes.Contains(self.dtype)) return FillLike(plan, self, Scalar::Bool(true), out);
+  Program p(self.dtype);
+  const Interval finite = OpenInterval(Scalar::Real(-HUGE_VAL), Scalar::Real(HUGE_VAL), self.dtype);
+  return plan.Map(p, IsIn(p.Load(self), finite), out);
 }
 
 }  // namespace foothill::elementwise

@@ -13,6 +13,19 @@ Status MapTo(PlanBuilder& plan, DType result, Opcode opcode, const View& self, c
   return plan.Map(p, Apply(opcode, {p.Load(self)}, constants), out);
 }
 
+Status FillLike(PlanBuilder& plan, const View& self, const Scalar& value, const View& out) {
+  FOOTHILL_TRY(CheckSameShape(out, self));
+  plan.Add(Fill{value}, {}, {out});
+  return {};
+}
+
+std::pair<int64_t, int64_t> RangeOf(DType dtype) {
+  if (dtype == DType::kBool) return {0, 1};
+  if (dtype == DType::kUint8) return {0, UINT8_MAX};
+  const int64_t high = INT64_MAX >> (64 - 8 * SizeOf(dtype));
+  return {-high - 1, high};
+}
+
 Status ConvertInput(PlanBuilder& plan, DType dtype, View* input) {
   const bool rounds = SizeOf(dtype) == 2 && KindOf(dtype) > KindOf(input->dtype);
   const bool narrows = PromoteTypes(dtype, input->dtype) != dtype;
@@ -23,8 +36,7 @@ Status ConvertScalar(DType dtype, ScalarArgument* scalar) {
   scalar->real = scalar->RoundedTo(dtype);
   if (!kIntegerTypes.Contains(dtype)) return {};
 
-  const int64_t high = dtype == DType::kUint8 ? UINT8_MAX : INT64_MAX >> (64 - 8 * SizeOf(dtype));
-  const int64_t low = dtype == DType::kUint8 ? 0 : -high - 1;
+  const auto [low, high] = RangeOf(dtype);
   bool fits = true;
   if (scalar->kind == Scalar::Kind::kReal) {
     fits = scalar->real >= -0x1p63 && scalar->real < 0x1p63;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <initializer_list>
+#include <utility>
 
 #include "api/operator.h"
 
@@ -14,6 +16,12 @@ Status MapToReal(PlanBuilder& plan, Opcode opcode, const View& self, const View&
 // The same where the result has the dtype `result`, and is computed in its ComputeTypeOf.
 Status MapTo(PlanBuilder& plan, DType result, Opcode opcode, const View& self, const View& out,
              std::initializer_list<Scalar> constants = {});
+
+// For a result that is the same whatever self holds. `out` must have the shape of self.
+Status FillLike(PlanBuilder& plan, const View& self, const Scalar& value, const View& out);
+
+// The least and the greatest value of BOOL or an integer dtype.
+std::pair<int64_t, int64_t> RangeOf(DType dtype);
 
 // Gives the input's elements as they are in `dtype`, by way of a temporary if that may change them.
 Status ConvertInput(PlanBuilder& plan, DType dtype, View* input);

@@ -50,6 +50,10 @@ FOOTHILL_OPERATOR(aclnnLog, In(self, kNumberTypes), Out(out, kNumberTypes)) {
   return MapToReal(plan, Opcode::kLog, self, out);
 }
 
+FOOTHILL_OPERATOR(aclnnInplaceLog, InOut(selfRef, kRealTypes)) {
+  return MapToReal(plan, Opcode::kLog, selfRef, selfRef);
+}
+
 FOOTHILL_OPERATOR(aclnnSin, In(self, kNumberTypes), Out(out, kNumberTypes)) {
   return MapToReal(plan, Opcode::kSinCos, self, out, {Scalar::Bool(false)});
 }

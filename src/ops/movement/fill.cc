@@ -4,8 +4,11 @@
 
 #include "aclnnop/aclnn_arange.h"
 #include "aclnnop/aclnn_fill_scalar.h"
+#include "aclnnop/aclnn_masked_fill_scalar.h"
+#include "aclnnop/aclnn_one.h"
 #include "aclnnop/aclnn_zero.h"
 #include "api/operator.h"
+#include "ops/elementwise/interval.h"
 #include "ops/movement/checks.h"
 
 namespace foothill::movement {
@@ -81,6 +84,13 @@ Status PlanArange(PlanBuilder& plan, const Scalar& start, const Scalar& end, con
   return {};
 }
 
+// The value as an element of a dtype whose range has it.
+Scalar Converted(const Scalar& value, DType dtype) {
+  if (dtype == DType::kBool) return Scalar::Bool(value.real != 0);
+  if (kRealTypes.Contains(dtype)) return Scalar::Real(value.RoundedTo(dtype));
+  return IsInteger(value) ? value : Scalar::Integer(static_cast<int64_t>(value.real));
+}
+
 }  // namespace
 
 FOOTHILL_OPERATOR(aclnnInplaceFillScalar, InOut(selfRef, kAnyType), Scalar(value)) {
@@ -93,6 +103,23 @@ FOOTHILL_OPERATOR(aclnnInplaceFillScalar, InOut(selfRef, kAnyType), Scalar(value
 FOOTHILL_OPERATOR(aclnnInplaceZero, InOut(selfRef, kAnyType)) {
   plan.Add(Fill{Scalar::Integer(0)}, {}, {selfRef});
   return {};
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceOne, InOut(selfRef, kAnyType)) {
+  plan.Add(Fill{Scalar::Integer(1)}, {}, {selfRef});
+  return {};
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceMaskedFillScalar, InOut(selfRef, kNumberTypes),
+                  In(mask, DTypeSet{DType::kBool}), Scalar(value)) {
+  FOOTHILL_TRY(CheckBroadcastsTo(mask, selfRef));
+  Scalar element;
+  FOOTHILL_TRY(ReadElement(value, selfRef, &element));
+  const elementwise::Interval unmasked = {Scalar::Integer(0), Scalar::Integer(0)};
+  Program p(selfRef.dtype);
+  return plan.Map(
+      p, WhereIn(p.Load(mask), unmasked, p.Load(selfRef), Converted(element, selfRef.dtype)),
+      selfRef);
 }
 
 FOOTHILL_OPERATOR(aclnnArange, Scalar(start), Scalar(end), Scalar(step),

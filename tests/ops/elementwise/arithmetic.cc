@@ -1,14 +1,13 @@
 #include "aclnnop/aclnn_abs.h"
 #include "aclnnop/aclnn_add.h"
+#include "aclnnop/aclnn_addcdiv.h"
+#include "aclnnop/aclnn_ceil.h"
 #include "aclnnop/aclnn_clamp.h"
 #include "aclnnop/aclnn_div.h"
-#include "aclnnop/aclnn_eq_tensor.h"
-#include "aclnnop/aclnn_gt_scalar.h"
 #include "aclnnop/aclnn_mul.h"
 #include "aclnnop/aclnn_neg.h"
-#include "aclnnop/aclnn_pow.h"
-#include "aclnnop/aclnn_pow_tensor_tensor.h"
 #include "aclnnop/aclnn_relu.h"
+#include "aclnnop/aclnn_rsub.h"
 #include "aclnnop/aclnn_sign.h"
 #include "aclnnop/aclnn_sub.h"
 #include "aclnnop/aclnn_threshold.h"
@@ -17,36 +16,8 @@
 namespace foothill::test {
 namespace {
 
-enum Form : uint8_t { kPlain = 0, kInPlace = 1, kScalar = 2 };
-
-// Declares self and other.
-struct Pair {
-  Pair(Call& c, int form, const DTypes& first, const DTypes& second)
-      : Pair(c, form, first, second,
-             (form & kScalar) != 0 ? Broadcast(c.AnyShape())
-                                   : c.BroadcastShapes(form == kInPlace)) {}
-  Pair(Call& c, int form, const DTypes& first, const DTypes& second, const Broadcast& shapes)
-      : shape(shapes.result),
-        self(Self(c, (form & kInPlace) != 0, c.DType(first), shapes.first)),
-        other((form & kScalar) != 0 ? AnyScalar(c, "other", self, second)
-                                    : Other(c, "other", self, shapes.second, second)),
-        result(ResultOf(self, other)) {}
-
-  Argument& Out(Call& c) const { return self.IsWritten() ? self : OutFor(c, result, shape); }
-
-  template <class Body>
-  void ForEach(aclDataType dtype, const Body& body) const {
-    const std::vector<Real> a = Entering(self, shape, dtype), b = Entering(other, shape, dtype);
-    for (int64_t i = 0; i < std::ssize(a); ++i) body(i, a[i], b[i]);
-  }
-
-  Shape shape;
-  Argument& self;
-  Argument& other;
-  aclDataType result;
-};
-
-void Sum(Call& c, int form, int sign) {
+// If `reversed`, alpha scales self and not other.
+void Sum(Call& c, int form, int sign, bool reversed = false) {
   const DTypes& dtypes = sign > 0 ? kWithBool : kNumbers;
   const Pair x(c, form, dtypes, dtypes);
   const bool whole = IsInteger(x.result);
@@ -59,6 +30,7 @@ void Sum(Call& c, int form, int sign) {
   if (!c.Run()) return;
   const Real factor = x.result == ACL_BOOL ? Real(alpha.value != 0) : sign * alpha.value;
   x.ForEach(Working(x.result), [&](int64_t i, Real a, Real b) {
+    if (reversed) std::swap(a, b);
     if (whole)
       return ExpectNear(out, i, x.result,
                         Wrapped(x.result, Modular(a) + Modular(factor) * Modular(b)));
@@ -69,9 +41,12 @@ void Sum(Call& c, int form, int sign) {
   });
 }
 OP_TEST(aclnnAdd) { Sum(c, kPlain, 1); }
+OP_TEST(aclnnAdds) { Sum(c, kScalar, 1); }
 OP_TEST(aclnnInplaceAdd) { Sum(c, kInPlace, 1); }
 OP_TEST(aclnnInplaceAdds) { Sum(c, kInPlace | kScalar, 1); }
 OP_TEST(aclnnSub) { Sum(c, kPlain, -1); }
+OP_TEST(aclnnSubs) { Sum(c, kScalar, -1); }
+OP_TEST(aclnnRsubs) { Sum(c, kScalar, -1, true); }
 OP_TEST(aclnnInplaceSub) { Sum(c, kInPlace, -1); }
 OP_TEST(aclnnInplaceSubs) { Sum(c, kInPlace | kScalar, -1); }
 
@@ -92,7 +67,7 @@ OP_TEST(aclnnMuls) { Product(c, kScalar); }
 OP_TEST(aclnnInplaceMuls) { Product(c, kInPlace | kScalar); }
 
 void Quotient(Call& c, int form) {
-  Pair x(c, form, form == kPlain ? kWithBool : kReals, kWithBool);
+  Pair x(c, form, (form & kInPlace) != 0 ? kReals : kWithBool, kWithBool);
   x.result = Floating(x.result);
   Argument& out = x.Out(c);
   if (!c.Run()) return;
@@ -100,8 +75,31 @@ void Quotient(Call& c, int form) {
             [&](int64_t i, Real a, Real b) { ExpectNear(out, i, x.result, a / b, kRounded); });
 }
 OP_TEST(aclnnDiv) { Quotient(c, kPlain); }
+OP_TEST(aclnnDivs) { Quotient(c, kScalar); }
 OP_TEST(aclnnInplaceDiv) { Quotient(c, kInPlace); }
 OP_TEST(aclnnInplaceDivs) { Quotient(c, kInPlace | kScalar); }
+
+OP_TEST(aclnnInplaceAddcdiv) {
+  const Broadcast shapes = c.BroadcastShapes(true);
+  Argument& self = Self(c, true, c.DType(kReals), shapes.first).RefusesDTypes({ACL_INT32});
+  Argument& top = Other(c, "tensor1", self, shapes.second, kWithBool);
+  Argument& bottom = Other(c, "tensor2", self, c.BroadcastSource(self.shape),
+                           IsInteger(top.dtype) ? kReals : kWithBool);
+  const Real value = c.Scalar("value", c.Pick({1.0, -1e-3, 2.5, 0.0})).value;
+  c.Refuses("tensor2", [&] { top.dtype = bottom.dtype = ACL_INT32; });
+  if (!c.Run()) return;
+  const auto needs_double = [&](const Argument& x) { return ResultOf(self, x) == ACL_DOUBLE; };
+  const aclDataType working = needs_double(top) || needs_double(bottom) ? ACL_DOUBLE : ACL_FLOAT;
+  const std::vector<Real> b = Entering(top, self.shape, working);
+  const std::vector<Real> d = Entering(bottom, self.shape, working);
+  for (int64_t i = 0; i < self.count(); ++i) {
+    // The product and the quotient are each rounded, and may overflow or underflow, as in PyTorch.
+    const double product =
+        RoundedTo(working, static_cast<double>(value) * static_cast<double>(b[i]));
+    const Real quotient = RoundedTo(working, product / static_cast<double>(d[i]));
+    ExpectNear(self, i, working, self[i] + quotient, kRounded);
+  }
+}
 
 Argument& ExtremeSelf(Call& c) {
   c.Rounds(100);
@@ -171,6 +169,9 @@ OP_TEST(aclnnNeg) {
 OP_TEST(aclnnSign) {
   Exact(c, kWithBool, [](Real x) { return Real((x > 0) - (x < 0)); });
 }
+OP_TEST(aclnnCeil) {
+  Exact(c, kNumbers, [](Real x) { return std::ceil(x); });
+}
 OP_TEST(aclnnRelu) {
   Exact(c, kNumbers, [](Real x) { return x < 0 ? 0 : x; });
 }
@@ -219,82 +220,6 @@ OP_TEST(aclnnInplaceThreshold) {
     ExpectNear(self, i, self.dtype,
                self[i] <= threshold.value ? RoundedTo(Working(self.dtype), value.value) : self[i]);
   }
-}
-
-void Compare(Call& c, int form, bool (*holds)(Real, Real)) {
-  const Pair x(c, form, kWithBool, kWithBool);
-  if (c.Chance(0.6)) x.self.data = x.other.data = OneOf({0, 1, 2, 0.1, -3, 2049, 2048});
-  Argument& out = c.Out("out", c.Pick({ACL_BOOL, x.self.dtype, c.Pick(kWithBool)}), x.shape);
-  if (!c.Run()) return;
-  x.ForEach(x.result, [&](int64_t i, Real a, Real b) { out.Expect(i, Real(holds(a, b))); });
-}
-OP_TEST(aclnnGtScalar) {
-  Compare(c, kScalar, [](Real a, Real b) { return a > b; });
-}
-OP_TEST(aclnnEqTensor) {
-  Compare(c, kPlain, [](Real a, Real b) { return a == b; });
-}
-
-OP_EXAMPLE(aclnnGtScalar, RoundsARealScalarAndKeepsAWholeOne) {
-  struct Row {
-    aclDataType dtype;
-    double element;
-    aclDataType scalar_dtype;
-    double scalar;
-    bool exceeds;
-  };
-  const Row rows[] = {{ACL_FLOAT16, 0.3, ACL_DOUBLE, 0.3, false},
-                      {ACL_BF16, 0.1, ACL_DOUBLE, 0.1, false},
-                      {ACL_FLOAT16, kInf, ACL_FLOAT, 65520, false},
-                      {ACL_FLOAT16, kInf, ACL_FLOAT, 65519, true},
-                      {ACL_FLOAT16, 0x1p-24, ACL_FLOAT, 0x1.8p-25, false},
-                      {ACL_UINT8, 3, ACL_INT64, -1, true},
-                      {ACL_INT32, 3, ACL_INT64, 0x1p32, false}};
-  c.Rounds(std::size(rows));
-  const Row& row = rows[c.round()];
-  c.In("self", row.dtype, {1}, Values({row.element}));
-  c.Scalar("other", row.scalar, row.scalar_dtype);
-  Argument& out = c.Out("out", ACL_BOOL, {1});
-  if (c.Run()) out.Expect(0, Real(row.exceeds));
-}
-
-void ExpectPower(Argument& out, int64_t i, aclDataType result, Real base, Real exponent) {
-  if (!IsInteger(result)) {
-    return ExpectNear(out, i, result, std::pow(base, exponent), result == ACL_DOUBLE ? 2 : 0.51);
-  }
-  if (exponent < 0)
-    return ExpectNear(out, i, result, std::fabs(base) == 1 ? std::pow(base, exponent) : 0);
-  uint64_t power = 1;
-  for (int bit = 62; bit >= 0; --bit) {
-    power *= power * ((Modular(exponent) >> bit & 1) != 0 ? Modular(base) : 1);
-  }
-  ExpectNear(out, i, result, Wrapped(result, power));
-}
-
-OP_TEST(aclnnInplacePowTensorTensor) {
-  const Broadcast shapes = c.BroadcastShapes(true);
-  Argument& self = Self(c, true, c.DType(kNumbers), shapes.first);
-  Argument& exponent = Other(c, "exponent", self, shapes.second, kWithBool);
-  if (c.Chance(0.4)) exponent.data = OneOf({0, 1, 2, 3, -1, -2, 0.5, 40});
-  if (!c.Run()) return;
-  const aclDataType result = ResultOf(self, exponent);
-  const aclDataType entering = IsInteger(result) ? result : ACL_DOUBLE;
-  const std::vector<Real> y = Entering(exponent, self.shape, entering);
-  for (int64_t i = 0; i < self.count(); ++i) ExpectPower(self, i, result, self[i], y[i]);
-}
-
-OP_TEST(aclnnPowScalarTensor) {
-  const Argument& base = c.Chance(0.4)
-                             ? c.Scalar("self", c.Between(-3, 3), ACL_INT32)
-                             : c.Scalar("self", c.Pick({0.0, 1.0, 0.84, 10.0, -2.0, kInf}));
-  const aclDataType dtype = c.DType(base.value < 0 ? kReals : kWithBool);
-  Argument& exponent = c.In("exponent", dtype, c.AnyShape(), DataFor(c, dtype)).WithSpecials();
-  const aclDataType result = ResultOf(exponent, base);
-  Argument& out = OutFor(c, result, exponent.shape);
-  if (!c.Run()) return;
-  const std::vector<Real> y =
-      Entering(exponent, out.shape, IsInteger(result) ? result : ACL_DOUBLE);
-  for (int64_t i = 0; i < out.count(); ++i) ExpectPower(out, i, result, base.value, y[i]);
 }
 
 // Every pair of dtypes, with and without axes: the wrapping of the sum shows the result's dtype.

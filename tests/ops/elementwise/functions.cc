@@ -10,6 +10,8 @@
 #include "aclnnop/aclnn_hardswish.h"
 #include "aclnnop/aclnn_leaky_relu.h"
 #include "aclnnop/aclnn_log.h"
+#include "aclnnop/aclnn_reciprocal.h"
+#include "aclnnop/aclnn_rsqrt.h"
 #include "aclnnop/aclnn_sigmoid.h"
 #include "aclnnop/aclnn_silu.h"
 #include "aclnnop/aclnn_sin.h"
@@ -78,9 +80,16 @@ void Finish(Call& c, Argument& self, const Function& function) {
 OP_TEST(aclnnSqrt) {
   Finish(c, Input(c, kWithBool), [](Real x) { return Expected{std::sqrt(x), kRounded}; });
 }
+OP_TEST(aclnnRsqrt) {
+  Finish(c, Input(c, kWithBool), [](Real x) { return Expected{1 / std::sqrt(x), 1.5}; });
+}
+OP_TEST(aclnnReciprocal) {
+  Finish(c, Input(c, kWithBool), [](Real x) { return Expected{1 / x, kRounded}; });
+}
 OP_TEST(aclnnExp) { Finish(c, Input(c, kWithBool), Exponential); }
 OP_TEST(aclnnInplaceExp) { Finish(c, Input(c, kReals, true), Exponential); }
 OP_TEST(aclnnLog) { Finish(c, Input(c, kWithBool), Logarithm); }
+OP_TEST(aclnnInplaceLog) { Finish(c, Input(c, kReals, true), Logarithm); }
 OP_TEST(aclnnSin) { Finish(c, Input(c, kWithBool), Sine); }
 OP_TEST(aclnnInplaceSin) { Finish(c, Input(c, kReals, true), Sine); }
 OP_TEST(aclnnCos) { Finish(c, Input(c, kWithBool), Cosine); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <vector>
 
 #include "harness/call.h"
 #include "harness/extremes.h"
@@ -56,6 +57,35 @@ inline Argument& AnyScalar(Call& c, const char* name, const Argument& self, cons
   if (!IsInteger(dtype) && c.Chance(0.1)) value = c.Pick({0.0, -0.0, kInf, -kInf, kNan});
   return c.Scalar(name, value, dtype).RefusesDTypes({ACL_COMPLEX64});
 }
+
+enum Form : uint8_t { kPlain = 0, kInPlace = 1, kScalar = 2 };
+
+// Declares self and other.
+struct Pair {
+  Pair(Call& c, int form, const DTypes& first, const DTypes& second)
+      : Pair(c, form, first, second,
+             (form & kScalar) != 0 ? Broadcast(c.AnyShape())
+                                   : c.BroadcastShapes(form == kInPlace)) {}
+  Pair(Call& c, int form, const DTypes& first, const DTypes& second, const Broadcast& shapes)
+      : shape(shapes.result),
+        self(Self(c, (form & kInPlace) != 0, c.DType(first), shapes.first)),
+        other((form & kScalar) != 0 ? AnyScalar(c, "other", self, second)
+                                    : Other(c, "other", self, shapes.second, second)),
+        result(ResultOf(self, other)) {}
+
+  Argument& Out(Call& c) const { return self.IsWritten() ? self : OutFor(c, result, shape); }
+
+  template <class Body>
+  void ForEach(aclDataType dtype, const Body& body) const {
+    const std::vector<Real> a = Entering(self, shape, dtype), b = Entering(other, shape, dtype);
+    for (int64_t i = 0; i < std::ssize(a); ++i) body(i, a[i], b[i]);
+  }
+
+  Shape shape;
+  Argument& self;
+  Argument& other;
+  aclDataType result;
+};
 
 // Declares a DOUBLE scalar that is ordinary, or of any size that the tensors' dtype has, or beyond.
 // It has the digits of a float, so only its range tells whether it was narrowed.

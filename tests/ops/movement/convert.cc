@@ -7,6 +7,8 @@
 #include "aclnnop/aclnn_cat.h"
 #include "aclnnop/aclnn_copy.h"
 #include "aclnnop/aclnn_fill_scalar.h"
+#include "aclnnop/aclnn_masked_fill_scalar.h"
+#include "aclnnop/aclnn_one.h"
 #include "aclnnop/aclnn_zero.h"
 #include "movement/reference.h"
 
@@ -196,6 +198,28 @@ OP_TEST(aclnnInplaceZero) {
   auto& self = AnySelfRef(c, c.AnyShape());
   if (!c.Run()) return;
   for (int64_t i = 0; i < self.count(); ++i) self.ExpectBits(i, {});
+}
+
+OP_TEST(aclnnInplaceOne) {
+  auto& self = AnySelfRef(c, c.AnyShape());
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < self.count(); ++i) self.ExpectBits(i, Encode(self.dtype, 1));
+}
+
+OP_TEST(aclnnInplaceMaskedFillScalar) {
+  c.Rounds(80);
+  const Broadcast shapes = c.BroadcastShapes(true);
+  const aclDataType dtype = c.DType(kWithBool);
+  auto& self = c.InOut("selfRef", dtype, shapes.first, AnyBits()).WithSpecials();
+  auto& mask = c.In("mask", ACL_BOOL, shapes.second, OneOf({0, 1})).RefusesAllBut({ACL_BOOL});
+  if (self.rank() > 0) mask.RefusesShapes({{self.shape.back() + 2}});
+  const Element bits = AnyValue(c, dtype);
+  if (!c.Run()) return;
+  const std::vector<Real> fills = mask.BroadcastTo(self.shape);
+  for (int64_t i = 0; i < self.count(); ++i) {
+    const Real kept = dtype == ACL_BOOL ? Real(self[i] != 0) : self[i];
+    self.Expect(i, fills[i] != 0 ? Decode(dtype, &bits) : kept);
+  }
 }
 
 OP_TEST(aclnnArange, Reals) {

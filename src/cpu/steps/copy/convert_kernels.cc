@@ -189,26 +189,6 @@ constexpr ConvertKernel NumberKernel() {
   }
 }
 
-template <class Function>
-ConvertKernel WithNumberType(DType dtype, const Function& function) {
-  switch (dtype) {
-    case DType::kInt8:
-      return function(std::type_identity<int8_t>());
-    case DType::kUint8:
-      return function(std::type_identity<uint8_t>());
-    case DType::kInt16:
-      return function(std::type_identity<int16_t>());
-    case DType::kInt32:
-      return function(std::type_identity<int32_t>());
-    case DType::kInt64:
-      return function(std::type_identity<int64_t>());
-    case DType::kDouble:
-      return function(std::type_identity<double>());
-    default:
-      return WithFloatType(dtype, function);
-  }
-}
-
 template <class Test>
 void ToTruth(const std::byte* from, std::byte* to, int64_t count) {
   ForEachStep<Test::kStep>(count, [&](int64_t i, int64_t n) FOOTHILL_INLINE {

@@ -8,45 +8,60 @@
 #include "cpu/steps/map/kernels.h"
 #include "cpu/tile_buffer.h"
 #include "cpu/tiling.h"
+#include "plan/promotion.h"
 
 namespace foothill::cpu {
 namespace {
 
-// The dtypes that a kernel works on.
-struct KernelTypes {
+// The loop of an opcode, with the dtypes that it works on.
+struct TypedKernel {
+  const MapKernel* kernel;
   DType input;
   DType output;
 };
 
-KernelTypes TypesFor(const Job& job, const Instruction& instruction) {
-  const auto inputs_are = [&](DType dtype) {
-    return std::all_of(job.step.inputs.begin(), job.step.inputs.end(),
-                       [&](const View& input) { return input.dtype == dtype; });
-  };
+TypedKernel KernelForStep(const Job& job, const Instruction& instruction) {
+  const MapKernels& kernels = job.kernels.map;
+  const Opcode opcode = instruction.opcode;
   const DType type = instruction.type();
+  const DType first = job.step.inputs[0].dtype;
+  const DType stored = job.step.outputs[0].dtype;
   if (type == DType::kBool) {
     constexpr DTypeSet kFused = {DType::kFloat, DType::kDouble, DType::kInt64};
-    const DType first = job.step.inputs[0].dtype;
-    return {kFused.Contains(first) && inputs_are(first) ? first : DType::kBool, DType::kBool};
+    const auto is_alike = [&](const View& input) { return input.dtype == first; };
+    const bool fuses = kFused.Contains(first) && std::ranges::all_of(job.step.inputs, is_alike);
+    const DType input = fuses ? first : DType::kBool;
+    return {kernels.find(opcode, input), input, DType::kBool};
   }
-  const DType stored = job.step.outputs[0].dtype;
-  if (SizeOf(stored) < 4 && SizeOf(type) == 4 && inputs_are(stored) &&
-      kFloatTypes.Contains(stored) == (type == DType::kFloat) &&
-      job.kernels.map.find(instruction.opcode, stored) != nullptr) {
-    return {stored, stored};
+  // Whether a narrow dtype is computed in `type` and holds all the inputs, as any holds BOOL.
+  const auto serves = [&](DType narrow) {
+    return kArithmeticTypes.Contains(narrow) && ComputeTypeOf(narrow) == type &&
+           std::ranges::all_of(job.step.inputs, [&](const View& input) {
+             return input.dtype == narrow || input.dtype == DType::kBool;
+           });
+  };
+  if (stored == DType::kBool && IsComparison(opcode)) {
+    const DType narrow = first == DType::kBool ? DType::kUint8 : first;
+    const DType input = serves(narrow) ? narrow : type;
+    return {kernels.find_comparison(opcode, input), input, DType::kBool};
   }
-  return {type, type};
+  if (SizeOf(stored) < 4 && serves(stored)) {
+    if (const MapKernel* kernel = kernels.find(opcode, stored)) return {kernel, stored, stored};
+  }
+  return {kernels.find(opcode, type), type, type};
 }
 
 // For long rows that the kernel takes where they lie.
+template <int kOperands>
 void RunOnRows(const Job& job, const Constant* constants, const MapKernel& kernel,
-               const IterationSpace& space) {
+               const BasicIterationSpace<kOperands>& space) {
+  constexpr int kUsed = std::min(kOperands, kMaxOpcodeInputs + 1);
   constexpr int64_t kUnit = 1024;  // threads meet at multiples of this many elements
   const int inputs = static_cast<int>(job.step.inputs.size());
-  std::array<std::byte*, kMaxOperands> bases{};
+  std::array<std::byte*, kUsed> bases{};
   for (int k = 0; k <= inputs; ++k) bases[k] = job.Address(k);
-  const Axis& columns = space[0];
-  const Axis& rows = space[1];
+  const auto& columns = space[0];
+  const auto& rows = space[1];
   const int64_t count = space.Count();
   const bool large = job.BypassesCache();
   job.threads.Split(
@@ -55,15 +70,15 @@ void RunOnRows(const Job& job, const Constant* constants, const MapKernel& kerne
         block.bypass_cache = large;
         for (int k = 0; k < inputs; ++k) block.inputs[k].repeats = columns.strides[k + 1] == 0;
         for (int64_t first = begin * kUnit, last = std::min(end * kUnit, count); first < last;) {
-          Offsets offsets = space.Locate(first);
+          auto offsets = space.Locate(first);
           const int64_t column = first % columns.size;
           int64_t rows_left = column > 0 ? 1 : rows.size - first / columns.size % rows.size;
           for (; rows_left > 0 && first < last; --rows_left, first += block.count) {
             block.count = std::min(columns.size - column, last - first);
             block.output = bases[0] + offsets[0];
-            for (int k = 1; k < kMaxOperands; ++k) block.inputs[k - 1].data = bases[k] + offsets[k];
+            for (int k = 1; k < kUsed; ++k) block.inputs[k - 1].data = bases[k] + offsets[k];
             job.kernels.map.run(kernel, constants, block);
-            for (int k = 0; k < kMaxOperands; ++k) offsets[k] += rows.strides[k];
+            for (int k = 0; k < kUsed; ++k) offsets[k] += rows.strides[k];
           }
         }
         if (large) job.kernels.fence();
@@ -128,17 +143,18 @@ void RunOnTiles(const Job& job, const Tiling<kOperands>& tiling,
       });
 }
 
+template <int kOperands>
 void RunOpcode(const Job& job, const Instruction& instruction, const Constant* constants) {
-  const KernelTypes types = TypesFor(job, instruction);
-  const MapKernel& kernel = *job.kernels.map.find(instruction.opcode, types.input);
-  const IterationSpace space = IterationSpace::MemoryOrder(job.step, 0);
+  const TypedKernel types = KernelForStep(job, instruction);
+  const MapKernel& kernel = *types.kernel;
+  const auto space = BasicIterationSpace<kOperands>::MemoryOrder(job.step, 0);
 
-  MapTiles<kMaxOperands>::Buffers buffers;
+  typename MapTiles<kOperands>::Buffers buffers;
   bool direct = true;
   for (int k = 0; k < job.OperandCount(); ++k) {
     DType dtype = OperandOf(job.step, k).dtype;
     // A kernel on truth values takes any byte but 0 for true.
-    if (SizeOf(dtype) == 1 && types.output == DType::kBool) dtype = DType::kBool;
+    if (SizeOf(dtype) == 1 && instruction.type() == DType::kBool) dtype = DType::kBool;
     const int64_t stride = space[0].strides[k];
     buffers[k] = TileBuffer(job.kernels, dtype, k == 0 ? types.output : types.input, k == 0,
                             TileBuffer::Pitch::kPacked);
@@ -151,7 +167,7 @@ void RunOpcode(const Job& job, const Instruction& instruction, const Constant* c
     return
         [&](const MapInput* inputs, std::byte* const* outputs, int64_t count, bool bypass_cache) {
           job.kernels.map.run(kernel, constants,
-                              {count, {inputs[0], inputs[1]}, outputs[0], bypass_cache});
+                              {count, {inputs[0], inputs[1], inputs[2]}, outputs[0], bypass_cache});
         };
   });
 }
@@ -196,7 +212,9 @@ int64_t Cost(const Step& step, const Map& map) {
 
 void Run(const Job& job, const Map& map) {
   if (!map.code.is_single) return RunProgram(job, map.code);
-  RunOpcode(job, map.code.last(), map.code.ConstantsOf(map.code.last()));
+  const auto run =
+      job.OperandCount() <= kMaxOperands ? RunOpcode<kMaxOperands> : RunOpcode<kMaxProgramOperands>;
+  run(job, map.code.last(), map.code.ConstantsOf(map.code.last()));
 }
 
 }  // namespace foothill::cpu

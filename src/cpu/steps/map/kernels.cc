@@ -64,6 +64,39 @@ struct TruthStep {
   }
 };
 
+// One step of a comparison of numbers of type T, whose results it stores one to a byte.
+template <class T>
+struct ComparisonStep {
+  using Word = hwy::SignedFromSize<sizeof(T)>;
+  static constexpr int64_t kInputBytes = sizeof(T);
+  static constexpr int64_t kOutputBytes = 1;
+  static constexpr int64_t kStep = Truth<Word>::kStep;
+
+  template <class Functor, class... Input>
+  static HWY_INLINE void Run(const Functor& functor, std::byte* output, bool bypass_cache,
+                             Input... inputs) {
+    using V = Pack<int8_t, 1>;
+    const V flags = V::Repeat(Truth<Word>::Of([&](int64_t at) FOOTHILL_INLINE {
+      return Compare(functor, (inputs + at * kInputBytes)...);
+    }));
+    // Narrowing saturates, so no flag is negative.
+    StorePack(Min(flags, V(1)), reinterpret_cast<int8_t*>(output), kStep, bypass_cache);
+  }
+
+  template <class Functor, class... Input>
+  static HWY_INLINE hn::Vec<Tag<Word>> Compare(const Functor& functor, Input... inputs) {
+    constexpr auto kPrecision = math::Precision::kFull;
+    if constexpr (hwy::IsSpecialFloat<T>()) {
+      using Io = Storage<T, 2>;
+      return Io::Flags(functor.template Apply<kPrecision>(Io::Load(inputs, Io::kStep, 0)...));
+    } else {
+      const auto result = functor.template Apply<kPrecision>(
+          Pack<T, 1>::Load(reinterpret_cast<const T*>(inputs))...);
+      return hn::BitCast(Tag<Word>(), result.raw[0]);
+    }
+  }
+};
+
 template <Opcode kOpcode, class Stepper>
 void Loop(const Constant* constants, int64_t count, std::byte* output, bool bypass_cache,
           const MapCursors& inputs) {
@@ -185,7 +218,7 @@ template <Opcode kOpcode, class T>
 constexpr const MapKernel* NumberKernelOf() {
   constexpr OpcodeInfo kInfo = InfoOf(kOpcode);
   // Converting through a buffer would add a third or more to the time of all but the heavy ones.
-  constexpr bool kTakesHalves = kInfo.cost != OpcodeCost::kHeavy && kInfo.inputs <= 2;
+  constexpr bool kTakesHalves = kInfo.cost != OpcodeCost::kHeavy && math::kTakes<kOpcode, float>;
   if constexpr (sizeof(T) == 2 ? kTakesHalves : math::kTakes<kOpcode, T>) {
     // More vectors hide the latency of a long formula, and take longer to compile.
     constexpr int kVectors = kInfo.cost != OpcodeCost::kLight && sizeof(T) < 8 ? 4 : 2;
@@ -224,8 +257,26 @@ const MapKernel* FindMap(Opcode opcode, DType dtype) {
   return kFinders[static_cast<int>(opcode)](dtype);
 }
 
+template <Opcode kOpcode>
+const MapKernel* ComparisonOf(DType dtype) {
+  if constexpr (IsComparison(kOpcode)) {
+    return WithNumberType(dtype, []<class T>(std::type_identity<T>) {
+      return &KernelFor<kOpcode, ComparisonStep<T>>::kKernel;
+    });
+  } else {
+    return nullptr;
+  }
+}
+
+const MapKernel* FindComparison(Opcode opcode, DType dtype) {
+#define FOOTHILL_FINDER(name, ...) ComparisonOf<Opcode::k##name>,
+  static constexpr const MapKernel* (*kFinders[])(DType) = {FOOTHILL_OPCODES(FOOTHILL_FINDER)};
+#undef FOOTHILL_FINDER
+  return kFinders[static_cast<int>(opcode)](dtype);
+}
+
 }  // namespace
 
-extern constinit const MapKernels kMap = {FindMap, RunMap};
+extern constinit const MapKernels kMap = {FindMap, FindComparison, RunMap};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

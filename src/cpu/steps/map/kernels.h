@@ -48,6 +48,8 @@ struct MapKernels {
   // BOOL. One on numbers takes the types of its domain, and gives null for a narrower dtype unless
   // it has a kernel that takes that as it is.
   const MapKernel* (*find)(Opcode opcode, DType dtype);
+  // For a comparison of any dtype of number, a kernel that gives BOOL.
+  const MapKernel* (*find_comparison)(Opcode opcode, DType dtype);
   // Takes a block of any length and alignment.
   void (*run)(const MapKernel& kernel, const Constant* constants, const MapBlock& block);
 };

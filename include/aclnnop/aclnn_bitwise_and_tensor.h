@@ -1,0 +1,26 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_BITWISE_AND_TENSOR_H_
+#define FOOTHILL_ACLNNOP_ACLNN_BITWISE_AND_TENSOR_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * out = self & other, bit by bit. The inputs broadcast to the shape of out.
+ * The inputs are BOOL or integers, promoted as in PyTorch.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnBitwiseAndTensorGetWorkspaceSize(const aclTensor* self,
+                                                                      const aclTensor* other,
+                                                                      aclTensor* out,
+                                                                      uint64_t* workspaceSize,
+                                                                      aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnBitwiseAndTensor(void* workspace, uint64_t workspaceSize,
+                                                      aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_BITWISE_AND_TENSOR_H_ */
