@@ -8,11 +8,11 @@ extern "C" {
 #endif
 
 /*
- * out[i] = start + i * step, for the n = ceil((end - start) / step) values before end. out has
- * shape (n), and may also have leading axes of length 1. If out is floating-point and float32 can
- * hold start, end and step, n may also be what the formula gives in float32.
- * out is FLOAT, FLOAT16, BFLOAT16 or DOUBLE. If start and step have integer values, it may also be
- * INT8, INT16, INT32, INT64 or UINT8.
+ * out[i] = start + i * step. out has shape (n), and may also have leading axes of length 1. The
+ * caller chooses n, which is ceil((end - start) / step) for the values before end. It is not
+ * checked, since clients round that formula in several ways. step must lead from start to end.
+ * out is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer. For an integer, start and step are first
+ * truncated, and step may not become 0.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnArangeGetWorkspaceSize(const aclScalar* start,
                                                             const aclScalar* end,

@@ -1,3 +1,5 @@
+#include "ops/elementwise/arithmetic.h"
+
 #include <array>
 #include <cmath>
 
@@ -32,6 +34,14 @@ Status SignedAlpha(DType result, int sign, ScalarArgument alpha, Scalar* factor)
   return {};
 }
 
+Status PlanBinary(PlanBuilder& plan, Opcode opcode, DType result, const View& self,
+                  const View& other, const View& out) {
+  Program p(result);
+  return plan.Map(p, Apply(opcode, {p.Load(self), p.Load(other)}), out);
+}
+
+}  // namespace
+
 Status PlanSum(PlanBuilder& plan, int sign, const View& self, const View& other,
                const ScalarArgument& alpha, const View& out) {
   const DType result = ResultType(self, other);
@@ -43,7 +53,7 @@ Status PlanSum(PlanBuilder& plan, int sign, const View& self, const View& other,
 
 Status PlanShift(PlanBuilder& plan, int sign, const View& self, const Scalar& other,
                  const ScalarArgument& alpha, const View& out) {
-  const DType result = ResultType(self.dtype, other);
+  const DType result = ResultFor(out, self.dtype, other);
   Scalar shift;
   FOOTHILL_TRY(SignedAlpha(result, sign, alpha, &shift));
   shift.integer = static_cast<int64_t>(static_cast<uint64_t>(shift.integer) * other.integer);
@@ -59,34 +69,50 @@ Status PlanShift(PlanBuilder& plan, int sign, const View& self, const Scalar& ot
   return plan.Map(p, Apply(Opcode::kAffine, {x}, {Scalar::Integer(1), shift}), out);
 }
 
-Status PlanBinary(PlanBuilder& plan, Opcode opcode, DType result, const View& self,
-                  const View& other, const View& out) {
-  Program p(result);
-  return plan.Map(p, Apply(opcode, {p.Load(self), p.Load(other)}), out);
-}
-
 Status PlanProduct(PlanBuilder& plan, const View& self, const View& other, const View& out) {
   return PlanBinary(plan, Opcode::kMul, ResultType(self, other), self, other, out);
 }
 
 Status PlanQuotient(PlanBuilder& plan, const View& self, const View& other, const View& out) {
-  return PlanBinary(plan, Opcode::kDiv, RealResultType(ResultType(self, other)), self, other, out);
+  return PlanBinary(plan, Opcode::kDiv, RealResultFor(out, ResultType(self, other)), self, other,
+                    out);
 }
 
-Status PlanScale(PlanBuilder& plan, const View& self, const Scalar& scale, const View& out) {
-  const DType result = ResultType(self.dtype, scale);
-  Program p(result, ComputeTypeOf(result, {scale.real}));
-  return plan.Map(p, Apply(Opcode::kAffine, {p.Load(self)}, {scale, kNoShift}), out);
+Status PlanScale(PlanBuilder& plan, const View& self, const Scalar& other, const View& out) {
+  const DType result = ResultFor(out, self.dtype, other);
+  Program p(result, ComputeTypeOf(result, {other.real}));
+  return plan.Map(p, Apply(Opcode::kAffine, {p.Load(self)}, {other, kNoShift}), out);
 }
 
-Status PlanScalarQuotient(PlanBuilder& plan, const View& self, const Scalar& divisor,
+Status PlanScalarQuotient(PlanBuilder& plan, const View& self, const Scalar& other,
                           const View& out) {
-  const DType result = RealResultType(self.dtype);
-  Program p(result, ComputeTypeOf(result, {divisor.real}));
-  return plan.Map(p, Apply(Opcode::kDivScalar, {p.Load(self)}, {divisor}), out);
+  const DType result = RealResultFor(out, self.dtype);
+  Program p(result, ComputeTypeOf(result, {other.real}));
+  return plan.Map(p, Apply(Opcode::kDivScalar, {p.Load(self)}, {other}), out);
 }
 
-}  // namespace
+Status PlanAddcmul(PlanBuilder& plan, const View& self, const View& first, const View& second,
+                   ScalarArgument value, const View& out) {
+  const DType result = ResultType(std::array{self, first, second});
+  if (result == DType::kBool) {
+    return Invalid(self.name, ", ", first.name, " and ", second.name,
+                   " all have dtype BOOL; expected a number for one of them");
+  }
+  if (kIntegerTypes.Contains(result)) FOOTHILL_TRY(ConvertScalar(result, &value));
+  Program p(result, ComputeTypeOf(result, {value.real}));
+  return plan.Map(p, Addcmul(p.Load(self), p.Load(first), p.Load(second), value), out);
+}
+
+Status PlanAddcdiv(PlanBuilder& plan, const View& self, const View& first, const View& second,
+                   const Scalar& value, const View& out) {
+  if (!kRealTypes.Contains(first.dtype) && !kRealTypes.Contains(second.dtype)) {
+    return Invalid(first.name, " has dtype ", first.dtype, " and ", second.name, " has dtype ",
+                   second.dtype, "; expected a floating-point dtype for one of them");
+  }
+  const DType result = ResultType(std::array{self, first, second});
+  Program p(result, ComputeTypeOf(result, {value.real}));
+  return plan.Map(p, Addcdiv(p.Load(self), p.Load(first), p.Load(second), value), out);
+}
 
 FOOTHILL_OPERATOR(aclnnAdd, In(self, kNumberTypes), In(other, kNumberTypes), Scalar(alpha),
                   Out(out, kNumberTypes)) {
@@ -129,7 +155,7 @@ FOOTHILL_OPERATOR(aclnnInplaceSubs, InOut(selfRef, kArithmeticTypes), Scalar(oth
 
 FOOTHILL_OPERATOR(aclnnRsubs, In(self, kArithmeticTypes), Scalar(other), Scalar(alpha),
                   Out(out, kNumberTypes)) {
-  const DType result = ResultType(self.dtype, other);
+  const DType result = ResultFor(out, self.dtype, other);
   Scalar factor;
   FOOTHILL_TRY(SignedAlpha(result, -1, alpha, &factor));
   Program p(result, ComputeTypeOf(result, {factor.real, other.real}));
@@ -172,13 +198,7 @@ FOOTHILL_OPERATOR(aclnnInplaceDivs, InOut(selfRef, kRealTypes), Scalar(other)) {
 
 FOOTHILL_OPERATOR(aclnnInplaceAddcdiv, InOut(selfRef, kRealTypes), In(tensor1, kNumberTypes),
                   In(tensor2, kNumberTypes), Scalar(value)) {
-  if (!kRealTypes.Contains(tensor1.dtype) && !kRealTypes.Contains(tensor2.dtype)) {
-    return Invalid("tensor1 has dtype ", tensor1.dtype, " and tensor2 has dtype ", tensor2.dtype,
-                   "; expected a floating-point dtype for one of them");
-  }
-  const DType result = ResultType(std::array{selfRef, tensor1, tensor2});
-  Program p(result, ComputeTypeOf(result, {value.real}));
-  return plan.Map(p, Addcdiv(p.Load(selfRef), p.Load(tensor1), p.Load(tensor2), value), selfRef);
+  return PlanAddcdiv(plan, selfRef, tensor1, tensor2, value, selfRef);
 }
 
 FOOTHILL_OPERATOR(aclnnAbs, In(self, kArithmeticTypes), Out(out, kNumberTypes)) {

@@ -14,8 +14,8 @@ Status PlanClamp(PlanBuilder& plan, const View& self, ScalarArgument low, Scalar
     return Error(ACLNN_ERR_PARAM_NULLPTR, "min and max are both null; expected at least one bound");
   }
   DType result = self.dtype;
-  if (low.Given()) result = ResultType(result, low);
-  if (high.Given()) result = ResultType(result, high);
+  if (low.Given()) result = ResultFor(out, result, low);
+  if (high.Given()) result = ResultFor(out, result, high);
 
   const int64_t most = ComputeTypeOf(result) == DType::kInt32 ? INT32_MAX : INT64_MAX;
   Scalar bounds[] = {{{}, -most - 1, -HUGE_VAL}, {{}, most, HUGE_VAL}};

@@ -2,9 +2,19 @@
 
 namespace foothill::elementwise {
 
+DType RealResultFor(const View& out, DType tensors) {
+  const bool widens = !kRealTypes.Contains(tensors) && out.dtype == DType::kDouble;
+  return widens ? DType::kDouble : RealResultType(tensors);
+}
+
+DType ResultFor(const View& out, DType tensors, const Scalar& scalar) {
+  return scalar.kind == Scalar::Kind::kReal ? RealResultFor(out, tensors)
+                                            : ResultType(tensors, scalar);
+}
+
 Status MapToReal(PlanBuilder& plan, Opcode opcode, const View& self, const View& out,
                  std::initializer_list<Scalar> constants) {
-  return MapTo(plan, RealResultType(self.dtype), opcode, self, out, constants);
+  return MapTo(plan, RealResultFor(out, self.dtype), opcode, self, out, constants);
 }
 
 Status MapTo(PlanBuilder& plan, DType result, Opcode opcode, const View& self, const View& out,

@@ -9,6 +9,12 @@
 // What the planners of the elementwise operators share.
 namespace foothill::elementwise {
 
+// As RealResultType and ResultType, for tensors whose promoted dtype is `tensors`. Where integers
+// give a floating-point result, PyTorch uses its default dtype, and a DOUBLE `out` tells that it is
+// DOUBLE.
+DType RealResultFor(const View& out, DType tensors);
+DType ResultFor(const View& out, DType tensors, const Scalar& scalar);
+
 // out = opcode(self), where the result is floating-point whatever self is.
 Status MapToReal(PlanBuilder& plan, Opcode opcode, const View& self, const View& out,
                  std::initializer_list<Scalar> constants = {});

@@ -43,7 +43,7 @@ FOOTHILL_OPERATOR(aclnnRsqrt, In(self, kNumberTypes), Out(out, kNumberTypes)) {
 
 FOOTHILL_OPERATOR(aclnnPowTensorScalar, In(self, kNumberTypes), Scalar(exponent),
                   Out(out, kNumberTypes)) {
-  const DType result = ResultType(self.dtype, exponent);
+  const DType result = ResultFor(out, self.dtype, exponent);
   if (kRealTypes.Contains(result)) return PlanRealPower(plan, result, self, exponent.real, out);
   if (exponent.integer < 0) {
     return Invalid("exponent is ", exponent.integer, "; expected at least 0, since the result is ",

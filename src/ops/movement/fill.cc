@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 #include "aclnnop/aclnn_arange.h"
 #include "aclnnop/aclnn_fill_scalar.h"
@@ -26,60 +25,53 @@ Status ReadBound(const ScalarArgument& scalar, Scalar* number) {
 }
 
 bool IsInteger(const Scalar& number) { return number.kind != Scalar::Kind::kReal; }
-bool IsFloat(const Scalar& number) { return static_cast<float>(number.real) == number.real; }
 
-// ceil((end - start) / step) in the precision of T, or nothing unless that is in [0, 2^63).
-template <class T>
-std::optional<int64_t> CountSteps(const Scalar& start, const Scalar& end, const Scalar& step) {
-  const T steps =
-      (static_cast<T>(end.real) - static_cast<T>(start.real)) / static_cast<T>(step.real);
-  if (!(steps >= 0 && steps < 0x1p63)) return {};
-  return static_cast<int64_t>(std::ceil(steps));
+// For an integer `out`, PyTorch drops the fractions of start and step.
+Status Truncate(const char* name, const View& out, Scalar* number) {
+  if (IsInteger(*number)) return {};
+  if (std::abs(number->real) >= 0x1p63) {
+    return Invalid(name, " is ", number->real,
+                   "; expected a value below 2^63, since out has dtype ", out.dtype);
+  }
+  *number = Scalar::Integer(static_cast<int64_t>(number->real));
+  return {};
 }
 
-std::optional<int64_t> CountIntegerSteps(int64_t start, int64_t end, int64_t step) {
-  if (start == end) return 0;
-  if ((end > start) != (step > 0)) return {};
-  const uint64_t distance = static_cast<uint64_t>(std::max(start, end)) - std::min(start, end);
-  const uint64_t stride = step > 0 ? step : 0 - static_cast<uint64_t>(step);
-  const uint64_t last = (distance - 1) / stride;
-  return last < INT64_MAX ? std::optional<int64_t>(last + 1) : std::nullopt;
-}
-
-Status PlanArange(PlanBuilder& plan, const Scalar& start, const Scalar& end, const Scalar& step,
+// The length of `out` is trusted, since clients round (end - start) / step in several ways.
+Status PlanArange(PlanBuilder& plan, Scalar start, const Scalar& end, Scalar step,
                   const View& out) {
   FOOTHILL_TRY(CheckRank(out, 1, kMaxRank));
-  const bool whole = IsInteger(start) && IsInteger(step);
-  const bool integers = kIntegerTypes.Contains(out.dtype);
-  if (integers && !whole) {
-    return Invalid(IsInteger(start) ? "step is " : "start is ",
-                   (IsInteger(start) ? step : start).real,
-                   "; expected a whole number below 2^63, since out has dtype ", out.dtype);
-  }
-  if (step.real == 0) return Invalid("step is 0; expected any other value");
-  const auto count = whole && IsInteger(end)
-                         ? CountIntegerSteps(start.integer, end.integer, step.integer)
-                         : CountSteps<double>(start, end, step);
-  if (!count) {
-    return Invalid("step is ", step.real, "; expected one that leads from start, ", start.real,
-                   ", to end, ", end.real, ", in fewer than 2^63 steps");
-  }
-
-  // Clients count in float too, and add leading axes of length 1.
   const int last = out.shape.rank - 1;
   Shape shape = out.shape;
   std::fill_n(shape.sizes.begin(), last, 1);
-  const bool floats = !integers && IsFloat(start) && IsFloat(end) && IsFloat(step);
-  if (!floats || shape[last] != CountSteps<float>(start, end, step)) shape.sizes[last] = *count;
-  FOOTHILL_TRY(CheckShape(out, shape, "since there are ceil((end - start) / step) values"));
+  FOOTHILL_TRY(CheckShape(out, shape, "since the values lie along one axis"));
+  if (step.real == 0) return Invalid("step is 0; expected any other value");
+  const bool are_integers = IsInteger(start) && IsInteger(end);
+  const bool rises = are_integers ? start.integer < end.integer : start.real < end.real;
+  const bool falls = are_integers ? start.integer > end.integer : start.real > end.real;
+  if (step.real > 0 ? falls : rises) {
+    return Invalid("step is ", step.real, "; expected one that leads from start, ", start.real,
+                   ", to end, ", end.real);
+  }
+
+  bool counts_in_integers = kIntegerTypes.Contains(out.dtype);
+  if (counts_in_integers) {
+    if (std::abs(step.real) < 1) {
+      return Invalid("step is ", step.real, "; expected a size of at least 1, since out has dtype ",
+                     out.dtype);
+    }
+    FOOTHILL_TRY(Truncate("start", out, &start));
+    FOOTHILL_TRY(Truncate("step", out, &step));
+  } else if (are_integers && IsInteger(step)) {
+    // From 2^52 on, double might round i step or the sum, before the store rounds again.
+    const double final_value = start.real + static_cast<double>(shape[last] - 1) * step.real;
+    counts_in_integers = std::max(std::abs(start.real), std::abs(end.real)) >= 0x1p52 &&
+                         std::abs(final_value) < 0x1p63;
+  }
   View line = out;
   while (line.shape.rank > 1) line = line.At(0, 0);
-  // From 2^52 on, double might round i step or the sum, before the store rounds again.
-  const bool long_integers = whole && IsInteger(end) && shape[last] <= *count &&
-                             std::max(std::abs(start.real), std::abs(end.real)) >= 0x1p52;
   plan.Add(
-      Iota{integers || long_integers ? Scalar::Integer(start.integer) : Scalar::Real(start.real),
-           step},
+      Iota{counts_in_integers ? Scalar::Integer(start.integer) : Scalar::Real(start.real), step},
       {}, {line});
   return {};
 }

@@ -19,7 +19,7 @@ namespace {
 // If `reversed`, alpha scales self and not other.
 void Sum(Call& c, int form, int sign, bool reversed = false) {
   const DTypes& dtypes = sign > 0 ? kWithBool : kNumbers;
-  const Pair x(c, form, dtypes, dtypes);
+  Pair x(c, form, dtypes, dtypes);
   const bool whole = IsInteger(x.result);
   Argument& alpha =
       whole ? c.Scalar("alpha", c.Pick({1, 1, 0, 3, -2}), c.Pick({ACL_INT64, ACL_FLOAT}))
@@ -51,7 +51,7 @@ OP_TEST(aclnnInplaceSub) { Sum(c, kInPlace, -1); }
 OP_TEST(aclnnInplaceSubs) { Sum(c, kInPlace | kScalar, -1); }
 
 void Product(Call& c, int form) {
-  const Pair x(c, form, kWithBool, kWithBool);
+  Pair x(c, form, kWithBool, kWithBool);
   Argument& out = x.Out(c);
   if (x.self.IsWritten() && IsInteger(x.result))
     c.Refuses("selfRef", [&] { x.other.dtype = ACL_FLOAT; });
@@ -195,8 +195,8 @@ void Clamp(Call& c, bool has_min, bool has_max) {
   for (const Argument* bound : {low, high}) {
     if (bound != nullptr && bound->given) promoted.dtype = ResultOf(promoted, *bound);
   }
-  const aclDataType working = Working(promoted.dtype);
   Argument& out = self.IsWritten() ? self : OutFor(c, promoted.dtype, self.shape);
+  const aclDataType working = Working(Defaulted(promoted.dtype, self.dtype, out));
   if (!c.Run()) return;
   const Real least = low != nullptr && low->given ? RoundedTo(working, low->value) : -kInf;
   const Real most = high != nullptr && high->given ? RoundedTo(working, high->value) : kInf;

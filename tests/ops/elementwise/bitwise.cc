@@ -13,7 +13,7 @@ namespace {
 const DTypes kWithBits = {ACL_BOOL, ACL_UINT8, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64};
 
 void Bitwise(Call& c, int form, const std::function<uint64_t(uint64_t, uint64_t)>& function) {
-  const Pair x(c, form, kWithBits, kWithBits);
+  Pair x(c, form, kWithBits, kWithBits);
   x.self.RefusesDTypes({ACL_FLOAT});
   x.other.RefusesDTypes({ACL_DOUBLE});
   if (form == kScalar && x.other.dtype == ACL_INT64)

@@ -58,7 +58,7 @@ Expected TanhGelu(Real x) {
 }
 
 void ExpectFunction(const Argument& self, Argument& out, const Function& function) {
-  const aclDataType working = Working(Floating(self.dtype));
+  const aclDataType working = Working(Defaulted(Floating(self.dtype), self.dtype, out));
   const std::vector<Real> x = Entering(self, self.shape, working);
   for (int64_t i = 0; i < out.count(); ++i) {
     const Expected v = function(x[i]);

@@ -34,6 +34,11 @@ inline Argument& OutFor(Call& c, aclDataType result, const Shape& shape) {
   return out;
 }
 
+// Where integers alone give a floating-point result, a DOUBLE out makes it DOUBLE.
+inline aclDataType Defaulted(aclDataType result, aclDataType tensors, const Argument& out) {
+  return IsInteger(tensors) && !IsInteger(result) && out.dtype == ACL_DOUBLE ? ACL_DOUBLE : result;
+}
+
 // A dtype for a further operand: often that of the first, and in place of no higher category.
 inline aclDataType PartnerType(Call& c, const Argument& self, const DTypes& dtypes) {
   const aclDataType any = c.DType(dtypes, self.dtype, 0.5);
@@ -73,7 +78,11 @@ struct Pair {
                                     : Other(c, "other", self, shapes.second, second)),
         result(ResultOf(self, other)) {}
 
-  Argument& Out(Call& c) const { return self.IsWritten() ? self : OutFor(c, result, shape); }
+  Argument& Out(Call& c) {
+    Argument& out = self.IsWritten() ? self : OutFor(c, result, shape);
+    result = Defaulted(result, other.IsTensor() ? ResultOf(self, other) : self.dtype, out);
+    return out;
+  }
 
   template <class Body>
   void ForEach(aclDataType dtype, const Body& body) const {

@@ -72,9 +72,9 @@ OP_TEST(aclnnPowTensorScalar) {
                                c.Pick({0.5, -0.5, -1.0, -2.0, 2.0, 3.0, 4.0, 0.0, -3.0, 11.0, 1.5,
                                        -0.3, 1e5 + 1, kInf, kNan}),
                                ACL_DOUBLE);
-  const aclDataType result = ResultOf(self, exponent);
+  Argument& out = OutFor(c, ResultOf(self, exponent), self.shape);
+  const aclDataType result = Defaulted(ResultOf(self, exponent), self.dtype, out);
   if (IsInteger(result)) exponent.Refuses({-1});
-  Argument& out = OutFor(c, result, self.shape);
   if (!c.Run()) return;
   const Real y = exponent.value;
   const bool is_common = std::fabs(y) == 0.5 || (y == std::trunc(y) && y >= -2 && y <= 4);

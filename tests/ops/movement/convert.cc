@@ -222,6 +222,13 @@ OP_TEST(aclnnInplaceMaskedFillScalar) {
   }
 }
 
+// Its length is the caller's choice, so a longer one is not refused.
+Argument& RangeOut(Call& c, aclDataType dtype, const Shape& shape) {
+  Argument& out = c.Out("out", dtype, shape);
+  out.tied = false;
+  return out;
+}
+
 OP_TEST(aclnnArange, Reals) {
   const int64_t count = Count(c.AnyShape(1, 1));
   const aclDataType kind = c.Pick({ACL_FLOAT, ACL_DOUBLE});
@@ -230,12 +237,12 @@ OP_TEST(aclnnArange, Reals) {
   auto& step = c.Scalar("step", c.Pick({1.0, 0.1, -0.37, -2.0}), kind);
   end.value = start.value + std::max(count - 0.5L, 0.0L) * step.value;
   step.Refuses({0, kNan});
-  if (count > 0) step.Refuses({0, kNan, -step.value, step.value * 1e-30});
+  if (count > 0) step.Refuses({0, kNan, -step.value});
   Shape shape(c.Pick({1, 1, 4}), 1);
   shape.back() = count;
-  auto& out = c.Out("out", c.Pick(kReals), shape).RefusesDTypes({ACL_BOOL});
+  auto& out = RangeOut(c, c.Pick(kReals), shape).RefusesDTypes({ACL_BOOL});
   out.RefusesShapes({{}, {2, count}});
-  if (step.value != std::trunc(step.value)) out.RefusesDTypes({ACL_INT32});
+  if (std::abs(step.value) < 1) out.RefusesDTypes({ACL_INT32});
   if (!c.Run()) return;
   for (int64_t i = 0; i < count; ++i) {
     const Real part = i * step.value;
@@ -253,7 +260,7 @@ OP_TEST(aclnnArange, Integers) {
   c.Scalar("start", start, kind);
   c.Scalar("end", start + (count - 1) * step + (step > 0 ? 1 : -1), kind);
   c.Scalar("step", step, kind).Refuses({0, -step});
-  auto& out = c.Out("out", dtype, {count});
+  auto& out = RangeOut(c, dtype, {count});
   if (!c.Run()) return;
   for (int64_t i = 0; i < count; ++i) out.Expect(i, Converted(start + i * step, ACL_INT64, dtype));
 }
@@ -278,6 +285,27 @@ OP_EXAMPLE(aclnnArange, IntegersRoundOnce) {
   auto& out = c.Out("out", dtype, {3});
   if (!c.Run()) return;
   for (int64_t i = 0; i < 3; ++i) out.Expect(i, Converted(tie - 1 + i, ACL_INT64, dtype));
+}
+
+// The lengths and values are PyTorch's, which counts an INT64 range after it has truncated it.
+OP_EXAMPLE(aclnnArange, FractionsForAnIntegerOut) {
+  struct Row {
+    double start, end, step;
+    aclDataType dtype;
+    std::vector<Real> right;
+  };
+  const std::vector<Row> rows = {{0, -8.000001, -4, ACL_INT64, {0, -4}},
+                                 {0, -8.000001, -4, ACL_INT32, {0, -4, -8}},
+                                 {-1.5, 3, 1.5, ACL_INT64, {-1, 0, 1, 2}},
+                                 {-1.5, 3, 1.5, ACL_INT32, {-1, 0, 1}}};
+  c.Rounds(std::ssize(rows));
+  const Row& row = rows[c.round()];
+  c.Scalar("start", row.start, ACL_DOUBLE).Refuses({-0x1p64 * row.step});
+  c.Scalar("end", row.end, ACL_DOUBLE);
+  c.Scalar("step", row.step, ACL_DOUBLE);
+  auto& out = RangeOut(c, row.dtype, {std::ssize(row.right)});
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < out.count(); ++i) out.Expect(i, row.right[i]);
 }
 
 // 1 / 0.01F is 100 in float, and just above it in double.
