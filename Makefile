@@ -20,7 +20,7 @@ MAKEFLAGS += --no-print-directory
 
 libraries:
 	@$(call configure)
-	@$(call compile,opapi acl_op_compiler cuda_back_end)
+	@$(call compile,opapi acl_op_compiler torch_npu_libraries cuda_back_end)
 
 # Builds FILE as a user would, against an installed toolkit, and runs it with ARGS.
 run:

@@ -1,9 +1,13 @@
 # Lays out a toolkit as Ascend programs and their build scripts expect it.
 install(TARGETS foothill ascendcl nnopbase opapi acl_op_compiler EXPORT foothill
   LIBRARY DESTINATION lib64)
+install(TARGETS ${FOOTHILL_TORCH_NPU_LIBRARIES} LIBRARY DESTINATION lib64)
+install(FILES python/site/sitecustomize.py DESTINATION python/site-packages)
 install(DIRECTORY include/ DESTINATION include)
 install(FILES cmake/set_env.sh DESTINATION .)
 install(FILES LICENSE NOTICE DESTINATION share/foothill)
+file(CONFIGURE OUTPUT ascend_toolkit_install.info CONTENT "version=${FOOTHILL_CANN_VERSION}\n")
+install(FILES "${PROJECT_BINARY_DIR}/ascend_toolkit_install.info" DESTINATION .)
 
 # Clients look for these folders, or for the headers and libraries inside them. A wheel can hold
 # neither an empty folder nor a link.

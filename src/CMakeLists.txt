@@ -10,7 +10,7 @@ target_include_directories(foothill_internal INTERFACE . "${PROJECT_SOURCE_DIR}/
 target_compile_options(foothill_internal INTERFACE -ffp-contract=off -fno-math-errno)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
-list(FILTER core_sources EXCLUDE REGEX "^cuda/|^cpu/simd/|kernels.cc$")
+list(FILTER core_sources EXCLUDE REGEX "^cuda/|^torch_npu/|^cpu/simd/|kernels.cc$")
 
 # Makes one translation unit of the target's sources in each folder. Even an empty unit of kernels
 # takes seconds to compile, so the folders of the CPU's steps share five units.
@@ -56,7 +56,8 @@ target_link_options(ascendcl PRIVATE
 set_property(TARGET ascendcl PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 foothill_unite_folders(ascendcl)
-target_compile_definitions(ascendcl PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(ascendcl PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}"
+  FOOTHILL_CANN_VERSION="${FOOTHILL_CANN_VERSION}")
 
 add_subdirectory(cpu)
 add_subdirectory(cuda)
@@ -72,6 +73,7 @@ endfunction()
 foothill_front_library(nnopbase ascendcl)
 foothill_front_library(opapi nnopbase)
 foothill_front_library(acl_op_compiler ascendcl)
+add_subdirectory(torch_npu)
 
 # All four. With add_subdirectory, the targets have the names that find_package gives them.
 add_library(foothill INTERFACE)

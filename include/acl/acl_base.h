@@ -103,7 +103,8 @@ typedef enum aclMemType FOOTHILL_ENUM_BASE {
 
 typedef enum aclSysParamOpt FOOTHILL_ENUM_BASE {
   ACL_OPT_DETERMINISTIC = 0,
-  ACL_OPT_ENABLE_DEBUG_KERNEL = 1
+  ACL_OPT_ENABLE_DEBUG_KERNEL = 1,
+  ACL_OPT_STRONG_CONSISTENCY = 2
 } aclSysParamOpt;
 
 typedef enum aclCannAttr FOOTHILL_ENUM_BASE {
@@ -149,6 +150,13 @@ ACL_FUNC_VISIBILITY uint32_t aclGetDataBufferSize(const aclDataBuffer* dataBuffe
 
 /* Returns FOOTHILL_SOC_NAME, or else "Ascend910B3". It is never null, and needs no aclInit. */
 ACL_FUNC_VISIBILITY const char* aclrtGetSocName(void);
+
+/*
+ * Gives the cores and the L2 cache of an Ascend 910B3, whatever the SoC's name: 20 cube cores, 40
+ * vector cores and 192 MiB. They say nothing about the machine that runs the operators.
+ */
+ACL_FUNC_VISIBILITY aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo,
+                                                    int64_t* value);
 
 /* Prints a line to stderr, as printf would, if logLevel is ASCEND_GLOBAL_LOG_LEVEL or higher. */
 ACL_FUNC_VISIBILITY void aclAppLog(aclLogLevel logLevel, const char* func, const char* file,

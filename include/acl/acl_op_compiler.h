@@ -1,9 +1,13 @@
-/* The types of the operator compiler. Its calls are not provided: every kernel is prebuilt. */
+/* The options of the operator compiler, which is not provided: every kernel is prebuilt. */
 #ifndef FOOTHILL_ACL_ACL_OP_COMPILER_H_
 #define FOOTHILL_ACL_ACL_OP_COMPILER_H_
 
 #include "acl/acl_base.h"
 #include "acl/acl_op.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 typedef enum aclopCompileType FOOTHILL_ENUM_BASE {
   ACL_COMPILE_SYS = 0,
@@ -34,5 +38,12 @@ typedef enum aclOpCompileFlag FOOTHILL_ENUM_BASE {
   ACL_OP_COMPILE_DEFAULT = 0,
   ACL_OP_COMPILE_FUZZ = 1
 } aclOpCompileFlag;
+
+/* Accepts any option and value, and has no effect. */
+ACL_FUNC_VISIBILITY aclError aclSetCompileopt(aclCompileOpt opt, const char* value);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif /* FOOTHILL_ACL_ACL_OP_COMPILER_H_ */

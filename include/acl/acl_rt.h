@@ -88,6 +88,10 @@ ACL_FUNC_VISIBILITY aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t 
 ACL_FUNC_VISIBILITY aclError aclrtSetOpExecuteTimeOut(uint32_t timeout);
 ACL_FUNC_VISIBILITY aclError aclrtSetOpWaitTimeout(uint32_t timeout);
 
+/* The process's options are stored and have no effect either. Each is 0 at first. */
+ACL_FUNC_VISIBILITY aclError aclrtSetSysParamOpt(aclSysParamOpt opt, int64_t value);
+ACL_FUNC_VISIBILITY aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* value);
+
 /* Streams */
 
 /* Makes a stream on the current device. */
@@ -123,6 +127,13 @@ ACL_FUNC_VISIBILITY aclError aclrtStreamGetId(aclrtStream stream, int32_t* strea
  * unless they are submitted after a wait has reported it. The default is ACL_CONTINUE_ON_FAILURE.
  */
 ACL_FUNC_VISIBILITY aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode);
+
+/*
+ * Accepts ACL_STREAM_ATTR_CACHE_OP_INFO, which has no effect because there is no profiler. Any
+ * other attribute gives ACL_ERROR_API_NOT_SUPPORT.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr attr,
+                                                     aclrtStreamAttrValue* value);
 
 /* flag is 0 or 1. It changes no result, and Foothill has no call that reads the overflow status. */
 ACL_FUNC_VISIBILITY aclError aclrtSetStreamOverflowSwitch(aclrtStream stream, uint32_t flag);
@@ -242,7 +253,10 @@ ACL_FUNC_VISIBILITY aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHo
  */
 ACL_FUNC_VISIBILITY aclError aclrtHostUnregister(void* ptr);
 
-/* Gives the current device's free and total bytes, for any attr. FOOTHILL_MEMORY caps both. */
+/*
+ * Gives the current device's free and total bytes, for any attr. FOOTHILL_MEMORY caps both. Memory
+ * that other code and other processes use is not free.
+ */
 ACL_FUNC_VISIBILITY aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total);
 
 /*

@@ -64,6 +64,14 @@ typedef struct aclrtUtilizationInfo {
 typedef void* aclrtTaskGrp;
 typedef void (*aclrtCallback)(void* userData);
 
+typedef enum aclrtStreamAttr FOOTHILL_ENUM_BASE {
+  ACL_STREAM_ATTR_CACHE_OP_INFO = 4
+} aclrtStreamAttr;
+
+typedef union aclrtStreamAttrValue {
+  uint32_t cacheOpInfoSwitch;
+} aclrtStreamAttrValue;
+
 typedef enum aclrtStreamStatus FOOTHILL_ENUM_BASE {
   ACL_STREAM_STATUS_COMPLETE = 0,
   ACL_STREAM_STATUS_NOT_READY = 1,

@@ -10,6 +10,7 @@ from foothill_command.doctor import doctor
 from foothill_command.process import restore_signals
 from foothill_command.run import run
 from foothill_command.toolkit import ROOT, Failure, exports
+from foothill_command.torch_doctor import check_torch
 
 
 def run_with(options: argparse.Namespace) -> None:
@@ -30,7 +31,7 @@ def make_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     command = commands.add_parser(
-        "run", help="compile and run a source file, or run a binary", allow_abbrev=False
+        "run", help="run a source file, a Python script or a command", allow_abbrev=False
     )
     command.add_argument("--check", action="store_true", help="report the program's mistakes")
     command.add_argument("--trace", metavar="FILE", help="write a trace that Perfetto opens")
@@ -39,13 +40,17 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument(
         "program",
         nargs=argparse.PARSER,
-        help="a C or C++ source file, or a binary, and its arguments",
+        help="a C, C++ or Python source file, or a command, and its arguments",
     )
     command.set_defaults(act=run_with)
 
-    command = commands.add_parser("doctor", help="list what a binary needs and Foothill lacks")
-    command.add_argument("binary")
-    command.set_defaults(act=lambda options: doctor(options.binary))
+    command = commands.add_parser(
+        "doctor", help="check torch and torch-npu, or list what a binary needs and Foothill lacks"
+    )
+    command.add_argument("binary", nargs="?")
+    command.set_defaults(
+        act=lambda options: check_torch() if options.binary is None else doctor(options.binary)
+    )
 
     for name, text, summary in (
         ("prefix", lambda: ROOT, "print the toolkit's root"),

@@ -1,4 +1,4 @@
-"""`foothill run`: compiles a program if it is source, and runs it against the toolkit."""
+"""`foothill run`: compiles a program if it is C or C++ source, and runs it against the toolkit."""
 
 import os
 import shlex
@@ -65,6 +65,14 @@ def build(source: Path) -> str:
     return str(program)
 
 
+def is_python_script(name: str) -> bool:
+    """A name that is no file here may still be that of a program on PATH."""
+    if Path(name).suffix != ".py" or (not Path(name).is_file() and shutil.which(name)):
+        return False
+    existing_file(name)
+    return True
+
+
 def is_on(environment: Environment, name: str) -> bool:
     return environment.get(name, "").strip().lower() not in ("", "0", "false", "off", "no")
 
@@ -97,6 +105,8 @@ def run(command: list[str], check: bool, trace: str | None, backend: str | None)
 
     if Path(command[0]).suffix in LANGUAGES:
         command = [build(existing_file(command[0])), *command[1:]]
+    elif is_python_script(command[0]):
+        command = [sys.executable, *command]
     if not is_on(environment, "FOOTHILL_CHECK"):
         execute(command, environment)
 

@@ -57,4 +57,8 @@ def toolkit_environment() -> Environment:
     folder = f"{listable_root()}/{LIBRARIES.name}"
     prepend(environment, "LD_LIBRARY_PATH", folder)
     prepend(environment, "LD_AUDIT", f"{folder}/libfoothill_audit.so")
+    prepend(environment, "PYTHONPATH", f"{ROOT}/python/site-packages")
+    environment |= {"ASCEND_HOME_PATH": str(ROOT), "ASCEND_OPP_PATH": f"{ROOT}/opp"}
+    # torch-npu then launches on the caller's thread, where errors and Python's frames are.
+    environment["TASK_QUEUE_ENABLE"] = environment.get("TASK_QUEUE_ENABLE") or "0"
     return environment

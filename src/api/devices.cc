@@ -1,4 +1,5 @@
 // Devices and contexts.
+#include <array>
 #include <memory>
 
 #include "acl/acl_rt.h"
@@ -25,6 +26,18 @@ aclError aclrtGetDeviceCount(uint32_t* count) {
   return Enter(__func__, [&](Runtime& runtime) {
     FOOTHILL_TRY(CheckNotNull("count", count));
     *count = runtime.device_count();
+    return Status();
+  });
+}
+
+aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value) {
+  constexpr std::array<int64_t, ACL_DEVICE_INFO_L2_SIZE + 1> kAscend910B3 = {20, 40, 192 << 20};
+  return Enter(__func__, [&](Runtime& runtime) {
+    int ordinal = 0;
+    FOOTHILL_TRY(runtime.GetOrdinal("deviceId", static_cast<int32_t>(deviceId), &ordinal));
+    FOOTHILL_TRY(CheckEnum("deviceInfo", deviceInfo, ACL_DEVICE_INFO_L2_SIZE, "an aclDeviceInfo"));
+    FOOTHILL_TRY(CheckNotNull("value", value));
+    *value = kAscend910B3[deviceInfo];
     return Status();
   });
 }

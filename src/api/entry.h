@@ -24,7 +24,7 @@ aclError FailWithCurrentException(Call call);
 template <class Body>
 aclError Enter(Call call, const Body& body) {
   if (Runtime::Forked()) {
-    return Fail(call, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+    return Fail(call, ACL_ERROR_API_NOT_SUPPORT,
                 "this process was forked after its parent had set a device; expected the fork "
                 "before aclrtSetDevice, or an exec after it");
   }

@@ -1,9 +1,11 @@
 // Start and end, versions, logging and settings.
 #include <array>
+#include <atomic>
 #include <cstdarg>
 #include <cstdio>
 
 #include "acl/acl.h"
+#include "acl/acl_op_compiler.h"
 #include "aclnn/aclnn_base.h"
 #include "api/entry.h"
 #include "foothill/foothill.h"
@@ -26,6 +28,12 @@ const char* Describe(Call call, const char* (Backend::*property)() const) {
 // For a call that has nothing to do but to report a bad environment.
 aclError Accept(Call call) {
   return Enter(call, [](Runtime& /*runtime*/) { return Status(); });
+}
+
+std::array<std::atomic<int64_t>, ACL_OPT_STRONG_CONSISTENCY + 1> system_options{};
+
+Status CheckSystemOption(aclSysParamOpt opt) {
+  return CheckEnum("opt", opt, ACL_OPT_STRONG_CONSISTENCY, "an aclSysParamOpt");
 }
 
 }  // namespace
@@ -64,8 +72,7 @@ aclError aclsysGetCANNVersion(aclCANNPackageName name, aclCANNPackageVersion* ve
   return Enter(__func__, [&] {
     FOOTHILL_TRY(CheckEnum("name", name, ACL_PKG_NAME_DRIVER, "an aclCANNPackageName"));
     FOOTHILL_TRY(CheckNotNull("version", version));
-    *version = {"8.2.RC1", "8", "2", "RC1", "", ""};
-    return Status();
+    return ReadCannVersion(version);
   });
 }
 
@@ -88,16 +95,35 @@ aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode) {
     FOOTHILL_TRY(CheckEnum("mode", mode, ACL_RT_OVERFLOW_MODE_UNDEF, "an aclrtFloatOverflowMode"));
     if (mode != ACL_RT_OVERFLOW_MODE_SATURATION) return Status();
     return Status(
-        ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+        ACL_ERROR_API_NOT_SUPPORT,
         "mode is ACL_RT_OVERFLOW_MODE_SATURATION (0), but a result that overflows is always "
         "infinite here; expected ACL_RT_OVERFLOW_MODE_INFNAN (1)");
   });
 }
 
 aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t /*value*/) {
+  return Enter(__func__, [&] { return CheckSystemOption(opt); });
+}
+
+aclError aclrtSetSysParamOpt(aclSysParamOpt opt, int64_t value) {
   return Enter(__func__, [&] {
-    return CheckEnum("opt", opt, ACL_OPT_ENABLE_DEBUG_KERNEL, "an aclSysParamOpt");
+    FOOTHILL_TRY(CheckSystemOption(opt));
+    system_options[opt] = value;
+    return Status();
   });
+}
+
+aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
+  return Enter(__func__, [&] {
+    FOOTHILL_TRY(CheckSystemOption(opt));
+    FOOTHILL_TRY(CheckNotNull("value", value));
+    *value = system_options[opt];
+    return Status();
+  });
+}
+
+aclError aclSetCompileopt(aclCompileOpt /*opt*/, const char* value) {
+  return Enter(__func__, [&] { return CheckNotNull("value", value); });
 }
 
 aclError aclrtSetOpExecuteTimeOut(uint32_t /*timeout*/) { return Accept(__func__); }

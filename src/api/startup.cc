@@ -25,7 +25,7 @@ Status OpenCudaBackend(std::unique_ptr<Backend>* backend) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* entry = library != nullptr ? dlsym(library, cuda::kEntryName) : nullptr;
   if (entry == nullptr) {
-    return Error(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+    return Error(ACL_ERROR_API_NOT_SUPPORT,
                  "FOOTHILL_BACKEND is cuda, but the CUDA back end does not load (", dlerror(),
                  "); expected this release of Foothill, built with nvcc on PATH");
   }

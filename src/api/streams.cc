@@ -110,6 +110,16 @@ aclError aclrtStreamGetId(aclrtStream stream, int32_t* streamId) {
   });
 }
 
+aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr attr,
+                                 aclrtStreamAttrValue* value) {
+  return EnterStream(__func__, stream, [&](Runtime& /*runtime*/, Stream& /*found*/) {
+    FOOTHILL_TRY(CheckNotNull("value", value));
+    if (attr == ACL_STREAM_ATTR_CACHE_OP_INFO) return Status();
+    return Error(ACL_ERROR_API_NOT_SUPPORT, "attr is ", attr,
+                 "; expected ACL_STREAM_ATTR_CACHE_OP_INFO (4), which is the only one provided");
+  });
+}
+
 aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
   return EnterStream(__func__, stream, [&](Runtime& /*runtime*/, Stream& found) {
     FOOTHILL_TRY(CheckFlags("mode", mode, ACL_STOP_ON_FAILURE, "0 or 1"));

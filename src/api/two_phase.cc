@@ -10,6 +10,7 @@
 #include "api/descriptors.h"
 #include "api/entry.h"
 #include "api/scalars.h"
+#include "api/traced_values.h"
 #include "base/float_mode.h"
 #include "plan/checks.h"
 #include "plan/outputs.h"
@@ -167,8 +168,27 @@ Status MakePlan(const OperatorDef& def, const Word* words, const Runtime& runtim
   ListOutputs(bindings, plan);
   FOOTHILL_TRY(CheckDisjointOutputs(plan, [&](int slot) { return bindings[slot].address; }));
   const Settings& settings = runtime.settings();
+  if (!settings.trace.empty())
+    plan.traced_values = DescribeValues(def.parameters, arguments.data());
   return builder.Finish(runtime.backend(), {.forces_lowering = settings.forces_lowering,
                                             .validates = settings.check.any()});
+}
+
+// Launches, waits for the count, and writes it into the descriptor of the counted output.
+Status LaunchAndResize(Runtime& runtime, Executor& executor, const aclOpExecutor* handle,
+                       void* workspace, uint64_t workspace_size, Stream& stream) {
+  if (stream.Capture()) {
+    return Error(ACL_ERROR_RT_PARAM_INVALID, "stream ", stream.id(),
+                 " is being captured; expected one that runs its work, since the shape of the "
+                 "result depends on the data");
+  }
+  const auto count = std::make_shared<int64_t>(0);
+  FOOTHILL_TRY(executor.Submit(runtime, handle, workspace, workspace_size, stream, count));
+  FOOTHILL_TRY(stream.Synchronize());
+  const auto [slot, axis] = *executor.plan().counted_output;
+  if (const auto tensor = Handles<TensorDescriptor>::Get(executor.TensorOf(slot)))
+    tensor->layout.sizes[axis] = *count;
+  return {};
 }
 
 }  // namespace
@@ -218,7 +238,10 @@ aclnnStatus LaunchOperator(const OperatorDef& def, void* workspace, uint64_t wor
     }
     std::shared_ptr<Stream> target;
     FOOTHILL_TRY(runtime.GetStream(stream, &target));
-    FOOTHILL_TRY(found->Submit(runtime, executor, workspace, workspace_size, *target));
+    FOOTHILL_TRY(
+        found->plan().counted_output
+            ? LaunchAndResize(runtime, *found, executor, workspace, workspace_size, *target)
+            : found->Submit(runtime, executor, workspace, workspace_size, *target));
     if (IsLogged(ACL_DEBUG)) Log(ACL_DEBUG, "%s on stream %d", name, target->id());
     return runtime.settings().blocking_launches ? target->EndBlockingLaunch() : Status();
   });

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cerrno>
 #include <iterator>
@@ -146,6 +147,24 @@ bool DeviceHeap::Owns(const AddressRange& range) const {
   const std::lock_guard lock(mutex_);
   const auto after = mappings_.lower_bound(range.end);
   return after != mappings_.begin() && std::prev(after)->second > range.begin;
+}
+
+size_t DeviceHeap::UntouchedBytes() {
+  const std::lock_guard lock(mutex_);
+  size_t untouched = 0;
+  std::array<unsigned char, 4096> resident{};
+  for (auto& [start, slot] : slots_) {
+    if (!slot.large || !slot.live) continue;
+    for (size_t at = slot.touched; at < slot.bytes; at += resident.size() * PageSize()) {
+      const size_t pages = std::min(resident.size(), (slot.bytes - at) / PageSize());
+      if (mincore(PointerTo(start + at), pages * PageSize(), resident.data()) != 0) break;
+      const size_t absent = std::count_if(resident.begin(), resident.begin() + pages,
+                                          [](unsigned char page) { return (page & 1) == 0; });
+      untouched += absent * PageSize();
+      if (absent == 0 && at == slot.touched) slot.touched += resident.size() * PageSize();
+    }
+  }
+  return untouched;
 }
 
 // If the heap's own records cannot grow, some addresses are lost, but no memory.

@@ -43,6 +43,9 @@ class DeviceHeap {
 
   bool Owns(const AddressRange& range) const;
 
+  // The bytes of large blocks that the system has yet to find memory for, as nothing has used them.
+  size_t UntouchedBytes();
+
  private:
   struct Slot {
     AddressRange range;
@@ -50,6 +53,7 @@ class DeviceHeap {
     bool large;
     bool live = true;
     bool pinned = false;
+    size_t touched = 0;  // so many bytes from its start are known to have memory
   };
   using Slots = std::pmr::map<uintptr_t, Slot>;
 

@@ -10,8 +10,10 @@
 #include <memory>
 #include <new>
 
-#include "cpu/cgroup.h"
+#include "base/environment.h"
 #include "cpu/device_heap.h"
+#include "cpu/pages.h"
+#include "cpu/system_memory.h"
 
 namespace foothill::cpu {
 namespace {
@@ -23,6 +25,40 @@ constexpr size_t kMostSlack = size_t{16} << 20;
 constexpr size_t kMostSlackUnderLimit = size_t{4} << 10;
 
 std::atomic<size_t> allocated{0};
+
+// Asking the system takes tens of microseconds, so its answer serves for this much growth.
+constexpr size_t kGrowthPerQuery = size_t{16} << 20;
+std::atomic<size_t> approved{0};  // what `allocated` may reach before the system is asked again
+
+// Tests name a folder of files that stand for the kernel's.
+const SystemMemory& TheSystem() {
+  static const auto* const system =
+      new SystemMemory(Concat(EnvironmentVariable("FOOTHILL_TEST_SYSTEM_ROOT").text(), '/'));
+  return *system;
+}
+
+// The system counts a block only as it is touched, so the untouched bytes are taken off. Finding
+// them takes long, so all our bytes count as untouched if that still leaves `enough`. A reserve is
+// left for the rest of the program.
+size_t RoomInSystem(size_t enough) {
+  const auto room_beside = [](size_t untouched) {
+    const size_t reserve = std::min(TotalMemory() / 32, size_t{512} << 20);
+    const size_t available = TheSystem().Available();
+    return available - std::min(available, reserve + untouched);
+  };
+  const size_t least = room_beside(allocated);
+  if (least >= enough) return least;
+  return room_beside(DeviceHeap::Get().UntouchedBytes() + UntouchedPageBytes());
+}
+
+// What is free for a request of `bytes`, with `before` allocated.
+size_t RoomFor(size_t bytes, size_t before) {
+  const size_t in_pool = TotalMemory() - before;
+  if (bytes <= in_pool && before + bytes <= approved) return in_pool;
+  const size_t room = std::min(in_pool, RoomInSystem(bytes));
+  if (bytes <= room) approved = before + std::min(room, bytes + kGrowthPerQuery);
+  return room;
+}
 
 struct HeapSlot {
   ~HeapSlot() {
@@ -70,25 +106,29 @@ bool FreeSpareTemporary() { return spare.Take() != nullptr; }
 
 size_t TotalMemory() {
   static const size_t total =
-      std::min<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), CgroupMemoryLimit("/"));
+      std::min<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), TheSystem().Limit());
   return total;
 }
 
 size_t FreeMemory() {
   FreeSpareTemporary();
-  return TotalMemory() - allocated;
+  return std::min(TotalMemory() - allocated, RoomInSystem(SIZE_MAX));
 }
 
-MemoryShare::~MemoryShare() { allocated -= bytes_; }
+MemoryShare::~MemoryShare() {
+  const size_t most = (allocated -= bytes_) + kGrowthPerQuery;
+  if (approved > most) approved = most;
+}
 
 Status MemoryShare::Take(size_t bytes) {
   size_t before = allocated.load();
   do {
-    while (bytes > TotalMemory() - before && FreeSpareTemporary()) before = allocated;
-    if (bytes > TotalMemory() - before) {
+    size_t room = 0;
+    while (bytes > (room = RoomFor(bytes, before)) && FreeSpareTemporary()) before = allocated;
+    if (bytes > room) {
       return Error(ACL_ERROR_RT_MEMORY_ALLOCATION, "out of memory: ", bytes,
-                   " bytes are needed; expected at most the ", TotalMemory() - before,
-                   " that are free, of ", TotalMemory());
+                   " bytes are needed; expected at most the ", room, " that are free, of ",
+                   TotalMemory());
     }
   } while (!allocated.compare_exchange_weak(before, before + bytes));
   bytes_ = bytes;

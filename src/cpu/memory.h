@@ -11,7 +11,7 @@ namespace foothill::cpu {
 // Physical memory, or the limit of the process's cgroup if that is lower.
 size_t TotalMemory();
 
-// The total less what is allocated here. What other code and processes use is not counted.
+// The total less what is allocated here, or what the system has left for us if that is less.
 size_t FreeMemory();
 
 // Bytes that are counted against the pool for as long as it lives.

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -56,6 +57,14 @@ class PageFile {
     fallocate(descriptor_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, run.offset(),
               static_cast<off_t>(run.bytes()));
     Mark(run, false);
+  }
+
+  size_t UntouchedBytes() {
+    const std::lock_guard lock(mutex_);
+    struct stat file = {};
+    if (descriptor_ < 0 || fstat(descriptor_, &file) != 0) return 0;
+    const size_t taken = std::count(used_.begin(), used_.end(), true) * kGranuleBytes;
+    return taken - std::min<size_t>(taken, file.st_blocks * S_BLKSIZE);
   }
 
  private:
@@ -118,6 +127,8 @@ class FilePages final : public Pages {
 };
 
 }  // namespace
+
+size_t UntouchedPageBytes() { return PageFile::Get().UntouchedBytes(); }
 
 Status AllocatePages(size_t bytes, std::unique_ptr<Pages>* pages) {
   auto made = std::make_unique<FilePages>();

@@ -121,7 +121,7 @@ class CudaBackend final : public Backend {
     FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &can, cudaDevAttrCanUseHostPointerForRegisteredMem,
                       device);
     if (can == 0) {
-      return {ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+      return {ACL_ERROR_API_NOT_SUPPORT,
               "this GPU cannot use registered memory at the host's address; expected memory from "
               "aclrtMallocHost instead"};
     }

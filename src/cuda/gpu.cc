@@ -15,7 +15,7 @@ aclError CodeOf(cudaError_t result) {
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorPeerAccessUnsupported:
     case cudaErrorNotSupported:
-      return ACL_ERROR_RT_FEATURE_NOT_SUPPORT;
+      return ACL_ERROR_API_NOT_SUPPORT;
     case cudaErrorIllegalAddress:
     case cudaErrorMisalignedAddress:
     case cudaErrorLaunchFailure:

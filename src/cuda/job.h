@@ -77,7 +77,7 @@ concept HasKernels = requires(const Job& job, const Kind& kind) {
 };
 
 inline Status Refusal() {
-  return Error(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+  return Error(ACL_ERROR_API_NOT_SUPPORT,
                "this call has no CUDA kernel; expected FOOTHILL_BACKEND=cpu, or an operator that "
                "`foothill ops` lists for cuda");
 }

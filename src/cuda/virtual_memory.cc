@@ -47,7 +47,7 @@ class GpuPages final : public Pages {
     FOOTHILL_DRIVER_TRY(cuMemGetAllocationGranularity, &granule, &properties,
                         CU_MEM_ALLOC_GRANULARITY_MINIMUM);
     if (granule > kGranuleBytes) {
-      return Error(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "this GPU maps memory in units of ", granule,
+      return Error(ACL_ERROR_API_NOT_SUPPORT, "this GPU maps memory in units of ", granule,
                    " bytes; expected at most ", kGranuleBytes);
     }
     CUmemGenericAllocationHandle handle = 0;

@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <string>
+#include <string_view>
 #include <variant>
 
 #include "observe/messages.h"
 #include "observe/nan.h"
+#include "observe/torch_npu.h"
 #include "runtime/graph.h"
 
 namespace foothill::observe {
@@ -50,10 +52,21 @@ const Gate* AwaitedBy(const Command& command) {
   return wait != nullptr ? wait->gate.get() : nullptr;
 }
 
+// Whether the call is phase two of an operator, a copy, a fill or a replay.
+bool SubmitsWork(Call call) {
+  const std::string_view name = call.stem;
+  return (name.starts_with("aclnn") && *call.suffix == '\0') || name.starts_with("aclrtMemcpy") ||
+         name.starts_with("aclrtMemset") || name == "aclmdlRIExecuteAsync";
+}
+
 }  // namespace
 
-Checker::Checker(Backend& backend, Mistakes wanted)
-    : Observer("checker"), backend_(backend), reports_(wanted), order_(ConflictReporter(), false) {}
+Checker::Checker(Backend& backend, const Settings& settings)
+    : Observer("checker"),
+      backend_(backend),
+      asked_for_leaks_(settings.asks_for_leaks),
+      reports_(settings.check),
+      order_(ConflictReporter(), false) {}
 
 uint64_t Checker::TakeReports(Mistake mistake) {
   const std::lock_guard lock(mutex_);
@@ -63,7 +76,14 @@ uint64_t Checker::TakeReports(Mistake mistake) {
 // A check that was cut short has not been passed.
 bool Checker::Summarize() { return reports_.Summarize() || stopped(); }
 
+// torch-npu makes other calls under its allocator's lock, for which a thread with the GIL may wait.
+void Checker::Entered(CallScope& call) {
+  if (!torch_npu_is_loaded || SubmitsWork(call.call())) CapturePythonStack(call);
+}
+
 void Checker::Finalized() {
+  // torch-npu frees neither live tensors nor the descriptors of a refused operator.
+  if (torch_npu_is_loaded && !asked_for_leaks_) return;
   const std::lock_guard lock(mutex_);
   if (!reports_.Wants(Mistake::kLeak)) return;
   std::vector<Leak> singles;

@@ -16,6 +16,7 @@
 #include "observe/reports.h"
 #include "plan/backend.h"
 #include "runtime/observer.h"
+#include "runtime/settings.h"
 
 namespace foothill::observe {
 
@@ -23,12 +24,13 @@ namespace foothill::observe {
 // what has run.
 class Checker final : public Observer {
  public:
-  Checker(Backend& backend, Mistakes wanted);
+  Checker(Backend& backend, const Settings& settings);
 
   uint64_t TakeReports(Mistake mistake);
   // Prints a summary if the process is to fail, and says whether it is.
   bool Summarize();
 
+  void Entered(CallScope& call) override;
   void Finalized() override;
   void Created(HandleKind kind, const void* handle) override;
   void Destroyed(HandleKind kind, const void* handle) override;
@@ -67,6 +69,7 @@ class Checker final : public Observer {
   Order::Conflict ConflictReporter();
 
   Backend& backend_;
+  const bool asked_for_leaks_;
 
   // No other lock is taken while this is held, but those of the sites, and no Memory is freed.
   std::mutex mutex_;

@@ -56,7 +56,7 @@ Status StartObservers(Runtime& runtime) {
   std::unique_ptr<Checker> new_checker;
   if (settings.check.any()) {
     Reports::MarkFailuresIn(settings.report_folder);
-    new_checker = std::make_unique<Checker>(runtime.backend(), settings.check);
+    new_checker = std::make_unique<Checker>(runtime.backend(), settings);
   }
   std::unique_ptr<Tracer> tracer;
   if (!settings.trace.empty()) {

@@ -91,8 +91,9 @@ std::string DescribeLaunch(const Plan& plan) {
     written += BytesOf(plan, outputs);
   }
   return Concat(R"("cat":"operator","name":")", plan.name, R"(","args":{)", DescribeArguments(plan),
-                R"("bytes_read":)", read, R"(,"bytes_written":)", written, R"(,"bytes":)",
-                read + written, R"(,"workspace_bytes":)", plan.workspace_bytes, '}');
+                plan.traced_values, R"("bytes_read":)", read, R"(,"bytes_written":)", written,
+                R"(,"bytes":)", read + written, R"(,"workspace_bytes":)", plan.workspace_bytes,
+                '}');
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ Status Executor::Rebind(const aclTensor* tensor, Group group, size_t index, void
 }
 
 Status Executor::Submit(Runtime& runtime, const aclOpExecutor* handle, void* workspace,
-                        uint64_t workspace_bytes, Stream& stream) {
+                        uint64_t workspace_bytes, Stream& stream, std::shared_ptr<int64_t> count) {
   const std::lock_guard lock(mutex_);
   // Another thread found the handle at the same time, and was quicker.
   if (spent_) return Handles<Executor>::Explain("executor", handle);
@@ -54,6 +54,7 @@ Status Executor::Submit(Runtime& runtime, const aclOpExecutor* handle, void* wor
   Command command;
   FOOTHILL_TRY(MakeLaunch({shared_from_this(), &plan_}, std::move(addresses), workspace,
                           workspace_bytes, &std::get<Launch>(command)));
+  std::get<Launch>(command).count = std::move(count);
   if (Observed()) FOOTHILL_TRY(CheckSubmission({command, {&stream}}));
   FOOTHILL_TRY(CheckOperands(runtime, workspace));
   FOOTHILL_TRY(stream.Submit(std::move(command)));

@@ -23,7 +23,7 @@ class Executor : public std::enable_shared_from_this<Executor> {
   static constexpr HandleKind kKind = HandleKind::kExecutor;
 
   struct Binding {
-    const aclTensor* tensor;  // only ever compared, so it may have been destroyed
+    const aclTensor* tensor;  // it may have been destroyed
     Access access;
     std::byte* address;
     Usage usage = Usage::kPlain;
@@ -36,6 +36,7 @@ class Executor : public std::enable_shared_from_this<Executor> {
       : plan_(std::move(plan)), bindings_(std::move(bindings)) {}
 
   const Plan& plan() const { return plan_; }
+  const aclTensor* TensorOf(int slot) const { return bindings_[slot].tensor; }
 
   void MakeRepeatable();
 
@@ -43,9 +44,10 @@ class Executor : public std::enable_shared_from_this<Executor> {
   Status Rebind(const aclTensor* tensor, Group group, size_t index, void* address);
 
   // Launches with the addresses as they are now. Success uses up an executor that is not
-  // repeatable, and removes `handle`, which is its own. A failure changes nothing.
+  // repeatable, and removes `handle`, which is its own. A failure changes nothing. `count` becomes
+  // the launch's.
   Status Submit(Runtime& runtime, const aclOpExecutor* handle, void* workspace,
-                uint64_t workspace_bytes, Stream& stream);
+                uint64_t workspace_bytes, Stream& stream, std::shared_ptr<int64_t> count = nullptr);
 
  private:
   Status CheckOperands(Runtime& runtime, const void* workspace) const;

@@ -33,13 +33,13 @@ Status ParseMistakes(const EnvironmentVariable& variable, Mistakes* wanted) {
   Mistakes on = Mistakes().set().reset(kNan);
   Mistakes off;
   for (const std::string_view word : variable.Words()) {
-    if (word == kNames[kNan]) {
-      on.set(kNan);
+    if (word == kNames[kNan] || word == MistakeName(Mistake::kLeak)) {
+      on.set(IndexOf(word));
     } else if (word.starts_with('-') && IndexOf(word.substr(1)) < kMistakeCount) {
       off.set(IndexOf(word.substr(1)));
     } else if (!ParseSwitch(word).value_or(false)) {
       return variable.Expected(
-          "0, or a list such as 1,-leak of the words 1, nan and -KIND, where KIND is one of ",
+          "0, or a list such as 1,-leak of the words 1, nan, leak and -KIND, where KIND is one of ",
           AllNames());
     }
   }

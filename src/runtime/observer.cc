@@ -25,6 +25,7 @@ CallScope& CallScope::Current() {
 void CallScope::BeginObserved() {
   begun_ = true;
   outer_ = std::exchange(current_call, this);
+  TellObservers(&Observer::Entered, *this);
   start_ = std::chrono::steady_clock::now();
 }
 

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <exception>
+#include <string>
 
 #include "acl/acl_rt_types.h"
 #include "base/status.h"
@@ -50,6 +51,7 @@ class Observer {
   bool stopped() const { return stopped_.load(std::memory_order_relaxed); }
 
   // The calls of the C interface.
+  virtual void Entered(CallScope& /*call*/) {}  // with none of the runtime's locks held
   virtual void Failed(aclError /*code*/, const char* /*message*/) {}
   virtual void Returned(const CallScope& /*call*/) {}
   virtual void Finalized() {}
@@ -104,7 +106,7 @@ inline bool Observed() { return __builtin_expect(Observer::first() != nullptr, 0
 #endif
 
 template <class Hook, class... Arguments>
-[[gnu::noinline]] void TellObservers(Hook hook, const Arguments&... arguments) {
+[[gnu::noinline]] void TellObservers(Hook hook, Arguments&&... arguments) {
   for (Observer* observer = Observer::first(); observer != nullptr; observer = observer->next()) {
     observer->Guard([&] { (observer->*hook)(arguments...); });
   }
@@ -149,6 +151,8 @@ class CallScope {
   std::chrono::steady_clock::time_point start() const { return start_; }
   // Where the program made the call. Null until the checker has needed it.
   const observe::Site*& site() { return site_; }
+  // The Python frames that made the call, if the checker has found any. The text lasts for good.
+  const std::string*& python_stack() { return python_stack_; }
 
  private:
   void BeginObserved();
@@ -158,6 +162,7 @@ class CallScope {
   bool begun_ = false;
   CallScope* outer_ = nullptr;
   const observe::Site* site_ = nullptr;
+  const std::string* python_stack_ = nullptr;
   std::chrono::steady_clock::time_point start_;
 };
 

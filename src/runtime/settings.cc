@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <cstdio>
 #include <cstring>
 #include <numeric>
 #include <optional>
@@ -88,10 +89,14 @@ Status ReadSettings(Settings* settings) {
   FOOTHILL_TRY(ReadInteger(kLogLevel, &log_level));
   FOOTHILL_TRY(ReadInteger(kDevices, &settings->cpu_devices));
   FOOTHILL_TRY(ReadMemoryCap(&settings->memory_cap));
+  aclCANNPackageVersion version;
+  FOOTHILL_TRY(ReadCannVersion(&version));
   FOOTHILL_TRY(ReadSwitch("ASCEND_LAUNCH_BLOCKING", &settings->blocking_launches));
   FOOTHILL_TRY(ReadSwitch("FOOTHILL_TEST_LOWERING", &settings->forces_lowering));
 
-  FOOTHILL_TRY(ParseMistakes(EnvironmentVariable("FOOTHILL_CHECK"), &settings->check));
+  const EnvironmentVariable check("FOOTHILL_CHECK");
+  FOOTHILL_TRY(ParseMistakes(check, &settings->check));
+  settings->asks_for_leaks = std::ranges::count(check.Words(), MistakeName(Mistake::kLeak)) > 0;
   // Work that is searched for NaN ends before the next call, so that reports come in one order.
   settings->blocking_launches |= settings->check[static_cast<size_t>(Mistake::kNan)];
 
@@ -127,6 +132,24 @@ std::vector<int> VisibleDevices(int device_count) {
 
 std::string CudaLibrary() {
   return std::string(EnvironmentVariable("FOOTHILL_CUDA_LIBRARY").text());
+}
+
+Status ReadCannVersion(aclCANNPackageVersion* version) {
+  const EnvironmentVariable variable("FOOTHILL_CANN_VERSION");
+  // Clients know a release candidate as RC1, and a preview as alpha001.
+  std::string text = variable.Word(FOOTHILL_CANN_VERSION);
+  if (const size_t at = text.find(".rc"); at != std::string::npos) text.replace(at, 3, ".RC");
+  aclCANNPackageVersion parts = {};
+  int used = 0;
+  int patch = 0;
+  const int found =
+      std::sscanf(text.c_str(), "%9[0-9].%9[0-9].%9[0-9RC]%n.%20[0-9a-z.]%n", parts.majorVersion,
+                  parts.minorVersion, parts.releaseVersion, &used, parts.patchVersion, &patch);
+  if (found < 3 || std::max(used, patch) != std::ssize(text))
+    return variable.Expected("a version such as 9.1.0 or 8.2.RC1");
+  text.copy(parts.version, text.size());
+  *version = parts;
+  return {};
 }
 
 const char* SocName() noexcept {

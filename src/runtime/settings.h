@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "acl/acl_base.h"
+#include "acl/acl.h"
 #include "base/status.h"
 #include "runtime/mistakes.h"
 
@@ -19,6 +19,7 @@ struct Settings {
   bool forces_lowering = false;      // so that tests reach the lowerings on any back end
   std::optional<size_t> memory_cap;  // of each device
   Mistakes check;                    // what the checker looks for; none if it is off
+  bool asks_for_leaks = false;       // by name, so that they are reported under torch-npu too
   std::string trace;                 // the trace's path; empty if the tracer is off
 
   // `foothill run` sets these for all the processes of one run.
@@ -34,6 +35,9 @@ std::vector<int> VisibleDevices(int device_count);
 
 // The path of the CUDA back end, or nothing for the toolkit's own.
 std::string CudaLibrary();
+
+// The version that the toolkit claims to be.
+Status ReadCannVersion(aclCANNPackageVersion* version);
 
 // Null if there is no memory for it.
 const char* SocName() noexcept;

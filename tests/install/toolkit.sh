@@ -19,9 +19,9 @@ if [[ -f $cuda ]]; then
   [[ $(nm -D --defined-only --format=just-symbols "$cuda") =~ ^FoothillOpenCuda[0-9]+$ ]]
 fi
 
-echo "The libraries export what the headers declare, and nothing else"
-nm -D --defined-only "$root"/lib64/*.so | awk 'NF == 3 { print $3 }' |
-  grep -v ^FoothillOpenCuda | sort -u >exported
+echo "The libraries that programs link export what the headers declare, and nothing else"
+nm -D --defined-only "$root"/lib64/lib{ascendcl,nnopbase,opapi,acl_op_compiler}.so |
+  awk 'NF == 3 { print $3 }' | grep -vxE 'Foothill(Refuse|NoteTorchNpu)' | sort -u >exported
 # In the preprocessed text of our headers, a name before a list of parameters is that of a function.
 find "$root/include" -name '*.h' -printf '#include "%p"\n' | "$cc" -E -I"$root/include" - |
   awk -v ours="$root/include" '/^# [0-9]/ { kept = index($0, ours); next } kept' | tr '\n' ' ' |
@@ -39,7 +39,7 @@ done
 
 echo "Each opens with dlopen, and all share one runtime"
 "$cc" "$here/open_library.c" -o open_library -ldl
-for name in ascendcl nnopbase opapi acl_op_compiler; do
+for name in ascendcl nnopbase opapi acl_op_compiler acl_tdt_channel ge_runner graph hccl; do
   ./open_library "$root/lib64/lib$name.so" "$root/lib64/libopapi.so"
 done
 
@@ -60,6 +60,9 @@ source "$root/set_env.sh"
 test "$ASCEND_HOME_PATH" = "$root"
 test "$ASCEND_TOOLKIT_HOME" = "$root"
 test -d "$ASCEND_OPP_PATH"
+test "$TASK_QUEUE_ENABLE" = 0
+test -f "${PYTHONPATH%%:*}/sitecustomize.py"
+grep -qx version=9.1.0 "$ASCEND_HOME_PATH/ascend_toolkit_install.info"
 test -d "$ASCEND_HOME_PATH/compiler"
 test -f "$DDK_PATH/acllib/include/acl/acl.h"
 "$cxx" "$here/../../examples/five_operators.cc" -o example -I"$DDK_PATH/runtime/include" \

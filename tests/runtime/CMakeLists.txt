@@ -15,17 +15,18 @@ foothill_runtime_test(runtime_test
   launch_test.cc memory_test.cc row_copy_test.cc stream_test.cc stress_test.cc virtual_memory_test.cc)
 target_link_libraries(runtime_test PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(runtime_test PRIVATE LIBRARY_DIR="$<TARGET_FILE_DIR:opapi>")
-add_dependencies(runtime_test acl_op_compiler)
+add_dependencies(runtime_test acl_op_compiler aclnn_ops_infer)
 
 # This one forks for every case, so its own process must never touch the runtime.
 foothill_runtime_test(runtime_process_test
-  limits_test.cc process_test.cc settings_test.cc teardown_test.cc)
+  free_memory_test.cc limits_test.cc process_test.cc settings_test.cc teardown_test.cc)
 target_compile_definitions(runtime_process_test PRIVATE
   LOWEST_ISA="$<IF:$<BOOL:${FOOTHILL_ONLY_ISA}>,${FOOTHILL_ONLY_ISA},baseline>")
 
-# The reader of cgroups is given a folder of files, which the C interface cannot do.
-foothill_runtime_test(runtime_cgroup_test cgroup_test.cc "${PROJECT_SOURCE_DIR}/src/cpu/cgroup.cc")
-target_link_libraries(runtime_cgroup_test PRIVATE foothill_internal)
+# The reader of cgroups is tested alone, on more layouts of files than a process could try.
+foothill_runtime_test(runtime_system_memory_test
+  system_memory_test.cc "${PROJECT_SOURCE_DIR}/src/cpu/system_memory.cc")
+target_link_libraries(runtime_system_memory_test PRIVATE foothill_internal)
 
 # This one replaces operator new.
 foothill_runtime_test(runtime_out_of_memory_test out_of_memory_test.cc failing_new.cc)

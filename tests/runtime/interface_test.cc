@@ -12,6 +12,7 @@
 #include "acl/acl_op_compiler.h"
 #include "aclnn/aclnn_base.h"
 #include "fixture.h"
+#include "foothill/catalog.h"
 #include "foothill/foothill.h"
 
 namespace foothill::test {
@@ -57,8 +58,8 @@ TEST_F(InterfaceTest, Versions) {
 
   aclCANNPackageVersion version;
   EXPECT_OK(aclsysGetCANNVersion(ACL_PKG_NAME_DRIVER, &version));
-  EXPECT_STREQ(version.version, "8.2.RC1");
-  EXPECT_STREQ(version.releaseVersion, "RC1");
+  EXPECT_STREQ(version.version, "9.1.0");
+  EXPECT_STREQ(version.releaseVersion, "0");
   EXPECT_REFUSED(aclsysGetCANNVersion(aclCANNPackageName{8}, &version), 100000, "name is 8");
   EXPECT_REFUSED(aclsysGetCANNVersion(ACL_PKG_NAME_CANN, nullptr), 100000, "version is null");
 }
@@ -79,10 +80,16 @@ TEST_F(InterfaceTest, Names) {
 
 TEST_F(InterfaceTest, SettersAndHooksSucceed) {
   EXPECT_OK(aclrtSetDeviceSatMode(ACL_RT_OVERFLOW_MODE_INFNAN));
-  EXPECT_REFUSED(aclrtSetDeviceSatMode(ACL_RT_OVERFLOW_MODE_SATURATION), 207000, "infinite");
+  EXPECT_REFUSED(aclrtSetDeviceSatMode(ACL_RT_OVERFLOW_MODE_SATURATION), 200001, "infinite");
   EXPECT_REFUSED(aclrtSetDeviceSatMode(aclrtFloatOverflowMode{-1}), 100000, "mode is -1", "0..2");
   EXPECT_OK(aclrtCtxSetSysParamOpt(ACL_OPT_DETERMINISTIC, 1));
-  EXPECT_REFUSED(aclrtCtxSetSysParamOpt(aclSysParamOpt{2}, 1), 100000, "opt is 2");
+  EXPECT_OK(aclrtCtxSetSysParamOpt(ACL_OPT_STRONG_CONSISTENCY, 1));
+  EXPECT_REFUSED(aclrtCtxSetSysParamOpt(aclSysParamOpt{3}, 1), 100000, "opt is 3");
+  EXPECT_OK(aclSetCompileopt(ACL_OP_JIT_COMPILE, "disable"));
+  EXPECT_REFUSED(aclSetCompileopt(ACL_OP_JIT_COMPILE, nullptr), 100000, "value is null");
+  aclrtStreamAttrValue on = {1};
+  EXPECT_OK(aclrtSetStreamAttribute(stream_, ACL_STREAM_ATTR_CACHE_OP_INFO, &on));
+  EXPECT_REFUSED(aclrtSetStreamAttribute(stream_, aclrtStreamAttr{1}, &on), 200001, "attr is 1");
   EXPECT_OK(aclrtSetOpExecuteTimeOut(5));
   EXPECT_OK(aclrtSetOpWaitTimeout(5));
   EXPECT_OK(aclnnInit(nullptr));
@@ -90,6 +97,47 @@ TEST_F(InterfaceTest, SettersAndHooksSucceed) {
   ReleaseHugeMem(nullptr, false);
   UnInitHugeMemThreadLocal(nullptr, false);
   EXPECT_OK(aclnnFinalize());
+}
+
+TEST_F(InterfaceTest, EachSystemOptionKeepsItsValue) {
+  int64_t value = -1;
+  EXPECT_OK(aclrtSetSysParamOpt(ACL_OPT_STRONG_CONSISTENCY, 7));
+  EXPECT_OK(aclrtGetSysParamOpt(ACL_OPT_STRONG_CONSISTENCY, &value));
+  EXPECT_EQ(value, 7);
+  EXPECT_OK(aclrtGetSysParamOpt(ACL_OPT_DETERMINISTIC, &value));
+  EXPECT_EQ(value, 0);
+  EXPECT_REFUSED(aclrtSetSysParamOpt(aclSysParamOpt{-1}, 1), 100000, "opt is -1");
+  EXPECT_REFUSED(aclrtGetSysParamOpt(aclSysParamOpt{3}, &value), 100000, "opt is 3");
+  EXPECT_REFUSED(aclrtGetSysParamOpt(ACL_OPT_DETERMINISTIC, nullptr), 100000, "value is null");
+}
+
+TEST_F(InterfaceTest, Capabilities) {
+  int64_t cores = 0;
+  EXPECT_OK(aclGetDeviceCapability(0, ACL_DEVICE_INFO_VECTOR_CORE_NUM, &cores));
+  EXPECT_EQ(cores, 40);
+  EXPECT_REFUSED(aclGetDeviceCapability(64, ACL_DEVICE_INFO_L2_SIZE, &cores), 107001, "deviceId");
+  EXPECT_REFUSED(aclGetDeviceCapability(0, ACL_DEVICE_INFO_UNDEFINED, &cores), 100000, "is -1");
+  EXPECT_REFUSED(aclGetDeviceCapability(0, ACL_DEVICE_INFO_L2_SIZE, nullptr), 100000, "is null");
+}
+
+TEST_F(InterfaceTest, StubsNameWhatIsMissingAndHideNoOperator) {
+  void* stubs = dlopen(LIBRARY_DIR "/libaclnn_ops_infer.so", RTLD_NOW);
+  ASSERT_NE(stubs, nullptr) << dlerror();
+  for (const std::string name : {"aclnnMoeInitRouting", "aclnnMoeInitRoutingGetWorkspaceSize"}) {
+    EXPECT_EQ(dlsym(RTLD_DEFAULT, name.c_str()), nullptr);
+    const auto stub = reinterpret_cast<aclError (*)()>(dlsym(stubs, name.c_str()));
+    ASSERT_NE(stub, nullptr);
+    EXPECT_TRUE(Refused(name, stub(), 200001, {"does not have this operator"}));
+    EXPECT_EQ(aclrtGetLastError(ACL_RT_THREAD_LEVEL), 200001);
+  }
+  EXPECT_EQ(dlsym(stubs, "aclnnTopkV2"), nullptr);
+  for (size_t i = 0; i < foothillGetOperatorCount(); ++i) {
+    const char* name = nullptr;
+    const char* unused = nullptr;
+    ASSERT_OK(foothillGetOperator(i, &name, &unused, &unused));
+    EXPECT_EQ(dlsym(stubs, name), dlsym(RTLD_DEFAULT, name)) << name;
+  }
+  dlclose(stubs);
 }
 
 TEST_F(InterfaceTest, ErrorTextIsPerThreadAndClearedByReading) {

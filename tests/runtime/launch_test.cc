@@ -10,6 +10,7 @@
 #include "aclnnop/aclnn_fill_scalar.h"
 #include "aclnnop/aclnn_index_copy.h"
 #include "aclnnop/aclnn_index_select.h"
+#include "aclnnop/aclnn_masked_select.h"
 #include "aclnnop/aclnn_roll.h"
 #include "fixture.h"
 #include "foothill/catalog.h"
@@ -100,7 +101,7 @@ TEST_F(LaunchTest, ABackEndRefusesInPhaseOneWhatTheCatalogDoesNotListForIt) {
     ASSERT_OK(foothillGetOperator(i, &name, &dtypes, &backends));
   }
   const bool listed = std::strstr(backends, foothillGetBackendName()) != nullptr;
-  EXPECT_EQ(code, listed ? ACL_SUCCESS : ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
+  EXPECT_EQ(code, listed ? ACL_SUCCESS : ACL_ERROR_API_NOT_SUPPORT);
   if (code == ACL_SUCCESS) aclDestroyAclOpExecutor(executor_);
 }
 
@@ -132,6 +133,29 @@ TEST_F(LaunchTest, EachQueuedLaunchHasTemporariesOfItsOwnAndReturnsThem) {
   EXPECT_OK(aclrtSynchronizeStream(stream_));
   EXPECT_EQ(data_.ReadFloats(), (Floats{2, 3, 4, 5, 0, 1}));
   EXPECT_EQ(FreeBytes(), free);
+}
+
+TEST_F(LaunchTest, AShapeThatDependsOnTheDataIsKnownWhenPhaseTwoReturns) {
+  if (!OnCpu()) GTEST_SKIP();
+  const Buffer flags(6);
+  const Buffer result(24);
+  EXPECT_OK(aclrtMemset(flags.at(3), 2, 1, 2));
+  const Tensor out = NewTensor(result);
+  ASSERT_OK(aclnnMaskedSelectGetWorkspaceSize(Part(0, 6).get(),
+                                              NewView(flags.get(), {6}, {1}, 0, ACL_BOOL).get(),
+                                              out.get(), &size_, &executor_));
+  Capture(stream_, [&] {
+    EXPECT_REFUSED(aclnnMaskedSelect(nullptr, 0, executor_, stream_), 107000, "being captured");
+  });
+  const Buffer large(kLarge);
+  large.Fill(1, stream_);
+  EXPECT_OK(aclnnMaskedSelect(nullptr, 0, executor_, stream_));
+  int64_t* sizes = nullptr;
+  uint64_t rank = 0;
+  ASSERT_OK(aclGetViewShape(out.get(), &sizes, &rank));
+  EXPECT_EQ(std::vector(sizes, sizes + rank), std::vector<int64_t>{2});
+  delete[] sizes;
+  EXPECT_EQ(result.ReadFloats(), (Floats{3, 4, 0, 0, 0, 0}));
 }
 
 // The table takes most of the pool, untouched, so a copy of it would be refused.

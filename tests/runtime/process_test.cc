@@ -95,10 +95,10 @@ TEST(ProcessTest, AChildIsRefusedOnceItsParentHasSetADevice) {
     Buffer buffer(kLarge);
     buffer.Fill(1, nullptr);
     InForkedChild([&] {
-      EXPECT_REFUSED(aclrtSetDevice(0), 207000, "fork");
-      EXPECT_REFUSED(aclrtSynchronizeStream(nullptr), 207000, "fork");
-      EXPECT_REFUSED(aclrtFree(buffer.get()), 207000, "fork");
-      EXPECT_REFUSED(aclnnLogicalNot(nullptr, 0, nullptr, nullptr), 207000, "fork");
+      EXPECT_REFUSED(aclrtSetDevice(0), 200001, "fork");
+      EXPECT_REFUSED(aclrtSynchronizeStream(nullptr), 200001, "fork");
+      EXPECT_REFUSED(aclrtFree(buffer.get()), 200001, "fork");
+      EXPECT_REFUSED(aclnnLogicalNot(nullptr, 0, nullptr, nullptr), 200001, "fork");
     });
     Finish(nullptr);
     EXPECT_TRUE(buffer.Holds(1));

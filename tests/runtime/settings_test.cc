@@ -269,6 +269,24 @@ TEST(SettingsTest, TheMemoryCapTakesTheUsualUnits) {
   }
 }
 
+TEST(SettingsTest, TheToolkitsVersionCanBeSet) {
+  for (const auto& row : {std::pair{" 8.2.rc1\r", "8.2.RC1 8 2 RC1 "},
+                          {"8.5.0.alpha001", "8.5.0.alpha001 8 5 0 alpha001"}}) {
+    InNewProcess({{"FOOTHILL_CANN_VERSION", row.first}}, [&] {
+      aclCANNPackageVersion v;
+      ASSERT_OK(aclsysGetCANNVersion(ACL_PKG_NAME_CANN, &v));
+      EXPECT_EQ(std::string(v.version) + ' ' + v.majorVersion + ' ' + v.minorVersion + ' ' +
+                    v.releaseVersion + ' ' + v.patchVersion,
+                row.second);
+    });
+  }
+  for (const char* bad : {"9", "9.1", "9.1.0.", "9.1.0 beta", "v9.1.0"}) {
+    InNewProcess({{"FOOTHILL_CANN_VERSION", bad}}, [] {
+      EXPECT_REFUSED(aclInit(nullptr), 100000, "FOOTHILL_CANN_VERSION", "9.1.0");
+    });
+  }
+}
+
 TEST(SettingsTest, TheTracerCanBeSwitchedOff) {
   for (const char* word : {"0", "off", "False"}) {
     InNewProcess({{"FOOTHILL_TRACE", word}}, [] {

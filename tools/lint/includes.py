@@ -21,13 +21,14 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "observe": ("runtime",),
     "api": ("observe", "cpu", "cuda/entry.h"),
     "ops": ("plan", "api/operator.h"),
+    "torch_npu": ("api/private.h",),
 }
 # Everything else sees only the C interface, except for these tests.
 SEE_INSIDE = (
     "tests/cuda/",
     "tests/observe/frame_without_backtrace.cc",
     "tests/plan/",
-    "tests/runtime/cgroup_test.cc",
+    "tests/runtime/system_memory_test.cc",
 )
 
 
