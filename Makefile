@@ -16,7 +16,7 @@ override FOOTHILL_PREFIX := $(value PREFIX)
 export FOOTHILL_FILE FOOTHILL_PREFIX
 MAKEFLAGS += --no-print-directory
 
-.PHONY: libraries run install package wheel tests test test-huge test-arm test-python bench lint clean
+.PHONY: libraries run install package wheel tests test test-huge test-arm test-python test-torch bench lint clean
 
 libraries:
 	@$(call configure)
@@ -66,6 +66,12 @@ test-arm:
 test-python: wheel build/tests/python-venv/ready
 	@build/tests/python-venv/bin/pip install --quiet --force-reinstall --no-deps dist/*.whl
 	@build/tests/python-venv/bin/pytest tests/python $(ARGS)
+
+# Under the checker, so that a report from any test fails the run.
+test-torch: wheel build/tests/torch-venv/ready
+	@build/tests/torch-venv/bin/pip install --quiet --force-reinstall --no-deps dist/*.whl
+	@build/tests/torch-venv/bin/pip install --quiet dist/*.whl
+	@build/tests/torch-venv/bin/foothill run --check build/tests/torch-venv/bin/pytest tests/torch $(ARGS)
 
 build/%-venv/ready: %/requirements.txt
 	$(PYTHON) -m venv $(@D)

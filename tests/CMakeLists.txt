@@ -16,4 +16,4 @@ add_subdirectory(gpu_script)
 # What the tests labelled runtime need.
 add_custom_target(runtime_tests)
 add_dependencies(runtime_tests runtime_test runtime_process_test runtime_out_of_memory_test
-  runtime_cgroup_test observe_test mistakes traced five_operators)
+  runtime_system_memory_test observe_test mistakes traced five_operators)

@@ -11,6 +11,7 @@
 
 #include "observe/python_stack.h"
 #include "observe/symbols.h"
+#include "observe/torch_npu.h"
 #include "runtime/no_destructor.h"
 
 namespace foothill::observe {
@@ -30,14 +31,15 @@ std::string DescribeStack(const Site& site) {
   const bool in_python = site.python_stack != nullptr;
   for (const uintptr_t address : site.frames) {
     if (address == 0) break;
-    if (in_python) {
+    if (in_python || torch_npu_is_loaded) {
       const Segment segment = SegmentAt(address);
       if (segment.begin == SegmentAt(PythonInterpreterAddress()).begin) break;
       if (IsPythonGlue(segment)) continue;
     }
     if (!DescribeFrame(address, text)) break;
   }
-  return in_python ? text + *site.python_stack : text;
+  if (in_python) return text + *site.python_stack;
+  return text.empty() && torch_npu_is_loaded ? "      torch-npu\n" : text;
 }
 
 class Stacks {

@@ -58,7 +58,7 @@ class Trace(unittest.TestCase):
         self.assertEqual(self.track(operator), ("device 0", "stream 2"))
         self.assertEqual(
             operator["args"],
-            {"input": tensor, "out": tensor, "workspace_bytes": 0}
+            {"input": tensor, "eps": -1.0, "out": tensor, "workspace_bytes": 0}
             | {"bytes_read": BYTES, "bytes_written": BYTES, "bytes": 2 * BYTES},
         )
 

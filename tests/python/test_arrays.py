@@ -274,6 +274,17 @@ assert foothill.nanmedian(x.numpy()[::-1]) == x.nanmedian().item()
     assert (result.returncode, result.stderr) == (0, "")
 
 
+def test_each_faulty_line_of_python_draws_a_report_that_names_it(call, write):
+    program = """import foothill, numpy
+for _ in range(2):
+    foothill.logit(numpy.full(3, 2, "f4"))
+    foothill.logit(numpy.full(3, 2, "f4"))
+"""
+    result = call(sys.executable, write("é.py", program), FOOTHILL_CHECK="nan")
+    assert result.returncode == 66
+    assert re.findall(r"called from:\n +<module> at .*é\.py:(\d)", result.stderr) == ["3", "4"]
+
+
 def test_another_back_end_is_refused(call):
     program = "import foothill, numpy; foothill.logit(numpy.ones(1, 'f4'))"
     result = call(sys.executable, "-c", program, FOOTHILL_BACKEND="cuda")

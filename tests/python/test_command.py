@@ -207,6 +207,7 @@ def test_backend(foothill, write):
     ("arguments", "variables", "status", "words"),
     [
         (["run", "absent.cpp"], {}, 2, "no file absent.cpp"),
+        (["run", "absent.py"], {}, 2, "no file absent.py"),
         (["run", "./absent"], {}, 127, "no file ./absent"),
         (["run", "notes"], {}, 127, "on PATH; write ./notes"),
         (["run", "echo.c"], {"CC": "absent"}, 127, "no compiler absent"),
@@ -225,6 +226,27 @@ def test_a_failure_gets_one_line(foothill, write, arguments, variables, status, 
     result = foothill(*arguments, **variables)
     assert result.returncode == status
     assert re.fullmatch(f"foothill: .*{words}.*\n", result.stderr)
+
+
+def test_the_doctor_says_how_torch_and_torch_npu_are_amiss(foothill, tmp_path):
+    def pretend(package, version, source=""):
+        (tmp_path / f"{package}.py").write_text(source)
+        (tmp_path / f"{package}-0.dist-info").mkdir(exist_ok=True)
+        (tmp_path / f"{package}-0.dist-info/METADATA").write_text(
+            f"Name: {package}\nVersion: {version}\nRequires-Dist: torch==2.14.0.*\n"
+        )
+
+    def verdict():
+        result = foothill("doctor", PYTHONPATH=str(tmp_path))
+        assert result.returncode == 1
+        return result.stdout
+
+    pretend("torch", "2.14.1")
+    assert "torch-npu:  not installed" in verdict()
+    pretend("torch_npu", "2.14.0")
+    assert "do not match: torch-npu needs torch==2.14.0.*" in verdict()
+    pretend("torch", "2.14.0+cpu", "import os; os.write(2, b'Duplicated key'); os.abort()")
+    assert "do not start. Python died of SIGABRT, and said:\nDuplicated key" in verdict()
 
 
 def test_a_compiler_error_ends_the_run(foothill, write):

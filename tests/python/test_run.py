@@ -227,7 +227,14 @@ def test_the_program_starts_as_from_a_shell(call, fresh, mode, tmp_path):
     def compare(*command):
         bare = ("env", "-i", "PATH=/usr/bin:/bin", "OMP_PROC_BIND=true", "ODD=\udcff")
         ours = call(*bare, fresh / "foothill", "run", *mode, *command).stdout.splitlines()
-        own = ("FOOTHILL_", "LD_LIBRARY_PATH=", "LD_AUDIT=")
+        own = (
+            "FOOTHILL_",
+            "LD_LIBRARY_PATH=",
+            "LD_AUDIT=",
+            "ASCEND_",
+            "PYTHONPATH=",
+            "TASK_QUEUE_",
+        )
         theirs = call(*bare, "sh", "-c", 'exec "$@"', "sh", *command).stdout.splitlines()
         assert sorted(line for line in ours if not line.startswith(own)) == sorted(theirs) != []
 
@@ -281,3 +288,19 @@ def test_a_forked_worker_is_traced_whole(foothill, fresh, tmp_path):
 
 def test_the_module_is_the_command_too(call, fresh):
     assert call(fresh / "python", "-m", "foothill", "run", "echo", "a").stdout == "a\n"
+
+
+def test_a_script_runs_in_the_commands_python_with_the_users_own_settings(
+    foothill, write, fresh, root, tmp_path
+):
+    write("sitecustomize.py", "OWNER = 'user'")
+    source = """
+import json, os, sitecustomize, sys
+names = "ASCEND_HOME_PATH", "ASCEND_OPP_PATH", "TASK_QUEUE_ENABLE"
+print(json.dumps([sys.prefix, *sys.argv, sitecustomize.OWNER, *map(os.getenv, names)]))
+"""
+    for given, queue in ("", "0"), ("2", "2"):
+        variables = {"PYTHONPATH": str(tmp_path), "TASK_QUEUE_ENABLE": given}
+        result = foothill("run", write("a b.py", source), "--check", **variables)
+        start = [str(fresh.parent), "a b.py", "--check", "user"]
+        assert json.loads(result.stdout) == [*start, str(root), f"{root}/opp", queue]

@@ -1,0 +1,48 @@
+"""The checker's reports name lines of Python."""
+
+import re
+
+REPORTED = 66
+
+
+def lines_of_reports(errors):
+    """For each report, its kind and the lines of script.py in its stacks."""
+    reports = re.split(r"^foothill: ", errors, flags=re.MULTILINE)[1:]
+    return [
+        (report.split(":")[0], [int(line) for line in re.findall(r"script\.py:(\d+)", report)])
+        for report in reports
+    ]
+
+
+def test_each_missing_wait_stream_draws_a_report_with_both_lines(run):
+    source = """
+    def race(read):
+        with torch.npu.stream(torch.npu.Stream()):
+            x = torch.ones(1000, device="npu")  # 4
+        read(x)  # 5
+        torch.npu.synchronize()
+
+    for _ in range(2):
+        race(lambda x: x * 2)  # 9
+        race(lambda x: x * 3)  # 10
+
+    weight = torch.ones(1000, device="npu", requires_grad=True)
+    factor = torch.ones(1000, device="npu")
+    loss = (weight * factor).sum()
+    torch.npu.synchronize()
+    with torch.npu.stream(torch.npu.Stream()):
+        factor.data.zero_()  # 17
+    loss.backward()  # 18
+    """
+    errors = run(source, "--check", status=REPORTED).stderr
+    assert lines_of_reports(errors) == [
+        ("race", [9, 5, 9, 4, 9]),
+        ("race", [10, 5, 10, 4, 10]),
+        ("race", [18, 17]),
+    ]
+    assert "in the backward pass of:" in errors
+
+
+def test_leaks_are_reported_on_request(run):
+    errors = run('\nx = torch.ones(2, device="npu")', FOOTHILL_CHECK="1,leak").stderr
+    assert "foothill: leak: " in errors

@@ -1,0 +1,128 @@
+"""Errors reach Python as exceptions, and every way of ending is clean."""
+
+import signal
+
+import pytest
+import torch
+
+
+def still_works():
+    return torch.arange(3, device="npu").sum().item() == 3
+
+
+def test_running_out_of_the_machines_memory():
+    free, total = torch.npu.mem_get_info()
+    with pytest.raises(torch.OutOfMemoryError):
+        torch.empty((free + total) // 2, dtype=torch.uint8, device="npu")
+    assert still_works()
+
+
+def test_the_cache_shrinks_as_others_take_the_memory(run, tmp_path):
+    (tmp_path / "proc").mkdir()
+    source = """
+    def leave(mebibytes):
+        with open("proc/meminfo", "w") as file:
+            print("MemAvailable:", mebibytes << 10, "kB", file=file)
+
+    def take(mebibytes):
+        return torch.empty(mebibytes << 20, dtype=torch.uint8, device="npu")
+
+    leave(4096)
+    take(1024)
+    leave(2048)
+    kept = take(1200)
+    print(torch.npu.memory_reserved() >> 20 < 1300)
+    try:
+        take(1200)
+    except torch.OutOfMemoryError:
+        print(take(1).fill_(7)[0].item())
+    """
+    assert run(source, FOOTHILL_TEST_SYSTEM_ROOT=str(tmp_path)).stdout.split() == ["True", "7"]
+
+
+@pytest.mark.parametrize("wait", [lambda _: torch.npu.synchronize(), lambda x: x[0, 0].item()])
+def test_a_bad_index(wait):
+    table, indices = torch.ones(5, 2, device="npu"), torch.tensor([1, 9], device="npu")
+    with pytest.raises(RuntimeError, match=r"aclnnEmbedding.*indices holds 9.*0\.\.4"):
+        wait(torch.nn.functional.embedding(indices, table))
+    assert still_works()
+
+
+def test_an_operator_refuses_its_arguments():
+    with pytest.raises(RuntimeError, match=r"aclnnInplaceAdd\w*: .*\(3\).*expected"):
+        torch.ones(2, device="npu").add_(torch.ones(3, device="npu"))
+    assert still_works()
+
+
+def test_an_operator_that_foothill_lacks_is_named():
+    import torch_npu
+
+    x = torch.ones(4, 8, dtype=torch.float16, device="npu")
+    with pytest.raises(RuntimeError, match=r"aclnnMoeGatingTopKSoftmax\w*: Foothill does not have"):
+        torch_npu.npu_moe_gating_top_k_softmax(x, None, 2)
+    assert still_works()
+
+
+def test_so_is_one_that_needs_the_graph_compiler():
+    with pytest.raises(RuntimeError, match=r"the operator \w+ needs the graph compiler"):
+        torch.nn.LSTMCell(16, 16).npu()(torch.ones(2, 16, device="npu"))
+    assert still_works()
+
+
+def test_so_are_collectives(run):
+    source = """
+    import torch.distributed as dist
+    dist.init_process_group("hccl", "file:store", rank=0, world_size=1)
+    dist.all_reduce(torch.ones(2, device="npu"))
+    """
+    assert "Foothill does not provide HCCL's collectives" in run(source, status=1).stderr
+
+
+@pytest.mark.parametrize("options", [(), ("--check",)])
+def test_ctrl_c_ends_a_busy_script(start, script, options):
+    source = """
+    x = torch.rand(256, 256, device="npu", requires_grad=True)
+    for step in range(10**9):
+        (x @ x).softmax(0).sum().backward()
+        if step == 5:
+            print("busy", flush=True)
+    """
+    with start("foothill", "run", *options, script(source)) as process:
+        try:
+            assert process.stdout.readline() == "busy\n"
+            process.send_signal(signal.SIGINT)
+            errors = process.communicate(timeout=120)[1]
+        finally:
+            process.kill()
+    assert process.returncode == -signal.SIGINT
+    assert errors.rstrip().endswith("KeyboardInterrupt")
+
+
+@pytest.mark.parametrize("pin_memory", [False, True])
+def test_a_data_loader_forks_its_workers_while_the_device_is_in_use(pin_memory):
+    total = torch.zeros(4, dtype=torch.int64, device="npu")
+    loader = torch.utils.data.DataLoader(range(40), 4, num_workers=2, pin_memory=pin_memory)
+    for batch in loader:
+        total += batch.to("npu", non_blocking=True)
+    assert total.tolist() == [180, 190, 200, 210]
+
+
+def test_a_worker_that_uses_the_device_gets_an_exception():
+    x = torch.ones(2, device="npu")
+    loader = torch.utils.data.DataLoader([0], num_workers=1, collate_fn=lambda _: (x + x).cpu())
+    with pytest.raises(RuntimeError, match="fork"):
+        list(loader)
+    assert still_works()
+
+
+@pytest.mark.parametrize("options", [(), ("--check",)])
+def test_a_script_may_end_with_queued_work_and_live_tensors(run, options):
+    source = """
+    x = torch.rand(1024, 1024, device="npu")
+    pinned = torch.empty(1024, 1024).pin_memory()
+    with torch.npu.stream(torch.npu.Stream()):
+        y = torch.ones(1024, 1024, device="npu").softmax(0)
+    pinned.copy_(x @ x, non_blocking=True)
+    raise SystemExit(3)
+    """
+    assert "foothill" not in run(source, *options, status=3).stderr.lower()
