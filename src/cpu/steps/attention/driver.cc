@@ -1,124 +1,62 @@
-// A task is a block of queries that share a head of keys. It passes over the keys a tile at a time
-// with a running softmax, and leaves out those at the end of a tile that the bias masks for all.
+// A task is a cell of queries. It passes over the keys a tile at a time with a running softmax, and
+// leaves out those that all its queries mask.
 //
 // Many queries each get a column, and so a lane of the vectors: then keys and values need no
 // transposing and the softmax no sums across lanes. Few queries each get a row, and keys and values
-// are read where they lie. If that makes too few tasks, the keys are cut into parts by a rule that
+// are read where they lie. If there are too few tasks, the keys are cut into parts by a rule that
 // ignores the threads, and the parts' results are merged.
 //
 // A masked key gets the weight 0, which is not enough if it or its value is infinite or NaN. So a
 // task whose result is not finite is done again, and then each query skips the keys that it masks.
 
-#include <array>
+#include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "cpu/drivers.h"
-#include "cpu/steps/attention/kernels.h"
-#include "cpu/steps/matmul/multiplier.h"
+#include "cpu/steps/attention/cells.h"
+#include "cpu/steps/attention/masking.h"
 
 namespace foothill::cpu {
-namespace matmul {
+namespace attention {
 namespace {
 
-constexpr int64_t kFloatBytes = sizeof(float);
-constexpr int64_t kMaxQueries = ScoreBlock::kQueriesInRow;
-constexpr int64_t kKeysInColumn = 64;
 constexpr int64_t kPartsBytes = int64_t{512} << 10;
 
-float* TakeFloats(Arena& arena, int64_t count) {
-  return reinterpret_cast<float*>(arena.Take(count * kFloatBytes));
-}
-
-Tile FloatTile(float* data, int64_t rows, int64_t columns, int64_t pitch) {
-  return {reinterpret_cast<std::byte*>(data), rows, columns, pitch * kFloatBytes, kFloatBytes};
-}
-
-Rows AsRows(const Tile& tile) { return {tile.data, tile.row_stride}; }
-
-// Finds the keys that a bias does not mask.
-class MaskScanner {
- public:
-  explicit MaskScanner(DType dtype) : size_(SizeOf(dtype)) {
-    masked_.fill(dtype == DType::kFloat16    ? 0xFC00FC00
-                 : dtype == DType::kBFloat16 ? 0xFF80FF80
-                                             : 0xFF800000);
-  }
-
-  // The least number of columns, from `end` up, after which all are -Inf.
-  int64_t End(const Tile& bias, int64_t end) const {
-    for (int64_t row = bias.rows - 1; row >= 0 && end < bias.columns; --row) {
-      const std::byte* line = bias.data + row * bias.row_stride;
-      if (bias.column_stride == size_ && Masked(line + end * size_, bias.columns - end)) continue;
-      int64_t last = bias.columns;
-      while (last > end && Masked(line + (last - 1) * bias.column_stride, 1)) --last;
-      end = last;
-    }
-    return end;
-  }
-
- private:
-  bool Masked(const std::byte* run, int64_t count) const {
-    return std::memcmp(run, masked_.data(), count * size_) == 0;
-  }
-
-  int64_t size_;
-  std::array<uint32_t, ScoreBlock::kKeysInRow> masked_{};
-};
-
 // How a step is cut into tasks.
-struct AttentionGrid {
-  struct Cell {
-    int64_t key_head;  // counted through the batches
-    Range heads;
-    Range queries;
-
-    int64_t Count() const { return heads.count * queries.count; }
-  };
-
-  explicit AttentionGrid(const Job& job)
-      : shape(job.step.outputs[0].shape),
-        keys(job.step.inputs[1].shape[2]),
-        queries(std::min(shape[3], EvenSize(shape[3], kMaxQueries, ScoreBlock::kQueryStep))),
-        heads(std::min(shape[2], kMaxQueries / queries)),
-        cells(shape[0] * shape[1] * DivideUp(shape[2], heads) * DivideUp(shape[3], queries)),
-        by_rows(heads * queries <= job.kernels.matmul.few_rows),
-        result_floats(RoundUp(heads * queries * (2 + shape[4]), 16)) {
+struct ForwardGrid {
+  ForwardGrid(const Job& job, const Attention& kind)
+      : cells(job.step.inputs[Attention::kQuery].shape),
+        width(job.step.inputs[Attention::kValue].shape[3]),
+        by_rows(cells.MostQueries() <= job.kernels.matmul.few_rows),
+        result_floats(RoundUp(cells.MostQueries() * (2 + width), 16)) {
+    if (!by_rows && !kind.shares_keys) return;
+    const int64_t keys = job.step.inputs[Attention::kKey].shape[2];
     const int64_t tasks = std::min<int64_t>(32, kPartsBytes / kFloatBytes / result_floats);
-    if (by_rows) parts = std::max<int64_t>(1, std::min(keys / 512, tasks / cells));
+    parts = std::max<int64_t>(1, std::min(keys / 512, tasks / cells.Count()));
   }
 
-  // Later queries come first, since a causal mask leaves them the most keys.
-  Cell operator[](int64_t cell) const {
-    const int64_t query_blocks = DivideUp(shape[3], queries);
-    const int64_t head_blocks = DivideUp(shape[2], heads);
-    const int64_t rest = cell / query_blocks;
-    return {rest / head_blocks, BlockOf(shape[2], heads, rest % head_blocks),
-            BlockOf(shape[3], queries, query_blocks - 1 - cell % query_blocks)};
-  }
-
-  // The rows that one of a cell's heads has in the query, the bias or the output.
-  Tile RowsIn(const Job& job, const View& view, const Cell& cell, int64_t head) const {
-    return RowsOf(MatrixOf(job, view, cell.key_head * shape[2] + cell.heads.first + head),
-                  cell.queries);
-  }
-
-  const Shape& shape;
-  int64_t keys;
-  int64_t queries;  // in a cell, as are the heads
-  int64_t heads;
-  int64_t cells;
+  Cells cells;
+  int64_t width;  // of the values
   bool by_rows;
   // A result is the maxima of a cell's queries, their totals, and a row of sums for each.
   int64_t result_floats;
   int64_t parts = 1;
 };
 
+// Repeats a number for each of the cell's queries along its row of an optional output.
+void StoreStatistic(const Job& job, const Cell& cell, float* numbers, const View& view) {
+  if (view.Empty()) return;
+  cell.ForEachHead(job, view, [&](const Tile& rows, int64_t first) {
+    auto* data = reinterpret_cast<std::byte*>(numbers + first);
+    job.kernels.copy(kFloatBytes)({data, rows.rows, rows.columns, kFloatBytes, 0}, rows);
+  });
+}
+
 // Merges the results of a cell's parts into the first, divides by the totals and stores that.
-void FinishCell(const Job& job, const AttentionGrid& grid, const AttentionGrid::Cell& cell,
+void FinishCell(const Job& job, const Attention& kind, const ForwardGrid& grid, const Cell& cell,
                 float* results, const Writer& writer) {
   const int64_t count = cell.Count();
-  const int64_t width = grid.shape[4];
+  const int64_t width = grid.width;
   for (int64_t query = 0; query < count; ++query) {
     float maximum = results[query];
     float total = results[count + query];
@@ -135,207 +73,175 @@ void FinishCell(const Job& job, const AttentionGrid& grid, const AttentionGrid::
       total = total * old_share + more[count + query] * new_share;
       maximum = higher;
     }
+    results[query] = maximum;
+    results[count + query] = total;
     if (total == 0) {
       std::fill_n(sums, width, 0.0F);
     } else {
-      const float inverse = 1 / total;
+      const float factor = kind.keep_scale / total;
 #pragma omp simd
-      for (int64_t i = 0; i < width; ++i) sums[i] *= inverse;
+      for (int64_t i = 0; i < width; ++i) sums[i] *= factor;
     }
   }
-  const Rows rows = AsRows(FloatTile(results + 2 * count, count, width, width));
-  for (int64_t head = 0; head < cell.heads.count; ++head) {
-    writer.Write(From(rows, head * cell.queries.count, 0),
-                 grid.RowsIn(job, job.step.outputs[0], cell, head));
+  StoreStatistic(job, cell, results, job.step.outputs[Attention::kMaxima]);
+  StoreStatistic(job, cell, results + count, job.step.outputs[Attention::kTotals]);
+  if (width == 0) return;
+  const Rows sums = AsRows(FloatTile(results + 2 * count, count, width, width));
+  cell.ForEachHead(job, job.step.outputs[Attention::kResult], [&](const Tile& rows, int64_t first) {
+    writer.Write(From(sums, first, 0), rows);
+  });
+}
+
+// Here and in the next two, `scores` has a row for each query. The bias has the same layout.
+int64_t IndexOf(const Tile& scores, int64_t query, int64_t key) {
+  return (query * scores.row_stride + key * scores.column_stride) / kFloatBytes;
+}
+
+// Returns whether any score is masked.
+bool ClearMaskedScores(const Tile& scores, const float* bias) {
+  if (bias == nullptr) return false;
+  bool any = false;
+  for (int64_t query = 0; query < scores.rows; ++query) {
+    for (int64_t key = 0; key < scores.columns; ++key) {
+      const int64_t index = IndexOf(scores, query, key);
+      if (bias[index] != -HUGE_VALF) continue;
+      reinterpret_cast<float*>(scores.data)[index] = 0;
+      any = true;
+    }
+  }
+  return any;
+}
+
+// Calls body(query, keys) for each run of keys that a query does not mask.
+template <class Body>
+void ForEachUnmaskedRun(const Tile& scores, const float* bias, const Body& body) {
+  for (int64_t query = 0; query < scores.rows; ++query) {
+    for (int64_t first = 0, key = 0; key <= scores.columns; ++key) {
+      if (key < scores.columns && bias[IndexOf(scores, query, key)] != -HUGE_VALF) continue;
+      if (key > first) body(query, Range{first, key - first});
+      first = key + 1;
+    }
   }
 }
 
-class AttentionWorker {
+class ForwardWorker {
  public:
-  AttentionWorker(const Job& job, const Attention& kind, const AttentionGrid& grid,
-                  float* part_results, Arena& arena)
+  ForwardWorker(const Job& job, const Attention& kind, const ForwardGrid& grid, float* part_results,
+                Arena& arena)
       : job_(job),
+        kind_(kind),
         grid_(grid),
-        scale_(kind.scale),
+        query_(job.step.inputs[Attention::kQuery]),
+        key_(job.step.inputs[Attention::kKey]),
+        value_(job.step.inputs[Attention::kValue]),
         part_results_(part_results),
-        by_keys_(MultiplierFor(Input(1), Turned(MatrixOf(job, Input(1))), arena)),
-        by_values_(MultiplierFor(Input(2), MatrixOf(job, Input(2)), arena)),
-        query_reader_(job.kernels, Input(0).dtype, DType::kFloat, arena),
-        bias_reader_(job.kernels, Input(3).dtype, DType::kFloat, arena),
-        scanner_(Input(3).dtype),
-        writer_(job.kernels, job.step.outputs[0].dtype, DType::kFloat, 0, arena),
-        queries_(TakeFloats(arena, kMaxQueries * Input(0).shape[4])),
-        scores_(TakeFloats(arena, kMaxScores)),
-        bias_(TakeFloats(arena, kMaxScores)),
-        columns_(TakeFloats(arena, kMaxQueries * (2 + grid.shape[4]))),
-        result_(TakeFloats(arena, grid.result_floats)) {}
+        by_keys_(MultiplierFor(key_, Turned(MatrixOf(job, key_)), arena)),
+        by_values_(MultiplierFor(value_, MatrixOf(job, value_), arena)),
+        query_reader_(job.kernels, query_.dtype, DType::kFloat, arena),
+        masking_(job, kind, grid.by_rows, arena),
+        writer_(job.kernels, job.step.outputs[Attention::kResult].dtype, DType::kFloat, 0, arena),
+        queries_(TakeArray<float>(arena, kQueriesInRow * query_.shape[4])),
+        scores_(TakeArray<float>(arena, kMaxScores)),
+        columns_(TakeArray<float>(arena, kQueriesInRow * (2 + grid.width))),
+        result_(TakeArray<float>(arena, grid.result_floats)) {}
 
-  void operator()(int64_t task) const {
-    const AttentionGrid::Cell cell = grid_[task / grid_.parts];
+  void operator()(int64_t task) {
+    const Cell cell = grid_.cells[task / grid_.parts];
     float* result = grid_.parts > 1 ? part_results_ + task * grid_.result_floats : result_;
+    const Range keys = masking_.KeysOf(cell);
+    Range part =
+        BlockOf(keys.count, RoundUp(DivideUp(keys.count, grid_.parts), 16), task % grid_.parts);
+    part.first += keys.first;
     const auto attend = [&](bool skips_masked) {
-      if (!grid_.by_rows) return AttendByColumns(cell, skips_masked, result);
-      const int64_t size = RoundUp(DivideUp(grid_.keys, grid_.parts), 16);
-      AttendByRows(cell, BlockOf(grid_.keys, size, task % grid_.parts), skips_masked, result);
+      if (grid_.by_rows) return AttendByRows(cell, part, skips_masked, result);
+      AttendByColumns(cell, part, skips_masked, result);
     };
     attend(false);
     const int64_t count = cell.Count();
-    const Tile totals_and_sums = FloatTile(result + count, 1, count * (1 + grid_.shape[4]), 0);
-    if (!Input(3).Empty() && !job_.kernels.matmul.all_finite(totals_and_sums, DType::kFloat)) {
+    const Tile totals_and_sums = FloatTile(result + count, 1, count * (1 + grid_.width), 0);
+    if (masking_.MayMask() && !job_.kernels.matmul.all_finite(totals_and_sums, DType::kFloat)) {
       attend(true);
     }
-    if (grid_.parts == 1) FinishCell(job_, grid_, cell, result, writer_);
+    if (grid_.parts == 1) FinishCell(job_, kind_, grid_, cell, result, writer_);
   }
 
  private:
-  static constexpr int64_t kMaxScores = Grid::kWholeRows * ScoreBlock::kKeysInRow;
-  static_assert(kMaxScores >= kMaxQueries * kKeysInColumn);
-
-  const View& Input(int index) const { return job_.step.inputs[index]; }
-
   Multiplier MultiplierFor(const View& view, const Tile& factor, Arena& arena) const {
     if (!grid_.by_rows) {
       return {job_.kernels, {view.dtype, DType::kFloat, DType::kFloat}, Method::kSweep, arena};
     }
     const FactorTypes types = {DType::kFloat, view.dtype, DType::kFloat};
     return {job_.kernels, types,
-            ChooseMethod(job_.kernels, types, grid_.heads * grid_.queries, factor), arena};
+            ChooseMethod(job_.kernels, types, grid_.cells.MostQueries(), factor), arena};
   }
 
   ScoreBlock Start(int64_t queries, float* result) const {
-    const int64_t width = grid_.shape[4];
     std::fill_n(result, queries, -HUGE_VALF);
-    std::fill_n(result + queries, queries * (1 + width), 0.0F);
-    return {queries,
-            0,
-            width,
-            scale_,
-            scores_,
-            Input(3).Empty() ? nullptr : bias_,
+    std::fill_n(result + queries, queries * (1 + grid_.width), 0.0F);
+    return {{.queries = queries, .scale = kind_.scale, .products = scores_},
+            grid_.width,
             result,
             result + queries,
             result + 2 * queries};
   }
 
-  // Gives each of the cell's queries its row or its column of `to`.
-  void Gather(const Reader& reader, const View& view, const AttentionGrid::Cell& cell,
-              Range columns, const Tile& to) const {
-    for (int64_t head = 0; head < cell.heads.count; ++head) {
-      const Tile from = ColumnsOf(grid_.RowsIn(job_, view, cell, head), columns);
-      const int64_t first = head * cell.queries.count;
-      if (grid_.by_rows) {
-        reader.Pack(from, From(AsRows(to), first, 0));
-      } else {
-        reader.Pack(Turned(from), From(AsRows(to), 0, first * kFloatBytes));
-      }
-    }
-  }
-
-  // Calls body(keys, values) for each tile that is not masked, with its bias in `bias`.
+  // Calls body(keys, values) for each tile that is not masked, which `scores` then describes.
   template <class Body>
-  void ForEachTile(const AttentionGrid::Cell& cell, Range part, int64_t size, const Tile& bias,
-                   const Body& body) const {
-    const Tile keys = MatrixOf(job_, Input(1), cell.key_head);
-    const Tile values = MatrixOf(job_, Input(2), cell.key_head);
-    ForEachBlock(part.count, size, [&](Range tile) {
-      tile.first += part.first;
-      if (!Input(3).Empty()) {
-        int64_t end = 0;
-        for (int64_t head = 0; head < cell.heads.count; ++head) {
-          end = scanner_.End(ColumnsOf(grid_.RowsIn(job_, Input(3), cell, head), tile), end);
-        }
-        if (end == 0) return;
-        tile.count = end;
-        Gather(bias_reader_, Input(3), cell, tile, bias);
-      }
-      body(RowsOf(keys, tile), RowsOf(values, tile));
+  void ForEachTile(const Cell& cell, Range part, int64_t size, Scores& scores, const Body& body) {
+    const Tile keys = MatrixOf(job_, key_, cell.key_head);
+    const Tile values = MatrixOf(job_, value_, cell.key_head);
+    ForEachBlock(part.count, size, [&](Range block) {
+      const Masking::KeyTile tile = masking_.Prepare(cell, {part.first + block.first, block.count});
+      if (tile.keys.count == 0) return;
+      scores.keys = tile.keys.count;
+      scores.bias = tile.bias;
+      scores.kept = tile.kept;
+      body(RowsOf(keys, tile.keys), RowsOf(values, tile.keys));
     });
   }
 
-  // Here and in the next two, `scores` has a row for each query. The bias has the same layout.
-  static int64_t IndexOf(const Tile& scores, int64_t query, int64_t key) {
-    return (query * scores.row_stride + key * scores.column_stride) / kFloatBytes;
-  }
-
-  // Returns whether any score is masked.
-  bool ClearMaskedScores(const Tile& scores) const {
-    bool any = false;
-    for (int64_t query = 0; query < scores.rows; ++query) {
-      for (int64_t key = 0; key < scores.columns; ++key) {
-        const int64_t index = IndexOf(scores, query, key);
-        if (bias_[index] != -HUGE_VALF) continue;
-        scores_[index] = 0;
-        any = true;
-      }
-    }
-    return any;
-  }
-
-  // Calls body(query, keys) for each run of keys that a query does not mask.
-  template <class Body>
-  void ForEachUnmaskedRun(const Tile& scores, const Body& body) const {
-    for (int64_t query = 0; query < scores.rows; ++query) {
-      for (int64_t first = 0, key = 0; key <= scores.columns; ++key) {
-        if (key < scores.columns && bias_[IndexOf(scores, query, key)] != -HUGE_VALF) continue;
-        if (key > first) body(query, Range{first, key - first});
-        first = key + 1;
-      }
-    }
-  }
-
-  void AttendByRows(const AttentionGrid::Cell& cell, Range part, bool skips_masked,
-                    float* result) const {
-    constexpr int64_t kPitch = ScoreBlock::kKeysInRow;
+  void AttendByRows(const Cell& cell, Range part, bool skips_masked, float* result) {
     const int64_t count = cell.Count();
-    const int64_t depth = Input(0).shape[4];
+    const int64_t depth = query_.shape[4];
     const Tile queries = FloatTile(queries_, count, depth, depth);
-    Gather(query_reader_, Input(0), cell, {0, depth}, queries);
+    cell.Gather(job_, query_reader_, query_, {0, depth}, true, AsRows(queries));
     ScoreBlock block = Start(count, result);
     const Rows sums = AsRows(FloatTile(block.sums, count, block.width, block.width));
-    ForEachTile(cell, part, kPitch, FloatTile(bias_, count, kPitch, kPitch),
-                [&](const Tile& keys, const Tile& values) {
-                  const Tile scores = FloatTile(scores_, count, keys.rows, kPitch);
-                  by_keys_.Multiply(queries, Turned(keys), AsRows(scores), false);
-                  block.keys = keys.rows;
-                  const bool skips = skips_masked && ClearMaskedScores(scores);
-                  job_.kernels.attention.weigh_rows(block);
-                  if (!skips) return by_values_.Multiply(scores, values, sums, true);
-                  ForEachUnmaskedRun(scores, [&](int64_t query, Range run) {
-                    by_values_.Multiply(Part(scores, {query, 1}, run), RowsOf(values, run),
-                                        From(sums, query, 0), true);
-                  });
-                });
+    ForEachTile(cell, part, kKeysInRow, block.scores, [&](const Tile& keys, const Tile& values) {
+      const Tile scores = FloatTile(scores_, count, keys.rows, kKeysInRow);
+      by_keys_.Multiply(queries, Turned(keys), AsRows(scores), false);
+      const bool skips = skips_masked && ClearMaskedScores(scores, block.scores.bias);
+      job_.kernels.attention.weigh_rows(block);
+      if (!skips) return by_values_.Multiply(scores, values, sums, true);
+      ForEachUnmaskedRun(scores, block.scores.bias, [&](int64_t query, Range run) {
+        by_values_.Multiply(Part(scores, {query, 1}, run), RowsOf(values, run),
+                            From(sums, query, 0), true);
+      });
+    });
   }
 
-  void AttendByColumns(const AttentionGrid::Cell& cell, bool skips_masked, float* result) const {
+  void AttendByColumns(const Cell& cell, Range part, bool skips_masked, float* result) {
     const int64_t count = cell.Count();
-    const int64_t padded = RoundUp(count, ScoreBlock::kQueryStep);
-    const int64_t depth = Input(0).shape[4];
-    if (padded > count) {
-      std::fill_n(queries_, depth * kMaxQueries, 0.0F);
-      std::fill_n(bias_, kKeysInColumn * kMaxQueries, 0.0F);
-    }
-    const Tile queries = FloatTile(queries_, depth, padded, kMaxQueries);
-    Gather(query_reader_, Input(0), cell, {0, depth}, queries);
-    ScoreBlock block = Start(kMaxQueries, columns_);
-    block.queries = padded;
-    const Tile sums = FloatTile(block.sums, block.width, count, kMaxQueries);
-    ForEachTile(cell, {0, grid_.keys}, kKeysInColumn,
-                FloatTile(bias_, kKeysInColumn, padded, kMaxQueries),
-                [&](const Tile& keys, const Tile& values) {
-                  const Tile scores = FloatTile(scores_, keys.rows, padded, kMaxQueries);
-                  by_keys_.Multiply(keys, queries, AsRows(scores), false);
-                  block.keys = keys.rows;
-                  const Tile by_query = RowsOf(Turned(scores), {0, count});
-                  const bool skips = skips_masked && ClearMaskedScores(by_query);
-                  job_.kernels.attention.weigh_columns(block);
-                  if (!skips)
-                    return by_values_.Multiply(Turned(values), scores, AsRows(sums), true);
-                  ForEachUnmaskedRun(by_query, [&](int64_t query, Range run) {
-                    by_values_.Multiply(Turned(RowsOf(values, run)), Part(scores, run, {query, 1}),
-                                        From(AsRows(sums), 0, query * kFloatBytes), true);
-                  });
-                });
+    const int64_t padded = RoundUp(count, kQueryStep);
+    const int64_t depth = query_.shape[4];
+    if (padded > count) std::fill_n(queries_, depth * kQueriesInRow, 0.0F);
+    const Tile queries = FloatTile(queries_, depth, padded, kQueriesInRow);
+    cell.Gather(job_, query_reader_, query_, {0, depth}, false, AsRows(queries));
+    ScoreBlock block = Start(kQueriesInRow, columns_);
+    block.scores.queries = padded;
+    const Tile sums = FloatTile(block.sums, block.width, count, kQueriesInRow);
+    ForEachTile(cell, part, kKeysInColumn, block.scores, [&](const Tile& keys, const Tile& values) {
+      const Tile scores = FloatTile(scores_, keys.rows, padded, kQueriesInRow);
+      by_keys_.Multiply(keys, queries, AsRows(scores), false);
+      const Tile by_query = RowsOf(Turned(scores), {0, count});
+      const bool skips = skips_masked && ClearMaskedScores(by_query, block.scores.bias);
+      job_.kernels.attention.weigh_columns(block);
+      if (!skips) return by_values_.Multiply(Turned(values), scores, AsRows(sums), true);
+      ForEachUnmaskedRun(by_query, block.scores.bias, [&](int64_t query, Range run) {
+        by_values_.Multiply(Turned(RowsOf(values, run)), Part(scores, run, {query, 1}),
+                            From(AsRows(sums), 0, query * kFloatBytes), true);
+      });
+    });
     std::copy_n(block.maxima, count, result);
     std::copy_n(block.totals, count, result + count);
     job_.kernels.matmul.factor(DType::kFloat)
@@ -344,47 +250,52 @@ class AttentionWorker {
   }
 
   const Job& job_;
-  const AttentionGrid& grid_;
-  float scale_;
+  const Attention& kind_;
+  const ForwardGrid& grid_;
+  const View& query_;
+  const View& key_;
+  const View& value_;
   float* part_results_;
   Multiplier by_keys_;
   Multiplier by_values_;
   Reader query_reader_;
-  Reader bias_reader_;
-  MaskScanner scanner_;
+  Masking masking_;
   Writer writer_;
   float* queries_;
   float* scores_;
-  float* bias_;
   float* columns_;  // a result with a column for each query
   float* result_;
 };
 
-}  // namespace
-}  // namespace matmul
-
-int64_t Cost(const Step& step, const Attention& /*kind*/) {
-  const Shape& out = step.outputs[0].shape;
-  const Shape& keys = step.inputs[1].shape;
-  return matmul::CostOf(out[0] * out[1], out[2] * out[3], keys[3] + out[4] + 16, keys[2]);
-}
-
-void Run(const Job& job, const Attention& kind) {
-  using namespace matmul;
-  const AttentionGrid grid(job);
+void RunForward(const Job& job, const Attention& kind) {
+  const ForwardGrid grid(job, kind);
   // The parts' results lie at the start of the first thread's scratch.
   Arena shared(job.threads.scratch());
-  float* results = TakeFloats(shared, kPartsBytes / kFloatBytes);
-  ShareTasks(job.threads, ThreadsFor(job.threads, Cost(job.step, kind)), grid.cells * grid.parts,
-             [&](Arena& arena) {
+  auto* results = TakeArray<float>(shared, kPartsBytes / kFloatBytes);
+  ShareTasks(job.threads, ThreadsFor(job.threads, Cost(job.step, kind)),
+             grid.cells.Count() * grid.parts, [&](Arena& arena) {
                arena.Take(kPartsBytes);
-               return AttentionWorker(job, kind, grid, results, arena);
+               return ForwardWorker(job, kind, grid, results, arena);
              });
   if (grid.parts == 1) return;
-  const Writer writer(job.kernels, job.step.outputs[0].dtype, DType::kFloat, 0, shared);
-  for (int64_t cell = 0; cell < grid.cells; ++cell) {
-    FinishCell(job, grid, grid[cell], results + cell * grid.parts * grid.result_floats, writer);
+  const Writer writer(job.kernels, job.step.outputs[Attention::kResult].dtype, DType::kFloat, 0,
+                      shared);
+  for (int64_t cell = 0; cell < grid.cells.Count(); ++cell) {
+    FinishCell(job, kind, grid, grid.cells[cell], results + cell * grid.parts * grid.result_floats,
+               writer);
   }
 }
+
+}  // namespace
+}  // namespace attention
+
+int64_t Cost(const Step& step, const Attention& /*kind*/) {
+  const Shape& queries = step.inputs[Attention::kQuery].shape;
+  const Shape& values = step.inputs[Attention::kValue].shape;
+  return matmul::CostOf(queries[0] * queries[1], queries[2] * queries[3],
+                        queries[4] + values[3] + 16, values[2]);
+}
+
+void Run(const Job& job, const Attention& kind) { attention::RunForward(job, kind); }
 
 }  // namespace foothill::cpu

@@ -3,20 +3,11 @@
 #include <string_view>
 
 #include "aclnnop/aclnn_fused_infer_attention_score_v2.h"
+#include "attention/sizes.h"
 #include "matmul/sums.h"
 
 namespace foothill::test {
 namespace {
-
-struct AttentionSizes {
-  int64_t batches;
-  int64_t key_heads;
-  int64_t group;
-  int64_t queries;
-  int64_t keys;
-  int64_t depth;
-  int64_t width;
-};
 
 // Masks that are causal, scattered, a window, or all of some rows.
 Distribution DrawMask(Call& c, int64_t queries) {

@@ -8,6 +8,8 @@
 namespace foothill {
 namespace {
 
+constexpr View kNoOperand = {.slot = View::kNoSlot, .shape = {1, {}}};
+
 constexpr const char* kPaged = "paged attention";
 constexpr const char* kPrefix = "a shared prefix";
 constexpr const char* kQuantised = "quantised attention";
@@ -59,8 +61,8 @@ Status PlanAttention(PlanBuilder& plan, const View& q, const View& k, const View
   };
   plan.Add(Attention{static_cast<float>(scale)},
            {grouped(q.Transpose(1, 2)), k.Transpose(1, 2), v.Transpose(1, 2),
-            shift.Given() ? grouped(shift.BroadcastTo(scores)) : shift},
-           {grouped(out.Transpose(1, 2))});
+            shift.Given() ? grouped(shift.BroadcastTo(scores)) : shift, kNoOperand, kNoOperand},
+           {grouped(out.Transpose(1, 2)), kNoOperand, kNoOperand});
   return {};
 }
 
