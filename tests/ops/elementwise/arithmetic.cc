@@ -34,7 +34,8 @@ void Sum(Call& c, int form, int sign, bool reversed = false) {
     if (whole)
       return ExpectNear(out, i, x.result,
                         Wrapped(x.result, Modular(a) + Modular(factor) * Modular(b)));
-    // The product may be rounded on its own.
+    // The product may be rounded on its own. A scalar enters it with all its digits.
+    if (!reversed && !x.other.IsTensor() && std::fabs(factor) != 1) b = x.other.value;
     const double slack =
         std::fabs(factor) == 1 ? 0 : Ulp(Working(x.result), static_cast<double>(factor * b));
     ExpectNear(out, i, x.result, a + factor * b, kRounded, slack);
