@@ -1,6 +1,9 @@
 #include "plan/launch.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
+#include <memory_resource>
 #include <utility>
 
 #include "base/address_range.h"
@@ -105,25 +108,52 @@ struct InputPlace {
   size_t input;
 };
 
+// A union of address ranges. Each operation takes logarithmic time on average.
+class RangeUnion {
+ public:
+  explicit RangeUnion(std::pmr::memory_resource* memory) : begins_(memory) {}
+
+  void Add(AddressRange range) {
+    if (range.end <= range.begin) return;
+    auto next = begins_.lower_bound(range.begin);
+    for (; next != begins_.end() && next->second <= range.end; next = begins_.erase(next)) {
+      range = {std::min(range.begin, next->second), std::max(range.end, next->first)};
+    }
+    begins_.emplace_hint(next, range.end, range.begin);
+  }
+
+  bool Overlaps(const AddressRange& range) const {
+    const auto next = begins_.upper_bound(range.begin);
+    return next != begins_.end() && range.Overlaps({next->second, next->first});
+  }
+
+ private:
+  std::pmr::map<uintptr_t, uintptr_t> begins_;  // of disjoint ranges, by their ends
+};
+
 // The inputs that share bytes with another argument, which an earlier step has written.
 std::vector<InputPlace> FindAliasedInputs(const Launch& launch) {
   const Plan& plan = *launch.plan;
   std::vector<InputPlace> aliased;
-  std::vector<int> written;
-  const auto is_written = [&](int slot) {
-    return std::find(written.begin(), written.end(), slot) != written.end();
-  };
+  if (plan.steps.size() < 2) return aliased;
+  std::array<std::byte, 2048> room;  // so that only long lists allocate
+  std::pmr::monotonic_buffer_resource memory(room.data(), room.size());
+  std::pmr::vector<bool> is_written(plan.arguments.size(), false, &memory);
+  RangeUnion written(&memory);
+  bool any_written = false;
   for (size_t step = 1; step < plan.steps.size(); ++step) {
     for (const View& output : plan.steps[step - 1].outputs) {
-      if (output.slot >= 0 && !is_written(output.slot)) written.push_back(output.slot);
+      if (!plan.TouchesArgument(output) || is_written[output.slot]) continue;
+      is_written[output.slot] = any_written = true;
+      written.Add(AddressRange::Of(launch.addresses[output.slot], plan.arguments[output.slot]));
     }
     const std::vector<View>& inputs = plan.steps[step].inputs;
-    for (size_t i = 0; i < inputs.size(); ++i) {
-      const auto aliases = [&](int slot) {
-        return MayOverlap(launch, inputs[i], plan.arguments[slot]);
-      };
-      if (is_written(inputs[i].slot)) continue;
-      if (std::any_of(written.begin(), written.end(), aliases)) aliased.push_back({step, i});
+    for (size_t i = 0; i < inputs.size() && any_written; ++i) {
+      const View& input = inputs[i];
+      if (plan.TouchesArgument(input) && !is_written[input.slot] &&
+          written.Overlaps(AddressRange::Of(launch.addresses[input.slot], input))) {
+        aliased.push_back({step, i});
+      }
     }
   }
   return aliased;

@@ -1,5 +1,11 @@
 #include "plan/outputs.h"
 
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <span>
+#include <vector>
+
 #include "base/footprint.h"
 #include "plan/checks.h"
 
@@ -30,6 +36,64 @@ bool IsAllowed(const Plan& plan, const View& a, uintptr_t a_base, const View& b,
          SizeOf(a.dtype) == SizeOf(b.dtype) && a.shape == b.shape && a.strides == b.strides;
 }
 
+// Two outputs can share a byte only if their ranges [begin, end) overlap.
+struct PlacedOutput {
+  const View* view;
+  uintptr_t base;
+  uintptr_t begin;
+  uintptr_t end;
+};
+
+constexpr size_t kFewOutputs = 8;
+
+// It is exact, and too slow for every pair.
+Status CheckDisjoint(const Plan& plan, const PlacedOutput& a, const PlacedOutput& b) {
+  if (IsAllowed(plan, *a.view, a.base, *b.view, b.base) ||
+      !Footprint::OfView(a.base, *a.view).MayOverlap(Footprint::OfView(b.base, *b.view))) {
+    return {};
+  }
+  return Invalid(b.view->name, " shares memory with ", a.view->name,
+                 "; expected outputs that have no byte in common");
+}
+
+void SortByBegin(std::span<PlacedOutput> outputs) {
+  std::ranges::sort(outputs, {}, &PlacedOutput::begin);
+}
+
+// Interleaved outputs, such as the columns of a matrix, all have overlapping extents. This replaces
+// each by its range modulo the longest stride of the first, in which such outputs lie apart.
+void FoldExtents(std::span<PlacedOutput> outputs) {
+  const auto step = [](const View& view, int axis) -> uintptr_t {
+    return std::abs(view.strides[axis]) * SizeOf(view.dtype);
+  };
+  const uintptr_t origin = outputs[0].begin;
+  uintptr_t period = 1;
+  for (int axis = 0; axis < outputs[0].view->shape.rank; ++axis) {
+    period = std::max(period, step(*outputs[0].view, axis));
+  }
+  for (PlacedOutput& output : outputs) {
+    const View& view = *output.view;
+    output.begin = (output.begin - origin) % period;
+    output.end = output.begin + SizeOf(view.dtype);
+    for (int axis = 0; axis < view.shape.rank; ++axis) {
+      output.end += step(view, axis) % period * (view.shape[axis] - 1);
+    }
+    if (output.end > period) output.begin = 0;  // It wraps around, and so may meet any other.
+  }
+  SortByBegin(outputs);
+}
+
+// The outputs are sorted.
+Status CheckNeighbours(const Plan& plan, std::span<const PlacedOutput> outputs) {
+  for (auto a = outputs.begin(); a != outputs.end(); ++a) {
+    for (auto b = a + 1; b != outputs.end() && b->begin < a->end; ++b) {
+      const bool in_order = a->view->slot < b->view->slot;
+      FOOTHILL_TRY(CheckDisjoint(plan, in_order ? *a : *b, in_order ? *b : *a));
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 Status CheckDistinctElements(const View& view) {
@@ -47,14 +111,30 @@ Status CheckDistinctElements(const View& view) {
                  "since it is written");
 }
 
-Status CheckDisjoint(const Plan& plan, const View& a, uintptr_t a_base, const View& b,
-                     uintptr_t b_base) {
-  if (IsAllowed(plan, a, a_base, b, b_base) ||
-      !Footprint::OfView(a_base, a).MayOverlap(Footprint::OfView(b_base, b))) {
-    return {};
+Status CheckDisjointOutputs(const Plan& plan, const std::function<const void*(int)>& address_of) {
+  if (plan.written.size() < 2) return {};
+  std::array<PlacedOutput, kFewOutputs> few;
+  std::vector<PlacedOutput> many(plan.written.size() > few.size() ? plan.written.size() : 0);
+  PlacedOutput* const outputs = many.empty() ? few.data() : many.data();
+  size_t count = 0;
+  for (const auto& [slot, bytes] : plan.written) {
+    const auto base = reinterpret_cast<uintptr_t>(address_of(slot));
+    if (base == 0) continue;
+    outputs[count++] = {&plan.arguments[slot], base, base + bytes.begin, base + bytes.end};
   }
-  return Invalid(b.name, " shares memory with ", a.name,
-                 "; expected outputs that have no byte in common");
+  std::span rest(outputs, count);
+  SortByBegin(rest);
+  while (!rest.empty()) {
+    // The outputs whose extents form one chain of overlaps.
+    size_t length = 1;
+    for (uintptr_t end = rest[0].end; length < rest.size() && rest[length].begin < end; ++length) {
+      end = std::max(end, rest[length].end);
+    }
+    if (length > kFewOutputs) FoldExtents(rest.first(length));
+    FOOTHILL_TRY(CheckNeighbours(plan, rest.first(length)));
+    rest = rest.subspan(length);
+  }
+  return {};
 }
 
 }  // namespace foothill

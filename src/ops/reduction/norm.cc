@@ -1,22 +1,46 @@
+#include "ops/reduction/norm.h"
+
 #include <cmath>
 
+#include "aclnnop/aclnn_linalg_vector_norm.h"
 #include "aclnnop/aclnn_norm.h"
-#include "api/operator.h"
+#include "ops/reduction/dtype_argument.h"
 
 namespace foothill {
+
+Status PlanNorm(PlanBuilder& plan, const View& self, const ScalarArgument& power, Axes axes,
+                const View& out) {
+  const double p = power.real;
+  if (std::isnan(p)) return Invalid(power.name, " is NaN; expected a number");
+  for (int axis = 0; axis < self.shape.rank && (p < 0 || std::isinf(p)); ++axis) {
+    if ((axes.bits >> axis & 1) == 0 || self.shape[axis] > 0) continue;
+    return Invalid(power.name, " is ", p, "; expected a finite value of 0 or more, since ",
+                   self.name, " has shape ", self.shape, " and no elements along axis ", axis);
+  }
+  Program program(PromoteTypes(self.dtype, out.dtype));
+  return plan.Reduce(Reduction::Norm(p), axes, program, program.Load(self), out);
+}
+
+Status CheckNormType(const char* name, DType dtype, const View& self) {
+  if (PromoteTypes(self.dtype, dtype) == dtype) return {};
+  return Invalid(name, " asks for a norm in ", dtype, "; expected ", self.dtype, ", the dtype of ",
+                 self.name, ", or a wider one");
+}
 
 FOOTHILL_OPERATOR(aclnnNorm, In(self, kRealTypes), Scalar(p), Ints(dims), Bool(keepDim),
                   Out(out, kRealTypes)) {
   Axes axes = {.keep = keepDim};
   FOOTHILL_TRY(ResolveAxes(dims, self, &axes.bits));
-  if (std::isnan(p.real)) return Invalid("p is NaN; expected a number");
-  for (int axis = 0; axis < self.shape.rank && (p.real < 0 || std::isinf(p.real)); ++axis) {
-    if ((axes.bits >> axis & 1) == 0 || self.shape[axis] > 0) continue;
-    return Invalid("p is ", p.real, "; expected a finite value of 0 or more, since self has shape ",
-                   self.shape, " and no elements along dims");
-  }
-  Program program(PromoteTypes(self.dtype, out.dtype));
-  return plan.Reduce(Reduction::Norm(p.real), axes, program, program.Load(self), out);
+  return PlanNorm(plan, self, p, axes, out);
+}
+
+FOOTHILL_OPERATOR(aclnnLinalgVectorNorm, In(self, kRealTypes), Scalar(ord), Ints(dim),
+                  Bool(keepDim), Type(dtype), Out(out, kRealTypes)) {
+  Axes axes = {.keep = keepDim};
+  FOOTHILL_TRY(ResolveAxes(dim, self, &axes.bits));
+  FOOTHILL_TRY(CheckOutType(dtype, out));
+  FOOTHILL_TRY(CheckNormType("dtype", dtype, self));
+  return PlanNorm(plan, self, ord, axes, out);
 }
 
 }  // namespace foothill

@@ -47,7 +47,7 @@ TEST(Catalog, TheBackEndRefusesEveryOtherOperator) {
     if (row.is_example || BackEndRuns(row.op)) continue;
     const Case valid = DrawCase(row, {.large = true});
     Refusals(valid).Expect(
-        "kernel", [](Case&) {}, ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
+        "kernel", [](Case&) {}, ACL_ERROR_API_NOT_SUPPORT);
   }
 }
 

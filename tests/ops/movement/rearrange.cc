@@ -11,6 +11,7 @@
 #include "aclnnop/aclnn_repeat_interleave.h"
 #include "aclnnop/aclnn_roll.h"
 #include "aclnnop/aclnn_slice.h"
+#include "aclnnop/aclnn_stack.h"
 #include "aclnnop/aclnn_tril.h"
 #include "aclnnop/aclnn_triu.h"
 #include "aclnnop/aclnn_upsample_nearest_2d.h"
@@ -75,6 +76,30 @@ OP_TEST(aclnnSlice) {
     index[axis] = taken[index[axis]];
     return Ravel(self.shape, index);
   });
+}
+
+OP_TEST(aclnnStack) {
+  Shape shape = Shrunk(c, c.AnyShape(0, 7));
+  const aclDataType dtype = c.DType(kWithBool);
+  std::vector<Argument*> items;
+  c.List("tensors");
+  for (int64_t count = c.large() ? 4 : c.Between(1, 5); count > 0; --count) {
+    const aclDataType any = c.Rng::Pick(kWithBool);
+    const bool converts = c.Chance(0.3) && Category(any) <= Category(dtype);
+    items.push_back(
+        &c.Item(converts ? any : dtype, shape, dtype == ACL_BOOL ? OneOf({0, 1}) : NearTies()));
+    if (items.size() > 1) items.back()->ExactShape();
+  }
+  const int64_t axis = c.Dim("dim", std::ssize(shape) + 1);
+  const int64_t run = Count({shape.begin() + axis, shape.end()});
+  shape.insert(shape.begin() + axis, std::ssize(items));
+  auto& out = c.Out("out", dtype, shape).ExactShape().RefusesDTypes({ACL_COMPLEX128});
+  if (IsInteger(dtype)) c.Refuses("out", [&] { items[0]->dtype = ACL_FLOAT; });
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < out.count(); ++i) {
+    const Argument& item = *items[i / run % shape[axis]];
+    out.Expect(i, Converted(item[i / run / shape[axis] * run + i % run], item.dtype, dtype));
+  }
 }
 
 OP_TEST(aclnnRoll) {

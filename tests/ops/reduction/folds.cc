@@ -5,9 +5,12 @@
 #include "aclnnop/aclnn_argmax.h"
 #include "aclnnop/aclnn_argsort.h"
 #include "aclnnop/aclnn_cumsum.h"
+#include "aclnnop/aclnn_foreach_norm.h"
+#include "aclnnop/aclnn_linalg_vector_norm.h"
 #include "aclnnop/aclnn_mean.h"
 #include "aclnnop/aclnn_norm.h"
 #include "aclnnop/aclnn_reduce_sum.h"
+#include "foreach/lists.h"
 #include "harness/call.h"
 #include "harness/extremes.h"
 
@@ -225,7 +228,21 @@ Real NormOf(const Argument& x, int64_t start, const Shape& along, Real p) {
   return extreme * std::pow(sum, 1 / p);
 }
 
-void NormCall(Call& c, bool extreme) {
+void ExpectNorm(Argument& out, int64_t number, Real norm, double power) {
+  const bool rounds = out.dtype == ACL_DOUBLE && power != 0 && std::isnormal(norm);
+  const Real relative =
+      rounds ? 0x1p-52 * (2 + 18 / std::fabs(power) + std::fabs(std::log(norm))) : 0;
+  out.ExpectUlps(
+      number, norm, 0.51,
+      rounds ? static_cast<double>(relative * norm) + SubnormalSlack(ACL_DOUBLE, norm) : 0);
+}
+
+// A dtype that holds every value of this one.
+aclDataType DrawAsWide(Call& c, aclDataType dtype) {
+  return c.Chance(0.7) ? dtype : Promoted(dtype, c.Rng::Pick(kReals));
+}
+
+void NormCall(Call& c, bool extreme, bool is_linalg = false) {
   c.Rounds(80, extreme ? 3 : 2);
   const Folding folding = DrawAxes(c);
   const bool keep = c.Chance(0.5);
@@ -243,28 +260,48 @@ void NormCall(Call& c, bool extreme) {
   }
   if (along.empty()) power = c.Pick({0, 2, 3});
   if (c.large()) power = c.round() == 0 || extreme ? 2 : kInf;
-  auto& p = c.Scalar("p", power).Refuses({kNan});
-  DeclareDims(c, folding);
+  auto& p = c.Scalar(is_linalg ? "ord" : "p", power).Refuses({kNan});
+  c.Dims(is_linalg ? "dim" : "dims", x.rank(), folding.axes);
   c.Value("keepDim", keep);
-  auto& out = c.Out("out", c.DType(kReals, x.dtype, 0.7), DrawResult(c, folding, keep));
-  c.Refuses("p", [&] {
+  const aclDataType result = is_linalg ? DrawAsWide(c, x.dtype) : c.DType(kReals, x.dtype, 0.7);
+  if (is_linalg) c.Value("dtype", result).Refuses({ACL_INT32, -1});
+  if (is_linalg && result != ACL_DOUBLE) c.Refuses("dtype", [&] { x.dtype = ACL_DOUBLE; });
+  auto& out = c.Out("out", result, DrawResult(c, folding, keep));
+  c.Refuses(p.name, [&] {
     x.shape.assign(std::max<int64_t>(x.rank(), 1), 0);
     p.value = c.Pick({-2.0, kInf});
   });
   if (!c.Run()) return;
   int64_t number = 0;
   for (const int64_t start : folding.Numbers(false)) {
-    const Real norm = NormOf(x, start, along, power);
-    const bool rounds = out.dtype == ACL_DOUBLE && power != 0 && std::isnormal(norm);
-    const Real relative =
-        rounds ? 0x1p-52 * (2 + 18 / std::fabs(power) + std::fabs(std::log(norm))) : 0;
-    out.ExpectUlps(
-        number++, norm, 0.51,
-        rounds ? static_cast<double>(relative * norm) + SubnormalSlack(ACL_DOUBLE, norm) : 0);
+    ExpectNorm(out, number++, NormOf(x, start, along, power), power);
   }
 }
 OP_TEST(aclnnNorm) { NormCall(c, false); }
 OP_TEST(aclnnNorm, Extremes) { NormCall(c, true); }
+OP_TEST(aclnnLinalgVectorNorm) { NormCall(c, false, true); }
+
+OP_TEST(aclnnForeachNorm) {
+  std::vector<Argument*> inputs, outputs;
+  c.List("x");
+  for (const auto& [dtype, shape] : DrawEntries(c, kReals)) {
+    inputs.push_back(&c.Item(dtype, shape, Uniform(-3, 3)).RefusesAllBut(kReals));
+    inputs.back()->WithSpecials(OneOf({kInf, -kInf, kNan, -0.0}));
+  }
+  const bool filled = std::ranges::all_of(inputs, &Argument::count);
+  const double power = c.Pick({1.0, 2.0, 2.0, filled ? kInf : 3.0});
+  c.Scalar("p", power).Refuses({kNan});
+  c.List("out");
+  for (const Argument* x : inputs) {
+    outputs.push_back(&c.OutItem(DrawAsWide(c, x->dtype), Shape(c.Below(2), 1)));
+    outputs.back()->RefusesDTypes({ACL_INT32, x->dtype == ACL_BF16 ? ACL_FLOAT16 : ACL_BF16});
+  }
+  if (!c.Run()) return;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Shape all = Folding{{inputs[i]->count()}, {0}}.Numbers(true);
+    ExpectNorm(*outputs[i], 0, NormOf(*inputs[i], 0, all, power), power);
+  }
+}
 
 // With so high a power, the norm is the first element.
 void VerifyHighPower(Call& c, const std::vector<double>& values, double power) {

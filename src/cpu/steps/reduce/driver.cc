@@ -19,10 +19,23 @@ namespace {
 // A fold takes this many elements in the time that a Logit takes for one.
 constexpr int64_t kFoldSpeed = 4;
 
+// The type in which the elements are compared or, as a rule, the compute type. An extreme of narrow
+// integers or of truth values is found without widening them.
+DType TermType(const View& input, const Reduce& reduce) {
+  const Bytecode& code = reduce.code;
+  const bool compares = reduce.op == ReduceOp::kMin || reduce.op == ReduceOp::kMax;
+  if (!compares || reduce.compute_type != DType::kInt64) return reduce.compute_type;
+  if (code.IsLoad() && !kRealTypes.Contains(input.dtype)) return input.dtype;
+  const bool loads_truths =
+      code.size == 2 && code.InputType(0) == DType::kBool && code.last().opcode == Opcode::kConvert;
+  return loads_truths ? DType::kBool : reduce.compute_type;
+}
+
 // Elements that are read once, where they lie, need not stay in the cache.
 int64_t BlockOf(const View& input, const Reduce& reduce) {
-  const bool streams =
-      reduce.code.IsLoad() && input.dtype == reduce.compute_type && reduce.op != ReduceOp::kArgMax;
+  const DType terms = TermType(input, reduce);
+  const bool streams = terms == DType::kBool || (reduce.code.IsLoad() && input.dtype == terms &&
+                                                 reduce.op != ReduceOp::kArgMax);
   return streams ? RowMajorBuffer::kCapacity : RowMajorBuffer::kBlock;
 }
 
@@ -98,7 +111,7 @@ class ReduceRun {
                              reduce_.compute_type == DType::kFloat;
     return sums_floats && kFloatTypes.Contains(stored) && !slices_.AreColumns()
                ? stored
-               : reduce_.compute_type;
+               : TermType(job_.step.inputs[0], reduce_);
   }
 
   static Accumulators* TakeAccumulators(Arena& arena, int64_t count) {
@@ -109,7 +122,9 @@ class ReduceRun {
     return {job_, reduce_.code, slices_, elements, arena};
   }
   RowMajorBuffer Output(Arena& arena) const {
-    return {job_, output_, WideType(reduce_.compute_type), RowMajorBuffer::Use::kWrite, arena};
+    const DType totals = reduce_.compute_type == DType::kInt64 ? elements_ : DType::kDouble;
+    return {job_, output_, reduce_.op == ReduceOp::kArgMax ? DType::kInt64 : totals,
+            RowMajorBuffer::Use::kWrite, arena};
   }
 
   void RunParts(const Slices::Group& group, int64_t most_parts) const {
@@ -162,6 +177,11 @@ class ReduceRun {
               const RowMajorBuffer& output, const Refold& refold) const {
     const Patch patch = {group.first_slice, 1, group.slices};
     if (reduce_.op == ReduceOp::kArgMax) return output.Write(patch, totals.extras.data());
+    if (elements_ == DType::kBool) {  // any byte but 0 is true, and a result is 1 or 0
+      std::byte* const bytes = totals.values.data();
+      std::transform(bytes, bytes + group.slices, bytes,
+                     [](std::byte total) { return std::min(total, std::byte{1}); });
+    }
     if (least_trusted_ && !job_.kernels.reduce.all_finite(totals, group.slices, *least_trusted_)) {
       std::copy_n(ValuesOf(totals), group.slices, ValuesOf(spare));
       FinishScaled(*least_trusted_, group.slices, totals, spare, refold);

@@ -40,7 +40,8 @@ struct Extreme {
   template <int kCount>
   static HWY_INLINE Pack<T, kCount> Load(const T* from, int64_t count = kCount * kLanes<T>) {
     const auto x = LoadPack<kCount>(from, count, hn::Set(Tag<T>(), *from));
-    return kOfSizes ? Abs(x) : x;
+    if constexpr (kOfSizes) return Abs(x);
+    return x;
   }
 
   static HWY_INLINE T OfRow(const T* row, int64_t count) {

@@ -205,10 +205,14 @@ constexpr AccumulatorKernels kSumming = {ClearAccumulators<Adding, double, false
                                          SumColumns, MergeAccumulators<Adding, double, false>};
 
 template <class T>
+const AccumulatorKernels& FindExtreme(ReduceOp op) {
+  return op == ReduceOp::kMax ? Extreme<T, Maximizing>::kKernels : Extreme<T, Minimizing>::kKernels;
+}
+
+template <class T>
 const AccumulatorKernels& FindFolding(const Reduction& reduce, DType elements) {
   if (reduce.op == ReduceOp::kArgMax) return ArgMax<T>::kKernels;
-  if (reduce.op == ReduceOp::kMax) return Extreme<T, Maximizing>::kKernels;
-  if (reduce.op == ReduceOp::kMin) return Extreme<T, Minimizing>::kKernels;
+  if (reduce.op == ReduceOp::kMax || reduce.op == ReduceOp::kMin) return FindExtreme<T>(reduce.op);
   if (reduce.op == ReduceOp::kProduct) return kFolding<T, Multiplying, Term::kItself>;
   if constexpr (std::is_floating_point_v<T>) {
     if (reduce.op == ReduceOp::kNorm) {
@@ -228,6 +232,10 @@ const AccumulatorKernels& FindFolding(const Reduction& reduce, DType elements) {
 }
 
 const AccumulatorKernels& FindReduce(const Reduction& reduce, DType elements) {
+  if (elements == DType::kBool || elements == DType::kUint8) return FindExtreme<uint8_t>(reduce.op);
+  if (elements == DType::kInt8) return FindExtreme<int8_t>(reduce.op);
+  if (elements == DType::kInt16) return FindExtreme<int16_t>(reduce.op);
+  if (elements == DType::kInt32) return FindExtreme<int32_t>(reduce.op);
   if (reduce.compute_type == DType::kInt64) return FindFolding<int64_t>(reduce, elements);
   return reduce.compute_type == DType::kDouble ? FindFolding<double>(reduce, elements)
                                                : FindFolding<float>(reduce, elements);

@@ -10,6 +10,7 @@ namespace foothill::cpu {
 
 struct ReduceKernels {
   // `elements` is the computed type or, for the rows of a sum in FLOAT, any that is computed so.
+  // For an extreme in INT64 it may be any integer type or BOOL, and the totals then have it too.
   const AccumulatorKernels& (*find)(const Reduction& reduce, DType elements);
   // The same fold with scaled elements of the computed type, which is FLOAT or DOUBLE. A sum
   // multiplies them by kOverflowScale, and a norm with a finite power divides them by the divisors.

@@ -8,7 +8,7 @@ ReduceTerms::ReduceTerms(const Job& job, const Bytecode& code, const Slices& sli
                          Arena& arena)
     : job_(job), code_(code) {
   const std::vector<View>& inputs = job.step.inputs;
-  if (code.IsLoad()) {
+  if (code.IsLoad() || elements != code.SourceOf(0).type()) {
     inputs_[0].emplace(job, slices.Arrange(inputs[0]), elements, RowMajorBuffer::Use::kRead, arena);
     return;
   }

@@ -15,8 +15,8 @@ namespace foothill::cpu {
 // in the order of the slices.
 class ReduceTerms {
  public:
-  // `elements` is the type of the program's result. A program that only loads may be given another,
-  // in which its input is then read.
+  // `elements` is the type of the program's result. A program that only loads and converts may be
+  // given another, in which its input is then read.
   ReduceTerms(const Job& job, const Bytecode& code, const Slices& slices, DType elements,
               Arena& arena);
 
