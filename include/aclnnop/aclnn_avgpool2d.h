@@ -14,7 +14,8 @@ extern "C" {
  * Each sum is divided by divisorOverride. If that is 0, the divisor is the number of elements in
  * the window, which includes the padding if countIncludePad is true. cubeMathType is 0 to 4, and
  * has no effect.
- * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix. Both may also be INT64, and the
+ * quotient is then truncated.
  * self and out may not have the format NHWC, NDHWC or HWCN.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnAvgPool2dGetWorkspaceSize(

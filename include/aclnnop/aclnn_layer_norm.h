@@ -11,7 +11,8 @@ extern "C" {
  * out = (input - mean) * rstd * weight + bias, where rstd = 1 / sqrt(variance + eps). The mean and
  * the biased variance are taken over the last axes of input, whose sizes are normalizedShape.
  * weight and bias have the shape normalizedShape. meanOut and rstdOut have the shape of input, with
- * the normalised axes of length 1. Any of these four may be null.
+ * the normalised axes of length 1, or shape (0) if that has no elements. Any of these four may be
+ * null.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnLayerNormGetWorkspaceSize(

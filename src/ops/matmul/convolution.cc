@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <array>
 
 #include "aclnnop/aclnn_convolution.h"
+#include "aclnnop/aclnn_convolution_backward.h"
 #include "api/operator.h"
 #include "ops/matmul/factors.h"
+#include "ops/normalization/output_mask.h"
 
 namespace foothill {
 namespace {
@@ -66,11 +69,82 @@ Status MeasureOutput(const View& x, const View& weight, const Convolution& kind,
   return {};
 }
 
+struct ConvolutionArrays {
+  const IntArray& stride;
+  const IntArray& padding;
+  const IntArray& dilation;
+  const IntArray& output_padding;
+};
+
+// Sets the arrays of `kind`, and gives the shape of its result.
+Status ReadConvolution(const View& input, const View& weight, const ConvolutionArrays& arrays,
+                       int64_t groups, Convolution* kind, Shape* shape) {
+  FOOTHILL_TRY(CheckRank(input, 3, 2 + Convolution::kAxes));
+  const int axes = input.shape.rank - 2;
+  PerAxis extra{};
+  FOOTHILL_TRY(ReadPerAxis(arrays.stride, axes, 1, kind->stride));
+  FOOTHILL_TRY(ReadPerAxis(arrays.padding, axes, 0, kind->padding));
+  FOOTHILL_TRY(ReadPerAxis(arrays.dilation, axes, 1, kind->dilation));
+  if (kind->transposed) FOOTHILL_TRY(ReadPerAxis(arrays.output_padding, axes, 0, extra));
+  FOOTHILL_TRY(CheckRank(weight, input.shape.rank, input.shape.rank));
+  *shape = input.shape;
+  FOOTHILL_TRY(CountOutputChannels(input, weight, kind->transposed, groups, &shape->sizes[1]));
+  return MeasureOutput(input, weight, *kind, extra, *shape);
+}
+
 // Splits the groups off an axis of channels, and adds spatial axes up to three.
 View InGroups(const View& view, int axis, int64_t groups) {
   View grouped = SplitInParts(view, axis, groups);
   while (grouped.shape.rank < 3 + Convolution::kAxes) grouped = grouped.Unsqueeze(3);
   return grouped;
+}
+
+// The gradient of the input is the convolution the other way round.
+Status AddInputGradient(PlanBuilder& plan, Convolution kind, const View& gradient,
+                        const View& weight, int64_t groups, const View& out) {
+  if (out.Empty()) return {};
+  FOOTHILL_TRY(SumTypeOf({gradient, weight}, out, &kind.compute_type));
+  kind.transposed = !kind.transposed;
+  View taps = InGroups(weight, 0, groups);
+  if (kind.transposed) taps = taps.Transpose(1, 2);
+  plan.Add(kind, {InGroups(gradient, 1, groups), taps, kAbsent}, {InGroups(out, 1, groups)});
+  return {};
+}
+
+// Into how many ranges the sums of a weight's gradient are cut. A small weight has too few blocks
+// to share among threads.
+int64_t CountRanges(const Shape& filters, int64_t terms) {
+  constexpr int64_t kTasks = 32;
+  constexpr int64_t kSide = 256;
+  constexpr int64_t kLeastTerms = 1024;
+  const int64_t outputs = filters[1];
+  const int64_t blocks =
+      ((filters.Count() / outputs - 1) / kSide + 1) * ((outputs - 1) / kSide + 1);
+  return std::max<int64_t>(std::min(kTasks / blocks, terms / kLeastTerms), 1);
+}
+
+// `x` and `gradient` are those of a convolution that is not transposed, whatever `kind` says.
+Status AddWeightGradient(PlanBuilder& plan, Convolution kind, const View& x, const View& gradient,
+                         int64_t groups, const View& out) {
+  if (out.Empty() || gradient.Empty()) {
+    plan.Add(Fill{}, {}, {out});
+    return {};
+  }
+  FOOTHILL_TRY(SumTypeOf({x, gradient}, out, &kind.compute_type));
+  kind.transposed = false;
+  const View filters = InGroups(out, 0, groups);
+  const int64_t ranges = CountRanges(filters.shape, gradient.shape.Count() / gradient.shape[1]);
+  const bool direct =
+      ranges == 1 && out.Reshape(Shape::Of({out.shape[0], out.shape.Count() / out.shape[0]}));
+  View sums = filters.Unsqueeze(0);
+  if (!direct) {
+    sums.shape.sizes[0] = ranges;
+    FOOTHILL_TRY(plan.AddTemporary(out.name, kind.compute_type, sums.shape, &sums));
+  }
+  plan.Add(ConvolutionBackward{kind}, {InGroups(x, 1, 1), InGroups(gradient, 1, 1)}, {sums});
+  if (direct) return {};
+  Program p(kind.compute_type);
+  return plan.Reduce(Reduction::Sum(), Axes::One(0, false), p, p.Load(sums), filters);
 }
 
 }  // namespace
@@ -81,20 +155,11 @@ FOOTHILL_CPU_OPERATOR(aclnnConvolution, In(input, kArithmeticTypes, kChannelsFir
                       Ints(dilation), Bool(transposed), Ints(outputPadding, kOnlyIfTrue),
                       Int(groups), Out(out, kArithmeticTypes, kChannelsFirst),
                       Int(cubeMathType, 0, kLastCubeMathType)) {
-  FOOTHILL_TRY(CheckRank(input, 3, 2 + Convolution::kAxes));
-  const int axes = input.shape.rank - 2;
   Convolution kind = {.transposed = transposed};
-  PerAxis extra{};
-  FOOTHILL_TRY(ReadPerAxis(stride, axes, 1, kind.stride));
-  FOOTHILL_TRY(ReadPerAxis(padding, axes, 0, kind.padding));
-  FOOTHILL_TRY(ReadPerAxis(dilation, axes, 1, kind.dilation));
-  if (transposed) FOOTHILL_TRY(ReadPerAxis(outputPadding, axes, 0, extra));
-  FOOTHILL_TRY(CheckRank(weight, input.shape.rank, input.shape.rank));
+  Shape shape;
+  FOOTHILL_TRY(ReadConvolution(input, weight, {stride, padding, dilation, outputPadding}, groups,
+                               &kind, &shape));
   FOOTHILL_TRY(SumTypeOf({input, weight, bias}, out, &kind.compute_type));
-
-  Shape shape = input.shape;
-  FOOTHILL_TRY(CountOutputChannels(input, weight, transposed, groups, &shape.sizes[1]));
-  FOOTHILL_TRY(MeasureOutput(input, weight, kind, extra, shape));
   FOOTHILL_TRY(CheckShape(out, shape, "the shape of the convolution"));
   if (bias.Given())
     FOOTHILL_TRY(CheckShape(bias, Shape::Of({shape[1]}), "one for each output channel"));
@@ -105,6 +170,30 @@ FOOTHILL_CPU_OPERATOR(aclnnConvolution, In(input, kArithmeticTypes, kChannelsFir
             bias.Given() ? SplitInParts(bias, 0, groups) : bias},
            {InGroups(out, 1, groups)});
   return {};
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnConvolutionBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                      In(input, kRealTypes, kChannelsFirst), In(weight, kRealTypes, kChannelsFirst),
+                      Ignored(biasSizes), Ints(stride), Ints(padding), Ints(dilation),
+                      Bool(transposed), Ints(outputPadding, kOnlyIfTrue), Int(groups),
+                      Bools(outputMask), Int(cubeMathType, 0, kLastCubeMathType),
+                      Out(gradInput, kRealTypes, kOptional, kChannelsFirst),
+                      Out(gradWeight, kRealTypes, kOptional, kChannelsFirst),
+                      Out(gradBias, kRealTypes, kOptional)) {
+  Convolution kind = {.transposed = transposed};
+  Shape shape;
+  FOOTHILL_TRY(ReadConvolution(input, weight, {stride, padding, dilation, outputPadding}, groups,
+                               &kind, &shape));
+  FOOTHILL_TRY(CheckShape(gradOutput, shape, "the shape of the convolution"));
+  std::array<View, 3> gradients;
+  FOOTHILL_TRY(SelectGradients(outputMask, {&gradInput, &gradWeight, &gradBias},
+                               {input.shape, weight.shape, Shape::Of({shape[1]})}, &gradients));
+  FOOTHILL_TRY(AddInputGradient(plan, kind, gradOutput, weight, groups, gradients[0]));
+  FOOTHILL_TRY(AddWeightGradient(plan, kind, transposed ? gradOutput : input,
+                                 transposed ? input : gradOutput, groups, gradients[1]));
+  if (gradients[2].Empty()) return {};
+  Program p(PromoteTypes(gradOutput.dtype, gradBias.dtype));
+  return plan.Reduce(Reduction::Sum(), {~2U}, p, p.Load(gradOutput), gradBias);
 }
 
 }  // namespace foothill

@@ -1,18 +1,19 @@
 // The operators that normalise runs of elements.
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "aclnnop/aclnn_add_rms_norm.h"
 #include "aclnnop/aclnn_group_norm.h"
 #include "aclnnop/aclnn_layer_norm.h"
+#include "aclnnop/aclnn_layer_norm_backward.h"
 #include "aclnnop/aclnn_rms_norm.h"
 #include "api/operator.h"
+#include "ops/normalization/output_mask.h"
 
 namespace foothill {
 namespace {
-
-constexpr View kAbsent = {.slot = View::kNoSlot, .shape = {1, {}}};
 
 struct NormOperands {
   const View& x;
@@ -55,6 +56,40 @@ Status CheckLastAxes(const char* name, const Shape& last, const View& x, Shape* 
   *runs = x.shape;
   std::fill_n(runs->sizes.begin() + first, last.rank, 1);
   return {};
+}
+
+// Gives normalizedShape as `last`, and `runs` as CheckLastAxes does.
+Status CheckLayer(const View& input, const IntArray& sizes, const View& weight, const View& bias,
+                  Shape* last, Shape* runs) {
+  if (sizes.size() > kMaxRank) {
+    return Invalid(sizes.name, " has ", sizes.size(), " sizes; expected at most ", input.shape.rank,
+                   ", the rank of input");
+  }
+  *last = {static_cast<int>(sizes.size())};
+  std::copy(sizes.begin(), sizes.end(), last->sizes.begin());
+  FOOTHILL_TRY(CheckLastAxes(sizes.name, *last, input, runs));
+  FOOTHILL_TRY(CheckShapeIfGiven(weight, *last, "which is normalizedShape"));
+  return CheckShapeIfGiven(bias, *last, "which is normalizedShape");
+}
+
+Status CheckLayerStatistic(const View& view, const Shape& runs) {
+  if (runs.Count() == 0 && view.shape == Shape::Of({0})) return {};
+  return CheckShapeIfGiven(view, runs, "that of input with 1 for normalised axes");
+}
+
+// The operands are those of a NormalizeBackward step, but the weight and its like have only the
+// `axes` normalised axes.
+void AddLayerGradients(PlanBuilder& plan, int axes, std::vector<View> inputs,
+                       std::vector<View> outputs) {
+  if (inputs[1].Empty()) {
+    for (const View& view : outputs) plan.Add(Fill{}, {}, {view});
+    return;
+  }
+  const int rank = inputs[1].shape.rank;
+  for (View* factor : {&inputs[4], &outputs[1], &outputs[2]}) {
+    while (factor->shape.rank < rank) *factor = factor->Unsqueeze(0);
+  }
+  plan.Add(NormalizeBackward{rank - axes}, std::move(inputs), std::move(outputs));
 }
 
 Status AddRms(PlanBuilder& plan, const View& x, const View& gamma, double eps, const View& y,
@@ -117,22 +152,28 @@ FOOTHILL_OPERATOR(aclnnLayerNorm, In(input, kRealTypes), Ints(normalizedShape),
                   In(weight, kRealTypes, kOptional), In(bias, kRealTypes, kOptional), Real(eps),
                   Out(out, kRealTypes), Out(meanOut, kRealTypes, kOptional),
                   Out(rstdOut, kRealTypes, kOptional)) {
-  if (normalizedShape.size() > kMaxRank) {
-    return Invalid("normalizedShape has ", normalizedShape.size(), " sizes; expected at most ",
-                   input.shape.rank, ", the rank of input");
-  }
-  Shape last = {static_cast<int>(normalizedShape.size())};
-  std::copy(normalizedShape.begin(), normalizedShape.end(), last.sizes.begin());
-  Shape runs;
-  FOOTHILL_TRY(CheckLastAxes("normalizedShape", last, input, &runs));
-  for (const View* view : {&weight, &bias}) {
-    FOOTHILL_TRY(CheckShapeIfGiven(*view, last, "which is normalizedShape"));
-  }
-  for (const View* view : {&meanOut, &rstdOut}) {
-    FOOTHILL_TRY(CheckShapeIfGiven(*view, runs, "that of input with 1 for normalised axes"));
-  }
+  Shape last, runs;
+  FOOTHILL_TRY(CheckLayer(input, normalizedShape, weight, bias, &last, &runs));
+  for (const View* view : {&meanOut, &rstdOut}) FOOTHILL_TRY(CheckLayerStatistic(*view, runs));
   return AddNormalize(plan, {last.Count(), true, eps}, {input, weight, bias, out, meanOut, rstdOut},
                       input.shape);
+}
+
+FOOTHILL_OPERATOR(aclnnLayerNormBackward, In(gradOutput, kRealTypes), In(input, kRealTypes),
+                  Ints(normalizedShape), In(mean, kRealTypes), In(rstd, kRealTypes),
+                  In(weight, kRealTypes, kOptional), In(bias, kRealTypes, kOptional),
+                  Bools(outputMask), Out(gradInput, kRealTypes, kOptional),
+                  Out(gradWeight, kRealTypes, kOptional), Out(gradBias, kRealTypes, kOptional)) {
+  Shape last, runs;
+  FOOTHILL_TRY(CheckSameShape(gradOutput, input));
+  FOOTHILL_TRY(CheckLayer(input, normalizedShape, weight, bias, &last, &runs));
+  for (const View* view : {&mean, &rstd}) FOOTHILL_TRY(CheckLayerStatistic(*view, runs));
+  std::array<View, 3> gradients;
+  FOOTHILL_TRY(SelectGradients(outputMask, {&gradInput, &gradWeight, &gradBias},
+                               {input.shape, last, last}, &gradients));
+  AddLayerGradients(plan, last.rank, {gradOutput, input, mean, rstd, weight},
+                    {gradients.begin(), gradients.end()});
+  return {};
 }
 
 FOOTHILL_OPERATOR(aclnnRmsNorm, In(x, kRealTypes), In(gamma, kRealTypes), Real(epsilon),

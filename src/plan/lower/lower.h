@@ -12,7 +12,8 @@
 namespace foothill {
 
 Status Lower(const Step& step, const Normalize& normalize, PlanBuilder& plan);
-// Not for the positions of maxima.
+Status Lower(const Step& step, const NormalizeBackward& kind, PlanBuilder& plan);
+// Not for the positions of maxima. It also takes an average of INT64, which it truncates.
 Status Lower(const Step& step, const Pool& pool, PlanBuilder& plan);
 Status Lower(const Step& step, const Rope& rope, PlanBuilder& plan);
 Status Lower(const Step& step, const Triangle& triangle, PlanBuilder& plan);

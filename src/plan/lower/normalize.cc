@@ -41,11 +41,10 @@ class NormalizeLowering {
       Program p(DType::kDouble);
       FOOTHILL_TRY(AddReduce(Reduction::Mean(), p, Deviation(p), &mean_[mean_parts_]));
     }
-    View variance;
     Program p(DType::kDouble);
     const Value deviation = Deviation(p);
-    FOOTHILL_TRY(AddReduce(Reduction::Mean(), p, deviation * deviation, &variance));
-    return AddRstd(variance);
+    FOOTHILL_TRY(AddReduce(Reduction::Mean(), p, deviation * deviation, &variance_));
+    return AddRstd(variance_);
   }
 
   Status WriteResults(const View& weight, const View& bias, const View& y) {
@@ -92,6 +91,14 @@ class NormalizeLowering {
     Program p(DType::kDouble);
     const Value rstd = p.Load(parts[0]);
     return plan_.Map(p, scales_ ? Ldexp(rstd, p.Load(parts[1])) : rstd, out);
+  }
+
+  Status WriteVariance(const View& out) {
+    if (out.Empty()) return {};
+    const View parts[] = {ShapedAs(variance_, out), ShapedAs(down_, out)};
+    Program p(DType::kDouble);
+    const Value variance = p.Load(parts[0]);
+    return plan_.Map(p, scales_ ? Ldexp(variance, p.Load(parts[1]) * -2) : variance, out);
   }
 
  private:
@@ -155,7 +162,8 @@ class NormalizeLowering {
   View down_;     // the exponent of the elements' scale
   View mean_[2];  // of the scaled elements
   int mean_parts_ = 0;
-  View rstd_;  // but for a power of two, whose exponent is next
+  View variance_;  // of the scaled elements
+  View rstd_;      // but for a power of two, whose exponent is next
   View rstd_exponent_;
   View up_;  // that exponent, for scaled elements
 };
@@ -170,8 +178,9 @@ Status AddMerged(const Step& step, const Normalize& normalize, int first, PlanBu
   View staged;
   FOOTHILL_TRY(plan.AddCopy(step.inputs[0], step.inputs[0].dtype, &x));
   FOOTHILL_TRY(plan.AddTemporary(y.name, y.dtype, y.shape, &staged));
-  plan.Add(normalize, {*x.Reshape(merged), step.inputs[1], step.inputs[2]},
-           {*staged.Reshape(merged), step.outputs[1], step.outputs[2]});
+  std::vector<View> outputs = step.outputs;
+  outputs[0] = *staged.Reshape(merged);
+  plan.Add(normalize, {*x.Reshape(merged), step.inputs[1], step.inputs[2]}, outputs);
   plan.Add(Copy{}, {staged}, {y});
   return {};
 }
@@ -205,7 +214,8 @@ Status Lower(const Step& step, const Normalize& normalize, PlanBuilder& plan) {
   FOOTHILL_TRY(lowering.WriteResults(arrange(step.inputs[1]), arrange(step.inputs[2]),
                                      arrange(step.outputs[0])));
   FOOTHILL_TRY(lowering.WriteMean(step.outputs[1]));
-  return lowering.WriteRstd(step.outputs[2]);
+  FOOTHILL_TRY(lowering.WriteRstd(step.outputs[2]));
+  return step.outputs.size() > 3 ? lowering.WriteVariance(step.outputs[3]) : Status();
 }
 
 }  // namespace foothill

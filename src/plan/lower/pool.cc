@@ -69,6 +69,50 @@ Value CountAlong(const Pool& pool, int i, int64_t size, const Value& index) {
   return Minimum(start + side.taps, size + margin) - Maximum(start, -margin);
 }
 
+// The same for both sides.
+Value CountIn(Program& p, const Pool& pool, const View& input, const View& row,
+              const View& column) {
+  const int down = input.shape.rank - 2;
+  return CountAlong(pool, 0, input.shape[down], p.Load(row)) *
+         CountAlong(pool, 1, input.shape[down + 1], p.Load(column));
+}
+
+// a / b for INT64, truncated. The quotient of doubles is corrected twice by what it leaves over.
+Value TruncatedQuotient(const Value& a, const Value& b) {
+  const Value divisor = Convert(b, DType::kDouble);
+  const auto estimate = [&](const Value& dividend) {
+    return Convert(Convert(dividend, DType::kDouble) / divisor, DType::kInt64);
+  };
+  const auto sign = [](const Value& value) { return Apply(Opcode::kSign, {value}); };
+  const Value first = estimate(a);
+  const Value second = first + estimate(a - first * b);
+  const Value direction = sign(a);
+  return Where(sign(a - second * b) * direction < 0, second - direction * sign(b), second);
+}
+
+Status AddIntegerAverage(PlanBuilder& plan, const Pool& pool, const View& input,
+                         const View& windows, const View& out) {
+  const int down = out.shape.rank - 2;
+  const Shape plane = Shape::Of({out.shape[down], out.shape[down + 1]});
+  View sums, counts;
+  FOOTHILL_TRY(plan.AddTemporary(out.name, DType::kInt64, out.shape, &sums));
+  FOOTHILL_TRY(plan.AddTemporary(out.name, DType::kInt64, plane, &counts));
+  Program terms(DType::kInt64);
+  FOOTHILL_TRY(
+      plan.Reduce(Reduction::Sum(), {3U << out.shape.rank}, terms, terms.Load(windows), sums));
+  if (pool.divisor != 0) {
+    plan.Add(Fill{Scalar::Integer(pool.divisor)}, {}, {counts});
+  } else {
+    View row, column;
+    FOOTHILL_TRY(plan.AddCoordinates(plane, 0, &row));
+    FOOTHILL_TRY(plan.AddCoordinates(plane, 1, &column));
+    Program p(DType::kInt64);
+    FOOTHILL_TRY(plan.Map(p, CountIn(p, pool, input, row, column), counts));
+  }
+  Program p(DType::kInt64);
+  return plan.Map(p, TruncatedQuotient(p.Load(sums), p.Load(counts)), out);
+}
+
 }  // namespace
 
 Status Lower(const Step& step, const Pool& pool, PlanBuilder& plan) {
@@ -76,6 +120,7 @@ Status Lower(const Step& step, const Pool& pool, PlanBuilder& plan) {
   const View& out = step.outputs[0];
   View windows;
   FOOTHILL_TRY(AddWindows(plan, pool, input, out.shape, &windows));
+  if (input.dtype == DType::kInt64) return AddIntegerAverage(plan, pool, input, windows, out);
   const auto reduce = [&](const Reduction& reduction, const View& result) {
     Program p(input.dtype, pool.averages ? DType::kDouble : input.dtype);
     return plan.Reduce(reduction, {3U << out.shape.rank}, p, p.Load(windows), result);
@@ -91,8 +136,7 @@ Status Lower(const Step& step, const Pool& pool, PlanBuilder& plan) {
   FOOTHILL_TRY(plan.AddCoordinates(out.shape, down + 1, &column));
   Program p(DType::kDouble);
   const Value sum = p.Load(sums);
-  const Value count = CountAlong(pool, 0, input.shape[down], p.Load(row)) *
-                      CountAlong(pool, 1, input.shape[down + 1], p.Load(column));
+  const Value count = CountIn(p, pool, input, row, column);
   if (input.dtype != DType::kDouble) return plan.Map(p, sum / count, out);
 
   // A sum of doubles may overflow although the average does not.

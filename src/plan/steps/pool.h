@@ -14,7 +14,8 @@ namespace foothill {
 //
 // A maximum may have a second output, and its input may then be INT64. That output gets the
 // row-major position in the plane of the last NaN or else the first maximum, and -1 for a window
-// that holds only padding. Such a plane has fewer than 2^31 elements.
+// that holds only padding. Such a plane has fewer than 2^31 elements, and such a window spans
+// at most kWidest / 2 columns.
 struct Pool {
   static constexpr Traits kTraits = {.in_place = false};
   static constexpr int64_t kWidest = int64_t{1} << 18;  // the most columns that a window spans

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "aclnnop/aclnn_convolution.h"
+#include "aclnnop/aclnn_convolution_backward.h"
 #include "matmul/sums.h"
 
 namespace foothill::test {
@@ -78,6 +79,21 @@ std::vector<std::array<int64_t, 3>> Connections(const ConvolutionSizes& s, const
   return all;
 }
 
+// The arguments from stride to groups.
+void DeclareGeometry(Call& c, const ConvolutionSizes& s) {
+  const auto per_axis = [&](const char* name, const Shape& values, int64_t bad) {
+    const bool alike = std::count(values.begin(), values.end(), values[0]) == std::ssize(values);
+    c.Integers(name, alike && c.Chance(0.5) ? Shape{values[0]} : values)
+        .RefusesShapes({{}, {bad}, {int64_t{1} << 31}, Shape(4, 1)});
+  };
+  per_axis("stride", s.stride, 0);
+  per_axis("padding", s.padding, -1);
+  per_axis("dilation", s.dilation, 0);
+  c.Value("transposed", s.transposed);
+  s.transposed ? per_axis("outputPadding", s.extra, 99) : void(c.Null("outputPadding"));
+  c.Value("groups", s.groups).Refuses({0, -1, 997});
+}
+
 void ConvolutionCall(Call& c, const ConvolutionSizes& s, double share_not_finite = 0) {
   const ProductTypes types = c.large() && s.inputs == 1
                                  ? ProductTypes(c.Pick(kFloats), ACL_FLOAT, ACL_FLOAT)
@@ -99,17 +115,7 @@ void ConvolutionCall(Call& c, const ConvolutionSizes& s, double share_not_finite
                         Joined({filters[0] + s.groups, filters[1] + 1}, s.taps)});
   auto& bias =
       c.In("bias", types.b, {channels}, types.Data(types.b)).Optional(c.Chance(0.5)).Tied();
-  const auto per_axis = [&](const char* name, const Shape& values, int64_t bad) {
-    const bool alike = std::count(values.begin(), values.end(), values[0]) == std::ssize(values);
-    c.Integers(name, alike && c.Chance(0.5) ? Shape{values[0]} : values)
-        .RefusesShapes({{}, {bad}, {int64_t{1} << 31}, Shape(4, 1)});
-  };
-  per_axis("stride", s.stride, 0);
-  per_axis("padding", s.padding, -1);
-  per_axis("dilation", s.dilation, 0);
-  c.Value("transposed", s.transposed);
-  s.transposed ? per_axis("outputPadding", s.extra, 99) : void(c.Null("outputPadding"));
-  c.Value("groups", s.groups).Refuses({0, -1, 997});
+  DeclareGeometry(c, s);
   auto& out = c.Out("out", types.out, Joined({s.images, channels}, to));
   for (Argument* tensor : {&x, &weight, &out})
     tensor->ChannelsFirst().WithExtremes(ExtremeFactors());
@@ -180,6 +186,98 @@ OP_EXAMPLE(aclnnConvolution, TransposedWithAnInfiniteWeight) {
   if (!c.Run()) return;
   out.Expect(0, kInf);
   out.Expect(1, 2);
+}
+
+// A plain convolution leads from the fine tensor to the coarse one, and a transposed one back.
+struct FilterPairs {
+  FilterPairs(const ConvolutionSizes& s, const Shape& to)
+      : plain(s), coarse(s.transposed ? s.from : to) {
+    if (s.transposed) {
+      plain.transposed = false;
+      plain.from = to;
+      std::swap(plain.inputs, plain.outputs);
+    }
+  }
+
+  // Calls visit(fine, tap, coarse) with the numbers of elements that a product joins. The first is
+  // -1 for padding.
+  template <class Visit>
+  void ForEach(const Visit& visit) const {
+    const auto connections = Connections(plain, coarse);
+    for (int64_t plane = 0; plane < plain.images * plain.groups * plain.outputs; ++plane) {
+      for (int64_t i = 0; i < plain.inputs; ++i) {
+        const int64_t fine = (plane / plain.outputs * plain.inputs + i) * Count(plain.from);
+        const int64_t filter =
+            (plane % (plain.groups * plain.outputs) * plain.inputs + i) * Count(plain.taps);
+        const int64_t first = plane * Count(coarse);
+        for (const auto& [from, tap, place] : connections) {
+          visit(from < 0 ? -1 : fine + from, filter + tap, first + place);
+        }
+      }
+    }
+  }
+
+  ConvolutionSizes plain;
+  Shape coarse;
+};
+
+OP_TEST(aclnnConvolutionBackward) {
+  // Several ranges of positions; several blocks of input channels, of taps and of output channels;
+  // many groups, with few and with many channels.
+  const std::array<ConvolutionSizes, 6> large = {
+      {{false, 5, 1, 2, 20, {25, 27}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
+       {true, 2, 2, 3, 40, {9, 10}, {4, 4}, {2, 2}, {1, 1}, {1, 1}, {0, 1}},
+       {false, 1, 1, 2, 3, {900}, {401}, {2}, {3}, {1}, {0}},
+       {false, 9, 1, 9, 270, {6, 7}, {1, 1}, {1, 1}, {0, 0}, {1, 1}, {0, 0}},
+       {false, 6, 70, 1, 1, {19, 21}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
+       {false, 3, 17, 2, 18, {14, 13}, {3, 2}, {2, 2}, {1, 0}, {1, 1}, {0, 0}}}};
+  c.Rounds(60, large.size());
+  const ConvolutionSizes s = c.large() ? large[c.round()] : DrawConvolution(c);
+  Shape to;
+  for (size_t i = 0; i < s.from.size(); ++i) to.push_back(s.OutputLength(i));
+  const FilterPairs pairs(s, to);
+  const int64_t channels = s.groups * s.outputs;
+  const auto declare = [&](const char* name, const Shape& shape) -> Argument& {
+    auto& tensor = c.In(name, c.DType(kReals), shape, Uniform(-1, 1)).RefusesDTypes({ACL_INT32});
+    return tensor.ChannelsFirst().WithExtremes(ExtremeFactors()).WithSpecials(OneOf({kInf, kNan}));
+  };
+  auto& dy = declare("gradOutput", Joined({s.images, channels}, to)).Tied();
+  auto& x = declare("input", Joined({s.images, s.groups * s.inputs}, s.from));
+  auto& weight =
+      declare("weight", Joined({s.groups * pairs.plain.outputs, pairs.plain.inputs}, s.taps));
+  c.Integers("biasSizes", {c.Pick({channels, int64_t{0}})}).Optional(c.Chance(0.7));
+  DeclareGeometry(c, s);
+  const std::vector<bool> wanted = c.Mask("outputMask", 3);
+  c.Value("cubeMathType", c.Below(5)).Refuses({-1, 5});
+  auto& dx = c.OutIf(wanted[0], "gradInput", c.DType(kReals), x.shape).ChannelsFirst();
+  auto& dweight = c.OutIf(wanted[1], "gradWeight", c.DType(kReals), weight.shape).ChannelsFirst();
+  auto& dbias = c.OutIf(wanted[2], "gradBias", c.DType(kReals), {channels});
+  if (!c.Run()) return;
+
+  const std::vector<Real> gradients = ValuesOf(dy), inputs = ValuesOf(x), taps = ValuesOf(weight);
+  const std::vector<Real>& fine = s.transposed ? gradients : inputs;
+  const std::vector<Real>& coarse = s.transposed ? inputs : gradients;
+  std::vector<SumOfProducts> of_input(x.count(), SumOfProducts(dx));
+  std::vector<SumOfProducts> of_weight(weight.count(), SumOfProducts(dweight));
+  std::vector<SumOfProducts> of_bias(channels, SumOfProducts(dbias));
+  pairs.ForEach([&](int64_t from, int64_t tap, int64_t place) {
+    // A product with padding is exact, so it must not widen the bound.
+    const auto add = [&](SumOfProducts& sum, Real factor) {
+      if (from >= 0 || !std::isfinite(factor)) sum.Add(from < 0 ? 0 : fine[from], factor);
+    };
+    add(of_weight[tap], coarse[place]);
+    if (s.transposed) add(of_input[place], taps[tap]);
+    if (!s.transposed && from >= 0) of_input[from].Add(coarse[place], taps[tap]);
+  });
+  for (int64_t i = 0; i < dy.count(); ++i) of_bias[i / Count(to) % channels].Add(gradients[i], 1);
+  const auto expect = [&](const std::vector<SumOfProducts>& sums, const Argument& other,
+                          const Argument& out) {
+    const double roundoff = ProductTypes(dy.dtype, other.dtype, out.dtype).Roundoff();
+    for (int64_t i = 0; i < std::ssize(sums) && out.wanted; ++i) sums[i].Expect(i, roundoff);
+  };
+  expect(of_input, weight, dx);
+  expect(of_weight, x, dweight);
+  expect(of_bias, dy, dbias);
 }
 
 }  // namespace

@@ -4,9 +4,11 @@
 #include "aclnnop/aclnn_add_rms_norm.h"
 #include "aclnnop/aclnn_group_norm.h"
 #include "aclnnop/aclnn_layer_norm.h"
+#include "aclnnop/aclnn_layer_norm_backward.h"
 #include "aclnnop/aclnn_rms_norm.h"
 #include "harness/call.h"
 #include "harness/extremes.h"
+#include "normalization/gradients.h"
 
 namespace foothill::test {
 namespace {
@@ -112,12 +114,37 @@ void LayerCall(Call& c, bool extreme) {
   auto& y = c.Out("out", c.DType(kReals), x.shape);
   auto& mean = c.Out("meanOut", c.DType(kReals), runs.statistics).Optional(c.Chance(0.6));
   auto& rstd = c.Out("rstdOut", c.DType(kReals), runs.statistics).Optional(c.Chance(0.6));
+  if (mean.count() == 0 && c.Chance(0.5)) mean.shape = rstd.shape = {0};
   if (!c.Run()) return;
   Normalization{&x, &weight, &bias, &y, &mean, &rstd, true, Count(runs.last), eps}.Expect(
       mean.count());
 }
 OP_TEST(aclnnLayerNorm) { LayerCall(c, false); }
 OP_TEST(aclnnLayerNorm, Extremes) { LayerCall(c, true); }
+
+OP_TEST(aclnnLayerNormBackward) {
+  c.Rounds(60, 2);
+  const Runs runs(c);
+  auto& dy = NormGradients::DeclareGradient(c, runs.shape).Tied();
+  auto& x = NormGradients::DeclareModerate(c, "input", runs.shape, -3, 4);
+  c.Integers("normalizedShape", runs.last).RefusesShapes({{}, {1 << 20}, Shape(9, 1)});
+  auto& mean = NormGradients::DeclareModerate(c, "mean", runs.statistics, -1, 2).Tied();
+  auto& rstd = NormGradients::DeclareModerate(c, "rstd", runs.statistics, 0.1, 2).Tied();
+  auto& weight = NormGradients::DeclareModerate(c, "weight", runs.last, -2, 2);
+  weight.Optional(c.Chance(0.7)).Tied();
+  Factors(c, "bias", c.DType(kReals), runs.last).Optional(c.Chance(0.5));
+  const std::vector<bool> wanted = c.Mask("outputMask", 3);
+  auto& dx = c.OutIf(wanted[0], "gradInput", c.DType(kReals), runs.shape);
+  auto& dweight = c.OutIf(wanted[1], "gradWeight", c.DType(kReals), runs.last);
+  auto& dbias = c.OutIf(wanted[2], "gradBias", c.DType(kReals), runs.last);
+  if (!c.Run()) return;
+  const int64_t length = Count(runs.last);
+  const auto run_of = [=](int64_t i) { return i / length; };
+  const auto factor_of = [=](int64_t i) { return i % length; };
+  const std::vector<Real> means = mean.BroadcastTo(mean.shape),
+                          rstds = rstd.BroadcastTo(rstd.shape);
+  NormGradients{dy, x, weight, means, rstds, run_of, factor_of}.Expect(dx, dweight, dbias, true);
+}
 
 // Declares a LayerNorm of one run, without weight and bias.
 Normalization OneRun(Call& c, int64_t length, const Distribution& data) {

@@ -12,6 +12,7 @@
 #include "cpu/drivers.h"
 #include "cpu/steps/convolution/kernels.h"
 #include "cpu/steps/convolution/phase.h"
+#include "cpu/steps/convolution/unfolder.h"
 #include "cpu/steps/matmul/multiplier.h"
 
 namespace foothill::cpu {
@@ -42,7 +43,7 @@ class ConvolutionWorker {
         size_(SizeOf(kind.compute_type)),
         multiplier_(job.kernels, {weight_.dtype, kind.compute_type, kind.compute_type},
                     Method::kSweep, arena),
-        x_reader_(job.kernels, x_.dtype, kind.compute_type, arena),
+        unfolder_(job.kernels, x_, kind.compute_type, arena),
         bias_reader_(job.kernels, bias_.dtype, kind.compute_type, arena),
         writer_(job.kernels, y_.dtype, kind.compute_type, grid.block().rows * grid.block().columns,
                 arena),
@@ -150,32 +151,7 @@ class ConvolutionWorker {
 
   // A row for each input channel and tap, and a column for each position.
   Tile Unfold(const Phase& phase, Range positions, Range channels, Range taps) const {
-    const CopyKernel copy = job_.kernels.copy(static_cast<int>(size_));
-    const int64_t channel_stride = x_.strides[2] * SizeOf(x_.dtype);
-    const int64_t stride =
-        phase.step[2] < phase.x.sizes[2] ? phase.step[2] * phase.x.strides[2] : 0;
-    const Point first_tap = PointAt(phase.taps.sizes, taps.first);
-    uint64_t zero = 0;
-    phase.ForEachLine(positions, [&](const Point& output, Range run) {
-      Tile to = {unfolded_ + run.first * size_, channels.count, run.count, taps.count * pitch_,
-                 size_};
-      Point tap = first_tap;
-      for (int64_t i = 0; i < taps.count; ++i, Advance(phase.taps.sizes, tap), to.data += pitch_) {
-        Point input = phase.InputOf(output, tap);
-        const Range inside = phase.Inside(input, run.count, phase.step[2]);
-        const int64_t end = inside.first + inside.count;
-        for (const Range outside : {Range{0, inside.first}, Range{end, run.count - end}}) {
-          if (outside.count == 0) continue;
-          copy({reinterpret_cast<std::byte*>(&zero), channels.count, outside.count, 0, 0},
-               ColumnsOf(to, outside));
-        }
-        if (inside.count == 0) continue;
-        input[2] += inside.first * phase.step[2];
-        const Tile line = {phase.x.data + phase.x.OffsetOf(input), 0, inside.count, channel_stride,
-                           stride};
-        x_reader_.Pack(RowsOf(line, channels), {to.data + inside.first * size_, to.row_stride});
-      }
-    });
+    unfolder_.Unfold(phase, positions, channels, taps, {unfolded_, pitch_});
     return {unfolded_, channels.count * taps.count, positions.count, pitch_, size_};
   }
 
@@ -190,7 +166,7 @@ class ConvolutionWorker {
   const View& y_;
   int64_t size_;  // of the computed type
   Multiplier multiplier_;
-  Reader x_reader_;
+  Unfolder unfolder_;
   Reader bias_reader_;
   Writer writer_;
   int64_t pitch_;

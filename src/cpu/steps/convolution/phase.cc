@@ -47,9 +47,13 @@ Phases::Phases(const Step& step, const Convolution& kind) {
 
 Phase::Phase(const Job& job, const Convolution& kind, const Point& image_group_channel,
              const Point& residues)
-    : x(job, job.step.inputs[0], {image_group_channel[0], image_group_channel[1], 0}),
-      taps(job, job.step.inputs[1], {image_group_channel[1], image_group_channel[2], 0}),
-      y(job, job.step.outputs[0], image_group_channel) {
+    : Phase(kind, {job, job.step.inputs[0], {image_group_channel[0], image_group_channel[1], 0}},
+            {job, job.step.inputs[1], {image_group_channel[1], image_group_channel[2], 0}},
+            {job, job.step.outputs[0], image_group_channel}, residues) {}
+
+Phase::Phase(const Convolution& kind, const Lattice& input, const Lattice& weight,
+             const Lattice& output, const Point& residues)
+    : x(input), taps(weight), y(output) {
   for (int axis = 0; axis < kAxes; ++axis) {
     const int64_t stride = kind.stride[axis];
     const int64_t dilation = kind.dilation[axis];

@@ -57,6 +57,8 @@ struct Phases {
 struct Phase {
   Phase(const Job& job, const Convolution& kind, const Point& image_group_channel,
         const Point& residues);
+  Phase(const Convolution& kind, const Lattice& input, const Lattice& weight, const Lattice& output,
+        const Point& residues);
 
   Point InputOf(const Point& output, const Point& tap) const {
     const auto on = [&](int i) { return start[i] + output[i] * step[i] + tap[i] * reach[i]; };

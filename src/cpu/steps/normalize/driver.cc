@@ -13,6 +13,7 @@
 #include "cpu/extended.h"
 #include "cpu/row_major_buffer.h"
 #include "cpu/steps/normalize/kernels.h"
+#include "cpu/steps/normalize/runs.h"
 
 namespace foothill::cpu {
 namespace {
@@ -47,8 +48,10 @@ class Normalizer {
         y_(job, job.step.outputs[0], compute_type, RowMajorBuffer::Use::kWrite, arena),
         mean_(job, job.step.outputs[1], DType::kDouble, RowMajorBuffer::Use::kWrite, arena),
         rstd_(job, job.step.outputs[2], DType::kDouble, RowMajorBuffer::Use::kWrite, arena),
+        variance_(job, job.step.outputs.size() > 3 ? job.step.outputs[3] : View{.shape = {1, {}}},
+                  DType::kDouble, RowMajorBuffer::Use::kWrite, arena, kMostRuns),
         moments_(reinterpret_cast<Moments*>(arena.Take(kMostRuns * sizeof(Moments)))),
-        statistics_(reinterpret_cast<double*>(arena.Take(2 * kMostRuns * sizeof(double)))),
+        statistics_(reinterpret_cast<double*>(arena.Take(3 * kMostRuns * sizeof(double)))),
         has_moderate_factors_(HasModerateFactors()) {}
 
   bool has_moderate_factors() const { return has_moderate_factors_; }
@@ -79,9 +82,8 @@ class Normalizer {
   template <class Function>
   void ForEachPatch(int64_t first, int64_t runs, const Function& function) {
     const int64_t length = normalize_.length;
-    for (int64_t at = 0; at < length; at += RowMajorBuffer::kBlock) {
-      const Patch patch = {first * length + at, runs,
-                           std::min(RowMajorBuffer::kBlock, length - at)};
+    for (int64_t at = 0; at < length; at += block_.columns) {
+      const Patch patch = PatchOfRuns(x_, length, first, runs, at);
       if (patch.first != held_first_ || runs != block_.rows) block_.x = x_.Read(patch);
       held_first_ = patch.first;
       block_.rows = runs;
@@ -112,6 +114,7 @@ class Normalizer {
   void WriteStatistics(int64_t first, int64_t runs) {
     mean_.Write({first, 1, runs}, statistics_);
     rstd_.Write({first, 1, runs}, statistics_ + runs);
+    variance_.Write({first, 1, runs}, statistics_ + 2 * runs);
   }
 
   // Returns false, with nothing written, if one of the runs needs extended precision.
@@ -135,7 +138,8 @@ class Normalizer {
       const double variance = run.squares.value * share - run.offset * run.offset;
       const bool moderate = variance >= range_.least && variance <= range_.most;
       if (!moderate && !IsDegenerate(first + i, variance)) return false;
-      run.rstd = 1 / std::sqrt((variance < 0 ? 0 : variance) + eps);
+      statistics_[2 * runs + i] = variance < 0 ? 0 : variance;
+      run.rstd = 1 / std::sqrt(statistics_[2 * runs + i] + eps);
       statistics_[i] = run.shift + run.offset;
       statistics_[runs + i] = run.rstd;
     }
@@ -210,6 +214,7 @@ class Normalizer {
     });
     statistics_[0] = static_cast<double>(shift + offset);
     statistics_[1] = static_cast<double>(rstd);
+    statistics_[2] = static_cast<double>(variance);
     WriteStatistics(run, 1);
   }
 
@@ -218,7 +223,7 @@ class Normalizer {
   DType compute_type_;
   ModerateRange range_;
   int64_t repeats_;
-  RowMajorBuffer x_, weight_, bias_, y_, mean_, rstd_;
+  RowMajorBuffer x_, weight_, bias_, y_, mean_, rstd_, variance_;
   Moments* moments_;
   double* statistics_;
   bool has_moderate_factors_;  // eps and the weights
@@ -229,12 +234,7 @@ class Normalizer {
 }  // namespace
 
 void Run(const Job& job, const Normalize& normalize) {
-  const auto has_double = [](const std::vector<View>& views) {
-    return std::any_of(views.begin(), views.end(),
-                       [](const View& view) { return view.dtype == DType::kDouble; });
-  };
-  const DType compute_type =
-      has_double(job.step.inputs) || has_double(job.step.outputs) ? DType::kDouble : DType::kFloat;
+  const DType compute_type = WidestFloatType(job.step);
   const int64_t together =
       std::clamp(RowMajorBuffer::kBlock / normalize.length, int64_t{1}, Normalizer::kMostRuns);
   const bool large = job.BypassesCache();

@@ -4,6 +4,7 @@
 
 #include "cpu/steps/normalize/kernels.h"
 #include "cpu/simd/wide.h"
+#include "cpu/steps/normalize/gradients.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
@@ -142,8 +143,13 @@ const MomentKernels& FindNormalize(bool centres, DType compute_type) {
   return centres ? Standardizer<float, true>::kKernels : Standardizer<float, false>::kKernels;
 }
 
+const GradientKernels& FindNormalizeGradients(DType compute_type) {
+  return compute_type == DType::kDouble ? NormalizeGradients<double>::kKernels
+                                        : NormalizeGradients<float>::kKernels;
+}
+
 }  // namespace
 
-extern constinit const NormalizeKernels kNormalize = {FindNormalize};
+extern constinit const NormalizeKernels kNormalize = {FindNormalize, FindNormalizeGradients};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -37,8 +37,39 @@ struct MomentKernels {
   double (*largest_magnitude)(const std::byte* row, int64_t count);  // of what is not NaN
 };
 
+// What is known of one run of a NormalizeBackward step. Here g is the gradient of y, times the
+// block's weights if it has any.
+struct RunGradient {
+  double mean = 0;
+  double rstd = 0;
+  double weight = 1;
+  KahanSum sum;     // of g
+  KahanSum moment;  // of g (x - mean)
+};
+
+// Each row has its RunGradient. What is left out is null.
+struct GradientBlock {
+  double share = 1;  // 1 / the length of a run
+  bool centres = true;
+  int64_t rows = 1;
+  int64_t columns = 1;
+  Rows dy = {}, x = {}, dx = {};
+  // These have an element for each column.
+  const std::byte* weight = nullptr;
+  std::byte* weight_sums = nullptr;
+  std::byte* bias_sums = nullptr;
+};
+
+struct GradientKernels {
+  void (*measure)(const GradientBlock& block, RunGradient* runs);  // adds to their sums
+  // Writes dx, and adds to the columns' sums.
+  void (*emit)(const GradientBlock& block, const RunGradient* runs);
+  void (*sum_rows)(const Tile& tile, double* sums);  // the rows are dense
+};
+
 struct NormalizeKernels {
   const MomentKernels& (*find)(bool centres, DType compute_type);
+  const GradientKernels& (*find_gradients)(DType compute_type);
 };
 
 }  // namespace foothill::cpu

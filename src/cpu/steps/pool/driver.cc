@@ -20,10 +20,15 @@ void Run(const Job& job, const Pool& pool) {
   const Pool::Side& across = pool.sides[1];
   const int64_t band = std::clamp(RowMajorBuffer::kBlock / across.stride, int64_t{1}, width);
   const int64_t cells = (band - 1) * across.stride + across.Span() + PoolBlock::kSlack;
+  const bool locates = job.step.outputs.size() == 2;
+  const auto kernel = locates ? job.kernels.pool.locate : job.kernels.pool.run;
 
   const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
     Arena arena(scratch);
     const RowMajorBuffer flat(job, output, input.dtype, RowMajorBuffer::Use::kWrite, arena);
+    const RowMajorBuffer positions(job, locates ? job.step.outputs[1] : View{.shape = {1, {}}},
+                                   SizeOf(input.dtype) == 4 ? DType::kInt32 : DType::kInt64,
+                                   RowMajorBuffer::Use::kWrite, arena);
     auto* const shares = reinterpret_cast<double*>(arena.Take(band * 8));
     PoolBlock block;
     block.plane.pitch = input.strides[down] * SizeOf(input.dtype);
@@ -31,6 +36,11 @@ void Run(const Job& job, const Pool& pool) {
     block.width = input.shape[down + 1];
     block.line = reinterpret_cast<double*>(arena.Take(cells * 8));
     block.shares = shares;
+    if (locates) {
+      block.line_positions = arena.Take(cells * 8);
+      block.least_integer =
+          output.dtype == DType::kUint8 ? 0 : INT64_MIN >> (64 - 8 * SizeOf(output.dtype));
+    }
     for (; block.first_column < width; block.first_column += band) {
       block.columns = std::min(band, width - block.first_column);
       std::fill_n(block.line, cells, pool.averages ? 0 : -HUGE_VAL);
@@ -38,13 +48,15 @@ void Run(const Job& job, const Pool& pool) {
         shares[i] = ReciprocalCount(pool, 1, block.first_column + i, block.width);
       }
       for (int64_t row = begin; row < end; row += block.rows) {
-        block.plane.data = job.Address(1) + planes.Locate(row / height)[0];
+        block.plane.data = job.launch.Address(input) + planes.Locate(row / height)[0];
         block.first_row = row % height;
         block.rows = std::min({end - row, height - block.first_row, RowMajorBuffer::kBlock / band});
         const Patch patch = {row * width + block.first_column, block.rows, block.columns, width};
         block.output = flat.Target(patch);
-        job.kernels.pool.run(pool, input.dtype, block);
+        if (locates) block.positions = positions.Target(patch);
+        kernel(pool, input.dtype, block);
         flat.Commit(patch);
+        if (locates) positions.Commit(patch);
       }
     }
   };

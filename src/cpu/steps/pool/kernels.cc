@@ -7,6 +7,7 @@
 
 #include "cpu/simd/wide.h"
 #include "cpu/steps/pool/kernels.h"
+#include "cpu/steps/pool/maxima.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
@@ -83,8 +84,24 @@ void RunPool(const Pool& pool, DType dtype, const PoolBlock& block) {
   }
 }
 
+void LocateMaxima(const Pool& pool, DType dtype, const PoolBlock& block) {
+  if (dtype == DType::kFloat) return MaximaLocator<float>::Run(pool, block);
+  (dtype == DType::kDouble ? MaximaLocator<double>::Run : MaximaLocator<int64_t>::Run)(pool, block);
+}
+
+int64_t FindStrayPosition(const int64_t* positions, int64_t count, int64_t limit) {
+  using V = Pack<int64_t, 4>;
+  int64_t i = 0;
+  for (; i + V::kSize <= count; i += V::kSize) {
+    const V next = V::Load(positions + i);
+    if (!All((next > V(-2)) & (next < V(limit)))) break;
+  }
+  while (i < count && positions[i] >= -1 && positions[i] < limit) ++i;
+  return i;
+}
+
 }  // namespace
 
-extern constinit const PoolKernels kPool = {RunPool};
+extern constinit const PoolKernels kPool = {RunPool, LocateMaxima, FindStrayPosition};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

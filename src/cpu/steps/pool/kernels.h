@@ -11,7 +11,7 @@ namespace foothill::cpu {
 
 // Some rows and columns of the output of one plane.
 struct PoolBlock {
-  static constexpr int64_t kSlack = 16;
+  static constexpr int64_t kSlack = 32;
 
   Rows plane;
   int64_t height = 1;
@@ -25,6 +25,12 @@ struct PoolBlock {
   // an average and -Inf for a maximum.
   double* line = nullptr;
   const double* shares = nullptr;  // ReciprocalCount for each column
+
+  // These are for a step that gives positions, whose kernel fills both lines itself. A position is
+  // an integer of the size of an element.
+  Rows positions;
+  std::byte* line_positions = nullptr;
+  int64_t least_integer = 0;  // of the output's dtype
 };
 
 // One side's factor in the reciprocal of the count that the average at `index` is divided by.
@@ -40,6 +46,9 @@ inline double ReciprocalCount(const Pool& pool, int side, int64_t index, int64_t
 
 struct PoolKernels {
   void (*run)(const Pool& pool, DType dtype, const PoolBlock& block);
+  void (*locate)(const Pool& pool, DType dtype, const PoolBlock& block);
+  // The number of the first position that is below -1 or not below `limit`, or else `count`.
+  int64_t (*find_stray)(const int64_t* positions, int64_t count, int64_t limit);
 };
 
 }  // namespace foothill::cpu

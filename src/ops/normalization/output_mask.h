@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "plan/checks.h"
+
+namespace foothill {
+
+// An optional operand that is left out.
+inline constexpr View kAbsent = {.slot = View::kNoSlot, .shape = {1, {}}};
+
+// Takes an operator's gradients, and the shapes that they must have. The mask has a flag for each.
+// Those that it does not ask for may be anything, and become kAbsent.
+template <size_t kCount>
+Status SelectGradients(const BoolArray& mask, const std::array<const View*, kCount>& given,
+                       const std::array<Shape, kCount>& shapes, std::array<View, kCount>* wanted) {
+  if (mask.size() != kCount) {
+    return Invalid(mask.name, " has ", mask.size(), " flags; expected ", kCount,
+                   ", one for each gradient");
+  }
+  for (size_t i = 0; i < kCount; ++i) {
+    (*wanted)[i] = mask[i] != 0 ? *given[i] : kAbsent;
+    if (mask[i] == 0) continue;
+    if (!given[i]->Given()) {
+      return Error(ACLNN_ERR_PARAM_NULLPTR, given[i]->name, " is null; expected a tensor, since ",
+                   mask.name, " asks for it");
+    }
+    FOOTHILL_TRY(CheckShape(*given[i], shapes[i], "the shape of what it is the gradient of"));
+  }
+  return {};
+}
+
+}  // namespace foothill

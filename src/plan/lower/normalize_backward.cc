@@ -1,0 +1,54 @@
+// With z = (x - mean) rstd and g = dy weight, the gradient of x is
+// rstd (g - mean(g) - z mean(g z)). Each mean, and each gradient of a factor, is a Reduce.
+
+#include "plan/lower/lower.h"
+
+namespace foothill {
+
+Status Lower(const Step& step, const NormalizeBackward& kind, PlanBuilder& plan) {
+  const View& dy = step.inputs[0];
+  const View& x = step.inputs[1];
+  const View& mean = step.inputs[2];
+  const View& rstd = step.inputs[3];
+  const View& weight = step.inputs[4];
+  DType type = DType::kFloat;
+  for (const std::vector<View>* views : {&step.inputs, &step.outputs}) {
+    for (const View& view : *views) type = view.dtype == DType::kDouble ? view.dtype : type;
+  }
+  const auto z_in = [&](Program& p) {
+    return (mean.Empty() ? p.Load(x) : p.Load(x) - p.Load(mean)) * p.Load(rstd);
+  };
+  const bool weighs_terms = !weight.Empty() && !kind.one_weight_per_run;
+  const auto g_in = [&](Program& p) {
+    return weighs_terms ? p.Load(dy) * p.Load(weight) : p.Load(dy);
+  };
+
+  const Axes along = {~uint32_t{0} << kind.first_axis, true};
+  const Axes shared = {kind.one_weight_per_run ? along.bits : ~along.bits, true};
+  if (!step.outputs[1].Empty()) {
+    Program p(type);
+    FOOTHILL_TRY(plan.Reduce(Reduction::Sum(), shared, p, p.Load(dy) * z_in(p), step.outputs[1]));
+  }
+  if (!step.outputs[2].Empty()) {
+    Program p(type);
+    FOOTHILL_TRY(plan.Reduce(Reduction::Sum(), shared, p, p.Load(dy), step.outputs[2]));
+  }
+  if (step.outputs[0].Empty()) return {};
+
+  View shift, slope;
+  if (!mean.Empty()) {
+    Program p(type);
+    FOOTHILL_TRY(plan.AddTemporary(dy.name, type, rstd.shape, &shift));
+    FOOTHILL_TRY(plan.Reduce(Reduction::Mean(), along, p, g_in(p), shift));
+  }
+  Program products(type);
+  FOOTHILL_TRY(plan.AddTemporary(dy.name, type, rstd.shape, &slope));
+  FOOTHILL_TRY(
+      plan.Reduce(Reduction::Mean(), along, products, g_in(products) * z_in(products), slope));
+  Program p(type);
+  const Value centred = mean.Empty() ? g_in(p) : g_in(p) - p.Load(shift);
+  const Value scale = weight.Empty() || weighs_terms ? p.Load(rstd) : p.Load(rstd) * p.Load(weight);
+  return plan.Map(p, (centred - z_in(p) * p.Load(slope)) * scale, step.outputs[0]);
+}
+
+}  // namespace foothill
