@@ -6,12 +6,13 @@
 #include "aclnnop/aclnn_index_fill_tensor.h"
 #include "aclnnop/aclnn_index_select.h"
 #include "api/operator.h"
+#include "ops/indexing/indices.h"
 #include "ops/movement/checks.h"
 
 namespace foothill::movement {
 namespace {
 
-constexpr DTypeSet kIndexTypes = {DType::kInt32, DType::kInt64};
+using indexing::kIndexTypes;
 
 // A 1-D index as a Gather or a Scatter takes it: along `axis` of `shape`, repeated along the rest.
 View Spread(View index, int axis, const Shape& shape) {
@@ -42,7 +43,7 @@ Status PlanIndexSelect(PlanBuilder& plan, const View& self, int64_t dim, const V
   int axis = 0;
   FOOTHILL_TRY(CheckListed(self, dim, index, out, &axis));
   const View listed = out.AtLeast1D();
-  plan.Add(Gather{axis}, {self.AtLeast1D(), Spread(index, axis, listed.shape)}, {listed});
+  plan.Add(Gather{Indexing(axis)}, {self.AtLeast1D(), Spread(index, axis, listed.shape)}, {listed});
   return {};
 }
 
@@ -65,7 +66,8 @@ FOOTHILL_CPU_OPERATOR(aclnnInplaceIndexCopy, InOut(selfRef, kAnyType), Int(dim),
   FOOTHILL_TRY(CheckListed(selfRef, dim, index, source, &axis));
   if (source.Empty()) return {};
   const View listed = source.AtLeast1D();
-  plan.Add(Scatter{axis}, {listed, Spread(index, axis, listed.shape)}, {selfRef.AtLeast1D()});
+  plan.Add(Scatter{Indexing(axis)}, {listed, Spread(index, axis, listed.shape)},
+           {selfRef.AtLeast1D()});
   return {};
 }
 
@@ -97,7 +99,7 @@ FOOTHILL_CPU_OPERATOR(aclnnInplaceIndexFillTensor, InOut(selfRef, kAnyType), Int
   FOOTHILL_TRY(plan.AddLiteral("index", places, &indices));
   FOOTHILL_TRY(plan.AddTemporary("value", selfRef.dtype, {}, &element));
   plan.Add(fill, {}, {element});
-  plan.Add(Scatter{axis}, {element.BroadcastTo(shape), Spread(indices, axis, shape)},
+  plan.Add(Scatter{Indexing(axis)}, {element.BroadcastTo(shape), Spread(indices, axis, shape)},
            {selfRef.AtLeast1D()});
   return {};
 }

@@ -1,20 +1,28 @@
 #pragma once
 
-#include "plan/steps/operands.h"
+#include "plan/steps/indexing.h"
 #include "plan/steps/traits.h"
 
 namespace foothill {
 
-// The reverse of Gather: the output is the table, and the inputs are the values and the index. Of
-// equal indices along the axis, the last counts.
+// What an element of the list does to its element of the table. Integers wrap around, and an
+// extreme is NaN if either is.
+enum class ScatterOp { kAssign, kAdd, kMultiply, kMin, kMax };
+
+// The reverse of Gather: the first input is the list, which is not empty, and the output is the
+// table. Elements that share a place reach it in row-major order, so the last assignment counts.
+// Every op but kAssign needs FLOAT, DOUBLE, INT32 or INT64.
 struct Scatter {
   static constexpr Traits kTraits = {.in_place = false, .writes_part = true};
-  int axis = 0;
+  Indexing indexing;
+  ScatterOp op = ScatterOp::kAssign;
 };
 
 inline bool Fits(const Operands& x, const Scatter& scatter) {
-  return x.Count(2, 1) && x.HasAxis(scatter.axis) && x.AgreeBeside(1U << scatter.axis) &&
-         x.OneDType() && Operands::IsIndexFor(x.in[1], x.in[0]);
+  constexpr DTypeSet kCombined = {DType::kFloat, DType::kDouble, DType::kInt32, DType::kInt64};
+  return !x.in.empty() && !x.out.empty() && !x.in[0].Empty() &&
+         scatter.indexing.Pairs(x, x.out[0], x.in[0]) &&
+         (scatter.op == ScatterOp::kAssign || kCombined.Contains(x.out[0].dtype));
 }
 
 }  // namespace foothill

@@ -1,119 +1,174 @@
-// Runs Gather and Scatter steps. All indices are checked before anything moves. A tile's columns
-// lie along the step's axis, and its rows along the finest of the others.
-// The columns of a Scatter are never shared among threads, so the last of equal indices wins.
+// Runs Gather and Scatter steps. All indices are checked before anything moves. The indices of a
+// tile then become places along one axis. A single index is usually its own place, and several are
+// summed to a distance in elements.
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <mutex>
 
 #include "cpu/drivers.h"
 #include "cpu/steps/gather/kernels.h"
+#include "cpu/steps/gather/tiling.h"
 #include "cpu/tile_buffer.h"
 
 namespace foothill::cpu {
 namespace {
 
+TileBuffer IndexBuffer(const Job& job, const View& index, TileBuffer::Pitch pitch, Arena& arena) {
+  TileBuffer buffer(job.kernels, index.dtype, DType::kInt64, false, pitch);
+  buffer.Attach(arena, ListTiling::kMostPlaces);
+  return buffer;
+}
+
+// Finds the first bad index in row-major order. What is broadcast is read once.
+ResultBlock CheckIndex(const Job& job, View index, const IndexRange& range) {
+  for (int axis = 0; axis < index.shape.rank; ++axis) {
+    if (index.strides[axis] == 0) index.shape.sizes[axis] = 1;
+  }
+  const IterationSpace space = IterationSpace::Of(index);
+  std::byte* const base = job.launch.Address(index);
+  std::mutex mutex;
+  int64_t earliest = INT64_MAX;
+  ResultBlock result;
+  job.threads.Split(space.Count(), kGrain, [&](int64_t first, int64_t end, std::byte* scratch) {
+    Arena arena(scratch);
+    const TileBuffer buffer = IndexBuffer(job, index, TileBuffer::Pitch::kPacked, arena);
+    while (first < end) {
+      const Tile tile = TileAt(space, 0, base, first, end, ListTiling::kMostPlaces);
+      const auto* const values = reinterpret_cast<const int64_t*>(buffer.Read(tile).data);
+      const int64_t bad = job.kernels.gather.find_outside(values, tile.Count(), range);
+      if (bad < tile.Count()) {
+        const std::lock_guard lock(mutex);
+        if (first > earliest) return;
+        earliest = first;
+        result = {.argument = index.name,
+                  .value = values[bad],
+                  .limit = range.length,
+                  .least = range.least};
+        return;
+      }
+      first += tile.Count();
+    }
+  });
+  return result;
+}
+
 class IndexedMove {
  public:
-  // `table` is the operand that the index points into: 1 for a Gather and 0 for a Scatter.
-  IndexedMove(const Job& job, int axis, int table)
+  IndexedMove(const Job& job, const Indexing& indexing, bool scatters)
       : job_(job),
-        table_(table),
-        listed_(1 - table),
-        length_(OperandOf(job.step, table).shape[axis]),
-        bases_{job.Address(0), job.Address(1), job.Address(kIndex)},
-        columns_(AxisOf(job.step, axis)),
-        outer_(IterationSpace::MemoryOrder(job.step, listed_, axis)),
-        buffer_(job.kernels, job.step.inputs[1].dtype, DType::kInt64, false,
-                TileBuffer::Pitch::kAny) {
-    rows_ = outer_.Take(0);
+        tiling_(job.step, indexing, scatters, job.threads.size()),
+        table_(job.Address(scatters ? 0 : 1)),
+        list_(job.Address(scatters ? 1 : 0)) {
+    const View& table = OperandOf(job.step, scatters ? 0 : 1);
+    for (int axis = 0; axis < table.shape.rank; ++axis) {
+      if (!indexing.IsIndexed(axis)) continue;
+      const int64_t length = table.shape[axis];
+      indexed_[index_count_++] = {{indexing.wraps ? -length : 0, length,
+                                   indexing.ignored.has_value(), indexing.ignored.value_or(0)},
+                                  table.strides[axis]};
+    }
+    const IndexRange& range = indexed_[0].range;
+    const bool ignores_a_place =
+        range.ignores && range.ignored >= 0 && range.ignored < range.length;
+    index_is_place_ = index_count_ == 1 && !indexing.wraps && !ignores_a_place;
+    const int64_t size = SizeOf(table.dtype);
+    if (index_is_place_) {
+      places_ = range.length;
+      place_stride_ = indexed_[0].stride * size;
+      return;
+    }
+    place_stride_ = size;
+    for (int k = 0; k < index_count_; ++k) {
+      table_ += std::min<int64_t>(indexed_[k].stride, 0) * (indexed_[k].range.length - 1) * size;
+    }
   }
 
   void Run(IndexedKernel kernel) const {
-    job_.result = CheckIndices();
-    if (job_.result.failed()) return;
-
-    const bool scatters = table_ == 0;
-    int64_t height = kGrain / std::min(columns_.size, kRun);
-    if (std::abs(rows_.strides[listed_]) < std::abs(columns_.strides[listed_])) {
-      height = scatters ? std::max(kLeastShare, DivideUp(rows_.size, job_.threads.size())) : kGrain;
+    for (int k = 0; k < index_count_; ++k) {
+      const ResultBlock result = CheckIndex(job_, job_.step.inputs[k + 1], indexed_[k].range);
+      if (!result.failed()) continue;
+      job_.result = result;
+      return;
     }
-    height = std::min(height, rows_.size);
-    const int64_t width =
-        scatters ? columns_.size : std::min({columns_.size, kRun, kGrain / height});
-    const int64_t down = DivideUp(rows_.size, height);
-    const int64_t across = DivideUp(columns_.size, width);
-
-    const auto move = [&](int64_t begin, int64_t end, std::byte* scratch) {
-      const TileBuffer buffer = BufferIn(scratch);
-      for (int64_t tile = begin; tile < end; ++tile) {
-        const Offsets offsets = outer_.Locate(tile / across / down);
-        const int64_t row = tile / across % down * height;
-        const int64_t rows = std::min(height, rows_.size - row);
-        const auto corner = [&](int k) { return bases_[k] + offsets[k] + row * rows_.strides[k]; };
-        const int64_t left = tile % across * width;
-        const int64_t right = std::min(left + width, columns_.size);
-        for (int64_t column = left; column < right; column += kRun) {
-          const int64_t count = std::min(kRun, right - column);
-          kernel({corner(table_), rows, length_, rows_.strides[table_], columns_.strides[table_]},
-                 ReadIndices(buffer, column, count),
-                 {corner(listed_) + column * columns_.strides[listed_], rows, count,
-                  rows_.strides[listed_], columns_.strides[listed_]});
-        }
-      }
-    };
-    job_.threads.Split(outer_.Count() * down * across, DivideUp(kGrain, height * width), move);
+    const int64_t tiles = tiling_.tiles_per_task();
+    job_.threads.Split(tiling_.tasks(),
+                       DivideUp(kGrain, tiling_.height() * tiling_.width() * tiles),
+                       [&](int64_t begin, int64_t end, std::byte* scratch) {
+                         MoveTiles(kernel, begin * tiles, end * tiles, scratch);
+                       });
   }
 
  private:
-  static constexpr int kIndex = 2;
-  static constexpr int64_t kRun = 1024;        // indices that are read at once
-  static constexpr int64_t kLeastShare = 256;  // of a column, so that threads share few lines
+  struct IndexedAxis {
+    IndexRange range;
+    int64_t stride = 0;  // in elements
+  };
 
-  TileBuffer BufferIn(std::byte* scratch) const {
+  Tile TileOf(int part, std::byte* base, const ListTiling::Position& at) const {
+    return {base + at[part], std::min(tiling_.height(), tiling_.rows().size - at[ListTiling::kRow]),
+            std::min(tiling_.width(), tiling_.columns().size - at[ListTiling::kColumn]),
+            tiling_.rows().strides[part], tiling_.columns().strides[part]};
+  }
+
+  void MoveTiles(IndexedKernel kernel, int64_t begin, int64_t end, std::byte* scratch) const {
     Arena arena(scratch);
-    TileBuffer buffer = buffer_;
-    buffer.Attach(arena, kRun);
-    return buffer;
-  }
-
-  const int64_t* ReadIndices(const TileBuffer& buffer, int64_t column, int64_t count) const {
-    const int64_t stride = columns_.strides[kIndex];
-    const Tile tile = {bases_[kIndex] + column * stride, 1, count, 0, stride};
-    return reinterpret_cast<const int64_t*>(buffer.Read(tile).data);
-  }
-
-  ResultBlock CheckIndices() const {
-    const TileBuffer buffer = BufferIn(job_.threads.scratch());
-    for (int64_t column = 0; column < columns_.size; column += kRun) {
-      const int64_t count = std::min(kRun, columns_.size - column);
-      const int64_t* const indices = ReadIndices(buffer, column, count);
-      const int64_t bad = job_.kernels.gather.find_outside(indices, count, length_);
-      if (bad < count) return {job_.step.inputs[1].name, indices[bad], length_};
+    auto* const sums =
+        reinterpret_cast<int64_t*>(arena.Take(ListTiling::kMostPlaces * sizeof(int64_t)));
+    const auto pitch = index_is_place_ ? TileBuffer::Pitch::kAny : TileBuffer::Pitch::kPacked;
+    std::array<TileBuffer, kMaxRank> buffers;
+    for (int k = 0; k < index_count_; ++k) {
+      buffers[k] = IndexBuffer(job_, job_.step.inputs[k + 1], pitch, arena);
     }
-    return {};
+    const bool one_row = tiling_.RowsShareIndices();
+    for (int64_t number = begin; number < end; ++number) {
+      const ListTiling::Position at = tiling_.Locate(number);
+      Places places(nullptr, 0, tiling_.columns().strides[ListTiling::kTable]);
+      for (int k = 0; k < index_count_; ++k) {
+        Tile tile = TileOf(ListTiling::kFirstIndex + k, job_.Address(k + 2), at);
+        if (one_row) tile.rows = 1;
+        const Rows rows = buffers[k].Read(tile);
+        const auto* const indices = reinterpret_cast<const int64_t*>(rows.data);
+        if (index_is_place_) {
+          places.data = indices;
+          places.pitch = one_row ? 0 : rows.pitch / int64_t{sizeof(int64_t)};
+          break;
+        }
+        if (k == 0) std::fill_n(sums, tile.Count(), 0);
+        job_.kernels.gather.add_places(indices, tile.Count(), indexed_[k].range, indexed_[k].stride,
+                                       sums);
+        places.data = sums;
+        places.pitch = one_row ? 0 : tile.columns;
+      }
+      const Tile tile = TileOf(ListTiling::kList, list_, at);
+      kernel({table_ + at[ListTiling::kTable], tile.rows, places_,
+              tiling_.rows().strides[ListTiling::kTable], place_stride_},
+             places, tile);
+    }
   }
 
   const Job& job_;
-  int table_;
-  int listed_;  // the operand that has an element for each index
-  int64_t length_;
-  std::array<std::byte*, 3> bases_;
-  Axis columns_;
-  Axis rows_;
-  IterationSpace outer_;
-  TileBuffer buffer_;
+  ListTiling tiling_;
+  std::byte* table_;  // at place 0
+  std::byte* list_;
+  int index_count_ = 0;
+  std::array<IndexedAxis, kMaxRank> indexed_;
+  bool index_is_place_ = false;
+  int64_t places_ = INT64_MAX;  // a sum of checked indices needs no limit
+  int64_t place_stride_ = 0;    // in bytes
 };
 
 }  // namespace
 
 void Run(const Job& job, const Gather& gather) {
-  IndexedMove(job, gather.axis, 1)
+  IndexedMove(job, gather.indexing, false)
       .Run(job.kernels.gather.gather(SizeOf(job.step.outputs[0].dtype)));
 }
 
 void Run(const Job& job, const Scatter& scatter) {
-  IndexedMove(job, scatter.axis, 0)
-      .Run(job.kernels.gather.scatter(SizeOf(job.step.outputs[0].dtype)));
+  IndexedMove(job, scatter.indexing, true)
+      .Run(job.kernels.gather.scatter(scatter.op, job.step.outputs[0].dtype));
 }
 
 // The size of the table does not count.

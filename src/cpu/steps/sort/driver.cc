@@ -1,69 +1,92 @@
-// Each slice is sorted by one thread. Its elements become integer keys in the order wanted. A few
-// keys are ranked by counting, and more by a radix sort, a byte at a time from the lowest.
+// Each slice is sorted by one thread. Its elements become integer keys in the order wanted. If only
+// the first few positions are asked for, those keys are selected first. A few keys are then ranked
+// by counting, and more by a radix sort, a byte at a time from the lowest.
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <limits>
+#include <optional>
 #include <tuple>
 #include <type_traits>
 #include <utility>
 
 #include "cpu/drivers.h"
 #include "cpu/slices.h"
+#include "cpu/steps/sort/candidates.h"
 #include "cpu/steps/sort/kernels.h"
 
 namespace foothill::cpu {
 namespace {
 
-// A Logit takes this many elements in the time that a sort takes for one.
-constexpr int64_t kSortCost = 16;
-
-// The working space for each element of a slice. That of a short slice fits in a thread's scratch,
+// The working space for each key that is sorted. That of a short slice fits in a thread's scratch,
 // and the launch's temporary has room for a few long ones.
 constexpr int64_t kSortBytes = 32;
-constexpr int64_t kShortSlice = int64_t{1} << 16;
+constexpr int64_t kShortSliceBytes = kSortBytes << 16;
 constexpr int64_t kMostLongSlices = 8;
 
-template <class T>
+// What a step asks of each slice.
+struct SortSizes {
+  SortSizes(const Step& step, const Sort& sort)
+      : length(step.inputs[0].shape[sort.axis]),
+        wanted(step.outputs[0].shape[sort.axis]),
+        selects(length > 32 && wanted <= length / 2),
+        sorted(selects ? wanted : length) {}
+
+  // A Logit takes this many elements in the time that one of the slice takes.
+  int64_t Cost() const { return selects ? 1 + 32 / (length / wanted) : 16; }
+
+  int64_t SpaceBytes() const {
+    if (length > INT64_MAX / (4 * kSortBytes * kMostLongSlices)) return INT64_MAX / kMostLongSlices;
+    const int64_t room = selects ? Candidates<int64_t>::Room(wanted, length) : 0;
+    return sorted * kSortBytes + room * int64_t{sizeof(int64_t)};
+  }
+
+  int64_t length;
+  int64_t wanted;
+  bool selects;
+  int64_t sorted;
+};
+
+template <class Key>
 class Sorter {
  public:
-  Sorter(const Job& job, const Sort& sort, const Slices& slices, DType compute_type, Arena& arena)
+  // `space` has SpaceBytes.
+  Sorter(const Job& job, const Sort& sort, const Slices& slices, DType compute_type, Arena& arena,
+         std::byte* space)
       : slices_(slices),
-        flip_(sort.descending ? -1 : 0),
-        counting_(std::get<const CountingSort<Key>&>(
-            std::tie(job.kernels.sort.sort32, job.kernels.sort.sort64))),
+        sizes_(job.step, sort),
+        are_real_(kRealTypes.Contains(compute_type)),
+        descending_(sort.descending),
+        kernels_(std::get<const KeySorting<Key>&>(
+            std::tie(job.kernels.sort.keys32, job.kernels.sort.keys64))),
+        counts_(sizes_.sorted <= kernels_.most_counted),
         input_(job, slices.Arrange(job.step.inputs[0]), compute_type, RowMajorBuffer::Use::kRead,
                arena),
         output_(job, slices.Arrange(job.step.outputs[0]), DType::kInt64,
-                RowMajorBuffer::Use::kWrite, arena) {}
+                RowMajorBuffer::Use::kWrite, arena),
+        keys_(reinterpret_cast<Key*>(arena.Take(slices.run() * sizeof(Key)))),
+        items_(reinterpret_cast<Item*>(space)) {
+    if (!sizes_.selects) return;
+    candidates_.emplace(kernels_, std::get<const KeyKernels<Key>&>(job.kernels.kth_value.by_key),
+                        sizes_.wanted, sizes_.length,
+                        reinterpret_cast<Key*>(space + sizes_.sorted * kSortBytes));
+  }
 
-  // `space` has kSortBytes for each element of a slice.
-  void Run(const Slices::Group& group, std::byte* space) {
-    const int64_t length = slices_.length();
-    auto* const items = reinterpret_cast<Item*>(space);
-    if (length > slices_.run()) return RunLong(group, items);
-    const Patch patch = slices_.PatchOf(group, 0, length);
-    const Rows from = input_.Read(patch);
+  void Run(const Slices::Group& group) {
+    if (sizes_.length > slices_.run()) return RunLong(group);
+    const Rows from = input_.Read(slices_.PatchOf(group, 0, sizes_.length));
+    const Patch patch = {group.first_slice * sizes_.wanted, group.slices, sizes_.wanted};
     const Rows to = output_.Target(patch);
     for (int64_t row = 0; row < patch.rows; ++row) {
-      const auto* values = reinterpret_cast<const T*>(from.data + row * from.pitch);
-      auto* positions = reinterpret_cast<int64_t*>(to.data + row * to.pitch);
-      if (length <= counting_.most) {
-        for (int64_t i = 0; i < length; ++i) keys_[i] = KeyOf(values[i]);
-        counting_.sort(keys_.data(), length, positions);
-      } else {
-        MakeItems(values, 0, length, items);
-        TakePositions(RadixSort(items, length), length, positions);
-      }
+      Take(from.data + row * from.pitch, 0, sizes_.length);
+      Order();
+      Give(0, sizes_.wanted, to.data + row * to.pitch);
     }
     output_.Commit(patch);
   }
 
  private:
-  using Key = std::conditional_t<sizeof(T) == 4, int32_t, int64_t>;
   using Unsigned = std::make_unsigned_t<Key>;
-  static constexpr Key kGreatest = std::numeric_limits<Key>::max();
 
   struct Item {
     Unsigned key;
@@ -71,27 +94,49 @@ class Sorter {
   };
   static_assert(2 * sizeof(Item) <= kSortBytes);
 
-  Key KeyOf(T value) const {
-    const auto bits = std::bit_cast<Key>(value);
-    if constexpr (std::is_integral_v<T>) {
-      return bits ^ flip_;
+  static Item ItemOf(Key key, int64_t position) {
+    return {static_cast<Unsigned>(key ^ std::numeric_limits<Key>::min()),
+            static_cast<Unsigned>(position)};
+  }
+
+  // Takes the elements of a slice from position `first` on.
+  void Take(const std::byte* values, int64_t first, int64_t count) {
+    kernels_.make_keys(values, count, are_real_, descending_, keys_);
+    if (candidates_) {
+      candidates_->Add(keys_, first, count);
+    } else if (!counts_) {
+      for (int64_t i = 0; i < count; ++i) items_[first + i] = ItemOf(keys_[i], first + i);
+    }
+  }
+
+  // Leaves the result in `counted_` or at `sorted_`.
+  void Order() {
+    const int64_t count = sizes_.sorted;
+    if (candidates_) {
+      candidates_->Prune();
+      const Key* const keys = candidates_->keys();
+      const Key* const positions = candidates_->positions();
+      if (counts_) {
+        kernels_.sort_by_counting(keys, count, counted_.data());
+        for (int64_t i = 0; i < count; ++i) counted_[i] = positions[counted_[i]];
+      } else {
+        for (int64_t i = 0; i < count; ++i) items_[i] = ItemOf(keys[i], positions[i]);
+      }
+    } else if (counts_) {
+      kernels_.sort_by_counting(keys_, count, counted_.data());
+    }
+    if (!counts_) sorted_ = RadixSort(items_, count);
+  }
+
+  void Give(int64_t first, int64_t count, std::byte* to) const {
+    auto* const positions = reinterpret_cast<int64_t*>(to);
+    if (counts_) {
+      std::copy_n(counted_.begin(), count, positions);
     } else {
-      constexpr Key kInfinity = std::bit_cast<Key>(std::numeric_limits<T>::infinity());
-      const Key sign = bits >> (8 * sizeof(Key) - 1);
-      const Key size = bits & kGreatest;
-      return (size > kInfinity ? kGreatest : (size ^ sign) - sign) ^ flip_;
+      for (int64_t i = 0; i < count; ++i) {
+        positions[i] = static_cast<int64_t>(sorted_[first + i].position);
+      }
     }
-  }
-
-  void MakeItems(const T* values, int64_t first, int64_t count, Item* items) const {
-    for (int64_t i = 0; i < count; ++i) {
-      items[first + i] = {static_cast<Unsigned>(KeyOf(values[i]) ^ ~kGreatest),
-                          static_cast<Unsigned>(first + i)};
-    }
-  }
-
-  static void TakePositions(const Item* items, int64_t count, int64_t* positions) {
-    for (int64_t i = 0; i < count; ++i) positions[i] = static_cast<int64_t>(items[i].position);
   }
 
   // The items are followed by room for as many. Returns the half that holds them sorted.
@@ -116,51 +161,56 @@ class Sorter {
     return items;
   }
 
-  void RunLong(const Slices::Group& group, Item* items) {
-    const int64_t length = slices_.length();
-    const auto patch_at = [&](int64_t first) {
-      return slices_.PatchOf(group, first, std::min(slices_.run(), length - first));
-    };
-    for (int64_t first = 0; first < length; first += slices_.run()) {
-      const Patch patch = patch_at(first);
-      MakeItems(reinterpret_cast<const T*>(input_.Read(patch).data), first, patch.columns, items);
+  void RunLong(const Slices::Group& group) {
+    const int64_t run = slices_.run();
+    for (int64_t first = 0; first < sizes_.length; first += run) {
+      const Patch patch = slices_.PatchOf(group, first, std::min(run, sizes_.length - first));
+      Take(input_.Read(patch).data, first, patch.columns);
     }
-    const Item* sorted = RadixSort(items, length);
-    for (int64_t first = 0; first < length; first += slices_.run()) {
-      const Patch patch = patch_at(first);
-      TakePositions(sorted + first, patch.columns,
-                    reinterpret_cast<int64_t*>(output_.Target(patch).data));
+    Order();
+    for (int64_t first = 0; first < sizes_.wanted; first += run) {
+      const Patch patch = {group.first_slice * sizes_.wanted + first, 1,
+                           std::min(run, sizes_.wanted - first)};
+      Give(first, patch.columns, output_.Target(patch).data);
       output_.Commit(patch);
     }
   }
 
   const Slices& slices_;
-  Key flip_;
-  const CountingSort<Key>& counting_;
+  SortSizes sizes_;
+  bool are_real_;
+  bool descending_;
+  const KeySorting<Key>& kernels_;
+  bool counts_;  // and needs no radix sort
   RowMajorBuffer input_;
   RowMajorBuffer output_;
-  std::array<Key, CountingSort<Key>::kMost> keys_{};
+  Key* keys_;  // of one run
+  Item* items_;
+  const Item* sorted_ = nullptr;
+  std::optional<Candidates<Key>> candidates_;
+  std::array<int64_t, KeySorting<Key>::kMostCounted> counted_;
 };
 
-template <class T>
+template <class Key>
 void SortAs(const Job& job, const Sort& sort, DType compute_type) {
   const Slices slices(job.step.inputs[0], 1U << sort.axis, 1);
+  const SortSizes sizes(job.step, sort);
   const int64_t groups = slices.GroupCount();
-  const int64_t space_bytes = slices.length() * kSortBytes;
+  const int64_t space_bytes = sizes.SpaceBytes();
   // No more threads take part than the working space has rows.
-  const bool is_short = slices.length() <= kShortSlice;
+  const bool is_short = space_bytes <= kShortSliceBytes;
   const int64_t shares = is_short ? groups : std::min(groups, kMostLongSlices);
   const auto start = [&](int64_t share) {
     return share * (groups / shares) + std::min(share, groups % shares);
   };
-  job.threads.Split(shares, DivideUp(kGrain / kSortCost, slices.GroupElements()),
+  job.threads.Split(shares, DivideUp(kGrain / sizes.Cost(), slices.GroupElements()),
                     [&](int64_t begin, int64_t end, std::byte* scratch) {
                       Arena arena(scratch);
-                      Sorter<T> sorter(job, sort, slices, compute_type, arena);
                       std::byte* const space =
                           is_short ? arena.Take(space_bytes) : job.Scratch() + begin * space_bytes;
+                      Sorter<Key> sorter(job, sort, slices, compute_type, arena, space);
                       for (int64_t number = start(begin); number < start(end); ++number) {
-                        sorter.Run(slices.GroupAt(number), space);
+                        sorter.Run(slices.GroupAt(number));
                       }
                     });
 }
@@ -169,24 +219,24 @@ void SortAs(const Job& job, const Sort& sort, DType compute_type) {
 
 void Run(const Job& job, const Sort& sort) {
   const View& input = job.step.inputs[0];
-  const bool wide = SizeOf(input.dtype) == 8 || input.shape[sort.axis] > UINT32_MAX;
-  if (kRealTypes.Contains(input.dtype)) {
-    wide ? SortAs<double>(job, sort, DType::kDouble) : SortAs<float>(job, sort, DType::kFloat);
+  const bool is_real = kRealTypes.Contains(input.dtype);
+  if (SizeOf(input.dtype) == 8 || input.shape[sort.axis] > INT32_MAX) {
+    SortAs<int64_t>(job, sort, is_real ? DType::kDouble : DType::kInt64);
   } else {
-    wide ? SortAs<int64_t>(job, sort, DType::kInt64) : SortAs<int32_t>(job, sort, DType::kInt32);
+    SortAs<int32_t>(job, sort, is_real ? DType::kFloat : DType::kInt32);
   }
 }
 
 int64_t ScratchBytes(const Step& step, const Sort& sort) {
-  const Shape& shape = step.inputs[0].shape;
-  const int64_t length = shape[sort.axis];
-  if (length <= kShortSlice) return 0;
-  const int64_t elements = std::min(shape.Count() / length, kMostLongSlices) * length;
-  return elements <= INT64_MAX / kSortBytes ? elements * kSortBytes : INT64_MAX;
+  const SortSizes sizes(step, sort);
+  if (sizes.SpaceBytes() <= kShortSliceBytes) return 0;
+  return std::min(step.inputs[0].shape.Count() / sizes.length, kMostLongSlices) *
+         sizes.SpaceBytes();
 }
 
-int64_t Cost(const Step& step, const Sort& /*sort*/) {
-  return std::min(step.inputs[0].shape.Count(), INT64_MAX / kSortCost) * kSortCost;
+int64_t Cost(const Step& step, const Sort& sort) {
+  const int64_t cost = SortSizes(step, sort).Cost();
+  return std::min(step.inputs[0].shape.Count(), INT64_MAX / cost) * cost;
 }
 
 }  // namespace foothill::cpu

@@ -1,22 +1,32 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace foothill::cpu {
 
-// Sorts few keys by counting, for each, those that come before it.
+// Sorting runs on keys of type int32_t or int64_t.
 template <class Key>
-struct CountingSort {
-  static constexpr int64_t kMost = 256;
+struct KeySorting {
+  static constexpr int64_t kMostCounted = 256;
 
-  int64_t most;  // keys for which it beats a radix sort
-  // `keys` has room for kMost.
-  void (*sort)(const Key* keys, int64_t count, int64_t* positions);
+  // Turns integers or floating-point numbers of a key's size into keys that rise in the order
+  // wanted.
+  void (*make_keys)(const std::byte* values, int64_t count, bool are_real, bool descending,
+                    Key* keys);
+  // Copies the keys up to `bound` and their positions, which count from `first`, and returns how
+  // many. It may write a vector beyond them.
+  int64_t (*sift)(const Key* keys, int64_t count, Key bound, int64_t first, Key* kept,
+                  Key* positions);
+  // Sorts few keys by counting, for each, those that come before it. `keys` has room for
+  // kMostCounted.
+  void (*sort_by_counting)(const Key* keys, int64_t count, int64_t* positions);
+  int64_t most_counted;  // keys for which that beats a radix sort
 };
 
 struct SortKernels {
-  CountingSort<int32_t> sort32;
-  CountingSort<int64_t> sort64;
+  KeySorting<int32_t> keys32;
+  KeySorting<int64_t> keys64;
 };
 
 }  // namespace foothill::cpu
