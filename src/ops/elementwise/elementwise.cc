@@ -51,6 +51,8 @@ Status ConvertScalar(DType dtype, ScalarArgument* scalar) {
   if (scalar->kind == Scalar::Kind::kReal) {
     fits = scalar->real >= -0x1p63 && scalar->real < 0x1p63;
     scalar->integer = fits ? static_cast<int64_t>(scalar->real) : 0;
+  } else if (dtype == DType::kUint8 && scalar->integer < 0 && scalar->integer >= -high) {
+    scalar->integer += high + 1;
   }
   if (fits && scalar->integer >= low && scalar->integer <= high) return {};
   return Invalid(scalar->name, " is ", scalar->real, "; expected a value in the range ", low, "..",

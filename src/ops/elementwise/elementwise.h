@@ -33,6 +33,7 @@ std::pair<int64_t, int64_t> RangeOf(DType dtype);
 Status ConvertInput(PlanBuilder& plan, DType dtype, View* input);
 
 // Gives the scalar as it is in an integer or floating-point dtype, or refuses one beyond its range.
+// As in PyTorch, an integer from -255 to -1 wraps around in UINT8.
 Status ConvertScalar(DType dtype, ScalarArgument* scalar);
 
 }  // namespace foothill::elementwise

@@ -13,6 +13,12 @@ DType WideTypeOf(DType dtype) {
   return kRealTypes.Contains(dtype) ? DType::kDouble : DType::kInt64;
 }
 
+int64_t WrappedTo(DType dtype, int64_t integer) {
+  if (dtype == DType::kUint8) return integer & UINT8_MAX;
+  const int64_t spare_bits = 64 - 8 * SizeOf(dtype);
+  return integer << spare_bits >> spare_bits;
+}
+
 // x^y for a floating-point result. The common exponents have the formulas that PyTorch gives them.
 Status PlanRealPower(PlanBuilder& plan, DType result, const View& x, double y, const View& out) {
   if (y == 0.5) return MapTo(plan, result, Opcode::kSqrt, x, out);
@@ -54,12 +60,12 @@ FOOTHILL_OPERATOR(aclnnPowTensorScalar, In(self, kNumberTypes), Scalar(exponent)
 
 FOOTHILL_OPERATOR(aclnnPowScalarTensor, Scalar(self), In(exponent, kNumberTypes),
                   Out(out, kNumberTypes)) {
-  ScalarArgument base = self;
+  Scalar base = self;
   const DType result = ResultType(exponent.dtype, base);
   if (result == DType::kBool) {
     return Invalid("self and exponent both have dtype BOOL; expected a number for one of them");
   }
-  if (kIntegerTypes.Contains(result)) FOOTHILL_TRY(ConvertScalar(result, &base));
+  if (kIntegerTypes.Contains(result)) base.integer = WrappedTo(result, base.integer);
   const Scalar for_double = Scalar::Bool(result == DType::kDouble || out.dtype == DType::kDouble);
   Program p(result, WideTypeOf(result));
   return plan.Map(p, Apply(Opcode::kScalarPow, {p.Load(exponent)}, {for_double, base}), out);

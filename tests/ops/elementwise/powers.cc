@@ -36,17 +36,18 @@ OP_TEST(aclnnInplacePowTensorTensor) {
 }
 
 OP_TEST(aclnnPowScalarTensor) {
-  const Argument& base = c.Chance(0.4)
-                             ? c.Scalar("self", c.Between(-3, 3), ACL_INT32)
-                             : c.Scalar("self", c.Pick({0.0, 1.0, 0.84, 10.0, -2.0, kInf}));
-  const aclDataType dtype = c.DType(base.value < 0 ? kReals : kWithBool);
+  const Argument& base =
+      c.Chance(0.4) ? c.Scalar("self", c.Pick({-3, -2, -1, 0, 1, 2, 3, 255, 300}), ACL_INT32)
+                    : c.Scalar("self", c.Pick({0.0, 1.0, 0.84, 10.0, -2.0, kInf}));
+  const aclDataType dtype = c.DType(kWithBool);
   Argument& exponent = c.In("exponent", dtype, c.AnyShape(), DataFor(c, dtype)).WithSpecials();
   const aclDataType result = ResultOf(exponent, base);
   Argument& out = OutFor(c, result, exponent.shape);
   if (!c.Run()) return;
   const std::vector<Real> y =
       Entering(exponent, out.shape, IsInteger(result) ? result : ACL_DOUBLE);
-  for (int64_t i = 0; i < out.count(); ++i) ExpectPower(out, i, result, base.value, y[i]);
+  const Real x = IsInteger(result) ? RoundedTo(result, base.value) : base.value;
+  for (int64_t i = 0; i < out.count(); ++i) ExpectPower(out, i, result, x, y[i]);
 }
 
 // As docs/operators/elementwise.md gives them.

@@ -38,5 +38,13 @@ OP_EXAMPLE(aclnnInplaceThreshold, RoundsItsValueOnce) {
   if (c.Run()) self.Expect(0, row.right);
 }
 
+OP_EXAMPLE(aclnnInplaceClampMax, ANegativeBoundWrapsInUint8) {
+  auto& self = c.InOut("selfRef", ACL_UINT8, {2}, Values({7, 255}));
+  c.Scalar("max", -2, ACL_INT64).Refuses({-256, 256});
+  if (!c.Run()) return;
+  self.Expect(0, 7);
+  self.Expect(1, 254);
+}
+
 }  // namespace
 }  // namespace foothill::test

@@ -287,7 +287,7 @@ OP_EXAMPLE(aclnnArange, IntegersRoundOnce) {
   for (int64_t i = 0; i < 3; ++i) out.Expect(i, Converted(tie - 1 + i, ACL_INT64, dtype));
 }
 
-// The lengths and values are PyTorch's, which counts an INT64 range after it has truncated it.
+// The lengths are torch-npu's, which counts an INT64 range after it has truncated it.
 OP_EXAMPLE(aclnnArange, FractionsForAnIntegerOut) {
   struct Row {
     double start, end, step;
