@@ -13,6 +13,7 @@
 #include "api/traced_values.h"
 #include "base/float_mode.h"
 #include "plan/checks.h"
+#include "plan/entry_names.h"
 #include "plan/outputs.h"
 #include "runtime/bounds.h"
 #include "runtime/executor.h"
@@ -46,15 +47,17 @@ Status BindTensor(const Parameter& parameter, const void* pointer, std::vector<V
 }
 
 Status BindList(const Parameter& parameter, const void* handle, Plan& plan, Bindings& bindings) {
-  plan.list_names.push_back(parameter.name);
   if (handle == nullptr) return {};
   std::shared_ptr<TensorListDescriptor> list;
   FOOTHILL_TRY(Handles<TensorListDescriptor>::Find(parameter.name, handle, &list));
   plan.arguments.reserve(plan.arguments.capacity() + list->values.size());
   bindings.reserve(plan.arguments.capacity());
+  Parameter entry = parameter;
+  auto name = EntryNames(parameter.name, list->values.size()).begin();
   for (const aclTensor* item : list->values) {
-    FOOTHILL_TRY(CheckNotNull(parameter.name, item, ACLNN_ERR_PARAM_NULLPTR));
-    FOOTHILL_TRY(BindTensor(parameter, item, plan.arguments, bindings));
+    entry.name = name++->c_str();
+    FOOTHILL_TRY(CheckNotNull(entry.name, item, ACLNN_ERR_PARAM_NULLPTR));
+    FOOTHILL_TRY(BindTensor(entry, item, plan.arguments, bindings));
   }
   return {};
 }
@@ -79,9 +82,10 @@ Status ReadScalarList(const char* name, const void* handle, HeldArrays& arrays,
   ArrayArgument<const aclScalar*> handles;
   FOOTHILL_TRY(ReadArray<ScalarListDescriptor>(name, handle, arrays, &handles));
   auto scalars = std::make_shared<std::vector<ScalarArgument>>(handles.size());
+  const std::span<const std::string> names = EntryNames(name, handles.size());
   for (size_t i = 0; i < handles.size(); ++i) {
-    (*scalars)[i].name = name;
-    FOOTHILL_TRY(ReadScalar(name, handles[i], &(*scalars)[i]));
+    (*scalars)[i].name = names[i].c_str();
+    FOOTHILL_TRY(ReadScalar(names[i].c_str(), handles[i], &(*scalars)[i]));
   }
   std::construct_at(argument, ScalarList{{*scalars}, handles.name});
   arrays.push_back(std::move(scalars));

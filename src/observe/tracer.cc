@@ -8,6 +8,7 @@
 #include <cstring>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <utility>
 #include <variant>
 
@@ -62,11 +63,12 @@ std::string DescribeTensor(const View& view) {
 std::string DescribeArguments(const Plan& plan) {
   std::string members;
   for (auto view = plan.arguments.begin(); view != plan.arguments.end();) {
-    const char* name = view->name;
-    const bool is_list = std::count(plan.list_names.begin(), plan.list_names.end(), name) > 0;
-    if (is_list) {
+    const std::string_view name(view->name, std::strcspn(view->name, "["));
+    if (view->name[name.size()] == '[') {
+      const std::string_view prefix(view->name, name.size() + 1);
       std::string items;
-      for (; view != plan.arguments.end() && view->name == name; ++view) {
+      for (; view != plan.arguments.end() && std::string_view(view->name).starts_with(prefix);
+           ++view) {
         items += (items.empty() ? "" : ",") + DescribeTensor(*view);
       }
       members += Concat('"', name, "\":[", items, "],");
