@@ -10,8 +10,8 @@ extern "C" {
 /*
  * Pads self with value. pad holds the counts before and after the last axis, then those for the
  * axis before it, and so on. A negative count cuts elements off. value is converted as by
- * aclnnCast, and must lie in the range of the dtype. The range of a floating-point dtype includes
- * the infinities and NaN.
+ * aclnnCast, and must lie in the range of the dtype if some count is positive. The range of a
+ * floating-point dtype includes the infinities and NaN.
  * self and out have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8,
  * BOOL, COMPLEX64 or COMPLEX128.
  */

@@ -10,7 +10,7 @@ extern "C" {
 /*
  * Shifts the elements of self by shifts[i] places along axis dims[i]. Elements that leave one end
  * come back in at the other. If dims is empty, shifts holds one value, and the elements move in
- * row-major order. out has the shape of self.
+ * row-major order. out has the shape of self. If that is empty, dims may name any axes.
  * self and out have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8,
  * BOOL, COMPLEX64 or COMPLEX128.
  */

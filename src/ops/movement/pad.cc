@@ -10,8 +10,6 @@ namespace foothill::movement {
 
 FOOTHILL_OPERATOR(aclnnConstantPadNd, In(self, kAnyType), Ints(pad), Scalar(value),
                   Out(out, kAnyType, Usage::kMayOverrun)) {
-  Scalar element;
-  FOOTHILL_TRY(ReadElement(value, self, &element));
   const int rank = self.shape.rank;
   if (pad.size() % 2 != 0 || std::ssize(pad) > 2 * rank) {
     return Invalid("pad has ", pad.size(), " values; expected an even number up to ", 2 * rank,
@@ -32,6 +30,10 @@ FOOTHILL_OPERATOR(aclnnConstantPadNd, In(self, kAnyType), Ints(pad), Scalar(valu
     FOOTHILL_TRY(CheckedMulAdd("pad", 1, pad[i], &shape.sizes[axis]));
   }
   FOOTHILL_TRY(CheckResult(out, self, shape, "the padded shape of self"));
+  Scalar element;
+  if (std::ranges::any_of(pad, [](int64_t width) { return width > 0; })) {
+    FOOTHILL_TRY(ReadElement(value, self, &element));
+  }
   AddPadded(plan, kept, corner, element, out);
   return {};
 }

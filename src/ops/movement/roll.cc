@@ -45,13 +45,13 @@ Status AddFlatRoll(PlanBuilder& plan, const View& self, int64_t shift, const Vie
 FOOTHILL_OPERATOR(aclnnRoll, In(self, kAnyType), Ints(shifts), Ints(dims), Out(out, kAnyType)) {
   FOOTHILL_TRY(CheckValues(shifts, dims.empty() ? 1 : dims.size()));
   FOOTHILL_TRY(CheckResult(out, self, self.shape, "the shape of self"));
+  if (self.Empty()) return {};
   Shape turns = {self.shape.rank, {}};
   for (size_t i = 0; i < dims.size(); ++i) {
     int axis = 0;
     FOOTHILL_TRY(ResolveListedAxis(dims[i], self, &axis));
-    if (self.shape[axis] > 0) turns.sizes[axis] = Turned(turns[axis], shifts[i], self.shape[axis]);
+    if (self.shape.rank > 0) turns.sizes[axis] = Turned(turns[axis], shifts[i], self.shape[axis]);
   }
-  if (self.Empty()) return {};
   if (dims.empty()) return AddFlatRoll(plan, self, shifts[0], out);
   AddPieces(plan, self, out, turns, 0);
   return {};

@@ -108,7 +108,7 @@ OP_TEST(aclnnRoll) {
   const int64_t rank = std::ssize(shape);
   Shape dims(c.Pick({0, 1, 1, 2, 12}));
   Shape shifts(std::max<size_t>(dims.size(), 1));
-  for (int64_t& dim : dims) dim = c.Between(-rank, rank - 1);
+  for (int64_t& dim : dims) dim = self.count() == 0 ? 99 : c.Between(-rank, rank - 1);
   for (int64_t& shift : shifts) shift = c.Pick({c.Between(-999, 999), INT64_MIN, INT64_MAX});
   c.Integers("shifts", shifts).RefusesShapes({{}, Shape(shifts.size() + 1)});
   c.Integers("dims", dims).RefusesShapes({Shape(shifts.size(), rank)});
@@ -216,7 +216,9 @@ OP_TEST(aclnnConstantPadNd) {
   c.Integers("pad", pad)
       .RefusesShapes(
           {{1}, Shape(2 * self.rank() + 2), {9999, -9999}, {INT64_MAX, 1}, {INT64_MIN, 0}});
-  const Element value = AnyValue(c, self.dtype);
+  const bool adds = std::ranges::any_of(pad, [](int64_t width) { return width > 0; });
+  if (!adds) c.Scalar("value", 1e300, ACL_DOUBLE);  // An unused value need not fit the dtype.
+  const Element value = adds ? AnyValue(c, self.dtype) : Element();
   auto& out = OutLike(c, self, shape);
   if (!c.Run()) return;
   const auto source = [&](Shape& index) -> int64_t {
