@@ -113,14 +113,32 @@ class BackwardWorker {
   static constexpr FactorTypes kFloats = {DType::kFloat, DType::kFloat, DType::kFloat};
   static_assert(kKeysInColumn == kQueriesInRow);
 
-  // An input, and room for a cell or a tile of its rows in FLOAT.
+  // An input, of which `rows` holds one cell or tile in FLOAT.
   struct Staged {
-    Tile First(int64_t count) const { return FloatTile(data, count, width, width); }
+    // Rows that lie far apart would evict each other, so they are copied even if they are FLOAT.
+    void Load(const Tile& from) {
+      const Tile copy = Room(from.rows);
+      if (from.row_stride == copy.row_stride) {
+        rows = reader.Read(from, copy.data);
+      } else {
+        reader.Pack(from, AsRows(copy));
+        rows = copy;
+      }
+    }
+
+    void Load(const Job& job, const Cell& cell) {
+      if (cell.heads.count == 1) return Load(cell.RowsIn(job, view, 0));
+      rows = Room(cell.Count());
+      cell.Gather(job, reader, view, {0, width}, true, AsRows(rows));
+    }
+
+    Tile Room(int64_t count) const { return FloatTile(data, count, width, width); }
 
     const View& view;
     Reader reader;
     int64_t width;
     float* data;
+    Tile rows = {};
   };
 
   const View& Input(int index) const { return job_.step.inputs[index]; }
@@ -165,15 +183,12 @@ class BackwardWorker {
     });
   }
 
-  void LoadCell(const Cell& cell) const {
+  void LoadCell(const Cell& cell) {
     const int64_t count = cell.Count();
-    for (const Staged* staged : {&queries_, &results_, &result_gradients_}) {
-      cell.Gather(job_, staged->reader, staged->view, {0, staged->width}, true,
-                  AsRows(staged->First(count)));
-    }
+    for (Staged* staged : {&queries_, &results_, &result_gradients_}) staged->Load(job_, cell);
     if (!has_few_queries_) {
-      Transpose(queries_.First(count), query_columns_);
-      Transpose(result_gradients_.First(count), gradient_columns_);
+      Transpose(queries_.rows, query_columns_);
+      Transpose(result_gradients_.rows, gradient_columns_);
     }
     std::fill_n(statistics_, 3 * kQueriesInRow, 0.0F);
     for (const int i : {0, 1}) {
@@ -183,21 +198,24 @@ class BackwardWorker {
     // The mean of the weights' gradients is also the product of the result and its gradient.
     for (int64_t query = 0; query < count; ++query) {
       job_.kernels.matmul.factor(DType::kFloat)
-          .dots({RowsOf(results_.First(count), {query, 1}),
-                 Turned(RowsOf(result_gradients_.First(count), {query, 1})),
+          .dots({RowsOf(results_.rows, {query, 1}),
+                 Turned(RowsOf(result_gradients_.rows, {query, 1})),
                  AsRows(FloatTile(statistics_ + 2 * kQueriesInRow + query, 1, 1, 1))});
     }
   }
 
+  int64_t Padded(int64_t queries) const {
+    return RoundUp(queries, job_.kernels.attention.query_step);
+  }
+
   void Transpose(const Tile& rows, float* columns) const {
-    if (rows.rows % kQueryStep != 0) std::fill_n(columns, rows.columns * kQueriesInRow, 0.0F);
+    if (rows.rows < Padded(rows.rows)) std::fill_n(columns, rows.columns * kQueriesInRow, 0.0F);
     floats_.Pack(Turned(rows), AsRows(FloatTile(columns, 0, 0, kQueriesInRow)));
   }
 
-  Tile LoadTile(const Staged& staged, const Cell& cell, Range keys) const {
-    const Tile tile = staged.First(keys.count);
-    staged.reader.Pack(RowsOf(MatrixOf(job_, staged.view, cell.key_head), keys), AsRows(tile));
-    return tile;
+  const Tile& LoadTile(Staged& staged, const Cell& cell, Range keys) const {
+    staged.Load(RowsOf(MatrixOf(job_, staged.view, cell.key_head), keys));
+    return staged.rows;
   }
 
   // The product of each row of `tile` and each of `rows`, which Transpose has put in `columns`.
@@ -205,21 +223,20 @@ class BackwardWorker {
     if (has_few_queries_ && tile.columns > 0) {
       return job_.kernels.matmul.factor(DType::kFloat).dots({tile, Turned(rows), AsRows(to)});
     }
-    const int64_t padded = RoundUp(rows.rows, kQueryStep);
+    const int64_t padded = Padded(rows.rows);
     sweeper_.Multiply(tile, FloatTile(columns, rows.columns, padded, kQueriesInRow), AsRows(to),
                       false);
   }
 
-  void AddTile(const Cell& cell, const Masking::KeyTile& tile, const Tile& query_sums,
-               bool adds) const {
+  void AddTile(const Cell& cell, const Masking::KeyTile& tile, const Tile& query_sums, bool adds) {
     const int64_t count = cell.Count();
-    const Tile queries = queries_.First(count);
-    const Tile result_gradients = result_gradients_.First(count);
+    const Tile& queries = queries_.rows;
+    const Tile& result_gradients = result_gradients_.rows;
     const Tile weights = FloatTile(weights_, tile.keys.count, count, kQueriesInRow);
     const Tile gradients = FloatTile(score_gradients_, tile.keys.count, count, kQueriesInRow);
     MultiplyRows(LoadTile(values_, cell, tile.keys), result_gradients, gradient_columns_,
                  gradients);
-    const Tile keys = LoadTile(keys_, cell, tile.keys);
+    const Tile& keys = LoadTile(keys_, cell, tile.keys);
     MultiplyRows(keys, queries, query_columns_, weights);
     job_.kernels.attention.differentiate(
         {{count, keys.rows, kind_.scale, weights_, tile.bias, tile.kept},

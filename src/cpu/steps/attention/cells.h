@@ -65,7 +65,7 @@ class Cells {
  public:
   explicit Cells(const Shape& shape)
       : shape_(shape),
-        queries_(std::min(shape[3], EvenSize(shape[3], kQueriesInRow, kQueryStep))),
+        queries_(std::min(shape[3], EvenSize(shape[3], kQueriesInRow, kQueriesInRow / 2))),
         heads_(std::min(shape[2], kQueriesInRow / queries_)) {}
 
   int64_t MostQueries() const { return heads_ * queries_; }

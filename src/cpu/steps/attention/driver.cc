@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "cpu/drivers.h"
 #include "cpu/steps/attention/cells.h"
@@ -175,14 +176,20 @@ class ForwardWorker {
             ChooseMethod(job_.kernels, types, grid_.cells.MostQueries(), factor), arena};
   }
 
+  // The block has no sums, and so a width of 0, until a product or ClearSums has written them.
   ScoreBlock Start(int64_t queries, float* result) const {
     std::fill_n(result, queries, -HUGE_VALF);
-    std::fill_n(result + queries, queries * (1 + grid_.width), 0.0F);
+    std::fill_n(result + queries, queries, 0.0F);
     return {{.queries = queries, .scale = kind_.scale, .products = scores_},
-            grid_.width,
+            0,
             result,
             result + queries,
             result + 2 * queries};
+  }
+
+  void ClearSums(ScoreBlock& block, int64_t queries) const {
+    block.width = grid_.width;
+    std::fill_n(block.sums, queries * block.width, 0.0F);
   }
 
   // Calls body(keys, values) for each tile that is not masked, which `scores` then describes.
@@ -206,6 +213,7 @@ class ForwardWorker {
     const Tile queries = FloatTile(queries_, count, depth, depth);
     cell.Gather(job_, query_reader_, query_, {0, depth}, true, AsRows(queries));
     ScoreBlock block = Start(count, result);
+    ClearSums(block, count);
     const Rows sums = AsRows(FloatTile(block.sums, count, block.width, block.width));
     ForEachTile(cell, part, kKeysInRow, block.scores, [&](const Tile& keys, const Tile& values) {
       const Tile scores = FloatTile(scores_, count, keys.rows, kKeysInRow);
@@ -222,26 +230,29 @@ class ForwardWorker {
 
   void AttendByColumns(const Cell& cell, Range part, bool skips_masked, float* result) {
     const int64_t count = cell.Count();
-    const int64_t padded = RoundUp(count, kQueryStep);
+    const int64_t padded = RoundUp(count, job_.kernels.attention.query_step);
     const int64_t depth = query_.shape[4];
-    if (padded > count) std::fill_n(queries_, depth * kQueriesInRow, 0.0F);
-    const Tile queries = FloatTile(queries_, depth, padded, kQueriesInRow);
+    if (padded > count) std::fill_n(queries_, depth * padded, 0.0F);
+    const Tile queries = FloatTile(queries_, depth, padded, padded);
     cell.Gather(job_, query_reader_, query_, {0, depth}, false, AsRows(queries));
     ScoreBlock block = Start(kQueriesInRow, columns_);
     block.scores.queries = padded;
-    const Tile sums = FloatTile(block.sums, block.width, count, kQueriesInRow);
+    if (skips_masked) ClearSums(block, kQueriesInRow);
+    const Tile sums = FloatTile(block.sums, grid_.width, count, kQueriesInRow);
     ForEachTile(cell, part, kKeysInColumn, block.scores, [&](const Tile& keys, const Tile& values) {
       const Tile scores = FloatTile(scores_, keys.rows, padded, kQueriesInRow);
       by_keys_.Multiply(keys, queries, AsRows(scores), false);
       const Tile by_query = RowsOf(Turned(scores), {0, count});
       const bool skips = skips_masked && ClearMaskedScores(by_query, block.scores.bias);
       job_.kernels.attention.weigh_columns(block);
-      if (!skips) return by_values_.Multiply(Turned(values), scores, AsRows(sums), true);
+      const bool adds = std::exchange(block.width, grid_.width) > 0;
+      if (!skips) return by_values_.Multiply(Turned(values), scores, AsRows(sums), adds);
       ForEachUnmaskedRun(by_query, block.scores.bias, [&](int64_t query, Range run) {
         by_values_.Multiply(Turned(RowsOf(values, run)), Part(scores, run, {query, 1}),
                             From(AsRows(sums), 0, query * kFloatBytes), true);
       });
     });
+    if (block.width == 0) ClearSums(block, kQueriesInRow);
     std::copy_n(block.maxima, count, result);
     std::copy_n(block.totals, count, result + count);
     job_.kernels.matmul.factor(DType::kFloat)

@@ -16,6 +16,8 @@ using attention::kKeysInRow;
 using attention::kQueriesInRow;
 using attention::Scores;
 
+using Queries = Pack<float, 2>;  // that each have a column
+
 template <class V>
 HWY_INLINE V ScoreAt(const Scores& scores, int64_t index) {
   const V bias = scores.bias != nullptr ? V::Load(scores.bias + index) : V(0.0F);
@@ -90,7 +92,7 @@ void WeighRows(const attention::ScoreBlock& given) {
 }
 
 void WeighColumns(const attention::ScoreBlock& given) {
-  using V = Pack<float, 2>;
+  using V = Queries;
   const attention::ScoreBlock block = given;
   const Scores& scores = block.scores;
   for (int64_t query = 0; query < scores.queries; query += V::kSize) {
@@ -119,7 +121,7 @@ void WeighColumns(const attention::ScoreBlock& given) {
 }
 
 void Differentiate(const attention::GradientBlock& given) {
-  using V = Pack<float, 2>;
+  using V = Queries;
   const attention::GradientBlock block = given;
   const Scores& scores = block.scores;
   for (int64_t query = 0; query < scores.queries; query += V::kSize) {
@@ -197,6 +199,7 @@ attention::UnmaskedColumns FindUnmasked(const Tile& mask) {
 }  // namespace scores
 
 extern constinit const AttentionKernels kAttention = {
+    .query_step = scores::Queries::kSize,
     .weigh_rows = scores::WeighRows,
     .weigh_columns = scores::WeighColumns,
     .differentiate = scores::Differentiate,

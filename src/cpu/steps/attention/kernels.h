@@ -9,10 +9,9 @@ namespace foothill::cpu {
 namespace attention {
 
 // With a row for each query, scores and bias have the first pitch. With a column for each, they and
-// the sums have the second, and the queries are padded to a multiple of the third.
+// the sums have the second.
 inline constexpr int64_t kKeysInRow = 256;
 inline constexpr int64_t kQueriesInRow = 64;
-inline constexpr int64_t kQueryStep = 32;
 
 // The products of some queries and keys, and what makes scores of them.
 struct Scores {
@@ -75,6 +74,7 @@ struct UnmaskedColumns {
 }  // namespace attention
 
 struct AttentionKernels {
+  int64_t query_step;  // queries that each have a column are padded to a multiple of this
   void (*weigh_rows)(const attention::ScoreBlock& block);
   void (*weigh_columns)(const attention::ScoreBlock& block);
   void (*differentiate)(const attention::GradientBlock& block);
