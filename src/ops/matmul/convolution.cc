@@ -99,15 +99,33 @@ View InGroups(const View& view, int axis, int64_t groups) {
   return grouped;
 }
 
+// `weight` has the operator's layout. Small images become the depth of one, so that a block of
+// positions can span several and each weight is read fewer times.
+void AddConvolution(PlanBuilder& plan, const Convolution& kind, const View& input,
+                    const View& weight, const View& bias, int64_t groups, const View& out) {
+  constexpr int64_t kSmallImage = 256;
+  if (out.Empty()) return;
+  View x = InGroups(input, 1, groups);
+  View y = InGroups(out, 1, groups);
+  const int64_t phases = kind.transposed ? int64_t{kind.stride[1]} * kind.stride[2] : 1;
+  if (out.shape.rank < 2 + Convolution::kAxes && y.shape[4] * y.shape[5] / phases <= kSmallImage) {
+    x = x.Transpose(0, 3);
+    y = y.Transpose(0, 3);
+  }
+  const View taps = InGroups(weight, 0, groups);
+  plan.Add(kind,
+           {x, kind.transposed ? taps.Transpose(1, 2) : taps,
+            bias.Given() ? SplitInParts(bias, 0, groups) : bias},
+           {y});
+}
+
 // The gradient of the input is the convolution the other way round.
 Status AddInputGradient(PlanBuilder& plan, Convolution kind, const View& gradient,
                         const View& weight, int64_t groups, const View& out) {
   if (out.Empty()) return {};
   FOOTHILL_TRY(SumTypeOf({gradient, weight}, out, &kind.compute_type));
   kind.transposed = !kind.transposed;
-  View taps = InGroups(weight, 0, groups);
-  if (kind.transposed) taps = taps.Transpose(1, 2);
-  plan.Add(kind, {InGroups(gradient, 1, groups), taps, kAbsent}, {InGroups(out, 1, groups)});
+  AddConvolution(plan, kind, gradient, weight, kAbsent, groups, out);
   return {};
 }
 
@@ -163,12 +181,7 @@ FOOTHILL_CPU_OPERATOR(aclnnConvolution, In(input, kArithmeticTypes, kChannelsFir
   FOOTHILL_TRY(CheckShape(out, shape, "the shape of the convolution"));
   if (bias.Given())
     FOOTHILL_TRY(CheckShape(bias, Shape::Of({shape[1]}), "one for each output channel"));
-
-  const View taps = InGroups(weight, 0, groups);
-  plan.Add(kind,
-           {InGroups(input, 1, groups), transposed ? taps.Transpose(1, 2) : taps,
-            bias.Given() ? SplitInParts(bias, 0, groups) : bias},
-           {InGroups(out, 1, groups)});
+  AddConvolution(plan, kind, input, weight, bias, groups, out);
   return {};
 }
 

@@ -45,35 +45,62 @@ View Padded(View vector, int rank) {
   return vector;
 }
 
-// Whether the channels are long and share cache lines, so that taking them one at a time would
-// fetch each line many times.
-bool InterleavesChannels(const View& image) {
-  constexpr int64_t kLong = 1024;
+// A plane of fewer elements is too short for vectors.
+constexpr int64_t kSmallArea = 16;
+
+int64_t AreaOf(const View& image) { return image.shape.Without(0).Without(0).Count(); }
+
+// Whether neighbouring channels do.
+bool SharesCacheLines(const View& image) {
   constexpr int64_t kCacheLine = 64;
-  return !image.Empty() && image.shape.Count() / image.shape[1] > kLong && image.strides[1] != 0 &&
-         std::abs(image.strides[1]) < kCacheLine / SizeOf(image.dtype);
+  return image.strides[1] != 0 && std::abs(image.strides[1]) < kCacheLine / SizeOf(image.dtype);
 }
 
-// The image with its channels as the first axis, or a copy of that.
-Status ReadByChannel(PlanBuilder& plan, const View& image, View* runs) {
-  *runs = image.Transpose(0, 1);
-  return InterleavesChannels(image) ? plan.AddCopy(*runs, image.dtype, runs) : Status();
-}
+// Presents images of the input's shape with the channels as the first axis. If the planes are
+// small, the batch comes last, so that gathering the runs is one transposition.
+class ChannelRuns {
+ public:
+  ChannelRuns(PlanBuilder& plan, const View& input)
+      : plan_(plan),
+        length_(input.shape.Count() / input.shape[1]),
+        batch_axis_(AreaOf(input) < kSmallArea && std::abs(input.strides[1]) != 1
+                        ? input.shape.rank - 1
+                        : 1) {}
 
-// add(runs) adds the step that writes the image, with its channels as the first axis.
-template <class Add>
-Status WriteByChannel(PlanBuilder& plan, const View& image, const Add& add) {
-  const View turned = image.Given() ? image.Transpose(0, 1) : image;
-  if (!InterleavesChannels(image)) {
-    add(turned);
+  int64_t length() const { return length_; }
+
+  Status Read(const View& image, View* runs) const {
+    *runs = Turned(image);
+    return IsStaged(image) ? plan_.AddCopy(*runs, image.dtype, runs) : Status();
+  }
+
+  // add(runs) adds the step that writes the image, which may be absent.
+  template <class Add>
+  Status Write(const View& image, const Add& add) const {
+    View runs = image.Given() ? Turned(image) : image;
+    if (IsStaged(image))
+      FOOTHILL_TRY(plan_.AddTemporary(image.name, image.dtype, runs.shape, &runs));
+    add(runs);
+    if (IsStaged(image)) plan_.Add(Copy{}, {runs}, {Turned(image)});
     return {};
   }
-  View staged;
-  FOOTHILL_TRY(plan.AddTemporary(image.name, image.dtype, turned.shape, &staged));
-  add(staged);
-  plan.Add(Copy{}, {staged}, {turned});
-  return {};
-}
+
+ private:
+  View Turned(View image) const {
+    for (int axis = 0; axis < batch_axis_; ++axis) image = image.Transpose(axis, axis + 1);
+    return image;
+  }
+
+  // A step takes long runs one at a time, and would then fetch each shared line many times.
+  bool IsStaged(const View& image) const {
+    constexpr int64_t kLongRun = 1024;
+    return length_ > kLongRun && SharesCacheLines(image);
+  }
+
+  PlanBuilder& plan_;
+  int64_t length_;
+  int batch_axis_;
+};
 
 // running = (1 - momentum) running + share statistic.
 Status UpdateRunning(PlanBuilder& plan, const View& running, double momentum, double share,
@@ -95,6 +122,16 @@ Status AddBatchInference(PlanBuilder& plan, const View& input, const View& weigh
   FOOTHILL_TRY(plan.AddTemporary(variance.name, type, variance.shape, &scale));
   Program factors(DType::kDouble);
   FOOTHILL_TRY(plan.Map(factors, ScaleOf(factors, weight, variance, eps), scale));
+  if (AreaOf(input) >= kSmallArea && !input.Empty() && !SharesCacheLines(input) &&
+      !SharesCacheLines(out)) {
+    const auto per_plane = [&](const View& view) {
+      return view.Given() ? view.BroadcastTo(Shape::Of({input.shape[0], input.shape[1]})) : view;
+    };
+    plan.Add(Normalize{AreaOf(input)},
+             {input, kAbsent, per_plane(bias), per_plane(mean), per_plane(scale)},
+             {out, kAbsent, kAbsent});
+    return {};
+  }
   const int rank = input.shape.rank - 1;
   const View per_channel[] = {Padded(mean, rank), Padded(scale, rank), Padded(bias, rank)};
   Program p(type);
@@ -112,10 +149,11 @@ Status AddBatchGradients(PlanBuilder& plan, const View& gradient, const View& in
     return {};
   }
   const int rank = input.shape.rank;
+  const ChannelRuns runs(plan, input);
   View dy, x;
-  FOOTHILL_TRY(ReadByChannel(plan, gradient, &dy));
-  FOOTHILL_TRY(ReadByChannel(plan, input, &x));
-  return WriteByChannel(plan, gradients[0], [&](const View& dx) {
+  FOOTHILL_TRY(runs.Read(gradient, &dy));
+  FOOTHILL_TRY(runs.Read(input, &x));
+  return runs.Write(gradients[0], [&](const View& dx) {
     plan.Add(NormalizeBackward{1, true},
              {dy, x, Padded(mean, rank), Padded(rstd, rank), Padded(weight, rank)},
              {dx, Padded(gradients[1], rank), Padded(gradients[2], rank)});
@@ -142,14 +180,15 @@ FOOTHILL_OPERATOR(aclnnBatchNorm, In(input, kRealTypes, kChannelsFirst),
                    "; expected at least one element, since training is true");
   }
 
-  const int64_t length = input.shape.Count() / input.shape[1];
+  const ChannelRuns runs(plan, input);
+  const int64_t length = runs.length();
   View x, mean, variance;
   for (View* statistic : {&mean, &variance}) {
     FOOTHILL_TRY(plan.AddTemporary(input.name, StatisticsType(plan), Shape::Of({input.shape[1]}),
                                    statistic));
   }
-  FOOTHILL_TRY(ReadByChannel(plan, input, &x));
-  FOOTHILL_TRY(WriteByChannel(plan, out, [&](const View& y) {
+  FOOTHILL_TRY(runs.Read(input, &x));
+  FOOTHILL_TRY(runs.Write(out, [&](const View& y) {
     plan.Add(Normalize{length, true, eps}, {x, weight, bias}, {y, mean, saveInvstd, variance});
   }));
   plan.Add(Copy{}, {mean}, {saveMean});

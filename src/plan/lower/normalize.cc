@@ -207,6 +207,15 @@ Status Lower(const Step& step, const Normalize& normalize, PlanBuilder& plan) {
     return *view.BroadcastTo(shape).Reshape(split);
   };
 
+  if (step.inputs.size() > 3) {
+    const View operands[] = {step.inputs[0], arrange(step.inputs[2]), arrange(step.inputs[3]),
+                             arrange(step.inputs[4])};
+    const auto& [x, bias, mean, rstd] = operands;
+    Program p(ComputeTypeOf(rstd.dtype));
+    const Value z = (p.Load(x) - p.Load(mean)) * p.Load(rstd);
+    return plan.Map(p, bias.Empty() ? z : z + p.Load(bias), step.outputs[0]);
+  }
+
   const auto is_double = [](const View& view) { return view.dtype == DType::kDouble; };
   NormalizeLowering lowering(plan, normalize, arrange(step.inputs[0]), first,
                              std::ranges::any_of(step.inputs, is_double));

@@ -2,6 +2,7 @@
 // rstd (g - mean(g) - z mean(g z)). Each mean, and each gradient of a factor, is a Reduce.
 
 #include "plan/lower/lower.h"
+#include "plan/widest_float_type.h"
 
 namespace foothill {
 
@@ -11,10 +12,7 @@ Status Lower(const Step& step, const NormalizeBackward& kind, PlanBuilder& plan)
   const View& mean = step.inputs[2];
   const View& rstd = step.inputs[3];
   const View& weight = step.inputs[4];
-  DType type = DType::kFloat;
-  for (const std::vector<View>* views : {&step.inputs, &step.outputs}) {
-    for (const View& view : *views) type = view.dtype == DType::kDouble ? view.dtype : type;
-  }
+  const DType type = WidestFloatType(step);
   const auto z_in = [&](Program& p) {
     return (mean.Empty() ? p.Load(x) : p.Load(x) - p.Load(mean)) * p.Load(rstd);
   };

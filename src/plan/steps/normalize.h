@@ -13,6 +13,10 @@ namespace foothill {
 // turn, which divides `length`: they have the shape of x, or of its first axes. The outputs are y,
 // mean, rstd and, if there is a fourth, the variance. All but x and y may be empty. Unless it
 // centres, each element of a run has a weight of its own, and all runs have the same ones.
+//
+// Two further inputs may give the mean and the rstd of each run. They have the shape of the first
+// axes of x, as has the bias, and rstd has the compute type. There is then no weight, and y is the
+// only output that is not empty.
 struct Normalize {
   int64_t length = 1;
   bool centres = true;
@@ -20,11 +24,14 @@ struct Normalize {
 };
 
 inline bool Fits(const Operands& x, const Normalize& normalize) {
-  if (!(x.Count(3, 3) || x.Count(3, 4)) || !x.AgreeBeside(0) || normalize.length < 1) return false;
+  if (!(x.Count(3, 3) || x.Count(3, 4) || x.Count(5, 3)) || !x.AgreeBeside(0) ||
+      normalize.length < 1)
+    return false;
   const auto has_one_for_each_run = [&](const View& view) {
     return view.Empty() || view.shape.Count() * normalize.length == x.in[0].shape.Count();
   };
   return std::all_of(x.out.begin() + 1, x.out.end(), has_one_for_each_run) &&
+         std::all_of(x.in.begin() + 3, x.in.end(), has_one_for_each_run) &&
          (normalize.centres || x.out[1].Empty());
 }
 

@@ -44,12 +44,13 @@ ConvolutionSizes DrawConvolution(Call& c) {
                         {}};
   const int64_t axes = c.Between(1, 3);
   const bool plain = c.Chance(0.3);
+  const bool keeps_size = c.Chance(0.3);
   for (int64_t i = 0; i < axes; ++i) {
     s.from.push_back(c.Length(axes == 1 ? 70 : axes == 2 ? 12 : 4));
-    s.taps.push_back(c.Length(axes == 3 ? 3 : 4));
-    s.stride.push_back(plain ? 1 : c.Length(axes == 1 ? 6 : 3));
-    s.padding.push_back(plain ? 0 : c.Below(4));
+    s.taps.push_back(c.Length(axes == 3 ? 3 : 4) | (keeps_size ? 1 : 0));
+    s.stride.push_back(plain || keeps_size ? 1 : c.Length(axes == 1 ? 6 : 3));
     s.dilation.push_back(plain ? 1 : c.Length(4));
+    s.padding.push_back(keeps_size ? s.taps[i] / 2 * s.dilation[i] : plain ? 0 : c.Below(4));
     s.extra.push_back(c.Below(std::max(s.stride[i], s.dilation[i])));
     while (s.OutputLength(i) < 1) ++s.from[i];
   }
@@ -149,14 +150,16 @@ void ConvolutionCall(Call& c, const ConvolutionSizes& s, double share_not_finite
 }
 
 OP_TEST(aclnnConvolution) {
-  // Several blocks of positions, of input channels, of taps and of output channels; many groups.
-  const std::array<ConvolutionSizes, 7> large = {
+  // Several blocks of positions, of input channels, of taps and of output channels; many groups;
+  // blocks that span images.
+  const std::array<ConvolutionSizes, 8> large = {
       {{false, 1, 1, 4, 30, {25, 27}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
        {true, 1, 2, 100, 3, {9, 10}, {4, 4}, {2, 2}, {1, 1}, {1, 1}, {0, 1}},
        {false, 1, 1, 2, 3, {900}, {401}, {2}, {3}, {1}, {0}},
        {false, 2, 1, 9, 270, {6, 7}, {1, 1}, {1, 1}, {0, 0}, {1, 1}, {0, 0}},
        {false, 2, 70, 1, 1, {19, 21}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
        {true, 1, 5, 1, 2, {2300}, {5}, {2}, {1}, {3}, {1}},
+       {true, 9, 1, 50, 7, {7, 7}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
        {false, 2, 700, 1, 1, {9}, {4}, {1}, {0}, {1}, {0}}}};
   c.Rounds(60, large.size());
   ConvolutionCall(c, c.large() ? large[c.round()] : DrawConvolution(c));

@@ -11,7 +11,8 @@ namespace {
 struct Batch {
   Batch(Call& c, bool training) {
     // Long planes, short planes, and channels that share cache lines.
-    const std::array<Shape, 3> large = {{{3, 20, 71, 73}, {90, 30, 7, 7}, {5003, 37}}};
+    const std::array<Shape, 4> large = {
+        {{3, 12, 71, 73}, {90, 30, 7, 7}, {3003, 37}, {300, 70, 2, 2}}};
     c.Rounds(60, large.size());
     shape = c.large() ? large[c.round()] : c.AnyShape(2);
     Assume(!training || Count(shape) > 0);

@@ -67,7 +67,8 @@ class ConvolutionWorker {
     }
     const Rows c = writer_.Buffer(positions.count);
     Compute(phase, group, cell, c);
-    phase.ForEachLine(positions, [&](const Point& point, Range run) {
+    const int64_t length = phase.y.sizes[2] * (phase.y.HasFlatPlanes() ? phase.y.sizes[1] : 1);
+    phase.ForEachRun(positions, length, [&](const Point& point, Range run) {
       writer_.Write(From(c, 0, run.first * size_),
                     {phase.y.data + phase.y.OffsetOf(point), cell.rows.count, run.count, pitch,
                      phase.y.strides[2]});
@@ -76,6 +77,8 @@ class ConvolutionWorker {
 
  private:
   static constexpr int64_t kTerms = Multiplier::kPanelDepth;
+  static constexpr int64_t kManyTaps = 8;  // so many neighbours are copied as vectors
+  static constexpr int64_t kFewChannels = 4;
 
   void Compute(const Phase& phase, int64_t group, const Grid::Cell& cell, Rows c) const {
     if (pass_.drops_taps) return ComputeInRuns(phase, group, cell, c);
@@ -136,16 +139,28 @@ class ConvolutionWorker {
     if (stride && (channels.count == 1 || first.column_stride == *stride * taps.count)) {
       return {first.data, rows, terms, first.row_stride, *stride};
     }
-    // The copy is dense along the axis that is the finer one in memory.
     const CopyKernel copy = job_.kernels.copy(static_cast<int>(size));
     const bool turns = std::abs(first.row_stride) < std::abs(first.column_stride);
+    if (turns && stride == size && taps.count >= kManyTaps) {
+      const Tile all = {weights_, rows, terms, terms * size, size};
+      for (int64_t i = 0; i < channels.count; ++i) {
+        copy({first.data + i * first.column_stride, rows, taps.count, first.row_stride, size},
+             ColumnsOf(all, {i * taps.count, taps.count}));
+      }
+      return all;
+    }
+    // The copy is dense along the axis that is the finer one in memory. The taps share cache lines,
+    // so they take a few channels at a time.
     const Tile all = {weights_, rows, terms, turns ? size : terms * size,
                       turns ? rows * size : size};
-    for (int64_t tap = 0; tap < taps.count; ++tap) {
-      Tile to = ColumnsOf(all, {tap, channels.count});
-      to.column_stride *= taps.count;
-      turns ? copy(Turned(of_tap(tap)), Turned(to)) : copy(of_tap(tap), to);
-    }
+    ForEachBlock(channels.count, turns ? kFewChannels : channels.count, [&](Range few) {
+      for (int64_t tap = 0; tap < taps.count; ++tap) {
+        const Tile from = ColumnsOf(of_tap(tap), few);
+        Tile to = ColumnsOf(all, {few.first * taps.count + tap, few.count});
+        to.column_stride *= taps.count;
+        turns ? copy(Turned(from), Turned(to)) : copy(from, to);
+      }
+    });
     return all;
   }
 

@@ -40,6 +40,9 @@ struct Lattice {
   // The one stride that passes through all elements in order, if there is any.
   std::optional<int64_t> FlatStride() const;
 
+  // Whether the last stride passes through the last two axes.
+  bool HasFlatPlanes() const { return strides[1] == sizes[2] * strides[2]; }
+
   std::byte* data;
   Point sizes{};
   Point strides{};
@@ -76,11 +79,17 @@ struct Phase {
   // Those beyond the phase's last are left out.
   template <class Body>
   void ForEachLine(Range positions, const Body& body) const {
+    ForEachRun(positions, y.sizes[2], body);
+  }
+
+  // The same for runs that end at the multiples of `length`.
+  template <class Body>
+  void ForEachRun(Range positions, int64_t length, const Body& body) const {
     const int64_t total = std::min(positions.count, Volume(y.sizes) - positions.first);
     for (int64_t done = 0; done < total;) {
-      const Point point = PointAt(y.sizes, positions.first + done);
-      const int64_t count = std::min(total - done, y.sizes[2] - point[2]);
-      body(point, Range{done, count});
+      const int64_t first = positions.first + done;
+      const int64_t count = std::min(total - done, length - first % length);
+      body(PointAt(y.sizes, first), Range{done, count});
       done += count;
     }
   }

@@ -10,6 +10,7 @@
 #include "cpu/row_major_buffer.h"
 #include "cpu/steps/normalize/kernels.h"
 #include "cpu/steps/normalize/runs.h"
+#include "plan/widest_float_type.h"
 
 namespace foothill::cpu {
 namespace {

@@ -14,6 +14,7 @@
 #include "cpu/row_major_buffer.h"
 #include "cpu/steps/normalize/kernels.h"
 #include "cpu/steps/normalize/runs.h"
+#include "plan/widest_float_type.h"
 
 namespace foothill::cpu {
 namespace {
@@ -231,6 +232,43 @@ class Normalizer {
   int64_t held_first_ = -1;  // of the patch of x in the block
 };
 
+// For a step whose statistics are inputs.
+void ApplyStatistics(const Job& job, int64_t length, int64_t begin, int64_t end, Arena arena) {
+  using Use = RowMajorBuffer::Use;
+  constexpr int64_t kMostRuns = Normalizer::kMostRuns;
+  const std::vector<View>& inputs = job.step.inputs;
+  const DType type = WidestFloatType(job.step);
+  RowMajorBuffer x(job, inputs[0], type, Use::kRead, arena);
+  RowMajorBuffer bias(job, inputs[2], type, Use::kRead, arena, kMostRuns);
+  RowMajorBuffer mean(job, inputs[3], DType::kDouble, Use::kRead, arena, kMostRuns);
+  RowMajorBuffer rstd(job, inputs[4], DType::kDouble, Use::kRead, arena, kMostRuns);
+  const RowMajorBuffer y(job, job.step.outputs[0], type, Use::kWrite, arena);
+  auto* const moments = reinterpret_cast<Moments*>(arena.Take(kMostRuns * sizeof(Moments)));
+  const MomentKernels& kernels = job.kernels.normalize.find(true, type);
+  const int64_t together = std::max<int64_t>(RowMajorBuffer::kBlock / length, 1);
+  NormalizeBlock block;
+  block.repeats = length;
+  for (int64_t first = begin; first < end; first += kMostRuns) {
+    const Patch runs = {first, 1, std::min(kMostRuns, end - first)};
+    const auto* means = reinterpret_cast<const double*>(mean.Read(runs).data);
+    const auto* rstds = reinterpret_cast<const double*>(rstd.Read(runs).data);
+    std::byte* const biases = bias.Read(runs).data;
+    for (int64_t i = 0; i < runs.columns; ++i) moments[i] = {means[i], {}, {}, 0, rstds[i]};
+    for (int64_t i = 0; i < runs.columns; i += together) {
+      block.rows = std::min(together, runs.columns - i);
+      if (biases != nullptr) block.bias = {biases + i * SizeOf(type), SizeOf(type)};
+      for (int64_t at = 0; at < length; at += block.columns) {
+        const Patch patch = PatchOfRuns(x, length, first + i, block.rows, at);
+        block.columns = patch.columns;
+        block.x = x.Read(patch);
+        block.y = y.Target(patch);
+        kernels.emit(block, moments + i);
+        y.Commit(patch);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void Run(const Job& job, const Normalize& normalize) {
@@ -241,6 +279,8 @@ void Run(const Job& job, const Normalize& normalize) {
   job.threads.Split(job.step.inputs[0].shape.Count() / normalize.length,
                     DivideUp(kGrain, normalize.length),
                     [&](int64_t begin, int64_t end, std::byte* scratch) {
+                      if (job.step.inputs.size() > 3)
+                        return ApplyStatistics(job, normalize.length, begin, end, Arena(scratch));
                       // Factors that are extreme for floats are moderate in double.
                       for (const DType type : {compute_type, DType::kDouble}) {
                         Arena arena(scratch);

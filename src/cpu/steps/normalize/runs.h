@@ -4,18 +4,9 @@
 #include <cstdint>
 
 #include "cpu/row_major_buffer.h"
-#include "plan/step.h"
 
 // What the drivers of Normalize and NormalizeBackward share.
 namespace foothill::cpu {
-
-// DOUBLE if any operand is, and otherwise FLOAT.
-inline DType WidestFloatType(const Step& step) {
-  const auto is_double = [](const View& view) { return view.dtype == DType::kDouble; };
-  return std::ranges::any_of(step.inputs, is_double) || std::ranges::any_of(step.outputs, is_double)
-             ? DType::kDouble
-             : DType::kFloat;
-}
 
 // The next patch, from element `at` on, of `count` runs of x. Several runs must fit in one block. A
 // longer run is also cut where a long row of x ends, so that the row is read where it lies.

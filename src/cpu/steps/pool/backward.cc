@@ -22,11 +22,12 @@ ResultBlock CheckPositions(const Job& job, int64_t plane) {
   const View& view = job.step.inputs[1];
   const auto find_in = [&](int64_t begin, int64_t end, std::byte* scratch) -> ResultBlock {
     Arena arena(scratch);
-    RowMajorBuffer buffer(job, view, DType::kInt64, RowMajorBuffer::Use::kRead, arena);
+    RowMajorBuffer buffer(job, view, DType::kInt32, RowMajorBuffer::Use::kRead, arena);
     for (int64_t first = begin; first < end; first += RowMajorBuffer::kBlock) {
       const int64_t count = std::min(RowMajorBuffer::kBlock, end - first);
-      const auto* positions = reinterpret_cast<const int64_t*>(buffer.Read({first, 1, count}).data);
-      const int64_t bad = job.kernels.pool.find_stray(positions, count, plane);
+      const auto* positions = reinterpret_cast<const int32_t*>(buffer.Read({first, 1, count}).data);
+      const int64_t bad =
+          job.kernels.pool.find_stray(positions, count, static_cast<int32_t>(plane));
       if (bad < count) return {view.name, positions[bad], plane};
     }
     return {};
@@ -44,7 +45,7 @@ void AddToPositions(const Block& block) {
   for (int64_t row = 0; row < block.rows; ++row) {
     const auto row_of = [row](const Rows& rows) { return rows.data + row * rows.pitch; };
     const auto* gradients = reinterpret_cast<const T*>(row_of(block.inputs[0]));
-    const auto* positions = reinterpret_cast<const int64_t*>(row_of(block.inputs[1]));
+    const auto* positions = reinterpret_cast<const int32_t*>(row_of(block.inputs[1]));
     auto* const plane = reinterpret_cast<T*>(row_of(block.output));
     for (int64_t i = 0; i < block.columns; ++i) {
       if (positions[i] >= 0) plane[positions[i]] += gradients[i];
@@ -71,7 +72,7 @@ void Run(const Job& job, const PoolBackward& kind) {
   const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
     Arena arena(scratch);
     RowMajorBuffer gradients(job, job.step.inputs[0], kind.compute_type, Use::kRead, arena);
-    RowMajorBuffer positions(job, job.step.inputs[1], DType::kInt64, Use::kRead, arena);
+    RowMajorBuffer positions(job, job.step.inputs[1], DType::kInt32, Use::kRead, arena);
     const RowMajorBuffer sums(job, out, kind.compute_type, Use::kWrite, arena,
                               std::clamp(plane, kBlock, PoolBackward::kLargestPlane));
     for (int64_t first = begin; first < end; first += together) {

@@ -89,8 +89,8 @@ void LocateMaxima(const Pool& pool, DType dtype, const PoolBlock& block) {
   (dtype == DType::kDouble ? MaximaLocator<double>::Run : MaximaLocator<int64_t>::Run)(pool, block);
 }
 
-int64_t FindStrayPosition(const int64_t* positions, int64_t count, int64_t limit) {
-  using V = Pack<int64_t, 4>;
+int64_t FindStrayPosition(const int32_t* positions, int64_t count, int32_t limit) {
+  using V = Pack<int32_t, 4>;
   int64_t i = 0;
   for (; i + V::kSize <= count; i += V::kSize) {
     const V next = V::Load(positions + i);

@@ -48,7 +48,7 @@ struct PoolKernels {
   void (*run)(const Pool& pool, DType dtype, const PoolBlock& block);
   void (*locate)(const Pool& pool, DType dtype, const PoolBlock& block);
   // The number of the first position that is below -1 or not below `limit`, or else `count`.
-  int64_t (*find_stray)(const int64_t* positions, int64_t count, int64_t limit);
+  int64_t (*find_stray)(const int32_t* positions, int64_t count, int32_t limit);
 };
 
 }  // namespace foothill::cpu
