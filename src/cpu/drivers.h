@@ -41,6 +41,7 @@ void Run(const Job& job, const Rope& rope);
 void Run(const Job& job, const Softmax& softmax);
 void Run(const Job& job, const KthValue& kth_value);
 void Run(const Job& job, const Random& random);
+void Run(const Job& job, const Categorical& kind);
 void Run(const Job& job, const Copy& copy);
 void Run(const Job& job, const Fill& fill);
 void Run(const Job& job, const Iota& iota);

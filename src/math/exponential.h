@@ -7,7 +7,7 @@ namespace foothill::math {
 
 // Turns a random word into an exponentially distributed number.
 struct Exponential {
-  // As in the Random step.
+  // As in distributions::GridExponential.
   float scale = -1;
   float power = 1;
 

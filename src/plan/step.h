@@ -7,6 +7,7 @@
 #include "base/view.h"
 #include "plan/steps/attention.h"
 #include "plan/steps/attention_backward.h"
+#include "plan/steps/categorical.h"
 #include "plan/steps/compact.h"
 #include "plan/steps/convolution.h"
 #include "plan/steps/convolution_backward.h"
@@ -47,8 +48,8 @@ struct Step {
       Map, Copy, Fill, Iota, Literal, Reduce, Scan, Sort, Gather, Scatter, Resample, Random, Matmul,
       // The specialised steps.
       Softmax, KthValue, Normalize, CrossEntropy, Pool, Rope, Triangle, Convolution,
-      QuantizedMatmul, Attention, TriangularSolve, Compact, NormalizeBackward, PoolBackward,
-      ConvolutionBackward, AttentionBackward>;
+      QuantizedMatmul, Attention, TriangularSolve, Compact, Categorical, NormalizeBackward,
+      PoolBackward, ConvolutionBackward, AttentionBackward>;
 
   template <class Its>
   Step(const Its& its_kind, std::vector<View> its_inputs, std::vector<View> its_outputs)

@@ -16,9 +16,9 @@ void Emulate(const char* condition) { setenv("FOOTHILL_EMULATE", condition, 1); 
 
 TEST(CudaFailure, NoLibrary) {
   setenv("FOOTHILL_CUDA_LIBRARY", "/no/such/library.so", 1);
-  EXPECT_REFUSED(aclInit(nullptr), 207000, "CUDA", "/no/such/library.so", "nvcc");
+  EXPECT_REFUSED(aclInit(nullptr), 200001, "CUDA", "/no/such/library.so", "nvcc");
   setenv("FOOTHILL_CUDA_LIBRARY", "libm.so.6", 1);
-  EXPECT_REFUSED(aclInit(nullptr), 207000, "CUDA", "undefined symbol");
+  EXPECT_REFUSED(aclInit(nullptr), 200001, "CUDA", "undefined symbol");
 }
 
 TEST(CudaFailure, NoDriverOrGpu) {
@@ -120,9 +120,9 @@ TEST(CudaFailure, AGpuWithPlainMemoryRefusesMappingAndRegistration) {
   const aclrtPhysicalMemProp properties = PhysicalProperties();
   void* made = nullptr;
   int host = 0;
-  EXPECT_REFUSED(aclrtReserveMemAddress(&made, 1, 0, nullptr, 1), 207000, "cuMemAddressReserve");
-  EXPECT_REFUSED(aclrtMallocPhysical(&made, 1, &properties, 0), 207000, "CUDA error 801");
-  EXPECT_REFUSED(aclrtHostRegister(&host, sizeof host, ACL_HOST_REGISTER_MAPPED, &made), 207000,
+  EXPECT_REFUSED(aclrtReserveMemAddress(&made, 1, 0, nullptr, 1), 200001, "cuMemAddressReserve");
+  EXPECT_REFUSED(aclrtMallocPhysical(&made, 1, &properties, 0), 200001, "CUDA error 801");
+  EXPECT_REFUSED(aclrtHostRegister(&host, sizeof host, ACL_HOST_REGISTER_MAPPED, &made), 200001,
                  "aclrtMallocHost");
 }
 

@@ -7,11 +7,12 @@ namespace {
 // The first `count` elements of a view are a few boxes: whole slices of the first axis, then whole
 // slices of the second within the next slice, and so on.
 void FillFirst(PlanBuilder& plan, Random random, View rest, int64_t count) {
+  int64_t& first = std::get<distributions::GridExponential>(random.distribution).first;
   for (int axis = 0; count > 0; ++axis) {
     const int64_t slice = rest.shape.Without(axis).Count();
     const int64_t whole = count / slice;
     plan.Add(random, {}, {rest.Narrow(axis, 0, whole)});
-    random.first += whole * slice;
+    first += whole * slice;
     count -= whole * slice;
     if (count > 0) rest = rest.Narrow(axis, whole, 1);
   }
@@ -19,7 +20,8 @@ void FillFirst(PlanBuilder& plan, Random random, View rest, int64_t count) {
 
 Random WithRate(double lambda, uint64_t seed, uint64_t offset) {
   const float power = lambda < 0x1p-100 ? 0x1p64F : lambda > 0x1p100 ? 0x1p-64F : 1;
-  return {-1.0F / static_cast<float>(lambda * power), power, seed, offset};
+  const float scale = -1.0F / static_cast<float>(lambda * power);
+  return {distributions::GridExponential{scale, power}, seed, offset};
 }
 
 }  // namespace

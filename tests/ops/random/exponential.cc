@@ -1,30 +1,16 @@
 #include "random/exponential.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <string>
 
 #include "aclnnop/aclnn_sim_thread_exponential.h"
 #include "harness/call.h"
 #include "harness/device_arguments.h"
+#include "random/stream.h"
 
 namespace foothill::test {
 namespace {
-
-std::array<uint32_t, 4> Philox(std::array<uint32_t, 4> words, uint64_t key) {
-  auto key0 = static_cast<uint32_t>(key);
-  auto key1 = static_cast<uint32_t>(key >> 32);
-  for (int round = 0; round < 10; ++round) {
-    const uint64_t first = uint64_t{words[0]} * 0xD2511F53;
-    const uint64_t second = uint64_t{words[2]} * 0xCD9E8D57;
-    words = {static_cast<uint32_t>(second >> 32) ^ words[1] ^ key0, static_cast<uint32_t>(second),
-             static_cast<uint32_t>(first >> 32) ^ words[3] ^ key1, static_cast<uint32_t>(first)};
-    key0 += 0x9E3779B9;
-    key1 += 0xBB67AE85;
-  }
-  return words;
-}
 
 struct ExponentialStream {
   ExponentialStream(const Argument& its_lambda, const Argument& its_seed,

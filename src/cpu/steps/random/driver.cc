@@ -1,116 +1,79 @@
-// Picture the stream as rows of kRandomThreads elements: one Philox block gives the element of its
-// thread in four successive rows. A task is a range of threads in four such rows, clipped to the
-// output.
+// Any part of a keyed stream can be computed directly, so each thread takes a range of the output's
+// elements in row-major order.
 
 #include <algorithm>
-#include <cstdlib>
+#include <cstring>
+#include <variant>
 
 #include "cpu/drivers.h"
+#include "cpu/row_major_buffer.h"
+#include "cpu/steps/random/grid.h"
 #include "cpu/steps/random/kernels.h"
-#include "cpu/tile_buffer.h"
-#include "math/philox.h"
+#include "plan/promotion.h"
 
 namespace foothill::cpu {
 namespace {
 
-constexpr int64_t kRow = math::kRandomThreads;
-
-// The threads of a task. Those of a transposed output must span several of its rows, for the stores
-// to fill whole cache lines.
-constexpr int64_t kFewThreads = 1024;
-constexpr int64_t kManyThreads = kRow / 2;
-static_assert(kRow % kFewThreads == 0 && kFewThreads % kRandomStep == 0 &&
-              kManyThreads % kRandomStep == 0);
-
-bool IsTransposed(const IterationSpace& space) {
-  return space.rank() > 1 && std::abs(space[1].strides[0]) < std::abs(space[0].strides[0]);
+math::StreamKey ReadKey(const Job& job, const Random& random) {
+  if (job.step.inputs.empty()) return {random.seed, random.offset};
+  math::StreamKey stored;
+  std::memcpy(&stored.seed, job.Address(1), sizeof(stored.seed));
+  std::memcpy(&stored.offset, job.Address(2), sizeof(stored.offset));
+  return {stored.seed + random.seed, stored.offset + random.offset};
 }
 
-class RandomRun {
- public:
-  RandomRun(const Job& job, const Random& random)
-      : job_(job),
-        random_(random),
-        space_(IterationSpace::RowMajor(job.step)),
-        base_(job.Address(0)),
-        size_(SizeOf(job.step.outputs[0].dtype)),
-        kernel_(job.kernels.random.find(job.step.outputs[0].dtype)),
-        copy_(job.kernels.copy(static_cast<int>(size_))),
-        threads_(IsTransposed(space_) ? kManyThreads : kFewThreads),
-        tasks_per_counter_(kRow / threads_),
-        begin_(random.first + static_cast<int64_t>(random.offset % 4) * kRow),
-        end_(begin_ + space_.Count()),
-        dense_(space_.rank() == 1 && space_[0].strides[0] == size_),
-        large_(job.BypassesCache() && dense_ &&
-               (reinterpret_cast<uintptr_t>(base_) - begin_ * size_) % 64 == 0) {}
+// The kernel gives its elements in `dtype`.
+template <class Its>
+void FillFromKey(const Job& job, const Random& random, const Its& distribution,
+                 void (*kernel)(const Its&, const KeyedRun&), DType dtype) {
+  const View& view = job.step.outputs[0];
+  const math::StreamKey key = ReadKey(job, random);
+  const int64_t count = view.shape.Count();
+  // A longer run spans more rows of a transposed output, so its stores share cache lines.
+  const int64_t length =
+      IterationSpace::Of(view).rank() > 1 ? RowMajorBuffer::kCapacity : RowMajorBuffer::kBlock;
+  static_assert(RowMajorBuffer::kBlock % kKeyedStep == 0);
+  const int64_t grain = dtype == DType::kUint8 ? kGrain / 8 : kGrain;
+  job.threads.Split(
+      DivideUp(count, length), DivideUp(grain, length),
+      [&](int64_t begin, int64_t end, std::byte* scratch) {
+        Arena arena(scratch);
+        const RowMajorBuffer output(job, view, dtype, RowMajorBuffer::Use::kWrite, arena, length);
+        for (int64_t task = begin; task < end; ++task) {
+          const Patch patch = {task * length, 1, std::min(length, count - task * length)};
+          kernel(distribution, {key, patch.first, patch.columns, dtype, output.Target(patch).data});
+          output.Commit(patch);
+        }
+      });
+}
 
-  void Run() const {
-    int64_t first = begin_ / (4 * kRow) * tasks_per_counter_;
-    int64_t count = DivideUp(end_, 4 * kRow) * tasks_per_counter_ - first;
-    if (begin_ / kRow == (end_ - 1) / kRow) {  // within one row, most tasks would be empty
-      first += begin_ % kRow / threads_;
-      count = (end_ - 1) / threads_ - begin_ / threads_ + 1;
-    }
-    job_.threads.Split(count, DivideUp(kGrain / 2, threads_),
-                       [&](int64_t begin, int64_t end, std::byte* scratch) {
-                         Arena arena(scratch);
-                         std::array<std::byte*, 4> buffers{};
-                         for (std::byte*& buffer : buffers) buffer = arena.Take(threads_ * size_);
-                         for (int64_t task = first + begin; task < first + end; ++task)
-                           RunTask(task, buffers);
-                         if (large_) job_.kernels.fence();
-                       });
+struct RandomFill {
+  void operator()(const distributions::GridExponential& exponential) const {
+    FillFromGrid(job, random, exponential);
+  }
+  void operator()(const distributions::Uniform& uniform) const {
+    FillFromKey(job, random, uniform, job.kernels.random.uniform,
+                ComputeTypeOf(job.step.outputs[0].dtype));
+  }
+  void operator()(const distributions::Normal& normal) const {
+    FillFromKey(job, random, normal, job.kernels.random.normal,
+                ComputeTypeOf(job.step.outputs[0].dtype));
+  }
+  void operator()(const distributions::Integers& integers) const {
+    FillFromKey(job, random, integers, job.kernels.random.integers, DType::kInt64);
+  }
+  void operator()(const distributions::PackedBits& bits) const {
+    FillFromKey(job, random, bits, job.kernels.random.bits, DType::kUint8);
   }
 
- private:
-  void RunTask(int64_t task, const std::array<std::byte*, 4>& buffers) const {
-    const int64_t counter = task / tasks_per_counter_;
-    const int64_t thread = task % tasks_per_counter_ * threads_;
-    const auto start_of = [&](int word) { return (counter * 4 + word) * kRow + thread; };
-
-    RandomBlock block{random_.offset / 4 + counter, static_cast<uint32_t>(thread), 0, {}, large_};
-    for (int word = 0; word < 4; ++word) {
-      const int64_t start = start_of(word);
-      if (start + threads_ <= begin_ || start >= end_) continue;
-      const bool direct = dense_ && start >= begin_ && start + threads_ <= end_;
-      block.outputs[word] = direct ? base_ + (start - begin_) * size_ : buffers[word];
-      block.count = std::max(block.count, std::min(threads_, end_ - start));
-    }
-    kernel_(random_, block);
-
-    for (int word = 0; word < 4; ++word) {
-      if (block.outputs[word] == buffers[word]) Scatter(buffers[word], start_of(word));
-    }
-  }
-
-  // Stores what the output has of the task's elements from `start` on.
-  void Scatter(std::byte* buffer, int64_t start) const {
-    const int64_t stop = std::min(start + threads_, end_);
-    for (int64_t at = std::max(start, begin_); at < stop;) {
-      const Tile to = TileAt(space_, 0, base_, at - begin_, stop - begin_, threads_);
-      copy_({buffer + (at - start) * size_, to.rows, to.columns, to.columns * size_, size_}, to);
-      at += to.Count();
-    }
-  }
-
-  const Job& job_;
-  const Random& random_;
-  IterationSpace space_;
-  std::byte* base_;
-  int64_t size_;
-  RandomKernel kernel_;
-  CopyKernel copy_;
-  int64_t threads_;  // of one task
-  int64_t tasks_per_counter_;
-  // The output's range, counted from the first element of the first counter.
-  int64_t begin_;
-  int64_t end_;
-  bool dense_;
-  bool large_;
+  const Job& job;
+  const Random& random;
 };
 
 }  // namespace
 
-void Run(const Job& job, const Random& random) { RandomRun(job, random).Run(); }
+void Run(const Job& job, const Random& random) {
+  std::visit(RandomFill{job, random}, random.distribution);
+}
 
 }  // namespace foothill::cpu

@@ -1,120 +1,170 @@
-// Philox needs full 32-bit products, which vector units give only in 64-bit lanes. So each word
-// lives in the low half of such a lane, with junk in the high half, and the vectors of even and odd
-// threads are woven together at the end. As many vectors are in flight as the registers hold,
-// to hide the multiplier's latency.
+// A batch of the keyed stream's words is stored in the first-level cache, and then turned into
+// numbers. One loop for both would run out of registers.
 
 #include "cpu/steps/random/kernels.h"
-#include "cpu/simd/storage.h"
-#include "math/exponential.h"
-#include "math/philox.h"
+
+#include <cstring>
+
+#include "cpu/simd/access.h"
+#include "cpu/steps/random/grid_kernels.h"
+#include "cpu/steps/random/words.h"
+#include "math/distributions.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
-// The lanes of the results, as the Words of their even threads and then of their odd ones.
-constexpr int kResults = kManyRegisters ? 2 : 1;
-constexpr int kCount = 2 * kResults;
+constexpr int64_t kBatchWords = 1024;
 
-struct Words {
-  hn::Vec<Tag<uint32_t>> raw[kCount];
-
-  Words() = default;
-  HWY_INLINE explicit Words(uint32_t word) : Words(Spread(word)) {}
-
-  static HWY_INLINE Words Spread(Pack<uint32_t, kResults> lanes) {
-    FOOTHILL_EACH(Words,
-                  i % 2 == 0 ? lanes.raw[i / 2] : hn::Reverse2(Tag<uint32_t>(), lanes.raw[i / 2]));
-  }
-  HWY_INLINE Pack<uint32_t, kResults> Weave() const {
-    Pack<uint32_t, kResults> lanes;
-    FOOTHILL_UNROLL for (int i = 0; i < kCount; i += 2) lanes.raw[i / 2] =
-        hn::InterleaveEven(Tag<uint32_t>(), raw[i], raw[i + 1]);
-    return lanes;
-  }
-
-  friend HWY_INLINE Words operator^(Words a, Words b) {
-    FOOTHILL_EACH(Words, hn::Xor(a.raw[i], b.raw[i]));
-  }
-};
-
-struct Product {
-  Words high;
-  Words low;
-};
-
-HWY_INLINE Product MulWide(Words a, uint32_t factor) {
+// Stores `count` words from word `first` on. Both are multiples of kKeyedStep, so the blocks in
+// flight share the high half of their numbers.
+HWY_NOINLINE void StoreKeyedWords(const math::StreamKey key, uint64_t first, int64_t count,
+                                  uint32_t* words) {
   const Tag<uint32_t> d;
-  Product product;
-  FOOTHILL_UNROLL for (int i = 0; i < kCount; ++i) {
-    const auto wide = hn::MulEven(a.raw[i], hn::Set(d, factor));
-    product.high.raw[i] = hn::Reverse2(d, hn::BitCast(d, wide));
-    product.low.raw[i] = hn::BitCast(d, wide);
-  }
-  return product;
-}
-
-constexpr int64_t kBatch = 256;
-using Batch = std::array<std::array<uint32_t, kBatch>, 4>;
-
-// The first kWanted words of each block, in the order of T's lanes. The last two take work of their
-// own, and a tensor of up to two rows of threads has no use for them.
-template <class T, int kWanted>
-HWY_INLINE void Generate(uint64_t seed, const RandomBlock& block, int64_t first, int64_t count,
-                         Batch& words) {
-  using Lanes = Pack<uint32_t, kResults>;
-  // The order of lanes repeats after two vectors.
-  constexpr int64_t kPeriod = 2 * kLanes<uint32_t>;
-  std::array<uint32_t, kPeriod> positions;
-  (Storage<T, 2>::Positions() + (block.first_thread + first)).Store(positions.data());
-  for (int64_t i = 0; i < count; i += Lanes::kSize) {
-    const Lanes threads = Lanes::Load(&positions[i % kPeriod]) + (i - i % kPeriod);
-    // The outputs arrive in the cache while the multiplier is busy.
-    FOOTHILL_UNROLL for (int word = 0; word < kWanted; ++word) {
-      if (block.bypass_cache || block.outputs[word] == nullptr) continue;
-      Prefetch<Lanes::kSize * sizeof(T)>(block.outputs[word], (first + i) * sizeof(T));
+  const Tag<uint64_t> wide;
+  constexpr int64_t kBlocks = kLanes<uint64_t>;  // in one vector
+  static_assert(kKeyedStep % (4 * kBlocks * Words::kCount) == 0);
+  // The even lanes take the first half of a vector's blocks, since interleaving stores those first.
+  const auto halves = hn::ShiftRight<1>(hn::Iota(wide, 0));
+  const auto order =
+      hn::BitCast(d, hn::OddEven(hn::Add(halves, hn::Set(wide, kBlocks / 2)), halves));
+  for (int64_t done = 0; done < count; done += 4 * kBlocks * Words::kCount) {
+    const uint64_t block = (first + done) / 4;
+    Words numbers;
+    FOOTHILL_FOR(Words::kCount, numbers.raw[i] = hn::Add(
+                                    order, hn::Set(d, static_cast<uint32_t>(block + i * kBlocks))));
+    const std::array<Words, 4> state = math::Philox(
+        math::KeyedCounter(key.offset, numbers, static_cast<uint32_t>(block >> 32)), key.seed);
+    FOOTHILL_UNROLL for (int i = 0; i < Words::kCount; ++i) {
+      const auto low = hn::BitCast(wide, hn::InterleaveEven(d, state[0].raw[i], state[1].raw[i]));
+      const auto high = hn::BitCast(wide, hn::InterleaveEven(d, state[2].raw[i], state[3].raw[i]));
+      uint32_t* const to = words + done + 4 * kBlocks * i;
+      hn::Store(hn::BitCast(d, hn::InterleaveLower(wide, low, high)), d, to);
+      hn::Store(hn::BitCast(d, hn::InterleaveUpper(wide, low, high)), d, to + 2 * kBlocks);
     }
-    std::array<Words, 4> state = math::PhiloxCounter(block.counter, Words::Spread(threads));
-    FOOTHILL_UNROLL for (uint32_t round = 0; round < math::kPhiloxRounds; ++round)
-        math::PhiloxRound(state, seed, round);
-    FOOTHILL_UNROLL for (int word = 0; word < kWanted; ++word) state[word].Weave().Store(
-        &words[word][i]);
   }
 }
 
-// Words first, numbers afterwards: one loop for both would run out of registers.
-template <class T, int kWanted>
-void Fill(const Random random, const RandomBlock block) {
-  using Io = Storage<T, 4>;
-  static_assert(kRandomStep % Io::kStep == 0);
-  alignas(kCacheLine) Batch words;
-  for (int64_t first = 0; first < block.count; first += kBatch) {
-    const int64_t count =
-        std::min(kBatch, (block.count - first + Io::kStep - 1) / Io::kStep * Io::kStep);
-    Generate<T, kWanted>(random.seed, block, first, count, words);
-    for (int word = 0; word < kWanted; ++word) {
-      if (block.outputs[word] == nullptr) continue;
-      for (int64_t i = 0; i < count; i += Io::kStep) {
-        Io::Store(math::Exponential{random.scale, random.power}.Apply(
-                      Io::V::Unsigned::Load(&words[word][i])),
-                  block.outputs[word] + (first + i) * sizeof(T), Io::kStep, block.bypass_cache);
-      }
+// make(words, to) turns kWords words for each into kStep elements of type T.
+template <class T, int64_t kWords, int64_t kStep, class Make>
+HWY_INLINE void DrawRun(const KeyedRun& run, const Make& make) {
+  constexpr int64_t kElements = kBatchWords / kWords;
+  static_assert(kElements % kKeyedStep == 0 && kKeyedStep % (kStep * kWords) == 0);
+  alignas(kCacheLine) std::array<uint32_t, kBatchWords> words;
+  for (int64_t done = 0; done < run.count; done += kElements) {
+    const int64_t count = std::min(kElements, run.count - done);
+    T* const output = reinterpret_cast<T*>(run.output) + done;
+    StoreKeyedWords(run.key, static_cast<uint64_t>(run.first + done) * kWords,
+                    (count * kWords + kKeyedStep - 1) / kKeyedStep * kKeyedStep, words.data());
+    std::array<T, kStep> last;
+    for (int64_t i = 0; i < count; i += kStep) {
+      // The next batch's place arrives in the cache while the multiplier is busy.
+      Prefetch<kStep * sizeof(T)>(output + i, kElements * sizeof(T));
+      make(&words[i * kWords], i + kStep <= count ? output + i : last.data());
     }
+    const int64_t rest = count % kStep;
+    if (rest != 0) std::memcpy(output + count - rest, last.data(), rest * sizeof(T));
   }
 }
 
 template <class T>
-void Kernel(const Random& random, const RandomBlock& block) {
-  const bool all_words = block.outputs[2] != nullptr || block.outputs[3] != nullptr;
-  (all_words ? Fill<T, 4> : Fill<T, 2>)(random, block);
+void DrawUniformAs(const math::Uniform<T> uniform, const KeyedRun& run) {
+  using Word = typename Pack<T, 2>::Unsigned;
+  DrawRun<T, sizeof(T) / 4, Word::kSize>(run, [&](const uint32_t* words, T* to) FOOTHILL_INLINE {
+    uniform.Apply(Word::Load(reinterpret_cast<const typename Word::Element*>(words))).Store(to);
+  });
 }
 
-RandomKernel FindRandom(DType dtype) {
-  return WithFloatType(dtype,
-                       []<class T>(std::type_identity<T>) -> RandomKernel { return Kernel<T>; });
+void DrawUniform(const distributions::Uniform& uniform, const KeyedRun& run) {
+  if (run.dtype == DType::kDouble) return DrawUniformAs(math::Uniform<double>(uniform), run);
+  DrawUniformAs(math::Uniform<float>(uniform), run);
+}
+
+template <class T>
+void DrawNormalAs(const math::Normal<T> normal, const KeyedRun& run) {
+  using Word = typename Pack<T, 2>::Unsigned;
+  using U = typename Word::Element;
+  constexpr int64_t kPair = 2 * kLanes<T>;
+  DrawRun<T, sizeof(T) / 4, 2 * kPair>(run, [&](const uint32_t* words, T* to) FOOTHILL_INLINE {
+    Word first;
+    Word second;
+    FOOTHILL_FOR(2, hn::LoadInterleaved2(Tag<U>(), reinterpret_cast<const U*>(words) + i * kPair,
+                                         first.raw[i], second.raw[i]));
+    const auto pair = normal.Apply(first, second);
+    FOOTHILL_FOR(2,
+                 hn::StoreInterleaved2(pair[0].raw[i], pair[1].raw[i], Tag<T>(), to + i * kPair));
+  });
+}
+
+void DrawNormal(const distributions::Normal& normal, const KeyedRun& run) {
+  if (run.dtype == DType::kDouble) return DrawNormalAs(math::Normal<double>(normal), run);
+  DrawNormalAs(math::Normal<float>(normal), run);
+}
+
+// No vector unit has the 128-bit products that a wide range needs.
+void DrawWideIntegers(const distributions::Integers integers, const KeyedRun& run) {
+  constexpr int64_t kStep = 8;
+  DrawRun<uint64_t, 4, kStep>(run, [&](const uint32_t* words, uint64_t* to) FOOTHILL_INLINE {
+    FOOTHILL_UNROLL for (int64_t i = 0; i < kStep; ++i) {
+      std::array<uint64_t, 2> halves;
+      std::memcpy(halves.data(), words + 4 * i, sizeof(halves));
+      to[i] = integers.first + math::ScaleFraction(halves[1], halves[0], integers.count);
+    }
+  });
+}
+
+void DrawIntegers(const distributions::Integers& integers, const KeyedRun& run) {
+  if (integers.IsWide()) return DrawWideIntegers(integers, run);
+  const Tag<uint32_t> d;
+  const Tag<uint64_t> wide;
+  const auto count = hn::Set(d, static_cast<uint32_t>(integers.count));
+  const auto first = hn::Set(wide, static_cast<uint64_t>(integers.first));
+  DrawRun<uint64_t, 2, 4 * kLanes<uint64_t>>(
+      run, [&](const uint32_t* words, uint64_t* to) FOOTHILL_INLINE {
+        FOOTHILL_UNROLL for (int i = 0; i < 4; ++i) {
+          const auto both = hn::Load(d, words + i * kLanes<uint32_t>);
+          const auto scaled = hn::Add(hn::MulEven(hn::Reverse2(d, both), count),
+                                      hn::ShiftRight<32>(hn::MulEven(both, count)));
+          hn::StoreU(hn::Add(first, hn::ShiftRight<32>(scaled)), wide, to + i * kLanes<uint64_t>);
+        }
+      });
+}
+
+void DrawPackedBits(const distributions::PackedBits& bits, const KeyedRun& run) {
+  const Tag<uint32_t> d;
+  const auto threshold = hn::Set(d, bits.threshold);
+  DrawRun<uint8_t, 8, 8>(run, [&](const uint32_t* words, uint8_t* to) FOOTHILL_INLINE {
+    uint64_t below = 0;
+    FOOTHILL_UNROLL for (int64_t i = 0; i < 64; i += kLanes<uint32_t>) {
+      uint64_t part = 0;
+      hn::StoreMaskBits(d, hn::Lt(hn::Load(d, words + i), threshold),
+                        reinterpret_cast<uint8_t*>(&part));
+      below |= part << i;
+    }
+    const uint64_t set = ~below;
+    std::memcpy(to, &set, sizeof(set));
+  });
+}
+
+void SumWeightSegments(const double* weights, int64_t count, double scale, double* sums) {
+  constexpr int64_t kWays = 8;
+  constexpr int kVectors = kWays / kLanes<double>;
+  using V = Pack<double, kVectors>;
+  ForEachStep<kWeightSegment>(count, [&](int64_t first, int64_t length) FOOTHILL_INLINE {
+    V total = 0;
+    ForEachStep<kWays>(length, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+      const V weight = LoadPack<kVectors>(weights + first + i, n, hn::Zero(Tag<double>()));
+      total = total + Where(weight < V(0), V(math::kNaN), weight * scale);
+    });
+    std::array<double, kWays> x;
+    total.Store(x.data());
+    sums[first / kWeightSegment] =
+        ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
+  });
 }
 
 }  // namespace
 
-extern constinit const RandomKernels kRandom = {FindRandom};
+extern constinit const RandomKernels kRandom = {FindGridKernel, DrawUniform,    DrawNormal,
+                                                DrawIntegers,   DrawPackedBits, SumWeightSegments};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

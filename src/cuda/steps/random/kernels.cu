@@ -1,10 +1,14 @@
-// Picture the stream as rows of kRandomThreads elements: one Philox block gives the element of its
-// column in four successive rows. A thread takes the columns of 16 bytes and uses all four words of
-// each block, so a dense output gets four whole stores from it.
+// Picture the grid stream as rows of kRandomThreads elements: one Philox block gives the element of
+// its column in four successive rows. A thread takes the columns of 16 bytes and uses all four
+// words of each block, so a dense output gets four whole stores from it. keyed.h has the other
+// stream.
+
+#include <variant>
 
 #include "cuda/device/elements.h"
 #include "cuda/device/locator.h"
 #include "cuda/job.h"
+#include "cuda/steps/random/keyed.h"
 #include "math/exponential.h"
 #include "math/philox.h"
 
@@ -85,10 +89,11 @@ std::array<uint64_t, math::kPhiloxRounds> RoundKeys(uint64_t seed) {
 }
 
 template <class T>
-Status RunAs(const Job& job, const Random& random) {
+Status RunAs(const Job& job, const Random& random,
+             const distributions::GridExponential& exponential) {
   constexpr int kWidth = kChunkSize<T>;
   const IterationSpace space = IterationSpace::RowMajor(job.step);
-  const int64_t begin = random.first + static_cast<int64_t>(random.offset % 4) * kRow;
+  const int64_t begin = exponential.first + static_cast<int64_t>(random.offset % 4) * kRow;
   const int64_t end = begin + space.Count();
   int64_t first_column = begin / (4 * kRow) * kRow;
   int64_t end_column = DivideUp(end, 4 * kRow) * kRow;
@@ -99,7 +104,7 @@ Status RunAs(const Job& job, const Random& random) {
   std::byte* const base = job.Address(0);
   const bool chunked = space.rank() == 1 && space[0].strides[0] == sizeof(T) &&
                        (reinterpret_cast<uintptr_t>(base) - begin * sizeof(T)) % kChunkBytes == 0;
-  const FillArguments a{{random.scale, random.power},
+  const FillArguments a{{exponential.scale, exponential.power},
                         random.offset / 4,
                         RoundKeys(random.seed),
                         base,
@@ -115,8 +120,17 @@ Status RunAs(const Job& job, const Random& random) {
 }  // namespace
 
 Status Run(const Job& job, const Random& random) {
-  return WithFloatType(job.TypeOf(0),
-                       [&](auto type) { return RunAs<decltype(type)>(job, random); });
+  return std::visit(
+      [&]<class Its>(const Its& distribution) {
+        if constexpr (std::is_same_v<Its, distributions::GridExponential>) {
+          return WithFloatType(job.TypeOf(0), [&](auto type) {
+            return RunAs<decltype(type)>(job, random, distribution);
+          });
+        } else {
+          return RunKeyed(job, random, distribution);
+        }
+      },
+      random.distribution);
 }
 
 }  // namespace foothill::cuda
