@@ -58,6 +58,8 @@ def indices() -> Iterator[Case]:
     yield from indexed("FLOAT", (16384, 16), 0, 16384)
     yield from indexed("FLOAT", (512, 512), 1, 512)
     yield from indexed("FLOAT", (K256,), 0, K256)
+    select = (normal((K256,)), In("BOOL", (K256,), "half zeros"), Out("FLOAT", (K256,)))
+    yield Case("MaskedSelect", select, "x.masked_select(y)", resizes=True)
 
 
 def tril(shape: Shape, note: str = "") -> Case:

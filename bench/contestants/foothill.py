@@ -191,7 +191,13 @@ def prepare(case: Case, folder: Path) -> Prepared:
     call = arguments.bind()
 
     def repeat(batch: int) -> None:
-        check(caller.Repeat(c.byref(call), batch, case.waits_each_call))
+        if not case.resizes:
+            check(caller.Repeat(c.byref(call), batch, case.waits_each_call))
+            return
+        for _ in range(batch):  # Each call shrinks its output's descriptor, and so needs a new one.
+            out = call.words[call.word_count - 1] = arguments.tensor(Same())
+            check(caller.Repeat(c.byref(call), 1, True))
+            check(acl.aclDestroyTensor(c.c_void_p(out)))
 
     def download(part: slice) -> Array:
         values = np.empty(part.stop - part.start, inputs.dtype_of(case.outputs[0]))
