@@ -18,18 +18,6 @@ std::vector<View> InputsOf(const View& first, const Lookup& lookup) {
   return inputs;
 }
 
-// Converts what is broadcast only once.
-Status ConvertList(PlanBuilder& plan, DType dtype, View* list) {
-  if (list->dtype == dtype) return {};
-  View distinct = *list;
-  for (int axis = 0; axis < distinct.shape.rank; ++axis) {
-    if (distinct.strides[axis] == 0) distinct.shape.sizes[axis] = 1;
-  }
-  FOOTHILL_TRY(plan.AddCopy(distinct, dtype, &distinct));
-  *list = distinct.BroadcastTo(list->shape);
-  return {};
-}
-
 // The shape with the list's own axes as one.
 Shape MergeOwnAxes(const Shape& shape, const Indexing& indexing) {
   Shape merged;
@@ -97,7 +85,7 @@ Status CombineInList(PlanBuilder& plan, ScatterOp op, const View& list, const Lo
   FOOTHILL_TRY(FindLastOfEachPlace(plan, table.shape, lookup, &last));
   FOOTHILL_TRY(plan.AddTemporary(table.name, table.dtype, list.shape, &narrow));
   AddGather(plan, table, lookup, narrow);
-  FOOTHILL_TRY(plan.AddCopy(narrow, list.dtype, &wide));
+  FOOTHILL_TRY(plan.AddCopy(narrow, ComputeTypeOf(table.dtype), &wide));
   View merged = wide;
   merged.shape = MergeOwnAxes(list.shape, lookup.indexing);
   merged.strides = {};
@@ -199,11 +187,10 @@ void AddGather(PlanBuilder& plan, const View& table, const Lookup& lookup, const
   plan.Add(Gather{lookup.indexing}, InputsOf(table, lookup), {list});
 }
 
-Status AddScatter(PlanBuilder& plan, ScatterOp op, View list, const Lookup& lookup,
+Status AddScatter(PlanBuilder& plan, ScatterOp op, const View& list, const Lookup& lookup,
                   const View& table) {
   if (list.Empty() || table.Empty()) return {};
   const DType dtype = op == ScatterOp::kAssign ? table.dtype : ComputeTypeOf(table.dtype);
-  FOOTHILL_TRY(ConvertList(plan, dtype, &list));
   if (dtype != table.dtype && table.shape.Count() / 2 > list.shape.Count()) {
     return CombineInList(plan, op, list, lookup, table);
   }

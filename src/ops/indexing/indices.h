@@ -36,7 +36,7 @@ void AddGather(PlanBuilder& plan, const View& table, const Lookup& lookup, const
 
 // Takes a table and a list of any dtypes. Unless the op assigns, it works in the table's
 // ComputeTypeOf, so that each element of a 16-bit table is rounded once.
-Status AddScatter(PlanBuilder& plan, ScatterOp op, View list, const Lookup& lookup,
+Status AddScatter(PlanBuilder& plan, ScatterOp op, const View& list, const Lookup& lookup,
                   const View& table);
 
 }  // namespace foothill::indexing

@@ -13,7 +13,8 @@ struct Gather {
 };
 
 inline bool Fits(const Operands& x, const Gather& gather) {
-  return !x.in.empty() && !x.out.empty() && gather.indexing.Pairs(x, x.in[0], x.out[0]);
+  return !x.in.empty() && !x.out.empty() && gather.indexing.Pairs(x, x.in[0], x.out[0]) &&
+         x.OneDType();
 }
 
 }  // namespace foothill

@@ -38,9 +38,8 @@ struct Indexing {
 
   bool Pairs(const Operands& x, const View& table, const View& list) const {
     const int indices = std::popcount(axes);
-    if (indices == 0 || !x.Count(1 + indices, 1) || !x.OneDType() ||
-        axes >> table.shape.rank != 0 || first + count > list.shape.rank ||
-        list.shape.rank - count != table.shape.rank - indices) {
+    if (indices == 0 || !x.Count(1 + indices, 1) || axes >> table.shape.rank != 0 ||
+        first + count > list.shape.rank || list.shape.rank - count != table.shape.rank - indices) {
       return false;
     }
     for (int axis = 0; axis < list.shape.rank; ++axis) {

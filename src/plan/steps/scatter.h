@@ -11,7 +11,8 @@ enum class ScatterOp { kAssign, kAdd, kMultiply, kMin, kMax };
 
 // The reverse of Gather: the first input is the list, which is not empty, and the output is the
 // table. Elements that share a place reach it in row-major order, so the last assignment counts.
-// Every op but kAssign needs FLOAT, DOUBLE, INT32 or INT64.
+// Every op but kAssign needs a table of FLOAT, DOUBLE, INT32 or INT64. A list of another dtype than
+// the table is converted as Copy does.
 struct Scatter {
   static constexpr Traits kTraits = {.in_place = false, .writes_part = true};
   Indexing indexing;

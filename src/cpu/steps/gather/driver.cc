@@ -54,6 +54,18 @@ ResultBlock CheckIndex(const Job& job, View index, const IndexRange& range) {
   return result;
 }
 
+// A tile of the list in the buffer's dtype, whose elements have `size` bytes.
+Tile ConvertTile(const TileBuffer& buffer, const Tile& tile, int64_t size) {
+  if (tile.rows == 1 ||
+      (tile.columns > 1 && std::abs(tile.column_stride) <= std::abs(tile.row_stride))) {
+    const Rows rows = buffer.Read(tile);
+    return {rows.data, tile.rows, tile.columns, rows.pitch, size};
+  }
+  const Rows columns =
+      buffer.Read({tile.data, tile.columns, tile.rows, tile.column_stride, tile.row_stride});
+  return {columns.data, tile.rows, tile.columns, size, columns.pitch};
+}
+
 class IndexedMove {
  public:
   IndexedMove(const Job& job, const Indexing& indexing, bool scatters)
@@ -121,6 +133,13 @@ class IndexedMove {
     for (int k = 0; k < index_count_; ++k) {
       buffers[k] = IndexBuffer(job_, job_.step.inputs[k + 1], pitch, arena);
     }
+    const DType from = job_.step.inputs[0].dtype;
+    const DType to = job_.step.outputs[0].dtype;
+    TileBuffer converter;
+    if (from != to) {
+      converter = TileBuffer(job_.kernels, from, to, false, TileBuffer::Pitch::kPacked);
+      converter.Attach(arena, tiling_.height() * tiling_.width());
+    }
     const bool one_row = tiling_.RowsShareIndices();
     for (int64_t number = begin; number < end; ++number) {
       const ListTiling::Position at = tiling_.Locate(number);
@@ -144,7 +163,7 @@ class IndexedMove {
       const Tile tile = TileOf(ListTiling::kList, list_, at);
       kernel({table_ + at[ListTiling::kTable], tile.rows, places_,
               tiling_.rows().strides[ListTiling::kTable], place_stride_},
-             places, tile);
+             places, from == to ? tile : ConvertTile(converter, tile, SizeOf(to)));
     }
   }
 

@@ -197,10 +197,21 @@ int64_t FindOutside(const int64_t* indices, int64_t count, const IndexRange& its
     return hn::AllFalse(d, outside) ||
            hn::AllFalse(d, hn::AndNot(IsIgnored(d, index, range), outside));
   };
+  // An index is outside if it leaves a negative distance to either end. Most blocks have none.
+  const Tag<int64_t> whole;
+  constexpr int64_t kBlock = 8 * kLanes<int64_t>;
   int64_t i = 0;
-  for (; i + kLanes<int64_t> <= count && all_fit(Tag<int64_t>(), i); i += kLanes<int64_t>) {
-    Prefetch<1>(indices + i);
+  for (; i + kBlock <= count; i += kBlock) {
+    Prefetch<8 * kVectorBytes>(indices + i);
+    auto signs = hn::Zero(whole);
+    FOOTHILL_UNROLL for (int64_t j = 0; j < kBlock; j += kLanes<int64_t>) {
+      const auto index = hn::LoadU(whole, indices + i + j);
+      signs = hn::Or3(signs, hn::Sub(index, hn::Set(whole, range.least)),
+                      hn::Sub(hn::Set(whole, range.length - 1), index));
+    }
+    if (!hn::AllFalse(whole, hn::Lt(signs, hn::Zero(whole)))) break;
   }
+  while (i + kLanes<int64_t> <= count && all_fit(whole, i)) i += kLanes<int64_t>;
   while (i < count && all_fit(hn::CappedTag<int64_t, 1>(), i)) ++i;
   return i;
 }

@@ -122,10 +122,10 @@ void ListTiling::SizeTile(bool scatters, int threads) {
   }
   height_ = kGrain / width_;
   if (std::abs(rows_.strides[kList]) < std::abs(columns_.strides[kList])) {
-    height_ = scatters ? share(rows_) : kGrain;
+    height_ = scatters ? std::min(share(rows_), kGrain) : kGrain;
   }
   height_ = std::min(height_, rows_.size);
-  if (!columns_.ordered) width_ = std::clamp(kGrain / height_, int64_t{1}, width_);
+  width_ = std::clamp(kGrain / height_, int64_t{1}, width_);
 }
 
 void ListTiling::NestLoops() {

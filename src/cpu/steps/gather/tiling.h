@@ -30,7 +30,7 @@ class ListTiling {
 
   const Loop& rows() const { return rows_; }
   const Loop& columns() const { return columns_; }
-  // Of a tile that is not at the end of an axis.
+  // Of a tile that is not at the end of an axis. It has at most kGrain elements.
   int64_t height() const { return height_; }
   int64_t width() const { return width_; }
   bool RowsShareIndices() const { return HasConstantIndices(rows_); }

@@ -37,9 +37,11 @@ class Candidates {
       count_ = 0;
       bound_ = std::numeric_limits<Key>::max();
     }
-    for (int64_t i = 0; i < count; i += kRun) {
-      count_ += sorting_.sift(keys + i, std::min(kRun, count - i), bound_, first + i,
-                              keys_ + count_, positions_ + count_);
+    for (int64_t i = 0, run = 0; i < count; i += run) {
+      // The first run is kept whole, so a short one finds a bound at less cost.
+      run = std::min(first + i == 0 ? kRun / 4 : kRun, count - i);
+      count_ +=
+          sorting_.sift(keys + i, run, bound_, first + i, keys_ + count_, positions_ + count_);
       if (count_ >= Limit(wanted_)) Prune();
     }
   }
