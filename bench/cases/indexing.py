@@ -58,9 +58,15 @@ def sorts() -> Iterator[Case]:
         pytorch = "torch.sort(x, stable=True, descending=True)"
         yield Case("Sort", arguments, pytorch, f"rows of {shape[1]}", gpu=None)
     for rows, length, k in ((1, VOCABULARY, 50), (8, VOCABULARY, 2000), (4096, 64, 4)):
-        x, values, indices = In("FLOAT", (rows, length)), Out("FLOAT", (rows, k)), Out("INT64", (rows, k))
+        x, values, indices = (
+            In("FLOAT", (rows, length)),
+            Out("FLOAT", (rows, k)),
+            Out("INT64", (rows, k)),
+        )
         note = f"{k} of {length}"
-        yield Case("Topk", (x, k, -1, True, True, values, indices), f"torch.topk(x, {k})", note, gpu=None)
+        yield Case(
+            "Topk", (x, k, -1, True, True, values, indices), f"torch.topk(x, {k})", note, gpu=None
+        )
 
 
 def indexing() -> Iterator[Case]:
