@@ -36,7 +36,8 @@ TEST_P(BadIndex, IsReportedWithItsNameAndValue) {
         });
         c.fails_at_the_wait = true;
         Execute(c);
-        const std::string expected = std::string(indices.name) + " holds " + std::to_string(bad) +
+        const std::string place = indices.in_list ? "[" + std::to_string(indices.place) + "]" : "";
+        const std::string expected = indices.name + place + " holds " + std::to_string(bad) +
                                      "; expected an index in the range " + (wraps ? "-" : "0..");
         const std::string message = RecentError();
         EXPECT_NE(message.find(expected), std::string::npos) << message;
