@@ -237,34 +237,28 @@ void ApplyStatistics(const Job& job, int64_t length, int64_t begin, int64_t end,
   using Use = RowMajorBuffer::Use;
   constexpr int64_t kMostRuns = Normalizer::kMostRuns;
   const std::vector<View>& inputs = job.step.inputs;
-  const DType type = WidestFloatType(job.step);
+  const View& out = job.step.outputs[0];
+  const DType compute_type = WidestFloatType(job.step);
+  const DType type =
+      compute_type == DType::kFloat && inputs[0].dtype == out.dtype ? out.dtype : compute_type;
   RowMajorBuffer x(job, inputs[0], type, Use::kRead, arena);
-  RowMajorBuffer bias(job, inputs[2], type, Use::kRead, arena, kMostRuns);
+  RowMajorBuffer bias(job, inputs[2], DType::kDouble, Use::kRead, arena, kMostRuns);
   RowMajorBuffer mean(job, inputs[3], DType::kDouble, Use::kRead, arena, kMostRuns);
   RowMajorBuffer rstd(job, inputs[4], DType::kDouble, Use::kRead, arena, kMostRuns);
-  const RowMajorBuffer y(job, job.step.outputs[0], type, Use::kWrite, arena);
-  auto* const moments = reinterpret_cast<Moments*>(arena.Take(kMostRuns * sizeof(Moments)));
-  const MomentKernels& kernels = job.kernels.normalize.find(true, type);
-  const int64_t together = std::max<int64_t>(RowMajorBuffer::kBlock / length, 1);
-  NormalizeBlock block;
-  block.repeats = length;
-  for (int64_t first = begin; first < end; first += kMostRuns) {
-    const Patch runs = {first, 1, std::min(kMostRuns, end - first)};
-    const auto* means = reinterpret_cast<const double*>(mean.Read(runs).data);
-    const auto* rstds = reinterpret_cast<const double*>(rstd.Read(runs).data);
-    std::byte* const biases = bias.Read(runs).data;
-    for (int64_t i = 0; i < runs.columns; ++i) moments[i] = {means[i], {}, {}, 0, rstds[i]};
-    for (int64_t i = 0; i < runs.columns; i += together) {
-      block.rows = std::min(together, runs.columns - i);
-      if (biases != nullptr) block.bias = {biases + i * SizeOf(type), SizeOf(type)};
-      for (int64_t at = 0; at < length; at += block.columns) {
-        const Patch patch = PatchOfRuns(x, length, first + i, block.rows, at);
-        block.columns = patch.columns;
-        block.x = x.Read(patch);
-        block.y = y.Target(patch);
-        kernels.emit(block, moments + i);
-        y.Commit(patch);
-      }
+  const RowMajorBuffer y(job, out, type, Use::kWrite, arena);
+  const StandardizeKernel kernel = job.kernels.normalize.find_standardize(type);
+  const int64_t together = std::clamp(RowMajorBuffer::kBlock / length, int64_t{1}, kMostRuns);
+  for (int64_t first = begin; first < end; first += together) {
+    const int64_t runs = std::min(together, end - first);
+    const auto read = [&](RowMajorBuffer& buffer) {
+      return reinterpret_cast<const double*>(buffer.Read({first, 1, runs}).data);
+    };
+    const GivenStatistics statistics = {read(mean), read(rstd), read(bias)};
+    for (int64_t at = 0; at < length;) {
+      const Patch patch = PatchOfRuns(x, length, first, runs, at);
+      kernel({runs, patch.columns, {x.Read(patch)}, y.Target(patch)}, statistics);
+      y.Commit(patch);
+      at += patch.columns;
     }
   }
 }

@@ -3,6 +3,11 @@
 // the weights of a run that is not centred, are moderate.
 
 #include "cpu/steps/normalize/kernels.h"
+
+#include <cmath>
+#include <limits>
+
+#include "cpu/simd/storage.h"
 #include "cpu/simd/wide.h"
 #include "cpu/steps/normalize/gradients.h"
 
@@ -143,6 +148,47 @@ const MomentKernels& FindNormalize(bool centres, DType compute_type) {
   return centres ? Standardizer<float, true>::kKernels : Standardizer<float, false>::kKernels;
 }
 
+template <class Stored>
+void StandardizeRows(const Block& given, const GivenStatistics& statistics) {
+  using S = Storage<Stored, 2>;
+  using T = typename S::Element;
+  const Block block = given;
+  for (int64_t row = 0; row < block.rows; ++row) {
+    // A store of BFLOAT16 needs a NaN without a payload.
+    const auto constant = [&](const double* values) FOOTHILL_INLINE {
+      return std::isnan(values[row]) ? std::numeric_limits<T>::quiet_NaN()
+                                     : static_cast<T>(values[row]);
+    };
+    const typename S::V mean = constant(statistics.mean);
+    const typename S::V rstd = constant(statistics.rstd);
+    const typename S::V bias = statistics.bias == nullptr ? T{0} : constant(statistics.bias);
+    const std::byte* x = RowOf<std::byte>(block.inputs[0], row);
+    std::byte* y = RowOf<std::byte>(block.output, row);
+    const auto result_at = [&](int64_t byte, int64_t count) FOOTHILL_INLINE {
+      return MulAdd(S::Load(x + byte, count, 0) - mean, rstd, bias);
+    };
+    if (block.columns < S::kStep) {
+      S::Store(result_at(0, block.columns), y, block.columns, false);
+      continue;
+    }
+    // The last step overlaps the one before. It is read first, since y may be x.
+    const int64_t last = (block.columns - S::kStep) * int64_t{sizeof(Stored)};
+    const auto ending = result_at(last, S::kStep);
+    for (int64_t byte = 0; byte < last; byte += S::kStepBytes) {
+      Prefetch<S::kStepBytes>(x + byte);
+      S::Store(result_at(byte, S::kStep), y + byte, S::kStep, false);
+    }
+    S::Store(ending, y + last, S::kStep, false);
+  }
+}
+
+StandardizeKernel FindStandardize(DType dtype) {
+  if (dtype == DType::kDouble) return StandardizeRows<double>;
+  return WithFloatType(dtype, []<class T>(std::type_identity<T>) -> StandardizeKernel {
+    return StandardizeRows<T>;
+  });
+}
+
 const GradientKernels& FindNormalizeGradients(DType compute_type) {
   return compute_type == DType::kDouble ? NormalizeGradients<double>::kKernels
                                         : NormalizeGradients<float>::kKernels;
@@ -150,6 +196,7 @@ const GradientKernels& FindNormalizeGradients(DType compute_type) {
 
 }  // namespace
 
-extern constinit const NormalizeKernels kNormalize = {FindNormalize, FindNormalizeGradients};
+extern constinit const NormalizeKernels kNormalize = {FindNormalize, FindNormalizeGradients,
+                                                      FindStandardize};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -37,6 +37,14 @@ struct MomentKernels {
   double (*largest_magnitude)(const std::byte* row, int64_t count);  // of what is not NaN
 };
 
+// y = (x - mean) rstd + bias, where each row has one of each. The bias may be null.
+struct GivenStatistics {
+  const double* mean = nullptr;
+  const double* rstd = nullptr;
+  const double* bias = nullptr;
+};
+using StandardizeKernel = void (*)(const Block& block, const GivenStatistics& statistics);
+
 // What is known of one run of a NormalizeBackward step. Here g is the gradient of y, times the
 // block's weights if it has any.
 struct RunGradient {
@@ -70,6 +78,7 @@ struct GradientKernels {
 struct NormalizeKernels {
   const MomentKernels& (*find)(bool centres, DType compute_type);
   const GradientKernels& (*find_gradients)(DType compute_type);
+  StandardizeKernel (*find_standardize)(DType dtype);  // of x and y
 };
 
 }  // namespace foothill::cpu
