@@ -1,7 +1,8 @@
 # No operator reaches all that a plan can say, so these tests write plans themselves. They are
 # linked with the library's objects, since it exports only the C interface.
 add_executable(plan_test
-  builder_test.cc probe.cc program_test.cc spare_temporary_test.cc $<TARGET_OBJECTS:ascendcl>)
+  builder_test.cc indexing_test.cc probe.cc program_test.cc spare_temporary_test.cc
+  $<TARGET_OBJECTS:ascendcl>)
 get_target_property(libraries ascendcl LINK_LIBRARIES)
 target_link_libraries(plan_test PRIVATE ${libraries} GTest::gtest_main)
 target_compile_options(plan_test PRIVATE -O0)
