@@ -10,7 +10,7 @@ extern "C" {
 /*
  * The k-th smallest element of each slice along axis dim, and its position there. k counts from 1.
  * NaN comes last, and equal elements are ordered by position.
- * self is FLOAT, FLOAT16, BFLOAT16, UINT8, INT8, INT16, INT32 or INT64.
+ * self is FLOAT, FLOAT16, BFLOAT16, DOUBLE, UINT8, INT8, INT16, INT32 or INT64.
  * valuesOut has the dtype of self and indicesOut is INT64. Both have the shape of self without
  * axis dim, or with that axis of length 1 if keepDim. The axis may not be empty.
  */

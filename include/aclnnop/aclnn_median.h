@@ -21,7 +21,7 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnNanMedian(void* workspace, uint64_t workspa
                                                aclOpExecutor* executor, aclrtStream stream);
 
 /*
- * As aclnnNanMedian, but any NaN makes the result NaN.
+ * As aclnnNanMedian, but any NaN makes the result NaN, and self may also be DOUBLE.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnMedianGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                                             uint64_t* workspaceSize,
@@ -32,6 +32,7 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnMedian(void* workspace, uint64_t workspaceS
 /*
  * Gives the aclnnNanMedian of each slice along axis dim, and its position in the slice. Equal
  * elements are ordered by position. A slice that holds only NaN gives position 0.
+ * self may also be DOUBLE.
  * valuesOut has the dtype of self and indicesOut is INT64. Both have the shape of self without axis
  * dim, or with that axis of length 1 if keepDim. The axis may not be empty.
  */

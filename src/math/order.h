@@ -19,10 +19,13 @@ inline constexpr Key kLeastKey = std::numeric_limits<Key>::has_infinity
                                      : std::numeric_limits<Key>::min();
 
 template <class Key>
+using KeyBits = std::conditional_t<sizeof(Key) == 4, int32_t, int64_t>;
+
+template <class Key>
 constexpr int64_t OrdinalOf(Key key) {
-  if constexpr (std::is_same_v<Key, float>) {
-    const auto bits = std::bit_cast<int32_t>(key);
-    return bits < 0 ? -(bits & 0x7FFFFFFF) : bits;
+  if constexpr (std::is_floating_point_v<Key>) {
+    const auto bits = std::bit_cast<KeyBits<Key>>(key);
+    return bits < 0 ? -(bits & kGreatestKey<KeyBits<Key>>) : bits;
   } else {
     return key;
   }
@@ -30,9 +33,9 @@ constexpr int64_t OrdinalOf(Key key) {
 
 template <class Key>
 constexpr Key KeyAt(int64_t ordinal) {
-  if constexpr (std::is_same_v<Key, float>) {
+  if constexpr (std::is_floating_point_v<Key>) {
     const auto magnitude =
-        std::bit_cast<float>(static_cast<int32_t>(ordinal < 0 ? -ordinal : ordinal));
+        std::bit_cast<Key>(static_cast<KeyBits<Key>>(ordinal < 0 ? -ordinal : ordinal));
     return ordinal < 0 ? -magnitude : magnitude;
   } else {
     return static_cast<Key>(ordinal);

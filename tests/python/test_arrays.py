@@ -78,7 +78,7 @@ def test_bad_arguments_are_named(act, error, words):
     ("act", "name", "dtype"),
     [
         (lambda: foothill.logit(np.ones(2)), "input", "float64"),
-        (lambda: foothill.nanmedian(torch.ones(2).double(), 0), "input", "float64"),
+        (lambda: foothill.nanmedian(torch.ones(2).double()), "input", "float64"),
         (lambda: foothill.exponential_(np.ones(2)), "input", "float64"),
         (lambda: foothill.logit_backward(HALVES.astype(float), HALVES), "grad_output", "float64"),
         (lambda: foothill.logit(HALVES, out=HALVES.astype("f2")), "out", "float16"),

@@ -5,7 +5,8 @@
 namespace foothill {
 namespace {
 
-constexpr DTypeSet kMedianTypes = kFloatTypes | kIntegerTypes;
+// The reference of aclnnNanMedian rules out DOUBLE.
+constexpr DTypeSet kNanMedianTypes = kFloatTypes | kIntegerTypes;
 constexpr DTypeSet kInt64Alone = {DType::kInt64};
 
 Status PlanWholeTensor(PlanBuilder& plan, KthValue::Rule rule, const View& self, const View& out) {
@@ -57,27 +58,27 @@ Status PlanAlongAxis(PlanBuilder& plan, const AxisArguments& arguments, const Vi
 
 }  // namespace
 
-FOOTHILL_OPERATOR(aclnnNanMedian, In(self, kMedianTypes), Out(out, kMedianTypes)) {
+FOOTHILL_OPERATOR(aclnnNanMedian, In(self, kNanMedianTypes), Out(out, kNanMedianTypes)) {
   return PlanWholeTensor(plan, KthValue::Rule::kNanMedian, self, out);
 }
 
-FOOTHILL_OPERATOR(aclnnMedian, In(self, kMedianTypes), Out(out, kMedianTypes)) {
+FOOTHILL_OPERATOR(aclnnMedian, In(self, kArithmeticTypes), Out(out, kArithmeticTypes)) {
   return PlanWholeTensor(plan, KthValue::Rule::kMedian, self, out);
 }
 
-FOOTHILL_OPERATOR(aclnnNanMedianDim, In(self, kMedianTypes), Int(dim), Bool(keepDim),
-                  Out(valuesOut, kMedianTypes), Out(indicesOut, kInt64Alone)) {
+FOOTHILL_OPERATOR(aclnnNanMedianDim, In(self, kArithmeticTypes), Int(dim), Bool(keepDim),
+                  Out(valuesOut, kArithmeticTypes), Out(indicesOut, kInt64Alone)) {
   return PlanAlongAxis(plan, {KthValue::Rule::kNanMedian, dim, keepDim}, self, valuesOut,
                        indicesOut);
 }
 
-FOOTHILL_OPERATOR(aclnnMedianDim, In(self, kMedianTypes), Int(dim), Bool(keepDim),
-                  Out(valuesOut, kMedianTypes), Out(indicesOut, kInt64Alone)) {
+FOOTHILL_OPERATOR(aclnnMedianDim, In(self, kArithmeticTypes), Int(dim), Bool(keepDim),
+                  Out(valuesOut, kArithmeticTypes), Out(indicesOut, kInt64Alone)) {
   return PlanAlongAxis(plan, {KthValue::Rule::kMedian, dim, keepDim}, self, valuesOut, indicesOut);
 }
 
-FOOTHILL_OPERATOR(aclnnKthvalue, In(self, kMedianTypes), Int(k), Int(dim), Bool(keepDim),
-                  Out(valuesOut, kMedianTypes), Out(indicesOut, kInt64Alone)) {
+FOOTHILL_OPERATOR(aclnnKthvalue, In(self, kArithmeticTypes), Int(k), Int(dim), Bool(keepDim),
+                  Out(valuesOut, kArithmeticTypes), Out(indicesOut, kInt64Alone)) {
   return PlanAlongAxis(plan, {KthValue::Rule::kPlace, dim, keepDim, k}, self, valuesOut,
                        indicesOut);
 }

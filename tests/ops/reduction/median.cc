@@ -9,8 +9,9 @@
 namespace foothill::test {
 namespace {
 
-const DTypes kOrdered = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16,  ACL_UINT8,
-                         ACL_INT8,  ACL_INT16,   ACL_INT32, ACL_INT64};
+// Those of aclnnNanMedian.
+const DTypes kWithoutDouble = {ACL_FLOAT, ACL_FLOAT16, ACL_BF16,  ACL_UINT8,
+                               ACL_INT8,  ACL_INT16,   ACL_INT32, ACL_INT64};
 
 // The positions of the numbers in a slice, and of its NaNs.
 struct Positions {
@@ -53,16 +54,16 @@ void ExpectSelected(const Argument& x, const RankRule& rule, Argument& values, A
   }
 }
 
-Argument& Sample(Call& c, const Shape& shape) {
+Argument& Sample(Call& c, const Shape& shape, const DTypes& dtypes = kNumbers) {
   c.Exhaustive();
   // Only ties leave the threads of a large call any freedom.
   if (c.large()) return c.In("self", ACL_FLOAT, shape, OneOf({-1, -0.0, 0, 0, -0.0, 1}));
   const Distribution random = Ordered("random", [](Draw& draw) { return draw.rng.Unit(); });
-  return c.In("self", c.DType(kOrdered), shape, random).WithSpecials().RefusesAllBut(kOrdered);
+  return c.In("self", c.DType(dtypes), shape, random).WithSpecials().RefusesAllBut(dtypes);
 }
 
-void SelectFromAll(Call& c, const RankRule& rule) {
-  Argument& x = Sample(c, c.large() ? Shape{700001} : c.AnyShape());
+void SelectFromAll(Call& c, const RankRule& rule, const DTypes& dtypes) {
+  Argument& x = Sample(c, c.large() ? Shape{700001} : c.AnyShape(), dtypes);
   Assume(x.count() > 0 || !IsInteger(x.dtype));
   x.axes.resize(x.rank());
   std::iota(x.axes.begin(), x.axes.end(), 0);
@@ -79,8 +80,8 @@ void SelectFromAll(Call& c, const RankRule& rule) {
   x.count() == 0 ? out.Expect(0, kNan) : ExpectSelected(x, rule, out, nullptr);
 }
 
-OP_TEST(aclnnMedian) { SelectFromAll(c, MedianRank); }
-OP_TEST(aclnnNanMedian) { SelectFromAll(c, NanMedianRank); }
+OP_TEST(aclnnMedian) { SelectFromAll(c, MedianRank, kNumbers); }
+OP_TEST(aclnnNanMedian) { SelectFromAll(c, NanMedianRank, kWithoutDouble); }
 
 // Work may be split between slices, between columns, or within one slice.
 const std::pair<Shape, int64_t> kLargeSamples[] = {

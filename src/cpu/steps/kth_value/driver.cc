@@ -23,6 +23,7 @@ constexpr int64_t kWorkspaceAlignment = 64;
 template <class Function>
 auto WithKey(DType dtype, const Function& function) {
   if (kFloatTypes.Contains(dtype)) return function(float{});
+  if (dtype == DType::kDouble) return function(double{});
   return dtype == DType::kInt64 ? function(int64_t{}) : function(int32_t{});
 }
 
@@ -64,7 +65,7 @@ class KthValueRun {
     const IterationSpace stored = IterationSpace::MemoryOrder(job_.step, source_);
     const auto [pick, may_be_negative_zero] =
         selector.Choose({job_.Address(source_), stored, source_}, &job_.threads, scratch);
-    if (kKeyType == DType::kFloat && pick.value == 0 && may_be_negative_zero) {
+    if (std::is_floating_point_v<Key> && pick.value == 0 && may_be_negative_zero) {
       const IterationSpace ordered = IterationSpace::RowMajor(job_.step);
       const Line line{job_.Address(source_), ordered, source_};
       CopyElement(line.base + ordered.Locate(selector.Find(line, pick, scratch))[source_], result,
@@ -93,9 +94,10 @@ class KthValueRun {
 
  private:
   using Pick = typename KeyKernels<Key>::Pick;
-  static constexpr DType kKeyType = std::is_same_v<Key, float> ? DType::kFloat
-                                    : sizeof(Key) == 4         ? DType::kInt32
-                                                               : DType::kInt64;
+  static constexpr DType kKeyType = std::is_same_v<Key, float>    ? DType::kFloat
+                                    : std::is_same_v<Key, double> ? DType::kDouble
+                                    : sizeof(Key) == 4            ? DType::kInt32
+                                                                  : DType::kInt64;
 
   Selector<Key> MakeSelector(std::byte* scratch) const {
     if (length_ <= kLongestUnsharedLine) {

@@ -240,6 +240,6 @@ constexpr KeyKernels<Key> kKernelsFor = {Selection<Key>::Sift, Selection<Key>::P
 }  // namespace
 
 extern constinit const KthValueKernels kKthValue = {
-    {kKernelsFor<float>, kKernelsFor<int32_t>, kKernelsFor<int64_t>}};
+    {kKernelsFor<float>, kKernelsFor<double>, kKernelsFor<int32_t>, kKernelsFor<int64_t>}};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -7,7 +7,7 @@
 
 namespace foothill::cpu {
 
-// Selection runs on keys of type float, int32_t or int64_t.
+// Selection runs on keys of type float, double, int32_t or int64_t.
 template <class Key>
 struct KeyKernels {
   // A buffer that a kernel fills needs room for this many keys beyond those that it gets.
@@ -46,7 +46,8 @@ struct KeyKernels {
 };
 
 struct KthValueKernels {
-  std::tuple<const KeyKernels<float>&, const KeyKernels<int32_t>&, const KeyKernels<int64_t>&>
+  std::tuple<const KeyKernels<float>&, const KeyKernels<double>&, const KeyKernels<int32_t>&,
+             const KeyKernels<int64_t>&>
       by_key;
 };
 

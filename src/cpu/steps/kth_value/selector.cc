@@ -208,6 +208,7 @@ int64_t Selector<Key>::Find(const Line& line, Pick pick, std::byte* scratch) con
 }
 
 template class Selector<float>;
+template class Selector<double>;
 template class Selector<int32_t>;
 template class Selector<int64_t>;
 

@@ -15,9 +15,11 @@ namespace {
 
 constexpr int kHeldKeys = 16;
 
-// Wide enough that the first digit of a float tells NaN from infinity.
+// Wide enough that the first digit of a float tells NaN from infinity. That of a double does not,
+// so one more counter after the bins has its NaNs.
 constexpr int kDigitBits = 11;
 constexpr int kBins = 1 << kDigitBits;
+constexpr int kCounters = kBins + 1;
 // The counters in shared memory have 32 bits.
 constexpr int64_t kMostCounted = int64_t{1} << 30;
 constexpr int64_t kShortestSegment = 8192;
@@ -30,7 +32,7 @@ struct Search {
 
 // What the segments of a line share.
 struct Tally {
-  unsigned long long bins[kBins];
+  unsigned long long bins[kCounters];
   Search search;
 };
 
@@ -103,13 +105,14 @@ template <class Word>
 FOOTHILL_DEVICE void CountDigits(const Line<Word>& line, const Walk& walk, int64_t begin,
                                  int64_t end, uint64_t prefix, int open_bits, uint32_t* bins) {
   using Key = typename Line<Word>::Key;
-  for (int bin = threadIdx.x; bin < kBins; bin += kBlockThreads) bins[bin] = 0;
+  for (int bin = threadIdx.x; bin < kCounters; bin += kBlockThreads) bins[bin] = 0;
   __syncthreads();
   const Key open = Line<Word>::kLastKey >> (Line<Word>::kBits - open_bits);
   const int shift = OpenAfterDigit(open_bits);
   line.ForEachKey(walk, begin, end, [&](Key key) {
     const Key rest = key ^ static_cast<Key>(prefix);
     if (rest <= open) atomicAdd(&bins[rest >> shift], 1U);
+    if (sizeof(Word) == 8 && key == Line<Word>::kLastKey) atomicAdd(&bins[kBins], 1U);
   });
   __syncthreads();
 }
@@ -134,7 +137,9 @@ FOOTHILL_DEVICE Search FindBin(const Count* bins, int64_t place) {
 template <class Word, class Count>
 FOOTHILL_DEVICE Search TakeDigit(const Line<Word>& line, const Count* bins, Search search,
                                  int open_bits) {
-  if (open_bits == Line<Word>::kBits) search.place = line.Place(bins[kBins - 1]);
+  if (open_bits == Line<Word>::kBits) {
+    search.place = line.Place(bins[sizeof(Word) == 8 ? kBins : kBins - 1]);
+  }
   const Search digit = FindBin(bins, search.place);
   return {search.prefix | digit.prefix << OpenAfterDigit(open_bits), digit.place};
 }
@@ -167,7 +172,7 @@ FOOTHILL_DEVICE void Finish(const Line<Word>& line, int64_t begin, int64_t end, 
 template <class Word>
 __global__ void __launch_bounds__(kBlockThreads)
     BlockLines(const __grid_constant__ KthValueArguments a) {
-  __shared__ uint32_t bins[kBins];
+  __shared__ uint32_t bins[kCounters];
   for (int64_t number = blockIdx.x; number < a.lines.count; number += gridDim.x) {
     const Line<Word> line(a.lines, number);
     Search search = {};
@@ -185,7 +190,7 @@ template <class Word>
 __global__ void __launch_bounds__(kBlockThreads)
     CountSegments(const __grid_constant__ KthValueArguments a) {
   using Key = typename Line<Word>::Key;
-  __shared__ uint32_t bins[kBins];
+  __shared__ uint32_t bins[kCounters];
   for (int64_t tile = blockIdx.x; tile < a.tally_count * a.segments; tile += gridDim.x) {
     const int64_t segment = tile / a.tally_count;
     Tally& tally = a.tallies[tile % a.tally_count];
@@ -197,7 +202,7 @@ __global__ void __launch_bounds__(kBlockThreads)
       for (int64_t at = begin; at < end; at += kMostCounted) {
         CountDigits(line, a.lines.stored, at, at + Min(kMostCounted, end - at), prefix, a.open_bits,
                     bins);
-        for (int bin = threadIdx.x; bin < kBins; bin += kBlockThreads) {
+        for (int bin = threadIdx.x; bin < kCounters; bin += kBlockThreads) {
           if (bins[bin] != 0) atomicAdd(&tally.bins[bin], bins[bin]);
         }
       }
@@ -221,7 +226,7 @@ __global__ void __launch_bounds__(kBlockThreads)
     if (a.open_bits > 0) {
       search = TakeDigit(line, tally.bins, search, a.open_bits);
       if (threadIdx.x == 0) tally.search = search;
-      for (int bin = threadIdx.x; bin < kBins; bin += kBlockThreads) tally.bins[bin] = 0;
+      for (int bin = threadIdx.x; bin < kCounters; bin += kBlockThreads) tally.bins[bin] = 0;
       continue;
     }
     Search segment = {};
@@ -268,6 +273,7 @@ Status StartLines(const Job& job, const Lines& lines) {
 }
 
 uint64_t InfinityOf(DType dtype) {
+  if (dtype == DType::kDouble) return 0x7FF0000000000000;
   if (dtype == DType::kFloat) return 0x7F800000;
   if (dtype == DType::kFloat16) return 0x7C00;
   return dtype == DType::kBFloat16 ? 0x7F80 : 0;

@@ -42,7 +42,7 @@ class Line {
  public:
   using Key = std::conditional_t<sizeof(Word) == 8, uint64_t, uint32_t>;
   static constexpr int kBits = 8 * sizeof(Word);
-  static constexpr bool kMayBeFloat = kBits == 16 || kBits == 32;
+  static constexpr bool kMayBeFloat = kBits > 8;
   // The key of every NaN.
   static constexpr Key kLastKey = std::numeric_limits<Word>::max();
 
