@@ -37,6 +37,8 @@ def masks(dtype: str) -> Iterator[Case]:
     yield Case("LtScalar", (x, 0.5, flags), "torch.lt(x, 0.5, out=out)")
     yield Case("LeTensor", (x, y, flags), "torch.le(x, y, out=out)")
     yield Case("IsFinite", (x, flags), "torch.isfinite(x)")
+    condition, out = In("BOOL", SHAPE, "half zeros"), Out(dtype, SHAPE)
+    yield Case("SWhere", (condition, x, y, out), "torch.where(x, y, z, out=out)")
     scores, mask = Out(dtype, (16, 128, 128)), In("BOOL", (128, 128), "half zeros")
     pytorch = "out.masked_fill_(x, -8)"
     yield Case("InplaceMaskedFillScalar", (scores, mask, -8.0), pytorch, f"on {dtype} scores")

@@ -70,9 +70,6 @@ void Run(const Job& job, const AttentionBackward& kind);
 uint64_t WorkspaceBytes(const Step& step, const KthValue& kth_value);
 int64_t ScratchBytes(const Step& step, const Sort& sort);
 int64_t ScratchBytes(const Step& step, const NormalizeBackward& kind);
-int64_t ScratchBytes(const Step& step, const PoolBackward& kind);
-int64_t ScratchBytes(const Step& step, const ConvolutionBackward& kind);
-int64_t ScratchBytes(const Step& step, const AttentionBackward& kind);
 
 // Roughly how long a step takes, in elements of a Logit. A kind for which this is far off has an
 // overload.

@@ -35,9 +35,8 @@ struct Plan {
   // Under the checker, the steps as the planner wrote them, if any was lowered. Their views are
   // those that a report should name.
   std::vector<Step> unlowered_steps;
-  uint64_t workspace_bytes = 0;         // the most that one step needs; each has it all in turn
-  std::vector<View> arguments;          // the tensors as the caller described them, by slot
-  std::vector<const char*> list_names;  // of the parameters that are lists of tensors
+  uint64_t workspace_bytes = 0;  // the most that one step needs; each has it all in turn
+  std::vector<View> arguments;   // the tensors as the caller described them, by slot
   uint64_t temporary_bytes = 0;
   std::vector<int64_t> literals;  // from the host, for Literal steps
   std::vector<Output> written;    // the outputs with elements, if there are several

@@ -7,8 +7,9 @@
 namespace foothill {
 
 // What a launch finds out while it runs: the first index or value that is out of range. The step
-// that finds one writes nothing, and neither do the launch's later steps. The next synchronisation
-// reports it. The record is plain data, so a kernel can fill it in without allocating.
+// that finds a bad index writes nothing, and the launch's later steps do not run. The next
+// synchronisation reports it. The record is plain data, so a kernel can fill it in without
+// allocating.
 struct ResultBlock {
   bool failed() const { return argument != nullptr; }
 

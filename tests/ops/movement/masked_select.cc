@@ -4,7 +4,8 @@
 namespace foothill::test {
 namespace {
 
-// The runtime suite checks the shape that `out` is given.
+// `out` is no Resized output here, so that the rest of it is checked too. The runtime suite checks
+// the shape that it is given.
 OP_TEST(aclnnMaskedSelect) {
   const Broadcast shapes = c.BroadcastShapes();
   auto& x = c.In("self", c.DType(AllDTypes()), shapes.first, AnyBits());

@@ -318,8 +318,6 @@ void RunBackward(const Job& job, const AttentionBackward& kind) {
 }  // namespace
 }  // namespace attention
 
-int64_t ScratchBytes(const Step& /*step*/, const AttentionBackward& /*kind*/) { return 0; }
-
 int64_t Cost(const Step& step, const AttentionBackward& /*kind*/) {
   const Shape& queries = step.inputs[Attention::kQuery].shape;
   const Shape& values = step.inputs[Attention::kValue].shape;

@@ -171,8 +171,6 @@ void Run(const Job& job, const ConvolutionBackward& kind) {
              [&](Arena& arena) { return FilterWorker(job, kind.forward, blocks, arena); });
 }
 
-int64_t ScratchBytes(const Step& /*step*/, const ConvolutionBackward& /*kind*/) { return 0; }
-
 int64_t Cost(const Step& step, const ConvolutionBackward& /*kind*/) {
   const Shape& gradient = step.inputs[1].shape;
   const Shape& out = step.outputs[0].shape;

@@ -90,8 +90,6 @@ void Run(const Job& job, const PoolBackward& kind) {
   job.threads.Split(out.shape.Count() / plane, DivideUp(kGrain, larger), run);
 }
 
-int64_t ScratchBytes(const Step& /*step*/, const PoolBackward& /*kind*/) { return 0; }
-
 int64_t Cost(const Step& step, const PoolBackward& /*kind*/) {
   return std::max(step.inputs[0].shape.Count(), step.outputs[0].shape.Count() / 4);
 }
