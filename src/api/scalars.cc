@@ -13,9 +13,9 @@ namespace foothill {
 namespace {
 
 template <class T>
-T ValueOf(const ScalarDescriptor& scalar) {
+T ValueOf(const ScalarDescriptor& scalar, size_t part = 0) {
   T value;
-  std::memcpy(&value, scalar.bytes.data(), sizeof(T));
+  std::memcpy(&value, scalar.bytes.data() + part * sizeof(T), sizeof(T));
   return value;
 }
 
@@ -29,13 +29,23 @@ double FromFloat16(uint16_t bits) {
 
 }  // namespace
 
-Status ReadScalar(const char* name, const aclScalar* scalar, Scalar* number) {
+Status ReadScalar(const Parameter& parameter, const aclScalar* scalar, ScalarArgument* number) {
+  const char* const name = number->name;
   std::shared_ptr<ScalarDescriptor> found;
   FOOTHILL_TRY(FindArgument(name, scalar, &found));
   const auto give = [number](const Scalar& value) {
-    *number = value;
+    static_cast<Scalar&>(*number) = value;
     return Status();
   };
+  const bool takes_complex = parameter.Has(kMayBeComplex);
+  if (takes_complex && kComplexTypes.Contains(found->dtype)) {
+    const auto part = [&](size_t index) -> double {
+      return found->dtype == DType::kComplex64 ? ValueOf<float>(*found, index)
+                                               : ValueOf<double>(*found, index);
+    };
+    *number = {Scalar::Real(part(0)), name, true, part(1)};
+    return {};
+  }
   switch (static_cast<int>(found->dtype)) {
     case ACL_FLOAT:
       return give(Scalar::Real(ValueOf<float>(*found)));
@@ -65,7 +75,8 @@ Status ReadScalar(const char* name, const aclScalar* scalar, Scalar* number) {
       return give(Scalar::Bool(ValueOf<uint8_t>(*found) != 0));
     default:
       return Invalid(name, " has dtype ", found->dtype,
-                     "; expected FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL or an integer type");
+                     "; expected FLOAT, FLOAT16, BFLOAT16, DOUBLE, ",
+                     takes_complex ? "COMPLEX64, COMPLEX128, " : "", "BOOL or an integer type");
   }
 }
 

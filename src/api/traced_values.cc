@@ -14,7 +14,8 @@ Json JsonOf(double real) {
   return std::isnan(real) ? "nan" : real > 0 ? "inf" : "-inf";
 }
 
-Json JsonOf(const Scalar& scalar) {
+Json JsonOf(const ScalarArgument& scalar) {
+  if (scalar.is_complex) return Json::array({JsonOf(scalar.real), JsonOf(scalar.imaginary)});
   if (scalar.kind == Scalar::Kind::kBool) return scalar.integer != 0;
   return scalar.kind == Scalar::Kind::kInteger ? Json(scalar.integer) : JsonOf(scalar.real);
 }

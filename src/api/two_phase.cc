@@ -77,15 +77,16 @@ Status ReadArray(const char* name, const void* handle, HeldArrays& arrays,
   return {};
 }
 
-Status ReadScalarList(const char* name, const void* handle, HeldArrays& arrays,
+Status ReadScalarList(const Parameter& parameter, const void* handle, HeldArrays& arrays,
                       ScalarList* argument) {
+  const char* const name = parameter.name;
   ArrayArgument<const aclScalar*> handles;
   FOOTHILL_TRY(ReadArray<ScalarListDescriptor>(name, handle, arrays, &handles));
   auto scalars = std::make_shared<std::vector<ScalarArgument>>(handles.size());
   const std::span<const std::string> names = EntryNames(name, handles.size());
   for (size_t i = 0; i < handles.size(); ++i) {
     (*scalars)[i].name = names[i].c_str();
-    FOOTHILL_TRY(ReadScalar(names[i].c_str(), handles[i], &(*scalars)[i]));
+    FOOTHILL_TRY(ReadScalar(parameter, handles[i], &(*scalars)[i]));
   }
   std::construct_at(argument, ScalarList{{*scalars}, handles.name});
   arrays.push_back(std::move(scalars));
@@ -109,9 +110,9 @@ Status ReadArgument(const Parameter& parameter, Word word, Plan& plan, Bindings&
       std::construct_at(&argument->scalar);
       if (word.pointer == nullptr) return {};
       argument->scalar.name = name;
-      return ReadScalar(name, static_cast<const aclScalar*>(word.pointer), &argument->scalar);
+      return ReadScalar(parameter, static_cast<const aclScalar*>(word.pointer), &argument->scalar);
     case Kind::kScalarList:
-      return ReadScalarList(name, word.pointer, arrays, &argument->scalars);
+      return ReadScalarList(parameter, word.pointer, arrays, &argument->scalars);
     case Kind::kIntArray:
       return ReadArray<IntArrayDescriptor>(name, word.pointer, arrays, &argument->integers);
     case Kind::kBoolArray:

@@ -58,11 +58,24 @@ bool SameElements(const Launch& launch, const View& a, const View& b) {
          a.strides == b.strides;
 }
 
+// Whether they lie like the two parts of one complex tensor, and so share no byte.
+bool AreInterleaved(const Launch& launch, const View& a, const View& b) {
+  const auto is_even = [](int64_t stride) { return stride % 2 == 0; };
+  if (a.dtype != b.dtype || !std::ranges::all_of(a.strides, is_even)) return false;
+  const auto precedes = [&](View first, const View& second) {
+    ++first.offset;
+    return SameElements(launch, first, second);
+  };
+  return precedes(a, b) || precedes(b, a);
+}
+
 bool WritesInPlace(const Launch& launch, const Step& step) {
   for (const View& output : step.outputs) {
     for (const View& input : step.inputs) {
       if (!MayOverlap(launch, input, output)) continue;
-      if (!SameElements(launch, input, output) || !step.traits().in_place) return false;
+      if (!step.traits().in_place) return false;
+      if (!SameElements(launch, input, output) && !AreInterleaved(launch, input, output))
+        return false;
     }
   }
   return true;

@@ -44,6 +44,8 @@ enum ParameterFlag : uint8_t {
   kKeepsSlot = 4,
   // The argument may be anything, and counts as null, unless the Bool before it is true.
   kOnlyIfTrue = 8,
+  // The scalar, or each of a list, may be complex.
+  kMayBeComplex = 16,
 };
 
 // A parameter of phase one. Each tensor, null or not, gets the next slot.
@@ -85,11 +87,13 @@ struct Parameter {
   const char* feature = nullptr;  // what a kUnsupported would ask for
 };
 
-// An aclScalar as a planner gets it.
+// An aclScalar as a planner gets it. Of a complex one, the Scalar is the real part.
 struct ScalarArgument : Scalar {
   bool Given() const { return name != nullptr; }
 
   const char* name = nullptr;
+  bool is_complex = false;
+  double imaginary = 0;
 };
 
 // An array of the host's as a planner gets it. The values last until the planner returns.
