@@ -125,6 +125,8 @@ class Program {
   Value Load(const View& input, DType type);
   Value Load(View&& input) = delete;
   Value Load(View&& input, DType type) = delete;
+  // A constant as a value of the compute type, which may be an output or the input of any function.
+  Value Hold(const Value& constant) { return {this, Place(constant, compute_type_)}; }
 
   // BOOL for a truth value, and otherwise the dtype of the result.
   DType DTypeOf(const Value& value) const;

@@ -5,16 +5,18 @@
 #include <cmath>
 
 #include "plan/checks.h"
+#include "plan/complex.h"
 
 namespace foothill {
 
 Scalar::Kind KindOf(DType dtype) {
   if (dtype == DType::kBool) return Scalar::Kind::kBool;
-  return kRealTypes.Contains(dtype) ? Scalar::Kind::kReal : Scalar::Kind::kInteger;
+  return kIntegerTypes.Contains(dtype) ? Scalar::Kind::kInteger : Scalar::Kind::kReal;
 }
 
 DType PromoteTypes(DType a, DType b) {
   if (a == b) return a;
+  if (AnyComplex(a, b)) return ComplexTypeOf(PromoteTypes(PartTypeOf(a), PartTypeOf(b)));
   if (KindOf(a) != KindOf(b)) return KindOf(a) > KindOf(b) ? a : b;
   if (SizeOf(a) != SizeOf(b)) return SizeOf(a) > SizeOf(b) ? a : b;
   return KindOf(a) == Scalar::Kind::kReal ? DType::kFloat : DType::kInt16;
@@ -27,7 +29,8 @@ DType ResultType(std::span<const View> views) {
     DType& group = view.shape.rank > 0 ? with_axes : without;
     if (view.Given()) group = PromoteTypes(group, view.dtype);
   }
-  return KindOf(without) > KindOf(with_axes) ? without : with_axes;
+  const DType result = KindOf(without) > KindOf(with_axes) ? without : with_axes;
+  return IsComplex(without) ? ComplexTypeOf(result) : result;
 }
 
 DType ResultType(const View& a, const View& b) {
@@ -51,6 +54,10 @@ DType ComputeTypeOf(DType dtype, std::initializer_list<double> scalars) {
 }
 
 Status CheckCanStore(DType result, const View& out) {
+  if (IsComplex(result) && !IsComplex(out)) {
+    return Invalid(out.name, " has dtype ", out.dtype, "; expected one of ", kComplexTypes,
+                   ", since the result is ", result);
+  }
   if (KindOf(out.dtype) >= KindOf(result)) return {};
   return Invalid(out.name, " has dtype ", out.dtype, "; expected one of ",
                  kRealTypes.Contains(result) ? kRealTypes : kRealTypes | kIntegerTypes,

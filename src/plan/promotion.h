@@ -8,13 +8,13 @@
 #include "base/status.h"
 #include "base/view.h"
 
-// PyTorch's type promotion among kNumberTypes, whose kinds rank BOOL < integer < floating point.
+// PyTorch's type promotion, in which BOOL < integer < floating point < complex.
 namespace foothill {
 
 inline constexpr DTypeSet kArithmeticTypes = kRealTypes | kIntegerTypes;
 inline constexpr DTypeSet kNumberTypes = kArithmeticTypes | DTypeSet{DType::kBool};
 
-Scalar::Kind KindOf(DType dtype);
+Scalar::Kind KindOf(DType dtype);  // of its parts, if it is complex
 
 // The narrowest dtype that has the higher kind of the two and, within a kind, holds both.
 DType PromoteTypes(DType a, DType b);

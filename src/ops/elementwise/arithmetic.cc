@@ -7,6 +7,7 @@
 #include "aclnnop/aclnn_add.h"
 #include "aclnnop/aclnn_addcdiv.h"
 #include "aclnnop/aclnn_ceil.h"
+#include "aclnnop/aclnn_complex.h"
 #include "aclnnop/aclnn_div.h"
 #include "aclnnop/aclnn_mul.h"
 #include "aclnnop/aclnn_neg.h"
@@ -40,10 +41,40 @@ Status PlanBinary(PlanBuilder& plan, Opcode opcode, DType result, const View& se
   return plan.Map(p, Apply(opcode, {p.Load(self), p.Load(other)}), out);
 }
 
+using Operand = ComplexProgram::Operand;
+
+Status PlanComplexSum(PlanBuilder& plan, int sign, const Operand& self, const Operand& other,
+                      const ScalarArgument& alpha, const View& out) {
+  ComplexProgram p({self, other, alpha}, out);
+  const Complex x = p.Load(self);
+  Complex y = p.Load(other);
+  if (alpha.real != 1 || alpha.imaginary != 0) y = p.Load(alpha) * y;
+  return p.Map(plan, sign > 0 ? x + y : x - y);
+}
+
+Status PlanComplexProduct(PlanBuilder& plan, const View& self, const Operand& other,
+                          const View& out) {
+  ComplexProgram p({self, other}, out);
+  const Complex x = p.Load(self);
+  return p.Map(plan, x * p.Load(other));
+}
+
+Status PlanComplexQuotient(PlanBuilder& plan, const View& self, const Operand& other,
+                           const View& out) {
+  ComplexProgram p({self, other}, out);
+  const Complex x = p.Load(self);
+  return p.Map(plan, x / p.Load(other));
+}
+
 }  // namespace
 
 Status PlanSum(PlanBuilder& plan, int sign, const View& self, const View& other,
                const ScalarArgument& alpha, const View& out) {
+  if (AnyComplex(self, other, alpha, out)) {
+    return !IsComplex(alpha) && AllHavePairs({self, other, out})
+               ? PlanSum(plan, sign, PairsOf(self), PairsOf(other), alpha, PairsOf(out))
+               : PlanComplexSum(plan, sign, self, other, alpha, out);
+  }
   const DType result = ResultType(self, other);
   Scalar factor;
   FOOTHILL_TRY(SignedAlpha(result, sign, alpha, &factor));
@@ -51,8 +82,9 @@ Status PlanSum(PlanBuilder& plan, int sign, const View& self, const View& other,
   return plan.Map(p, Apply(Opcode::kAdd, {p.Load(self), p.Load(other)}, {factor}), out);
 }
 
-Status PlanShift(PlanBuilder& plan, int sign, const View& self, const Scalar& other,
+Status PlanShift(PlanBuilder& plan, int sign, const View& self, const ScalarArgument& other,
                  const ScalarArgument& alpha, const View& out) {
+  if (AnyComplex(self, other, alpha, out)) return PlanComplexSum(plan, sign, self, other, alpha, out);
   const DType result = ResultFor(out, self.dtype, other);
   Scalar shift;
   FOOTHILL_TRY(SignedAlpha(result, sign, alpha, &shift));
@@ -70,22 +102,34 @@ Status PlanShift(PlanBuilder& plan, int sign, const View& self, const Scalar& ot
 }
 
 Status PlanProduct(PlanBuilder& plan, const View& self, const View& other, const View& out) {
+  if (AnyComplex(self, other, out)) return PlanComplexProduct(plan, self, other, out);
   return PlanBinary(plan, Opcode::kMul, ResultType(self, other), self, other, out);
 }
 
 Status PlanQuotient(PlanBuilder& plan, const View& self, const View& other, const View& out) {
+  if (AnyComplex(self, other, out)) return PlanComplexQuotient(plan, self, other, out);
   return PlanBinary(plan, Opcode::kDiv, RealResultFor(out, ResultType(self, other)), self, other,
                     out);
 }
 
-Status PlanScale(PlanBuilder& plan, const View& self, const Scalar& other, const View& out) {
+Status PlanScale(PlanBuilder& plan, const View& self, const ScalarArgument& other, const View& out) {
+  if (AnyComplex(self, other, out)) {
+    return !IsComplex(other) && AllHavePairs({self, out})
+               ? PlanScale(plan, PairsOf(self), other, PairsOf(out))
+               : PlanComplexProduct(plan, self, other, out);
+  }
   const DType result = ResultFor(out, self.dtype, other);
   Program p(result, ComputeTypeOf(result, {other.real}));
   return plan.Map(p, Apply(Opcode::kAffine, {p.Load(self)}, {other, kNoShift}), out);
 }
 
-Status PlanScalarQuotient(PlanBuilder& plan, const View& self, const Scalar& other,
+Status PlanScalarQuotient(PlanBuilder& plan, const View& self, const ScalarArgument& other,
                           const View& out) {
+  if (AnyComplex(self, other, out)) {
+    return !IsComplex(other) && AllHavePairs({self, out})
+               ? PlanScalarQuotient(plan, PairsOf(self), other, PairsOf(out))
+               : PlanComplexQuotient(plan, self, other, out);
+  }
   const DType result = RealResultFor(out, self.dtype);
   Program p(result, ComputeTypeOf(result, {other.real}));
   return plan.Map(p, Apply(Opcode::kDivScalar, {p.Load(self)}, {other}), out);
@@ -114,47 +158,48 @@ Status PlanAddcdiv(PlanBuilder& plan, const View& self, const View& first, const
   return plan.Map(p, Addcdiv(p.Load(self), p.Load(first), p.Load(second), value), out);
 }
 
-FOOTHILL_OPERATOR(aclnnAdd, In(self, kNumberTypes), In(other, kNumberTypes), Scalar(alpha),
-                  Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnAdd, In(self, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes), Scalar(alpha, kMayBeComplex),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   return PlanSum(plan, 1, self, other, alpha, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceAdd, InOut(selfRef, kNumberTypes), In(other, kNumberTypes),
-                  Scalar(alpha)) {
+FOOTHILL_OPERATOR(aclnnInplaceAdd, InOut(selfRef, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes),
+                  Scalar(alpha, kMayBeComplex)) {
   return PlanSum(plan, 1, selfRef, other, alpha, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnAdds, In(self, kNumberTypes), Scalar(other), Scalar(alpha),
-                  Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnAdds, In(self, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex), Scalar(alpha, kMayBeComplex),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   return PlanShift(plan, 1, self, other, alpha, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceAdds, InOut(selfRef, kNumberTypes), Scalar(other), Scalar(alpha)) {
+FOOTHILL_OPERATOR(aclnnInplaceAdds, InOut(selfRef, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex), Scalar(alpha, kMayBeComplex)) {
   return PlanShift(plan, 1, selfRef, other, alpha, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnSub, In(self, kArithmeticTypes), In(other, kArithmeticTypes), Scalar(alpha),
-                  Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnSub, In(self, kArithmeticTypes | kComplexTypes), In(other, kArithmeticTypes | kComplexTypes), Scalar(alpha, kMayBeComplex),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   return PlanSum(plan, -1, self, other, alpha, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceSub, InOut(selfRef, kArithmeticTypes), In(other, kArithmeticTypes),
-                  Scalar(alpha)) {
+FOOTHILL_OPERATOR(aclnnInplaceSub, InOut(selfRef, kArithmeticTypes | kComplexTypes), In(other, kArithmeticTypes | kComplexTypes),
+                  Scalar(alpha, kMayBeComplex)) {
   return PlanSum(plan, -1, selfRef, other, alpha, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnSubs, In(self, kArithmeticTypes), Scalar(other), Scalar(alpha),
-                  Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnSubs, In(self, kArithmeticTypes | kComplexTypes), Scalar(other, kMayBeComplex), Scalar(alpha, kMayBeComplex),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   return PlanShift(plan, -1, self, other, alpha, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceSubs, InOut(selfRef, kArithmeticTypes), Scalar(other),
-                  Scalar(alpha)) {
+FOOTHILL_OPERATOR(aclnnInplaceSubs, InOut(selfRef, kArithmeticTypes | kComplexTypes), Scalar(other, kMayBeComplex),
+                  Scalar(alpha, kMayBeComplex)) {
   return PlanShift(plan, -1, selfRef, other, alpha, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnRsubs, In(self, kArithmeticTypes), Scalar(other), Scalar(alpha),
-                  Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnRsubs, In(self, kArithmeticTypes | kComplexTypes), Scalar(other, kMayBeComplex), Scalar(alpha, kMayBeComplex),
+                  Out(out, kNumberTypes | kComplexTypes)) {
+  if (AnyComplex(self, other, alpha, out)) return PlanComplexSum(plan, -1, other, self, alpha, out);
   const DType result = ResultFor(out, self.dtype, other);
   Scalar factor;
   FOOTHILL_TRY(SignedAlpha(result, -1, alpha, &factor));
@@ -162,37 +207,37 @@ FOOTHILL_OPERATOR(aclnnRsubs, In(self, kArithmeticTypes), Scalar(other), Scalar(
   return plan.Map(p, Apply(Opcode::kAffine, {p.Load(self)}, {factor, other}), out);
 }
 
-FOOTHILL_OPERATOR(aclnnMul, In(self, kNumberTypes), In(other, kNumberTypes),
-                  Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnMul, In(self, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   return PlanProduct(plan, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceMul, InOut(selfRef, kNumberTypes), In(other, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnInplaceMul, InOut(selfRef, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes)) {
   return PlanProduct(plan, selfRef, other, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnMuls, In(self, kNumberTypes), Scalar(other), Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnMuls, In(self, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex), Out(out, kNumberTypes | kComplexTypes)) {
   return PlanScale(plan, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceMuls, InOut(selfRef, kNumberTypes), Scalar(other)) {
+FOOTHILL_OPERATOR(aclnnInplaceMuls, InOut(selfRef, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex)) {
   return PlanScale(plan, selfRef, other, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnDiv, In(self, kNumberTypes), In(other, kNumberTypes),
-                  Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnDiv, In(self, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   return PlanQuotient(plan, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceDiv, InOut(selfRef, kRealTypes), In(other, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnInplaceDiv, InOut(selfRef, kRealTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes)) {
   return PlanQuotient(plan, selfRef, other, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnDivs, In(self, kNumberTypes), Scalar(other), Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnDivs, In(self, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex), Out(out, kNumberTypes | kComplexTypes)) {
   return PlanScalarQuotient(plan, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceDivs, InOut(selfRef, kRealTypes), Scalar(other)) {
+FOOTHILL_OPERATOR(aclnnInplaceDivs, InOut(selfRef, kRealTypes | kComplexTypes), Scalar(other, kMayBeComplex)) {
   return PlanScalarQuotient(plan, selfRef, other, selfRef);
 }
 
@@ -201,17 +246,25 @@ FOOTHILL_OPERATOR(aclnnInplaceAddcdiv, InOut(selfRef, kRealTypes), In(tensor1, k
   return PlanAddcdiv(plan, selfRef, tensor1, tensor2, value, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnAbs, In(self, kArithmeticTypes), Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnAbs, In(self, kArithmeticTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
+  if (AnyComplex(self, out)) return MapComplex(plan, Abs, self, out);
   return MapTo(plan, self.dtype, Opcode::kAbs, self, out);
 }
 
-FOOTHILL_OPERATOR(aclnnNeg, In(self, kArithmeticTypes), Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnNeg, In(self, kArithmeticTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
+  if (AnyComplex(self, out)) return PlanScale(plan, self, {Scalar::Integer(-1)}, out);
   Program p(self.dtype);
   return plan.Map(p, -p.Load(self), out);
 }
 
-FOOTHILL_OPERATOR(aclnnSign, In(self, kNumberTypes), Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnSign, In(self, kNumberTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
+  if (AnyComplex(self, out)) return MapComplex(plan, Sign, self, out);
   return MapTo(plan, self.dtype, Opcode::kSign, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnComplex, In(real, kRealTypes), In(imag, kRealTypes), Out(out, kComplexTypes)) {
+  Program p(PartTypeOf(out.dtype));
+  return plan.Map(p, {p.Load(real), p.Load(imag)}, {RealPart(out), ImaginaryPart(out)});
 }
 
 FOOTHILL_OPERATOR(aclnnCeil, In(self, kArithmeticTypes), Out(out, kNumberTypes)) {

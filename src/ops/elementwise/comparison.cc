@@ -38,13 +38,25 @@ Status CompareTensors(PlanBuilder& plan, Opcode opcode, View self, View other, c
   return plan.Map(p, Apply(opcode, {p.Load(self), p.Load(other)}), out);
 }
 
+// Whether the operands are equal, or else whether they differ.
+Status CompareComplex(PlanBuilder& plan, bool equal, const View& self,
+                      const ComplexProgram::Operand& other, const View& out) {
+  // A scalar is left out of the promotion, so that it cannot widen the comparison.
+  ComplexProgram p({self, other.view != nullptr ? other : self}, out);
+  const Complex x = p.Load(self);
+  const Value same = x == p.Load(other);
+  return p.Map(plan, equal ? same : !same);
+}
+
 }  // namespace
 
-FOOTHILL_OPERATOR(aclnnEqScalar, In(self, kNumberTypes), Scalar(other), Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnEqScalar, In(self, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex), Out(out, kNumberTypes)) {
+  if (AnyComplex(self, other)) return CompareComplex(plan, true, self, other, out);
   return CompareWithScalar(plan, Relation::kEqual, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnNeScalar, In(self, kNumberTypes), Scalar(other), Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnNeScalar, In(self, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex), Out(out, kNumberTypes)) {
+  if (AnyComplex(self, other)) return CompareComplex(plan, false, self, other, out);
   return CompareWithScalar(plan, Relation::kNotEqual, self, other, out);
 }
 
@@ -64,13 +76,15 @@ FOOTHILL_OPERATOR(aclnnGeScalar, In(self, kNumberTypes), Scalar(other), Out(out,
   return CompareWithScalar(plan, Relation::kGreaterEqual, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnEqTensor, In(self, kNumberTypes), In(other, kNumberTypes),
+FOOTHILL_OPERATOR(aclnnEqTensor, In(self, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes),
                   Out(out, kNumberTypes)) {
+  if (AnyComplex(self, other)) return CompareComplex(plan, true, self, other, out);
   return CompareTensors(plan, Opcode::kEqual, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnNeTensor, In(self, kNumberTypes), In(other, kNumberTypes),
+FOOTHILL_OPERATOR(aclnnNeTensor, In(self, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes),
                   Out(out, kNumberTypes)) {
+  if (AnyComplex(self, other)) return CompareComplex(plan, false, self, other, out);
   return CompareTensors(plan, Opcode::kNotEqual, self, other, out);
 }
 
@@ -84,10 +98,16 @@ FOOTHILL_OPERATOR(aclnnLeTensor, In(self, kNumberTypes), In(other, kNumberTypes)
   return CompareTensors(plan, Opcode::kLessEqual, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnIsFinite, In(self, kNumberTypes), Out(out, kNumberTypes)) {
-  if (!kRealTypes.Contains(self.dtype)) return FillLike(plan, self, Scalar::Bool(true), out);
-  Program p(self.dtype);
-  const Interval finite = OpenInterval(Scalar::Real(-HUGE_VAL), Scalar::Real(HUGE_VAL), self.dtype);
+FOOTHILL_OPERATOR(aclnnIsFinite, In(self, kNumberTypes | kComplexTypes), Out(out, kNumberTypes)) {
+  const DType type = PartTypeOf(self.dtype);
+  if (!kRealTypes.Contains(type)) return FillLike(plan, self, Scalar::Bool(true), out);
+  const Interval finite = OpenInterval(Scalar::Real(-HUGE_VAL), Scalar::Real(HUGE_VAL), type);
+  if (IsComplex(self)) {
+    ComplexProgram p({self}, out);
+    const Complex z = p.Load(self);
+    return p.Map(plan, IsIn(z.real, finite) & IsIn(z.imaginary, finite));
+  }
+  Program p(type);
   return plan.Map(p, IsIn(p.Load(self), finite), out);
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "api/operator.h"
+#include "plan/complex.h"
 
 // What the planners of the elementwise operators share.
 namespace foothill::elementwise {
@@ -22,6 +23,14 @@ Status MapToReal(PlanBuilder& plan, Opcode opcode, const View& self, const View&
 // The same where the result has the dtype `result`, and is computed in its ComputeTypeOf.
 Status MapTo(PlanBuilder& plan, DType result, Opcode opcode, const View& self, const View& out,
              std::initializer_list<Scalar> constants = {});
+
+// out = formula(self), for a formula that takes a Complex and gives one or a Value.
+template <class Result>
+Status MapComplex(PlanBuilder& plan, Result (*formula)(const Complex&), const View& self,
+                  const View& out) {
+  ComplexProgram p({self}, out);
+  return p.Map(plan, formula(p.Load(self)));
+}
 
 // For a result that is the same whatever self holds. `out` must have the shape of self.
 Status FillLike(PlanBuilder& plan, const View& self, const Scalar& value, const View& out);

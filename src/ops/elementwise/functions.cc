@@ -34,15 +34,23 @@ ScaledFactor ScaledProduct(double a, double b) {
 
 }  // namespace
 
-FOOTHILL_OPERATOR(aclnnSqrt, In(self, kNumberTypes), Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnSqrt, In(self, kNumberTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
+  if (IsComplex(self)) return MapComplex(plan, Sqrt, self, out);
+  if (IsComplex(out)) {
+    // The root of a negative real number is NaN, whatever out can hold.
+    ComplexProgram p({self}, out);
+    return p.Map(plan, Sqrt(p.Load(self).real));
+  }
   return MapToReal(plan, Opcode::kSqrt, self, out);
 }
 
-FOOTHILL_OPERATOR(aclnnExp, In(self, kNumberTypes), Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnExp, In(self, kNumberTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
+  if (AnyComplex(self, out)) return MapComplex(plan, Exp, self, out);
   return MapToReal(plan, Opcode::kExp, self, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceExp, InOut(selfRef, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnInplaceExp, InOut(selfRef, kRealTypes | kComplexTypes)) {
+  if (IsComplex(selfRef)) return MapComplex(plan, Exp, selfRef, selfRef);
   return MapToReal(plan, Opcode::kExp, selfRef, selfRef);
 }
 

@@ -39,7 +39,12 @@ Status PlanRealPower(PlanBuilder& plan, DType result, const View& x, double y, c
 
 }  // namespace
 
-FOOTHILL_OPERATOR(aclnnReciprocal, In(self, kNumberTypes), Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnReciprocal, In(self, kNumberTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
+  if (AnyComplex(self, out)) {
+    ComplexProgram p({self}, out);
+    const Complex z = p.Load(self);
+    return p.Map(plan, p.Constant(Scalar::Integer(1)) / z);
+  }
   return MapToReal(plan, Opcode::kScalarDiv, self, out, {Scalar::Integer(1)});
 }
 

@@ -8,6 +8,7 @@
 #include "aclnnop/aclnn_slice.h"
 #include "api/operator.h"
 #include "ops/movement/checks.h"
+#include "plan/complex.h"
 
 namespace foothill::movement {
 
@@ -15,17 +16,13 @@ FOOTHILL_OPERATOR(aclnnCast, In(self, kAnyType), Type(dtype), Out(out, kAnyType)
   if (dtype != out.dtype) {
     return Invalid("dtype is ", dtype, "; expected ", out.dtype, ", the dtype of out");
   }
-  FOOTHILL_TRY(CheckConvertible(self, out));
   FOOTHILL_TRY(CheckSameShape(out, self));
-  plan.Add(Copy{}, {self}, {out});
-  return {};
+  return AddConversion(plan, self, out);
 }
 
 FOOTHILL_OPERATOR(aclnnInplaceCopy, InOut(selfRef, kAnyType), In(src, kAnyType)) {
-  FOOTHILL_TRY(CheckConvertible(src, selfRef));
   FOOTHILL_TRY(CheckBroadcastsTo(src, selfRef));
-  plan.Add(Copy{}, {src.BroadcastTo(selfRef.shape)}, {selfRef});
-  return {};
+  return AddConversion(plan, src.BroadcastTo(selfRef.shape), selfRef);
 }
 
 FOOTHILL_OPERATOR(aclnnPermute, In(self, kAnyType), Ints(dims), Out(out, kAnyType)) {

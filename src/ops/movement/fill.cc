@@ -9,6 +9,7 @@
 #include "api/operator.h"
 #include "ops/elementwise/interval.h"
 #include "ops/movement/checks.h"
+#include "ops/movement/filler.h"
 
 namespace foothill::movement {
 namespace {
@@ -83,12 +84,19 @@ Scalar Converted(const Scalar& value, DType dtype) {
   return IsInteger(value) ? value : Scalar::Integer(static_cast<int64_t>(value.real));
 }
 
+Status PlanMaskedFill(PlanBuilder& plan, const View& self, const View& mask, const Scalar& value) {
+  const elementwise::Interval unmasked = {Scalar::Integer(0), Scalar::Integer(0)};
+  Program p(self.dtype);
+  return plan.Map(p, WhereIn(p.Load(mask), unmasked, p.Load(self), Converted(value, self.dtype)),
+                  self);
+}
+
 }  // namespace
 
-FOOTHILL_OPERATOR(aclnnInplaceFillScalar, InOut(selfRef, kAnyType), Scalar(value)) {
-  Fill fill;
-  FOOTHILL_TRY(ReadElement(value, selfRef, &fill.value));
-  plan.Add(fill, {}, {selfRef});
+FOOTHILL_OPERATOR(aclnnInplaceFillScalar, InOut(selfRef, kAnyType), Scalar(value, kMayBeComplex)) {
+  Filler filler;
+  FOOTHILL_TRY(ReadFiller(value, selfRef, &filler));
+  AddFill(plan, filler, selfRef);
   return {};
 }
 
@@ -102,16 +110,14 @@ FOOTHILL_OPERATOR(aclnnInplaceOne, InOut(selfRef, kAnyType)) {
   return {};
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceMaskedFillScalar, InOut(selfRef, kNumberTypes),
-                  In(mask, DTypeSet{DType::kBool}), Scalar(value)) {
+FOOTHILL_OPERATOR(aclnnInplaceMaskedFillScalar, InOut(selfRef, kAnyType),
+                  In(mask, DTypeSet{DType::kBool}), Scalar(value, kMayBeComplex)) {
   FOOTHILL_TRY(CheckBroadcastsTo(mask, selfRef));
-  Scalar element;
-  FOOTHILL_TRY(ReadElement(value, selfRef, &element));
-  const elementwise::Interval unmasked = {Scalar::Integer(0), Scalar::Integer(0)};
-  Program p(selfRef.dtype);
-  return plan.Map(
-      p, WhereIn(p.Load(mask), unmasked, p.Load(selfRef), Converted(element, selfRef.dtype)),
-      selfRef);
+  Filler filler;
+  FOOTHILL_TRY(ReadFiller(value, selfRef, &filler));
+  if (!IsComplex(selfRef)) return PlanMaskedFill(plan, selfRef, mask, filler.real);
+  FOOTHILL_TRY(PlanMaskedFill(plan, RealPart(selfRef), mask, filler.real));
+  return PlanMaskedFill(plan, ImaginaryPart(selfRef), mask, filler.imaginary);
 }
 
 FOOTHILL_OPERATOR(aclnnArange, Scalar(start), Scalar(end), Scalar(step),

@@ -16,7 +16,7 @@ namespace foothill::test {
 namespace {
 
 void CastCall(Call& c, aclDataType from, aclDataType to, Shape shape, Distribution data) {
-  auto& x = c.In("self", from, std::move(shape), std::move(data)).RefusesDTypes({ACL_COMPLEX64});
+  auto& x = c.In("self", from, std::move(shape), std::move(data));
   c.Value("dtype", to).Refuses({ACL_COMPLEX64, ACL_STRING, ACL_DT_UNDEFINED});
   auto& out = c.Out("out", to, x.shape);
   if (!c.Run()) return;
@@ -85,8 +85,7 @@ OP_TEST(aclnnInplaceCopy) {
   auto& source = c.In("src", same ? self.dtype : c.Pick(kWithBool),
                       c.Chance(0.6) ? self.shape : c.BroadcastSource(self.shape),
                       same ? AnyBits() : NearTies());
-  source.RefusesShapes({{9999}}).RefusesDTypes(
-      {self.dtype == ACL_COMPLEX64 ? ACL_DOUBLE : ACL_COMPLEX64});
+  source.RefusesShapes({{9999}});
   if (!c.Run()) return;
   if (!same) {
     const std::vector<Real> values = source.BroadcastTo(self.shape);
