@@ -191,7 +191,9 @@ Complex Sign(const Complex& z) {
   const Rescaling rescaling(z.part_type);
   const Complex reduced = rescaling.Reduced(z, rescaling.ExponentOf(z));
   const Value size = PlainAbs(reduced);
-  const auto divide = [&](const Value& x) { return Convert(ZeroWith(size, x / size), z.part_type); };
+  const auto divide = [&](const Value& x) {
+    return Convert(ZeroWith(size, x / size), z.part_type);
+  };
   return {divide(reduced.real), divide(reduced.imaginary), z.part_type};
 }
 

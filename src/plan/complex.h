@@ -9,7 +9,8 @@
 #include "plan/parameter.h"
 #include "plan/program.h"
 
-// Complex numbers, which planners turn into pairs of real ones so that no back end computes on them.
+// Complex numbers, which planners turn into pairs of real ones so that no back end computes on
+// them.
 namespace foothill {
 
 constexpr bool IsComplex(DType dtype) { return kComplexTypes.Contains(dtype); }

@@ -84,7 +84,8 @@ Status PlanSum(PlanBuilder& plan, int sign, const View& self, const View& other,
 
 Status PlanShift(PlanBuilder& plan, int sign, const View& self, const ScalarArgument& other,
                  const ScalarArgument& alpha, const View& out) {
-  if (AnyComplex(self, other, alpha, out)) return PlanComplexSum(plan, sign, self, other, alpha, out);
+  if (AnyComplex(self, other, alpha, out))
+    return PlanComplexSum(plan, sign, self, other, alpha, out);
   const DType result = ResultFor(out, self.dtype, other);
   Scalar shift;
   FOOTHILL_TRY(SignedAlpha(result, sign, alpha, &shift));
@@ -112,7 +113,8 @@ Status PlanQuotient(PlanBuilder& plan, const View& self, const View& other, cons
                     out);
 }
 
-Status PlanScale(PlanBuilder& plan, const View& self, const ScalarArgument& other, const View& out) {
+Status PlanScale(PlanBuilder& plan, const View& self, const ScalarArgument& other,
+                 const View& out) {
   if (AnyComplex(self, other, out)) {
     return !IsComplex(other) && AllHavePairs({self, out})
                ? PlanScale(plan, PairsOf(self), other, PairsOf(out))
@@ -158,46 +160,51 @@ Status PlanAddcdiv(PlanBuilder& plan, const View& self, const View& first, const
   return plan.Map(p, Addcdiv(p.Load(self), p.Load(first), p.Load(second), value), out);
 }
 
-FOOTHILL_OPERATOR(aclnnAdd, In(self, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes), Scalar(alpha, kMayBeComplex),
+FOOTHILL_OPERATOR(aclnnAdd, In(self, kNumberTypes | kComplexTypes),
+                  In(other, kNumberTypes | kComplexTypes), Scalar(alpha, kMayBeComplex),
                   Out(out, kNumberTypes | kComplexTypes)) {
   return PlanSum(plan, 1, self, other, alpha, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceAdd, InOut(selfRef, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes),
-                  Scalar(alpha, kMayBeComplex)) {
+FOOTHILL_OPERATOR(aclnnInplaceAdd, InOut(selfRef, kNumberTypes | kComplexTypes),
+                  In(other, kNumberTypes | kComplexTypes), Scalar(alpha, kMayBeComplex)) {
   return PlanSum(plan, 1, selfRef, other, alpha, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnAdds, In(self, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex), Scalar(alpha, kMayBeComplex),
-                  Out(out, kNumberTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnAdds, In(self, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex),
+                  Scalar(alpha, kMayBeComplex), Out(out, kNumberTypes | kComplexTypes)) {
   return PlanShift(plan, 1, self, other, alpha, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceAdds, InOut(selfRef, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex), Scalar(alpha, kMayBeComplex)) {
+FOOTHILL_OPERATOR(aclnnInplaceAdds, InOut(selfRef, kNumberTypes | kComplexTypes),
+                  Scalar(other, kMayBeComplex), Scalar(alpha, kMayBeComplex)) {
   return PlanShift(plan, 1, selfRef, other, alpha, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnSub, In(self, kArithmeticTypes | kComplexTypes), In(other, kArithmeticTypes | kComplexTypes), Scalar(alpha, kMayBeComplex),
+FOOTHILL_OPERATOR(aclnnSub, In(self, kArithmeticTypes | kComplexTypes),
+                  In(other, kArithmeticTypes | kComplexTypes), Scalar(alpha, kMayBeComplex),
                   Out(out, kNumberTypes | kComplexTypes)) {
   return PlanSum(plan, -1, self, other, alpha, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceSub, InOut(selfRef, kArithmeticTypes | kComplexTypes), In(other, kArithmeticTypes | kComplexTypes),
-                  Scalar(alpha, kMayBeComplex)) {
+FOOTHILL_OPERATOR(aclnnInplaceSub, InOut(selfRef, kArithmeticTypes | kComplexTypes),
+                  In(other, kArithmeticTypes | kComplexTypes), Scalar(alpha, kMayBeComplex)) {
   return PlanSum(plan, -1, selfRef, other, alpha, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnSubs, In(self, kArithmeticTypes | kComplexTypes), Scalar(other, kMayBeComplex), Scalar(alpha, kMayBeComplex),
+FOOTHILL_OPERATOR(aclnnSubs, In(self, kArithmeticTypes | kComplexTypes),
+                  Scalar(other, kMayBeComplex), Scalar(alpha, kMayBeComplex),
                   Out(out, kNumberTypes | kComplexTypes)) {
   return PlanShift(plan, -1, self, other, alpha, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceSubs, InOut(selfRef, kArithmeticTypes | kComplexTypes), Scalar(other, kMayBeComplex),
-                  Scalar(alpha, kMayBeComplex)) {
+FOOTHILL_OPERATOR(aclnnInplaceSubs, InOut(selfRef, kArithmeticTypes | kComplexTypes),
+                  Scalar(other, kMayBeComplex), Scalar(alpha, kMayBeComplex)) {
   return PlanShift(plan, -1, selfRef, other, alpha, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnRsubs, In(self, kArithmeticTypes | kComplexTypes), Scalar(other, kMayBeComplex), Scalar(alpha, kMayBeComplex),
+FOOTHILL_OPERATOR(aclnnRsubs, In(self, kArithmeticTypes | kComplexTypes),
+                  Scalar(other, kMayBeComplex), Scalar(alpha, kMayBeComplex),
                   Out(out, kNumberTypes | kComplexTypes)) {
   if (AnyComplex(self, other, alpha, out)) return PlanComplexSum(plan, -1, other, self, alpha, out);
   const DType result = ResultFor(out, self.dtype, other);
@@ -207,37 +214,43 @@ FOOTHILL_OPERATOR(aclnnRsubs, In(self, kArithmeticTypes | kComplexTypes), Scalar
   return plan.Map(p, Apply(Opcode::kAffine, {p.Load(self)}, {factor, other}), out);
 }
 
-FOOTHILL_OPERATOR(aclnnMul, In(self, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes),
-                  Out(out, kNumberTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnMul, In(self, kNumberTypes | kComplexTypes),
+                  In(other, kNumberTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
   return PlanProduct(plan, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceMul, InOut(selfRef, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnInplaceMul, InOut(selfRef, kNumberTypes | kComplexTypes),
+                  In(other, kNumberTypes | kComplexTypes)) {
   return PlanProduct(plan, selfRef, other, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnMuls, In(self, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex), Out(out, kNumberTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnMuls, In(self, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   return PlanScale(plan, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceMuls, InOut(selfRef, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex)) {
+FOOTHILL_OPERATOR(aclnnInplaceMuls, InOut(selfRef, kNumberTypes | kComplexTypes),
+                  Scalar(other, kMayBeComplex)) {
   return PlanScale(plan, selfRef, other, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnDiv, In(self, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes),
-                  Out(out, kNumberTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnDiv, In(self, kNumberTypes | kComplexTypes),
+                  In(other, kNumberTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
   return PlanQuotient(plan, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceDiv, InOut(selfRef, kRealTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnInplaceDiv, InOut(selfRef, kRealTypes | kComplexTypes),
+                  In(other, kNumberTypes | kComplexTypes)) {
   return PlanQuotient(plan, selfRef, other, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnDivs, In(self, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex), Out(out, kNumberTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnDivs, In(self, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   return PlanScalarQuotient(plan, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceDivs, InOut(selfRef, kRealTypes | kComplexTypes), Scalar(other, kMayBeComplex)) {
+FOOTHILL_OPERATOR(aclnnInplaceDivs, InOut(selfRef, kRealTypes | kComplexTypes),
+                  Scalar(other, kMayBeComplex)) {
   return PlanScalarQuotient(plan, selfRef, other, selfRef);
 }
 
@@ -246,23 +259,27 @@ FOOTHILL_OPERATOR(aclnnInplaceAddcdiv, InOut(selfRef, kRealTypes), In(tensor1, k
   return PlanAddcdiv(plan, selfRef, tensor1, tensor2, value, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnAbs, In(self, kArithmeticTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnAbs, In(self, kArithmeticTypes | kComplexTypes),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   if (AnyComplex(self, out)) return MapComplex(plan, Abs, self, out);
   return MapTo(plan, self.dtype, Opcode::kAbs, self, out);
 }
 
-FOOTHILL_OPERATOR(aclnnNeg, In(self, kArithmeticTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnNeg, In(self, kArithmeticTypes | kComplexTypes),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   if (AnyComplex(self, out)) return PlanScale(plan, self, {Scalar::Integer(-1)}, out);
   Program p(self.dtype);
   return plan.Map(p, -p.Load(self), out);
 }
 
-FOOTHILL_OPERATOR(aclnnSign, In(self, kNumberTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnSign, In(self, kNumberTypes | kComplexTypes),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   if (AnyComplex(self, out)) return MapComplex(plan, Sign, self, out);
   return MapTo(plan, self.dtype, Opcode::kSign, self, out);
 }
 
-FOOTHILL_OPERATOR(aclnnComplex, In(real, kRealTypes), In(imag, kRealTypes), Out(out, kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnComplex, In(real, kRealTypes), In(imag, kRealTypes),
+                  Out(out, kComplexTypes)) {
   Program p(PartTypeOf(out.dtype));
   return plan.Map(p, {p.Load(real), p.Load(imag)}, {RealPart(out), ImaginaryPart(out)});
 }

@@ -50,12 +50,14 @@ Status CompareComplex(PlanBuilder& plan, bool equal, const View& self,
 
 }  // namespace
 
-FOOTHILL_OPERATOR(aclnnEqScalar, In(self, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex), Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnEqScalar, In(self, kNumberTypes | kComplexTypes),
+                  Scalar(other, kMayBeComplex), Out(out, kNumberTypes)) {
   if (AnyComplex(self, other)) return CompareComplex(plan, true, self, other, out);
   return CompareWithScalar(plan, Relation::kEqual, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnNeScalar, In(self, kNumberTypes | kComplexTypes), Scalar(other, kMayBeComplex), Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnNeScalar, In(self, kNumberTypes | kComplexTypes),
+                  Scalar(other, kMayBeComplex), Out(out, kNumberTypes)) {
   if (AnyComplex(self, other)) return CompareComplex(plan, false, self, other, out);
   return CompareWithScalar(plan, Relation::kNotEqual, self, other, out);
 }
@@ -76,14 +78,14 @@ FOOTHILL_OPERATOR(aclnnGeScalar, In(self, kNumberTypes), Scalar(other), Out(out,
   return CompareWithScalar(plan, Relation::kGreaterEqual, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnEqTensor, In(self, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes),
-                  Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnEqTensor, In(self, kNumberTypes | kComplexTypes),
+                  In(other, kNumberTypes | kComplexTypes), Out(out, kNumberTypes)) {
   if (AnyComplex(self, other)) return CompareComplex(plan, true, self, other, out);
   return CompareTensors(plan, Opcode::kEqual, self, other, out);
 }
 
-FOOTHILL_OPERATOR(aclnnNeTensor, In(self, kNumberTypes | kComplexTypes), In(other, kNumberTypes | kComplexTypes),
-                  Out(out, kNumberTypes)) {
+FOOTHILL_OPERATOR(aclnnNeTensor, In(self, kNumberTypes | kComplexTypes),
+                  In(other, kNumberTypes | kComplexTypes), Out(out, kNumberTypes)) {
   if (AnyComplex(self, other)) return CompareComplex(plan, false, self, other, out);
   return CompareTensors(plan, Opcode::kNotEqual, self, other, out);
 }

@@ -34,7 +34,8 @@ ScaledFactor ScaledProduct(double a, double b) {
 
 }  // namespace
 
-FOOTHILL_OPERATOR(aclnnSqrt, In(self, kNumberTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnSqrt, In(self, kNumberTypes | kComplexTypes),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   if (IsComplex(self)) return MapComplex(plan, Sqrt, self, out);
   if (IsComplex(out)) {
     // The root of a negative real number is NaN, whatever out can hold.
@@ -44,7 +45,8 @@ FOOTHILL_OPERATOR(aclnnSqrt, In(self, kNumberTypes | kComplexTypes), Out(out, kN
   return MapToReal(plan, Opcode::kSqrt, self, out);
 }
 
-FOOTHILL_OPERATOR(aclnnExp, In(self, kNumberTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnExp, In(self, kNumberTypes | kComplexTypes),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   if (AnyComplex(self, out)) return MapComplex(plan, Exp, self, out);
   return MapToReal(plan, Opcode::kExp, self, out);
 }

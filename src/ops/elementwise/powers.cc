@@ -39,7 +39,8 @@ Status PlanRealPower(PlanBuilder& plan, DType result, const View& x, double y, c
 
 }  // namespace
 
-FOOTHILL_OPERATOR(aclnnReciprocal, In(self, kNumberTypes | kComplexTypes), Out(out, kNumberTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnReciprocal, In(self, kNumberTypes | kComplexTypes),
+                  Out(out, kNumberTypes | kComplexTypes)) {
   if (AnyComplex(self, out)) {
     ComplexProgram p({self}, out);
     const Complex z = p.Load(self);

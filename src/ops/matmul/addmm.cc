@@ -5,6 +5,7 @@
 
 #include "aclnnop/aclnn_addmm.h"
 #include "api/operator.h"
+#include "ops/matmul/complex_product.h"
 #include "ops/matmul/factors.h"
 
 namespace foothill {
@@ -22,11 +23,33 @@ Status ReadCoefficient(const ScalarArgument& given, DType compute_type, Scalar* 
   return {};
 }
 
+Status AddScaledComplexProduct(PlanBuilder& plan, const View& self, const View& a, const View& b,
+                               const ScalarArgument& beta, const ScalarArgument& alpha,
+                               const View& out) {
+  const auto is_zero = [](const ScalarArgument& z) { return z.real == 0 && z.imaginary == 0; };
+  const bool multiplies = !is_zero(alpha) && !a.Empty();
+  View sums;
+  FOOTHILL_TRY(plan.AddTemporary(
+      out.name, PromoteTypes(PromoteTypes(a.dtype, b.dtype), ComplexTypeOf(out.dtype)),
+      multiplies ? out.shape : Shape(), &sums));
+  if (multiplies) {
+    FOOTHILL_TRY(AddComplexProduct(plan, a, b, sums));
+  } else {
+    plan.Add(Fill{}, {}, {sums});
+  }
+  sums = sums.BroadcastTo(out.shape);
+  ComplexProgram p({self, a, b, beta, alpha, out}, out);
+  const Complex scaled = multiplies ? p.Load(sums) * p.Load(alpha) : p.Load(sums);
+  return p.Map(plan, is_zero(beta) ? scaled : scaled + p.Load(self) * p.Load(beta));
+}
+
 // out = beta self + alpha a b, for stacks of matrices that have the leading axes of `out`.
 Status AddScaledProduct(PlanBuilder& plan, const View& self, const View& a, const View& b,
                         const ScalarArgument& given_beta, const ScalarArgument& given_alpha,
                         const View& out) {
   FOOTHILL_TRY(CheckBroadcastsTo(self, out));
+  if (AnyComplex(self, a, b, given_beta, given_alpha, out))
+    return AddScaledComplexProduct(plan, self, a, b, given_beta, given_alpha, out);
   Matmul product;
   FOOTHILL_TRY(SumTypeOf({self, a, b}, out, &product.compute_type));
   const DType type = product.compute_type;
@@ -56,9 +79,12 @@ Status AddScaledProduct(PlanBuilder& plan, const View& self, const View& a, cons
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnAddmm, In(self, kArithmeticTypes), In(mat1, kArithmeticTypes),
-                      In(mat2, kArithmeticTypes, AcceptUntiledNz), Scalar(beta), Scalar(alpha),
-                      Out(out, kArithmeticTypes), Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_CPU_OPERATOR(aclnnAddmm, In(self, kArithmeticTypes | kComplexTypes),
+                      In(mat1, kArithmeticTypes | kComplexTypes),
+                      In(mat2, kArithmeticTypes | kComplexTypes, AcceptUntiledNz),
+                      Scalar(beta, kMayBeComplex), Scalar(alpha, kMayBeComplex),
+                      Out(out, kArithmeticTypes | kComplexTypes),
+                      Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(mat1, 2, 2));
   FOOTHILL_TRY(CheckRank(mat2, 2, 2));
   FOOTHILL_TRY(CheckShape(mat2, Shape::Of({mat1.shape[1], mat2.shape[1]}),

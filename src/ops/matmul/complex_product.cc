@@ -50,7 +50,8 @@ class ComplexProduct {
     FOOTHILL_TRY(p.Map(plan_, TimesI(p.Load(b))));
 
     View product = out_;
-    if (!HasDenseRows(out_)) FOOTHILL_TRY(plan_.AddTemporary(out_.name, type_, out_.shape, &product));
+    if (!HasDenseRows(out_))
+      FOOTHILL_TRY(plan_.AddTemporary(out_.name, type_, out_.shape, &product));
     Multiply(AsRealRows(a), AsRealRows(doubled), product);
     return HasDenseRows(out_) ? Status() : AddConversion(plan_, product, out_);
   }

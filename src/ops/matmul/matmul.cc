@@ -3,6 +3,7 @@
 #include "aclnnop/aclnn_mm.h"
 #include "aclnnop/aclnn_mv.h"
 #include "api/operator.h"
+#include "ops/matmul/complex_product.h"
 #include "ops/matmul/factors.h"
 
 namespace foothill {
@@ -49,6 +50,7 @@ Status PlanMatmul(PlanBuilder& plan, const View& left, const View& right, const 
   a = BroadcastStack(a, stack);
   b = BroadcastStack(b, stack);
   JoinRows(a, b, c);
+  if (IsComplex(c)) return AddComplexProduct(plan, a, b, c);
   plan.Add(product, {a, b}, {c});
   return {};
 }
@@ -56,32 +58,36 @@ Status PlanMatmul(PlanBuilder& plan, const View& left, const View& right, const 
 }  // namespace
 
 // Every cubeMathType computes in full precision.
-FOOTHILL_CPU_OPERATOR(aclnnMm, In(self, kArithmeticTypes),
-                      In(mat2, kArithmeticTypes, AcceptUntiledNz), Out(out, kArithmeticTypes),
+FOOTHILL_CPU_OPERATOR(aclnnMm, In(self, kArithmeticTypes | kComplexTypes),
+                      In(mat2, kArithmeticTypes | kComplexTypes, AcceptUntiledNz),
+                      Out(out, kArithmeticTypes | kComplexTypes),
                       Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(self, 2, 2));
   FOOTHILL_TRY(CheckRank(mat2, 2, 2));
   return PlanMatmul(plan, self, mat2, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnBatchMatMul, In(self, kArithmeticTypes),
-                      In(mat2, kArithmeticTypes, AcceptUntiledNz), Out(out, kArithmeticTypes),
+FOOTHILL_CPU_OPERATOR(aclnnBatchMatMul, In(self, kArithmeticTypes | kComplexTypes),
+                      In(mat2, kArithmeticTypes | kComplexTypes, AcceptUntiledNz),
+                      Out(out, kArithmeticTypes | kComplexTypes),
                       Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(self, 3, 3));
   FOOTHILL_TRY(CheckRank(mat2, 3, 3));
   return PlanMatmul(plan, self, mat2, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnMatmul, In(self, kArithmeticTypes),
-                      In(mat2, kArithmeticTypes, AcceptUntiledNz), Out(out, kArithmeticTypes),
+FOOTHILL_CPU_OPERATOR(aclnnMatmul, In(self, kArithmeticTypes | kComplexTypes),
+                      In(mat2, kArithmeticTypes | kComplexTypes, AcceptUntiledNz),
+                      Out(out, kArithmeticTypes | kComplexTypes),
                       Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(self, 1, kMaxRank));
   FOOTHILL_TRY(CheckRank(mat2, 1, kMaxRank));
   return PlanMatmul(plan, self, mat2, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnMv, In(self, kArithmeticTypes),
-                      In(vec, kArithmeticTypes, AcceptUntiledNz), Out(out, kArithmeticTypes),
+FOOTHILL_CPU_OPERATOR(aclnnMv, In(self, kArithmeticTypes | kComplexTypes),
+                      In(vec, kArithmeticTypes | kComplexTypes, AcceptUntiledNz),
+                      Out(out, kArithmeticTypes | kComplexTypes),
                       Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(self, 2, 2));
   FOOTHILL_TRY(CheckRank(vec, 1, 1));

@@ -5,6 +5,7 @@
 #include "aclnnop/aclnn_stack.h"
 #include "api/operator.h"
 #include "ops/movement/checks.h"
+#include "plan/complex.h"
 
 namespace foothill::movement {
 namespace {
@@ -14,10 +15,7 @@ bool IsJoined(const View& view) { return view.shape.rank != 1 || view.shape[0] !
 
 Status CheckSources(std::span<const View> tensors, const View& out) {
   if (tensors.empty()) return Invalid("tensors is empty; expected at least one tensor");
-  for (const View& tensor : tensors) {
-    FOOTHILL_TRY(CheckConvertible(tensor, out));
-    FOOTHILL_TRY(CheckCanStore(tensor.dtype, out));
-  }
+  for (const View& tensor : tensors) FOOTHILL_TRY(CheckCanStore(tensor.dtype, out));
   return {};
 }
 
@@ -47,7 +45,7 @@ FOOTHILL_OPERATOR(aclnnCat, InList(tensors, kAnyType), Int(dim), Out(out, kAnyTy
   int64_t first = 0;
   for (const View& tensor : tensors) {
     if (tensor.Empty()) continue;
-    plan.Add(Copy{}, {tensor}, {out.Narrow(axis, first, tensor.shape[axis])});
+    FOOTHILL_TRY(AddConversion(plan, tensor, out.Narrow(axis, first, tensor.shape[axis])));
     first += tensor.shape[axis];
   }
   return {};
@@ -69,7 +67,8 @@ FOOTHILL_OPERATOR(aclnnStack, InList(tensors, kAnyType), Int(dim), Out(out, kAny
   FOOTHILL_TRY(CheckShape(out, shape, "the shape of the stacked tensors"));
 
   plan.Reserve(tensors.size());
-  for (int64_t i = 0; i < shape[axis]; ++i) plan.Add(Copy{}, {tensors[i]}, {out.At(axis, i)});
+  for (int64_t i = 0; i < shape[axis]; ++i)
+    FOOTHILL_TRY(AddConversion(plan, tensors[i], out.At(axis, i)));
   return {};
 }
 

@@ -27,13 +27,6 @@ Status CheckResult(const View& out, const View& self, const Shape& shape, const 
   return CheckShape(out, shape, reason);
 }
 
-Status CheckConvertible(const View& from, const View& to) {
-  if (from.dtype == to.dtype) return {};
-  if (kNumberTypes.Contains(from.dtype) && kNumberTypes.Contains(to.dtype)) return {};
-  return Invalid(to.name, " has dtype ", to.dtype, "; expected ", from.dtype, ", the dtype of ",
-                 from.name, ", since complex numbers are not converted");
-}
-
 Status ReadElement(const ScalarArgument& scalar, const View& target, Scalar* value) {
   const char* const name = scalar.name;
   *value = scalar;

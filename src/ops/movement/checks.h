@@ -13,9 +13,6 @@ inline constexpr DTypeSet kAnyType = kNumberTypes | kComplexTypes;
 // Checks that `out` has the dtype of `self` and this shape. `reason` is as for CheckShape.
 Status CheckResult(const View& out, const View& self, const Shape& shape, const char* reason);
 
-// Checks that a Copy step can go from one to the other.
-Status CheckConvertible(const View& from, const View& to);
-
 // Reads a scalar that is to become an element of `target`. It must lie in the dtype's range.
 Status ReadElement(const ScalarArgument& scalar, const View& target, Scalar* value);
 

@@ -8,6 +8,7 @@
 #include "api/operator.h"
 #include "ops/indexing/indices.h"
 #include "ops/movement/checks.h"
+#include "ops/movement/filler.h"
 
 namespace foothill::movement {
 namespace {
@@ -72,10 +73,10 @@ FOOTHILL_CPU_OPERATOR(aclnnInplaceIndexCopy, InOut(selfRef, kAnyType), Int(dim),
 }
 
 FOOTHILL_CPU_OPERATOR(aclnnInplaceIndexFillTensor, InOut(selfRef, kAnyType), Int(dim), Ints(index),
-                      Scalar(value)) {
+                      Scalar(value, kMayBeComplex)) {
   int axis = 0;
-  Fill fill;
-  FOOTHILL_TRY(ReadElement(value, selfRef, &fill.value));
+  Filler filler;
+  FOOTHILL_TRY(ReadFiller(value, selfRef, &filler));
   FOOTHILL_TRY(ResolveAxis(dim, selfRef, &axis));
   Shape shape = selfRef.AtLeast1D().shape;
   const int64_t length = shape[axis];
@@ -98,7 +99,7 @@ FOOTHILL_CPU_OPERATOR(aclnnInplaceIndexFillTensor, InOut(selfRef, kAnyType), Int
   plan.Reserve(3);
   FOOTHILL_TRY(plan.AddLiteral("index", places, &indices));
   FOOTHILL_TRY(plan.AddTemporary("value", selfRef.dtype, {}, &element));
-  plan.Add(fill, {}, {element});
+  AddFill(plan, filler, element);
   plan.Add(Scatter{Indexing(axis)}, {element.BroadcastTo(shape), Spread(indices, axis, shape)},
            {selfRef.AtLeast1D()});
   return {};

@@ -4,11 +4,12 @@
 #include "aclnnop/aclnn_reflection_pad1d.h"
 #include "api/operator.h"
 #include "ops/movement/checks.h"
+#include "ops/movement/filler.h"
 #include "ops/movement/windows.h"
 
 namespace foothill::movement {
 
-FOOTHILL_OPERATOR(aclnnConstantPadNd, In(self, kAnyType), Ints(pad), Scalar(value),
+FOOTHILL_OPERATOR(aclnnConstantPadNd, In(self, kAnyType), Ints(pad), Scalar(value, kMayBeComplex),
                   Out(out, kAnyType, Usage::kMayOverrun)) {
   const int rank = self.shape.rank;
   if (pad.size() % 2 != 0 || std::ssize(pad) > 2 * rank) {
@@ -30,11 +31,16 @@ FOOTHILL_OPERATOR(aclnnConstantPadNd, In(self, kAnyType), Ints(pad), Scalar(valu
     FOOTHILL_TRY(CheckedMulAdd("pad", 1, pad[i], &shape.sizes[axis]));
   }
   FOOTHILL_TRY(CheckResult(out, self, shape, "the padded shape of self"));
-  Scalar element;
+  Filler filler;
   if (std::ranges::any_of(pad, [](int64_t width) { return width > 0; })) {
-    FOOTHILL_TRY(ReadElement(value, self, &element));
+    FOOTHILL_TRY(ReadFiller(value, self, &filler));
   }
-  AddPadded(plan, kept, corner, element, out);
+  if (filler.NeedsImaginary()) {
+    AddPadded(plan, RealPart(kept), corner, filler.real, RealPart(out));
+    AddPadded(plan, ImaginaryPart(kept), corner, filler.imaginary, ImaginaryPart(out));
+  } else {
+    AddPadded(plan, kept, corner, filler.real, out);
+  }
   return {};
 }
 

@@ -5,6 +5,7 @@
 #include "aclnnop/aclnn_linalg_vector_norm.h"
 #include "aclnnop/aclnn_norm.h"
 #include "ops/reduction/dtype_argument.h"
+#include "plan/complex.h"
 
 namespace foothill {
 
@@ -17,25 +18,31 @@ Status PlanNorm(PlanBuilder& plan, const View& self, const ScalarArgument& power
     return Invalid(power.name, " is ", p, "; expected a finite value of 0 or more, since ",
                    self.name, " has shape ", self.shape, " and no elements along axis ", axis);
   }
+  if (IsComplex(self)) {
+    // Both tensors count in the promotion, whatever their ranks.
+    ComplexProgram program({self.AtLeast1D(), out.AtLeast1D()}, out);
+    return plan.Reduce(Reduction::Norm(p), axes, program.program(), Abs(program.Load(self)), out);
+  }
   Program program(PromoteTypes(self.dtype, out.dtype));
   return plan.Reduce(Reduction::Norm(p), axes, program, program.Load(self), out);
 }
 
 Status CheckNormType(const char* name, DType dtype, const View& self) {
-  if (PromoteTypes(self.dtype, dtype) == dtype) return {};
-  return Invalid(name, " asks for a norm in ", dtype, "; expected ", self.dtype, ", the dtype of ",
+  const DType least = PartTypeOf(self.dtype);
+  if (PromoteTypes(least, dtype) == dtype) return {};
+  return Invalid(name, " asks for a norm in ", dtype, "; expected ", least, ", the dtype of ",
                  self.name, ", or a wider one");
 }
 
-FOOTHILL_OPERATOR(aclnnNorm, In(self, kRealTypes), Scalar(p), Ints(dims), Bool(keepDim),
-                  Out(out, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnNorm, In(self, kRealTypes | kComplexTypes), Scalar(p), Ints(dims),
+                  Bool(keepDim), Out(out, kRealTypes)) {
   Axes axes = {.keep = keepDim};
   FOOTHILL_TRY(ResolveAxes(dims, self, &axes.bits));
   return PlanNorm(plan, self, p, axes, out);
 }
 
-FOOTHILL_OPERATOR(aclnnLinalgVectorNorm, In(self, kRealTypes), Scalar(ord), Ints(dim),
-                  Bool(keepDim), Type(dtype), Out(out, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnLinalgVectorNorm, In(self, kRealTypes | kComplexTypes), Scalar(ord),
+                  Ints(dim), Bool(keepDim), Type(dtype), Out(out, kRealTypes)) {
   Axes axes = {.keep = keepDim};
   FOOTHILL_TRY(ResolveAxes(dim, self, &axes.bits));
   FOOTHILL_TRY(CheckOutType(dtype, out));

@@ -26,6 +26,7 @@ void Sum(Call& c, int form, int sign, bool reversed = false) {
             : c.Scalar("alpha", c.Pick({1.0, 1.0, -1.0, 0.3, -0.7}));
   if (whole && alpha.dtype == ACL_FLOAT) alpha.Refuses({0.5, kNan, kInf});
   if (sign < 0) x.self.RefusesDTypes({ACL_BOOL});
+  if (x.self.IsWritten()) MayBeComplex(x.self);
   Argument& out = x.Out(c);
   if (!c.Run()) return;
   const Real factor = x.result == ACL_BOOL ? Real(alpha.value != 0) : sign * alpha.value;
@@ -53,6 +54,7 @@ OP_TEST(aclnnInplaceSubs) { Sum(c, kInPlace | kScalar, -1); }
 
 void Product(Call& c, int form) {
   Pair x(c, form, kWithBool, kWithBool);
+  if (x.self.IsWritten()) MayBeComplex(x.self);
   Argument& out = x.Out(c);
   if (x.self.IsWritten() && IsInteger(x.result))
     c.Refuses("selfRef", [&] { x.other.dtype = ACL_FLOAT; });
@@ -70,6 +72,7 @@ OP_TEST(aclnnInplaceMuls) { Product(c, kInPlace | kScalar); }
 void Quotient(Call& c, int form) {
   Pair x(c, form, (form & kInPlace) != 0 ? kReals : kWithBool, kWithBool);
   x.result = Floating(x.result);
+  if (x.self.IsWritten()) MayBeComplex(x.self);
   Argument& out = x.Out(c);
   if (!c.Run()) return;
   x.ForEach(Working(x.result),

@@ -20,6 +20,11 @@ using Relation = std::function<bool(Real, Real)>;
 
 void Compare(Call& c, int form, const Relation& holds) {
   const Pair x(c, form, kWithBool, kWithBool);
+  const bool needs_order = holds(0, 1) != holds(1, 0);
+  if (!needs_order) {
+    MayBeComplex(x.self);
+    MayBeComplex(x.other);
+  }
   if (c.Chance(0.6)) x.self.data = x.other.data = OneOf({0, 1, 2, 0.1, -3, 2049, 2048});
   Argument& out = c.Out("out", c.Pick({ACL_BOOL, x.self.dtype, c.Pick(kWithBool)}), x.shape);
   if (!c.Run()) return;
@@ -105,7 +110,8 @@ OP_EXAMPLE(aclnnGtScalar, RoundsARealScalarAndKeepsAWholeOne) {
 }
 
 OP_TEST(aclnnIsFinite) {
-  const Argument& self = Self(c, false, c.DType(kWithBool), c.AnyShape());
+  Argument& self = Self(c, false, c.DType(kWithBool), c.AnyShape());
+  MayBeComplex(self);
   Argument& out = OutFor(c, ACL_BOOL, self.shape);
   if (!c.Run()) return;
   for (int64_t i = 0; i < out.count(); ++i) out.Expect(i, Real(std::isfinite(self[i])));

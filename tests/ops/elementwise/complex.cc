@@ -74,7 +74,8 @@ void ComplexSum(Call& c, int form, Real sign, bool reversed = false) {
   x.ForEach([&](int64_t i, Complex a, Complex b) {
     if (reversed) std::swap(a, b);
     const Complex right = a + factor * b;
-    if (factor == sign) return ExpectComplexNear(out, i, x.result, right, kRounded, std::abs(right));
+    if (factor == sign)
+      return ExpectComplexNear(out, i, x.result, right, kRounded, std::abs(right));
     ExpectComplexNear(out, i, x.result, right, 2, std::abs(a) + std::abs(factor * b));
   });
 }
@@ -168,8 +169,9 @@ OP_TEST(aclnnNeg, Complex) {
 }
 
 OP_TEST(aclnnReciprocal, Complex) {
-  ComplexUnary(c, false, ComplexData(c, 0.5),
-               [](Argument& out, int64_t i, Complex z) { ExpectQuotient(out, i, out.dtype, 1, z); });
+  ComplexUnary(c, false, ComplexData(c, 0.5), [](Argument& out, int64_t i, Complex z) {
+    ExpectQuotient(out, i, out.dtype, 1, z);
+  });
 }
 
 OP_TEST(aclnnSign, Complex) {

@@ -25,6 +25,9 @@ inline Argument& Self(Call& c, bool in_place, aclDataType dtype, const Shape& sh
   return self.WithSpecials().RefusesDTypes({ACL_COMPLEX64, ACL_UINT32});
 }
 
+// For an operand that the operator's row for complex numbers covers.
+inline void MayBeComplex(Argument& operand) { std::erase(operand.bad_dtypes, ACL_COMPLEX64); }
+
 // Declares out, mostly in the result's dtype and else in any that may hold it.
 inline Argument& OutFor(Call& c, aclDataType result, const Shape& shape) {
   const aclDataType any = c.DType(kWithBool, result, 0.6);

@@ -217,6 +217,7 @@ std::string Describe(const Argument& a) {
   if (a.IsRead()) text << ", " << (a.derivation ? "derived" : a.data.name);
   for (const Real value : a.scalars) text << value << ' ';
   if (a.kind == Kind::kScalar || a.kind == Kind::kValue) text << a.value;
+  if (a.imaginary != 0) text << " + " << a.imaginary << " i";
   return text.str() + a.text;
 }
 

@@ -110,6 +110,7 @@ struct Argument : View {
   Shape told_strides = {};         // unless empty, these stand in the descriptor for the true ones
   Shape storage = {};              // if empty, either (1) or the shape, as clients differ
   Real value = 0;                  // a scalar's is rounded to its dtype
+  Real imaginary = 0;              // of a complex scalar, whose dtype must hold it
   std::vector<Real> scalars = {};  // of a list, likewise
   std::string text = {};
 

@@ -69,8 +69,10 @@ aclTensor* CreateTensor(const Argument& tensor, const Addresses& buffers, uint64
                          offset, tensor.format, storage.data(), storage.size(), data);
 }
 
-aclScalar* CreateScalar(aclDataType dtype, Real value) {
+aclScalar* CreateScalar(aclDataType dtype, Real value, Real imaginary = 0) {
   Element element = EncodeScalar(dtype, value);
+  if (dtype == ACL_COMPLEX64) element.low |= EncodeScalar(dtype, imaginary).low << 32;
+  if (dtype == ACL_COMPLEX128) element.high = EncodeScalar(dtype, imaginary).low;
   return aclCreateScalar(&element, dtype);
 }
 
@@ -108,7 +110,7 @@ Descriptors::Descriptors(const Case& c, const Addresses& buffers) : row_(*c.row)
       }
       own(aclCreateTensorList(items.data(), items.size()), aclDestroyTensorList);
     } else if (a->kind == Argument::Kind::kScalar) {
-      own(CreateScalar(a->dtype, a->value), aclDestroyScalar);
+      own(CreateScalar(a->dtype, a->value, a->imaginary), aclDestroyScalar);
     } else if (a->kind == Argument::Kind::kScalars) {
       std::vector<aclScalar*> items;
       for (const Real value : a->scalars) items.push_back(CreateScalar(a->dtype, value));

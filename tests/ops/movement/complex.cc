@@ -3,9 +3,13 @@
 #include "harness/complex.h"
 
 #include "aclnnop/aclnn_cast.h"
+#include "aclnnop/aclnn_cat.h"
+#include "aclnnop/aclnn_constant_pad_nd.h"
 #include "aclnnop/aclnn_copy.h"
 #include "aclnnop/aclnn_fill_scalar.h"
+#include "aclnnop/aclnn_index_fill_tensor.h"
 #include "aclnnop/aclnn_masked_fill_scalar.h"
+#include "aclnnop/aclnn_stack.h"
 #include "movement/reference.h"
 
 namespace foothill::test {
@@ -81,6 +85,50 @@ OP_TEST(aclnnInplaceMaskedFillScalar, Complex) {
   const Complex filler = ComplexValues(value, {}, self.dtype)[0];
   for (int64_t i = 0; i < self.count(); ++i)
     ExpectComplex(self, i, masked[i] != 0 ? filler : before[i]);
+}
+
+// Two rows of any dtypes become one long row, or a matrix.
+void JoinIntoComplex(Call& c, bool stacks) {
+  const int64_t length = c.Length(100);
+  c.List("tensors");
+  const Argument& first = c.Item(c.Pick(kComplexes), {length}, ConvertedData());
+  const Argument& second = c.Item(c.Pick(AllDTypes()), {length}, ConvertedData());
+  c.Value("dim", 0);
+  Argument& out = c.Out("out", c.Pick(kComplexes), stacks ? Shape{2, length} : Shape{2 * length})
+                      .RefusesDTypes({ACL_DOUBLE});
+  if (!c.Run()) return;
+  int64_t i = 0;
+  for (const Argument* item : {&first, &second}) {
+    const aclDataType from = PartOf(item->dtype), to = PartOf(out.dtype);
+    for (const Complex z : ComplexValues(*item, item->shape))
+      ExpectComplex(out, i++, {Converted(z.real(), from, to), Converted(z.imag(), from, to)});
+  }
+}
+OP_TEST(aclnnCat, Complex) { JoinIntoComplex(c, false); }
+OP_TEST(aclnnStack, Complex) { JoinIntoComplex(c, true); }
+
+OP_TEST(aclnnConstantPadNd, Complex) {
+  const int64_t length = c.Length(100), before = c.Between(1, 3), after = c.Below(3);
+  const Argument& self = c.In("self", c.Pick(kComplexes), {length}, ConvertedData());
+  c.Integers("pad", {before, after});
+  const Argument& value = ComplexScalar(c, "value");
+  Argument& out = c.Out("out", self.dtype, {before + length + after});
+  if (!c.Run()) return;
+  std::vector<Complex> right = ComplexValues(value, out.shape, out.dtype);
+  std::ranges::copy(ComplexValues(self, self.shape), right.begin() + before);
+  for (int64_t i = 0; i < out.count(); ++i) ExpectComplex(out, i, right[i]);
+}
+
+OP_TEST(aclnnInplaceIndexFillTensor, Complex) {
+  Argument& self = c.InOut("selfRef", c.Pick(kComplexes), {c.Length(100)}, ConvertedData());
+  c.Value("dim", 0);
+  const int64_t place = c.Below(self.shape[0]);
+  c.Integers("index", {place});
+  const Argument& value = ComplexScalar(c, "value");
+  if (!c.Run()) return;
+  std::vector<Complex> right = ComplexValues(self, self.shape);
+  right[place] = ComplexValues(value, {}, self.dtype)[0];
+  for (int64_t i = 0; i < self.count(); ++i) ExpectComplex(self, i, right[i]);
 }
 
 }  // namespace

@@ -144,7 +144,7 @@ OP_TEST(aclnnCat) {
   shape[axis] = length;
   const auto rank = static_cast<Real>(shape.size());
   c.Value("dim", c.Chance(0.5) ? axis : axis - rank).Refuses({rank, -rank - 1});
-  auto& out = c.Out("out", dtype, shape).RefusesDTypes({ACL_COMPLEX128});
+  auto& out = c.Out("out", dtype, shape);
   if (IsInteger(dtype)) c.Refuses("out", [&] { items[0]->dtype = ACL_FLOAT; });
   if (items.size() > 1 && rank > 1) {
     c.Refuses("tensors", [&] { ++items[1]->shape[axis == 0 ? 1 : 0]; });

@@ -93,7 +93,7 @@ OP_TEST(aclnnStack) {
   const int64_t axis = c.Dim("dim", std::ssize(shape) + 1);
   const int64_t run = Count({shape.begin() + axis, shape.end()});
   shape.insert(shape.begin() + axis, std::ssize(items));
-  auto& out = c.Out("out", dtype, shape).ExactShape().RefusesDTypes({ACL_COMPLEX128});
+  auto& out = c.Out("out", dtype, shape).ExactShape();
   if (IsInteger(dtype)) c.Refuses("out", [&] { items[0]->dtype = ACL_FLOAT; });
   if (!c.Run()) return;
   for (int64_t i = 0; i < out.count(); ++i) {

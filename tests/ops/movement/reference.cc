@@ -52,7 +52,7 @@ Element AnyValue(Call& c, aclDataType dtype) {
     value = c.Pick({0.1, -0.0, -kInf, 1e-6, dtype == ACL_FLOAT16 ? 65519 : 1e10, -3.0});
   if (dtype != ACL_UINT8 || kind == ACL_INT64) value *= c.Pick({1, -1});
   if (dtype == ACL_INT64 && kind == ACL_INT64) value += 0x1p62L + 1;
-  auto& scalar = c.Scalar("value", value, kind).RefusesDTypes({ACL_COMPLEX64});
+  auto& scalar = c.Scalar("value", value, kind);
   if (bounded && kind != ACL_INT64)
     scalar.Refuses({kNan, -kInf, std::ldexp(1.0, 8 * SizeOf(dtype))});
   if (bounded && kind == ACL_INT64 && dtype != ACL_INT64) scalar.Refuses({0x1p31, -0x1p31 - 1});

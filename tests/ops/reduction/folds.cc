@@ -115,7 +115,7 @@ Argument& Summands(Call& c, aclDataType from, aclDataType to, const Shape& shape
   const Distribution data = IsInteger(from) && IsInteger(to) ? AnyBits()
                             : c.Chance(0.5)                  ? Uniform(-100, 100)
                                                              : Uniform(0, 3);
-  auto& x = c.In("self", from, shape, data).RefusesDTypes({ACL_COMPLEX64});
+  auto& x = c.In("self", from, shape, data);
   return IsInteger(from) || IsInteger(to) ? x : x.WithSpecials(OneOf({kInf, -kInf, kNan, -0.0}));
 }
 
