@@ -10,6 +10,8 @@ extern "C" {
 /*
  * out = |self|. out has the shape of self.
  * Any mix of FLOAT, FLOAT16, BFLOAT16, DOUBLE and the integers, promoted as in PyTorch.
+ * Either tensor may also be COMPLEX64 or COMPLEX128. The magnitude of a complex number has the
+ * dtype of its parts.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnAbsGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                                          uint64_t* workspaceSize,

@@ -13,6 +13,7 @@ extern "C" {
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer type, in any mix, but out is an
  * integer only if the inputs are. With integer inputs, beta and alpha are truncated to integers.
  * cubeMathType is 0 to 4, and never lowers the precision.
+ * An input or a scalar may also be COMPLEX64 or COMPLEX128, if out is.
  */
 ACL_FUNC_VISIBILITY aclnnStatus
 aclnnAddmmGetWorkspaceSize(const aclTensor* self, const aclTensor* mat1, const aclTensor* mat2,

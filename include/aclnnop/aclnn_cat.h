@@ -11,8 +11,8 @@ extern "C" {
  * Joins one or more tensors along dim. Their other axes must agree, except that a tensor of shape
  * (0) is skipped. Each is converted to the dtype of out as by aclnnCast, but converting a float to
  * an integer or a number to BOOL is refused.
- * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8 or BOOL, or
- * else all are COMPLEX64 or all COMPLEX128.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL,
+ * COMPLEX64 or COMPLEX128. If an input is complex, out must be.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnCatGetWorkspaceSize(const aclTensorList* tensors, int64_t dim,
                                                          aclTensor* out, uint64_t* workspaceSize,

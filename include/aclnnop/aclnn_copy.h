@@ -9,8 +9,8 @@ extern "C" {
 
 /*
  * selfRef = src. src broadcasts to the shape of selfRef, and is converted as by aclnnCast.
- * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8 or BOOL, or
- * else all are COMPLEX64 or all COMPLEX128.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL,
+ * COMPLEX64 or COMPLEX128.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceCopyGetWorkspaceSize(aclTensor* selfRef,
                                                                  const aclTensor* src,

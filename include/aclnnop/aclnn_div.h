@@ -10,6 +10,7 @@ extern "C" {
 /*
  * out = self / other, without rounding to an integer. The inputs broadcast to the shape of out.
  * The inputs are FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL or integers; out is one of the first four.
+ * Any tensor or scalar may also be COMPLEX64 or COMPLEX128, if the output is.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnDivGetWorkspaceSize(const aclTensor* self,
                                                          const aclTensor* other, aclTensor* out,

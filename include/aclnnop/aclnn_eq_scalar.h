@@ -10,6 +10,7 @@ extern "C" {
 /*
  * out = 1 where self equals other, and 0 elsewhere. out has the shape of self.
  * Any mix of FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL and the integers, promoted as in PyTorch.
+ * self and other may also be COMPLEX64 or COMPLEX128.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnEqScalarGetWorkspaceSize(const aclTensor* self,
                                                               const aclScalar* other,

@@ -13,6 +13,7 @@ extern "C" {
  * floating-point dtype includes the infinities and NaN.
  * selfRef is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL, COMPLEX64 or
  * COMPLEX128.
+ * value may be complex. Its imaginary part must be 0, unless the dtype is complex or BOOL.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceFillScalarGetWorkspaceSize(aclTensor* selfRef,
                                                                        const aclScalar* value,

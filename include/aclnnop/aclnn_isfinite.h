@@ -10,6 +10,7 @@ extern "C" {
 /*
  * out = 0 where self is infinite or NaN, and 1 elsewhere. out has the shape of self.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL or an integer.
+ * self may also be COMPLEX64 or COMPLEX128, and is then finite if both parts are.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnIsFiniteGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                                               uint64_t* workspaceSize,

@@ -10,7 +10,7 @@ extern "C" {
 /*
  * Sets selfRef to value where mask is true. mask is BOOL, and broadcasts to the shape of selfRef.
  * value is converted as by aclnnInplaceFillScalar.
- * selfRef is FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL or an integer.
+ * selfRef is FLOAT, FLOAT16, BFLOAT16, DOUBLE, COMPLEX64, COMPLEX128, BOOL or an integer.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceMaskedFillScalarGetWorkspaceSize(
     aclTensor* selfRef, const aclTensor* mask, const aclScalar* value, uint64_t* workspaceSize,

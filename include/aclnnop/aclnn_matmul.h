@@ -12,6 +12,7 @@ extern "C" {
  * An input of rank 1 is a row on the left and a column on the right, and out lacks that axis.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer type, in any mix, but out is an
  * integer only if the inputs are. cubeMathType is 0 to 4, and never lowers the precision.
+ * An input may also be COMPLEX64 or COMPLEX128, if out is.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnMatmulGetWorkspaceSize(const aclTensor* self,
                                                             const aclTensor* mat2, aclTensor* out,

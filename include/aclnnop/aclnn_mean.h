@@ -14,6 +14,7 @@ extern "C" {
  * reduced axes stay in out with length 1 if keepDim is true, and are dropped otherwise. If the
  * result has rank 0, out may also have shape (1).
  * out is FLOAT, FLOAT16, BFLOAT16 or DOUBLE. self may also have an integer dtype or be BOOL.
+ * Either tensor may also be COMPLEX64 or COMPLEX128.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnMeanGetWorkspaceSize(const aclTensor* self,
                                                           const aclIntArray* dims, bool keepDim,

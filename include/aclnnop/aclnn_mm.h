@@ -11,6 +11,7 @@ extern "C" {
  * out (M, N) = self (M, K) times mat2 (K, N).
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer type, in any mix, but out is an
  * integer only if the inputs are. cubeMathType is 0 to 4, and never lowers the precision.
+ * An input may also be COMPLEX64 or COMPLEX128, if out is.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnMmGetWorkspaceSize(const aclTensor* self,
                                                         const aclTensor* mat2, aclTensor* out,

@@ -10,6 +10,7 @@ extern "C" {
 /*
  * out = self * other. The inputs broadcast to the shape of out.
  * Any mix of FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL and the integers, promoted as in PyTorch.
+ * Any tensor or scalar may also be COMPLEX64 or COMPLEX128, if the output is.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnMulGetWorkspaceSize(const aclTensor* self,
                                                          const aclTensor* other, aclTensor* out,

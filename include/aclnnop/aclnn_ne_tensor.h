@@ -11,6 +11,7 @@ extern "C" {
  * out = 1 where self differs from other, and 0 elsewhere. NaN differs from everything. The inputs
  * broadcast to the shape of out.
  * Any mix of FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL and the integers, promoted as in PyTorch.
+ * self and other may also be COMPLEX64 or COMPLEX128.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnNeTensorGetWorkspaceSize(const aclTensor* self,
                                                               const aclTensor* other,

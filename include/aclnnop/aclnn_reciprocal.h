@@ -10,6 +10,7 @@ extern "C" {
 /*
  * out = 1 / self. out has the shape of self.
  * self is FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL or an integer; out is one of the first four.
+ * self may also be COMPLEX64 or COMPLEX128, if out is.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnReciprocalGetWorkspaceSize(const aclTensor* self,
                                                                 aclTensor* out,

@@ -14,6 +14,7 @@ extern "C" {
  * reduced axes stay in out with length 1 if keepDims is true, and are dropped otherwise. If the
  * result has rank 0, out may also have shape (1).
  * Each tensor has a floating-point, integer or BOOL dtype.
+ * Either tensor may also be COMPLEX64 or COMPLEX128.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnReduceSumGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* dims, bool keepDims, aclDataType dtype,

@@ -11,6 +11,7 @@ extern "C" {
  * out = other - alpha * self. out has the shape of self.
  * Any mix of FLOAT, FLOAT16, BFLOAT16, DOUBLE and the integers, promoted as in PyTorch. If the
  * result is an integer, alpha must have an integer value.
+ * Any tensor or scalar may also be COMPLEX64 or COMPLEX128, if the output is.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnRsubsGetWorkspaceSize(const aclTensor* self,
                                                            const aclScalar* other,

@@ -11,6 +11,7 @@ extern "C" {
  * out = 1 where self is positive, -1 where it is negative, and 0 elsewhere, NaN included. out has
  * the shape of self.
  * Any mix of FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL and the integers, promoted as in PyTorch.
+ * self may also be COMPLEX64 or COMPLEX128, if out is. That gives self / |self|, or 0 for 0.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnSignGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                                           uint64_t* workspaceSize,

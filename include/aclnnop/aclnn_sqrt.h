@@ -10,6 +10,7 @@ extern "C" {
 /*
  * out = the square root of self. out has the shape of self.
  * self is FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL or an integer; out is one of the first four.
+ * self may also be COMPLEX64 or COMPLEX128, if out is. Its root has no negative real part.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnSqrtGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                                           uint64_t* workspaceSize,

@@ -10,8 +10,8 @@ extern "C" {
 /*
  * Joins one or more tensors of one shape along a new axis, which is axis dim of out. A negative dim
  * counts from the end of out's axes. Each tensor is converted to the dtype of out as by aclnnCat.
- * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, an integer dtype or BOOL, or else all are
- * COMPLEX64 or all COMPLEX128.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, an integer dtype, BOOL, COMPLEX64 or
+ * COMPLEX128.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnStackGetWorkspaceSize(const aclTensorList* tensors,
                                                            int64_t dim, aclTensor* out,

@@ -11,6 +11,7 @@ extern "C" {
  * out = self - alpha * other. The inputs broadcast to the shape of out.
  * Any mix of FLOAT, FLOAT16, BFLOAT16, DOUBLE and the integers, promoted as in PyTorch.
  * alpha must have an integer value, unless the result is floating-point.
+ * Any tensor or scalar may also be COMPLEX64 or COMPLEX128, if the output is.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnSubGetWorkspaceSize(const aclTensor* self,
                                                          const aclTensor* other,

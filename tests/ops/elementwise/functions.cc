@@ -87,11 +87,7 @@ OP_TEST(aclnnReciprocal) {
   Finish(c, Input(c, kWithBool), [](Real x) { return Expected{1 / x, kRounded}; });
 }
 OP_TEST(aclnnExp) { Finish(c, Input(c, kWithBool), Exponential); }
-OP_TEST(aclnnInplaceExp) {
-  Argument& self = Input(c, kReals, true);
-  MayBeComplex(self);
-  Finish(c, self, Exponential);
-}
+OP_TEST(aclnnInplaceExp) { Finish(c, Input(c, kReals, true), Exponential); }
 OP_TEST(aclnnLog) { Finish(c, Input(c, kWithBool), Logarithm); }
 OP_TEST(aclnnInplaceLog) { Finish(c, Input(c, kReals, true), Logarithm); }
 OP_TEST(aclnnSin) { Finish(c, Input(c, kWithBool), Sine); }
