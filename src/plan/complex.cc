@@ -10,9 +10,9 @@
 namespace foothill {
 namespace {
 
-using Operands = std::initializer_list<ComplexProgram::Operand>;
+using ComplexOperands = std::initializer_list<ComplexProgram::Operand>;
 
-DType PartTypeFor(Operands operands, const View& out) {
+DType PartTypeFor(ComplexOperands operands, const View& out) {
   std::vector<View> views;
   views.reserve(operands.size());
   for (const auto& operand : operands) {
@@ -22,7 +22,7 @@ DType PartTypeFor(Operands operands, const View& out) {
   return PartTypeOf(ComplexTypeOf(KindOf(tensors) == Scalar::Kind::kReal ? tensors : out.dtype));
 }
 
-DType ComputeTypeFor(Operands operands, DType part_type) {
+DType ComputeTypeFor(ComplexOperands operands, DType part_type) {
   for (const auto& operand : operands) {
     if (operand.scalar == nullptr) continue;
     part_type = ComputeTypeOf(part_type, {operand.scalar->real, operand.scalar->imaginary});
@@ -223,10 +223,10 @@ Complex Exp(const Complex& z) {
   return {part(true), Where(Equals(z.imaginary, 0), z.imaginary, part(false)), z.part_type};
 }
 
-ComplexProgram::ComplexProgram(Operands operands, const View& out)
+ComplexProgram::ComplexProgram(ComplexOperands operands, const View& out)
     : ComplexProgram(operands, out, PartTypeFor(operands, out)) {}
 
-ComplexProgram::ComplexProgram(Operands operands, const View& out, DType part_type)
+ComplexProgram::ComplexProgram(ComplexOperands operands, const View& out, DType part_type)
     : out_(out),
       compute_type_(ComputeTypeFor(operands, part_type)),
       program_(part_type, compute_type_) {
