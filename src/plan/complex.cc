@@ -169,7 +169,7 @@ Complex operator/(const Complex& a, const Complex& b) {
   const Value down = rescaling.ExponentOf(divisor.real);
   const Complex d = rescaling.Reduced(divisor, down);
   const Value ratio = ZeroWith(d.imaginary, d.imaginary / d.real);
-  const Value length = PlusProduct(d.real, d.imaginary, ratio);
+  const Value length = ZeroWith(d.real, PlusProduct(d.real, d.imaginary, ratio));  // never -0
   const Value up = rescaling.ExponentOf(a);
   const Complex n = rescaling.Reduced(order(a), up);
   const Value exponent = up - down;

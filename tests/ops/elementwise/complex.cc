@@ -121,8 +121,10 @@ OP_EXAMPLE(aclnnDiv, RealOperandsIntoAComplexOut) {
 
 bool IsFinite(Complex z) { return std::isfinite(z.real()) && std::isfinite(z.imag()); }
 
-void ExpectQuotient(Argument& out, int64_t i, aclDataType result, Complex a, Complex b) {
-  if (b == Real{0}) return ExpectComplex(out, i, {a.real() / b.real(), a.imag() / b.real()});
+// Only a real divisor of zero has a sign.
+void ExpectQuotient(Argument& out, int64_t i, aclDataType result, Complex a, Complex b,
+                    bool is_real = false) {
+  if (b == Real{0}) return ExpectComplex(out, i, a / (is_real ? b.real() : 0));
   const Complex right = a * std::conj(b) / std::norm(b);
   ExpectComplexNear(out, i, result, right, result == ACL_COMPLEX64 ? 0.51 : 5, std::abs(right));
 }
@@ -135,7 +137,9 @@ void ComplexQuotient(Call& c, int form) {
   }
   Argument& out = x.Out(c);
   if (!c.Run()) return;
-  x.ForEach([&](int64_t i, Complex a, Complex b) { ExpectQuotient(out, i, x.result, a, b); });
+  x.ForEach([&](int64_t i, Complex a, Complex b) {
+    ExpectQuotient(out, i, x.result, a, b, !IsComplex(x.other.dtype));
+  });
 }
 OP_TEST(aclnnDiv, Complex) { ComplexQuotient(c, kPlain); }
 OP_TEST(aclnnDivs, Complex) { ComplexQuotient(c, kScalar); }
