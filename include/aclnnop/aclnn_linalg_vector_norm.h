@@ -16,7 +16,8 @@ extern "C" {
  * result has rank 0, out may also have shape (1).
  * self is FLOAT, FLOAT16, BFLOAT16 or DOUBLE. dtype is the dtype of out, and is that of self or a
  * wider one.
- * self may also be COMPLEX64 or COMPLEX128, and then counts as the dtype of its parts.
+ * self may also be COMPLEX64 or COMPLEX128, and then counts as the dtype of its parts. out then
+ * may be complex too.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnLinalgVectorNormGetWorkspaceSize(
     const aclTensor* self, const aclScalar* ord, const aclIntArray* dim, bool keepDim,

@@ -14,7 +14,7 @@ extern "C" {
  * reduced axes stay in out with length 1 if keepDim is true, and are dropped otherwise. If the
  * result has rank 0, out may also have shape (1).
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
- * self may also be COMPLEX64 or COMPLEX128.
+ * self may also be COMPLEX64 or COMPLEX128, and out then may be too.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnNormGetWorkspaceSize(const aclTensor* self, const aclScalar* p,
                                                           const aclIntArray* dims, bool keepDim,

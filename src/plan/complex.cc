@@ -170,7 +170,8 @@ Complex operator/(const Complex& a, const Complex& b) {
   const Complex d = rescaling.Reduced(divisor, down);
   const Value ratio = ZeroWith(d.imaginary, d.imaginary / d.real);
   const Value length = ZeroWith(d.real, PlusProduct(d.real, d.imaginary, ratio));  // never -0
-  const Value up = rescaling.ExponentOf(a);
+  // Over 0, a part must not underflow, so the dividend is left as it is.
+  const Value up = rescaling.ExponentOf(a) * Abs(Apply(Opcode::kSign, {d.real}));
   const Complex n = rescaling.Reduced(order(a), up);
   const Value exponent = up - down;
   const auto divide = [&](const Value& x) { return rescaling.Restored(x / length, exponent); };

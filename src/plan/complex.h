@@ -62,7 +62,7 @@ Complex operator*(const Complex& a, const Complex& b);
 Value operator==(const Complex& a, const Complex& b);
 
 // These neither overflow nor underflow unless their result does. A quotient of DOUBLE parts takes
-// 31 of a program's instructions, and the others up to 25.
+// 34 of a program's instructions, and the others up to 25.
 Complex operator/(const Complex& a, const Complex& b);
 Value Abs(const Complex& z);
 Complex Sign(const Complex& z);  // z / |z|, or 0

@@ -21,7 +21,14 @@ Status PlanNorm(PlanBuilder& plan, const View& self, const ScalarArgument& power
   if (IsComplex(self)) {
     // Both tensors count in the promotion, whatever their ranks.
     ComplexProgram program({self.AtLeast1D(), out.AtLeast1D()}, out);
-    return plan.Reduce(Reduction::Norm(p), axes, program.program(), Abs(program.Load(self)), out);
+    const Value size = Abs(program.Load(self));
+    FOOTHILL_TRY(plan.Reduce(Reduction::Norm(p), axes, program.program(), size, RealPart(out)));
+    if (IsComplex(out)) plan.Add(Fill{}, {}, {ImaginaryPart(out)});
+    return {};
+  }
+  if (IsComplex(out)) {
+    return Invalid(out.name, " has dtype ", out.dtype, "; expected one of ", kRealTypes, ", since ",
+                   self.name, " is not complex");
   }
   Program program(PromoteTypes(self.dtype, out.dtype));
   return plan.Reduce(Reduction::Norm(p), axes, program, program.Load(self), out);
@@ -35,14 +42,14 @@ Status CheckNormType(const char* name, DType dtype, const View& self) {
 }
 
 FOOTHILL_OPERATOR(aclnnNorm, In(self, kRealTypes | kComplexTypes), Scalar(p), Ints(dims),
-                  Bool(keepDim), Out(out, kRealTypes)) {
+                  Bool(keepDim), Out(out, kRealTypes | kComplexTypes)) {
   Axes axes = {.keep = keepDim};
   FOOTHILL_TRY(ResolveAxes(dims, self, &axes.bits));
   return PlanNorm(plan, self, p, axes, out);
 }
 
 FOOTHILL_OPERATOR(aclnnLinalgVectorNorm, In(self, kRealTypes | kComplexTypes), Scalar(ord),
-                  Ints(dim), Bool(keepDim), Type(dtype), Out(out, kRealTypes)) {
+                  Ints(dim), Bool(keepDim), Type(dtype), Out(out, kRealTypes | kComplexTypes)) {
   Axes axes = {.keep = keepDim};
   FOOTHILL_TRY(ResolveAxes(dim, self, &axes.bits));
   FOOTHILL_TRY(CheckOutType(dtype, out));

@@ -94,7 +94,8 @@ void ComplexProduct(Call& c, int form) {
   Argument& out = x.Out(c);
   if (!c.Run()) return;
   x.ForEach([&](int64_t i, Complex a, Complex b) {
-    ExpectComplexNear(out, i, x.result, a * b, 1.5, std::abs(a * b));
+    const Complex right = IsComplex(x.other.dtype) ? a * b : a * b.real();
+    ExpectComplexNear(out, i, x.result, right, 1.5, std::abs(right));
   });
 }
 OP_TEST(aclnnMul, Complex) { ComplexProduct(c, kPlain); }
@@ -125,7 +126,7 @@ bool IsFinite(Complex z) { return std::isfinite(z.real()) && std::isfinite(z.ima
 void ExpectQuotient(Argument& out, int64_t i, aclDataType result, Complex a, Complex b,
                     bool is_real = false) {
   if (b == Real{0}) return ExpectComplex(out, i, a / (is_real ? b.real() : 0));
-  const Complex right = a * std::conj(b) / std::norm(b);
+  const Complex right = is_real ? a / b.real() : a * std::conj(b) / std::norm(b);
   ExpectComplexNear(out, i, result, right, result == ACL_COMPLEX64 ? 0.51 : 5, std::abs(right));
 }
 

@@ -91,7 +91,7 @@ void ComplexNorm(Call& c, bool has_dtype) {
   const Real p = c.Scalar(has_dtype ? "ord" : "p", c.Pick({2.0, 2.0, 1.0, 3.0, kInf})).value;
   const Shape axes = c.Dims(has_dtype ? "dim" : "dims", self.rank());
   const bool keep = c.Flag("keepDim");
-  const aclDataType dtype = c.Chance(0.8) ? PartOf(self.dtype) : ACL_DOUBLE;
+  const aclDataType dtype = c.Pick({PartOf(self.dtype), self.dtype, ACL_DOUBLE});
   if (has_dtype) c.Value("dtype", dtype);
   Argument& out = c.Out("out", dtype, ReducedShape(self.Along(axes).shape, axes, keep));
   if (!c.Run()) return;
@@ -106,9 +106,10 @@ void ComplexNorm(Call& c, bool has_dtype) {
     const auto right = static_cast<double>(std::isinf(p) ? sum : std::pow(sum, 1 / p));
     // A magnitude has a relative error of 0.51 or 1.5 units, to which the norm adds its own.
     const double relative =
-        dtype == ACL_FLOAT ? 0.51 * 0x1p-23 + 0x1p-52 * (length + 1000)
-                           : 0x1p-52 * (1.5 + 20 + std::fabs(std::log(std::max(right, 1e-300))));
-    out.ExpectUlps(i, right, 0.51, right * relative);
+        PartOf(dtype) == ACL_FLOAT
+            ? 0.51 * 0x1p-23 + 0x1p-52 * (length + 1000)
+            : 0x1p-52 * (1.5 + 20 + std::fabs(std::log(std::max(right, 1e-300))));
+    ExpectComplex(out, i, right, 0.51 * Ulp(PartOf(dtype), right) + right * relative);
   }
 }
 OP_TEST(aclnnNorm, Complex) { ComplexNorm(c, false); }
