@@ -123,8 +123,7 @@ class ReduceRun {
   }
   RowMajorBuffer Output(Arena& arena) const {
     const DType totals = reduce_.compute_type == DType::kInt64 ? elements_ : DType::kDouble;
-    return {job_, output_, reduce_.op == ReduceOp::kArgMax ? DType::kInt64 : totals,
-            RowMajorBuffer::Use::kWrite, arena};
+    return {job_, output_, totals, RowMajorBuffer::Use::kWrite, arena};
   }
 
   void RunParts(const Slices::Group& group, int64_t most_parts) const {
