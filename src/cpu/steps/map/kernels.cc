@@ -14,8 +14,10 @@
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
-// One step of a functor on numbers of type T.
-template <class T, int kVectors>
+// One step of a functor on numbers of type T. A long formula may make NaNs of both signs from its
+// inputs. Which of them a product passes on depends on the order that the compiler gave the factors
+// of that vector, so kOneNan replaces them all.
+template <class T, int kVectors, bool kOneNan>
 struct NumberStep {
   using Io = Storage<T, kVectors>;
   static constexpr int64_t kInputBytes = sizeof(T);
@@ -25,8 +27,10 @@ struct NumberStep {
   template <class Functor, class... Input>
   static HWY_INLINE void Run(const Functor& functor, std::byte* output, bool bypass_cache,
                              Input... inputs) {
-    Io::Store(functor.template Apply<Io::kPrecision>(Io::Load(inputs, kStep, 0)...), output, kStep,
-              bypass_cache);
+    using V = typename Io::V;
+    V result = functor.template Apply<Io::kPrecision>(Io::Load(inputs, kStep, 0)...);
+    if constexpr (kOneNan) result = Where(result == result, result, V(math::kNaN));
+    Io::Store(result, output, kStep, bypass_cache);
   }
 };
 
@@ -222,7 +226,9 @@ constexpr const MapKernel* NumberKernelOf() {
   if constexpr (sizeof(T) == 2 ? kTakesHalves : math::kTakes<kOpcode, T>) {
     // More vectors hide the latency of a long formula, and take longer to compile.
     constexpr int kVectors = kInfo.cost != OpcodeCost::kLight && sizeof(T) < 8 ? 4 : 2;
-    return &KernelFor<kOpcode, NumberStep<T, kVectors>>::kKernel;
+    constexpr bool kOneNan =
+        kInfo.cost != OpcodeCost::kLight && kInfo.inputs > 1 && !std::is_integral_v<T>;
+    return &KernelFor<kOpcode, NumberStep<T, kVectors, kOneNan>>::kKernel;
   } else {
     return nullptr;
   }
