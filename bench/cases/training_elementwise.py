@@ -38,7 +38,7 @@ def masks(dtype: str) -> Iterator[Case]:
     yield Case("LeTensor", (x, y, flags), "torch.le(x, y, out=out)")
     yield Case("IsFinite", (x, flags), "torch.isfinite(x)")
     condition, out = In("BOOL", SHAPE, "half zeros"), Out(dtype, SHAPE)
-    yield Case("SWhere", (condition, x, y, out), "torch.where(x, y, z, out=out)")
+    yield Case("SWhere", (condition, x, y, out), "torch.where(x, y, z, out=out)", main_input=1)
     scores, mask = Out(dtype, (16, 128, 128)), In("BOOL", (128, 128), "half zeros")
     pytorch = "out.masked_fill_(x, -8)"
     yield Case("InplaceMaskedFillScalar", (scores, mask, -8.0), pytorch, f"on {dtype} scores")

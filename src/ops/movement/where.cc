@@ -13,7 +13,8 @@ FOOTHILL_OPERATOR(aclnnSWhere, In(condition, kConditionTypes), In(self, kNumberT
                    ", to which self and other promote");
   }
   Program p(result);
-  return plan.Map(p, Where(p.Load(condition), p.Load(self), p.Load(other)), out);
+  const Value chooses = p.Load(condition, DType::kBool);
+  return plan.Map(p, Where(chooses, p.Load(self), p.Load(other)), out);
 }
 
 }  // namespace foothill
