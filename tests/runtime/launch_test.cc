@@ -196,7 +196,7 @@ TEST_F(LaunchTest, ABadListIsRefused) {
   };
   refused(nullptr, 161001, "tensors is null");
   refused(NewList({}).get(), 161002, "tensors is empty");
-  refused(NewList({Part(0, 3).release(), nullptr}).get(), 161001, "tensors is null");
+  refused(NewList({Part(0, 3).release(), nullptr}).get(), 161001, "tensors[1] is null");
   refused(Destroyed(NewList({Part(0, 3).release()})), 107000, "already destroyed");
   Tensor item = Part(0, 3);
   const List list = NewList({item.get()});
@@ -209,7 +209,7 @@ TEST_F(LaunchTest, RebindingAListDecidesOverlapAnew) {
   const Tensor out = NewTensor(result_);
   ASSERT_OK(PlanCat(list, out));
   EXPECT_OK(aclSetAclOpExecutorRepeatable(executor_));
-  EXPECT_REFUSED(aclnnCat(nullptr, 0, executor_, stream_), 161001, "tensors has a null data");
+  EXPECT_REFUSED(aclnnCat(nullptr, 0, executor_, stream_), 161001, "tensors[1] has a null data");
   Hold hold(stream_);
   EXPECT_OK(aclSetDynamicTensorAddr(executor_, 0, 1, list.get(), data_.get()));
   EXPECT_OK(aclnnCat(nullptr, 0, executor_, stream_));

@@ -94,8 +94,10 @@ class Foreach {
       } else if (std::isinf(RoundedTo(working, intermediate)) && !std::isfinite(out.Found(i))) {
         out.Expect(i, out.Found(i));  // It overflows in PyTorch too.
       } else {
+        // Ulp() stops growing at the largest number, which an intermediate may exceed.
+        const double scale = std::isinf(RoundedTo(working, intermediate)) ? 4 : 1;
         ExpectNear(out, i, out.dtype, value, kRounded,
-                   ulps * Ulp(working, static_cast<double>(intermediate)));
+                   ulps * scale * Ulp(working, static_cast<double>(intermediate / scale)));
       }
     }
   }
