@@ -356,9 +356,12 @@ Order::Conflict Checker::ConflictReporter() {
   return [this](const Use& earlier, const Use& later) {
     const Site& site = *later.actor.site;
     if (later.actor.stream == Actor::kBlocking) {
-      reports_.Add(Mistake::kMissingSync, site, [&] { return WordMissingSync(earlier, later); });
+      reports_.Add(
+          Mistake::kMissingSync, site, [&] { return WordMissingSync(earlier, later); },
+          earlier.actor.site);
     } else if (!earlier.access.indexed || !later.access.indexed) {
-      reports_.Add(Mistake::kRace, site, [&] { return WordRace(earlier, later); });
+      reports_.Add(
+          Mistake::kRace, site, [&] { return WordRace(earlier, later); }, earlier.actor.site);
     }
   };
 }

@@ -39,10 +39,10 @@ bool Reports::Summarize() const {
   return failed;
 }
 
-bool Reports::Count(Mistake mistake, const Site& site) {
+bool Reports::Count(Mistake mistake, const Site& site, const std::string* earlier_lines) {
   if (counts_[static_cast<size_t>(mistake)]++ == 0) UpdateMark();
-  return sites_.emplace(mistake, &site).second &&
-         places_.emplace(mistake, site.Name() + site.Stack()).second;
+  return sites_.emplace(mistake, &site, earlier_lines).second &&
+         places_.emplace(mistake, site.Name() + site.Stack(), earlier_lines).second;
 }
 
 uint64_t Reports::Failures(size_t index) const {

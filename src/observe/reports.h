@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <set>
 #include <string>
-#include <utility>
+#include <tuple>
 
 #include "observe/sites.h"
 #include "runtime/mistakes.h"
@@ -23,10 +23,13 @@ class Reports {
 
   bool Wants(Mistake mistake) const { return wanted_[static_cast<size_t>(mistake)]; }
 
-  // `word` returns the text, and is not called for a repeat.
+  // `word` returns the text, and is not called for a repeat. If the mistake involves an earlier
+  // call, the Python lines that made it tell reports apart too.
   template <class Word>
-  void Add(Mistake mistake, const Site& site, const Word& word) {
-    if (Wants(mistake) && Count(mistake, site)) Print(mistake, word());
+  void Add(Mistake mistake, const Site& site, const Word& word, const Site* earlier = nullptr) {
+    if (Wants(mistake) &&
+        Count(mistake, site, earlier != nullptr ? earlier->python_stack : nullptr))
+      Print(mistake, word());
   }
 
   // How many were counted since the last call.
@@ -38,7 +41,7 @@ class Reports {
 
  private:
   // True if it is the first from there.
-  bool Count(Mistake mistake, const Site& site);
+  bool Count(Mistake mistake, const Site& site, const std::string* earlier_lines);
   // How many of this kind fail the process.
   uint64_t Failures(size_t index) const;
   void UpdateMark() const;
@@ -46,8 +49,9 @@ class Reports {
 
   const Mistakes wanted_;
   std::array<std::atomic<uint64_t>, kMistakeCount> counts_{};
-  std::set<std::pair<Mistake, const Site*>> sites_;
-  std::set<std::pair<Mistake, std::string>> places_;  // in the source, which a compiler may unroll
+  std::set<std::tuple<Mistake, const Site*, const std::string*>> sites_;
+  // In the source, which a compiler may unroll.
+  std::set<std::tuple<Mistake, std::string, const std::string*>> places_;
 };
 
 }  // namespace foothill::observe

@@ -43,6 +43,22 @@ def test_each_missing_wait_stream_draws_a_report_with_both_lines(run):
     assert "in the backward pass of:" in errors
 
 
+def test_so_does_each_faulty_line_that_comes_first(run):
+    source = """
+    a, b = torch.zeros(1000, device="npu"), torch.zeros(1000, device="npu")
+    torch.npu.synchronize()
+    with torch.npu.stream(torch.npu.Stream()):
+        a.add_(1)  # 5
+        b.add_(1)  # 6
+    results = [x * 2 for x in (a, b, a, b)]  # 7
+    """
+    reports = lines_of_reports(run(source, "--check", status=REPORTED).stderr)
+    assert [(kind, lines[0], lines[-1]) for kind, lines in reports] == [
+        ("race", 7, 5),
+        ("race", 7, 6),
+    ]
+
+
 def test_leaks_are_reported_on_request(run):
     errors = run('\nx = torch.ones(2, device="npu")', FOOTHILL_CHECK="1,leak").stderr
     assert "foothill: leak: " in errors
