@@ -17,12 +17,13 @@ constexpr std::chrono::seconds kMostIdleTime{1};
 }  // namespace
 
 void Engine::Add(TaskQueue& queue, Task&& task, std::function<void()> announce) {
+  const int64_t weight = WeightOf(task);
   std::unique_lock lock(mutex_);
   if (!started_) StartWorker();
   busy_.reserve(busy_.size() + 1);
   TaskQueue::Entry& entry = queue.entries_.emplace_back();
-  entry = {std::move(task), std::move(announce), ++tickets_};
-  queue.weight_ += WeightOf(entry.task);
+  entry = {std::move(task), std::move(announce), weight, ++tickets_};
+  queue.weight_ += weight;
   ++queue.added_;
   if (queue.entries_.size() > 1) return;
   busy_.push_back(&queue);
@@ -92,16 +93,16 @@ void Engine::Work() {
     Task& task = queue.entries_.front().task;
     const std::function<void()>& announce = queue.entries_.front().announce;
     lock.unlock();
-    const int64_t weight = WeightOf(task);
     if (announce) announce();
     Run(task, threads_.get());
     task = {};  // its memory is free before a waiter can look
     lock.lock();
-    Finish(queue, weight);
+    Finish(queue);
   }
 }
 
-void Engine::Finish(TaskQueue& queue, int64_t weight) {
+void Engine::Finish(TaskQueue& queue) {
+  const int64_t weight = queue.entries_.front().weight;
   queue.entries_.pop_front();
   queue.weight_ -= weight;
   ++queue.finished_;

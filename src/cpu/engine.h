@@ -36,6 +36,7 @@ class Engine {
     struct Entry {
       Task task;
       std::function<void()> announce;
+      int64_t weight = 0;
       uint64_t ticket = 0;  // rises through all queues
     };
 
@@ -74,7 +75,7 @@ class Engine {
   bool Sleep(const std::function<bool()>& condition, const Deadline& deadline);
   void StartWorker();
   void Work();
-  void Finish(TaskQueue& queue, int64_t weight);
+  void Finish(TaskQueue& queue);
 
   std::mutex mutex_;
   std::condition_variable work_;

@@ -29,16 +29,20 @@ StepMemory MemoryOf(const Step& step) {
       step.kind);
 }
 
-bool IsSmall(const Launch& launch) {
-  // A worker with no other threads saves the caller less.
-  static const int64_t most = (ThreadPool::DefaultSize() == 1 ? 8 : 2) * kGrain;
+int64_t CostOf(const Launch& launch, int64_t most) {
   int64_t room = most;
   for (const Step& step : launch.plan->steps) {
     const int64_t cost = std::visit([&](const auto& kind) { return Cost(step, kind); }, step.kind);
-    if (cost > room) return false;
+    if (cost >= room) return most;
     room -= cost;
   }
-  return true;
+  return most - room;
+}
+
+bool IsSmall(const Launch& launch) {
+  // A worker with no other threads saves the caller less.
+  static const int64_t most = (ThreadPool::DefaultSize() == 1 ? 8 : 2) * kGrain;
+  return CostOf(launch, most + 1) <= most;
 }
 
 Status Execute(const Launch& launch, const Kernels& kernels, const ThreadPool& threads) {

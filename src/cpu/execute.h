@@ -18,6 +18,9 @@ const char* InstructionSetOf(const Kernels& kernels);
 
 StepMemory MemoryOf(const Step& step);
 
+// About the time that one thread takes, in elements of a Logit, or else `most` if that is less.
+int64_t CostOf(const Launch& launch, int64_t most);
+
 // Whether one thread finishes the launch in about the time that waking another would take.
 bool IsSmall(const Launch& launch);
 

@@ -12,6 +12,10 @@ namespace {
 // One thread moves this much in about the time that waking another takes.
 constexpr size_t kSmallBytes = size_t{256} << 10;
 constexpr size_t kBytesPerWeight = size_t{256} << 10;
+// A unit of weight is also about a millisecond. No task weighs so much by its time alone that a
+// program could not queue a few.
+constexpr int64_t kCostPerWeight = int64_t{1} << 22;
+constexpr int64_t kMostCost = 128 * kCostPerWeight;
 
 // Calls move(offset, length) on parts of `count` bytes.
 template <class Move>
@@ -53,13 +57,18 @@ bool CanRunInline(const Task& task) {
 
 int64_t WeightOf(const Task& task) {
   size_t owned = 0;
+  size_t cost = 0;
   if (const auto* run = std::get_if<RunKernels>(&task.work)) {
     owned = run->launch.temporary_bytes;
-  } else if (const auto* copy = std::get_if<CopyBytes>(&task.work);
-             copy != nullptr && copy->snapshot) {
-    owned = copy->count;
+    cost = CostOf(run->launch, kMostCost);
+  } else if (const auto* copy = std::get_if<CopyBytes>(&task.work)) {
+    owned = copy->snapshot ? copy->count : 0;
+    cost = copy->count / sizeof(float);
+  } else if (const auto* fill = std::get_if<FillBytes>(&task.work)) {
+    cost = fill->count / sizeof(float);
   }
-  return static_cast<int64_t>(1 + owned / kBytesPerWeight);
+  return static_cast<int64_t>(1 + owned / kBytesPerWeight +
+                              std::min<size_t>(cost, kMostCost) / kCostPerWeight);
 }
 
 void Run(const Task& task, const ThreadPool* threads) noexcept {
