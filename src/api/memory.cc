@@ -1,9 +1,11 @@
 #include "runtime/memory.h"
 
 #include <cstdint>
+#include <stdexcept>
 
-#include "acl/acl_rt.h"
+#include "acl/acl.h"
 #include "api/entry.h"
+#include "observe/torch_npu.h"
 #include "runtime/virtual_memory.h"
 
 using namespace foothill;
@@ -143,10 +145,14 @@ aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy pol
 
 aclError aclrtMallocHost(void** hostPtr, size_t size) {
   if (hostPtr != nullptr) *hostPtr = nullptr;
-  return Enter(__func__, [&](Runtime& runtime) {
+  const aclError code = Enter(__func__, [&](Runtime& runtime) {
     FOOTHILL_TRY(CheckRequest("hostPtr", hostPtr, size));
     return Allocate(runtime, nullptr, size, size, hostPtr);
   });
+  // torch-npu ignores this code, and would hand out a tensor at null. An exception reaches Python.
+  if (code == ACL_ERROR_RT_MEMORY_ALLOCATION && observe::IsInTorchNpu(__builtin_return_address(0)))
+    throw std::runtime_error(aclGetRecentErrMsg());
+  return code;
 }
 
 aclError aclrtFree(void* devPtr) { return FreeUnlessNull(__func__, devPtr, false); }

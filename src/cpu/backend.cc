@@ -28,11 +28,11 @@ class CpuBackend final : public Backend {
 
   Status Allocate(int /*device*/, size_t bytes, Memory* memory, size_t* slack) override {
     *slack = SlackFor(bytes);
-    return AllocateBlock(bytes, *slack, memory);
+    return AllocateBlock(bytes, *slack, Purpose::kDeviceMemory, memory);
   }
 
   Status AllocateHost(size_t bytes, Memory* memory) override {
-    return AllocateBlock(bytes, 0, memory);
+    return AllocateBlock(bytes, 0, Purpose::kOther, memory);
   }
 
   Status GetMemoryInfo(int /*device*/, size_t* free, size_t* total) const override {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <cstdint>
@@ -28,7 +29,8 @@ std::atomic<size_t> allocated{0};
 
 // Asking the system takes tens of microseconds, so its answer serves for this much growth.
 constexpr size_t kGrowthPerQuery = size_t{16} << 20;
-std::atomic<size_t> approved{0};  // what `allocated` may reach before the system is asked again
+// For each Purpose, what `allocated` may reach before the system is asked again.
+std::array<std::atomic<size_t>, 2> approvals{};
 
 // Tests name a folder of files that stand for the kernel's.
 const SystemMemory& TheSystem() {
@@ -39,10 +41,11 @@ const SystemMemory& TheSystem() {
 
 // The system counts a block only as it is touched, so the untouched bytes are taken off. Finding
 // them takes long, so all our bytes count as untouched if that still leaves `enough`. A reserve is
-// left for the rest of the program.
-size_t RoomInSystem(size_t enough) {
-  const auto room_beside = [](size_t untouched) {
-    const size_t reserve = std::min(TotalMemory() / 32, size_t{512} << 20);
+// left for the rest of the program, and device memory leaves as much again for the other purposes.
+size_t RoomInSystem(size_t enough, Purpose purpose) {
+  const size_t reserve =
+      std::min(TotalMemory() / 32, size_t{512} << 20) * (purpose == Purpose::kDeviceMemory ? 2 : 1);
+  const auto room_beside = [reserve](size_t untouched) {
     const size_t available = TheSystem().Available();
     return available - std::min(available, reserve + untouched);
   };
@@ -52,10 +55,11 @@ size_t RoomInSystem(size_t enough) {
 }
 
 // What is free for a request of `bytes`, with `before` allocated.
-size_t RoomFor(size_t bytes, size_t before) {
+size_t RoomFor(size_t bytes, Purpose purpose, size_t before) {
+  std::atomic<size_t>& approved = approvals[static_cast<size_t>(purpose)];
   const size_t in_pool = TotalMemory() - before;
   if (bytes <= in_pool && before + bytes <= approved) return in_pool;
-  const size_t room = std::min(in_pool, RoomInSystem(bytes));
+  const size_t room = std::min(in_pool, RoomInSystem(bytes, purpose));
   if (bytes <= room) approved = before + std::min(room, bytes + kGrowthPerQuery);
   return room;
 }
@@ -92,8 +96,8 @@ class SpareBlock {
 
 constinit SpareBlock spare;
 
-Status AllocateSlot(size_t bytes, size_t slack, HeapSlot& slot) {
-  FOOTHILL_TRY(slot.share.Take(bytes));
+Status AllocateSlot(size_t bytes, size_t slack, Purpose purpose, HeapSlot& slot) {
+  FOOTHILL_TRY(slot.share.Take(bytes, purpose));
   do {
     slot.start = DeviceHeap::Get().Allocate(bytes, slack);
   } while (slot.start == nullptr && FreeSpareTemporary());
@@ -112,19 +116,22 @@ size_t TotalMemory() {
 
 size_t FreeMemory() {
   FreeSpareTemporary();
-  return std::min(TotalMemory() - allocated, RoomInSystem(SIZE_MAX));
+  return std::min(TotalMemory() - allocated, RoomInSystem(SIZE_MAX, Purpose::kDeviceMemory));
 }
 
 MemoryShare::~MemoryShare() {
   const size_t most = (allocated -= bytes_) + kGrowthPerQuery;
-  if (approved > most) approved = most;
+  for (std::atomic<size_t>& approved : approvals) {
+    if (approved > most) approved = most;
+  }
 }
 
-Status MemoryShare::Take(size_t bytes) {
+Status MemoryShare::Take(size_t bytes, Purpose purpose) {
   size_t before = allocated.load();
   do {
     size_t room = 0;
-    while (bytes > (room = RoomFor(bytes, before)) && FreeSpareTemporary()) before = allocated;
+    while (bytes > (room = RoomFor(bytes, purpose, before)) && FreeSpareTemporary())
+      before = allocated;
     if (bytes > room) {
       return Error(ACL_ERROR_RT_MEMORY_ALLOCATION, "out of memory: ", bytes,
                    " bytes are needed; expected at most the ", room, " that are free, of ",
@@ -146,9 +153,9 @@ size_t SlackFor(size_t bytes) {
   return std::min(std::min(bytes, most) * 3 / 2, most);
 }
 
-Status AllocateBlock(size_t bytes, size_t slack, Memory* memory) {
+Status AllocateBlock(size_t bytes, size_t slack, Purpose purpose, Memory* memory) {
   const auto block = std::make_shared<HeapSlot>();
-  FOOTHILL_TRY(AllocateSlot(bytes, slack, *block));
+  FOOTHILL_TRY(AllocateSlot(bytes, slack, purpose, *block));
   *memory = Memory(block, block->start);
   return {};
 }
@@ -161,12 +168,12 @@ Memory PinBlock(std::byte* start) {
 
 // The host's heap gives back the small block that was freed last, which is still in the cache.
 Status AllocateTemporary(size_t bytes, Memory* memory) {
-  if (bytes > SpareBlock::kMostBytes) return AllocateBlock(bytes, 0, memory);
+  if (bytes > SpareBlock::kMostBytes) return AllocateBlock(bytes, 0, Purpose::kOther, memory);
   if (bytes >= kHugePage) {
     std::unique_ptr<HeapSlot> slot = spare.Take();
     if (!slot || slot->share.bytes() < bytes || slot->share.bytes() > 2 * bytes) {
       slot = std::make_unique<HeapSlot>();
-      FOOTHILL_TRY(AllocateSlot(bytes, 0, *slot));
+      FOOTHILL_TRY(AllocateSlot(bytes, 0, Purpose::kOther, *slot));
     }
     std::byte* const start = slot->start;
     *memory = Memory(start,
@@ -174,7 +181,7 @@ Status AllocateTemporary(size_t bytes, Memory* memory) {
     return {};
   }
   const auto block = std::make_shared<HostBlock>();
-  FOOTHILL_TRY(block->share.Take(bytes));
+  FOOTHILL_TRY(block->share.Take(bytes, Purpose::kOther));
   block->address = ::operator new(bytes, kAlignment);
   *memory = Memory(block, static_cast<std::byte*>(block->address));
   return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "base/status.h"
 #include "plan/backend.h"
@@ -11,8 +12,13 @@ namespace foothill::cpu {
 // Physical memory, or the limit of the process's cgroup if that is lower.
 size_t TotalMemory();
 
-// The total less what is allocated here, or what the system has left for us if that is less.
+// The total less what is allocated here, or what the system has left for device memory if that is
+// less.
 size_t FreeMemory();
+
+// A client caches device memory until a request for more fails. The other kinds must still be had
+// then, so they may take more of what the system has left.
+enum class Purpose : uint8_t { kDeviceMemory, kOther };
 
 // Bytes that are counted against the pool for as long as it lives.
 class MemoryShare {
@@ -22,9 +28,8 @@ class MemoryShare {
   MemoryShare& operator=(const MemoryShare&) = delete;
   ~MemoryShare();
 
-  // Once. Refuses more than FreeMemory(), which the kernel would grant and kill the process for
-  // later.
-  Status Take(size_t bytes);
+  // Once. Refuses more than is free, which the kernel would grant and kill the process for later.
+  Status Take(size_t bytes, Purpose purpose);
   size_t bytes() const { return bytes_; }
 
  private:
@@ -39,7 +44,7 @@ Status RefusedBySystem(size_t bytes);
 size_t SlackFor(size_t bytes);
 
 // A block of the device heap.
-Status AllocateBlock(size_t bytes, size_t slack, Memory* memory);
+Status AllocateBlock(size_t bytes, size_t slack, Purpose purpose, Memory* memory);
 
 // As Backend::Pin describes it.
 Memory PinBlock(std::byte* start);

@@ -100,7 +100,7 @@ class FilePages final : public Pages {
   }
 
   Status Allocate(size_t bytes) {
-    FOOTHILL_TRY(share_.Take(bytes));
+    FOOTHILL_TRY(share_.Take(bytes, Purpose::kDeviceMemory));
     return PageFile::Get().Take(bytes / kGranuleBytes, &runs_);
   }
 

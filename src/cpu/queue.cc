@@ -58,7 +58,10 @@ class CpuQueue final : public Queue {
 
   Status Add(Launch&& launch, const Ticket& ticket) override {
     if (launch.temporary_bytes > 0 && !launch.temporary) {
-      FOOTHILL_TRY(AllocateTemporary(launch.temporary_bytes, &launch.temporary));
+      const Status status = AllocateTemporary(launch.temporary_bytes, &launch.temporary);
+      // By the first three words, torch-npu knows to raise an OutOfMemoryError.
+      if (!status.ok())
+        return Error(status.code(), "Failed to allocate a temporary: ", status.message());
     }
     return Submit(RunKernels{std::move(launch), &kernels_}, ticket);
   }

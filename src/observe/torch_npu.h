@@ -1,10 +1,19 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
+#include <string_view>
+
+#include "observe/symbols.h"
 
 namespace foothill::observe {
 
 // The checker makes allowances for this client, whose users cannot change how it calls us.
 inline std::atomic<bool> torch_npu_is_loaded{false};
+
+inline bool IsInTorchNpu(const void* code) {
+  const std::string_view path = SegmentAt(reinterpret_cast<uintptr_t>(code)).path;
+  return path.ends_with("/libtorch_npu.so");
+}
 
 }  // namespace foothill::observe

@@ -31,7 +31,7 @@ TEST(SpareTemporary, TakesNoMemoryFromTheProgram) {
   EXPECT_EQ(FreeMemory(), free);
   EXPECT_FALSE(IsReused(kLargeTemporary));
   MemoryShare everything;
-  EXPECT_TRUE(everything.Take(free).ok());
+  EXPECT_TRUE(everything.Take(free, Purpose::kDeviceMemory).ok());
 }
 
 }  // namespace

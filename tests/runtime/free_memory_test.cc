@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "aclnnop/aclnn_logical_not.h"
 #include "kernel_files.h"
 #include "process.h"
 
@@ -8,7 +9,7 @@ namespace {
 
 constexpr size_t kMebibyte = size_t{1} << 20;
 
-// A cgroup of 320 MiB, of which Foothill leaves 10 to the rest of the program.
+// A cgroup of 320 MiB, of which device memory leaves 20, and other memory 10.
 class FreeMemoryTest : public KernelFilesTest {
  protected:
   void InCgroup(const std::function<void()>& body) const {
@@ -32,7 +33,7 @@ class FreeMemoryTest : public KernelFilesTest {
 
 TEST_F(FreeMemoryTest, WhatOthersUseIsNotFree) {
   InCgroup([&] {
-    Charge(110);
+    Charge(100);
     EXPECT_EQ(FreeBytes(), 200 * kMebibyte);
     void* block = nullptr;
     EXPECT_EQ(Allocate(202, &block), ACL_ERROR_RT_MEMORY_ALLOCATION);
@@ -44,14 +45,40 @@ TEST_F(FreeMemoryTest, WhatOthersUseIsNotFree) {
   });
 }
 
+TEST_F(FreeMemoryTest, PinnedMemoryAndTemporariesAreLeftWhenDeviceMemoryRunsOut) {
+  InCgroup([&] {
+    Charge(100);
+    const Buffer data(32 * kMebibyte);
+    data.Fill(0, nullptr);
+    ASSERT_OK(aclrtSynchronizeDevice());
+    Charge(300);
+    void* block = nullptr;
+    EXPECT_EQ(FreeBytes(), 0);
+    EXPECT_EQ(Allocate(18, &block), ACL_ERROR_RT_MEMORY_ALLOCATION);
+    ASSERT_OK(aclrtMallocHost(&block, 8 * kMebibyte));
+    EXPECT_OK(aclrtFreeHost(block));
+
+    // The output overlaps the input, so the launch takes a temporary of their size.
+    const auto launch = [&](int64_t mebibytes) {
+      const int64_t count = mebibytes * kMebibyte / sizeof(float);
+      aclOpExecutor* executor = PlanNot(NewTensor({count}, data.get()),
+                                        NewTensor({count}, static_cast<float*>(data.get()) + 1));
+      return aclnnLogicalNot(nullptr, 0, executor, nullptr);
+    };
+    EXPECT_REFUSED(launch(30), 207001, "Failed to allocate a temporary");
+    EXPECT_OK(launch(8));
+    EXPECT_OK(aclrtSynchronizeDevice());
+  });
+}
+
 TEST_F(FreeMemoryTest, ABlockCountsOnceWhetherOrNotItHasBeenTouched) {
   InCgroup([&] {
-    Charge(110);
+    Charge(100);
     void* block = nullptr;
     ASSERT_OK(Allocate(120, &block));
     for (const size_t touched : {0, 40, 120}) {
       std::memset(block, 1, touched * kMebibyte);
-      Charge(110 + touched);
+      Charge(100 + touched);
       EXPECT_EQ(FreeBytes(), 80 * kMebibyte);
       void* other = nullptr;
       EXPECT_EQ(Allocate(82, &other), ACL_ERROR_RT_MEMORY_ALLOCATION);
@@ -63,13 +90,13 @@ TEST_F(FreeMemoryTest, ABlockCountsOnceWhetherOrNotItHasBeenTouched) {
 
 TEST_F(FreeMemoryTest, SoDoesPhysicalMemory) {
   InCgroup([&] {
-    Charge(110);
+    Charge(100);
     const Owned range = NewReservation(20 * kMebibyte);
     const Owned physical = NewPhysical(20 * kMebibyte);
     const Owned mapping = NewMapping(range, 0, 20 * kMebibyte, physical);
     EXPECT_EQ(FreeBytes(), 180 * kMebibyte);
     std::memset(range.get(), 1, 20 * kMebibyte);
-    Charge(130);
+    Charge(120);
     EXPECT_EQ(FreeBytes(), 180 * kMebibyte);
   });
 }

@@ -17,19 +17,27 @@ def test_running_out_of_the_machines_memory():
     assert still_works()
 
 
-def test_the_cache_shrinks_as_others_take_the_memory(run, tmp_path):
+@pytest.fixture
+def run_on_mock_system(run, tmp_path):
+    """Runs a script that says how much memory the system has left, and gives the printed words."""
     (tmp_path / "proc").mkdir()
-    source = """
+    functions = """
     def leave(mebibytes):
         with open("proc/meminfo", "w") as file:
             print("MemAvailable:", mebibytes << 10, "kB", file=file)
 
     def take(mebibytes):
         return torch.empty(mebibytes << 20, dtype=torch.uint8, device="npu")
+    """
+    root = str(tmp_path)
+    return lambda source: run(functions + source, FOOTHILL_TEST_SYSTEM_ROOT=root).stdout.split()
 
+
+def test_the_cache_shrinks_as_others_take_the_memory(run_on_mock_system):
+    source = """
     leave(4096)
     take(1024)
-    leave(2048)
+    leave(2300)
     kept = take(1200)
     print(torch.npu.memory_reserved() >> 20 < 1300)
     try:
@@ -37,7 +45,33 @@ def test_the_cache_shrinks_as_others_take_the_memory(run, tmp_path):
     except torch.OutOfMemoryError:
         print(take(1).fill_(7)[0].item())
     """
-    assert run(source, FOOTHILL_TEST_SYSTEM_ROOT=str(tmp_path)).stdout.split() == ["True", "7"]
+    assert run_on_mock_system(source) == ["True", "7"]
+
+
+def test_a_full_cache_leaves_room_for_pinned_memory_and_temporaries(run_on_mock_system):
+    source = """
+    leave(4096)
+    x = take(128).view(torch.float32).fill_(1)
+    take(256).fill_(0)
+    torch.npu.synchronize()
+    reserve = 4096 - (torch.npu.mem_get_info()[0] >> 20)
+    leave(reserve)
+    print(torch.ones(8 << 20).pin_memory()[0].item())
+    print(torch.nn.functional.dropout(x).max().item())
+    torch.npu.mem_get_info()  # frees the last temporary
+    leave(0)
+    try:
+        torch.nn.functional.dropout(x)
+    except torch.OutOfMemoryError as error:
+        print("temporary" in str(error))
+    """
+    assert run_on_mock_system(source) == ["1.0", "2.0", "True"]
+
+
+def test_running_out_of_pinned_memory():
+    with pytest.raises(RuntimeError, match="aclrtMallocHost: out of memory"):
+        torch.empty(2 * torch.npu.mem_get_info()[1], dtype=torch.uint8, pin_memory=True)
+    assert torch.ones(2).pin_memory().tolist() == [1, 1]
 
 
 @pytest.mark.parametrize("wait", [lambda _: torch.npu.synchronize(), lambda x: x[0, 0].item()])
@@ -96,6 +130,16 @@ def test_ctrl_c_ends_a_busy_script(start, script, options):
             process.kill()
     assert process.returncode == -signal.SIGINT
     assert errors.rstrip().endswith("KeyboardInterrupt")
+
+
+def test_it_has_only_a_few_long_operators_to_wait_for():
+    x = torch.ones(2048, 2048, device="npu")
+    first = torch.npu.Event()
+    for step in range(10):
+        x @ x
+        if step == 0:
+            first.record()
+    assert first.query()
 
 
 @pytest.mark.parametrize("pin_memory", [False, True])
