@@ -66,7 +66,7 @@ FOOTHILL_CPU_OPERATOR(aclnnIndex, In(self, kAnyType), InList(indices, kAnyType),
     return CheckResult(out, self, shape, "the shape of self once it is indexed");
   };
   const uint32_t placeholders = FindPlaceholders(self, indices);
-  const Status status = resolve(placeholders);
+  Status status = resolve(placeholders);
   if (!status.ok()) {
     // If self has an index's dtype, some of those may be empty indices, which leave nothing to do.
     for (uint32_t empty = placeholders; empty != 0; empty = (empty - 1) & placeholders) {
