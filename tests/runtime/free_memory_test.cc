@@ -59,14 +59,14 @@ TEST_F(FreeMemoryTest, PinnedMemoryAndTemporariesAreLeftWhenDeviceMemoryRunsOut)
     EXPECT_OK(aclrtFreeHost(block));
 
     // The output overlaps the input, so the launch takes a temporary of their size.
-    const auto launch = [&](int64_t mebibytes) {
+    const auto plan = [&](int64_t mebibytes) {
       const int64_t count = mebibytes * kMebibyte / sizeof(float);
-      aclOpExecutor* executor = PlanNot(NewTensor({count}, data.get()),
-                                        NewTensor({count}, static_cast<float*>(data.get()) + 1));
-      return aclnnLogicalNot(nullptr, 0, executor, nullptr);
+      return PlanNot(NewTensor({count}, data.get()),
+                     NewTensor({count}, static_cast<float*>(data.get()) + 1));
     };
-    EXPECT_REFUSED(launch(30), 207001, "Failed to allocate a temporary");
-    EXPECT_OK(launch(8));
+    EXPECT_REFUSED(aclnnLogicalNot(nullptr, 0, plan(30), nullptr), 207001,
+                   "Failed to allocate a temporary");
+    EXPECT_OK(aclnnLogicalNot(nullptr, 0, plan(8), nullptr));
     EXPECT_OK(aclrtSynchronizeDevice());
   });
 }
