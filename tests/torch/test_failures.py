@@ -52,8 +52,7 @@ def test_a_full_cache_leaves_room_for_pinned_memory_and_temporaries(run_on_mock_
     source = """
     leave(4096)
     x = take(128).view(torch.float32).fill_(1)
-    take(256).fill_(0)
-    torch.npu.synchronize()
+    torch.nn.functional.dropout(x).max().item()  # fills the cache
     reserve = 4096 - (torch.npu.mem_get_info()[0] >> 20)
     leave(reserve)
     print(torch.ones(8 << 20).pin_memory()[0].item())
