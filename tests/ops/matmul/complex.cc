@@ -100,7 +100,8 @@ OP_TEST(aclnnAddmm, Complex) {
   const bool adds = c.Chance(0.8);
   if (!adds) self.data = Specials();
   const Argument& beta = adds ? ComplexScalar(c, "beta") : c.Scalar("beta", 0, ACL_COMPLEX128);
-  const Argument& alpha = c.Chance(0.9) ? ComplexScalar(c, "alpha") : c.Scalar("alpha", 0);
+  const bool multiplies = c.large() || c.Chance(0.9);
+  const Argument& alpha = multiplies ? ComplexScalar(c, "alpha") : c.Scalar("alpha", 0);
   Argument& out = f.Out({f.m, f.n}, b);
   if (!c.Run()) return;
   std::vector<Complex> addends = ComplexValues(self, out.shape);
