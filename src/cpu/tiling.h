@@ -68,6 +68,7 @@ class Tiling {
   static constexpr int64_t kTileElements = 2048;  // keeps the buffers in the first-level cache
   static constexpr int64_t kSquareSide = 128;
   static constexpr int64_t kLongRow = 256;  // worth a kernel call of its own
+  static constexpr int64_t kCloseBytes = 16;
 
   // Buffered operands take turns. Memory serves two of them fastest if a turn is about a page, so
   // that the prefetcher keeps both going.
@@ -89,7 +90,10 @@ class Tiling {
         finest = i;
         least = stride;
       }
-      if (finest >= 0) return finest;
+      if (finest < 0) continue;
+      // Close columns use their cache lines well anyway, so small tiles would only add calls.
+      const bool are_close = std::abs(columns_.strides[k]) <= kCloseBytes;
+      if (!are_close || columns_.size * outer_[finest].size >= kLongRow) return finest;
     }
     return -1;
   }
