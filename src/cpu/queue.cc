@@ -15,6 +15,8 @@ namespace {
 // Submitters wait from this weight until half of it is left, so that they wake seldom.
 constexpr int64_t kFullWeight = 1024;
 
+constexpr uint64_t kMostUnusedBytes = uint64_t{64} << 20;  // of a shared temporary
+
 class CpuMarker final : public Marker, public Stamp {
  public:
   explicit CpuMarker(Engine& engine) : engine_(engine) {}
@@ -57,12 +59,7 @@ class CpuQueue final : public Queue {
   ~CpuQueue() override { engine_.Retire(queue_); }
 
   Status Add(Launch&& launch, const Ticket& ticket) override {
-    if (launch.temporary_bytes > 0 && !launch.temporary) {
-      const Status status = AllocateTemporary(launch.temporary_bytes, &launch.temporary);
-      // By the first three words, torch-npu knows to raise an OutOfMemoryError.
-      if (!status.ok())
-        return Error(status.code(), "Failed to allocate a temporary: ", status.message());
-    }
+    if (launch.temporary_bytes > 0 && !launch.temporary) FOOTHILL_TRY(GiveTemporary(launch));
     return Submit(RunKernels{std::move(launch), &kernels_}, ticket);
   }
 
@@ -114,6 +111,23 @@ class CpuQueue final : public Queue {
   }
 
  private:
+  // The launches of a queue run one after another, so those that wait can share a temporary. That
+  // spares them new pages. A small launch does not keep a far larger one alive.
+  Status GiveTemporary(Launch& launch) {
+    const uint64_t bytes = launch.temporary_bytes;
+    if (bytes <= temporary_bytes_ && temporary_bytes_ - bytes <= kMostUnusedBytes) {
+      launch.temporary = temporary_.lock();
+      if (launch.temporary) return {};
+    }
+    const Status status = AllocateTemporary(bytes, &launch.temporary);
+    // By the first three words, torch-npu knows to raise an OutOfMemoryError.
+    if (!status.ok())
+      return Error(status.code(), "Failed to allocate a temporary: ", status.message());
+    temporary_ = launch.temporary;
+    temporary_bytes_ = bytes;
+    return {};
+  }
+
   Status Submit(Task::Work&& work, const Ticket& ticket = {}) {
     Task task{std::move(work), &failures_, ticket};
     if (!Idle() || !CanRunInline(task)) {
@@ -132,6 +146,8 @@ class CpuQueue final : public Queue {
   FailureLog& failures_;
   Engine::TaskQueue queue_;
   std::function<void()> announce_;
+  std::weak_ptr<std::byte> temporary_;  // the latest, while a launch holds it
+  uint64_t temporary_bytes_ = 0;
 };
 
 }  // namespace

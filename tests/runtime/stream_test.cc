@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <chrono>
 #include <ctime>
 #include <set>
 
+#include "aclnnop/aclnn_logical_not.h"
 #include "fixture.h"
 
 namespace foothill::test {
@@ -144,6 +146,24 @@ TEST_F(StreamTest, QueuedSnapshotsTakeBoundedMemory) {
   }
   EXPECT_OK(aclrtSynchronizeStream(stream_));
   EXPECT_EQ(FreeBytes(), before);
+}
+
+TEST_F(StreamTest, QueuedLaunchesShareATemporary) {
+  if (!OnCpu()) GTEST_SKIP() << "CUDA pools them";
+  constexpr int64_t kCount = kLarge / sizeof(float);
+  const Buffer data(Floats(kCount + 1, 0));
+  // The two overlap, so each launch needs a temporary. It moves the negated values one place on.
+  const Tensor in = NewTensor({kCount}, data.get());
+  const Tensor out = NewTensor({kCount}, static_cast<float*>(data.get()) + 1);
+  const size_t before = FreeBytes();
+  for (int round = 0; round < 9; ++round) {
+    ASSERT_OK(aclnnLogicalNot(nullptr, 0, PlanNot(in, out), stream_));
+    ASSERT_LT(before - FreeBytes(), 3 * kLarge);  // one may be on its way out
+  }
+  EXPECT_OK(aclrtSynchronizeStream(stream_));
+  EXPECT_EQ(FreeBytes(), before);
+  const Floats values = data.ReadFloats();
+  EXPECT_EQ(std::count(values.begin() + 9, values.end(), 1), kCount - 8);
 }
 
 }  // namespace
