@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <mutex>
 
 #include "cpu/drivers.h"
+#include "cpu/first_failure.h"
 #include "cpu/steps/gather/kernels.h"
 #include "cpu/steps/gather/tiling.h"
 #include "cpu/tile_buffer.h"
@@ -28,10 +28,7 @@ ResultBlock CheckIndex(const Job& job, View index, const IndexRange& range) {
   }
   const IterationSpace space = IterationSpace::Of(index);
   std::byte* const base = job.launch.Address(index);
-  std::mutex mutex;
-  int64_t earliest = INT64_MAX;
-  ResultBlock result;
-  job.threads.Split(space.Count(), kGrain, [&](int64_t first, int64_t end, std::byte* scratch) {
+  const auto find_in = [&](int64_t first, int64_t end, std::byte* scratch) -> ResultBlock {
     Arena arena(scratch);
     const TileBuffer buffer = IndexBuffer(job, index, TileBuffer::Pitch::kPacked, arena);
     while (first < end) {
@@ -39,19 +36,16 @@ ResultBlock CheckIndex(const Job& job, View index, const IndexRange& range) {
       const auto* const values = reinterpret_cast<const int64_t*>(buffer.Read(tile).data);
       const int64_t bad = job.kernels.gather.find_outside(values, tile.Count(), range);
       if (bad < tile.Count()) {
-        const std::lock_guard lock(mutex);
-        if (first > earliest) return;
-        earliest = first;
-        result = {.argument = index.name,
-                  .value = values[bad],
-                  .limit = range.length,
-                  .least = range.least};
-        return;
+        return {.argument = index.name,
+                .value = values[bad],
+                .limit = range.length,
+                .least = range.least};
       }
       first += tile.Count();
     }
-  });
-  return result;
+    return {};
+  };
+  return FindFirstFailure(job.threads, space.Count(), kGrain, find_in);
 }
 
 // A tile of the list in the buffer's dtype, whose elements have `size` bytes.

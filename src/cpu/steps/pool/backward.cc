@@ -2,10 +2,10 @@
 // the gradients to it in order, while it is in the cache.
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 
 #include "cpu/drivers.h"
+#include "cpu/first_failure.h"
 #include "cpu/row_major_buffer.h"
 #include "cpu/steps/pool/kernels.h"
 
@@ -32,11 +32,7 @@ ResultBlock CheckPositions(const Job& job, int64_t plane) {
     }
     return {};
   };
-  std::atomic<bool> failed = false;
-  job.threads.Split(view.shape.Count(), 4 * kGrain, [&](auto... range) {
-    if (find_in(range...).failed()) failed = true;
-  });
-  return failed ? find_in(0, view.shape.Count(), job.threads.scratch()) : ResultBlock();
+  return FindFirstFailure(job.threads, view.shape.Count(), 4 * kGrain, find_in);
 }
 
 // The block's rows are planes, and its inputs the gradients and the positions.

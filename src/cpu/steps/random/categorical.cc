@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 #include <numeric>
 
 #include "cpu/drivers.h"
+#include "cpu/first_failure.h"
 #include "cpu/row_major_buffer.h"
 #include "cpu/steps/random/kernels.h"
 
@@ -156,19 +156,10 @@ void Run(const Job& job, const Categorical& /*kind*/) {
   const int64_t unit = shape[1] * kSampleCost > categories ? 1 : shape[1];
   const int64_t grain = DivideUp(kGrain, unit * (kSampleCost + categories / shape[1]));
 
-  std::mutex mutex;
-  int64_t first_failure = INT64_MAX;
-  ResultBlock failure;
-  job.threads.Split(
-      shape.Count() / unit, grain, [&](int64_t begin, int64_t end, std::byte* scratch) {
-        const ResultBlock result = DrawCategories(job, begin * unit, end * unit, scratch);
-        if (!result.failed()) return;
-        const std::lock_guard lock(mutex);
-        if (begin > first_failure) return;
-        first_failure = begin;
-        failure = result;
-      });
-  job.result = failure;
+  const auto draw = [&](int64_t begin, int64_t end, std::byte* scratch) {
+    return DrawCategories(job, begin * unit, end * unit, scratch);
+  };
+  job.result = FindFirstFailure(job.threads, shape.Count() / unit, grain, draw);
 }
 
 }  // namespace foothill::cpu
