@@ -12,11 +12,6 @@
 // their totals of FLOAT are doubles.
 namespace foothill::cpu {
 
-// The type in which elements are folded.
-constexpr DType WideType(DType compute_type) {
-  return compute_type == DType::kInt64 ? DType::kInt64 : DType::kDouble;
-}
-
 // How far the folds of neighbouring slices have come, in the wide type.
 struct alignas(64) Accumulators {
   static constexpr int64_t kMaxSlices = 2048;
