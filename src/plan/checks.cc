@@ -53,6 +53,11 @@ Status CheckRank(const View& view, int least, int most) {
                  least == most ? "" : Concat(" to ", most));
 }
 
+Status CheckOneElement(const View& view) {
+  if (view.shape.Count() == 1) return {};
+  return Invalid(view.name, " has shape ", view.shape, "; expected one element");
+}
+
 Status BroadcastShape(std::span<const View> views, Shape* shape) {
   *shape = views[0].shape;
   for (size_t i = 1; i < views.size(); ++i) {

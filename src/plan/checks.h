@@ -29,6 +29,7 @@ Status ResolveAxis(int64_t dim, const View& view, int* axis);
 Status ResolveAxes(const IntArray& dims, const View& view, uint32_t* axes);
 
 Status CheckRank(const View& view, int least, int most);
+Status CheckOneElement(const View& view);
 
 // The shape that the views broadcast to, as in NumPy.
 Status BroadcastShape(std::span<const View> views, Shape* shape);

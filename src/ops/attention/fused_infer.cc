@@ -8,8 +8,6 @@
 namespace foothill {
 namespace {
 
-constexpr View kNoOperand = {.slot = View::kNoSlot, .shape = {1, {}}};
-
 constexpr const char* kPaged = "paged attention";
 constexpr const char* kPrefix = "a shared prefix";
 constexpr const char* kQuantised = "quantised attention";
@@ -61,8 +59,8 @@ Status PlanAttention(PlanBuilder& plan, const View& q, const View& k, const View
   };
   plan.Add(Attention{static_cast<float>(scale)},
            {grouped(q.Transpose(1, 2)), k.Transpose(1, 2), v.Transpose(1, 2),
-            shift.Given() ? grouped(shift.BroadcastTo(scores)) : shift, kNoOperand, kNoOperand},
-           {grouped(out.Transpose(1, 2)), kNoOperand, kNoOperand});
+            shift.Given() ? grouped(shift.BroadcastTo(scores)) : shift, kAbsent, kAbsent},
+           {grouped(out.Transpose(1, 2)), kAbsent, kAbsent});
   return {};
 }
 

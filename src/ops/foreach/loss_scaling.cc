@@ -14,9 +14,7 @@ constexpr DTypeSet kTrackerTypes = {DType::kInt32};
 
 // Gives a tensor of one element the rank 0, with which it broadcasts to any shape.
 Status OnlyElement(const View& view, View* element) {
-  if (view.shape.Count() != 1) {
-    return Invalid(view.name, " has shape ", view.shape, "; expected one element");
-  }
+  FOOTHILL_TRY(CheckOneElement(view));
   *element = *view.Reshape({});
   return {};
 }

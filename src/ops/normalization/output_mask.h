@@ -3,12 +3,10 @@
 #include <array>
 #include <cstddef>
 
+#include "plan/builder.h"
 #include "plan/checks.h"
 
 namespace foothill {
-
-// An optional operand that is left out.
-inline constexpr View kAbsent = {.slot = View::kNoSlot, .shape = {1, {}}};
 
 // Takes an operator's gradients, and the shapes that they must have. The mask has a flag for each.
 // Those that it does not ask for may be anything, and become kAbsent.

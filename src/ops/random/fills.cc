@@ -8,6 +8,7 @@
 #include "aclnnop/aclnn_random.h"
 #include "aclnnop/aclnn_uniform.h"
 #include "api/operator.h"
+#include "ops/elementwise/elementwise.h"
 #include "ops/random/key.h"
 
 namespace foothill {
@@ -68,11 +69,8 @@ Status FillUniform(PlanBuilder& plan, const View& out, double from, double to,
 
 // The least and the greatest integer that a dtype reaches.
 std::pair<int64_t, int64_t> IntegerRangeOf(DType dtype) {
-  if (dtype == DType::kBool) return {0, 1};
-  if (dtype == DType::kUint8) return {0, UINT8_MAX};
   if (dtype == DType::kFloat16) return {-65504, 65504};
-  const int unused = kRealTypes.Contains(dtype) ? 0 : 64 - 8 * SizeOf(dtype);
-  return {INT64_MIN >> unused, INT64_MAX >> unused};
+  return elementwise::RangeOf(kRealTypes.Contains(dtype) ? DType::kInt64 : dtype);
 }
 
 Status FillIntegers(PlanBuilder& plan, const View& out, int64_t from, int64_t to,

@@ -5,10 +5,7 @@
 namespace foothill {
 
 Status RandomKey::Check() const {
-  for (const View& tensor : tensors_) {
-    if (tensor.shape.Count() != 1)
-      return Invalid(tensor.name, " has shape ", tensor.shape, "; expected one element");
-  }
+  for (const View& tensor : tensors_) FOOTHILL_TRY(CheckOneElement(tensor));
   return {};
 }
 
