@@ -67,10 +67,12 @@ int main(int argc, char** argv) {
   return aclDataTypeSize(ACL_FLOAT) != 4;
 }
 """
+# ThreadSanitizer keeps one history for each 8 bytes. Were the flag in the same 8 bytes as the
+# counter, the spinning reads could erase the first write from it, and the race would be missed.
 RACES = """
 #include <pthread.h>
 #include <unistd.h>
-int shared, done;
+_Alignas(8) int shared, done;
 void* Add(void* unused) {
   ++shared;
   __atomic_store_n(&done, 1, __ATOMIC_RELAXED);
