@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ops/elementwise/elementwise.h"
+
 namespace foothill::movement {
 namespace {
 
@@ -34,12 +36,9 @@ Status ReadElement(const ScalarArgument& scalar, const View& target, Scalar* val
   if (kFloatTypes.Contains(part)) return RoundElement(name, target, part, value);
   if (!kIntegerTypes.Contains(target.dtype)) return {};
   const bool is_real = value->kind == Scalar::Kind::kReal;
-  int64_t most = INT64_MAX >> (64 - 8 * SizeOf(target.dtype));
-  int64_t least = -most - 1;
-  if (target.dtype == DType::kUint8) {
-    most = UINT8_MAX;
-    least = is_real ? 0 : -UINT8_MAX;  // PyTorch lets a negative integer wrap
-  }
+  auto [least, most] = elementwise::RangeOf(target.dtype);
+  // PyTorch lets a negative integer wrap.
+  if (target.dtype == DType::kUint8 && !is_real) least = -most;
   const double whole = std::trunc(value->real);
   if (is_real ? whole >= static_cast<double>(least) && whole < static_cast<double>(most) + 1
               : value->integer >= least && value->integer <= most) {
