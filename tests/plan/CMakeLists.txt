@@ -4,16 +4,15 @@ add_executable(plan_test
   builder_test.cc indexing_test.cc probe.cc program_test.cc spare_temporary_test.cc
   $<TARGET_OBJECTS:ascendcl>)
 get_target_property(libraries ascendcl LINK_LIBRARIES)
-target_link_libraries(plan_test PRIVATE ${libraries} GTest::gtest_main)
+target_link_libraries(plan_test PRIVATE ${libraries} exact_memory GTest::gtest_main)
 target_compile_options(plan_test PRIVATE -O0)
 add_dependencies(plan_test ascendcl)
 
-set(exact_memory FOOTHILL_TEST_SYSTEM_ROOT=/nonexistent)
 foreach(isa baseline avx2 avx512)
   add_test(NAME plan.${isa} COMMAND plan_test --gtest_brief=1)
   set_tests_properties(plan.${isa} PROPERTIES
-    ENVIRONMENT "FOOTHILL_ISA=${isa};OMP_WAIT_POLICY=passive;${exact_memory}")
+    ENVIRONMENT "FOOTHILL_ISA=${isa};OMP_WAIT_POLICY=passive")
 endforeach()
 add_test(NAME plan.lowered COMMAND plan_test --gtest_brief=1)
 set_tests_properties(plan.lowered PROPERTIES
-  ENVIRONMENT "FOOTHILL_TEST_LOWERING=1;FOOTHILL_CHECK=1;OMP_WAIT_POLICY=passive;${exact_memory}")
+  ENVIRONMENT "FOOTHILL_TEST_LOWERING=1;FOOTHILL_CHECK=1;OMP_WAIT_POLICY=passive")

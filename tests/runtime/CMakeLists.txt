@@ -1,4 +1,6 @@
+add_library(exact_memory OBJECT exact_memory.cc)
 add_library(runtime_fixture STATIC fixture.cc)
+target_sources(runtime_fixture INTERFACE $<TARGET_OBJECTS:exact_memory>)
 target_link_libraries(runtime_fixture PUBLIC opapi GTest::gtest_main Threads::Threads)
 
 # Each executable is one ctest entry. The limit turns a hang into a failure.

@@ -10,14 +10,6 @@
 #include "foothill/foothill.h"
 
 namespace foothill::test {
-namespace {
-
-// FreeBytes is then an exact count of what the test has allocated, whatever other processes do.
-[[gnu::constructor]] void HideTheSystemsMemory() {
-  setenv("FOOTHILL_TEST_SYSTEM_ROOT", "/nonexistent", 0);
-}
-
-}  // namespace
 
 testing::AssertionResult Succeeded(aclError code) {
   if (code == ACL_SUCCESS) return testing::AssertionSuccess();
