@@ -178,7 +178,9 @@ def start(fresh, write, tmp_path):
 
     def begin(mode, before=()):
         (tmp_path / "tmp").mkdir()
-        command = [*before, fresh / "foothill", "run", *mode, write("waits.c", WAITS)]
+        # A script's background job ignores SIGINT, and its children would too.
+        command = ["env", "--default-signal", *before]
+        command += [fresh / "foothill", "run", *mode, write("waits.c", WAITS)]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         environment = os.environ | {"TMPDIR": str(tmp_path / "tmp")}
         process = subprocess.Popen(

@@ -120,7 +120,8 @@ def test_ctrl_c_ends_a_busy_script(start, script, options):
         if step == 5:
             print("busy", flush=True)
     """
-    with start("foothill", "run", *options, script(source)) as process:
+    # A script's background job ignores SIGINT, and its children would too.
+    with start("env", "--default-signal", "foothill", "run", *options, script(source)) as process:
         try:
             assert process.stdout.readline() == "busy\n"
             process.send_signal(signal.SIGINT)
