@@ -4,6 +4,12 @@
 #include <cstdint>
 
 #include "base/dtype.h"
+#include "cpu/families/indexing.h"
+#include "cpu/families/linalg.h"
+#include "cpu/families/loss.h"
+#include "cpu/families/pooling.h"
+#include "cpu/families/reduction.h"
+#include "cpu/families/resampling.h"
 #include "cpu/tile.h"
 
 // The vectorised loops, which exist once for each instruction set. They know nothing of views,
@@ -14,6 +20,12 @@ namespace foothill::cpu {
 // the constant kKind for each instruction set.
 // clang-format off
 #define FOOTHILL_KERNEL_TABLES(X) \
+  FOOTHILL_INDEXING_TABLES(X) \
+  FOOTHILL_REDUCTION_TABLES(X) \
+  FOOTHILL_POOLING_TABLES(X) \
+  FOOTHILL_RESAMPLING_TABLES(X) \
+  FOOTHILL_LOSS_TABLES(X) \
+  FOOTHILL_LINALG_TABLES(X) \
   X(Attention, attention) \
   X(Compact, compact) \
   X(Convolution, convolution) \

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "math/arithmetic_opcodes.h"
+
 // The operations of an elementwise program. Each has a row here and a functor in functors.h, from
 // which both back ends get their kernels. Planners see this list, but no functor.
 namespace foothill {
@@ -27,6 +29,7 @@ enum class OpcodeCost : uint8_t {
 // the constants, which are the functor's members in order. A comparison gives 1 or 0.
 // clang-format off
 #define FOOTHILL_OPCODES(X)                                                                        \
+  FOOTHILL_ARITHMETIC_OPCODES(X) \
   X(Add, 2, 1, kNumber, kLight)           /* a, b; alpha: a + alpha b */                           \
   X(Mul, 2, 0, kNumber, kLight)                                                                    \
   X(Div, 2, 0, kReal, kLight)                                                                      \

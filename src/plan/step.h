@@ -13,6 +13,12 @@
 #include "plan/steps/convolution_backward.h"
 #include "plan/steps/copy.h"
 #include "plan/steps/cross_entropy.h"
+#include "plan/steps/families/indexing.h"
+#include "plan/steps/families/linalg.h"
+#include "plan/steps/families/loss.h"
+#include "plan/steps/families/pooling.h"
+#include "plan/steps/families/reduction.h"
+#include "plan/steps/families/resampling.h"
 #include "plan/steps/fill.h"
 #include "plan/steps/gather.h"
 #include "plan/steps/iota.h"
@@ -49,7 +55,8 @@ struct Step {
       // The specialised steps.
       Softmax, KthValue, Normalize, CrossEntropy, Pool, Rope, Triangle, Convolution,
       QuantizedMatmul, Attention, TriangularSolve, Compact, Categorical, NormalizeBackward,
-      PoolBackward, ConvolutionBackward, AttentionBackward>;
+      PoolBackward, ConvolutionBackward, AttentionBackward
+      FOOTHILL_INDEXING_STEPS FOOTHILL_REDUCTION_STEPS FOOTHILL_POOLING_STEPS FOOTHILL_RESAMPLING_STEPS FOOTHILL_LOSS_STEPS FOOTHILL_LINALG_STEPS>;
 
   template <class Its>
   Step(const Its& its_kind, std::vector<View> its_inputs, std::vector<View> its_outputs)
