@@ -2,6 +2,8 @@
 
 #include <type_traits>
 
+#include "math/arctangent.h"
+#include "math/division.h"
 #include "math/functor.h"
 
 // The functors of arithmetic.
@@ -115,6 +117,16 @@ struct Functor<Opcode::kLerp> {
   FOOTHILL_MATH V Apply(V start, V end) const {
     const bool from_start = weight < 0.5 && weight > -0.5;
     return MulAdd(As<V>(from_start ? weight : weight - 1), end - start, from_start ? start : end);
+  }
+};
+
+template <>
+struct Functor<Opcode::kBlend> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V start, V end, V weight) const {
+    const auto from_start = Abs(weight) < As<V>(0.5);
+    return MulAdd(Where(from_start, weight, weight - V(1)), end - start,
+                  Where(from_start, start, end));
   }
 };
 
