@@ -1,7 +1,7 @@
 #include "aclnnop/aclnn_multinomial.h"
 #include "api/operator.h"
-#include "ops/indexing/sorting.h"
 #include "ops/random/key.h"
+#include "ops/sorting/sort.h"
 
 namespace foothill {
 namespace {
@@ -22,7 +22,7 @@ Status DrawWithoutReplacement(PlanBuilder& plan, const View& weights, const Rand
   // The ratio could overflow or underflow only for DOUBLE weights.
   const Value score = weights.dtype == DType::kDouble ? log(weight) - log(time) : weight / time;
   FOOTHILL_TRY(plan.Map(p, score, scores));
-  indexing::AddTopPositions(plan, scores, 1, true, out);
+  sorting::AddTopPositions(plan, scores, 1, true, out);
   return {};
 }
 

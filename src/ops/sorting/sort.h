@@ -2,7 +2,7 @@
 
 #include "plan/builder.h"
 
-namespace foothill::indexing {
+namespace foothill::sorting {
 
 // Writes the positions of the greatest (or least) elements of each slice along `axis`, the most
 // extreme first. `positions` is INT32 or INT64 and has the shape of `self`, except that it may be
@@ -12,4 +12,4 @@ inline void AddTopPositions(PlanBuilder& plan, const View& self, int axis, bool 
   plan.Add(Sort{axis, greatest}, {self.AtLeast1D()}, {positions.AtLeast1D()});
 }
 
-}  // namespace foothill::indexing
+}  // namespace foothill::sorting

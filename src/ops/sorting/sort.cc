@@ -1,11 +1,11 @@
-#include "ops/indexing/sorting.h"
+#include "ops/sorting/sort.h"
 
 #include "aclnnop/aclnn_sort.h"
 #include "aclnnop/aclnn_topk.h"
 #include "api/operator.h"
 #include "ops/movement/checks.h"
 
-namespace foothill::indexing {
+namespace foothill::sorting {
 namespace {
 
 constexpr DTypeSet kPositionType = {DType::kInt64};
@@ -44,4 +44,4 @@ FOOTHILL_CPU_OPERATOR(aclnnTopk, In(self, kArithmeticTypes), Int(k), Int(dim), B
                  values, indices);
 }
 
-}  // namespace foothill::indexing
+}  // namespace foothill::sorting
