@@ -121,10 +121,29 @@ struct Functor<Opcode::kGelu> {
 // x (1 + tanh z) / 2 with z = sqrt(2 / pi) (x + 0.044715 x^3), which is x / (1 + exp(-2 z)).
 template <>
 struct Functor<Opcode::kTanhGelu> : SigmoidWeighted<Functor<Opcode::kTanhGelu>> {
+  static constexpr double kLinear = -1.5957691216057308;
+  static constexpr double kCubic = kLinear * 0.044715;
+
   template <class V>
   FOOTHILL_MATH static V Exponent(V x) {
-    constexpr double kSlope = -1.5957691216057308;
-    return x * MulAdd(x * x, As<V>(kSlope * 0.044715), As<V>(kSlope));
+    return x * MulAdd(x * x, As<V>(kCubic), As<V>(kLinear));
+  }
+};
+
+// x tanh(ln(1 + e)) with e = exp(x), which is x n / (n + 2) with n = e (e + 2).
+template <>
+struct Functor<Opcode::kMish> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x) const {
+    const V e = Power(x);
+    const V n = e * (e + V(2));
+    return x * (n / (n + V(2)));
+  }
+
+  // exp(x), but no larger than it takes for the tanh to be 1.
+  template <class V>
+  FOOTHILL_MATH static V Power(V x) {
+    return GradualExp(Min(x, V(21)));
   }
 };
 

@@ -95,6 +95,21 @@ FOOTHILL_MATH V Exp(V x) {
                Where(x <= F::kLogOfLargest, ExpInRange(x), x + T{kInfinity}));
 }
 
+// exp(r) - 1 for |r| <= ln(2) / 2.
+template <class V>
+FOOTHILL_MATH V SmallExpMinusOne(V r) {
+  V tail;  // (exp(r) - 1 - r) / r^2
+  if constexpr (kIsDouble<V>) {
+    tail = Polynomial(r, 0.5, 0.1666666666666667, 0.041666666666666574, 0.008333333333325574,
+                      0.0013888888888944448, 0.00019841269876773, 2.4801587187317227e-05,
+                      2.7557252937036623e-06, 2.75574021232762e-07, 2.510623569233762e-08,
+                      2.0872892850798917e-09);
+  } else {
+    tail = Polynomial(r, 0.5F, 0.166665733F, 0.0416671149F, 0.00836374518F, 0.00138808845F);
+  }
+  return MulAdd(tail, r * r, r);
+}
+
 // exp(x) as 2^shift scale (1 + rest), where scale is a power of two.
 template <class V>
 struct ExpParts {
@@ -110,16 +125,7 @@ FOOTHILL_MATH ExpParts<V> SplitExp(V x, V shift) {
   const V rounded = MulAdd(x, As<V>(1 / kLn2), rounder);
   const V n = rounded - rounder;
   const V r = MulAdd(n, V(-F::kLn2Low), MulAdd(n, V(-F::kLn2High), x));
-  V tail;  // (exp(r) - 1 - r) / r^2
-  if constexpr (kIsDouble<V>) {
-    tail = Polynomial(r, 0.5, 0.1666666666666667, 0.041666666666666574, 0.008333333333325574,
-                      0.0013888888888944448, 0.00019841269876773, 2.4801587187317227e-05,
-                      2.7557252937036623e-06, 2.75574021232762e-07, 2.510623569233762e-08,
-                      2.0872892850798917e-09);
-  } else {
-    tail = Polynomial(r, 0.5F, 0.166665733F, 0.0416671149F, 0.00836374518F, 0.00138808845F);
-  }
-  return {FromBits(Bits(rounded) << F::kFractionBits), MulAdd(tail, r * r, r)};
+  return {FromBits(Bits(rounded) << F::kFractionBits), SmallExpMinusOne(r)};
 }
 
 // exp(x) for every x, subnormal results included, within 1.5 ULP.
@@ -227,9 +233,18 @@ FOOTHILL_MATH V AddLn2Times(Exponent exponent, V head, V a, V b) {
   }
 }
 
-// ln(x) within 1.3 ULP, for a positive, normal, finite x alone.
+// ln(x) as k ln(2) + head + a b, with `exponent` as for AddLn2Times.
+template <class V, class Exponent>
+struct LogParts {
+  Exponent exponent;
+  V head;
+  V a;
+  V b;
+};
+
+// For a positive, normal, finite x alone.
 template <class V>
-FOOTHILL_MATH V LogOfNormal(V x) {
+FOOTHILL_MATH auto SplitLog(V x) {
   using T = ElementOf<V>;
   using F = Format<T>;
   // x = 2^k m with m near 1. With f = m - 1 and w = 2 f / (m + 1), ln(m) = 2 atanh(w / 2), and
@@ -239,15 +254,29 @@ FOOTHILL_MATH V LogOfNormal(V x) {
   const V f = m - T{1};
   const V w = ModerateQuotient(f, MulAdd(m, V(T{0.5}), V(T{0.5})));
   const V z = w * w;
-  return AddLn2Times(exponent, f, w, MulAdd(z, AtanhTail<Precision::kFull>(z), f * T{-0.5}));
+  return LogParts<V, decltype(Bits(x))>{exponent, f, w,
+                                        MulAdd(z, AtanhTail<Precision::kFull>(z), f * T{-0.5})};
 }
 
-// ln(1 + x) for a finite x of 0 or more, or NaN.
+// ln(x) within 1.3 ULP, for the same x.
+template <class V>
+FOOTHILL_MATH V LogOfNormal(V x) {
+  const auto [exponent, head, a, b] = SplitLog(x);
+  return AddLn2Times(exponent, head, a, b);
+}
+
+// ln(1 + x) for a finite x above -1, or NaN.
 template <class V>
 FOOTHILL_MATH V Log1p(V x) {
   const V sum = x + V(1);
   // The second term makes up for the rounding of the sum.
   return LogOfNormal(sum) + (x - (sum - V(1))) / sum;
+}
+
+// The logarithm, to any base above 1, of an x that is not positive or not finite.
+template <class V>
+FOOTHILL_MATH V SpecialLog(V x) {
+  return Where(x == V(0), V(-kInfinity), Where(x < V(0), V(kNaN), x));
 }
 
 // ln(x) for every x, within 2 ULP.
@@ -261,8 +290,7 @@ FOOTHILL_MATH V Logarithm(V x) {
   if (!usual) scaled = Where(normal, x, x * As<V>(0x1p64));
   const V y = LogOfNormal(scaled);
   if (usual) return y;
-  const V special = Where(x == V(0), V(-kInfinity), Where(x < V(0), V(kNaN), x));
-  return Where(normal, y, Where((x > V(0)) & finite, y - As<V>(64 * kLn2), special));
+  return Where(normal, y, Where((x > V(0)) & finite, y - As<V>(64 * kLn2), SpecialLog(x)));
 }
 
 }  // namespace foothill::math

@@ -7,7 +7,7 @@
 #include "math/elementary.h"
 #include "math/functor.h"
 
-// The functors of the elementary functions.
+// The functors of roots, powers, exponentials and logarithms.
 namespace foothill::math {
 
 template <>
@@ -23,6 +23,25 @@ struct Functor<Opcode::kRsqrt> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     return V(1) / Sqrt(x);
+  }
+};
+
+// A power of two keeps the squares within range. An infinite input outweighs a NaN, as in C.
+template <>
+struct Functor<Opcode::kHypot> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x, V y) const {
+    constexpr double kFar = kIsDouble<V> ? 0x1p400 : 0x1p40;
+    constexpr double kScale = kIsDouble<V> ? 0x1p700 : 0x1p100;
+    const V size = Abs(x) + Abs(y);
+    const auto large = size > As<V>(kFar);
+    const auto small = size < As<V>(1 / kFar);
+    const V scale = Where(large, As<V>(1 / kScale), Where(small, As<V>(kScale), V(1)));
+    const V a = x * scale;
+    const V b = y * scale;
+    const V root = Sqrt(MulAdd(b, b, a * a)) *
+                   Where(large, As<V>(kScale), Where(small, As<V>(1 / kScale), V(1)));
+    return Where((Abs(x) == V(kInfinity)) | (Abs(y) == V(kInfinity)), V(kInfinity), root);
   }
 };
 
@@ -58,6 +77,30 @@ struct Functor<Opcode::kExp> {
   }
 };
 
+// It is exact at the integers. The last factor allows overflow and gradual underflow.
+template <>
+struct Functor<Opcode::kExp2> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x) const {
+    using F = Format<ElementOf<V>>;
+    const auto small = x < V(0);
+    const V z = Clamp(x, V(kIsDouble<V> ? -1080 : -160), V(kIsDouble<V> ? 1025 : 129));
+    const V rounder = F::kRounder + Where(small, V(80), V(-2));
+    const V rounded = z + rounder;
+    const V scale = FromBits(Bits(rounded) << F::kFractionBits);
+    const V rest = SmallExpMinusOne((z - (rounded - rounder)) * As<V>(kLn2));
+    return MulAdd(rest, scale, scale) * Where(small, As<V>(0x1p-80), V(4));
+  }
+};
+
+template <>
+struct Functor<Opcode::kExpm1> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x) const {
+    return ExpMinusOne(x);
+  }
+};
+
 template <>
 struct Functor<Opcode::kLog> {
   template <Precision, class V>
@@ -66,60 +109,41 @@ struct Functor<Opcode::kLog> {
   }
 };
 
-// The sine or the cosine. Three fused steps take n pi / 2 off |x|, and n mod 4 picks a polynomial
-// and a sign. Beyond the reach of those steps, or without them, the C library does the work.
+// k log(2) + ln(m) log(e) for x = 2^k m. The largest term is exact and is added last, so a power of
+// the base gives an integer.
 template <>
-struct Functor<Opcode::kSinCos> {
-  bool cosine;
+struct Functor<Opcode::kLog2Log10> {
+  bool decimal;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
-    using T = ElementOf<V>;
-    const auto exact = [cosine = cosine](double angle) {
-      return static_cast<T>(cosine ? std::cos(angle) : std::sin(angle));
-    };
-    if constexpr (kFused<V>) {
-      const auto far = Abs(x) > As<V>(kIsDouble<V> ? 0x1p40 : 0x1p20);
-      const V y = OfModerate(x);
-      if (All(!far)) [[likely]] {
-        return y;
-      }
-      return Where(far, EachLane(exact, Where(far, x, V(0))), y);
-    } else {
-      return EachLane(exact, x);
-    }
+    constexpr bool kDouble = kIsDouble<V>;
+    constexpr double kBinaryLow = kDouble ? 0x1.777d0ffda0d24p-56 : 0x1.4ae0cp-26;
+    constexpr double kDecimalLow = kDouble ? 0x1.95355baaafad3p-57 : -0x1.5b235ep-27;
+    constexpr double kOfTwo = kDouble ? 0x1.34413509f8p-2 : 0x1.344p-2;
+    constexpr double kOfTwoLow = kDouble ? -0x1.80433b83b532ap-44 : 0x1.3509f8p-18;
+    const V of_e = As<V>(decimal ? 0x1.bcb7b1526e50ep-2 : 0x1.71547652b82fep0);
+
+    const auto subnormal = x < V(Format<ElementOf<V>>::kSmallestNormal);
+    const auto [exponent, head, a, b] = SplitLog(x * Where(subnormal, As<V>(0x1p64), V(1)));
+    const V k = MulAdd(FromSigned(exponent), As<V>(kDouble ? 0x1p-52 : 0x1p-23),
+                       Where(subnormal, V(-64), V(0)));
+    const V low =
+        MulAdd(head, As<V>(decimal ? kDecimalLow : kBinaryLow), k * As<V>(decimal ? kOfTwoLow : 0));
+    const V y =
+        MulAdd(k, As<V>(decimal ? kOfTwo : 1), MulAdd(head, of_e, MulAdd(a * b, of_e, low)));
+    const auto ordinary = (x > V(0)) & (x < V(kInfinity));
+    return All(ordinary) ? y : Where(ordinary, y, SpecialLog(x));
   }
+};
 
- private:
-  template <class V>
-  FOOTHILL_MATH V OfModerate(V x) const {
-    constexpr int kSignBit = 8 * sizeof(ElementOf<V>) - 1;
-    // The lowest bits of `rounded` count quarter turns, of which the cosine has one more.
-    const V rounder = As<V>((kIsDouble<V> ? 0x1.8p52 : 0x1.8p23) + (cosine ? 1 : 0));
-    const V rounded = MulAdd(Abs(x), As<V>(0.6366197723675814), rounder);
-    const V n = rounder - rounded;
-    V r = MulAdd(n, As<V>(0x1.921fb54442d18p0), Abs(x));
-    r = MulAdd(n, As<V>(kIsDouble<V> ? 0x1.1a62633145c07p-54 : -0x1.777a5cp-25), r);
-    r = MulAdd(n, As<V>(kIsDouble<V> ? -0x1.f1976b7ed8fbcp-110 : -0x1.ee59dap-50), r);
-
-    const V z = r * r;
-    V odd;
-    V even;
-    if constexpr (kIsDouble<V>) {
-      odd = Polynomial(z, -0.16666666666666638, 0.008333333333323709, -0.00019841269830647755,
-                       2.7557313938068467e-06, -2.5050791575855677e-08, 1.5898511980715653e-10);
-      even = Polynomial(z, 1.0, -0.5, 0.04166666666666666, -0.001388888888888332,
-                        2.480158729482816e-05, -2.755731579734831e-07, 2.087590798999059e-09,
-                        -1.1368683511905318e-11);
-    } else {
-      odd = Polynomial(z, -0.166666508F, 0.00833189022F, -0.000194783948F);
-      even = Polynomial(z, 1.0F, -0.5F, 0.0416666418F, -0.00138871395F, 2.44083822e-05F);
-    }
-    const auto shifted = FromSigned(Bits(rounded) << kSignBit) < V(0);
-    const V y = Where(shifted, even, MulAdd(odd, z * r, r));
-    // Adding sign bits flips them.
-    const auto half_turn = (Bits(rounded) << (kSignBit - 1)) & Bits(As<V>(-0.0));
-    return FromBits(Bits(y) + half_turn + (Bits(x) & Bits(As<V>(cosine ? 0.0 : -0.0))));
+template <>
+struct Functor<Opcode::kLog1p> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x) const {
+    const V y = CopySign(Log1p(x), x);
+    const auto ordinary = (x > V(-1)) & (x < V(kInfinity));
+    return All(ordinary) ? y : Where(ordinary, y, SpecialLog(x + V(1)));
   }
 };
 

@@ -19,14 +19,68 @@ struct Functor<Opcode::kTanhGrad> {
 };
 
 template <>
+struct Functor<Opcode::kSigmoidGrad> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V y, V dy) const {
+    return dy * (V(1) - y) * y;
+  }
+};
+
+template <>
+struct Functor<Opcode::kLeakyGrad> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x, V dy, V slope) const {
+    return Where(x > V(0), dy, dy * slope);
+  }
+};
+
+// The slope of x sigmoid(z(x)) for an odd z, given z and x z' at -|x|.
+template <class V>
+FOOTHILL_MATH V SigmoidWeightedSlope(V x, V z, V growth) {
+  const V power = BoundedExp<Precision::kFull>(z);
+  const V rest = V(1) / (power + V(1));  // 1 - sigmoid(z)
+  const V slope = power * rest * MulAdd(growth, rest, V(1));
+  return Where(x < V(0), slope, V(1) - slope);
+}
+
+template <>
 struct Functor<Opcode::kSiluGrad> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x, V dy) const {
-    const V below = -Abs(x);
-    const V power = BoundedExp<Precision::kFull>(below);
-    const V rest = V(1) / (power + V(1));  // 1 - sigmoid(below)
-    const V slope = power * rest * MulAdd(below, rest, V(1));
-    return dy * Where(x < V(0), slope, V(1) - slope);
+    return dy * SigmoidWeightedSlope(x, -Abs(x), -Abs(x));
+  }
+};
+
+template <>
+struct Functor<Opcode::kTanhGeluGrad> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x, V dy) const {
+    using Form = Functor<Opcode::kTanhGelu>;
+    const V size = Min(Abs(x), V(40));
+    const V growth = size * MulAdd(size * size, As<V>(3 * Form::kCubic), As<V>(Form::kLinear));
+    return dy * MulAdd(x, V(0), SigmoidWeightedSlope(x, Form::Exponent(size), growth));
+  }
+};
+
+// With e and n as for Mish, and d = n + 2, the slope is n / d + 4 x e (e + 1) / d^2.
+template <>
+struct Functor<Opcode::kMishGrad> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x, V dy) const {
+    const V e = Functor<Opcode::kMish>::Power(x);
+    const V n = e * (e + V(2));
+    const V d = n + V(2);
+    const V second = Min(x, V(21)) * (V(4) * MulAdd(e, e, e)) / d;
+    return dy * MulAdd(x, V(0), (n + second) / d);
+  }
+};
+
+template <>
+struct Functor<Opcode::kHardswishGrad> {
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x, V dy) const {
+    const V inner = dy * ((x + As<V>(1.5)) * As<V>(1.0 / 3));
+    return Where(x <= V(-3), V(0), Where(x < V(3), inner, dy));
   }
 };
 

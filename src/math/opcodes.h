@@ -22,7 +22,7 @@ enum class Domain : uint8_t {
 enum class OpcodeCost : uint8_t {
   kLight,   // a few instructions, so that moving the data is most of the work
   kCommon,  // longer, but used so much that 16-bit floats deserve loops of their own, as for kLight
-  kHeavy,
+  kHeavy,   // or rarely used alone
 };
 
 // X(name, inputs, constants, domain, cost). A comment names the inputs and, after the semicolon,
@@ -41,6 +41,11 @@ enum class OpcodeCost : uint8_t {
   X(Lerp, 2, 1, kReal, kLight)            /* start, end; weight */                                 \
   X(Floor, 1, 0, kReal, kLight)                                                                    \
   X(Ceil, 1, 0, kReal, kLight)                                                                     \
+  X(Round, 1, 0, kReal, kLight)           /* ties go to the even integer */                        \
+  X(Trunc, 1, 0, kReal, kLight)                                                                    \
+  X(Frac, 1, 0, kReal, kLight)            /* x - trunc(x) */                                       \
+  X(NanToNum, 1, 3, kReal, kLight)        /* x; what replaces NaN, infinity and -infinity */       \
+  X(CopySign, 2, 0, kReal, kHeavy)        /* magnitude, sign */                                    \
   X(Abs, 1, 0, kNumber, kLight)                                                                    \
   X(Sign, 1, 0, kNumber, kLight)          /* 0 for NaN */                                          \
   X(Minimum, 2, 0, kNumber, kLight)       /* NaN if either is, as is Maximum */                    \
@@ -66,10 +71,25 @@ enum class OpcodeCost : uint8_t {
   X(LogicalNot, 1, 0, kTruth, kLight)                                                              \
   X(Sqrt, 1, 0, kReal, kLight)                                                                     \
   X(Rsqrt, 1, 0, kReal, kLight)                                                                    \
+  X(Hypot, 2, 0, kReal, kHeavy)                                                                    \
   X(IntegerPow, 1, 1, kNumber, kCommon)   /* x; n, which is not negative for an integer x */       \
   X(Exp, 1, 0, kReal, kHeavy)                                                                      \
+  X(Exp2, 1, 0, kReal, kHeavy)                                                                     \
+  X(Expm1, 1, 0, kReal, kHeavy)                                                                    \
   X(Log, 1, 0, kReal, kHeavy)                                                                      \
+  X(Log2Log10, 1, 1, kReal, kHeavy)       /* x; whether the base is 10 */                          \
+  X(Log1p, 1, 0, kReal, kHeavy)                                                                    \
   X(SinCos, 1, 1, kReal, kHeavy)          /* x; whether it is the cosine */                        \
+  X(Tan, 1, 0, kReal, kHeavy)                                                                      \
+  X(Sinc, 1, 0, kReal, kHeavy)            /* sin(pi x) / (pi x) */                                 \
+  X(AsinAcos, 1, 1, kReal, kHeavy)        /* x; whether it is the inverse of the cosine */         \
+  X(Atan, 1, 0, kReal, kHeavy)                                                                     \
+  X(SinhCosh, 1, 1, kReal, kHeavy)        /* x; whether it is the hyperbolic cosine */             \
+  X(AsinhAcosh, 1, 1, kReal, kHeavy)      /* x; whether it is the inverse of that */               \
+  X(Atanh, 1, 0, kReal, kHeavy)                                                                    \
+  X(Erf, 1, 0, kReal, kHeavy)                                                                      \
+  X(Erfc, 1, 0, kReal, kHeavy)                                                                     \
+  X(Erfinv, 1, 0, kReal, kHeavy)                                                                   \
   X(Pow, 2, 1, kWide, kHeavy)             /* x, y; whether the result needs all its digits */      \
   X(ScalarPow, 1, 2, kWide, kHeavy)       /* y; as for Pow, x */                                   \
   X(Exponent, 1, 0, kReal, kHeavy)        /* floor(log2 |x|), or 0 for 0, infinity and NaN */      \
@@ -82,9 +102,15 @@ enum class OpcodeCost : uint8_t {
   X(Silu, 1, 0, kReal, kCommon)                                                                    \
   X(Gelu, 1, 0, kReal, kCommon)                                                                    \
   X(TanhGelu, 1, 0, kReal, kHeavy)                                                                 \
+  X(Mish, 1, 0, kReal, kHeavy)                                                                     \
   X(TanhGrad, 2, 0, kReal, kLight)        /* tanh(x), dy */                                        \
-  X(SiluGrad, 2, 0, kReal, kCommon)       /* x, dy, as for the next */                             \
+  X(SigmoidGrad, 2, 0, kReal, kLight)     /* sigmoid(x), dy */                                     \
+  X(LeakyGrad, 3, 0, kReal, kLight)       /* x, dy, the slope unless x is positive */              \
+  X(SiluGrad, 2, 0, kReal, kCommon)       /* x, dy, as for the next four */                        \
   X(GeluGrad, 2, 0, kReal, kCommon)                                                                \
+  X(TanhGeluGrad, 2, 0, kReal, kHeavy)                                                             \
+  X(MishGrad, 2, 0, kReal, kHeavy)                                                                 \
+  X(HardswishGrad, 2, 0, kReal, kLight)                                                            \
   X(SwiGlu, 2, 0, kReal, kHeavy)          /* gate, value, as for the next two */                   \
   X(GeGlu, 2, 0, kReal, kHeavy)                                                                    \
   X(TanhGeGlu, 2, 0, kReal, kHeavy)                                                                \

@@ -27,8 +27,8 @@ struct Instruction {
 struct Bytecode {
   static constexpr int kMaxInputs = 8;
   static constexpr int kMaxOutputs = 4;
-  static constexpr int kMaxInstructions = 32 + kMaxInputs;
-  static constexpr int kMaxConstants = 24;
+  static constexpr int kMaxInstructions = 64;
+  static constexpr int kMaxConstants = 32;  // of which instructions share equal runs
   static constexpr int kMaxRegisters = 16;
 
   // Leaves the arrays as they are, since clearing them would slow small calls.

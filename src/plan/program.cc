@@ -63,14 +63,20 @@ Value Program::Fail(const char* mistake) {
 Value Program::Append(Opcode opcode, DType type, std::array<uint8_t, kMaxOpcodeInputs> inputs,
                       std::span<const Scalar> constants, bool is_truth) {
   if (code_.size == Bytecode::kMaxInstructions) return Fail("has too many instructions");
-  if (constant_count_ + constants.size() > Bytecode::kMaxConstants) {
-    return Fail("has too many constants");
+  const auto equals = [type](Constant held, const Scalar& scalar) {
+    return std::bit_cast<int64_t>(held) == std::bit_cast<int64_t>(ConstantOf(scalar, type));
+  };
+  const std::span held(code_.constants.data(), constant_count_);
+  const size_t first =
+      std::search(held.begin(), held.end(), constants.begin(), constants.end(), equals) -
+      held.begin();
+  if (first + constants.size() > Bytecode::kMaxConstants) return Fail("has too many constants");
+  if (first == constant_count_) {
+    for (const Scalar& scalar : constants)
+      code_.constants[constant_count_++] = ConstantOf(scalar, type);
   }
   const auto dtype = static_cast<uint8_t>(type);
-  code_.instructions[code_.size] = {opcode, dtype,  dtype,
-                                    0,      inputs, static_cast<uint8_t>(constant_count_)};
-  for (const Scalar& scalar : constants)
-    code_.constants[constant_count_++] = ConstantOf(scalar, type);
+  code_.instructions[code_.size] = {opcode, dtype, dtype, 0, inputs, static_cast<uint8_t>(first)};
   if (is_truth || type == DType::kBool) truths_ |= uint64_t{1} << code_.size;
   return {this, code_.size++};
 }

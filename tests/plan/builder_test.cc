@@ -117,8 +117,10 @@ TEST_F(Builder, RefusesProgramsBeyondTheLimits) {
   };
   expect("instructions",
          repeat(Bytecode::kMaxInstructions, [](Program&, const Value& x) { return x * x; }));
-  expect("constants",
-         repeat(Bytecode::kMaxConstants + 1, [](Program&, const Value& x) { return x + x; }));
+  expect("constants", [](Program&, Value x) {
+    for (int i = 0; i <= Bytecode::kMaxConstants; ++i) x = Lerp(x, x, Scalar::Integer(i));
+    return x;
+  });
   expect("inputs",
          repeat(Bytecode::kMaxInputs, [&](Program& p, const Value& x) { return x * p.Load(x_); }));
   expect("at once", [](Program&, Value x) {
