@@ -27,6 +27,7 @@
 //   InList, OutList, InOutList(the same)       std::span<const View>
 //   Scalar, Scalars(name, options...)          const ScalarArgument&, const ScalarList&
 //   Ints, Bools(name, options...)              const IntArray&, const BoolArray&
+//   Floats(name, options...)                   const FloatArray&
 //   Int(name) or Int(name, low, high)          int64_t
 //   Unsigned(name)                             uint64_t, from a signed or unsigned parameter
 //   Real(name), Bool(name), Type(name)         double, bool, DType
@@ -100,6 +101,11 @@ struct Ints : Pointer<Parameter::Kind::kIntArray, aclIntArray> {
 struct Scalars : Pointer<Parameter::Kind::kScalarList, aclScalarList> {
   using Planned = const ScalarList&;
   static Planned Get(const PlanBuilder& /*plan*/, const Argument& its) { return its.scalars; }
+};
+
+struct Floats : Pointer<Parameter::Kind::kFloatArray, aclFloatArray> {
+  using Planned = const FloatArray&;
+  static Planned Get(const PlanBuilder& /*plan*/, const Argument& its) { return its.reals; }
 };
 
 struct Bools : Pointer<Parameter::Kind::kBoolArray, aclBoolArray> {
@@ -176,6 +182,7 @@ std::tuple<Types...> TypesOf(aclnnStatus (*function)(Types...));
 #define FOOTHILL_PARSE_Ints(...) Ints, __VA_ARGS__
 #define FOOTHILL_PARSE_Int(...) Int, __VA_ARGS__
 #define FOOTHILL_PARSE_Bools(...) Bools, __VA_ARGS__
+#define FOOTHILL_PARSE_Floats(...) Floats, __VA_ARGS__
 #define FOOTHILL_PARSE_Unsigned(...) Unsigned, __VA_ARGS__
 #define FOOTHILL_PARSE_Real(...) Real, __VA_ARGS__
 #define FOOTHILL_PARSE_Bool(...) Bool, __VA_ARGS__

@@ -40,6 +40,8 @@ Json JsonOf(Parameter::Kind kind, const Argument& argument) {
       return JsonOf(argument.scalars);
     case Kind::kIntArray:
       return JsonOf(argument.integers);
+    case Kind::kFloatArray:
+      return JsonOf(argument.reals);
     case Kind::kBoolArray:
       return JsonOf(argument.flags);
     case Kind::kText:

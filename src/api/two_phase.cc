@@ -115,6 +115,8 @@ Status ReadArgument(const Parameter& parameter, Word word, Plan& plan, Bindings&
       return ReadScalarList(parameter, word.pointer, arrays, &argument->scalars);
     case Kind::kIntArray:
       return ReadArray<IntArrayDescriptor>(name, word.pointer, arrays, &argument->integers);
+    case Kind::kFloatArray:
+      return ReadArray<FloatArrayDescriptor>(name, word.pointer, arrays, &argument->reals);
     case Kind::kBoolArray:
       return ReadArray<BoolArrayDescriptor>(name, word.pointer, arrays, &argument->flags);
     case Kind::kInteger:

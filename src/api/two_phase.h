@@ -35,6 +35,7 @@ union Argument {
   ScalarList scalars;
   IntArray integers;
   BoolArray flags;
+  FloatArray reals;
   Word word;
 };
 

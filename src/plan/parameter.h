@@ -58,6 +58,7 @@ struct Parameter {
     kScalarList,
     kIntArray,
     kBoolArray,
+    kFloatArray,
     kText,
     kInteger,
     kUnsigned,
@@ -105,6 +106,7 @@ struct ArrayArgument : std::span<const Element> {
 };
 using IntArray = ArrayArgument<int64_t>;
 using BoolArray = ArrayArgument<uint8_t>;  // any value but 0 is true
+using FloatArray = ArrayArgument<float>;
 using ScalarList = ArrayArgument<ScalarArgument>;
 
 // Makes the checks that hold for every operator: rank, dtype, format, extents and output strides.

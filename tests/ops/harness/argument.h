@@ -25,6 +25,7 @@ struct Argument : View {
     kScalars,
     kArray,
     kBools,
+    kFloats,
     kText,
     kValue
   };

@@ -218,6 +218,12 @@ Argument& Call::Integers(const char* name, Shape values) {
   return array;
 }
 
+Argument& Call::Floats(const char* name, const std::vector<Real>& values) {
+  Argument& array = Scalars(name, values, ACL_FLOAT);
+  array.kind = Kind::kFloats;
+  return array;
+}
+
 Argument& Call::Bools(const char* name, Shape values) {
   Argument& array = Integers(name, std::move(values));
   array.kind = Kind::kBools;

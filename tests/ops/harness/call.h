@@ -99,6 +99,7 @@ class Call : public Rng {
                     aclDataType dtype = ACL_FLOAT);
   Argument& Integers(const char* name, Shape values);
   Argument& Bools(const char* name, Shape values);
+  Argument& Floats(const char* name, const std::vector<Real>& values);  // kept in `scalars`
   Argument& Text(const char* name, const char* text);
   // A signed or unsigned integer, a double, a bool or an enum.
   Argument& Value(const char* name, Real value);

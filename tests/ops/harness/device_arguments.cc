@@ -115,6 +115,9 @@ Descriptors::Descriptors(const Case& c, const Addresses& buffers) : row_(*c.row)
       std::vector<aclScalar*> items;
       for (const Real value : a->scalars) items.push_back(CreateScalar(a->dtype, value));
       own(aclCreateScalarList(items.data(), items.size()), aclDestroyScalarList);
+    } else if (a->kind == Argument::Kind::kFloats) {
+      const std::vector<float> values(a->scalars.begin(), a->scalars.end());
+      own(aclCreateFloatArray(values.data(), values.size()), aclDestroyFloatArray);
     } else if (a->kind == Argument::Kind::kBools) {
       const auto flags = std::make_unique<bool[]>(a->shape.size());
       std::copy(a->shape.begin(), a->shape.end(), flags.get());
