@@ -1,0 +1,54 @@
+"""Runs one entry of the database, in the process that was forked for it."""
+
+import os
+import re
+import sys
+import tempfile
+import warnings
+
+import torch
+
+from judge import fault_of
+from samples import calls_of
+
+PASS, FALLBACK, MISSING, WRONG, CRASH = STATES = ("pass", "fallback", "missing", "wrong", "crash")
+ABSENT = re.compile(r"Foothill does not have this operator|not in libopapi\.so")
+ON_HOST = re.compile(r"fall back to run on the CPU")
+
+
+def reason_of(error):
+    """Foothill's own line, if the client's long message has one."""
+    lines = str(error).strip().splitlines() or [""]
+    ours = [line for line in lines if re.search(r"acl\w+: ", line)]
+    return f"{type(error).__name__}: {(ours[-1] if ours else lines[0]).strip()[:300]}"
+
+
+def run_mode(entry, mode):
+    """The worst state of any sample, and a reason for it."""
+    worst = PASS, ""
+    for number, call in enumerate(calls_of(entry, mode)):
+        try:
+            fault = fault_of(call)
+        except Exception as error:
+            fault = reason_of(error)
+            if ABSENT.search(str(error)):
+                return MISSING, fault
+        if fault and worst[0] == PASS:
+            worst = WRONG, f"sample {number}, {call.sample.summary()[:300]}: {fault}"
+    return worst
+
+
+def run_entry(entry, modes, connection):
+    """Sends the state and the reason of each mode in turn."""
+    torch.set_num_threads(1)
+    with tempfile.TemporaryFile("w+") as log, warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always")
+        os.dup2(log.fileno(), sys.stdout.fileno())
+        os.dup2(log.fileno(), sys.stderr.fileno())
+        for mode in modes:
+            state, reason = run_mode(entry, mode)
+            # The client warns once, so a fallback also counts for the modes after its own.
+            log.seek(0)
+            if state == PASS and ON_HOST.search(log.read() + str([w.message for w in warned])):
+                state = FALLBACK
+            connection.send((state, reason))
