@@ -36,6 +36,7 @@ set(FOOTHILL_CANN_VERSION 9.1.0)
 set(FOOTHILL_TORCH_NPU_LIBRARIES acl_tdt_channel aclnn_ops_infer ge_runner graph hccl)
 
 add_subdirectory(src)
+include(cmake/Clients.cmake)
 if(FOOTHILL_INSTALL)
   include(cmake/Install.cmake)
 endif()

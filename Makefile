@@ -16,11 +16,12 @@ override FOOTHILL_PREFIX := $(value PREFIX)
 export FOOTHILL_FILE FOOTHILL_PREFIX
 MAKEFLAGS += --no-print-directory
 
-.PHONY: libraries run install package wheel tests test test-huge test-arm test-python test-torch bench lint clean
+.PHONY: libraries run install package wheel tests test test-huge test-arm test-python \
+  beside-torch test-torch opinfo bench lint clean
 
 libraries:
 	@$(call configure)
-	@$(call compile,opapi acl_op_compiler torch_npu_libraries cuda_back_end)
+	@$(call compile,opapi acl_op_compiler torch_npu_libraries ascend_hal npu-smi cuda_back_end)
 
 # Builds FILE as a user would, against an installed toolkit, and runs it with ARGS.
 run:
@@ -67,11 +68,18 @@ test-python: wheel build/tests/python-venv/ready
 	@build/tests/python-venv/bin/pip install --quiet --force-reinstall --no-deps dist/*.whl
 	@build/tests/python-venv/bin/pytest tests/python $(ARGS)
 
+TORCH_BIN := build/tests/torch-venv/bin
+
+beside-torch: wheel build/tests/torch-venv/ready
+	@$(TORCH_BIN)/pip install --quiet --force-reinstall --no-deps dist/*.whl
+	@$(TORCH_BIN)/pip install --quiet dist/*.whl
+
 # Under the checker, so that a report from any test fails the run.
-test-torch: wheel build/tests/torch-venv/ready
-	@build/tests/torch-venv/bin/pip install --quiet --force-reinstall --no-deps dist/*.whl
-	@build/tests/torch-venv/bin/pip install --quiet dist/*.whl
-	@build/tests/torch-venv/bin/foothill run --check build/tests/torch-venv/bin/pytest tests/torch $(ARGS)
+test-torch: beside-torch
+	@$(TORCH_BIN)/foothill run --check $(TORCH_BIN)/pytest tests/torch $(ARGS)
+
+opinfo: beside-torch
+	@$(TORCH_BIN)/foothill run tests/torch/opinfo/run.py $(ARGS)
 
 build/%-venv/ready: %/requirements.txt
 	$(PYTHON) -m venv $(@D)

@@ -10,7 +10,7 @@ HEADERS = Path(__file__).resolve().parent.parent / "include" / "aclnnop"
 @cache
 def prototypes() -> dict[str, str]:
     text = "".join(header.read_text() for header in HEADERS.glob("*.h"))
-    return dict(re.findall(r"aclnnStatus\s+aclnn(\w+)GetWorkspaceSize\(([^)]*)\)", text))
+    return dict(re.findall(r"aclnnStatus\s+acl(?:nn)?(\w+)GetWorkspaceSize\(([^)]*)\)", text))
 
 
 def parameters(operator: str) -> list[tuple[str, str]]:

@@ -1,9 +1,10 @@
 # Lays out a toolkit as Ascend programs and their build scripts expect it.
 install(TARGETS foothill ascendcl nnopbase opapi acl_op_compiler EXPORT foothill
   LIBRARY DESTINATION lib64)
-install(TARGETS ${FOOTHILL_TORCH_NPU_LIBRARIES} LIBRARY DESTINATION lib64)
+install(TARGETS ${FOOTHILL_TORCH_NPU_LIBRARIES} ascend_hal npu-smi
+  LIBRARY DESTINATION lib64 RUNTIME DESTINATION bin)
 install(FILES python/site/sitecustomize.py DESTINATION python/site-packages)
-install(DIRECTORY include/ DESTINATION include)
+install(DIRECTORY include "${FOOTHILL_FORWARDING_HEADERS}" DESTINATION .)
 install(FILES cmake/set_env.sh DESTINATION .)
 install(FILES LICENSE NOTICE DESTINATION share/foothill)
 file(CONFIGURE OUTPUT ascend_toolkit_install.info CONTENT "version=${FOOTHILL_CANN_VERSION}\n")
@@ -15,8 +16,8 @@ file(CONFIGURE OUTPUT README CONTENT "Foothill keeps nothing here, but clients e
 install(FILES "${PROJECT_BINARY_DIR}/README" DESTINATION compiler)
 install(FILES "${PROJECT_BINARY_DIR}/README" DESTINATION opp)
 if(FOOTHILL_WHEEL)
-  install(DIRECTORY include DESTINATION runtime)
-  install(DIRECTORY include DESTINATION acllib)
+  install(DIRECTORY include "${FOOTHILL_FORWARDING_HEADERS}" DESTINATION runtime)
+  install(DIRECTORY include "${FOOTHILL_FORWARDING_HEADERS}" DESTINATION acllib)
   include(cmake/LinkStubs.cmake)
 else()
   install(CODE [[

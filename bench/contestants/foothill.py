@@ -77,7 +77,7 @@ def operators() -> set[str]:
         check(acl.foothillGetOperator(c.c_size_t(index), *map(c.byref, (name, dtypes, back_ends))))
         assert name.value and back_ends.value
         if acl.foothillGetBackendName() in back_ends.value:
-            found.add(name.value.decode().removeprefix("aclnn"))
+            found.add(name.value.decode().removeprefix("acl").removeprefix("nn"))
     return found
 
 
@@ -177,7 +177,8 @@ class Arguments:
                     words.append(self.word(c_type, value))
             except (AttributeError, KeyError, TypeError, struct.error) as error:
                 raise ValueError(f"the row's {name} is {value!r}; expected {c_type}") from error
-        phases = (f"aclnn{case.operator}GetWorkspaceSize", f"aclnn{case.operator}")
+        symbol = "aclStft" if case.operator == "Stft" else f"aclnn{case.operator}"
+        phases = (f"{symbol}GetWorkspaceSize", symbol)
         functions = (*phases, "aclrtMalloc", "aclrtFree", "aclrtSynchronizeStream")
         addresses = (c.cast(acl[function], c.c_void_p) for function in functions)
         call = Call(*addresses, open_stream(), tuple(reals), tuple(words), len(words))

@@ -39,6 +39,13 @@ ACL_FUNC_VISIBILITY aclError aclrtGetDevice(int32_t* deviceId);
  */
 ACL_FUNC_VISIBILITY aclError aclrtResetDevice(int32_t deviceId);
 
+/*
+ * Sets active to 1 from the device's first aclrtSetDevice or aclrtCreateContext until its last
+ * reset, and otherwise to 0. flags may be null, and is set to 0.
+ */
+ACL_FUNC_VISIBILITY aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags,
+                                                     int32_t* active);
+
 /* Waits for every stream of the current device. */
 ACL_FUNC_VISIBILITY aclError aclrtSynchronizeDevice(void);
 

@@ -124,7 +124,8 @@ typedef enum aclrtMemcpyKind FOOTHILL_ENUM_BASE {
   ACL_MEMCPY_HOST_TO_HOST = 0,
   ACL_MEMCPY_HOST_TO_DEVICE = 1,
   ACL_MEMCPY_DEVICE_TO_HOST = 2,
-  ACL_MEMCPY_DEVICE_TO_DEVICE = 3
+  ACL_MEMCPY_DEVICE_TO_DEVICE = 3,
+  ACL_MEMCPY_DEFAULT = 4 /* says nothing of where either side lies */
 } aclrtMemcpyKind;
 
 typedef enum aclrtMemMallocPolicy FOOTHILL_ENUM_BASE {

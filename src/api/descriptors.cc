@@ -80,6 +80,15 @@ aclnnStatus aclDestroyTensor(const aclTensor* tensor) {
   return Destroy<TensorDescriptor>(__func__, "tensor", tensor);
 }
 
+aclnnStatus aclSetRawTensorAddr(aclTensor* tensor, void* addr) {
+  return Enter(__func__, [&] {
+    std::shared_ptr<TensorDescriptor> found;
+    FOOTHILL_TRY(FindArgument("tensor", tensor, &found));
+    found->data = static_cast<std::byte*>(addr);
+    return Status();
+  });
+}
+
 aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** viewDims, uint64_t* viewDimsNum) {
   return Enter(__func__, [&] {
     FOOTHILL_TRY(CheckNotNull("viewDims", viewDims, ACLNN_ERR_PARAM_NULLPTR));

@@ -12,8 +12,8 @@
 #include "plan/parameter.h"
 #include "runtime/handles.h"
 
-// What the handles of operator arguments stand for. None changes after its creation, but for the
-// shape of a counted output.
+// What the handles of operator arguments stand for. None changes after its creation, but for a
+// tensor's address and the shape of a counted output.
 namespace foothill {
 
 struct TensorDescriptor {

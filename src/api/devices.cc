@@ -71,6 +71,18 @@ aclError aclrtResetDevice(int32_t deviceId) {
   });
 }
 
+aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags, int32_t* active) {
+  return Enter(__func__, [&](Runtime& runtime) {
+    int ordinal = 0;
+    FOOTHILL_TRY(runtime.GetOrdinal("deviceId", deviceId, &ordinal));
+    FOOTHILL_TRY(CheckNotNull("active", active));
+    const Device* device = runtime.FindDevice(deviceId);
+    *active = device != nullptr && device->InUse() ? 1 : 0;
+    if (flags != nullptr) *flags = 0;
+    return Status();
+  });
+}
+
 aclError aclrtSynchronizeDevice() { return SynchronizeDevice(__func__, -1); }
 
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) {

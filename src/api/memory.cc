@@ -65,7 +65,7 @@ Status CheckRoom(size_t count, const char* name, size_t room) {
 }
 
 Status CheckCopy(const CopyBytes& copy, size_t room, aclrtMemcpyKind kind) {
-  FOOTHILL_TRY(CheckEnum("kind", kind, ACL_MEMCPY_DEVICE_TO_DEVICE, "an aclrtMemcpyKind"));
+  FOOTHILL_TRY(CheckEnum("kind", kind, ACL_MEMCPY_DEFAULT, "an aclrtMemcpyKind"));
   FOOTHILL_TRY(CheckRange("dst", copy.to, copy.count));
   FOOTHILL_TRY(CheckRange("src", copy.from, copy.count));
   return CheckRoom(copy.count, "destMax", room);

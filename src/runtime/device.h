@@ -47,6 +47,7 @@ class Device {
   // left.
   void AddUse() { ++uses_; }
   bool EndUse();
+  bool InUse() const { return uses_ > 0; }
   void EndAllUses() { uses_ = 0; }
 
   // Counts bytes against the cap for as long as `charge` is owned.

@@ -39,7 +39,7 @@ done
 
 echo "Each opens with dlopen, and all share one runtime"
 "$cc" "$here/open_library.c" -o open_library -ldl
-for name in ascendcl nnopbase opapi acl_op_compiler acl_tdt_channel ge_runner graph hccl; do
+for name in ascendcl nnopbase opapi acl_op_compiler acl_tdt_channel ascend_hal ge_runner graph hccl; do
   ./open_library "$root/lib64/lib$name.so" "$root/lib64/libopapi.so"
 done
 
@@ -68,6 +68,24 @@ test -f "$DDK_PATH/acllib/include/acl/acl.h"
 "$cxx" "$here/../../examples/five_operators.cc" -o example -I"$DDK_PATH/runtime/include" \
   -L"$NPU_HOST_LIB" -lascendcl -lnnopbase -lopapi -lacl_op_compiler
 ./example | grep 'Back end cpu'
+
+echo "Build scripts find the chip's name, the headers in level2 and the driver's library"
+chip() { npu-smi info | awk 'NR == 7 { print $3 }'; }
+test "$(chip)" = 910B3
+test "$(FOOTHILL_SOC_NAME=Ascend310P3 chip)" = 310P3
+test "$(FOOTHILL_DEVICES=3 npu-smi info | grep -c 910B3)" = 3
+FOOTHILL_DEVICES=many npu-smi info 2>message && false
+grep -q 'FOOTHILL_DEVICES' message
+npu-smi set 2>message && false
+grep -q 'only command' message
+diff <(cd "$root/include/aclnnop" && ls ./*.h) <(cd "$root/include/aclnnop/level2" && ls ./*.h)
+printf '#include "aclnnop/level2/aclnn_logit.h"\nauto* function = aclnnLogit;\n' |
+  "$cxx" -fsyntax-only -I"$root/include" -xc++ -
+mkdir client
+printf '%s\n' 'cmake_minimum_required(VERSION 3.24)' 'project(client NONE)' \
+  'find_library(HAL libascend_hal.so /nowhere REQUIRED)' >client/CMakeLists.txt
+"$cmake" -S client -B client/build >/dev/null
+grep -qF "$root/lib64/libascend_hal.so" client/build/CMakeCache.txt
 
 if [[ -f $cuda ]]; then
   echo "On request it runs on a GPU, or else says why it cannot"

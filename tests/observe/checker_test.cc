@@ -228,6 +228,18 @@ TEST_F(CheckerTest, ACopyNeedsDeviceMemoryWhereItsKindSaysSo) {
   EXPECT_EQ(to, Bytes(16));
 }
 
+TEST_F(CheckerTest, TheDefaultKindOfCopyTakesEitherMemoryOnEitherSide) {
+  const Bytes from(16, 1);
+  Bytes between(16);
+  Bytes to(16);
+  const Owned device = NewUnwritten(16);
+  EXPECT_OK(aclrtMemcpy(between.data(), 16, from.data(), 16, ACL_MEMCPY_DEFAULT));
+  EXPECT_OK(aclrtMemcpy(device.get(), 16, between.data(), 16, ACL_MEMCPY_DEFAULT));
+  EXPECT_OK(aclrtMemcpy(to.data(), 16, device.get(), 16, ACL_MEMCPY_DEFAULT));
+  EXPECT_EQ(to, from);
+  EXPECT_DRAWN();
+}
+
 TEST_F(CheckerTest, ALentBufferIsWrittenDeviceMemoryUntilItsLastReturn) {
   if (!OnCpu()) GTEST_SKIP() << "a GPU cannot borrow host memory";
   Floats host(8);

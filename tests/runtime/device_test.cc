@@ -81,6 +81,25 @@ TEST_F(DeviceTest, ResetDrainsAndInvalidatesNothing) {
   EXPECT_TRUE(Buffer(8).Holds(0));
 }
 
+TEST_F(DeviceTest, ADeviceIsActiveUntilItsLastReset) {
+  int32_t active = -1;
+  uint32_t flags = 9;
+  EXPECT_OK(aclrtSetDevice(1));
+  EXPECT_OK(aclrtSetDevice(1));
+  EXPECT_OK(aclrtResetDevice(1));
+  EXPECT_OK(aclrtGetPrimaryCtxState(1, &flags, &active));
+  EXPECT_EQ(active, 1);
+  EXPECT_EQ(flags, 0);
+  // Other tests have set the device too.
+  for (int resets = 0; resets < 10000 && active == 1; ++resets) {
+    EXPECT_OK(aclrtResetDevice(1));
+    EXPECT_OK(aclrtGetPrimaryCtxState(1, nullptr, &active));
+  }
+  EXPECT_EQ(active, 0);
+  EXPECT_REFUSED(aclrtGetPrimaryCtxState(2, &flags, &active), 107001, "deviceId is 2");
+  EXPECT_REFUSED(aclrtGetPrimaryCtxState(0, &flags, nullptr), 100000, "active is null");
+}
+
 TEST_F(DeviceTest, ContextsSwitchTheDevice) {
   Draws({"handle"});
   aclrtContext first = CurrentContext();

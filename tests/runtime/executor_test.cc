@@ -63,6 +63,19 @@ TEST_F(ExecutorTest, ALaunchUsesUpAnOrdinaryExecutor) {
   EXPECT_EQ(spare_.ReadFloats(), result_);
 }
 
+TEST_F(ExecutorTest, ANewAddressOfADescriptorServesOnlyLaterPlans) {
+  executor_ = PlanNot(self_, target_);
+  EXPECT_OK(aclSetRawTensorAddr(target_.get(), spare_.get()));
+  EXPECT_OK(Launch(executor_));
+  Finish(stream_);
+  EXPECT_EQ(out_.ReadFloats(), result_);
+  EXPECT_EQ(spare_.ReadFloats(), Floats(3, 7));
+  EXPECT_OK(Launch(PlanNot(self_, target_)));
+  Finish(stream_);
+  EXPECT_EQ(spare_.ReadFloats(), result_);
+  EXPECT_REFUSED(aclSetRawTensorAddr(nullptr, spare_.get()), 161001, "tensor is null");
+}
+
 TEST_F(ExecutorTest, ARefusedLaunchKeepsTheExecutor) {
   const Tensor unbound = NewTensor({3}, nullptr);
   executor_ = PlanNot(self_, unbound);

@@ -89,7 +89,7 @@ TEST_F(MemoryTest, BadCopiesAndFillsWriteNothing) {
   EXPECT_REFUSED(aclrtMemcpy(to, 8, from, 9, kUp), 100000, "count is 9", "destMax, which is 8");
   EXPECT_REFUSED(aclrtMemcpy(nullptr, 8, from, 8, kUp), 100000, "dst is null");
   EXPECT_REFUSED(aclrtMemcpy(to, 8, nullptr, 8, kUp), 100000, "src is null");
-  EXPECT_REFUSED(aclrtMemcpy(to, 8, from, 8, aclrtMemcpyKind{4}), 100000, "kind is 4", "0..3");
+  EXPECT_REFUSED(aclrtMemcpy(to, 8, from, 8, aclrtMemcpyKind{5}), 100000, "kind is 5", "0..4");
   EXPECT_REFUSED(aclrtMemcpy(from, 256, buffer.at(60), 37, kDown), 100000, "at most 36", "src");
   EXPECT_REFUSED(aclrtMemcpy(from, SIZE_MAX, from, SIZE_MAX, kUp), 100000, "2^63");
   EXPECT_REFUSED(aclrtMemcpyAsync(to, 256, from, 256, kUp, stream_), 100000, "at most 96", "dst");

@@ -99,7 +99,7 @@ TEST_F(RowCopyTest, BadCopiesWriteNothing) {
   EXPECT_REFUSED(aclrtMemcpy2d(to, 4, from, 0, 4, 2, kKind), 100000, "spitch, which is 0");
   EXPECT_REFUSED(aclrtMemcpy2d(to, 8, from, 4, 4, SIZE_MAX / 8, kKind), 100000, "2^63");
   EXPECT_REFUSED(aclrtMemcpy2d(nullptr, 8, from, 4, 4, 2, kKind), 100000, "dst is null");
-  EXPECT_REFUSED(aclrtMemcpy2d(to, 8, from, 4, 4, 2, aclrtMemcpyKind{4}), 100000, "kind is 4");
+  EXPECT_REFUSED(aclrtMemcpy2d(to, 8, from, 4, 4, 2, aclrtMemcpyKind{5}), 100000, "kind is 5");
   EXPECT_REFUSED(aclrtMemcpy2dAsync(to, 32, from, 4, 4, 4, kKind, stream_), 100000, "rows is 100",
                  "at most 96");
   EXPECT_OK(aclrtMemcpy2d(nullptr, 0, nullptr, 0, 0, 5, kKind));
