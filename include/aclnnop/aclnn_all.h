@@ -13,7 +13,7 @@ extern "C" {
  * dim holds distinct axes, which count from the end if negative. An empty dim means all axes. The
  * reduced axes stay in out with length 1 if keepDim is true, and are dropped otherwise. If the
  * result has rank 0, out may also have shape (1).
- * self is FLOAT, FLOAT16, BFLOAT16, DOUBLE, an integer dtype or BOOL. out is BOOL or UINT8.
+ * self has a floating-point, complex or integer dtype, or is BOOL. out is BOOL or UINT8.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnAllGetWorkspaceSize(const aclTensor* self,
                                                          const aclIntArray* dim, bool keepDim,

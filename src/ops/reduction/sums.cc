@@ -1,7 +1,13 @@
+#include <algorithm>
+#include <cmath>
+
 #include "aclnnop/aclnn_cumsum.h"
 #include "aclnnop/aclnn_mean.h"
+#include "aclnnop/aclnn_reduce_nansum.h"
 #include "aclnnop/aclnn_reduce_sum.h"
+#include "aclnnop/aclnn_trace.h"
 #include "api/operator.h"
+#include "ops/elementwise/interval.h"
 #include "ops/reduction/dtype_argument.h"
 #include "plan/complex.h"
 
@@ -27,12 +33,7 @@ Status ForEachPart(PlanBuilder& plan, DType dtype, const View& self, const View&
   return {};
 }
 
-}  // namespace
-
-FOOTHILL_OPERATOR(aclnnReduceSum, In(self, kNumberTypes | kComplexTypes), Ints(dims),
-                  Bool(keepDims), Type(dtype), Out(out, kNumberTypes | kComplexTypes)) {
-  Axes axes = {.keep = keepDims};
-  FOOTHILL_TRY(ResolveAxes(dims, self, &axes.bits));
+Status PlanSum(PlanBuilder& plan, const View& self, Axes axes, DType dtype, const View& out) {
   return ForEachPart(plan, dtype, self, out, [&](const View& terms, const View& sums) {
     View input;
     FOOTHILL_TRY(ConvertToOutType(plan, sums.dtype, terms, sums, &input));
@@ -41,15 +42,67 @@ FOOTHILL_OPERATOR(aclnnReduceSum, In(self, kNumberTypes | kComplexTypes), Ints(d
   });
 }
 
-FOOTHILL_OPERATOR(aclnnMean, In(self, kNumberTypes | kComplexTypes), Ints(dims), Bool(keepDim),
-                  Type(dtype), Out(out, kRealTypes | kComplexTypes)) {
-  Axes axes = {.keep = keepDim};
-  FOOTHILL_TRY(ResolveAxes(dims, self, &axes.bits));
+Status PlanMean(PlanBuilder& plan, const View& self, Axes axes, DType dtype, const View& out) {
   return ForEachPart(plan, dtype, self, out, [&](const View& terms, const View& means) {
     // An element may overflow out's dtype although the mean does not.
     Program p(PromoteTypes(terms.dtype, means.dtype));
     return plan.Reduce(Reduction::Mean(), axes, p, p.Load(terms), means);
   });
+}
+
+}  // namespace
+
+FOOTHILL_OPERATOR(aclnnReduceSum, In(self, kNumberTypes | kComplexTypes), Ints(dims),
+                  Bool(keepDims), Type(dtype), Out(out, kNumberTypes | kComplexTypes)) {
+  Axes axes = {.keep = keepDims};
+  FOOTHILL_TRY(ResolveAxes(dims, self, &axes.bits));
+  return PlanSum(plan, self, axes, dtype, out);
+}
+
+FOOTHILL_OPERATOR(aclnnReduceNansum, In(self, kNumberTypes), Ints(dim), Bool(keepDim), Type(dtype),
+                  Out(out, kNumberTypes)) {
+  Axes axes = {.keep = keepDim};
+  FOOTHILL_TRY(ResolveAxes(dim, self, &axes.bits));
+  // NaN becomes 0 when it is converted to an integer.
+  if (!kRealTypes.Contains(self.dtype) || kIntegerTypes.Contains(out.dtype)) {
+    return PlanSum(plan, self, axes, dtype, out);
+  }
+  FOOTHILL_TRY(CheckOutType(dtype, out));
+  const bool gives_truths = dtype == DType::kBool;
+  View input = self;
+  if (!gives_truths) FOOTHILL_TRY(ConvertToOutType(plan, dtype, self, out, &input));
+  Program p(dtype, ComputeTypeOf(gives_truths ? self.dtype : dtype));
+  const Value x = p.Load(input);
+  const Value term = elementwise::WhereIn(x, {Scalar::Real(-HUGE_VAL), Scalar::Real(HUGE_VAL)}, x);
+  return plan.Reduce(Reduction::Sum(), axes, p, gives_truths ? Convert(term, dtype) : term, out);
+}
+
+FOOTHILL_OPERATOR(aclnnTrace, In(self, kArithmeticTypes | kComplexTypes),
+                  Out(out, kArithmeticTypes | kComplexTypes)) {
+  FOOTHILL_TRY(CheckRank(self, 2, 2));
+  FOOTHILL_TRY(CheckCanStore(self.dtype, out));
+  View diagonal = self;
+  diagonal.shape = Shape::Of({std::min(self.shape[0], self.shape[1])});
+  diagonal.strides = {diagonal.shape[0] > 1 ? self.strides[0] + self.strides[1] : 0};
+  return PlanSum(plan, diagonal, kAllAxes, out.dtype, out);
+}
+
+FOOTHILL_OPERATOR(aclnnMean, In(self, kNumberTypes | kComplexTypes), Ints(dims), Bool(keepDim),
+                  Type(dtype), Out(out, kRealTypes | kComplexTypes)) {
+  Axes axes = {.keep = keepDim};
+  FOOTHILL_TRY(ResolveAxes(dims, self, &axes.bits));
+  return PlanMean(plan, self, axes, dtype, out);
+}
+
+FOOTHILL_OPERATOR(aclnnMeanV2, In(self, kNumberTypes | kComplexTypes), Ints(dim), Bool(keepDim),
+                  Bool(noopWithEmptyAxes), Out(out, kRealTypes | kComplexTypes)) {
+  if (noopWithEmptyAxes && dim.empty()) {
+    FOOTHILL_TRY(CheckSameShape(out, self));
+    return AddConversion(plan, self, out);
+  }
+  Axes axes = {.keep = keepDim};
+  FOOTHILL_TRY(ResolveAxes(dim, self, &axes.bits));
+  return PlanMean(plan, self, axes, out.dtype, out);
 }
 
 FOOTHILL_CPU_OPERATOR(aclnnCumsum, In(self, kNumberTypes | kComplexTypes), Int(dim), Type(dtype),

@@ -1,14 +1,23 @@
-// Sums and norms of complex numbers.
+// Reductions and scans of complex numbers.
 
 #include "harness/complex.h"
 
+#include <algorithm>
 #include <cmath>
+#include <span>
+#include <utility>
 
+#include "aclnnop/aclnn_cumprod.h"
 #include "aclnnop/aclnn_cumsum.h"
 #include "aclnnop/aclnn_linalg_vector_norm.h"
+#include "aclnnop/aclnn_logsumexp.h"
 #include "aclnnop/aclnn_mean.h"
 #include "aclnnop/aclnn_norm.h"
+#include "aclnnop/aclnn_prod.h"
 #include "aclnnop/aclnn_reduce_sum.h"
+#include "aclnnop/aclnn_trace.h"
+#include "aclnnop/aclnn_var_mean.h"
+#include "reduction/slices.h"
 
 namespace foothill::test {
 namespace {
@@ -114,6 +123,124 @@ void ComplexNorm(Call& c, bool has_dtype) {
 }
 OP_TEST(aclnnNorm, Complex) { ComplexNorm(c, false); }
 OP_TEST(aclnnLinalgVectorNorm, Complex) { ComplexNorm(c, true); }
+
+OP_TEST(aclnnTrace, Complex) {
+  Argument& self = c.In("self", c.DType(kComplexes), c.AnyShape(2, 2), ComplexData(c));
+  Argument& out = c.Out("out", self.dtype, {}).RefusesDTypes({ACL_DOUBLE});
+  if (!c.Run()) return;
+  const std::vector<Complex> terms = ComplexSlices(self);
+  Complex sum;
+  Real size = 0;
+  for (int64_t i = 0; i < std::ranges::min(self.shape); ++i) {
+    sum += terms[i * self.shape[1] + i];
+    size += std::abs(terms[i * self.shape[1] + i]);
+  }
+  ExpectComplexSum(out, 0, sum, size);
+}
+
+// Numbers near the unit circle, or near 1 and -1 for a real dtype. Their products stay in range.
+Argument& DeclareComplexFactors(Call& c, aclDataType* dtype) {
+  Assume(BackEndRuns("aclnnCumprod"));  // whose step every complex product needs
+  const auto factor = [](Draw& draw) {
+    const double angle = IsComplex(draw.dtype) ? 7 * draw.rng.Unit() : draw.rng.Pick({0.0, M_PI});
+    const auto z = std::polar(std::exp((draw.rng.Unit() - 0.5) / std::sqrt(draw.length)), angle);
+    bool is_second = false;
+    const auto part = [&](Draw&) { return std::exchange(is_second, true) ? z.imag() : z.real(); };
+    return InBothParts(Formula("", part)).draw(draw);
+  };
+  *dtype = c.DType(kComplexes);
+  const aclDataType read = c.Chance(0.8) ? *dtype : ACL_FLOAT;
+  return c.In("self", read, c.large() ? Shape{9, 9001} : c.AnyShape(), {"factors", factor});
+}
+
+// `out` holds the product of each slice or, if it `scans`, every running product.
+void ExpectComplexProducts(Call& c, Argument& self, aclDataType dtype, const Shape& shape,
+                           bool scans) {
+  c.Value("dtype", dtype).Refuses({ACL_FLOAT});
+  Argument& out = c.Out("out", dtype, shape).Along(scans ? self.axes : Shape{});
+  if (!c.Run() || out.count() == 0) return;
+  const std::vector<Complex> factors = ComplexSlices(self);
+  const int64_t length = self.SliceLength();
+  const auto expect = [&](int64_t number, Complex product) {
+    const auto size = static_cast<double>(std::abs(product));
+    ExpectComplex(out, number, product,
+                  0.51 * Ulp(PartOf(dtype), size) + 0x1p-51 * static_cast<double>(length) * size);
+  };
+  for (int64_t slice = 0; slice < (scans ? out.count() / length : out.count()); ++slice) {
+    Complex product = 1;
+    for (int64_t i = slice * length; i < (slice + 1) * length; ++i) {
+      product *= factors[i];
+      if (scans) expect(i, product);
+    }
+    if (!scans) expect(slice, product);
+  }
+}
+
+OP_TEST(aclnnProd, Complex) {
+  aclDataType dtype = ACL_COMPLEX64;
+  Argument& self = DeclareComplexFactors(c, &dtype);
+  ExpectComplexProducts(c, self.Along(EveryAxisOf(self)), dtype, {}, false);
+}
+
+OP_TEST(aclnnProdDim, Complex) {
+  aclDataType dtype = ACL_COMPLEX64;
+  Argument& self = DeclareComplexFactors(c, &dtype);
+  self.Along({c.Dim("dim", self.rank())});
+  ExpectComplexProducts(c, self, dtype, ReducedShape(self.shape, self.axes, c.Flag("keepDim")),
+                        false);
+}
+
+OP_TEST(aclnnCumprod, Complex) {
+  aclDataType dtype = ACL_COMPLEX64;
+  Argument& self = DeclareComplexFactors(c, &dtype);
+  c.Scalar("dim", self.Along({c.Axis(self.rank())}).axes[0], ACL_INT64);
+  ExpectComplexProducts(c, self, dtype, self.shape, true);
+}
+
+OP_TEST(aclnnVarMean, Complex) {
+  Argument& self = c.In("self", c.DType(kComplexes), c.FilledShape(), ComplexData(c));
+  self.Along(c.Dims("dim", self.rank()));
+  c.Value("correction", 0);
+  const Shape shape = ReducedShape(self.shape, self.axes, c.Flag("keepDim"));
+  const aclDataType part = PartOf(self.dtype);
+  Argument& var = c.Out("var", c.Pick({self.dtype, part}), shape);
+  Argument& mean = c.Out("mean", self.dtype, shape).RefusesDTypes({part});
+  if (!c.Run()) return;
+  const std::vector<Complex> terms = ComplexSlices(self);
+  const int64_t length = self.SliceLength();
+  for (int64_t i = 0; i < var.count(); ++i) {
+    const std::span slice(&terms[i * length], length);
+    Complex centre;
+    Real size = 0, squares = 0;
+    for (const Complex& z : slice) centre += z;
+    centre /= length;
+    for (const Complex& z : slice) {
+      size += std::abs(z);
+      squares += std::norm(z - centre);
+    }
+    const auto right = static_cast<double>(squares / length);
+    ExpectComplex(var, i, squares / length, 0.51 * Ulp(part, right) + 0x1p-47 * right);
+    ExpectComplexSum(mean, i, centre, size / length);
+  }
+}
+
+// The angles are small, so that the sum does not cancel.
+OP_TEST(aclnnLogSumExp, Complex) {
+  Argument& self =
+      c.In("self", c.DType(kComplexes), c.FilledShape(), InBothParts(Uniform(-0.5, 1)));
+  self.Along(c.Dims("dim", self.rank()));
+  Argument& out = c.Out("out", self.dtype, ReducedShape(self.shape, self.axes, c.Flag("keepDim")));
+  out.RefusesDTypes({ACL_DOUBLE});
+  if (!c.Run()) return;
+  const std::vector<Complex> terms = ComplexSlices(self);
+  const int64_t length = self.SliceLength();
+  for (int64_t i = 0; i < out.count(); ++i) {
+    Complex sum;
+    for (const Complex& z : std::span(&terms[i * length], length)) sum += std::exp(z);
+    ExpectComplex(out, i, std::log(sum),
+                  Ulp(PartOf(out.dtype), 1) * (48 + 4 * std::log(static_cast<double>(length))));
+  }
+}
 
 }  // namespace
 }  // namespace foothill::test

@@ -3,13 +3,16 @@
 #include <numeric>
 
 #include "aclnnop/aclnn_argmax.h"
+#include "aclnnop/aclnn_argmin.h"
 #include "aclnnop/aclnn_argsort.h"
 #include "aclnnop/aclnn_cumsum.h"
 #include "aclnnop/aclnn_foreach_norm.h"
 #include "aclnnop/aclnn_linalg_vector_norm.h"
 #include "aclnnop/aclnn_mean.h"
 #include "aclnnop/aclnn_norm.h"
+#include "aclnnop/aclnn_reduce_nansum.h"
 #include "aclnnop/aclnn_reduce_sum.h"
+#include "aclnnop/aclnn_trace.h"
 #include "foreach/lists.h"
 #include "harness/call.h"
 #include "harness/extremes.h"
@@ -124,6 +127,19 @@ aclDataType DrawWideRealType(Call& c) {
                    : c.Pick({ACL_FLOAT, ACL_FLOAT, ACL_DOUBLE, ACL_DOUBLE, ACL_BF16});
 }
 
+void ExpectSums(const Argument& x, const Folding& folding, Argument& out, bool averages,
+                bool skips_nan = false) {
+  const Shape along = folding.Numbers(true);
+  int64_t number = 0;
+  for (const int64_t start : folding.Numbers(false)) {
+    Tally tally(x.dtype, out.dtype, false, averages);
+    for (const int64_t step : along) {
+      if (!skips_nan || !std::isnan(x[start + step])) tally.Add(x[start + step]);
+    }
+    tally.Expect(out, number++, averages ? along.size() : 1);
+  }
+}
+
 void SumCall(Call& c, bool averages, bool extreme = false) {
   c.Rounds(80, averages == extreme ? 4 : 1);
   const Folding folding = DrawAxes(c);
@@ -138,20 +154,66 @@ void SumCall(Call& c, bool averages, bool extreme = false) {
   c.Value("dtype", to).Refuses({ACL_UINT16, -1});
   auto& out = c.Out("out", to, DrawResult(c, folding, keep));
   if (averages) out.RefusesDTypes({ACL_INT64});
-  if (!c.Run()) return;
-  const Shape along = folding.Numbers(true);
-  int64_t number = 0;
-  for (const int64_t start : folding.Numbers(false)) {
-    Tally tally(from, to, false, averages);
-    for (const int64_t step : along) tally.Add(x[start + step]);
-    tally.Expect(out, number++, averages ? along.size() : 1);
-  }
+  if (c.Run()) ExpectSums(x, folding, out, averages);
 }
 
 OP_TEST(aclnnReduceSum) { SumCall(c, false); }
 OP_TEST(aclnnMean) { SumCall(c, true); }
 OP_TEST(aclnnReduceSum, Extremes) { SumCall(c, false, true); }
 OP_TEST(aclnnMean, Extremes) { SumCall(c, true, true); }
+
+OP_TEST(aclnnReduceNansum) {
+  const Folding folding = DrawAxes(c);
+  const aclDataType from = DrawNumberType(c);
+  const aclDataType to = c.DType(kWithBool, from, 0.6);
+  auto& x = Summands(c, from, to, folding.shape).RefusesAllBut(kWithBool);
+  if (!IsInteger(from)) x.data = Mix(x.data, OneOf({kNan}), c.Pick({0.1, 0.99}));
+  c.Dims("dim", x.rank(), folding.axes);
+  const bool keep = c.Flag("keepDim");
+  c.Value("dtype", to).Refuses({ACL_UINT16, -1});
+  auto& out = c.Out("out", to, DrawResult(c, folding, keep));
+  if (c.Run()) ExpectSums(x, folding, out, false, true);
+}
+
+OP_TEST(aclnnMeanV2) {
+  Folding folding = DrawAxes(c);
+  const aclDataType dtype = c.DType(kReals);
+  auto& x = Summands(c, dtype, dtype, folding.shape);
+  const bool names_none = c.Chance(0.3);
+  c.Integers("dim", names_none ? Shape{} : folding.axes).RefusesShapes({{8}, {0, 0}});
+  const bool keep = c.Flag("keepDim");
+  const bool copies = c.Flag("noopWithEmptyAxes") && names_none;
+  if (names_none) {
+    folding.axes.resize(copies ? 0 : x.rank());
+    std::iota(folding.axes.begin(), folding.axes.end(), 0);
+  }
+  auto& out = c.Out("out", dtype, copies ? x.shape : DrawResult(c, folding, keep));
+  if (c.Run()) ExpectSums(x, folding, out, true);
+}
+
+OP_TEST(aclnnTrace) {
+  const aclDataType from = c.DType(kNumbers);
+  const aclDataType to = IsInteger(from) ? ACL_INT64 : from;
+  auto& x = Summands(c, from, to, c.AnyShape(2, 2)).RefusesShapes({{4}, {2, 2, 2}});
+  auto& out = c.Out("out", to, {}).RefusesDTypes({IsInteger(from) ? ACL_BOOL : ACL_INT64});
+  if (!c.Run()) return;
+  Tally tally(from, to, false);
+  for (int64_t i = 0; i < std::ranges::min(x.shape); ++i) tally.Add(x.At({i, i}));
+  tally.Expect(out, 0);
+}
+
+// They are summed in float, and again in double if that overflows.
+OP_EXAMPLE(aclnnMean, OfShortColumns) {
+  c.Rounds(8);
+  const Folding folding = {{c.round() / 2 * 2 + 3, 4200}, {0}};
+  const Distribution data = Mix(Uniform(-9, 9), OneOf({3e38}), c.round() % 2 * 0.02);
+  auto& x = c.In("self", ACL_FLOAT, folding.shape, data);
+  c.Integers("dims", folding.axes);
+  c.Value("keepDim", false);
+  c.Value("dtype", ACL_FLOAT);
+  auto& out = c.Out("out", ACL_FLOAT, {4200});
+  if (c.Run()) ExpectSums(x, folding, out, true);
+}
 
 OP_EXAMPLE(aclnnMean, OfNumbersWhoseSumOverflows) {
   auto& x = c.In("self", ACL_FLOAT, {2}, Values({3e38}));
@@ -328,8 +390,9 @@ Argument& Keys(Call& c, aclDataType dtype, const Shape& shape) {
       .WithSpecials(dtype == ACL_BOOL ? OneOf({1}) : Specials());
 }
 
-OP_TEST(aclnnArgMax) {
-  c.Rounds(100, 4);
+// `sign` is 1 for the greatest element and -1 for the least.
+void PositionCall(Call& c, int sign) {
+  c.Rounds(sign > 0 ? 100 : 40, sign > 0 ? 4 : 1);
   Folding folding = DrawAxis(c, c.AnyShape());
   if (folding.Numbers(true).empty()) folding.shape[folding.axes[0]] = 1;
   const bool keep = c.Chance(0.5);
@@ -343,10 +406,14 @@ OP_TEST(aclnnArgMax) {
   const Shape along = folding.Numbers(true);
   int64_t number = 0;
   for (const int64_t start : folding.Numbers(false)) {
-    const auto less = [&](int64_t a, int64_t b) { return Precedes(x[start + a], x[start + b]); };
+    const auto less = [&](int64_t a, int64_t b) {
+      return Precedes(sign * x[start + a], sign * x[start + b]);
+    };
     out.Expect(number++, std::max_element(along.begin(), along.end(), less) - along.begin());
   }
 }
+OP_TEST(aclnnArgMax) { PositionCall(c, 1); }
+OP_TEST(aclnnArgMin) { PositionCall(c, -1); }
 
 void ScanCall(Call& c, bool extreme) {
   c.Rounds(80, extreme ? 3 : 4);

@@ -31,11 +31,24 @@ DType TermType(const View& input, const Reduce& reduce) {
   return loads_truths ? DType::kBool : reduce.compute_type;
 }
 
+// Whether the step sums floats, and its program only replaces NaN by 0. One kernel does both.
+bool IsNanSum(const Reduce& reduce) {
+  const Bytecode& code = reduce.code;
+  if (reduce.op != ReduceOp::kSum || code.size != 2 || code.last().opcode != Opcode::kSelect ||
+      code.instructions[0].opcode != Opcode::kLoad || code.last().type() != DType::kFloat) {
+    return false;
+  }
+  const Constant* const constants = code.ConstantsOf(code.last());
+  return constants[0].real == -HUGE_VAL && constants[1].real == HUGE_VAL &&
+         constants[2].real == 1 && constants[3].real == 0;
+}
+
 // Elements that are read once, where they lie, need not stay in the cache.
 int64_t BlockOf(const View& input, const Reduce& reduce) {
   const DType terms = TermType(input, reduce);
-  const bool streams = terms == DType::kBool || (reduce.code.IsLoad() && input.dtype == terms &&
-                                                 reduce.op != ReduceOp::kArgMax);
+  const bool streams =
+      terms == DType::kBool || ((reduce.code.IsLoad() || IsNanSum(reduce)) &&
+                                input.dtype == terms && reduce.op != ReduceOp::kArgMax);
   return streams ? RowMajorBuffer::kCapacity : RowMajorBuffer::kBlock;
 }
 
@@ -65,7 +78,8 @@ class ReduceRun {
         slices_(job.step.inputs[LeadingInput(job.step)], reduce.axes, Accumulators::kMaxSlices,
                 BlockOf(job.step.inputs[0], reduce)),
         elements_(ElementType()),
-        kernels_(job.kernels.reduce.find(reduce, elements_)),
+        first_pass_(IsNanSum(reduce) ? Pass{job.kernels.reduce.nan_sum, elements_, nullptr, true}
+                                     : Pass{job.kernels.reduce.find(reduce, elements_), elements_}),
         least_trusted_(LeastTrustedTotal(reduce)),
         output_(slices_.Arrange(job.step.outputs[0])) {}
 
@@ -80,14 +94,20 @@ class ReduceRun {
                        [&](int64_t begin, int64_t end, std::byte* scratch) {
                          Arena arena(scratch);
                          Accumulators* const totals = TakeAccumulators(arena, 2);
-                         ReduceTerms input = Input(arena, elements_);
+                         ReduceTerms input = Input(arena, first_pass_);
                          const RowMajorBuffer output = Output(arena);
+                         std::optional<RowMajorBuffer> floats;
+                         if (SumsShortColumns()) {
+                           floats.emplace(job_, output_, DType::kFloat, RowMajorBuffer::Use::kWrite,
+                                          arena, Accumulators::kMaxSlices);
+                         }
                          for (int64_t number = begin; number < end; ++number) {
                            const Slices::Group group = slices_.GroupAt(number);
-                           Fold({kernels_, elements_}, input, group, 0, slices_.length(), *totals);
+                           if (floats && SumAtOnce(group, input, *floats)) continue;
+                           Fold(first_pass_, input, group, 0, slices_.length(), *totals);
                            Finish(group, *totals, totals[1], output, [&](const Pass& pass) {
                              Arena rest = arena;
-                             ReduceTerms again = Input(rest, pass.elements);
+                             ReduceTerms again = Input(rest, pass);
                              Fold(pass, again, group, 0, slices_.length(), *totals);
                            });
                          }
@@ -103,6 +123,7 @@ class ReduceRun {
     const AccumulatorKernels& kernels;
     DType elements;
     const double* divisors = nullptr;
+    bool skips_program = false;  // whose work the kernels do
   };
 
   DType ElementType() const {
@@ -114,12 +135,32 @@ class ReduceRun {
                : TermType(job_.step.inputs[0], reduce_);
   }
 
+  // Such sums have too few terms to need totals in double, which would cost more than the terms.
+  bool SumsShortColumns() const {
+    const auto length = static_cast<double>(slices_.length());
+    return reduce_.op == ReduceOp::kSum && reduce_.compute_type == DType::kFloat &&
+           !first_pass_.skips_program && slices_.AreColumns() && length > 1 && length <= 8 &&
+           output_.dtype != DType::kDouble && (reduce_.number == 1 || reduce_.number == length);
+  }
+
+  // Returns false if a sum may have overflowed.
+  bool SumAtOnce(const Slices::Group& group, ReduceTerms& input,
+                 const RowMajorBuffer& output) const {
+    const Patch terms = slices_.PatchOf(group, 0, slices_.length());
+    const Patch sums = {group.first_slice, 1, group.slices};
+    const bool are_finite = job_.kernels.reduce.sum_short_columns(
+        {terms.rows, terms.columns, input.Read(terms), output.Target(sums)},
+        static_cast<float>(reduce_.number));
+    if (are_finite) output.Commit(sums);
+    return are_finite;
+  }
+
   static Accumulators* TakeAccumulators(Arena& arena, int64_t count) {
     return reinterpret_cast<Accumulators*>(
         arena.Take(count * static_cast<int64_t>(sizeof(Accumulators))));
   }
-  ReduceTerms Input(Arena& arena, DType elements) const {
-    return {job_, reduce_.code, slices_, elements, arena};
+  ReduceTerms Input(Arena& arena, const Pass& pass) const {
+    return {job_, reduce_.code, pass.skips_program, slices_, pass.elements, arena};
   }
   RowMajorBuffer Output(Arena& arena) const {
     const DType totals = reduce_.compute_type == DType::kInt64 ? elements_ : DType::kDouble;
@@ -135,7 +176,7 @@ class ReduceRun {
       job_.threads.Split(parts, 1, [&](int64_t begin, int64_t end, std::byte* scratch) {
         Arena arena(scratch);
         TakeAccumulators(arena, parts + 1);  // the first thread's scratch begins with them
-        ReduceTerms input = Input(arena, pass.elements);
+        ReduceTerms input = Input(arena, pass);
         for (int64_t part = begin; part < end; ++part) {
           Fold(pass, input, group, part * length, std::min((part + 1) * length, slices_.length()),
                totals[part]);
@@ -145,7 +186,7 @@ class ReduceRun {
         pass.kernels.merge(*totals, totals[part], group.slices);
       }
     };
-    fold({kernels_, elements_});
+    fold(first_pass_);
     Finish(group, *totals, totals[parts], Output(own), fold);
   }
 
@@ -242,7 +283,7 @@ class ReduceRun {
   const Reduce& reduce_;
   Slices slices_;
   DType elements_;
-  const AccumulatorKernels& kernels_;
+  Pass first_pass_;
   std::optional<double> least_trusted_;
   View output_;
 };

@@ -101,7 +101,10 @@ struct Folder {
   }
 
   static void FoldColumns(const ReduceBlock& block, Accumulators& totals) {
-    using V = Pack<W, 2>;
+    // The cheapest terms need more chains of additions to fill the pipeline.
+    constexpr int kCount =
+        kTerm == Term::kItself || kTerm == Term::kSize || kTerm == Term::kSquare ? 4 : 2;
+    using V = Pack<W, kCount>;
     const Rows input = block.input;
     const int64_t ahead = AheadOf(input);
     ForEachStrip<V::kSize>(
@@ -116,7 +119,7 @@ struct Folder {
             Prefetch<V::kSize * sizeof(T), Cache::kSecondLevel>(from, ahead);
             fold = Folded(fold, from, n, block.power, divisor);
           }
-          auto total = Total<W, 2, kKahan>::Load(totals, column);
+          auto total = Total<W, kCount, kKahan>::Load(totals, column);
           total.template Take<Way>(fold);
           total.Store(totals, column);
         });
@@ -131,15 +134,25 @@ constexpr AccumulatorKernels kFolding = {ClearAccumulators<Way, Wide<T>, F::kKah
 // Widening each float would halve the speed of a sum, so a piece of a row is added up first.
 constexpr int64_t kPiece = 4 * kRun * kLanes<float>;
 
-template <class T>
+template <bool kSkipsNan, int kCount, class V = Pack<float, kCount>>
+HWY_INLINE V Summand(Pack<float, kCount> x) {
+  if constexpr (kSkipsNan) {
+    FOOTHILL_EACH(V, hn::IfThenZeroElse(hn::IsNaN(x.raw[i]), x.raw[i]));
+  }
+  return x;
+}
+
+template <bool kSkipsNan, class T>
 HWY_INLINE hn::Vec<Tag<float>> SumPiece(const T* from, int64_t count) {
   if constexpr (std::is_same_v<T, float>) {
-    if (count <= kLanes<T>) return hn::LoadN(Tag<T>(), from, count);
+    if (count <= kLanes<T>) {
+      return Summand<kSkipsNan>(Pack<T, 1>::Repeat(hn::LoadN(Tag<T>(), from, count))).raw[0];
+    }
   }
   using Io = Storage<T, 2>;
   const auto load = [&](int64_t i, int64_t n) FOOTHILL_INLINE {
     Prefetch<Io::kStepBytes>(from + i);
-    return Io::Load(reinterpret_cast<const std::byte*>(from + i), n, 0);
+    return Summand<kSkipsNan>(Io::Load(reinterpret_cast<const std::byte*>(from + i), n, 0));
   };
   typename Io::V even = 0, odd = 0;
   int64_t i = 0;
@@ -153,7 +166,7 @@ HWY_INLINE hn::Vec<Tag<float>> SumPiece(const T* from, int64_t count) {
   return hn::Add(even.raw[0], even.raw[1]);
 }
 
-template <class T>
+template <class T, bool kSkipsNan>
 void SumRows(const ReduceBlock& block, Accumulators& totals) {
   const Tag<float> d;
   const Rows input = block.input;
@@ -163,7 +176,7 @@ void SumRows(const ReduceBlock& block, Accumulators& totals) {
   for (; columns <= kPiece && row + kLanes<float> <= block.rows; row += kLanes<float>) {
     hn::Vec<Tag<float>> sums[kLanes<float>];
     for (int64_t i = 0; i < kLanes<float>; ++i)
-      sums[i] = SumPiece(RowOf<T>(input, row + i), columns);
+      sums[i] = SumPiece<kSkipsNan>(RowOf<T>(input, row + i), columns);
     FOOTHILL_UNROLL for (int64_t i = 0; i + 1 < kLanes<float>; ++i) {
       const auto first = sums[2 * i % kLanes<float>];
       const auto second = sums[(2 * i + 1) % kLanes<float>];
@@ -176,33 +189,53 @@ void SumRows(const ReduceBlock& block, Accumulators& totals) {
   for (; row < block.rows; ++row) {
     double total = 0;
     for (int64_t i = 0; i < columns; i += kPiece) {
-      total += hn::ReduceSum(d, SumPiece(RowOf<T>(input, row) + i, std::min(kPiece, columns - i)));
+      total += hn::ReduceSum(
+          d, SumPiece<kSkipsNan>(RowOf<T>(input, row) + i, std::min(kPiece, columns - i)));
     }
     reinterpret_cast<double*>(totals.values.data())[row] += total;
   }
 }
 
+template <bool kSkipsNan>
 void SumColumns(const ReduceBlock& block, Accumulators& totals) {
   using V = Pack<float, 2>;
   const Rows input = block.input;
   const int64_t ahead = AheadOf(input);
-  ForEachStrip<V::kSize>(block,
-                         [&](int64_t row, int64_t end, int64_t column, int64_t n) FOOTHILL_INLINE {
-                           V sum = 0;
-                           for (; row < end; ++row) {
-                             const float* from = RowOf<float>(input, row) + column;
-                             Prefetch<V::kSize * sizeof(float), Cache::kSecondLevel>(from, ahead);
-                             sum = sum + LoadPack<2>(from, n, hn::Zero(Tag<float>()));
-                           }
-                           auto total = Total<double, 4, false>::Load(totals, column);
-                           total.Take<Adding>(Widened(sum));
-                           total.Store(totals, column);
-                         });
+  ForEachStrip<V::kSize>(
+      block, [&](int64_t row, int64_t end, int64_t column, int64_t n) FOOTHILL_INLINE {
+        V sum = 0;
+        for (; row < end; ++row) {
+          const float* from = RowOf<float>(input, row) + column;
+          Prefetch<V::kSize * sizeof(float), Cache::kSecondLevel>(from, ahead);
+          sum = sum + Summand<kSkipsNan>(LoadPack<2>(from, n, hn::Zero(Tag<float>())));
+        }
+        auto total = Total<double, 4, false>::Load(totals, column);
+        total.Take<Adding>(Widened(sum));
+        total.Store(totals, column);
+      });
 }
 
-template <class T>
-constexpr AccumulatorKernels kSumming = {ClearAccumulators<Adding, double, false>, SumRows<T>,
-                                         SumColumns, MergeAccumulators<Adding, double, false>};
+bool SumShortColumns(const ReduceBlock& block, float divisor) {
+  using V = Pack<float, 4>;
+  const Rows input = block.input;
+  const int64_t rows = block.rows;
+  auto* const sums = RowOf<float>(block.output, 0);
+  V residue = 0;  // NaN once a sum is not finite
+  ForEachStep<V::kSize>(block.columns, [&](int64_t column, int64_t n) FOOTHILL_INLINE {
+    V sum = 0;
+    for (int64_t row = 0; row < rows; ++row) {
+      sum = sum + LoadPack<4>(RowOf<float>(input, row) + column, n, hn::Zero(Tag<float>()));
+    }
+    residue = MulAdd(sum, V(0), residue);
+    StorePack(divisor == 1 ? sum : sum / divisor, sums + column, n, false);
+  });
+  return All(residue == V(0));
+}
+
+template <class T, bool kSkipsNan = false>
+constexpr AccumulatorKernels kSumming = {ClearAccumulators<Adding, double, false>,
+                                         SumRows<T, kSkipsNan>, SumColumns<kSkipsNan>,
+                                         MergeAccumulators<Adding, double, false>};
 
 template <class T>
 const AccumulatorKernels& FindExtreme(ReduceOp op) {
@@ -265,6 +298,7 @@ bool AllFinite(const Accumulators& totals, int64_t slices, double least) {
 
 }  // namespace
 
-extern constinit const ReduceKernels kReduce = {FindReduce, FindScaledReduce, AllFinite};
+extern constinit const ReduceKernels kReduce = {FindReduce, FindScaledReduce, AllFinite,
+                                                SumShortColumns, kSumming<float, true>};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -17,6 +17,11 @@ struct ReduceKernels {
   const AccumulatorKernels& (*find_scaled)(const Reduction& reduce);
   // Whether the totals, which are doubles, are all finite and of magnitude `least` or more.
   bool (*all_finite)(const Accumulators& totals, int64_t slices, double least);
+  // Writes the sums of whole columns of a few floats, over the divisor, to the block's output.
+  // Returns whether they are all finite.
+  bool (*sum_short_columns)(const ReduceBlock& block, float divisor);
+  // Sums the floats that are not NaN.
+  const AccumulatorKernels& nan_sum;
 };
 
 }  // namespace foothill::cpu

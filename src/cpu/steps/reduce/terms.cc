@@ -4,11 +4,11 @@
 
 namespace foothill::cpu {
 
-ReduceTerms::ReduceTerms(const Job& job, const Bytecode& code, const Slices& slices, DType elements,
-                         Arena& arena)
+ReduceTerms::ReduceTerms(const Job& job, const Bytecode& code, bool skips_code,
+                         const Slices& slices, DType elements, Arena& arena)
     : job_(job), code_(code) {
   const std::vector<View>& inputs = job.step.inputs;
-  if (code.IsLoad() || elements != code.SourceOf(0).type()) {
+  if (skips_code || code.IsLoad() || elements != code.SourceOf(0).type()) {
     inputs_[0].emplace(job, slices.Arrange(inputs[0]), elements, RowMajorBuffer::Use::kRead, arena);
     return;
   }

@@ -1,6 +1,8 @@
 // Each slice is scanned by one thread, which reads and writes it once.
 
 #include <algorithm>
+#include <optional>
+#include <vector>
 
 #include "cpu/drivers.h"
 #include "cpu/slices.h"
@@ -9,31 +11,43 @@
 namespace foothill::cpu {
 
 void Run(const Job& job, const Scan& scan) {
+  using Use = RowMajorBuffer::Use;
   constexpr int64_t kColumns = 512;  // few enough to leave several groups for the threads
-  const AccumulatorKernels& kernels = job.kernels.scan.find(scan.compute_type);
+  const ScanLoops& loops = job.kernels.scan.find(scan);
+  const std::vector<View>& outputs = job.step.outputs;
   const Slices slices(job.step.inputs[0], 1U << scan.axis, kColumns);
   const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
     Arena arena(scratch);
     Accumulators& totals = *reinterpret_cast<Accumulators*>(arena.Take(sizeof(Accumulators)));
-    Accumulators& huge = *reinterpret_cast<Accumulators*>(arena.Take(sizeof(Accumulators)));
-    RowMajorBuffer input(job, slices.Arrange(job.step.inputs[0]), scan.compute_type,
-                         RowMajorBuffer::Use::kRead, arena);
-    RowMajorBuffer output(job, slices.Arrange(job.step.outputs[0]), scan.compute_type,
-                          RowMajorBuffer::Use::kWrite, arena);
+    ScanBlock block;
+    block.keeps_last = outputs[0].shape[scan.axis] < slices.length();
+    if (scan.op == ReduceOp::kSum && scan.compute_type == DType::kDouble) {
+      block.huge = reinterpret_cast<Accumulators*>(arena.Take(sizeof(Accumulators)));
+    }
+    RowMajorBuffer input(job, slices.Arrange(job.step.inputs[0]), scan.compute_type, Use::kRead,
+                         arena);
+    const RowMajorBuffer output(job, slices.Arrange(outputs[0]), scan.compute_type, Use::kWrite,
+                                arena);
+    std::optional<RowMajorBuffer> positions;
+    if (outputs.size() > 1) {
+      positions.emplace(job, slices.Arrange(outputs[1]), DType::kInt64, Use::kWrite, arena);
+    }
     for (int64_t number = begin; number < end; ++number) {
       const Slices::Group group = slices.GroupAt(number);
-      kernels.clear(totals, group.slices);
-      if (scan.compute_type == DType::kDouble) kernels.clear(huge, group.slices);
-      for (int64_t position = 0; position < slices.length(); position += slices.run()) {
-        const Patch patch =
-            slices.PatchOf(group, position, std::min(slices.run(), slices.length() - position));
-        (slices.AreColumns() ? kernels.columns : kernels.rows)({.rows = patch.rows,
-                                                                .columns = patch.columns,
-                                                                .input = input.Read(patch),
-                                                                .output = output.Target(patch),
-                                                                .huge = &huge},
-                                                               totals);
-        output.Commit(patch);
+      loops.clear(totals, group.slices);
+      if (block.huge != nullptr) loops.clear(*block.huge, group.slices);
+      for (block.position = 0; block.position < slices.length(); block.position += slices.run()) {
+        const Patch patch = slices.PatchOf(
+            group, block.position, std::min(slices.run(), slices.length() - block.position));
+        const Patch written = block.keeps_last ? Patch{group.first_slice, 1, group.slices} : patch;
+        block.rows = patch.rows;
+        block.columns = patch.columns;
+        block.input = input.Read(patch);
+        block.output = output.Target(written);
+        if (positions) block.positions = positions->Target(patch);
+        (slices.AreColumns() ? loops.columns : loops.rows)(block, totals);
+        output.Commit(written);
+        if (positions) positions->Commit(patch);
       }
     }
   };
