@@ -10,6 +10,7 @@ extern "C" {
 /*
  * out = the natural logarithm of self. out has the shape of self.
  * self is FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL or an integer; out is one of the first four.
+ * self may also be COMPLEX64 or COMPLEX128, if out is.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnLogGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                                          uint64_t* workspaceSize,
@@ -18,7 +19,7 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnLog(void* workspace, uint64_t workspaceSize
                                          aclOpExecutor* executor, aclrtStream stream);
 
 /*
- * selfRef = its natural logarithm, as above.
+ * The same in place, in FLOAT, FLOAT16, BFLOAT16, DOUBLE, COMPLEX64 or COMPLEX128.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceLogGetWorkspaceSize(aclTensor* selfRef,
                                                                 uint64_t* workspaceSize,

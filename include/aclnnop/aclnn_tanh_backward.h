@@ -10,7 +10,8 @@ extern "C" {
 /*
  * gradInput = gradOutput * (1 - output^2), where output is the result of aclnnTanh. gradInput has
  * the shape that gradOutput and output broadcast to.
- * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE. They may also be COMPLEX64 or COMPLEX128,
+ * and the derivative is then conjugated.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnTanhBackwardGetWorkspaceSize(const aclTensor* gradOutput,
                                                                   const aclTensor* output,

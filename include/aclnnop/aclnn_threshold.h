@@ -19,6 +19,16 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceThresholdGetWorkspaceSize(aclTensor*
 ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceThreshold(void* workspace, uint64_t workspaceSize,
                                                       aclOpExecutor* executor, aclrtStream stream);
 
+/*
+ * The same from self into out, which has the shape of self. value is converted to the dtype of
+ * self.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnThresholdGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* threshold, const aclScalar* value, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnThreshold(void* workspace, uint64_t workspaceSize,
+                                               aclOpExecutor* executor, aclrtStream stream);
+
 #ifdef __cplusplus
 }
 #endif

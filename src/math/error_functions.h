@@ -72,7 +72,8 @@ struct Functor<Opcode::kErfc> {
     const auto [scale, rest] = SplitExp(-square, V(-80));
     const V ratio = ScaledErfc(size) * scale;
     const V y = MulAdd(MulAdd(rest, excess, excess) + rest, ratio, ratio) * As<V>(0x1p-80);
-    return Where(size < As<V>(0x1p-60), V(1), Where(x < V(0), V(2) - y, y));
+    // The last term is exact at 0, and passes on a NaN, of which y may have either sign.
+    return Where(size > As<V>(0x1p-60), Where(x < V(0), V(2) - y, y), size + V(1));
   }
 };
 
@@ -87,7 +88,7 @@ struct Functor<Opcode::kErfinv> {
     const V y = x * Central(w);
     const auto central = gap > As<V>(kIsDouble<V> ? 0.00247876 : 0.00673795);  // w up to 6 or 5
     if (All(central)) return y;
-    return Where(central, y, x * Where(gap > V(0), Outer(Sqrt(w)), -SpecialLog(gap)));
+    return Where(central, y, Where(gap > V(0), x * Outer(Sqrt(w)), CopySign(SpecialLog(gap), x)));
   }
 
  private:

@@ -1,10 +1,10 @@
 #include "plan/complex.h"
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include "plan/checks.h"
+#include "plan/functions.h"
 #include "plan/promotion.h"
 
 namespace foothill {
@@ -36,7 +36,6 @@ class Rescaling {
  public:
   explicit Rescaling(DType part_type) : scales_(part_type == DType::kDouble) {}
 
-  Value ExponentOf(const Value& larger) const { return scales_ ? Exponent(larger) : 0; }
   Value ExponentOf(const Complex& z) const {
     return scales_ ? Exponent(Maximum(Abs(z.real), Abs(z.imaginary))) : 0;
   }
@@ -62,20 +61,50 @@ Value PlusProduct(const Value& a, const Value& b, const Value& c) {
   return Addcmul(a, b, c, Scalar::Integer(1));
 }
 
-Value PlainAbs(const Complex& z) {
-  return Sqrt(PlusProduct(z.real * z.real, z.imaginary, z.imaginary));
-}
-
-// One instruction, with no other for the constant.
-Value Equals(const Value& x, double constant) {
-  return Apply(Opcode::kWithin, {x},
-               {Scalar::Real(constant), Scalar::Real(constant), Scalar::Bool(true)});
-}
-
 // y, or 0 where x is 0.
-Value ZeroWith(const Value& x, const Value& y) {
-  const Scalar zero = Scalar::Integer(0);
-  return Apply(Opcode::kSelect, {x, y}, {zero, zero, Scalar::Bool(false), zero});
+Value ZeroWith(const Value& x, const Value& y) { return UnlessEqual(x, 0, 0, y); }
+
+// The textbook formula, in double, where no square of a float leaves the range. A huge divisor
+// stands in for an infinite one.
+Complex QuotientOfFloats(const Complex& a, const Complex& b) {
+  const auto divisor = [](const Value& x) {
+    return Apply(Opcode::kClamp, {Convert(x, DType::kDouble)},
+                 {Scalar::Real(-0x1p400), Scalar::Real(0x1p400)});
+  };
+  const Value u = divisor(b.real);
+  const Value v = divisor(b.imaginary);
+  const Value norm = PlusProduct(u * u, v, v);
+  const Value scale = Reciprocal(norm);
+  const Value w = UnlessEqual(norm, 0, 1, u);  // so that each part is divided by 0
+  const Value x = Convert(a.real, DType::kDouble);
+  const Value y = Convert(a.imaginary, DType::kDouble);
+  return {Convert(PlusProduct(x * w, y, v) * scale, DType::kFloat),
+          Convert(Addcmul(y * w, x, v, Scalar::Integer(-1)) * scale, DType::kFloat), DType::kFloat};
+}
+
+// Smith's method, which PyTorch uses too, on operands whose exponents are set aside. Where the
+// divisor's imaginary part is the larger, the parts of both change places, which conjugates the
+// quotient.
+Complex QuotientOfDoubles(const Complex& a, const Complex& b) {
+  constexpr DType kType = DType::kDouble;
+  const Value stays = Abs(b.real) >= Abs(b.imaginary);
+  const auto order = [&](const Complex& z) {
+    return Complex{Where(stays, z.real, z.imaginary), Where(stays, z.imaginary, z.real), kType};
+  };
+  const Rescaling rescaling(kType);
+  const Complex divisor = order(b);
+  const Value down = Exponent(divisor.real);
+  const Complex d = rescaling.Reduced(divisor, down);
+  const Value ratio = ZeroWith(d.imaginary, d.imaginary / d.real);
+  const Value length = ZeroWith(d.real, PlusProduct(d.real, d.imaginary, ratio));  // never -0
+  // Over 0, a part must not underflow, so the dividend is left as it is.
+  const Value up = ZeroWith(d.real, rescaling.ExponentOf(a));
+  const Complex n = rescaling.Reduced(order(a), up);
+  const Value exponent = up - down;
+  const auto divide = [&](const Value& x) { return Ldexp(x / length, exponent); };
+  const Value real = divide(PlusProduct(n.real, n.imaginary, ratio));
+  const Value imaginary = divide(Addcmul(n.imaginary, n.real, ratio, Scalar::Integer(-1)));
+  return {real, Where(stays, imaginary, -imaginary), kType};
 }
 
 }  // namespace
@@ -140,6 +169,8 @@ Complex operator-(const Complex& a, const Complex& b) {
 
 Complex operator-(const Complex& z) { return {-z.real, -z.imaginary, z.part_type, z.is_real}; }
 
+Complex Conjugate(const Complex& z) { return {z.real, -z.imaginary, z.part_type, z.is_real}; }
+
 // No product is fused with a sum, so that a number times its conjugate is exactly real.
 Complex operator*(const Complex& a, const Complex& b) {
   const Value real = a.real * b.real;
@@ -154,44 +185,23 @@ Value operator==(const Complex& a, const Complex& b) {
   return (a.real == b.real) & (a.imaginary == b.imaginary);
 }
 
-// Smith's method, which PyTorch uses too. Where the divisor's imaginary part is the larger, the
-// parts of both operands change places, which conjugates the quotient.
 Complex operator/(const Complex& a, const Complex& b) {
   const DType type = a.part_type;
   if (b.is_real)
     return {a.real / b.real, a.is_real ? a.imaginary : a.imaginary / b.real, type, a.is_real};
-  const Value stays = Abs(b.real) >= Abs(b.imaginary);
-  const auto order = [&](const Complex& z) {
-    return Complex{Where(stays, z.real, z.imaginary), Where(stays, z.imaginary, z.real), type};
-  };
-  const Rescaling rescaling(type);
-  const Complex divisor = order(b);
-  const Value down = rescaling.ExponentOf(divisor.real);
-  const Complex d = rescaling.Reduced(divisor, down);
-  const Value ratio = ZeroWith(d.imaginary, d.imaginary / d.real);
-  const Value length = ZeroWith(d.real, PlusProduct(d.real, d.imaginary, ratio));  // never -0
-  // Over 0, a part must not underflow, so the dividend is left as it is.
-  const Value up = rescaling.ExponentOf(a) * Abs(Apply(Opcode::kSign, {d.real}));
-  const Complex n = rescaling.Reduced(order(a), up);
-  const Value exponent = up - down;
-  const auto divide = [&](const Value& x) { return rescaling.Restored(x / length, exponent); };
-  const Value real = divide(PlusProduct(n.real, n.imaginary, ratio));
-  const Value imaginary = divide(Addcmul(n.imaginary, n.real, ratio, Scalar::Integer(-1)));
-  return {real, Where(stays, imaginary, -imaginary), type};
+  return type == DType::kDouble ? QuotientOfDoubles(a, b) : QuotientOfFloats(a, b);
 }
 
+// Floats are widened, so that their result is rounded only once.
 Value Abs(const Complex& z) {
-  const Rescaling rescaling(z.part_type);
-  const Value exponent = rescaling.ExponentOf(z);
-  const Value size = rescaling.Restored(PlainAbs(rescaling.Reduced(z, exponent)), exponent);
-  // An infinite part outweighs a NaN, as in hypot.
-  return Where(Equals(Abs(z.real), HUGE_VAL) | Equals(Abs(z.imaginary), HUGE_VAL), HUGE_VAL, size);
+  return Convert(Hypot(Convert(z.real, DType::kDouble), Convert(z.imaginary, DType::kDouble)),
+                 z.part_type);
 }
 
 Complex Sign(const Complex& z) {
   const Rescaling rescaling(z.part_type);
   const Complex reduced = rescaling.Reduced(z, rescaling.ExponentOf(z));
-  const Value size = PlainAbs(reduced);
+  const Value size = Hypot(reduced.real, reduced.imaginary);
   const auto divide = [&](const Value& x) {
     return Convert(ZeroWith(size, x / size), z.part_type);
   };
@@ -205,23 +215,12 @@ Complex Sqrt(const Complex& z) {
   const Value exponent = rescaling.ExponentOf(z);
   const Value half = z.part_type == DType::kDouble ? Floor(exponent * 0.5) : 0;
   const Complex reduced = rescaling.Reduced(z, half + half);
-  const Value larger =
-      rescaling.Restored(Sqrt((PlainAbs(reduced) + Abs(reduced.real)) * 0.5), half);
+  const Value size = Hypot(reduced.real, reduced.imaginary);
+  const Value larger = rescaling.Restored(Sqrt((size + Abs(reduced.real)) * 0.5), half);
   const Value smaller = ZeroWith(larger, Abs(z.imaginary) / (larger + larger));
   const Value is_left = z.real < 0;
-  const Value imaginary = Where(is_left, larger, smaller);
-  // The reciprocal tells -0 from 0, and so the two sides of the branch cut.
-  const Value is_below = Apply(Opcode::kScalarDiv, {z.imaginary}, {Scalar::Integer(1)}) < 0;
-  return {Where(is_left, smaller, larger), Where(is_below, -imaginary, imaginary), z.part_type};
-}
-
-// Both parts may fit although exp(x) does not, so it enters as two factors.
-Complex Exp(const Complex& z) {
-  const Value root = Apply(Opcode::kExp, {z.real * 0.5});
-  const auto part = [&](bool is_cosine) {
-    return root * Apply(Opcode::kSinCos, {z.imaginary}, {Scalar::Bool(is_cosine)}) * root;
-  };
-  return {part(true), Where(Equals(z.imaginary, 0), z.imaginary, part(false)), z.part_type};
+  return {Where(is_left, smaller, larger), CopySign(Where(is_left, larger, smaller), z.imaginary),
+          z.part_type};
 }
 
 ComplexProgram::ComplexProgram(ComplexOperands operands, const View& out)

@@ -58,16 +58,16 @@ struct Complex {
 Complex operator+(const Complex& a, const Complex& b);
 Complex operator-(const Complex& a, const Complex& b);
 Complex operator-(const Complex& z);
+Complex Conjugate(const Complex& z);
 Complex operator*(const Complex& a, const Complex& b);
 Value operator==(const Complex& a, const Complex& b);
 
 // These neither overflow nor underflow unless their result does. A quotient of DOUBLE parts takes
-// 34 of a program's instructions, and the others up to 25.
+// 33 of a program's instructions, and the others up to 25. complex_functions.h has more functions.
 Complex operator/(const Complex& a, const Complex& b);
 Value Abs(const Complex& z);
 Complex Sign(const Complex& z);  // z / |z|, or 0
 Complex Sqrt(const Complex& z);
-Complex Exp(const Complex& z);
 
 // A Program whose result is complex:
 //

@@ -49,4 +49,15 @@ inline Value CopySign(const Value& magnitude, const Value& sign) {
   return Apply(Opcode::kCopySign, {magnitude, sign});
 }
 
+// y, or `value` where x equals `special`.
+inline Value UnlessEqual(const Value& x, double special, double value, const Value& y) {
+  const Scalar bound = Scalar::Real(special);
+  return Apply(Opcode::kSelect, {x, y}, {bound, bound, Scalar::Bool(false), Scalar::Real(value)});
+}
+
+// factor x, which takes no instruction if the factor is 1.
+inline Value ScaledBy(double factor, const Value& x) {
+  return factor == 1 ? x : Apply(Opcode::kAffine, {x}, {Scalar::Real(factor), kNoShift});
+}
+
 }  // namespace foothill

@@ -3,16 +3,12 @@
 #include <array>
 #include <cmath>
 
-#include "aclnnop/aclnn_abs.h"
 #include "aclnnop/aclnn_add.h"
 #include "aclnnop/aclnn_addcdiv.h"
-#include "aclnnop/aclnn_ceil.h"
 #include "aclnnop/aclnn_complex.h"
 #include "aclnnop/aclnn_div.h"
 #include "aclnnop/aclnn_mul.h"
-#include "aclnnop/aclnn_neg.h"
 #include "aclnnop/aclnn_rsub.h"
-#include "aclnnop/aclnn_sign.h"
 #include "aclnnop/aclnn_sub.h"
 #include "ops/elementwise/elementwise.h"
 
@@ -259,35 +255,10 @@ FOOTHILL_OPERATOR(aclnnInplaceAddcdiv, InOut(selfRef, kRealTypes), In(tensor1, k
   return PlanAddcdiv(plan, selfRef, tensor1, tensor2, value, selfRef);
 }
 
-FOOTHILL_OPERATOR(aclnnAbs, In(self, kArithmeticTypes | kComplexTypes),
-                  Out(out, kNumberTypes | kComplexTypes)) {
-  if (AnyComplex(self, out)) return MapComplex(plan, Abs, self, out);
-  return MapTo(plan, self.dtype, Opcode::kAbs, self, out);
-}
-
-FOOTHILL_OPERATOR(aclnnNeg, In(self, kArithmeticTypes | kComplexTypes),
-                  Out(out, kNumberTypes | kComplexTypes)) {
-  if (AnyComplex(self, out)) return PlanScale(plan, self, {Scalar::Integer(-1)}, out);
-  Program p(self.dtype);
-  return plan.Map(p, -p.Load(self), out);
-}
-
-FOOTHILL_OPERATOR(aclnnSign, In(self, kNumberTypes | kComplexTypes),
-                  Out(out, kNumberTypes | kComplexTypes)) {
-  if (AnyComplex(self, out)) return MapComplex(plan, Sign, self, out);
-  return MapTo(plan, self.dtype, Opcode::kSign, self, out);
-}
-
 FOOTHILL_OPERATOR(aclnnComplex, In(real, kRealTypes), In(imag, kRealTypes),
                   Out(out, kComplexTypes)) {
   Program p(PartTypeOf(out.dtype));
   return plan.Map(p, {p.Load(real), p.Load(imag)}, {RealPart(out), ImaginaryPart(out)});
-}
-
-FOOTHILL_OPERATOR(aclnnCeil, In(self, kArithmeticTypes), Out(out, kNumberTypes)) {
-  Program p(self.dtype);
-  const Value x = p.Load(self);
-  return plan.Map(p, kRealTypes.Contains(self.dtype) ? Ceil(x) : x, out);
 }
 
 }  // namespace foothill::elementwise

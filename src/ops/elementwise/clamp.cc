@@ -1,8 +1,6 @@
 #include <cmath>
 
 #include "aclnnop/aclnn_clamp.h"
-#include "aclnnop/aclnn_relu.h"
-#include "aclnnop/aclnn_threshold.h"
 #include "ops/elementwise/elementwise.h"
 
 namespace foothill::elementwise {
@@ -45,19 +43,6 @@ FOOTHILL_OPERATOR(aclnnClampMin, In(self, kNumberTypes), Scalar(min), Out(out, k
 
 FOOTHILL_OPERATOR(aclnnInplaceClampMax, InOut(selfRef, kNumberTypes), Scalar(max)) {
   return PlanClamp(plan, selfRef, {}, max, selfRef);
-}
-
-FOOTHILL_OPERATOR(aclnnRelu, In(self, kArithmeticTypes), Out(out, kNumberTypes)) {
-  return PlanClamp(plan, self, {Scalar::Integer(0), "0"}, {}, out);
-}
-
-FOOTHILL_OPERATOR(aclnnInplaceThreshold, InOut(selfRef, kArithmeticTypes), Scalar(threshold),
-                  Scalar(value)) {
-  ScalarArgument limit = threshold;
-  ScalarArgument filler = value;
-  if (kIntegerTypes.Contains(selfRef.dtype)) FOOTHILL_TRY(ConvertScalar(selfRef.dtype, &limit));
-  FOOTHILL_TRY(ConvertScalar(selfRef.dtype, &filler));
-  return MapTo(plan, selfRef.dtype, Opcode::kThreshold, selfRef, selfRef, {limit, filler});
 }
 
 }  // namespace foothill::elementwise

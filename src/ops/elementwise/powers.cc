@@ -2,8 +2,6 @@
 
 #include "aclnnop/aclnn_pow.h"
 #include "aclnnop/aclnn_pow_tensor_tensor.h"
-#include "aclnnop/aclnn_reciprocal.h"
-#include "aclnnop/aclnn_rsqrt.h"
 #include "ops/elementwise/elementwise.h"
 
 namespace foothill::elementwise {
@@ -38,20 +36,6 @@ Status PlanRealPower(PlanBuilder& plan, DType result, const View& x, double y, c
 }
 
 }  // namespace
-
-FOOTHILL_OPERATOR(aclnnReciprocal, In(self, kNumberTypes | kComplexTypes),
-                  Out(out, kNumberTypes | kComplexTypes)) {
-  if (AnyComplex(self, out)) {
-    ComplexProgram p({self}, out);
-    const Complex z = p.Load(self);
-    return p.Map(plan, p.Constant(Scalar::Integer(1)) / z);
-  }
-  return MapToReal(plan, Opcode::kScalarDiv, self, out, {Scalar::Integer(1)});
-}
-
-FOOTHILL_OPERATOR(aclnnRsqrt, In(self, kNumberTypes), Out(out, kNumberTypes)) {
-  return MapToReal(plan, Opcode::kRsqrt, self, out);
-}
 
 FOOTHILL_OPERATOR(aclnnPowTensorScalar, In(self, kNumberTypes), Scalar(exponent),
                   Out(out, kNumberTypes)) {

@@ -1,16 +1,10 @@
-#include "aclnnop/aclnn_abs.h"
 #include "aclnnop/aclnn_add.h"
 #include "aclnnop/aclnn_addcdiv.h"
-#include "aclnnop/aclnn_ceil.h"
 #include "aclnnop/aclnn_clamp.h"
 #include "aclnnop/aclnn_div.h"
 #include "aclnnop/aclnn_mul.h"
-#include "aclnnop/aclnn_neg.h"
-#include "aclnnop/aclnn_relu.h"
 #include "aclnnop/aclnn_rsub.h"
-#include "aclnnop/aclnn_sign.h"
 #include "aclnnop/aclnn_sub.h"
-#include "aclnnop/aclnn_threshold.h"
 #include "elementwise/operands.h"
 
 namespace foothill::test {
@@ -151,35 +145,6 @@ void VerifyOverflowingShift(Call& c, bool is_scalar) {
 OP_EXAMPLE(aclnnInplaceAdd, AProductThatOverflows) { VerifyOverflowingShift(c, false); }
 OP_EXAMPLE(aclnnInplaceAdds, AProductThatOverflows) { VerifyOverflowingShift(c, true); }
 
-void Exact(Call& c, const DTypes& dtypes, Real (*function)(Real)) {
-  Argument& self = Self(c, false, c.DType(dtypes), c.AnyShape());
-  if (&dtypes == &kNumbers) self.RefusesDTypes({ACL_BOOL});
-  Argument& out = OutFor(c, self.dtype, self.shape);
-  if (!c.Run()) return;
-  const std::vector<Real> x = Entering(self, self.shape, self.dtype);
-  for (int64_t i = 0; i < out.count(); ++i) {
-    const Real right = function(x[i]);
-    // Only the negated lowest INT64 is beyond RoundedTo.
-    ExpectNear(out, i, self.dtype,
-               right == 0x1p63 && IsInteger(self.dtype) ? -right : RoundedTo(self.dtype, right));
-  }
-}
-OP_TEST(aclnnAbs) {
-  Exact(c, kNumbers, [](Real x) { return std::fabs(x); });
-}
-OP_TEST(aclnnNeg) {
-  Exact(c, kNumbers, [](Real x) { return -x; });
-}
-OP_TEST(aclnnSign) {
-  Exact(c, kWithBool, [](Real x) { return Real((x > 0) - (x < 0)); });
-}
-OP_TEST(aclnnCeil) {
-  Exact(c, kNumbers, [](Real x) { return std::ceil(x); });
-}
-OP_TEST(aclnnRelu) {
-  Exact(c, kNumbers, [](Real x) { return x < 0 ? 0 : x; });
-}
-
 void Clamp(Call& c, bool has_min, bool has_max) {
   Argument& self = Self(c, !has_min, c.DType(kWithBool), c.AnyShape());
   Argument* low = has_min ? &AnyScalar(c, "min", self, kWithBool) : nullptr;
@@ -213,18 +178,6 @@ void Clamp(Call& c, bool has_min, bool has_max) {
 OP_TEST(aclnnClamp) { Clamp(c, true, true); }
 OP_TEST(aclnnClampMin) { Clamp(c, true, false); }
 OP_TEST(aclnnInplaceClampMax) { Clamp(c, false, true); }
-
-OP_TEST(aclnnInplaceThreshold) {
-  Argument& self = Self(c, true, c.DType(kNumbers), c.AnyShape());
-  Argument& threshold = c.Scalar("threshold", c.Pick({0.0, 1.0, 2.5}));
-  const Argument& value = AnyScalar(c, "value", self, kWithBool);
-  if (IsInteger(self.dtype)) threshold.Refuses({kNan, 0x1p63, -0x1p64});
-  if (!c.Run()) return;
-  for (int64_t i = 0; i < self.count(); ++i) {
-    ExpectNear(self, i, self.dtype,
-               self[i] <= threshold.value ? RoundedTo(Working(self.dtype), value.value) : self[i]);
-  }
-}
 
 // Every pair of dtypes, with and without axes: the wrapping of the sum shows the result's dtype.
 OP_EXAMPLE(aclnnAdd, PromotesEveryPair) {

@@ -5,22 +5,16 @@
 #include <cmath>
 #include <functional>
 
-#include "aclnnop/aclnn_abs.h"
 #include "aclnnop/aclnn_add.h"
 #include "aclnnop/aclnn_complex.h"
 #include "aclnnop/aclnn_div.h"
 #include "aclnnop/aclnn_eq_scalar.h"
 #include "aclnnop/aclnn_eq_tensor.h"
-#include "aclnnop/aclnn_exp.h"
 #include "aclnnop/aclnn_isfinite.h"
 #include "aclnnop/aclnn_mul.h"
 #include "aclnnop/aclnn_ne_scalar.h"
 #include "aclnnop/aclnn_ne_tensor.h"
-#include "aclnnop/aclnn_neg.h"
-#include "aclnnop/aclnn_reciprocal.h"
 #include "aclnnop/aclnn_rsub.h"
-#include "aclnnop/aclnn_sign.h"
-#include "aclnnop/aclnn_sqrt.h"
 #include "aclnnop/aclnn_sub.h"
 #include "elementwise/operands.h"
 
@@ -146,70 +140,6 @@ OP_TEST(aclnnDiv, Complex) { ComplexQuotient(c, kPlain); }
 OP_TEST(aclnnDivs, Complex) { ComplexQuotient(c, kScalar); }
 OP_TEST(aclnnInplaceDiv, Complex) { ComplexQuotient(c, kInPlace); }
 OP_TEST(aclnnInplaceDivs, Complex) { ComplexQuotient(c, kInPlace | kScalar); }
-
-using ComplexCheck = std::function<void(Argument& out, int64_t i, Complex z)>;
-
-void ComplexUnary(Call& c, bool in_place, const Distribution& data, const ComplexCheck& check) {
-  Argument& self = ComplexSelf(c, in_place, c.DType(kComplexes), c.AnyShape(), data);
-  Argument& out =
-      in_place ? self
-               : c.Out("out", self.dtype, self.shape).ExactShape().RefusesDTypes({ACL_DOUBLE});
-  if (!c.Run()) return;
-  int64_t i = 0;
-  for (const Complex z : ComplexValues(self, self.shape)) check(out, i++, z);
-}
-
-// The bounds are in ULP of the result's magnitude.
-ComplexCheck NearComplex(double float_ulps, double double_ulps, Complex (*formula)(Complex)) {
-  return [=](Argument& out, int64_t i, Complex z) {
-    const Complex right = formula(z);
-    ExpectComplexNear(out, i, out.dtype, right,
-                      out.dtype == ACL_COMPLEX64 ? float_ulps : double_ulps, std::abs(right));
-  };
-}
-
-OP_TEST(aclnnNeg, Complex) {
-  ComplexUnary(c, false, Mix(ComplexData(c), Specials(), 0.2),
-               [](Argument& out, int64_t i, Complex z) { ExpectComplex(out, i, -z); });
-}
-
-OP_TEST(aclnnReciprocal, Complex) {
-  ComplexUnary(c, false, ComplexData(c, 0.5), [](Argument& out, int64_t i, Complex z) {
-    ExpectQuotient(out, i, out.dtype, 1, z);
-  });
-}
-
-OP_TEST(aclnnSign, Complex) {
-  ComplexUnary(c, false, ComplexData(c, 0.5),
-               NearComplex(0.51, 2, [](Complex z) { return z == Real{0} ? z : z / std::abs(z); }));
-}
-
-OP_TEST(aclnnSqrt, Complex) {
-  ComplexUnary(c, false, ComplexData(c, 0.5),
-               NearComplex(1.5, 3, [](Complex z) { return std::sqrt(z); }));
-}
-
-void ComplexExp(Call& c, bool in_place) {
-  ComplexUnary(c, in_place, InBothParts(Mix(Uniform(-9, 9), Uniform(-110, 110), 0.2)),
-               NearComplex(12, 12, [](Complex z) { return std::exp(z); }));
-}
-OP_TEST(aclnnExp, Complex) { ComplexExp(c, false); }
-OP_TEST(aclnnInplaceExp, Complex) { ComplexExp(c, true); }
-
-OP_TEST(aclnnAbs, Complex) {
-  const Argument& self =
-      ComplexSelf(c, false, c.DType(kComplexes), c.AnyShape(), ComplexData(c, 0.5)).WithSpecials();
-  Argument& out = c.Out("out", c.Chance(0.8) ? PartOf(self.dtype) : self.dtype, self.shape)
-                      .ExactShape()
-                      .RefusesDTypes({ACL_INT64});
-  if (!c.Run()) return;
-  int64_t i = 0;
-  for (const Complex z : ComplexValues(self, self.shape)) {
-    const Real right = std::hypot(z.real(), z.imag());
-    ExpectComplexNear(out, i++, self.dtype, right, self.dtype == ACL_COMPLEX64 ? 0.51 : 1.5,
-                      std::isfinite(right) ? right : 0);
-  }
-}
 
 void ComplexCompare(Call& c, int form, bool equal) {
   const ComplexPair x(c, form);

@@ -7,9 +7,9 @@
 #include <numeric>
 #include <vector>
 
-#include "elementwise/logit.h"
 #include "harness/device_arguments.h"
 #include "harness/verify.h"
+#include "unary/logit.h"
 
 namespace foothill::test {
 namespace {

@@ -7,11 +7,11 @@
 #include <stdexcept>
 
 #include "aclnnop/aclnn_matmul.h"
-#include "elementwise/logit.h"
 #include "foothill/catalog.h"
 #include "harness/call.h"
 #include "harness/refusal.h"
 #include "harness/trial.h"
+#include "unary/logit.h"
 
 namespace foothill::test {
 namespace {

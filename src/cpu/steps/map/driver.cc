@@ -93,7 +93,9 @@ class MapTiles {
   using Tiles = std::array<Tile, kOperands>;
 
   MapTiles(const Job& job, const Buffers& buffers, Arena& arena, int64_t capacity)
-      : buffers_(buffers),
+      : kernels_(job.kernels.map),
+        buffers_(buffers),
+        output_bytes_(SizeOf(job.step.outputs[0].dtype)),
         output_count_(static_cast<int>(job.step.outputs.size())),
         operand_count_(job.OperandCount()) {
     for (int k = 0; k < operand_count_; ++k) buffers_[k].Attach(arena, capacity);
@@ -116,11 +118,31 @@ class MapTiles {
     }
     compute(inputs_.data(), outputs_.data(), tiles[0].Count(),
             bypass_cache && outputs_[0] == tiles[0].data);
+    if (ArePairs(tiles[0], tiles[1])) return CommitPairs(tiles[0]);
     for (int k = 0; k < output_count_; ++k) buffers_[k].Commit(tiles[k]);
   }
 
  private:
+  // Whether there are two outputs whose elements alternate, as the parts of complex numbers do.
+  bool ArePairs(const Tile& first, const Tile& second) const {
+    constexpr int64_t kShortRow = 8;
+    return output_count_ == 2 && output_bytes_ >= 4 && first.columns >= kShortRow &&
+           first.column_stride == 2 * output_bytes_ && second.data == first.data + output_bytes_ &&
+           second.column_stride == first.column_stride && second.row_stride == first.row_stride &&
+           buffers_[0].IsDirect(output_bytes_) && buffers_[1].IsDirect(output_bytes_);
+  }
+
+  void CommitPairs(const Tile& tile) const {
+    for (int64_t row = 0; row < tile.rows; ++row) {
+      const int64_t offset = row * tile.columns * output_bytes_;
+      kernels_.interleave(outputs_[0] + offset, outputs_[1] + offset, output_bytes_,
+                          tile.data + row * tile.row_stride, tile.columns);
+    }
+  }
+
+  const MapKernels& kernels_;
   Buffers buffers_;
+  int64_t output_bytes_;
   int output_count_;
   int operand_count_;
   std::array<MapInput, kOperands> inputs_;

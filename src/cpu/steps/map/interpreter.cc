@@ -30,6 +30,8 @@ Interpreter::Interpreter(const Kernels& kernels, const Bytecode& code, Arena& ar
     Node& node = nodes_[i] = {};
     node.constants = code.ConstantsOf(instruction);
     node.bytes = SizeOf(instruction.type());
+    node.output = -1;
+    if (opcode == Opcode::kLoad) ++input_count_;
     node.input_count = InfoOf(opcode).inputs;
     for (int k = 0; k < node.input_count; ++k) node.inputs[k] = holders[instruction.inputs[k]];
     holders[instruction.result] = i;
@@ -42,6 +44,7 @@ Interpreter::Interpreter(const Kernels& kernels, const Bytecode& code, Arena& ar
       node.kernel = kernels.map.find(opcode, instruction.type());
     }
   }
+  for (int k = 0; k < code.output_count; ++k) nodes_[code.outputs[k]].output = k;
 }
 
 void Interpreter::Repeat(int index, const void* value) {
@@ -54,6 +57,10 @@ void Interpreter::Repeat(int index, const void* value) {
 
 void Interpreter::Bind(const MapInput* inputs, std::byte* const* outputs) {
   computed_count_ = 0;
+  in_place_ = false;
+  for (int k = 0; k < input_count_; ++k) {
+    for (int j = 0; j < code_.output_count; ++j) in_place_ |= inputs[k].data == outputs[j];
+  }
   for (int i = 0; i < code_.size; ++i) {
     const Instruction& instruction = code_.instructions[i];
     if (instruction.opcode == Opcode::kConstant) continue;
@@ -67,10 +74,11 @@ void Interpreter::Bind(const MapInput* inputs, std::byte* const* outputs) {
     }
     const bool repeats = std::all_of(node.inputs.begin(), node.inputs.begin() + node.input_count,
                                      [&](int input) { return nodes_[input].element_bytes == 0; });
-    // Only a lone output is written by its instruction, since any other might overwrite an input
-    // that is still to be read.
-    if (!repeats && code_.output_count == 1 && i == code_.outputs[0] && node.kernel != nullptr) {
-      node.data = outputs[0];
+    // In place, only a lone output is written by its instruction, since any other might overwrite
+    // an input that is still to be read.
+    const bool is_safe = !in_place_ || (code_.output_count == 1 && node.kernel != nullptr);
+    if (!repeats && node.output >= 0 && is_safe) {
+      node.data = outputs[node.output];
     } else {
       node.data = RegisterOf(i);
       node.stride = 0;
@@ -105,12 +113,15 @@ void Interpreter::Copy(MapCursor from, int bytes, std::byte* to, int64_t count) 
 }
 
 void Interpreter::Store(std::byte* const* outputs, int64_t first, int64_t count) const {
-  if (code_.output_count == 1) {
-    const Node& node = nodes_[code_.outputs[0]];
-    return Copy(node.CursorAt(first), node.bytes, outputs[0] + first * node.bytes, count);
+  const std::span results(code_.outputs.data(), code_.output_count);
+  if (!in_place_ || results.size() == 1) {
+    for (const int i : results) {
+      const Node& node = nodes_[i];
+      Copy(node.CursorAt(first), node.bytes, *outputs++ + first * node.bytes, count);
+    }
+    return;
   }
   // A result may still lie in an input that another output overwrites, so all go through registers.
-  const std::span results(code_.outputs.data(), code_.output_count);
   for (const int i : results)
     Copy(nodes_[i].CursorAt(first), nodes_[i].bytes, RegisterOf(i), count);
   for (const int i : results) {
@@ -122,6 +133,7 @@ void Interpreter::Store(std::byte* const* outputs, int64_t first, int64_t count)
 void Interpreter::Run(const MapInput* inputs, std::byte* const* outputs, int64_t count,
                       bool bypass_cache) {
   Bind(inputs, outputs);
+  bypass_cache = bypass_cache && code_.output_count == 1;  // one of several may be read again
   for (int64_t first = 0; first < count; first += kRun) {
     const int64_t length = std::min(kRun, count - first);
     for (int i = 0; i < computed_count_; ++i) {

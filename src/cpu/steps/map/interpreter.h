@@ -34,7 +34,8 @@ class Interpreter {
     const MapKernel* kernel;
     ConvertKernel convert;
     const Constant* constants;
-    int bytes;  // of a result
+    int bytes;   // of a result
+    int output;  // the number of an output that gets the result, or -1
     int input_count;
     std::array<uint8_t, kMaxOpcodeInputs> inputs;  // the nodes that give them
     std::byte* data;
@@ -62,6 +63,8 @@ class Interpreter {
   std::array<Node, Bytecode::kMaxInstructions> nodes_;
   std::array<uint8_t, Bytecode::kMaxInstructions> computed_;
   int computed_count_ = 0;
+  int input_count_ = 0;
+  bool in_place_ = false;  // whether an output is the same run as an input
 };
 
 }  // namespace foothill::cpu

@@ -281,8 +281,32 @@ const MapKernel* FindComparison(Opcode opcode, DType dtype) {
   return kFinders[static_cast<int>(opcode)](dtype);
 }
 
+template <class Word>
+void InterleaveWords(const Word* first, const Word* second, Word* to, int64_t count) {
+  const Tag<Word> d;
+  int64_t i = 0;
+  for (; i + kLanes<Word> <= count; i += kLanes<Word>) {
+    Prefetch<2 * kVectorBytes>(to + 2 * i);
+    hn::StoreInterleaved2(hn::LoadU(d, first + i), hn::LoadU(d, second + i), d, to + 2 * i);
+  }
+  for (; i < count; ++i) {
+    std::memcpy(to + 2 * i, first + i, sizeof(Word));
+    std::memcpy(to + 2 * i + 1, second + i, sizeof(Word));
+  }
+}
+
+void InterleavePairs(const std::byte* first, const std::byte* second, int64_t bytes, std::byte* to,
+                     int64_t count) {
+  const auto run = [&]<class Word>(Word* pairs) {
+    InterleaveWords(reinterpret_cast<const Word*>(first), reinterpret_cast<const Word*>(second),
+                    pairs, count);
+  };
+  if (bytes == 4) return run(reinterpret_cast<uint32_t*>(to));
+  run(reinterpret_cast<uint64_t*>(to));
+}
+
 }  // namespace
 
-extern constinit const MapKernels kMap = {FindMap, FindComparison, RunMap};
+extern constinit const MapKernels kMap = {FindMap, FindComparison, RunMap, InterleavePairs};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -52,6 +52,9 @@ struct MapKernels {
   const MapKernel* (*find_comparison)(Opcode opcode, DType dtype);
   // Takes a block of any length and alignment.
   void (*run)(const MapKernel& kernel, const Constant* constants, const MapBlock& block);
+  // Stores `count` pairs of elements of 4 or 8 bytes, such as the parts of complex numbers.
+  void (*interleave)(const std::byte* first, const std::byte* second, int64_t bytes, std::byte* to,
+                     int64_t count);
 };
 
 }  // namespace foothill::cpu

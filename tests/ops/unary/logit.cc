@@ -1,4 +1,4 @@
-#include "elementwise/logit.h"
+#include "unary/logit.h"
 
 #include <cfloat>
 #include <cmath>

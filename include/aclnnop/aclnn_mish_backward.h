@@ -1,0 +1,27 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_MISH_BACKWARD_H_
+#define FOOTHILL_ACLNNOP_ACLNN_MISH_BACKWARD_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * gradInput = gradOutput times the derivative of aclnnMish at self. gradInput has the shape that
+ * gradOutput and self broadcast to.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnMishBackwardGetWorkspaceSize(const aclTensor* gradOutput,
+                                                                  const aclTensor* self,
+                                                                  aclTensor* gradInput,
+                                                                  uint64_t* workspaceSize,
+                                                                  aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnMishBackward(void* workspace, uint64_t workspaceSize,
+                                                  aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_MISH_BACKWARD_H_ */
