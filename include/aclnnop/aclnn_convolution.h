@@ -26,6 +26,31 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnConvolutionGetWorkspaceSize(
 ACL_FUNC_VISIBILITY aclnnStatus aclnnConvolution(void* workspace, uint64_t workspaceSize,
                                                  aclOpExecutor* executor, aclrtStream stream);
 
+/*
+ * aclnnConvolution over two spatial axes, with a group for each channel of self. self is (N, C, H,
+ * W) and weight is (C * M, 1, kH, kW), where kernelSize is (kH, kW) or one value for both. The
+ * other arguments, the dtypes and the formats are those of aclnnConvolution.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnConvDepthwise2dGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* weight, const aclIntArray* kernelSize,
+    const aclTensor* bias, const aclIntArray* stride, const aclIntArray* padding,
+    const aclIntArray* dilation, aclTensor* out, int8_t cubeMathType, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnConvDepthwise2d(void* workspace, uint64_t workspaceSize,
+                                                     aclOpExecutor* executor, aclrtStream stream);
+
+/*
+ * Computes torch.conv_tbc, a convolution over time. self is (T, B, I), weight is (K, I, O) and bias
+ * is (O). The first axis of self gets pad zeros at each end, so out is (T + 2 * pad - K + 1, B, O).
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer type, in any mix, but out is an
+ * integer only if the inputs are. cubeMathType is 0 to 4, and never lowers the precision.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnConvTbcGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* weight, const aclTensor* bias, int64_t pad,
+    aclTensor* out, int8_t cubeMathType, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnConvTbc(void* workspace, uint64_t workspaceSize,
+                                             aclOpExecutor* executor, aclrtStream stream);
+
 #ifdef __cplusplus
 }
 #endif

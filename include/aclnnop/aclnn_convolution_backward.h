@@ -27,6 +27,19 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnConvolutionBackward(void* workspace, uint64
                                                          aclOpExecutor* executor,
                                                          aclrtStream stream);
 
+/*
+ * The gradients of aclnnConvTbc, whose self is input here. gradOutput has the shape of its out, and
+ * the three outputs have those of input, weight and bias. The elements of bias are not read.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix. cubeMathType is 0 to 4, and never
+ * lowers the precision.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnConvTbcBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* input, const aclTensor* weight,
+    const aclTensor* bias, int64_t pad, int8_t cubeMathType, aclTensor* gradInput,
+    aclTensor* gradWeight, aclTensor* gradBias, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnConvTbcBackward(void* workspace, uint64_t workspaceSize,
+                                                     aclOpExecutor* executor, aclrtStream stream);
+
 #ifdef __cplusplus
 }
 #endif

@@ -50,6 +50,33 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnFlashAttentionScore(void* workspace, uint64
                                                          aclOpExecutor* executor,
                                                          aclrtStream stream);
 
+/*
+ * aclnnFlashAttentionScore for sequences of different lengths, which lie one after the other. Each
+ * query sees only the keys of its own sequence. inputLayout is "TND", so query, key, value and
+ * attentionOut have the axes (tokens, heads, elements). softmaxMax and softmaxSum have the shape
+ * (tokens, headNum, 8).
+ *
+ * actualSeqQLen and actualSeqKvLen have a value for each sequence, which is where its queries and
+ * its keys end. Zeros at the end of both are ignored. A query after the last sequence gives zeros.
+ *
+ * The positions i and j and the lengths Sq and Skv of the sparse modes are those within a sequence.
+ * In modes 0 and 1, attenMask has two axes, which are at least as long as any Sq and Skv, and each
+ * sequence uses its top left corner. dropMask has the bits of (headNum, Sq, Skv) for one sequence
+ * after the other. pse must be null or empty.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnFlashAttentionVarLenScoreGetWorkspaceSize(
+    const aclTensor* query, const aclTensor* key, const aclTensor* value, const aclTensor* pse,
+    const aclTensor* dropMask, const aclTensor* paddingMask, const aclTensor* attenMask,
+    const aclIntArray* prefix, const aclIntArray* actualSeqQLen, const aclIntArray* actualSeqKvLen,
+    double scale, double keepProb, int64_t preTokens, int64_t nextTokens, int64_t headNum,
+    const char* inputLayout, int64_t innerPrecise, int64_t sparseMode, aclTensor* softmaxMax,
+    aclTensor* softmaxSum, aclTensor* softmaxOut, aclTensor* attentionOut, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnFlashAttentionVarLenScore(void* workspace,
+                                                               uint64_t workspaceSize,
+                                                               aclOpExecutor* executor,
+                                                               aclrtStream stream);
+
 #ifdef __cplusplus
 }
 #endif

@@ -31,6 +31,25 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnFlashAttentionScoreGrad(void* workspace,
                                                              aclOpExecutor* executor,
                                                              aclrtStream stream);
 
+/*
+ * The gradients of aclnnFlashAttentionVarLenScore, whose header describes the arguments that both
+ * have. The others are those of aclnnFlashAttentionScoreGrad, and dpse must be null or empty. The
+ * tokens after the last sequence get zeros.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnFlashAttentionUnpaddingScoreGradGetWorkspaceSize(
+    const aclTensor* query, const aclTensor* key, const aclTensor* value, const aclTensor* dy,
+    const aclTensor* pse, const aclTensor* dropMask, const aclTensor* paddingMask,
+    const aclTensor* attenMask, const aclTensor* softmaxMax, const aclTensor* softmaxSum,
+    const aclTensor* softmaxIn, const aclTensor* attentionIn, const aclIntArray* prefix,
+    const aclIntArray* actualSeqQLen, const aclIntArray* actualSeqKvLen, double scale,
+    double keepProb, int64_t preTokens, int64_t nextTokens, int64_t headNum,
+    const char* inputLayout, int64_t innerPrecise, int64_t sparseMode, aclTensor* dq, aclTensor* dk,
+    aclTensor* dv, aclTensor* dpse, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnFlashAttentionUnpaddingScoreGrad(void* workspace,
+                                                                      uint64_t workspaceSize,
+                                                                      aclOpExecutor* executor,
+                                                                      aclrtStream stream);
+
 #ifdef __cplusplus
 }
 #endif

@@ -38,6 +38,64 @@ Status AddBackwardStep(PlanBuilder& plan, const Attention& forward, std::vector<
   return {};
 }
 
+struct FlashResults {
+  const View& maxima;
+  const View& totals;
+  const View& attention;
+};
+
+struct FlashGradients {
+  const View& query;
+  const View& key;
+  const View& value;
+  const View& pse;
+};
+
+Status CheckFlashResults(const FlashCall& call, const FlashResults& results) {
+  FOOTHILL_TRY(call.CheckStatistic(results.maxima));
+  FOOTHILL_TRY(call.CheckStatistic(results.totals));
+  return call.CheckResult(results.attention);
+}
+
+Status PlanFlash(PlanBuilder& plan, const FlashArguments& arguments, const FlashResults& results) {
+  FlashCall call(arguments);
+  FOOTHILL_TRY(call.Check());
+  FOOTHILL_TRY(CheckFlashResults(call, results));
+  if (!call.HasQueries()) return {};
+  std::vector<View> inputs;
+  FOOTHILL_TRY(call.AddInputs(plan, &inputs));
+  plan.Add(call.Kind(), std::move(inputs),
+           {call.AsQueries(results.attention), call.AsStatistic(results.maxima),
+            call.AsStatistic(results.totals)});
+  return {};
+}
+
+Status PlanFlashGradient(PlanBuilder& plan, const FlashArguments& arguments, const View& dy,
+                         const FlashResults& results, const FlashGradients& gradients) {
+  const auto& [dq, dk, dv, dpse] = gradients;
+  FlashCall call(arguments);
+  FOOTHILL_TRY(call.Check());
+  FOOTHILL_TRY(call.CheckResult(dy));
+  FOOTHILL_TRY(CheckFlashResults(call, results));
+  FOOTHILL_TRY(CheckSameShape(dq, arguments.query));
+  FOOTHILL_TRY(CheckSameShape(dk, arguments.key));
+  FOOTHILL_TRY(CheckSameShape(dv, arguments.value));
+  if (!dpse.Empty()) FOOTHILL_TRY(CheckSameShape(dpse, arguments.pse));
+  if (!call.HasScores() || dy.Empty()) {
+    for (const View* gradient : {&dq, &dk, &dv, &dpse}) plan.Add(Fill{}, {}, {*gradient});
+    return {};
+  }
+  std::vector<View> inputs;
+  FOOTHILL_TRY(call.AddInputs(plan, &inputs));
+  inputs.insert(
+      inputs.end(),
+      {call.AsQueries(results.attention), call.AsStatistic(results.maxima).Narrow(4, 0, 1),
+       call.AsStatistic(results.totals).Narrow(4, 0, 1), call.AsQueries(dy)});
+  return AddBackwardStep(plan, call.Kind(), std::move(inputs),
+                         {call.AsQueries(dq), call.AsKeys(dk), call.AsKeys(dv),
+                          dpse.Empty() ? dpse : call.Grouped(dpse)});
+}
+
 }  // namespace
 
 FOOTHILL_CPU_OPERATOR(aclnnFlashAttentionScore, In(query, kFloatTypes), In(key, kFloatTypes),
@@ -49,18 +107,10 @@ FOOTHILL_CPU_OPERATOR(aclnnFlashAttentionScore, In(query, kFloatTypes), In(key, 
                       Text(inputLayout), Int(innerPrecise, 0, 3), Int(sparseMode),
                       Out(softmaxMax, kStatisticTypes), Out(softmaxSum, kStatisticTypes),
                       Out(softmaxOut, kFloatTypes, kOptional), Out(attentionOut, kFloatTypes)) {
-  FlashCall call({query, key, value, pse, dropMask, attenMask, scale, keepProb, preTokens,
-                  nextTokens, headNum, inputLayout, sparseMode});
-  FOOTHILL_TRY(call.Check());
-  FOOTHILL_TRY(call.CheckStatistic(softmaxMax));
-  FOOTHILL_TRY(call.CheckStatistic(softmaxSum));
-  FOOTHILL_TRY(call.CheckResult(attentionOut));
-  if (!call.HasQueries()) return {};
-  std::vector<View> inputs;
-  FOOTHILL_TRY(call.AddInputs(plan, &inputs));
-  plan.Add(call.Kind(), std::move(inputs),
-           {call.AsQueries(attentionOut), call.Grouped(softmaxMax), call.Grouped(softmaxSum)});
-  return {};
+  return PlanFlash(plan,
+                   {query, key, value, pse, dropMask, attenMask, scale, keepProb, preTokens,
+                    nextTokens, headNum, inputLayout, sparseMode},
+                   {softmaxMax, softmaxSum, attentionOut});
 }
 
 FOOTHILL_CPU_OPERATOR(aclnnFlashAttentionScoreGrad, In(query, kFloatTypes), In(key, kFloatTypes),
@@ -74,29 +124,44 @@ FOOTHILL_CPU_OPERATOR(aclnnFlashAttentionScoreGrad, In(query, kFloatTypes), In(k
                       Int(innerPrecise, 0, 3), Int(sparseMode), Out(dq, kFloatTypes),
                       Out(dk, kFloatTypes), Out(dv, kFloatTypes),
                       Out(dpse, kFloatTypes, kOptional)) {
-  FlashCall call({query, key, value, pse, dropMask, attenMask, scale, keepProb, preTokens,
-                  nextTokens, headNum, inputLayout, sparseMode});
-  FOOTHILL_TRY(call.Check());
-  FOOTHILL_TRY(call.CheckResult(dy));
-  FOOTHILL_TRY(call.CheckStatistic(softmaxMax));
-  FOOTHILL_TRY(call.CheckStatistic(softmaxSum));
-  FOOTHILL_TRY(call.CheckResult(attentionIn));
-  FOOTHILL_TRY(CheckSameShape(dq, query));
-  FOOTHILL_TRY(CheckSameShape(dk, key));
-  FOOTHILL_TRY(CheckSameShape(dv, value));
-  if (!dpse.Empty()) FOOTHILL_TRY(CheckSameShape(dpse, pse));
-  if (!call.HasScores() || dy.Empty()) {
-    for (const View* gradient : {&dq, &dk, &dv, &dpse}) plan.Add(Fill{}, {}, {*gradient});
-    return {};
-  }
-  std::vector<View> inputs;
-  FOOTHILL_TRY(call.AddInputs(plan, &inputs));
-  inputs.insert(inputs.end(),
-                {call.AsQueries(attentionIn), call.Grouped(softmaxMax.Narrow(3, 0, 1)),
-                 call.Grouped(softmaxSum.Narrow(3, 0, 1)), call.AsQueries(dy)});
-  return AddBackwardStep(plan, call.Kind(), std::move(inputs),
-                         {call.AsQueries(dq), call.AsKeys(dk), call.AsKeys(dv),
-                          dpse.Empty() ? dpse : call.Grouped(dpse)});
+  return PlanFlashGradient(plan,
+                           {query, key, value, pse, dropMask, attenMask, scale, keepProb, preTokens,
+                            nextTokens, headNum, inputLayout, sparseMode},
+                           dy, {softmaxMax, softmaxSum, attentionIn}, {dq, dk, dv, dpse});
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnFlashAttentionVarLenScore, In(query, kFloatTypes), In(key, kFloatTypes),
+                      In(value, kFloatTypes), In(pse, kFloatTypes, kOptional),
+                      In(dropMask, kBitTypes, kOptional),
+                      Unsupported(paddingMask, "a padding mask", kKeepsSlot),
+                      In(attenMask, kMaskTypes, kOptional), Ignored(prefix), Ints(actualSeqQLen),
+                      Ints(actualSeqKvLen), Real(scale), Real(keepProb), Int(preTokens),
+                      Int(nextTokens), Int(headNum), Text(inputLayout), Int(innerPrecise, 0, 3),
+                      Int(sparseMode), Out(softmaxMax, kStatisticTypes),
+                      Out(softmaxSum, kStatisticTypes), Out(softmaxOut, kFloatTypes, kOptional),
+                      Out(attentionOut, kFloatTypes)) {
+  return PlanFlash(plan,
+                   {query, key, value, pse, dropMask, attenMask, scale, keepProb, preTokens,
+                    nextTokens, headNum, inputLayout, sparseMode, &actualSeqQLen, &actualSeqKvLen},
+                   {softmaxMax, softmaxSum, attentionOut});
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnFlashAttentionUnpaddingScoreGrad, In(query, kFloatTypes),
+                      In(key, kFloatTypes), In(value, kFloatTypes), In(dy, kFloatTypes),
+                      In(pse, kFloatTypes, kOptional), In(dropMask, kBitTypes, kOptional),
+                      Unsupported(paddingMask, "a padding mask", kKeepsSlot),
+                      In(attenMask, kMaskTypes, kOptional), In(softmaxMax, kStatisticTypes),
+                      In(softmaxSum, kStatisticTypes), In(softmaxIn, kFloatTypes, kOptional),
+                      In(attentionIn, kFloatTypes), Ignored(prefix), Ints(actualSeqQLen),
+                      Ints(actualSeqKvLen), Real(scale), Real(keepProb), Int(preTokens),
+                      Int(nextTokens), Int(headNum), Text(inputLayout), Int(innerPrecise, 0, 3),
+                      Int(sparseMode), Out(dq, kFloatTypes), Out(dk, kFloatTypes),
+                      Out(dv, kFloatTypes), Out(dpse, kFloatTypes, kOptional)) {
+  return PlanFlashGradient(
+      plan,
+      {query, key, value, pse, dropMask, attenMask, scale, keepProb, preTokens, nextTokens, headNum,
+       inputLayout, sparseMode, &actualSeqQLen, &actualSeqKvLen},
+      dy, {softmaxMax, softmaxSum, attentionIn}, {dq, dk, dv, dpse});
 }
 
 }  // namespace foothill

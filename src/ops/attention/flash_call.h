@@ -5,6 +5,7 @@
 
 #include "base/status.h"
 #include "base/view.h"
+#include "ops/attention/sequences.h"
 #include "plan/builder.h"
 
 namespace foothill {
@@ -24,6 +25,9 @@ struct FlashArguments {
   int64_t heads;
   const char* layout;
   int64_t sparse_mode;
+  // Only the operators for the layout TND have these.
+  const IntArray* query_ends = nullptr;
+  const IntArray* key_ends = nullptr;
 };
 
 // Checks those arguments, and turns them and the call's other tensors into an Attention step's.
@@ -49,14 +53,19 @@ class FlashCall {
   View AsKeys(const View& view) const { return ByHeads(view, key_heads_); }
   // The same for one of shape (B, N, Sq, any), or of a shape that broadcasts to such a one.
   View Grouped(View view) const;
+  View AsStatistic(const View& view) const { return IsPacked() ? AsQueries(view) : Grouped(view); }
 
  private:
-  enum class Layout : uint8_t { kBnsd, kBsnd, kBsh, kSbh };
+  enum class Layout : uint8_t { kBnsd, kBsnd, kBsh, kSbh, kTnd };
 
+  bool IsPacked() const { return its_.query_ends != nullptr; }
   Status ResolveLayout();
   Status ResolveSizes();
   Status CheckMasks() const;
+  Status CheckPackedMasks() const;
+  Status CheckDropout() const;
   Status CheckCoversScores(const View& view) const;
+  int64_t CountScores() const;
   bool ReadsMask() const;
   bool Drops() const { return its_.keep_probability < 1; }
   Attention::Band Band() const;
@@ -67,6 +76,7 @@ class FlashCall {
 
   FlashArguments its_;
   Layout layout_ = Layout::kBnsd;
+  PackedSequences sequences_;
   int64_t batches_ = 0;
   int64_t key_heads_ = 0;
   int64_t queries_ = 0;

@@ -59,7 +59,7 @@ Status PlanAttention(PlanBuilder& plan, const View& q, const View& k, const View
   };
   plan.Add(Attention{static_cast<float>(scale)},
            {grouped(q.Transpose(1, 2)), k.Transpose(1, 2), v.Transpose(1, 2),
-            shift.Given() ? grouped(shift.BroadcastTo(scores)) : shift, kAbsent, kAbsent},
+            shift.Given() ? grouped(shift.BroadcastTo(scores)) : shift, kAbsent, kAbsent, kAbsent},
            {grouped(out.Transpose(1, 2)), kAbsent, kAbsent});
   return {};
 }

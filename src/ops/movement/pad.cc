@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "aclnnop/aclnn_constant_pad_nd.h"
-#include "aclnnop/aclnn_reflection_pad1d.h"
 #include "api/operator.h"
 #include "ops/movement/checks.h"
 #include "ops/movement/filler.h"
@@ -41,36 +40,6 @@ FOOTHILL_OPERATOR(aclnnConstantPadNd, In(self, kAnyType), Ints(pad), Scalar(valu
   } else {
     AddPadded(plan, kept, corner, filler.real, out);
   }
-  return {};
-}
-
-FOOTHILL_OPERATOR(aclnnReflectionPad1d, In(self, kAnyType, kChannelsFirst), Ints(padding),
-                  Out(out, kAnyType, kChannelsFirst)) {
-  FOOTHILL_TRY(CheckRank(self, 2, 3));
-  const int axis = self.shape.rank - 1;
-  const int64_t width = self.shape[axis];
-  FOOTHILL_TRY(CheckValues(padding, 2));
-  const int64_t left = padding[0];
-  const int64_t right = padding[1];
-  Shape shape = self.shape;
-  FOOTHILL_TRY(CheckedMulAdd("padding", 1, std::min(left, right), &shape.sizes[axis]));
-  FOOTHILL_TRY(CheckedMulAdd("padding", 1, std::max(left, right), &shape.sizes[axis]));
-  if (std::max(left, right) >= width || shape[axis] < 1) {
-    return Invalid("padding is (", left, ", ", right, "); expected each below ", width,
-                   " and their sum above ", -width, ", since self has shape ", self.shape);
-  }
-  FOOTHILL_TRY(CheckResult(out, self, shape, "the padded shape of self"));
-
-  // Element j of out is element |j - left| of self, turned back at the far end too.
-  const int64_t length = shape[axis];
-  const int64_t begin = std::clamp<int64_t>(left, 0, length);
-  const int64_t end = length - std::clamp<int64_t>(right, 0, length);
-  const auto add = [&](int64_t from, int64_t step, int64_t first, int64_t count) {
-    plan.Add(Copy{}, {self.Slice(axis, from, count, step)}, {out.Narrow(axis, first, count)});
-  };
-  if (begin < end) add(begin - left, 1, begin, end - begin);
-  if (begin > 0) add(left, -1, 0, begin);
-  if (end < length) add(width - 1 - right + (length - end - 1), -1, end, length - end);
   return {};
 }
 

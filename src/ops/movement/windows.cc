@@ -1,7 +1,5 @@
 #include "ops/movement/windows.h"
 
-#include "aclnnop/aclnn_im2col.h"
-#include "api/operator.h"
 #include "ops/movement/checks.h"
 
 namespace foothill::movement {
@@ -54,38 +52,6 @@ Status Unfold(PlanBuilder& plan, const View& self, std::span<const Window> windo
                     .Slice(axis + count, 0, places[axis], window.stride);
   }
   return {};
-}
-
-namespace {
-
-Status PlanIm2col(PlanBuilder& plan, const View& self, std::span<const Window> windows,
-                  const View& out) {
-  FOOTHILL_TRY(CheckRank(self, 3, 4));
-  View unfolded;
-  FOOTHILL_TRY(Unfold(plan, self, windows, Scalar::Integer(0), &unfolded));
-  const Shape& parts = unfolded.shape;
-  const int channels = self.shape.rank - 3;
-  Shape shape = self.shape.Without(channels + 2);
-  shape.sizes[channels + 1] = parts[channels + 3];
-  FOOTHILL_TRY(CheckedMulAdd("kernelSize", parts[channels + 1], 0, &shape.sizes[channels]));
-  FOOTHILL_TRY(CheckedMulAdd("kernelSize", parts[channels + 2], 0, &shape.sizes[channels]));
-  FOOTHILL_TRY(CheckedMulAdd("padding", parts[channels + 4], 0, &shape.sizes[channels + 1]));
-  FOOTHILL_TRY(CheckResult(out, self, shape, "which has a column for each window"));
-  if (!out.Empty()) plan.Add(Copy{}, {unfolded}, {*out.Reshape(parts)});
-  return {};
-}
-
-}  // namespace
-
-FOOTHILL_OPERATOR(aclnnIm2col, In(self, kAnyType, kChannelsFirst), Ints(kernelSize), Ints(dilation),
-                  Ints(padding), Ints(stride), Out(out, kAnyType, kChannelsFirst)) {
-  FOOTHILL_TRY(CheckValues(kernelSize, 2, 1));
-  FOOTHILL_TRY(CheckValues(dilation, 2, 1));
-  FOOTHILL_TRY(CheckValues(padding, 2, 0));
-  FOOTHILL_TRY(CheckValues(stride, 2, 1));
-  const Window windows[] = {{kernelSize[0], dilation[0], padding[0], stride[0]},
-                            {kernelSize[1], dilation[1], padding[1], stride[1]}};
-  return PlanIm2col(plan, self, windows, out);
 }
 
 }  // namespace foothill::movement

@@ -7,6 +7,7 @@
 #include "aclnnop/aclnn_max_pool2d_with_indices.h"
 #include "aclnnop/aclnn_max_pool2d_with_indices_backward.h"
 #include "api/operator.h"
+#include "ops/pooling/maxima.h"
 #include "ops/pooling/sides.h"
 
 namespace foothill {
@@ -15,23 +16,10 @@ namespace {
 constexpr DTypeSet kMaskTypes = {DType::kInt8};
 
 struct MaskedWindows {
-  Status Read(const View& self, const IntArray& kernel, const IntArray& stride,
-              const IntArray& padding, const IntArray& dilation, bool ceil_mode, const View& mask) {
-    FOOTHILL_TRY(ReadWindows({{kernel, &Pool::Side::taps, false},
-                              {stride, &Pool::Side::stride},
-                              {padding, &Pool::Side::padding},
-                              {dilation, &Pool::Side::dilation}},
-                             ceil_mode, self, &pool, &pooled));
+  Status Read(const View& self, const MaximaArrays& arrays, bool ceil_mode, const View& mask) {
+    FOOTHILL_TRY(ReadMaximaWindows(arrays, ceil_mode, self, &pool, &pooled));
     down = pooled.rank - 2;
-    if (self.shape[down] > INT32_MAX / self.shape[down + 1]) {
-      return Invalid("self has shape ", self.shape,
-                     "; expected planes of fewer than 2^31 elements");
-    }
-    if (pool.sides[1].Span() > Pool::kWidest / 2) {
-      return Invalid(kernel.name, " gives a window across ", pool.sides[1].Span(),
-                     " columns; expected at most ", Pool::kWidest / 2);
-    }
-    taps = pool.sides[0].taps * pool.sides[1].taps;
+    taps = pool.Along(0).taps * pool.Along(1).taps;
     windows = pooled[down] * pooled[down + 1];
     Shape shape = pooled;
     shape.sizes[down] = taps;
@@ -41,8 +29,8 @@ struct MaskedWindows {
 
   // The elements that windows of one tap lie on.
   View Sampled(const View& planes) const {
-    return planes.Slice(down, 0, pooled[down], pool.sides[0].stride)
-        .Slice(down + 1, 0, pooled[down + 1], pool.sides[1].stride);
+    return planes.Slice(down, 0, pooled[down], pool.Along(0).stride)
+        .Slice(down + 1, 0, pooled[down + 1], pool.Along(1).stride);
   }
 
   // Gives two views of one temporary: the mask's first two rows, and the positions in them.
@@ -63,33 +51,14 @@ struct MaskedWindows {
   int64_t windows = 0;
 };
 
-// For positions in the last `axes` axes of `out`.
-Status AddPoolBackward(PlanBuilder& plan, const View& gradient, const View& positions, int axes,
-                       const View& out) {
-  const bool wide = gradient.dtype == DType::kDouble || out.dtype == DType::kDouble;
-  const PoolBackward kind = {axes, wide ? DType::kDouble : DType::kFloat};
-  int64_t plane = 1;
-  for (int back = 1; back <= axes; ++back) plane *= out.shape[out.shape.rank - back];
-  if (plane <= PoolBackward::kLargestPlane ||
-      (out.dtype == kind.compute_type && out.strides == out.Dense().strides)) {
-    plan.Add(kind, {gradient, positions}, {out});
-    return {};
-  }
-  View sums;
-  FOOTHILL_TRY(plan.AddTemporary(out.name, kind.compute_type, out.shape, &sums));
-  plan.Add(kind, {gradient, positions}, {sums});
-  plan.Add(Copy{}, {sums}, {out});
-  return {};
-}
-
 }  // namespace
 
 FOOTHILL_CPU_OPERATOR(aclnnMaxPool2dWithMask, In(self, kArithmeticTypes, kChannelsFirst),
                       Ints(kernelSize), Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
                       Out(out, kArithmeticTypes, kChannelsFirst), Out(indices, kMaskTypes)) {
   MaskedWindows w;
-  FOOTHILL_TRY(w.Read(self, kernelSize, stride, padding, dilation, ceilMode, indices));
-  FOOTHILL_TRY(CheckShape(out, w.pooled, "one element for each window"));
+  FOOTHILL_TRY(w.Read(self, {kernelSize, stride, padding, dilation}, ceilMode, indices));
+  FOOTHILL_TRY(CheckPooled(out, w.pooled));
   FOOTHILL_TRY(CheckSameDType(out, self));
   if (out.Empty()) return {};
   if (w.taps == 1) {
@@ -97,11 +66,10 @@ FOOTHILL_CPU_OPERATOR(aclnnMaxPool2dWithMask, In(self, kArithmeticTypes, kChanne
     plan.Add(Fill{}, {}, {indices});
     return {};
   }
-  View input, rows, positions;
-  FOOTHILL_TRY(AddPoolInput(plan, self, ReduceTypeOf(self.dtype), &input));
+  View rows, positions;
   FOOTHILL_TRY(w.AddRows(plan, indices, &rows, &positions));
   plan.Add(Fill{}, {}, {rows});
-  plan.Add(w.pool, {input}, {out, positions});
+  FOOTHILL_TRY(AddMaxima(plan, w.pool, self, out, positions));
   plan.Add(Copy{}, {rows}, {indices.Narrow(w.down, 0, 2)});
   if (w.taps > 2) plan.Add(Fill{}, {}, {indices.Narrow(w.down, 2, w.taps - 2)});
   return {};
@@ -112,8 +80,8 @@ FOOTHILL_CPU_OPERATOR(aclnnMaxPool2dWithMaskBackward, In(gradOutput, kRealTypes,
                       Ints(kernelSize), Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
                       Out(gradInput, kRealTypes, kChannelsFirst)) {
   MaskedWindows w;
-  FOOTHILL_TRY(w.Read(self, kernelSize, stride, padding, dilation, ceilMode, indices));
-  FOOTHILL_TRY(CheckShape(gradOutput, w.pooled, "one element for each window"));
+  FOOTHILL_TRY(w.Read(self, {kernelSize, stride, padding, dilation}, ceilMode, indices));
+  FOOTHILL_TRY(CheckPooled(gradOutput, w.pooled));
   FOOTHILL_TRY(CheckSameShape(gradInput, self));
   if (gradInput.Empty()) return {};
   if (w.taps == 1) {
@@ -124,7 +92,7 @@ FOOTHILL_CPU_OPERATOR(aclnnMaxPool2dWithMaskBackward, In(gradOutput, kRealTypes,
   View rows, positions;
   FOOTHILL_TRY(w.AddRows(plan, indices, &rows, &positions));
   plan.Add(Copy{}, {indices.Narrow(w.down, 0, 2)}, {rows});
-  return AddPoolBackward(plan, gradOutput, positions, 2, gradInput);
+  return AddMaximaGradient(plan, gradOutput, positions, 2, gradInput);
 }
 
 }  // namespace foothill

@@ -1,4 +1,7 @@
+#include "aclnnop/aclnn_adaptive_avg_pool2d.h"
+#include "aclnnop/aclnn_adaptive_avg_pool3d.h"
 #include "aclnnop/aclnn_avgpool2d.h"
+#include "aclnnop/aclnn_avgpool3d.h"
 #include "aclnnop/aclnn_max_pool.h"
 #include "api/operator.h"
 #include "ops/matmul/factors.h"
@@ -10,36 +13,47 @@ namespace {
 
 constexpr DTypeSet kAveragedTypes = kRealTypes | DTypeSet{DType::kInt64};
 
-// The first array is the kernel's.
-Status AddPool(PlanBuilder& plan, Pool pool, std::initializer_list<SideArray> arrays,
-               bool ceil_mode, const View& self, const View& out) {
-  Shape pooled;
-  FOOTHILL_TRY(ReadWindows(arrays, ceil_mode, self, &pool, &pooled));
-  FOOTHILL_TRY(CheckShape(out, pooled, "one element for each window"));
+Status AddPool(PlanBuilder& plan, const Pool& pool, const Shape& pooled, const View& self,
+               const View& out) {
+  FOOTHILL_TRY(CheckPooled(out, pooled));
   if (self.dtype == DType::kInt64 || out.dtype == DType::kInt64) {
     FOOTHILL_TRY(CheckSameDType(out, self));
     // No back end has a kernel for an average of integers.
     return out.Empty() ? Status() : Lower(Step(pool, {self}, {out}), pool, plan);
   }
+  if (out.Empty()) return {};
 
-  const int down = self.shape.rank - 2;
-  const bool wide = self.dtype == DType::kDouble || out.dtype == DType::kDouble;
-  const DType compute_type = wide ? DType::kDouble : DType::kFloat;
-  const auto covers = [&](int i) {
-    const Pool::Side& side = pool.sides[i];
-    return side.taps == self.shape[down + i] && side.padding == 0 && pooled[down + i] == 1;
-  };
-  if (pool.averages && covers(0) && covers(1)) {
-    const int64_t count =
-        pool.divisor != 0 ? pool.divisor : self.shape[down] * self.shape[down + 1];
+  const DType compute_type = PoolTypeOf(self, out);
+  bool is_mean = pool.averages;
+  for (int i = 0, axis = pooled.rank - pool.axes; i < pool.axes; ++i, ++axis) {
+    const Pool::Side& side = pool.Along(i);
+    is_mean &= side.taps == self.shape[axis] && side.padding == 0 && pooled[axis] == 1;
+  }
+  if (is_mean) {
     Program p(compute_type);
-    return plan.Reduce(Reduction::Sum(static_cast<double>(count)), {3U << down, true}, p,
-                       p.Load(self), out);
+    return plan.Reduce(
+        pool.divisor != 0 ? Reduction::Sum(static_cast<double>(pool.divisor)) : Reduction::Mean(),
+        {pool.PlaneAxes(pooled.rank), true}, p, p.Load(self), out);
   }
   View input;
   FOOTHILL_TRY(AddPoolInput(plan, self, compute_type, &input));
   plan.Add(pool, {input}, {out});
   return {};
+}
+
+Status AddSlidingAverage(PlanBuilder& plan, Pool pool, const AverageArrays& arrays, bool ceil_mode,
+                         const View& self, const View& out) {
+  Shape pooled;
+  FOOTHILL_TRY(ReadAverageWindows(arrays, ceil_mode, self, &pool, &pooled));
+  return AddPool(plan, pool, pooled, self, out);
+}
+
+Status AddAdaptiveAverage(PlanBuilder& plan, int axes, const View& self, const IntArray& counts,
+                          const View& out) {
+  Pool pool = {.axes = axes, .averages = true};
+  Shape pooled;
+  FOOTHILL_TRY(ReadAdaptiveWindows(counts, self, &pool, &pooled));
+  return AddPool(plan, pool, pooled, self, out);
 }
 
 }  // namespace
@@ -48,24 +62,40 @@ FOOTHILL_OPERATOR(aclnnAvgPool2d, In(self, kAveragedTypes, kChannelsFirst), Ints
                   Ints(strides), Ints(paddings), Bool(ceilMode), Bool(countIncludePad),
                   Int(divisorOverride), Int(cubeMathType, 0, kLastCubeMathType),
                   Out(out, kAveragedTypes, kChannelsFirst)) {
-  return AddPool(plan, {{}, true, countIncludePad, divisorOverride},
-                 {{kernelSize, &Pool::Side::taps, false},
-                  {strides, &Pool::Side::stride},
-                  {paddings, &Pool::Side::padding}},
-                 ceilMode, self, out);
+  return AddSlidingAverage(plan, {2, true, countIncludePad, divisorOverride},
+                           {kernelSize, strides, paddings}, ceilMode, self, out);
+}
+
+FOOTHILL_OPERATOR(aclnnAvgPool3d, In(self, kAveragedTypes, kChannelsFirst), Ints(kernelSize),
+                  Ints(stride), Ints(padding), Bool(ceilMode), Bool(countIncludePad),
+                  Int(divisorOverride), Out(out, kAveragedTypes, kChannelsFirst)) {
+  return AddSlidingAverage(plan, {3, true, countIncludePad, divisorOverride},
+                           {kernelSize, stride, padding}, ceilMode, self, out);
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnAdaptiveAvgPool2d, In(self, kRealTypes, kChannelsFirst),
+                      Ints(outputSize), Out(out, kRealTypes, kChannelsFirst)) {
+  return AddAdaptiveAverage(plan, 2, self, outputSize, out);
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnAdaptiveAvgPool3d, In(self, kRealTypes, kChannelsFirst),
+                      Ints(outputSize), Out(out, kRealTypes, kChannelsFirst)) {
+  return AddAdaptiveAverage(plan, 3, self, outputSize, out);
 }
 
 FOOTHILL_OPERATOR(aclnnMaxPool, In(self, kRealTypes, kChannelsFirst, Usage::kMayOverrun),
                   Ints(kernelShape), Ints(strides), Int(autoPad), Ints(pads), Ints(dilations),
                   Int(ceilMode), Out(out, kRealTypes, kChannelsFirst)) {
   if (autoPad != 0) return Invalid("autoPad is ", autoPad, "; expected 0");
+  Pool pool;
+  Shape pooled;
   // Some clients declare ceilMode a bool, which leaves its other bytes undefined.
-  return AddPool(plan, {},
-                 {{kernelShape, &Pool::Side::taps, false},
-                  {strides, &Pool::Side::stride},
-                  {pads, &Pool::Side::padding, true, true},
-                  {dilations, &Pool::Side::dilation}},
-                 (ceilMode & 0xFF) != 0, self, out);
+  FOOTHILL_TRY(ReadWindows({{kernelShape, &Pool::Side::taps, false},
+                            {strides, &Pool::Side::stride},
+                            {pads, &Pool::Side::padding, true, true},
+                            {dilations, &Pool::Side::dilation}},
+                           (ceilMode & 0xFF) != 0, self, &pool, &pooled));
+  return AddPool(plan, pool, pooled, self, out);
 }
 
 }  // namespace foothill

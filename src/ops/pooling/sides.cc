@@ -1,6 +1,7 @@
 #include "ops/pooling/sides.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "plan/checks.h"
 
@@ -15,12 +16,13 @@ Status ReadSides(const SideArray& its, Pool& pool) {
       return Invalid(values.name, " is ", Shape::Of({values[0], values[1], values[2], values[3]}),
                      "; expected four equal values, or (height, width)");
     }
-  } else if (values.empty() || values.size() > 2) {
-    return Invalid(values.name, " has ", values.size(), " values; expected 1 or 2");
+  } else if (values.size() != 1 && std::ssize(values) != pool.axes) {
+    return Invalid(values.name, " has ", values.size(), " values; expected 1 or ", pool.axes);
   }
   const bool is_padding = its.field == &Pool::Side::padding;
-  for (Pool::Side& side : pool.sides) {
-    const int64_t value = &side == pool.sides.data() ? values.front() : values.back();
+  for (int i = 0; i < pool.axes; ++i) {
+    Pool::Side& side = pool.Along(i);
+    const int64_t value = values[values.size() == 1 ? 0 : i];
     const int64_t least = is_padding ? 0 : 1;
     const int64_t most = is_padding ? side.taps / 2 : INT32_MAX;
     if (value < least || value > most) {
@@ -48,25 +50,80 @@ Status ReadWindows(std::initializer_list<SideArray> arrays, bool ceil_mode, cons
                    Pool* pool, Shape* pooled) {
   for (const SideArray& array : arrays) FOOTHILL_TRY(ReadSides(array, *pool));
   const char* const kernel = arrays.begin()->values.name;
-  if (pool->sides[1].Span() > Pool::kWidest) {
-    return Invalid(kernel, " gives a window across ", pool->sides[1].Span(),
-                   " columns; expected at most ", Pool::kWidest);
-  }
-  const int down = self.shape.rank - 2;
-  if (down < 1 || down > 2) {
-    return Invalid("self has shape ", self.shape, "; expected rank 3 or 4");
-  }
+  FOOTHILL_TRY(CheckWindowWidth(*pool, kernel));
+  FOOTHILL_TRY(CheckPlanes(self, pool->axes));
   *pooled = self.shape;
-  for (int i = 0; i < 2; ++i) {
-    const int64_t size = self.shape[down + i];
+  for (int i = 0, axis = self.shape.rank - pool->axes; i < pool->axes; ++i, ++axis) {
+    const int64_t size = self.shape[axis];
     const bool has_data = size > 0 && size < INT64_MAX / 2;
-    pooled->sizes[down + i] = has_data ? CountWindows(pool->sides[i], size, ceil_mode) : 0;
-    if ((*pooled)[down + i] == 0) {
-      return Invalid("self has shape ", self.shape, "; expected room along axis ", down + i,
-                     " for a window of ", kernel, ", which spans ", pool->sides[i].Span());
+    pooled->sizes[axis] = has_data ? CountWindows(pool->Along(i), size, ceil_mode) : 0;
+    if ((*pooled)[axis] == 0) {
+      return Invalid("self has shape ", self.shape, "; expected room along axis ", axis,
+                     " for a window of ", kernel, ", which spans ", pool->Along(i).Span());
     }
   }
   return {};
+}
+
+Status ReadAverageWindows(const AverageArrays& arrays, bool ceil_mode, const View& self, Pool* pool,
+                          Shape* pooled) {
+  return ReadWindows({{arrays.kernel, &Pool::Side::taps, false},
+                      {arrays.stride, &Pool::Side::stride},
+                      {arrays.padding, &Pool::Side::padding}},
+                     ceil_mode, self, pool, pooled);
+}
+
+Status ReadAdaptiveWindows(const IntArray& counts, const View& self, Pool* pool, Shape* pooled) {
+  // The counts of an average's gradient are computed in double, from products of the two lengths.
+  constexpr int64_t kMostParts = int64_t{1} << 50;
+  if (std::ssize(counts) != pool->axes) {
+    return Invalid(counts.name, " has ", counts.size(), " values; expected ", pool->axes);
+  }
+  FOOTHILL_TRY(CheckPlanes(self, pool->axes));
+  *pooled = self.shape;
+  for (int i = 0, axis = self.shape.rank - pool->axes; i < pool->axes; ++i, ++axis) {
+    const int64_t size = self.shape[axis];
+    if (size == 0) {
+      return Invalid("self has shape ", self.shape, "; expected elements along axis ", axis);
+    }
+    if (counts[i] < 0 || counts[i] > kMostParts / size) {
+      return Invalid(counts.name, " asks for ", counts[i], " windows along axis ", axis,
+                     "; expected a number in the range 0..", kMostParts / size);
+    }
+    pooled->sizes[axis] = counts[i];
+    if (counts[i] == 0) continue;
+    const int64_t common = std::gcd(size, counts[i]);
+    const int64_t stride = size / common;
+    const int64_t parts = counts[i] / common;
+    pool->Along(i) = {.taps = stride + parts - 1, .stride = stride, .parts = parts};
+  }
+  return CheckWindowWidth(*pool, counts.name);
+}
+
+Status InferAdaptiveWindows(const View& gradient, const View& self, Pool* pool) {
+  FOOTHILL_TRY(CheckPlanes(gradient, pool->axes));
+  const auto counts = std::span(gradient.shape.sizes).first(gradient.shape.rank).last(pool->axes);
+  Shape pooled;
+  FOOTHILL_TRY(ReadAdaptiveWindows({counts, gradient.name}, self, pool, &pooled));
+  return CheckPooled(gradient, pooled);
+}
+
+Status CheckPlanes(const View& view, int axes) { return CheckRank(view, axes + 1, axes + 2); }
+
+Status CheckWindowWidth(const Pool& pool, const char* cause, int64_t most) {
+  const int64_t span = pool.sides[Pool::kAcross].Span();
+  if (span <= most) return {};
+  return Invalid(cause, " gives a window across ", span, " columns; expected at most ", most);
+}
+
+Status CheckPooled(const View& view, const Shape& pooled) {
+  return CheckShape(view, pooled, "one element for each window");
+}
+
+int64_t CountPlane(const Shape& shape, int axes) {
+  Shape plane = shape;
+  while (plane.rank > axes) plane = plane.Without(0);
+  return plane.CountFits() ? plane.Count() : INT64_MAX;
 }
 
 Status AddPoolInput(PlanBuilder& plan, const View& self, DType compute_type, View* input) {

@@ -1,8 +1,12 @@
 // A Reduce runs over a view of the sliding windows, in a padded copy of the input if they reach
 // beyond it. An average whose count varies is then divided by a Map.
 
+#include "plan/lower/pool.h"
+
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <vector>
 
 #include "plan/lower/lower.h"
 
@@ -30,51 +34,48 @@ struct Reach {
 // Gives the output's axes and then those of a window.
 Status AddWindows(PlanBuilder& plan, const Pool& pool, const View& input, const Shape& pooled,
                   View* windows) {
-  const int down = pooled.rank - 2;
-  const Reach reaches[] = {{pool.sides[0], input.shape[down], pooled[down]},
-                           {pool.sides[1], input.shape[down + 1], pooled[down + 1]}};
+  const int first = pooled.rank - pool.axes;
+  std::vector<Reach> reaches;
   View data = input;
   Shape covered = input.shape;
-  for (int i = 0; i < 2; ++i) {
-    const int64_t size = input.shape[down + i];
-    const int64_t begin = std::clamp<int64_t>(reaches[i].begin, 0, size);
-    data = data.Narrow(down + i, begin, std::clamp(reaches[i].end, begin, size) - begin);
-    covered.sizes[down + i] = reaches[i].end - reaches[i].begin;
+  for (int i = 0; i < pool.axes; ++i) {
+    const int64_t size = input.shape[first + i];
+    const Reach& reach = reaches.emplace_back(pool.Along(i), size, pooled[first + i]);
+    const int64_t begin = std::clamp<int64_t>(reach.begin, 0, size);
+    data = data.Narrow(first + i, begin, std::clamp(reach.end, begin, size) - begin);
+    covered.sizes[first + i] = reach.end - reach.begin;
   }
   *windows = data;
   if (data.shape != covered) {
     FOOTHILL_TRY(plan.AddTemporary(input.name, input.dtype, covered, windows));
     View inside = *windows;
-    for (int i = 0; i < 2; ++i) {
+    for (int i = 0; i < pool.axes; ++i) {
       inside =
-          inside.Narrow(down + i, std::max<int64_t>(-reaches[i].begin, 0), data.shape[down + i]);
+          inside.Narrow(first + i, std::max<int64_t>(-reaches[i].begin, 0), data.shape[first + i]);
     }
     plan.Add(Fill{Scalar::Real(pool.averages ? 0 : -HUGE_VAL)}, {}, {*windows});
     plan.Add(Copy{}, {data}, {inside});
   }
-  for (int i = 0; i < 2; ++i) {
+  for (int i = 0; i < pool.axes; ++i) {
     const int tap_axis = windows->shape.rank++;
-    windows->strides[tap_axis] = windows->strides[down + i];
-    *windows = windows->Slice(tap_axis, 0, reaches[i].taps, pool.sides[i].dilation)
-                   .Slice(down + i, 0, pooled[down + i], pool.sides[i].stride);
+    windows->strides[tap_axis] = windows->strides[first + i];
+    *windows = windows->Slice(tap_axis, 0, reaches[i].taps, pool.Along(i).dilation)
+                   .Slice(first + i, 0, pooled[first + i], pool.Along(i).stride);
   }
   return {};
 }
 
-// What an average counts along one side, for the window at `index`.
-Value CountAlong(const Pool& pool, int i, int64_t size, const Value& index) {
-  const Pool::Side& side = pool.sides[i];
+// Pool::Count for each of the windows along one side, as DOUBLE.
+Status AddCountsAlong(PlanBuilder& plan, const Pool& pool, const Pool::Side& side, int64_t size,
+                      int64_t windows, View* counts) {
+  View index;
+  FOOTHILL_TRY(plan.AddCoordinates(Shape::Of({windows}), 0, &index));
+  FOOTHILL_TRY(plan.AddTemporary("a count", DType::kDouble, index.shape, counts));
   const int64_t margin = pool.counts_padding ? side.padding : 0;
-  const Value start = index * side.stride - side.padding;
-  return Minimum(start + side.taps, size + margin) - Maximum(start, -margin);
-}
-
-// The same for both sides.
-Value CountIn(Program& p, const Pool& pool, const View& input, const View& row,
-              const View& column) {
-  const int down = input.shape.rank - 2;
-  return CountAlong(pool, 0, input.shape[down], p.Load(row)) *
-         CountAlong(pool, 1, input.shape[down + 1], p.Load(column));
+  Program p(DType::kDouble);
+  const Value start = p.Load(index) * side.stride - side.padding;
+  const Value end = Minimum(Floor((start + side.taps) / side.parts), size + margin);
+  return plan.Map(p, end - Maximum(Floor(start / side.parts), -margin), *counts);
 }
 
 // a / b for INT64, truncated. The quotient of doubles is corrected twice by what it leaves over.
@@ -92,28 +93,38 @@ Value TruncatedQuotient(const Value& a, const Value& b) {
 
 Status AddIntegerAverage(PlanBuilder& plan, const Pool& pool, const View& input,
                          const View& windows, const View& out) {
-  const int down = out.shape.rank - 2;
-  const Shape plane = Shape::Of({out.shape[down], out.shape[down + 1]});
   View sums, counts;
   FOOTHILL_TRY(plan.AddTemporary(out.name, DType::kInt64, out.shape, &sums));
-  FOOTHILL_TRY(plan.AddTemporary(out.name, DType::kInt64, plane, &counts));
   Program terms(DType::kInt64);
-  FOOTHILL_TRY(
-      plan.Reduce(Reduction::Sum(), {3U << out.shape.rank}, terms, terms.Load(windows), sums));
-  if (pool.divisor != 0) {
-    plan.Add(Fill{Scalar::Integer(pool.divisor)}, {}, {counts});
-  } else {
-    View row, column;
-    FOOTHILL_TRY(plan.AddCoordinates(plane, 0, &row));
-    FOOTHILL_TRY(plan.AddCoordinates(plane, 1, &column));
-    Program p(DType::kInt64);
-    FOOTHILL_TRY(plan.Map(p, CountIn(p, pool, input, row, column), counts));
-  }
+  FOOTHILL_TRY(plan.Reduce(Reduction::Sum(), {pool.PlaneAxes(windows.shape.rank)}, terms,
+                           terms.Load(windows), sums));
   Program p(DType::kInt64);
-  return plan.Map(p, TruncatedQuotient(p.Load(sums), p.Load(counts)), out);
+  if (pool.divisor == 0) {
+    FOOTHILL_TRY(AddWindowCounts(plan, pool, input.shape, out.shape, DType::kDouble, &counts));
+  }
+  const Value count = pool.divisor != 0 ? p.Hold(pool.divisor) : p.Load(counts);
+  return plan.Map(p, TruncatedQuotient(p.Load(sums), count), out);
 }
 
 }  // namespace
+
+Status AddWindowCounts(PlanBuilder& plan, const Pool& pool, const Shape& input, const Shape& pooled,
+                       DType dtype, View* counts) {
+  const int first = pooled.rank - pool.axes;
+  std::array<View, Pool::kDirections> factors;
+  Shape plane = {pool.axes, {}};
+  for (int i = 0; i < pool.axes; ++i) {
+    plane.sizes[i] = pooled[first + i];
+    FOOTHILL_TRY(
+        AddCountsAlong(plan, pool, pool.Along(i), input[first + i], plane[i], &factors[i]));
+    for (int after = i + 1; after < pool.axes; ++after) factors[i] = factors[i].Unsqueeze(1);
+  }
+  FOOTHILL_TRY(plan.AddTemporary("a count", dtype, plane, counts));
+  Program p(DType::kDouble);
+  Value product = p.Load(factors[0]);
+  for (int i = 1; i < pool.axes; ++i) product = product * p.Load(factors[i]);
+  return plan.Map(p, product, *counts);
+}
 
 Status Lower(const Step& step, const Pool& pool, PlanBuilder& plan) {
   const View& input = step.inputs[0];
@@ -123,20 +134,18 @@ Status Lower(const Step& step, const Pool& pool, PlanBuilder& plan) {
   if (input.dtype == DType::kInt64) return AddIntegerAverage(plan, pool, input, windows, out);
   const auto reduce = [&](const Reduction& reduction, const View& result) {
     Program p(input.dtype, pool.averages ? DType::kDouble : input.dtype);
-    return plan.Reduce(reduction, {3U << out.shape.rank}, p, p.Load(windows), result);
+    return plan.Reduce(reduction, {pool.PlaneAxes(windows.shape.rank)}, p, p.Load(windows), result);
   };
   if (!pool.averages) return reduce(Reduction::Max(), out);
   if (pool.divisor != 0) return reduce(Reduction::Sum(static_cast<double>(pool.divisor)), out);
 
-  const int down = out.shape.rank - 2;
-  View sums, row, column;
+  View sums, counts;
   FOOTHILL_TRY(plan.AddTemporary(out.name, DType::kDouble, out.shape, &sums));
   FOOTHILL_TRY(reduce(Reduction::Sum(), sums));
-  FOOTHILL_TRY(plan.AddCoordinates(out.shape, down, &row));
-  FOOTHILL_TRY(plan.AddCoordinates(out.shape, down + 1, &column));
+  FOOTHILL_TRY(AddWindowCounts(plan, pool, input.shape, out.shape, DType::kDouble, &counts));
   Program p(DType::kDouble);
   const Value sum = p.Load(sums);
-  const Value count = CountIn(p, pool, input, row, column);
+  const Value count = p.Load(counts);
   if (input.dtype != DType::kDouble) return plan.Map(p, sum / count, out);
 
   // A sum of doubles may overflow although the average does not.

@@ -9,12 +9,16 @@ namespace foothill {
 
 // dropout(softmax(scale q k' + bias_scale bias)) v, in FLOAT, and zeros for a query whose scores
 // are all -Inf. With B batches and H heads of keys, each of which serves G heads of queries, the
-// inputs are q (B, H, G, Q, D), k (B, H, K, D), v (B, H, K, E) and three optional ones:
+// inputs are q (B, H, G, Q, D), k (B, H, K, D), v (B, H, K, E) and four optional ones:
 //
 // - bias (B, H, G, Q, K);
 // - mask, of that shape, whose elements are bytes;
 // - kept, dense bytes with a bit for each score in row-major order, lowest bit first. Dropout
-//   multiplies a weight by keep_scale if its bit is 1, and by 0 if not.
+//   multiplies a weight by keep_scale if its bit is 1, and by 0 if not;
+// - sequences, dense INT64, which cuts a single batch into sequences whose queries see only their
+//   own keys. It holds the Starts of each, and of the end, which is that of the queries. There is
+//   then no bias. The band, the last two axes of the mask and the bits of `kept` count within a
+//   sequence, and the bits of one follow those of the one before.
 //
 // A query masks a key if that lies outside the band, if its mask is not 0, or if its scaled bias is
 // -Inf. A masked key takes no part, whatever it and its value hold.
@@ -25,8 +29,10 @@ struct Attention {
   static constexpr Traits kTraits = {.in_place = false};
   static constexpr int64_t kMaxWidth = 1024;  // of D and E
 
-  enum Input : uint8_t { kQuery, kKey, kValue, kBias, kMask, kKept, kInputs };
+  enum Input : uint8_t { kQuery, kKey, kValue, kBias, kMask, kKept, kSequences, kInputs };
   enum Output : uint8_t { kResult, kMaxima, kTotals, kOutputs };
+  // The scores are counted for one head.
+  enum Start : uint8_t { kFirstQuery, kFirstKey, kFirstScore, kStarts };
 
   // Query i sees the keys from i + low to i + high.
   struct Band {
@@ -40,6 +46,13 @@ struct Attention {
     int64_t high = kFar;
   };
 
+  // What a step with sequences knows of them beforehand.
+  struct Packing {
+    int64_t most_queries = 0;  // at least 1; both are for sharing out the work
+    int64_t most_keys = 0;
+    bool band_from_end = false;  // which moves it by a sequence's keys less its queries
+  };
+
   float scale = 1;
   float bias_scale = 1;
   float keep_scale = 1;
@@ -47,6 +60,7 @@ struct Attention {
   // Whether threads may share the keys of many queries, as they always may those of a few. That
   // changes the order of the sums, though not with the number of threads.
   bool shares_keys = false;
+  Packing packing = {};
 };
 
 // Whether the inputs that Attention lists, which must be there, suit each other.
@@ -56,11 +70,15 @@ inline bool InputsFitAttention(const Operands& x) {
   const Shape scores = Shape::Of({q[0], q[1], q[2], q[3], v[2]});
   const auto has_scores = [&](const View& view) { return view.Empty() || view.shape == scores; };
   const View& kept = x.in[Attention::kKept];
+  const View& sequences = x.in[Attention::kSequences];
+  const bool masks_fit =
+      sequences.Empty()
+          ? has_scores(x.in[Attention::kBias]) && has_scores(x.in[Attention::kMask]) &&
+                (kept.Empty() || (kept.shape.rank == 1 && kept.shape[0] > (scores.Count() - 1) / 8))
+          : q[0] == 1 && x.in[Attention::kBias].Empty() && sequences.dtype == DType::kInt64;
   return q.rank == 5 && q[4] <= Attention::kMaxWidth && v[3] <= Attention::kMaxWidth &&
          x.in[Attention::kKey].shape == Shape::Of({q[0], q[1], v[2], q[4]}) &&
-         v == Shape::Of({q[0], q[1], v[2], v[3]}) && has_scores(x.in[Attention::kBias]) &&
-         has_scores(x.in[Attention::kMask]) &&
-         (kept.Empty() || (kept.shape.rank == 1 && kept.shape[0] > (scores.Count() - 1) / 8));
+         v == Shape::Of({q[0], q[1], v[2], v[3]}) && masks_fit;
 }
 
 inline bool Fits(const Operands& x, const Attention& /*attention*/) {

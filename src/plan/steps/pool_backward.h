@@ -7,10 +7,10 @@
 
 namespace foothill {
 
-// The gradient of any pooling of maxima. The inputs are the gradient of its result and the INT32
-// positions of the maxima. The last `axes` axes are a plane, whose fewer than 2^31 elements count
-// in row-major order. Each element of the output gets the sum of the gradients that name its
-// position. The position -1 names none, and any other outside the plane is a failure.
+// The gradient of any pooling of maxima. The inputs are the gradient of its result and the
+// positions of the maxima, as INT32 or INT64. The last `axes` axes are a plane, whose fewer than
+// 2^31 elements count in row-major order. Each element of the output gets the sum of the gradients
+// that name its position. The position -1 names none, and any other outside the plane is a failure.
 struct PoolBackward {
   static constexpr Traits kTraits = {.in_place = false};
   // An output with larger planes is dense, and of the compute type.
@@ -22,7 +22,7 @@ struct PoolBackward {
 
 inline bool Fits(const Operands& x, const PoolBackward& kind) {
   return x.Count(2, 1) && kind.axes <= x.rank() && x.AgreeBeside(~0U << (x.rank() - kind.axes)) &&
-         x.in[1].shape == x.in[0].shape && x.in[1].dtype == DType::kInt32;
+         Operands::IsIndexFor(x.in[1], x.in[0]);
 }
 
 }  // namespace foothill

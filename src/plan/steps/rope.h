@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "plan/steps/operands.h"
 
 namespace foothill {
@@ -8,7 +10,17 @@ namespace foothill {
 // axis, whose length is even; r is the partner's x, negated if the partner comes later. All
 // operands have the output's shape and a floating-point dtype.
 struct Rope {
+  // The earlier and the later partners in an operand.
+  std::array<View, 2> Partners(const View& view) const {
+    const int axis = view.shape.rank - 1;
+    const int64_t half = view.shape[axis] / 2;
+    if (pairs) return {view.Slice(axis, 0, half, 2), view.Slice(axis, 1, half, 2)};
+    return {view.Narrow(axis, 0, half), view.Narrow(axis, half, half)};
+  }
+
   bool pairs = false;  // partners are neighbours, or else half the axis apart
+  // For the gradient: each element takes its partner's sin, with the other sign.
+  bool transposed = false;
 };
 
 inline bool Fits(const Operands& x, const Rope& /*rope*/) {

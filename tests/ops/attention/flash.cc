@@ -132,14 +132,8 @@ class FlashRow {
   }
 
   void Expect(Argument& tensor, const HeadArray& array, bool has_layout = true) const {
-    constexpr double kUnderflow = 1e-32;
     for (int64_t i = 0; i < std::ssize(array.values); ++i) {
-      const int64_t place = has_layout ? Place(array, i) : i;
-      if (std::isinf(array.values[i])) {
-        tensor.Expect(place, array.values[i]);
-      } else {
-        tensor.ExpectUlps(place, array.values[i], 0.5, array.errors[i] + kUnderflow);
-      }
+      ExpectElement(tensor, has_layout ? Place(array, i) : i, array, i);
     }
   }
 

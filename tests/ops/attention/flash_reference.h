@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "attention/sizes.h"
+#include "harness/argument.h"
 
 // What aclnnFlashAttentionScore and its gradient compute, in double and with error bounds.
 namespace foothill::test {
@@ -36,6 +37,13 @@ struct HeadArray {
   std::vector<double> values;
   std::vector<double> errors;  // the bounds of a result
 };
+
+// Element `place` of the tensor is element i of the array.
+inline void ExpectElement(Argument& tensor, int64_t place, const HeadArray& array, int64_t i) {
+  constexpr double kUnderflow = 1e-32;
+  if (std::isinf(array.values[i])) return tensor.Expect(place, array.values[i]);
+  tensor.ExpectUlps(place, array.values[i], 0.5, array.errors[i] + kUnderflow);
+}
 
 struct FlashReference {
   static constexpr double kEpsilon = 0x1p-23;
@@ -83,7 +91,7 @@ struct FlashReference {
     for (int64_t j = 0; j < s.keys; ++j) {
       if (row.total > 0) row.weights[j] /= row.total;
       if (keep == 1) continue;
-      const int64_t bit = ((batch * Heads() + head) * s.queries + i) * s.keys + j;
+      const int64_t bit = first_bit + ((batch * Heads() + head) * s.queries + i) * s.keys + j;
       row.factors[j] =
           (static_cast<int>(kept[bit / 8]) >> bit % 8 & 1) != 0 && keep > 0 ? 1 / keep : 0;
     }
@@ -173,6 +181,7 @@ struct FlashReference {
   AttentionSizes s = {};
   HeadArray q, k, v, pse, mask, dy;
   std::vector<double> kept;  // bytes
+  int64_t first_bit = 0;
   bool has_mask = false;
   int64_t mode = 0;
   int64_t before = 0;

@@ -30,16 +30,17 @@ void Clear(const Tile& tile) {
 // How a step is cut into tasks. Heads of keys that add to the same gradient of the bias form a
 // team, which takes the place of a single head.
 struct BackwardGrid {
-  explicit BackwardGrid(const Step& step)
-      : shape(step.inputs[Attention::kQuery].shape),
-        cells(shape),
-        keys(step.inputs[Attention::kKey].shape[2]) {
-    const View& bias = step.outputs[Backward::kBiasGradient];
+  BackwardGrid(const Job& job, const Attention& kind)
+      : shape(job.step.inputs[Attention::kQuery].shape),
+        cells(job, kind),
+        keys(job.step.inputs[Attention::kKey].shape[2]) {
+    const View& bias = job.step.outputs[Backward::kBiasGradient];
     team_batches = bias.Empty() ? 1 : shape[0] / bias.shape[0];
     team_heads = bias.Empty() ? 1 : shape[1] / bias.shape[1];
     teams = shape[0] / team_batches * (shape[1] / team_heads);
     // A cell is loaded once in each round, which should serve at least two tiles.
-    const int64_t most = std::min(cells.PerKeyHead(), keys / (2 * kKeysInColumn));
+    const int64_t most =
+        std::min(cells.PerKeyHead(), MostKeys(job.step, kind) / (2 * kKeysInColumn));
     hands = std::max<int64_t>(1, std::min(most, DivideUp(32, teams)));
   }
 
@@ -163,6 +164,7 @@ class BackwardWorker {
   }
 
   void AddCell(const Cell& cell, int64_t hand) {
+    if (cell.Count() == 0) return;
     const View& gradient = Output(Backward::kQueryGradient);
     const Tile sums = FloatTile(query_gradients_, cell.Count(), depth_, depth_);
     bool is_loaded = false;
@@ -307,7 +309,7 @@ void ClearBiasGradient(const Job& job) {
 
 void RunBackward(const Job& job, const AttentionBackward& kind) {
   ClearBiasGradient(job);
-  const BackwardGrid grid(job.step);
+  const BackwardGrid grid(job, kind.forward);
   const int64_t threads = ThreadsFor(job.threads, Cost(job.step, kind) / grid.hands);
   for (int64_t round = 0; round < grid.hands; ++round) {
     ShareTasks(job.threads, threads, grid.teams * grid.hands,
@@ -318,11 +320,12 @@ void RunBackward(const Job& job, const AttentionBackward& kind) {
 }  // namespace
 }  // namespace attention
 
-int64_t Cost(const Step& step, const AttentionBackward& /*kind*/) {
+int64_t Cost(const Step& step, const AttentionBackward& kind) {
   const Shape& queries = step.inputs[Attention::kQuery].shape;
   const Shape& values = step.inputs[Attention::kValue].shape;
   return matmul::CostOf(queries[0] * queries[1], queries[2] * queries[3],
-                        3 * queries[4] + 2 * values[3] + 16, values[2]);
+                        3 * queries[4] + 2 * values[3] + 16,
+                        attention::MostKeys(step, kind.forward));
 }
 
 void Run(const Job& job, const AttentionBackward& kind) { attention::RunBackward(job, kind); }

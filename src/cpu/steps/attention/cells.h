@@ -29,6 +29,20 @@ inline Tile FloatTile(float* data, int64_t rows, int64_t columns, int64_t pitch)
 
 inline Rows AsRows(const Tile& tile) { return {tile.data, tile.row_stride}; }
 
+inline bool IsPacked(const Step& step) { return !step.inputs[Attention::kSequences].Empty(); }
+
+// The most keys that a query may see.
+inline int64_t MostKeys(const Step& step, const Attention& kind) {
+  return IsPacked(step) ? kind.packing.most_keys : step.inputs[Attention::kKey].shape[2];
+}
+
+// Queries and the keys that they may see. A step that is not packed has one of these in each batch.
+struct Sequence {
+  Range queries;
+  Range keys;
+  int64_t first_score = 0;
+};
+
 // The same queries of some heads that share their keys. They are numbered head by head.
 struct Cell {
   int64_t Count() const { return heads.count * queries.count; }
@@ -58,33 +72,36 @@ struct Cell {
   int64_t key_head;  // counted through the batches
   Range heads;
   Range queries;
+  Sequence sequence;  // which has all those queries
 };
 
-// How the queries of a step, whose shape is (B, H, G, Q, D), are cut into cells.
+// How the queries of a step, whose shape is (B, H, G, Q, D), are cut into cells. Each sequence
+// begins a new one. So that no table of cells is needed, the blocks of queries of sequence s are
+// numbered from s + its first query / the size of a block on, which leaves some cells empty.
 class Cells {
  public:
-  explicit Cells(const Shape& shape)
-      : shape_(shape),
-        queries_(std::min(shape[3], EvenSize(shape[3], kQueriesInRow, kQueriesInRow / 2))),
-        heads_(std::min(shape[2], kQueriesInRow / queries_)) {}
+  Cells(const Job& job, const Attention& kind);
 
   int64_t MostQueries() const { return heads_ * queries_; }
-  int64_t PerKeyHead() const { return DivideUp(shape_[2], heads_) * DivideUp(shape_[3], queries_); }
+  int64_t PerKeyHead() const { return DivideUp(shape_[2], heads_) * query_blocks_; }
   int64_t Count() const { return shape_[0] * shape_[1] * PerKeyHead(); }
 
   // Later queries come first, since a causal mask leaves them the most keys.
-  Cell operator[](int64_t cell) const {
-    const int64_t query_blocks = DivideUp(shape_[3], queries_);
-    const int64_t head_blocks = DivideUp(shape_[2], heads_);
-    const int64_t rest = cell / query_blocks;
-    return {rest / head_blocks, BlockOf(shape_[2], heads_, rest % head_blocks),
-            BlockOf(shape_[3], queries_, query_blocks - 1 - cell % query_blocks)};
-  }
+  Cell operator[](int64_t cell) const;
 
  private:
+  Sequence SequenceAt(int64_t number) const;
+  int64_t FirstBlockOf(int64_t number) const {
+    return number + SequenceAt(number).queries.first / queries_;
+  }
+
   const Shape& shape_;
+  int64_t keys_;
+  const int64_t* starts_ = nullptr;  // null unless the step is packed
+  int64_t sequences_ = 1;
   int64_t queries_;  // in a cell, as are the heads
   int64_t heads_;
+  int64_t query_blocks_;
 };
 
 }  // namespace foothill::cpu::attention

@@ -26,12 +26,12 @@ constexpr int64_t kPartsBytes = int64_t{512} << 10;
 // How a step is cut into tasks.
 struct ForwardGrid {
   ForwardGrid(const Job& job, const Attention& kind)
-      : cells(job.step.inputs[Attention::kQuery].shape),
+      : cells(job, kind),
         width(job.step.inputs[Attention::kValue].shape[3]),
         by_rows(cells.MostQueries() <= job.kernels.matmul.few_rows),
         result_floats(RoundUp(cells.MostQueries() * (2 + width), 16)) {
     if (!by_rows && !kind.shares_keys) return;
-    const int64_t keys = job.step.inputs[Attention::kKey].shape[2];
+    const int64_t keys = MostKeys(job.step, kind);
     const int64_t tasks = std::min<int64_t>(32, kPartsBytes / kFloatBytes / result_floats);
     parts = std::max<int64_t>(1, std::min(keys / 512, tasks / cells.Count()));
   }
@@ -57,6 +57,7 @@ void StoreStatistic(const Job& job, const Cell& cell, float* numbers, const View
 void FinishCell(const Job& job, const Attention& kind, const ForwardGrid& grid, const Cell& cell,
                 float* results, const Writer& writer) {
   const int64_t count = cell.Count();
+  if (count == 0) return;
   const int64_t width = grid.width;
   for (int64_t query = 0; query < count; ++query) {
     float maximum = results[query];
@@ -148,6 +149,7 @@ class ForwardWorker {
 
   void operator()(int64_t task) {
     const Cell cell = grid_.cells[task / grid_.parts];
+    if (cell.Count() == 0) return;
     float* result = grid_.parts > 1 ? part_results_ + task * grid_.result_floats : result_;
     const Range keys = masking_.KeysOf(cell);
     Range part =
@@ -300,11 +302,11 @@ void RunForward(const Job& job, const Attention& kind) {
 }  // namespace
 }  // namespace attention
 
-int64_t Cost(const Step& step, const Attention& /*kind*/) {
+int64_t Cost(const Step& step, const Attention& kind) {
   const Shape& queries = step.inputs[Attention::kQuery].shape;
   const Shape& values = step.inputs[Attention::kValue].shape;
   return matmul::CostOf(queries[0] * queries[1], queries[2] * queries[3],
-                        queries[4] + values[3] + 16, values[2]);
+                        queries[4] + values[3] + 16, attention::MostKeys(step, kind));
 }
 
 void Run(const Job& job, const Attention& kind) { attention::RunForward(job, kind); }

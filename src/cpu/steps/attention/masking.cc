@@ -30,9 +30,17 @@ uint32_t BitsFrom(const std::byte* bytes, int64_t size, int64_t first) {
   return static_cast<uint32_t>(word >> (first & 7));
 }
 
+// The key that the band counts from, for the first query of a cell.
+int64_t DiagonalOf(const Attention& kind, const Cell& cell) {
+  const auto& [queries, keys, first_score] = cell.sequence;
+  const int64_t shift = kind.packing.band_from_end ? keys.count - queries.count : 0;
+  return cell.queries.first - queries.first + keys.first + shift;
+}
+
 // The band as it applies to queries and keys that count from the first of a cell and of a tile.
-Attention::Band BandWithin(const Attention::Band& band, const Cell& cell, Range keys) {
-  const int64_t shift = cell.queries.first - keys.first;
+Attention::Band BandWithin(const Attention& kind, const Cell& cell, Range keys) {
+  const Attention::Band& band = kind.band;
+  const int64_t shift = DiagonalOf(kind, cell) - keys.first;
   return {std::clamp(band.low + shift, -kKeysInRow, kKeysInRow),
           std::clamp(band.high + shift, -kKeysInRow, kKeysInRow)};
 }
@@ -44,7 +52,8 @@ Masking::Masking(const Job& job, const Attention& kind, bool by_rows, Arena& are
       kind_(kind),
       by_rows_(by_rows),
       may_mask_(
-          !Input(Attention::kBias).Empty() || !Input(Attention::kMask).Empty() ||
+          IsPacked(job.step) || !Input(Attention::kBias).Empty() ||
+          !Input(Attention::kMask).Empty() ||
           kind.band.HidesAny(Input(Attention::kQuery).shape[3], Input(Attention::kKey).shape[2])),
       bias_reader_(job.kernels, Input(Attention::kBias).dtype, DType::kFloat, arena),
       copy_bytes_(job.kernels.copy(1)),
@@ -62,10 +71,12 @@ Masking::Masking(const Job& job, const Attention& kind, bool by_rows, Arena& are
 
 Range Masking::KeysOf(const Cell& cell) const {
   if (kind_.band.low > kind_.band.high) return {};
-  const int64_t keys = Input(Attention::kKey).shape[2];
-  const int64_t first = std::clamp<int64_t>(cell.queries.first + kind_.band.low, 0, keys);
-  const int64_t end = cell.queries.first + cell.queries.count + kind_.band.high;
-  return {first, std::clamp(end, first, keys) - first};
+  const Range& keys = cell.sequence.keys;
+  const int64_t limit = keys.first + keys.count;
+  const int64_t diagonal = DiagonalOf(kind_, cell);
+  const int64_t first = std::clamp(diagonal + kind_.band.low, keys.first, limit);
+  const int64_t end = diagonal + cell.queries.count + kind_.band.high;
+  return {first, std::clamp(end, first, limit) - first};
 }
 
 Masking::KeyTile Masking::Prepare(const Cell& cell, Range keys) {
@@ -82,7 +93,7 @@ Masking::KeyTile Masking::Prepare(const Cell& cell, Range keys) {
     tile.bias = bias_;
   }
   if (mask.data != nullptr || (!bias.Empty() && kind_.bias_scale != 1) ||
-      BandWithin(kind_.band, cell, keys).HidesAny(cell.queries.count, keys.count)) {
+      BandWithin(kind_, cell, keys).HidesAny(cell.queries.count, keys.count)) {
     MakeBias(cell, keys, mask);
     tile.bias = bias_;
   }
@@ -114,8 +125,11 @@ int64_t Masking::EndOfBias(const Cell& cell, Range keys) const {
 
 Rows Masking::ReadMask(const Cell& cell, Range& keys) const {
   Tile mask = {mask_rows_, cell.Count(), keys.count, by_rows_ ? kKeysInRow : kKeysInColumn, 1};
-  cell.ForEachHead(job_, Input(Attention::kMask), [&](const Tile& rows, int64_t first) {
-    copy_bytes_(ColumnsOf(rows, keys), RowsOf(mask, {first, rows.rows}));
+  Cell within = cell;
+  within.queries.first -= cell.sequence.queries.first;
+  within.ForEachHead(job_, Input(Attention::kMask), [&](const Tile& rows, int64_t first) {
+    copy_bytes_(ColumnsOf(rows, {keys.first - cell.sequence.keys.first, keys.count}),
+                RowsOf(mask, {first, rows.rows}));
   });
   const UnmaskedColumns unmasked = job_.kernels.attention.find_unmasked(mask);
   keys = {keys.first + unmasked.first, unmasked.end - unmasked.first};
@@ -132,7 +146,7 @@ void Masking::MakeBias(const Cell& cell, Range keys, Rows mask) {
     std::copy_n(kKeyPlaces.begin(), cell.queries.count,
                 query_places_.begin() + head * cell.queries.count);
   }
-  const Attention::Band band = BandWithin(kind_.band, cell, keys);
+  const Attention::Band band = BandWithin(kind_, cell, keys);
   job_.kernels.attention.make_bias({
       .rows = by_rows_ ? cell.Count() : keys.count,
       .columns = by_rows_ ? keys.count : cell.Count(),
@@ -152,10 +166,14 @@ void Masking::ReadKept(const Cell& cell, Range keys) const {
   const View& view = Input(Attention::kKept);
   const std::byte* bytes = job_.launch.Address(view);
   const Shape& shape = Input(Attention::kQuery).shape;
-  const int64_t pitch = Input(Attention::kKey).shape[2];
+  const Sequence& sequence = cell.sequence;
+  const int64_t pitch = sequence.keys.count;
+  const int64_t corner = sequence.first_score * shape[1] * shape[2] +
+                         (cell.queries.first - sequence.queries.first) * pitch + keys.first -
+                         sequence.keys.first;
   for (int64_t head = 0; head < cell.heads.count; ++head) {
     const int64_t matrix = cell.key_head * shape[2] + cell.heads.first + head;
-    const int64_t first = (matrix * shape[3] + cell.queries.first) * pitch + keys.first;
+    const int64_t first = corner + matrix * sequence.queries.count * pitch;
     uint32_t* words = kept_ + head * cell.queries.count;
     for (int64_t key = 0; key < keys.count; key += Scores::kKeysInWord, words += kQueriesInRow) {
       for (int64_t query = 0; query < cell.queries.count; ++query) {

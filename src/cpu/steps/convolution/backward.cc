@@ -7,6 +7,7 @@
 #include <array>
 
 #include "cpu/drivers.h"
+#include "cpu/steps/convolution/lane_lines.h"
 #include "cpu/steps/convolution/unfolder.h"
 #include "cpu/steps/matmul/kernels.h"
 #include "cpu/steps/matmul/multiplier.h"
@@ -88,12 +89,9 @@ class FilterWorker {
     const int64_t rows = by_dots_ ? outputs : terms;
     const Rows sums = writer_.Buffer(by_dots_ ? terms : outputs);
 
-    const int64_t pairs = dy_.shape.Count() / dy_.shape[2];
-    const int64_t share = pairs / out_.shape[0];
-    const int64_t first = task.part.first * share;
-    const int64_t count = task.part.first + 1 == out_.shape[0] ? pairs - first : share;
-    ForEachBlock(count, EvenSize(count, kDepth, 16), [&](Range block) {
-      Gather(task, {first + block.first, block.count});
+    const Range pairs = PairsOfRange(job_.step, task.part.first);
+    ForEachBlock(pairs.count, EvenSize(pairs.count, kDepth, 16), [&](Range block) {
+      Gather(task, {pairs.first + block.first, block.count});
       for (int64_t group = 0; group < task.groups.count; ++group) {
         const auto of_group = [&](Rows all, int64_t each) {
           return Tile{From(all, group * each, 0).data, each, block.count, all.pitch, size_};
@@ -128,11 +126,9 @@ class FilterWorker {
     };
     Lattice one_tap = taps_;
     one_tap.sizes = {1, 1, 1};
-    for (int64_t done = 0; done < pairs.count;) {
-      const int64_t area = dy_.shape[3] * dy_.shape[4] * dy_.shape[5];
-      const Point image = {(pairs.first + done) / area, 0, 0};
-      const int64_t position = (pairs.first + done) % area;
-      const Range positions = {position, std::min(pairs.count - done, area - position)};
+    int64_t done = 0;
+    ForEachImage(dy_.shape, pairs, [&](int64_t number, Range positions) {
+      const Point image = {number, 0, 0};
       const Lattice dy(job_, dy_, image);
       x_unfolder_.Unfold(Phase(forward_, Lattice(job_, x_, image), taps_, dy, {}), positions,
                          channels(task.inputs, out_.shape[3]), task.taps,
@@ -141,7 +137,7 @@ class FilterWorker {
                           channels(task.outputs, out_.shape[2]), {0, 1},
                           From(gradients_, 0, done * size_));
       done += positions.count;
-    }
+    });
   }
 
   const Job& job_;
@@ -166,8 +162,13 @@ class FilterWorker {
 
 void Run(const Job& job, const ConvolutionBackward& kind) {
   using namespace matmul;
-  const FilterBlocks blocks(job.step.outputs[0].shape);
-  ShareTasks(job.threads, ThreadsFor(job.threads, Cost(job.step, kind)), blocks.tasks(),
+  const Shape& out = job.step.outputs[0].shape;
+  const int64_t threads = ThreadsFor(job.threads, Cost(job.step, kind));
+  if (LaneLines::Suit(out.Without(0), kind.forward)) {
+    return RunDepthwiseBackward(job, kind.forward, threads);
+  }
+  const FilterBlocks blocks(out);
+  ShareTasks(job.threads, threads, blocks.tasks(),
              [&](Arena& arena) { return FilterWorker(job, kind.forward, blocks, arena); });
 }
 

@@ -11,6 +11,7 @@
 
 #include "cpu/drivers.h"
 #include "cpu/steps/convolution/kernels.h"
+#include "cpu/steps/convolution/lane_lines.h"
 #include "cpu/steps/convolution/phase.h"
 #include "cpu/steps/convolution/unfolder.h"
 #include "cpu/steps/matmul/multiplier.h"
@@ -237,7 +238,7 @@ void Run(const Job& job, const Convolution& kind) {
   std::atomic<bool> non_finite = false;
   const bool watches = kind.transposed && kind.compute_type != DType::kInt64;
   const Pass first = {.non_finite = watches ? &non_finite : nullptr};
-  if (IsDepthwise(job.step, kind)) {
+  if (LaneLines::Suit(job.step.inputs[1].shape, kind)) {
     RunDepthwise(job, kind, phases, threads, first.non_finite);
   } else {
     run(first);

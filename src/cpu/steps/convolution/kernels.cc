@@ -1,4 +1,4 @@
-// The inner loop of a depthwise convolution, with a lane for each channel.
+// The inner loops of a depthwise convolution and its gradient, with a lane for each channel.
 
 #include "cpu/steps/convolution/kernels.h"
 #include "cpu/steps/matmul/formats.h"
@@ -7,25 +7,48 @@ namespace foothill::cpu::FOOTHILL_ISA {
 namespace factors {
 namespace {
 
+constexpr int64_t kFilterLanes = matmul::Filtering::kChannels;
+using FilterPack = Pack<float, std::min<int64_t>(4, kFilterLanes / kLanes<float>)>;
+
 void Filter(const matmul::Filtering& given) {
-  constexpr int64_t kChannels = matmul::Filtering::kChannels;
-  using V = Pack<float, std::min<int64_t>(4, kChannels / kLanes<float>)>;
+  using V = FilterPack;
   const matmul::Filtering work = given;
-  const int64_t from_pitch = work.from == work.to ? kChannels : 0;
-  for (int64_t channel = 0; channel < kChannels; channel += V::kSize) {
+  const int64_t from_pitch = work.from == work.to ? kFilterLanes : 0;
+  for (int64_t channel = 0; channel < kFilterLanes; channel += V::kSize) {
     // Two positions at a time share the weights. The last may be taken twice.
     for (int64_t first = 0; first < work.count; first += 2) {
       const int64_t second = std::min(first + 1, work.count - 1);
       V one = V::Load(work.from + first * from_pitch + channel);
       V other = V::Load(work.from + second * from_pitch + channel);
       for (int64_t tap = 0; tap < work.taps; ++tap) {
-        const V weight = V::Load(work.weights + tap * kChannels + channel);
-        const float* x = work.x + tap * work.reach * kChannels + channel;
-        one = MulAdd(weight, V::Load(x + first * work.step * kChannels), one);
-        other = MulAdd(weight, V::Load(x + second * work.step * kChannels), other);
+        const V weight = V::Load(work.weights + tap * kFilterLanes + channel);
+        const float* x = work.x + tap * work.reach * kFilterLanes + channel;
+        one = MulAdd(weight, V::Load(x + first * work.step * kFilterLanes), one);
+        other = MulAdd(weight, V::Load(x + second * work.step * kFilterLanes), other);
       }
-      one.Store(work.to + first * kChannels + channel);
-      other.Store(work.to + second * kChannels + channel);
+      one.Store(work.to + first * kFilterLanes + channel);
+      other.Store(work.to + second * kFilterLanes + channel);
+    }
+  }
+}
+
+void AddToTaps(const matmul::Filtering& given) {
+  using V = FilterPack;
+  const matmul::Filtering work = given;
+  for (int64_t channel = 0; channel < kFilterLanes; channel += V::kSize) {
+    // Two taps at a time share the gradients. The last may be taken twice.
+    for (int64_t first = 0; first < work.taps; first += 2) {
+      const int64_t second = std::min(first + 1, work.taps - 1);
+      V one = V::Load(work.to + first * kFilterLanes + channel);
+      V other = V::Load(work.to + second * kFilterLanes + channel);
+      for (int64_t i = 0; i < work.count; ++i) {
+        const V gradient = V::Load(work.weights + i * kFilterLanes + channel);
+        const float* x = work.x + i * work.step * kFilterLanes + channel;
+        one = MulAdd(gradient, V::Load(x + first * work.reach * kFilterLanes), one);
+        other = MulAdd(gradient, V::Load(x + second * work.reach * kFilterLanes), other);
+      }
+      one.Store(work.to + first * kFilterLanes + channel);
+      other.Store(work.to + second * kFilterLanes + channel);
     }
   }
 }
@@ -33,6 +56,6 @@ void Filter(const matmul::Filtering& given) {
 }  // namespace
 }  // namespace factors
 
-extern constinit const ConvolutionKernels kConvolution = {factors::Filter};
+extern constinit const ConvolutionKernels kConvolution = {factors::Filter, factors::AddToTaps};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -25,6 +25,9 @@ struct Filtering {
 
 struct ConvolutionKernels {
   void (*filter)(const matmul::Filtering& work);
+  // The gradient of the weights, where `weights` holds that of each position and `from` is unused:
+  // to[t] += the sum over i of weights[i] x[i step + t reach].
+  void (*add_to_taps)(const matmul::Filtering& work);
 };
 
 }  // namespace foothill::cpu

@@ -105,11 +105,24 @@ struct Phase {
   void JoinPointwiseAxes();
 };
 
-// Whether the step is a depthwise convolution that suits the driver for those.
-bool IsDepthwise(const Step& step, const Convolution& kind);
+// The pairs of an image and a position that one range of a ConvolutionBackward step sums over.
+Range PairsOfRange(const Step& step, int64_t range);
 
-// Sets `non_finite`, unless that is null, if some sum is infinite or NaN.
+// Calls body(image, positions) for each image's share of such pairs, in a gradient of this shape.
+template <class Body>
+void ForEachImage(const Shape& gradient, Range pairs, const Body& body) {
+  const int64_t area = gradient[3] * gradient[4] * gradient[5];
+  for (int64_t pair = pairs.first, end = pair + pairs.count; pair < end;) {
+    const Range positions = {pair % area, std::min(end - pair, area - pair % area)};
+    body(pair / area, positions);
+    pair += positions.count;
+  }
+}
+
+// The drivers for filters that LaneLines suit. The first sets `non_finite`, unless that is null, if
+// some sum is infinite or NaN.
 void RunDepthwise(const Job& job, const Convolution& kind, const Phases& phases, int64_t threads,
                   std::atomic<bool>* non_finite);
+void RunDepthwiseBackward(const Job& job, const Convolution& forward, int64_t threads);
 
 }  // namespace foothill::cpu::matmul

@@ -22,13 +22,16 @@ ResultBlock CheckPositions(const Job& job, int64_t plane) {
   const View& view = job.step.inputs[1];
   const auto find_in = [&](int64_t begin, int64_t end, std::byte* scratch) -> ResultBlock {
     Arena arena(scratch);
-    RowMajorBuffer buffer(job, view, DType::kInt32, RowMajorBuffer::Use::kRead, arena);
+    RowMajorBuffer buffer(job, view, view.dtype, RowMajorBuffer::Use::kRead, arena);
     for (int64_t first = begin; first < end; first += RowMajorBuffer::kBlock) {
       const int64_t count = std::min(RowMajorBuffer::kBlock, end - first);
-      const auto* positions = reinterpret_cast<const int32_t*>(buffer.Read({first, 1, count}).data);
-      const int64_t bad =
-          job.kernels.pool.find_stray(positions, count, static_cast<int32_t>(plane));
-      if (bad < count) return {view.name, positions[bad], plane};
+      const std::byte* positions = buffer.Read({first, 1, count}).data;
+      const int64_t bad = job.kernels.pool.find_stray(positions, view.dtype, count, plane);
+      if (bad == count) continue;
+      return {view.name,
+              view.dtype == DType::kInt64 ? reinterpret_cast<const int64_t*>(positions)[bad]
+                                          : reinterpret_cast<const int32_t*>(positions)[bad],
+              plane};
     }
     return {};
   };

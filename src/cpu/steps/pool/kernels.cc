@@ -1,68 +1,106 @@
 // For each row of the output, the rows under its windows are folded into one line. Shifted copies
-// of that line are then folded into a window at every column, of which the stride picks some. A
-// DOUBLE average that is not finite is computed again from scaled elements.
+// of that line are then folded into a window at every column, of which the stride picks some.
+// Uneven windows gather their cells instead. A DOUBLE average that is not finite is computed again
+// from scaled elements.
 
 #include <array>
 #include <cmath>
 
+#include "cpu/simd/line.h"
 #include "cpu/simd/wide.h"
 #include "cpu/steps/pool/kernels.h"
 #include "cpu/steps/pool/maxima.h"
+#include "cpu/steps/pool/uneven.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
-// With kScaled, it replaces only the results that are not finite.
-template <class T, class Way, bool kScaled = false>
-void PoolRows(const Pool& pool, const PoolBlock& block) {
-  constexpr bool kMayOverflow = kCompensated<T> && std::is_same_v<Way, Adding> && !kScaled;
-  using V = Pack<double, 2>;
-  static_assert(V::kSize <= PoolBlock::kSlack);
-  constexpr double kNeutral = Way::template kNeutral<double>;
-  const Pool::Side down = pool.sides[0];
-  const Pool::Side across = pool.sides[1];
-  // The line begins at the column `left` of the plane, and covers its columns [begin, end).
-  const int64_t left = block.first_column * across.stride - across.padding;
-  const int64_t begin = std::max<int64_t>(left, 0);
-  const int64_t end =
-      std::min(left + (block.columns - 1) * across.stride + across.Span(), block.width);
-  const int64_t per_pack = (V::kSize - 1) / across.stride + 1;
-  V residue = 0;  // NaN once a sum is not finite
+using PoolPack = Pack<double, 2>;
+static_assert(PoolPack::kSize <= PoolBlock::kSlack);
 
-  for (int64_t row = 0; row < block.rows; ++row) {
-    int64_t top = (block.first_row + row) * down.stride - down.padding;
-    const int64_t bottom = std::min(top + down.Span(), block.height);
-    if (top < 0) top += (down.dilation - 1 - top) / down.dilation * down.dilation;
-    ForEachStep<V::kSize>(end - begin, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
-      V fold = kNeutral;
-      for (int64_t y = top; y < bottom; y += down.dilation) {
-        const T* from = RowOf<T>(block.plane, y) + begin + i;
+template <class T, class Way, bool kScaled>
+HWY_INLINE void FoldIntoLine(const PoolBlock& block, const InnerTaps& rows, int64_t dilation) {
+  using V = PoolPack;
+  const int64_t begin = std::max<int64_t>(block.left, 0);
+  const int64_t end = std::min(block.left + block.span, block.width);
+  ForEachStep<V::kSize>(end - begin, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
+    V fold = Way::template kNeutral<double>;
+    for (int64_t z = 0; z < block.layers; ++z) {
+      const Rows layer = {block.layer.data + z * block.layer_pitch, block.layer.pitch};
+      for (int64_t y = rows.first; y < rows.end; y += dilation) {
+        const T* from = RowOf<T>(layer, y) + begin + i;
         Prefetch<V::kSize * sizeof(T)>(from);
         const V x = LoadWide<2>(from, n, Way::template kNeutral<T>);
         fold = Way::Join(fold, kScaled ? x * kOverflowScale : x);
       }
-      fold.Store(block.line + (begin - left) + i);
-    });
+    }
+    fold.Store(block.line + (begin - block.left) + i);
+  });
+}
 
-    const double share = ReciprocalCount(pool, 0, block.first_row + row, block.height);
+// The windows from `column` on, which are `across.stride` lanes apart unless they are uneven.
+template <class Way>
+HWY_INLINE PoolPack FoldLine(const PoolBlock& block, const Pool::Side& across, int64_t taps,
+                             int64_t column) {
+  using V = PoolPack;
+  if (across.parts == 1) {
+    const double* from = block.line + column * across.stride;
+    V fold = V::Load(from);
+    for (int64_t tap = 1; tap < taps; ++tap) {
+      fold = Way::Join(fold, V::Load(from + tap * across.dilation));
+    }
+    return fold;
+  }
+  V fold = Way::template kNeutral<double>;
+  for (int64_t tap = 0; tap < taps; ++tap) {
+    V cells;
+    FOOTHILL_FOR(2, cells.raw[i] = hn::GatherIndex(
+                        Tag<double>(), block.line,
+                        CellsUnderTap<double>(block, column + i * kLanes<double>, tap)));
+    fold = Way::Join(fold, cells);
+  }
+  return fold;
+}
+
+// With kScaled, it replaces only the results that are not finite.
+template <class T, class Way, bool kScaled = false>
+void PoolRows(const Pool& pool, const PoolBlock& given) {
+  constexpr bool kMayOverflow = kCompensated<T> && std::is_same_v<Way, Adding> && !kScaled;
+  using V = PoolPack;
+  const PoolBlock block = given;
+  const Pool::Side down = pool.sides[Pool::kDown];
+  const Pool::Side across = pool.sides[Pool::kAcross];
+  const int64_t taps = across.parts == 1 ? across.taps : across.Span();
+  const int64_t spacing = across.parts == 1 ? across.stride : 1;
+  const int64_t per_pack = (V::kSize - 1) / spacing + 1;
+  V residue = 0;  // NaN once a sum is not finite
+
+  InnerTaps above(down, block.first_row, block.height);
+  for (int64_t row = 0; row < block.rows; ++row) {
+    const InnerTaps rows(down, block.first_row + row, block.height);
     T* to = RowOf<T>(block.output, row);
+    // Neighbouring uneven windows often have the same rows.
+    if (down.parts > 1 && row > 0 && rows == above) {
+      auto* bytes = reinterpret_cast<std::byte*>(to);
+      CopyRun(bytes - block.output.pitch, bytes, block.columns * int64_t{sizeof(T)}, {});
+      continue;
+    }
+    above = rows;
+    FoldIntoLine<T, Way, kScaled>(block, rows, down.dilation);
+    const double share =
+        block.layer_share * ReciprocalCount(pool, Pool::kDown, block.first_row + row, block.height);
     for (int64_t column = 0; column < block.columns; column += per_pack) {
-      const double* from = block.line + column * across.stride;
-      V fold = V::Load(from);
-      for (int64_t tap = 1; tap < across.taps; ++tap) {
-        fold = Way::Join(fold, V::Load(from + tap * across.dilation));
-      }
+      const V fold = FoldLine<Way>(block, across, taps, column) * share;
       const int64_t count = std::min(per_pack, block.columns - column);
-      fold = fold * share;
       if constexpr (kMayOverflow) residue = MulAdd(fold, V(0), residue);
-      if (across.stride == 1 && !kScaled) {
+      if (spacing == 1 && !kScaled) {
         StoreNarrow(fold * LoadWide<2>(block.shares + column, count, 0.0), to + column, count);
         continue;
       }
       std::array<double, V::kSize> windows;
       fold.Store(windows.data());
       for (int64_t i = 0; i < count; ++i) {
-        const double result = windows[i * across.stride] * block.shares[column + i];
+        const double result = windows[i * spacing] * block.shares[column + i];
         if constexpr (kScaled) {
           if (!std::isfinite(to[column + i])) to[column + i] = result / kOverflowScale;
         } else {
@@ -89,8 +127,10 @@ void LocateMaxima(const Pool& pool, DType dtype, const PoolBlock& block) {
   (dtype == DType::kDouble ? MaximaLocator<double>::Run : MaximaLocator<int64_t>::Run)(pool, block);
 }
 
-int64_t FindStrayPosition(const int32_t* positions, int64_t count, int32_t limit) {
-  using V = Pack<int32_t, 4>;
+template <class T>
+int64_t FindStray(const std::byte* bytes, int64_t count, T limit) {
+  using V = Pack<T, 4>;
+  const auto* positions = reinterpret_cast<const T*>(bytes);
   int64_t i = 0;
   for (; i + V::kSize <= count; i += V::kSize) {
     const V next = V::Load(positions + i);
@@ -98,6 +138,11 @@ int64_t FindStrayPosition(const int32_t* positions, int64_t count, int32_t limit
   }
   while (i < count && positions[i] >= -1 && positions[i] < limit) ++i;
   return i;
+}
+
+int64_t FindStrayPosition(const std::byte* positions, DType dtype, int64_t count, int64_t limit) {
+  return dtype == DType::kInt64 ? FindStray(positions, count, limit)
+                                : FindStray(positions, count, static_cast<int32_t>(limit));
 }
 
 }  // namespace

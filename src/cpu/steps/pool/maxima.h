@@ -6,6 +6,7 @@
 
 #include "cpu/simd/wide.h"
 #include "cpu/steps/pool/kernels.h"
+#include "cpu/steps/pool/uneven.h"
 
 // Finds maxima with their positions. For each row of the output, the rows under its windows are
 // folded into a line of values and one of positions. Shifted copies of those are then folded into
@@ -38,18 +39,31 @@ class MaximaLocator {
       value = hn::IfThenElse(wins, other.value, value);
       position = hn::IfThenElse(hn::RebindMask(kPositions, wins), other.position, position);
     }
+
+    // Takes what is better, wherever in the plane it lies.
+    HWY_INLINE void Join(const Best& next) {
+      const hn::RebindToUnsigned<Tag<T>> du;
+      // Without its sign, the position of padding comes last.
+      const auto earlier = hn::RebindMask(
+          kValues, hn::Lt(hn::BitCast(du, next.position), hn::BitCast(du, position)));
+      const auto greater =
+          hn::Or(hn::Gt(next.value, value), hn::And(hn::Eq(next.value, value), earlier));
+      const auto last_nan = hn::AndNot(hn::And(IsNan(value), earlier), IsNan(next.value));
+      TakeIf(hn::Or(greater, last_nan), next);
+    }
   };
 
   MaximaLocator(const Pool& pool, const PoolBlock& block)
-      : down_(pool.sides[0]),
-        across_(pool.sides[1]),
+      : down_(pool.sides[Pool::kDown]),
+        across_(pool.sides[Pool::kAcross]),
         block_(block),
         least_(std::is_integral_v<T> ? static_cast<T>(block.least_integer) : kLeast<T>),
-        left_(block.first_column * across_.stride - across_.padding),
-        span_((block.columns - 1) * across_.stride + across_.Span()),
+        layer_step_(block.layers > 1 ? pool.sides[Pool::kDeep].dilation * block.height * block.width
+                                     : 0),
+        span_(across_.Span()),
         values_(reinterpret_cast<T*>(block.line)),
         positions_(reinterpret_cast<Position*>(block.line_positions)) {
-    for (int64_t i = 0; i + kStep <= span_ + PoolBlock::kSlack; i += kStep) {
+    for (int64_t i = 0; i + kStep <= block.span + PoolBlock::kSlack; i += kStep) {
       hn::StoreU(hn::Set(kValues, least_), kValues, values_ + i);
       hn::StoreU(hn::Set(kPositions, -1), kPositions, positions_ + i);
     }
@@ -64,30 +78,33 @@ class MaximaLocator {
   }
 
   HWY_INLINE void FoldDown(int64_t row) const {
-    int64_t top = row * down_.stride - down_.padding;
-    const int64_t bottom = std::min(top + down_.Span(), block_.height);
-    if (top < 0) top += (down_.dilation - 1 - top) / down_.dilation * down_.dilation;
-    const int64_t begin = std::max<int64_t>(left_, 0);
-    const int64_t end = std::min(left_ + span_, block_.width);
+    const InnerTaps rows(down_, row, block_.height);
+    const bool has_data = rows.first < rows.end && block_.layers > 0;
+    const int64_t begin = std::max<int64_t>(block_.left, 0);
+    const int64_t end = std::min(block_.left + block_.span, block_.width);
     ForEachStep<kStep>(end - begin, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
-      const auto positions_in = [&](int64_t y) FOOTHILL_INLINE {
-        const auto first = static_cast<Position>(y * block_.width + begin + i);
-        return hn::Add(hn::Iota(kPositions, 0), hn::Set(kPositions, first));
+      const auto positions_in = [&](int64_t z, int64_t y) FOOTHILL_INLINE {
+        const int64_t first =
+            block_.first_position + z * layer_step_ + y * block_.width + begin + i;
+        return hn::Add(hn::Iota(kPositions, 0), hn::Set(kPositions, static_cast<Position>(first)));
       };
       const auto blank = hn::Set(kValues, least_);
-      Best best = {blank, positions_in(top)};
-      for (int64_t y = top; y < bottom; y += down_.dilation) {
-        const T* from = RowOf<T>(block_.plane, y) + begin + i;
-        Prefetch<kVectorBytes>(from);
-        const auto x = LoadPack<1>(from, n, blank).raw[0];
-        best.TakeIf(hn::Or(hn::Gt(x, best.value), IsNan(x)), {x, positions_in(y)});
+      Best best = {blank, positions_in(0, rows.first)};
+      for (int64_t z = 0; z < block_.layers; ++z) {
+        const Rows layer = {block_.layer.data + z * block_.layer_pitch, block_.layer.pitch};
+        for (int64_t y = rows.first; y < rows.end; y += down_.dilation) {
+          const T* from = RowOf<T>(layer, y) + begin + i;
+          Prefetch<kVectorBytes>(from);
+          const auto x = LoadPack<1>(from, n, blank).raw[0];
+          best.TakeIf(hn::Or(hn::Gt(x, best.value), IsNan(x)), {x, positions_in(z, y)});
+        }
       }
-      if (n < kStep || top >= bottom) {
-        best.position = hn::IfThenElse(hn::FirstN(kPositions, top < bottom ? n : 0), best.position,
+      if (n < kStep || !has_data) {
+        best.position = hn::IfThenElse(hn::FirstN(kPositions, has_data ? n : 0), best.position,
                                        hn::Set(kPositions, -1));
       }
-      hn::StoreU(best.value, kValues, values_ + (begin - left_) + i);
-      hn::StoreU(best.position, kPositions, positions_ + (begin - left_) + i);
+      hn::StoreU(best.value, kValues, values_ + (begin - block_.left) + i);
+      hn::StoreU(best.position, kPositions, positions_ + (begin - block_.left) + i);
     });
   }
 
@@ -98,32 +115,62 @@ class MaximaLocator {
     return kSkips ? hn::ConcatEven(d, hn::LoadU(d, from + kStep), low) : low;
   }
 
+  template <bool kSkips = false>
+  HWY_INLINE Best CellsFrom(int64_t cell) const {
+    return {LoadCells<kSkips>(kValues, values_ + cell),
+            LoadCells<kSkips>(kPositions, positions_ + cell)};
+  }
+
   template <bool kSkips>
   HWY_INLINE Best WindowsFrom(int64_t cell) const {
-    const auto at = [&](int64_t i) FOOTHILL_INLINE {
-      return Best{LoadCells<kSkips>(kValues, values_ + i),
-                  LoadCells<kSkips>(kPositions, positions_ + i)};
-    };
-    const hn::RebindToUnsigned<Tag<T>> du;
-    Best best = at(cell);
+    Best best = CellsFrom<kSkips>(cell);
     for (int64_t tap = 1; tap < across_.taps; ++tap) {
-      const Best next = at(cell + tap * across_.dilation);
-      // Without its sign, the position of padding comes last.
-      const auto earlier = hn::RebindMask(
-          kValues, hn::Lt(hn::BitCast(du, next.position), hn::BitCast(du, best.position)));
-      const auto greater =
-          hn::Or(hn::Gt(next.value, best.value), hn::And(hn::Eq(next.value, best.value), earlier));
-      const auto last_nan = hn::AndNot(hn::And(IsNan(best.value), earlier), IsNan(next.value));
-      best.TakeIf(hn::Or(greater, last_nan), next);
+      best.Join(CellsFrom<kSkips>(cell + tap * across_.dilation));
+    }
+    return best;
+  }
+
+  HWY_INLINE Best UnevenWindowsFrom(int64_t column) const {
+    const auto under = [&](int64_t tap) FOOTHILL_INLINE {
+      const auto cells = CellsUnderTap<T>(block_, column, tap);
+      return Best{hn::GatherIndex(kValues, values_, cells),
+                  hn::GatherIndex(kPositions, positions_, cells)};
+    };
+    Best best = under(0);
+    for (int64_t tap = 1; tap < span_; ++tap) best.Join(under(tap));
+    return best;
+  }
+
+  // One window of at least a vector of neighbouring cells. Its result is in the first lane.
+  HWY_INLINE Best WideWindow(int64_t column) const {
+    const bool is_even = across_.parts == 1;
+    const int64_t begin = is_even ? column * across_.stride : block_.begins[column];
+    const int64_t last = (is_even ? begin + span_ : block_.ends[column]) - kStep;
+    Best best = CellsFrom(last);
+    for (int64_t cell = begin; cell < last; cell += kStep) best.Join(CellsFrom(cell));
+    for (int lanes = kStep / 2; lanes > 0; lanes /= 2) {
+      const auto partners = hn::Xor(hn::Iota(kPositions, 0), hn::Set(kPositions, lanes));
+      best.Join({hn::TableLookupLanes(best.value, hn::IndicesFromVec(kValues, partners)),
+                 hn::TableLookupLanes(best.position, hn::IndicesFromVec(kPositions, partners))});
     }
     return best;
   }
 
   HWY_INLINE void FoldAcross(T* values, Position* positions) const {
     const int64_t stride = across_.stride;
-    if (stride <= 2) {
+    if (span_ > kStep && across_.dilation == 1 && stride >= kStep * across_.parts) {
+      for (int64_t column = 0; column < block_.columns; ++column) {
+        const Best best = WideWindow(column);
+        values[column] = hn::GetLane(best.value);
+        positions[column] = hn::GetLane(best.position);
+      }
+      return;
+    }
+    if (stride <= 2 || across_.parts > 1) {
       return ForEachStep<kStep>(block_.columns, [&](int64_t i, int64_t n) FOOTHILL_INLINE {
-        const Best best = stride == 1 ? WindowsFrom<false>(i) : WindowsFrom<true>(2 * i);
+        const Best best = across_.parts > 1 ? UnevenWindowsFrom(i)
+                          : stride == 1     ? WindowsFrom<false>(i)
+                                            : WindowsFrom<true>(2 * i);
         StorePack(Pack<T, 1>::Repeat(best.value), values + i, n, false);
         StorePack(Pack<Position, 1>::Repeat(best.position), positions + i, n, false);
       });
@@ -145,8 +192,8 @@ class MaximaLocator {
   Pool::Side across_;
   PoolBlock block_;
   T least_;
-  int64_t left_;  // the column of the plane at which the lines begin
-  int64_t span_;
+  int64_t layer_step_;  // in positions
+  int64_t span_;        // of a window
   T* values_;
   Position* positions_;
 };

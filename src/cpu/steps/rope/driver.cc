@@ -62,8 +62,11 @@ void Run(const Job& job, const Rope& rope) {
       const int64_t column = number % tiles_across * width;
       const int64_t row = number / tiles_across % tiles_down * height;
       const int64_t plane = number / tiles_across / tiles_down;
-      RopeBlock block{
-          rope.pairs, std::min(height, rows - row), std::min(width, columns - column), {}};
+      RopeBlock block{rope.pairs,
+                      rope.transposed,
+                      std::min(height, rows - row),
+                      std::min(width, columns - column),
+                      {}};
       Tile targets[2];
       for (int k = 0; k < kOperands; ++k) {
         Tile tile{whole[k].data, block.rows, block.columns, whole[k].row_stride,

@@ -7,7 +7,7 @@
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
-template <class T, bool kPairs>
+template <class T, bool kPairs, bool kTransposed>
 void RopeRows(const RopeBlock block) {  // NOLINT(performance-unnecessary-value-param): no aliases
   using V = Pack<T, 1>;
   const Tag<T> d;
@@ -23,13 +23,18 @@ void RopeRows(const RopeBlock block) {  // NOLINT(performance-unnecessary-value-
       };
       const V x = load(0, RopeBlock::kX);
       if constexpr (kPairs) {
-        const V partner = V::Repeat(hn::Reverse2(d, x.raw[0])) * signs;
-        StorePack(MulAdd(x, load(0, RopeBlock::kCos), partner * load(0, RopeBlock::kSin)),
-                  at(0, RopeBlock::kOut), n, false);
+        const auto swapped = [&](V v)
+                                 FOOTHILL_INLINE { return V::Repeat(hn::Reverse2(d, v.raw[0])); };
+        const V sin = load(0, RopeBlock::kSin) * signs;
+        const V turned = kTransposed ? swapped(x * sin) : swapped(x) * sin;
+        StorePack(MulAdd(x, load(0, RopeBlock::kCos), turned), at(0, RopeBlock::kOut), n, false);
       } else {
         const V partner = load(1, RopeBlock::kX);
-        const V first = MulAdd(x, load(0, RopeBlock::kCos), -partner * load(0, RopeBlock::kSin));
-        const V second = MulAdd(partner, load(1, RopeBlock::kCos), x * load(1, RopeBlock::kSin));
+        const V early = -load(0, RopeBlock::kSin);
+        const V late = load(1, RopeBlock::kSin);
+        const V first = MulAdd(x, load(0, RopeBlock::kCos), partner * (kTransposed ? late : early));
+        const V second =
+            MulAdd(partner, load(1, RopeBlock::kCos), x * (kTransposed ? early : late));
         StorePack(first, at(0, RopeBlock::kOut), n, false);
         StorePack(second, at(1, RopeBlock::kOut), n, false);
       }
@@ -39,7 +44,11 @@ void RopeRows(const RopeBlock block) {  // NOLINT(performance-unnecessary-value-
 
 template <class T>
 void RopeAny(const RopeBlock& block) {
-  block.pairs ? RopeRows<T, true>(block) : RopeRows<T, false>(block);
+  if (block.transposed) {
+    block.pairs ? RopeRows<T, true, true>(block) : RopeRows<T, false, true>(block);
+  } else {
+    block.pairs ? RopeRows<T, true, false>(block) : RopeRows<T, false, false>(block);
+  }
 }
 
 RopeKernel FindRope(DType dtype) {

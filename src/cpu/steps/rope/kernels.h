@@ -14,6 +14,7 @@ struct RopeBlock {
   enum Operand { kOut, kX, kCos, kSin, kOperands };
 
   bool pairs = false;
+  bool transposed = false;
   int64_t rows = 1;
   int64_t columns = 1;
   std::array<std::array<Rows, kOperands>, 2> parts;

@@ -4,6 +4,7 @@
 #include "aclnnop/aclnn_convolution.h"
 #include "aclnnop/aclnn_convolution_backward.h"
 #include "api/operator.h"
+#include "ops/convolution/steps.h"
 #include "ops/matmul/factors.h"
 #include "ops/normalization/output_mask.h"
 
@@ -92,77 +93,17 @@ Status ReadConvolution(const View& input, const View& weight, const ConvolutionA
   return MeasureOutput(input, weight, *kind, extra, *shape);
 }
 
-// Splits the groups off an axis of channels, and adds spatial axes up to three.
-View InGroups(const View& view, int axis, int64_t groups) {
-  View grouped = SplitInParts(view, axis, groups);
-  while (grouped.shape.rank < 3 + Convolution::kAxes) grouped = grouped.Unsqueeze(3);
-  return grouped;
-}
-
-// `weight` has the operator's layout. Small images become the depth of one, so that a block of
-// positions can span several and each weight is read fewer times.
-void AddConvolution(PlanBuilder& plan, const Convolution& kind, const View& input,
-                    const View& weight, const View& bias, int64_t groups, const View& out) {
-  constexpr int64_t kSmallImage = 256;
-  if (out.Empty()) return;
-  View x = InGroups(input, 1, groups);
-  View y = InGroups(out, 1, groups);
-  const int64_t phases = kind.transposed ? int64_t{kind.stride[1]} * kind.stride[2] : 1;
-  if (out.shape.rank < 2 + Convolution::kAxes && y.shape[4] * y.shape[5] / phases <= kSmallImage) {
-    x = x.Transpose(0, 3);
-    y = y.Transpose(0, 3);
-  }
-  const View taps = InGroups(weight, 0, groups);
-  plan.Add(kind,
-           {x, kind.transposed ? taps.Transpose(1, 2) : taps,
-            bias.Given() ? SplitInParts(bias, 0, groups) : bias},
-           {y});
-}
-
-// The gradient of the input is the convolution the other way round.
-Status AddInputGradient(PlanBuilder& plan, Convolution kind, const View& gradient,
-                        const View& weight, int64_t groups, const View& out) {
-  if (out.Empty()) return {};
-  FOOTHILL_TRY(SumTypeOf({gradient, weight}, out, &kind.compute_type));
-  kind.transposed = !kind.transposed;
-  AddConvolution(plan, kind, gradient, weight, kAbsent, groups, out);
+Status PlanConvolution(PlanBuilder& plan, Convolution kind, const View& input, const View& weight,
+                       const View& bias, const ConvolutionArrays& arrays, int64_t groups,
+                       const View& out) {
+  Shape shape;
+  FOOTHILL_TRY(ReadConvolution(input, weight, arrays, groups, &kind, &shape));
+  FOOTHILL_TRY(SumTypeOf({input, weight, bias}, out, &kind.compute_type));
+  FOOTHILL_TRY(CheckShape(out, shape, "the shape of the convolution"));
+  if (bias.Given())
+    FOOTHILL_TRY(CheckShape(bias, Shape::Of({shape[1]}), "one for each output channel"));
+  AddConvolution(plan, kind, input, weight, bias, groups, out);
   return {};
-}
-
-// Into how many ranges the sums of a weight's gradient are cut. A small weight has too few blocks
-// to share among threads.
-int64_t CountRanges(const Shape& filters, int64_t terms) {
-  constexpr int64_t kTasks = 32;
-  constexpr int64_t kSide = 256;
-  constexpr int64_t kLeastTerms = 1024;
-  const int64_t outputs = filters[1];
-  const int64_t blocks =
-      ((filters.Count() / outputs - 1) / kSide + 1) * ((outputs - 1) / kSide + 1);
-  return std::max<int64_t>(std::min(kTasks / blocks, terms / kLeastTerms), 1);
-}
-
-// `x` and `gradient` are those of a convolution that is not transposed, whatever `kind` says.
-Status AddWeightGradient(PlanBuilder& plan, Convolution kind, const View& x, const View& gradient,
-                         int64_t groups, const View& out) {
-  if (out.Empty() || gradient.Empty()) {
-    plan.Add(Fill{}, {}, {out});
-    return {};
-  }
-  FOOTHILL_TRY(SumTypeOf({x, gradient}, out, &kind.compute_type));
-  kind.transposed = false;
-  const View filters = InGroups(out, 0, groups);
-  const int64_t ranges = CountRanges(filters.shape, gradient.shape.Count() / gradient.shape[1]);
-  const bool direct =
-      ranges == 1 && out.Reshape(Shape::Of({out.shape[0], out.shape.Count() / out.shape[0]}));
-  View sums = filters.Unsqueeze(0);
-  if (!direct) {
-    sums.shape.sizes[0] = ranges;
-    FOOTHILL_TRY(plan.AddTemporary(out.name, kind.compute_type, sums.shape, &sums));
-  }
-  plan.Add(ConvolutionBackward{kind}, {InGroups(x, 1, 1), InGroups(gradient, 1, 1)}, {sums});
-  if (direct) return {};
-  Program p(kind.compute_type);
-  return plan.Reduce(Reduction::Sum(), Axes::One(0, false), p, p.Load(sums), filters);
 }
 
 }  // namespace
@@ -173,16 +114,27 @@ FOOTHILL_CPU_OPERATOR(aclnnConvolution, In(input, kArithmeticTypes, kChannelsFir
                       Ints(dilation), Bool(transposed), Ints(outputPadding, kOnlyIfTrue),
                       Int(groups), Out(out, kArithmeticTypes, kChannelsFirst),
                       Int(cubeMathType, 0, kLastCubeMathType)) {
-  Convolution kind = {.transposed = transposed};
-  Shape shape;
-  FOOTHILL_TRY(ReadConvolution(input, weight, {stride, padding, dilation, outputPadding}, groups,
-                               &kind, &shape));
-  FOOTHILL_TRY(SumTypeOf({input, weight, bias}, out, &kind.compute_type));
-  FOOTHILL_TRY(CheckShape(out, shape, "the shape of the convolution"));
-  if (bias.Given())
-    FOOTHILL_TRY(CheckShape(bias, Shape::Of({shape[1]}), "one for each output channel"));
-  AddConvolution(plan, kind, input, weight, bias, groups, out);
-  return {};
+  return PlanConvolution(plan, {.transposed = transposed}, input, weight, bias,
+                         {stride, padding, dilation, outputPadding}, groups, out);
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnConvDepthwise2d, In(self, kArithmeticTypes, kChannelsFirst),
+                      In(weight, kArithmeticTypes, kChannelsFirst), Ints(kernelSize),
+                      In(bias, kArithmeticTypes, kOptional), Ints(stride), Ints(padding),
+                      Ints(dilation), Out(out, kArithmeticTypes, kChannelsFirst),
+                      Int(cubeMathType, 0, kLastCubeMathType)) {
+  FOOTHILL_TRY(CheckRank(self, 4, 4));
+  PerAxis taps{};
+  FOOTHILL_TRY(ReadPerAxis(kernelSize, 2, 1, taps));
+  const int64_t channels = self.shape[1];
+  if (channels == 0 || weight.shape[0] % channels != 0) {
+    return Invalid("self has shape ", self.shape,
+                   "; expected channels that divide the first axis of weight, ", weight.shape);
+  }
+  FOOTHILL_TRY(CheckShape(weight, Shape::Of({weight.shape[0], 1, taps[1], taps[2]}),
+                          "a filter of kernelSize for each output channel"));
+  return PlanConvolution(plan, {}, self, weight, bias, {stride, padding, dilation, {}}, channels,
+                         out);
 }
 
 FOOTHILL_CPU_OPERATOR(aclnnConvolutionBackward, In(gradOutput, kRealTypes, kChannelsFirst),
@@ -201,12 +153,7 @@ FOOTHILL_CPU_OPERATOR(aclnnConvolutionBackward, In(gradOutput, kRealTypes, kChan
   std::array<View, 3> gradients;
   FOOTHILL_TRY(SelectGradients(outputMask, {&gradInput, &gradWeight, &gradBias},
                                {input.shape, weight.shape, Shape::Of({shape[1]})}, &gradients));
-  FOOTHILL_TRY(AddInputGradient(plan, kind, gradOutput, weight, groups, gradients[0]));
-  FOOTHILL_TRY(AddWeightGradient(plan, kind, transposed ? gradOutput : input,
-                                 transposed ? input : gradOutput, groups, gradients[1]));
-  if (gradients[2].Empty()) return {};
-  Program p(PromoteTypes(gradOutput.dtype, gradBias.dtype));
-  return plan.Reduce(Reduction::Sum(), {~2U}, p, p.Load(gradOutput), gradBias);
+  return AddConvolutionGradients(plan, kind, gradOutput, input, weight, groups, gradients);
 }
 
 }  // namespace foothill

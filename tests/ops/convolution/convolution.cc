@@ -80,19 +80,55 @@ std::vector<std::array<int64_t, 3>> Connections(const ConvolutionSizes& s, const
   return all;
 }
 
+void DeclarePerAxis(Call& c, const char* name, const Shape& values, int64_t bad) {
+  const bool alike = std::count(values.begin(), values.end(), values[0]) == std::ssize(values);
+  c.Integers(name, alike && c.Chance(0.5) ? Shape{values[0]} : values)
+      .RefusesShapes({{}, {bad}, {int64_t{1} << 31}, Shape(4, 1)});
+}
+
+// The arguments from stride to dilation.
+void DeclareSteps(Call& c, const ConvolutionSizes& s) {
+  DeclarePerAxis(c, "stride", s.stride, 0);
+  DeclarePerAxis(c, "padding", s.padding, -1);
+  DeclarePerAxis(c, "dilation", s.dilation, 0);
+}
+
 // The arguments from stride to groups.
 void DeclareGeometry(Call& c, const ConvolutionSizes& s) {
-  const auto per_axis = [&](const char* name, const Shape& values, int64_t bad) {
-    const bool alike = std::count(values.begin(), values.end(), values[0]) == std::ssize(values);
-    c.Integers(name, alike && c.Chance(0.5) ? Shape{values[0]} : values)
-        .RefusesShapes({{}, {bad}, {int64_t{1} << 31}, Shape(4, 1)});
-  };
-  per_axis("stride", s.stride, 0);
-  per_axis("padding", s.padding, -1);
-  per_axis("dilation", s.dilation, 0);
+  DeclareSteps(c, s);
   c.Value("transposed", s.transposed);
-  s.transposed ? per_axis("outputPadding", s.extra, 99) : void(c.Null("outputPadding"));
+  s.transposed ? DeclarePerAxis(c, "outputPadding", s.extra, 99) : void(c.Null("outputPadding"));
   c.Value("groups", s.groups).Refuses({0, -1, 997});
+}
+
+void ExpectConvolution(const ConvolutionSizes& s, const ProductTypes& types, const Argument& x,
+                       const Argument& weight, const Argument& bias, Argument& out) {
+  const Shape to(out.shape.begin() + 2, out.shape.end());
+  const int64_t channels = s.groups * s.outputs;
+  const std::vector<Real> inputs = ValuesOf(x);
+  const std::vector<Real> weights = ValuesOf(weight);
+  const auto connections = Connections(s, to);
+  for (int64_t plane = 0; plane < s.images * channels; ++plane) {
+    const int64_t channel = plane % channels;
+    std::vector<SumOfProducts> sums(Count(to), SumOfProducts(out));
+    for (int64_t i = 0; i < s.inputs; ++i) {
+      const int64_t filter =
+          s.transposed ? (channel / s.outputs * s.inputs + i) * s.outputs + channel % s.outputs
+                       : channel * s.inputs + i;
+      const Real* image = &inputs[(plane / s.outputs * s.inputs + i) * Count(s.from)];
+      const Real* taps = &weights[filter * Count(s.taps)];
+      for (const auto& [from, tap, place] : connections) {
+        // A product with padding is exact, so it must not widen the bound.
+        if (from >= 0 || !std::isfinite(taps[tap])) {
+          sums[place].Add(from < 0 ? 0 : image[from], taps[tap]);
+        }
+      }
+    }
+    for (int64_t place = 0; place < std::ssize(sums); ++place) {
+      if (bias.given) sums[place].Add(bias[channel], 1);
+      sums[place].Expect(plane * std::ssize(sums) + place, types.Roundoff());
+    }
+  }
 }
 
 void ConvolutionCall(Call& c, const ConvolutionSizes& s, double share_not_finite = 0) {
@@ -123,30 +159,7 @@ void ConvolutionCall(Call& c, const ConvolutionSizes& s, double share_not_finite
   c.Value("cubeMathType", c.Below(5)).Refuses({5});
   if (!c.Run()) return;
 
-  const std::vector<Real> inputs = ValuesOf(x);
-  const std::vector<Real> weights = ValuesOf(weight);
-  const auto connections = Connections(s, to);
-  for (int64_t plane = 0; plane < s.images * channels; ++plane) {
-    const int64_t channel = plane % channels;
-    std::vector<SumOfProducts> sums(Count(to), SumOfProducts(out));
-    for (int64_t i = 0; i < s.inputs; ++i) {
-      const int64_t filter =
-          s.transposed ? (channel / s.outputs * s.inputs + i) * s.outputs + channel % s.outputs
-                       : channel * s.inputs + i;
-      const Real* image = &inputs[(plane / s.outputs * s.inputs + i) * Count(s.from)];
-      const Real* taps = &weights[filter * Count(s.taps)];
-      for (const auto& [from, tap, place] : connections) {
-        // A product with padding is exact, so it must not widen the bound.
-        if (from >= 0 || !std::isfinite(taps[tap])) {
-          sums[place].Add(from < 0 ? 0 : image[from], taps[tap]);
-        }
-      }
-    }
-    for (int64_t place = 0; place < std::ssize(sums); ++place) {
-      if (bias.given) sums[place].Add(bias[channel], 1);
-      sums[place].Expect(plane * std::ssize(sums) + place, types.Roundoff());
-    }
-  }
+  ExpectConvolution(s, types, x, weight, bias, out);
 }
 
 OP_TEST(aclnnConvolution) {
@@ -172,6 +185,27 @@ OP_TEST(aclnnConvolution, InfiniteWeights) {
   c.Rounds(80, large.size());
   const ConvolutionSizes s = c.large() ? large[c.round()] : DrawConvolution(c);
   ConvolutionCall(c, s, 0.5 / static_cast<double>(1 + s.inputs * Count(s.taps)));
+}
+
+OP_TEST(aclnnConvDepthwise2d) {
+  ConvolutionSizes s = {false, 2, 40, 1, 1, {19, 21}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}};
+  if (!c.large()) {
+    do {
+      s = DrawConvolution(c);
+    } while (s.transposed || s.inputs != 1 || s.from.size() != 2);
+  }
+  const ProductTypes types(c);
+  const int64_t channels = s.groups * s.outputs;
+  auto& x = c.In("self", types.a, Joined({s.images, s.groups}, s.from), types.Data(types.a));
+  x.RefusesShapes({{1, 1, 1}, {1, 0, 9, 9}});
+  auto& weight = c.In("weight", types.b, Joined({channels, 1}, s.taps), types.Data(types.b)).Tied();
+  DeclarePerAxis(c, "kernelSize", s.taps, 0);
+  auto& bias = c.In("bias", types.b, {channels}, types.Data(types.b)).Optional(c.Chance(0.5));
+  DeclareSteps(c, s);
+  auto& out = c.Out("out", types.out, {s.images, channels, s.OutputLength(0), s.OutputLength(1)});
+  for (Argument* image : {&x, &weight, &out}) image->ChannelsFirst().WithExtremes(ExtremeFactors());
+  c.Choice("cubeMathType", 0, 4);
+  if (c.Run()) ExpectConvolution(s, types, x, weight, bias, out);
 }
 
 OP_EXAMPLE(aclnnConvolution, TransposedWithAnInfiniteWeight) {
@@ -226,13 +260,14 @@ struct FilterPairs {
 
 OP_TEST(aclnnConvolutionBackward) {
   // Several ranges of positions; several blocks of input channels, of taps and of output channels;
-  // many groups, with few and with many channels.
-  const std::array<ConvolutionSizes, 6> large = {
+  // many groups, with few and with many channels, and with lines of several pieces.
+  const std::array<ConvolutionSizes, 7> large = {
       {{false, 5, 1, 2, 20, {25, 27}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
        {true, 2, 2, 3, 40, {9, 10}, {4, 4}, {2, 2}, {1, 1}, {1, 1}, {0, 1}},
        {false, 1, 1, 2, 3, {900}, {401}, {2}, {3}, {1}, {0}},
        {false, 9, 1, 9, 270, {6, 7}, {1, 1}, {1, 1}, {0, 0}, {1, 1}, {0, 0}},
        {false, 6, 70, 1, 1, {19, 21}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
+       {false, 1, 5, 1, 2, {4300}, {5}, {2}, {1}, {3}, {0}},
        {false, 3, 17, 2, 18, {14, 13}, {3, 2}, {2, 2}, {1, 0}, {1, 1}, {0, 0}}}};
   c.Rounds(60, large.size());
   const ConvolutionSizes s = c.large() ? large[c.round()] : DrawConvolution(c);
