@@ -8,7 +8,8 @@ extern "C" {
 #endif
 
 /*
- * Slice i of out along dim is slice index[i] of self. index is INT32 or INT64, of rank 1. If an
+ * Slice i of out along dim is slice index[i] of self. index is INT32 or INT64, of any shape, which
+ * stands in place of dim in out. For an index of rank 0, out may also keep dim with length 1. If an
  * index is outside [0, length of dim), the operator writes nothing, and a wait for its work returns
  * the failure.
  * self and out have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8,

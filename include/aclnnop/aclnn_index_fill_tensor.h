@@ -22,6 +22,13 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceIndexFillTensor(void* workspace, uin
                                                             aclOpExecutor* executor,
                                                             aclrtStream stream);
 
+/* As aclnnInplaceIndexFillTensor, on a copy of self in out. */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnIndexFillTensorGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclIntArray* index, const aclScalar* value,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnIndexFillTensor(void* workspace, uint64_t workspaceSize,
+                                                     aclOpExecutor* executor, aclrtStream stream);
+
 #ifdef __cplusplus
 }
 #endif

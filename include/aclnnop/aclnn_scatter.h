@@ -16,14 +16,39 @@ extern "C" {
  * index is INT32 or INT64. It has the rank of self and src, and is no longer than src along any
  * axis, or than self along any but dim. An empty index may have any shape and any dtype that is not
  * complex.
- * self, src and out have one floating-point, integer or BOOL dtype, or a complex one if reduce is
- * 0. out has the shape of self.
+ * self, src and out have one floating-point, integer, BOOL or complex dtype. out has the shape of
+ * self.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnScatterGetWorkspaceSize(
     const aclTensor* self, int64_t dim, const aclTensor* index, const aclTensor* src,
     int64_t reduce, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
 ACL_FUNC_VISIBILITY aclnnStatus aclnnScatter(void* workspace, uint64_t workspaceSize,
                                              aclOpExecutor* executor, aclrtStream stream);
+
+/* As aclnnScatter, with selfRef as both self and out. */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceScatterGetWorkspaceSize(
+    aclTensor* selfRef, int64_t dim, const aclTensor* index, const aclTensor* src, int64_t reduce,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceScatter(void* workspace, uint64_t workspaceSize,
+                                                    aclOpExecutor* executor, aclrtStream stream);
+
+/*
+ * As aclnnScatter, for a src in which every element is value. value is converted as by
+ * aclnnInplaceFillScalar.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnScatterValueGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, const aclTensor* index, const aclScalar* value,
+    int64_t reduce, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnScatterValue(void* workspace, uint64_t workspaceSize,
+                                                  aclOpExecutor* executor, aclrtStream stream);
+
+/* As aclnnScatterValue, with selfRef as both self and out. */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceScatterValueGetWorkspaceSize(
+    aclTensor* selfRef, int64_t dim, const aclTensor* index, const aclScalar* value, int64_t reduce,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceScatterValue(void* workspace, uint64_t workspaceSize,
+                                                         aclOpExecutor* executor,
+                                                         aclrtStream stream);
 
 #ifdef __cplusplus
 }

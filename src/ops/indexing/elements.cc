@@ -1,30 +1,30 @@
-// The operators whose indices address single elements.
+// The operators whose indices address single elements, but for the scatters.
 
 #include "aclnnop/aclnn_gather.h"
-#include "aclnnop/aclnn_index.h"
-#include "aclnnop/aclnn_scatter.h"
+#include "aclnnop/aclnn_one_hot.h"
+#include "aclnnop/aclnn_put.h"
+#include "aclnnop/aclnn_take.h"
 #include "api/operator.h"
 #include "ops/indexing/indices.h"
 #include "ops/movement/checks.h"
+#include "ops/movement/reshape.h"
 
 namespace foothill::indexing {
 namespace {
 
 using movement::CheckResult;
+using movement::FlatShape;
 using movement::kAnyType;
 
-// The part of `src` that has indices.
-Status NarrowToIndex(const View& src, const View& index, View* part) {
-  const Shape shape = index.AtLeast1D().shape;
-  *part = src.AtLeast1D();
-  bool fits = part->shape.rank == shape.rank;
-  for (int axis = 0; fits && axis < shape.rank; ++axis) {
-    fits = shape[axis] <= part->shape[axis];
-    *part = part->Narrow(axis, 0, shape[axis]);
+// For an index of any shape into the elements of `table`, once those lie on one axis.
+Status ResolveFlatIndex(const View& table, const View& index, Lookup* lookup) {
+  if (table.Empty() && !index.Empty()) {
+    return Invalid("index has shape ", index.shape, "; expected no elements, since ", table.name,
+                   " has shape ", table.shape);
   }
-  if (fits) return {};
-  return Invalid(src.name, " has shape ", src.shape, "; expected the rank of ", index.name,
-                 ", whose shape is ", index.shape, ", and no smaller length along any axis");
+  *lookup = {Indexing(1, 0, index.shape.rank), {index}};
+  lookup->indexing.wraps = true;
+  return {};
 }
 
 }  // namespace
@@ -39,47 +39,50 @@ FOOTHILL_CPU_OPERATOR(aclnnGather, In(self, kAnyType), Int(dim), In(index, kNumb
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnScatter, In(self, kAnyType), Int(dim), In(index, kNumberTypes),
-                      In(src, kAnyType), Int(reduce, 0, 2), Out(out, kAnyType)) {
-  FOOTHILL_TRY(CheckSameDType(src, self));
-  FOOTHILL_TRY(CheckResult(out, self, self.shape, "the shape of self"));
-  if (reduce != 0 && kComplexTypes.Contains(self.dtype)) {
-    return Invalid("reduce is ", reduce, "; expected 0, since self has dtype ", self.dtype);
-  }
-  View table = out;
+FOOTHILL_CPU_OPERATOR(aclnnTake, In(self, kAnyType), In(index, kIndexTypes), Out(out, kAnyType)) {
   Lookup lookup;
-  FOOTHILL_TRY(ResolveElementIndex(dim, index, &table, &lookup));
-  plan.Add(Copy{}, {self}, {out});
-  if (index.Empty()) return {};
-  View list;
-  FOOTHILL_TRY(NarrowToIndex(src, index, &list));
-  constexpr ScatterOp kOps[] = {ScatterOp::kAssign, ScatterOp::kAdd, ScatterOp::kMultiply};
-  return AddScatter(plan, kOps[reduce], list, lookup, table);
+  View table;
+  FOOTHILL_TRY(ResolveFlatIndex(self, index, &lookup));
+  FOOTHILL_TRY(CheckResult(out, self, index.shape, "the shape of index"));
+  FOOTHILL_TRY(movement::ReadReshaped(plan, self, FlatShape(self), &table));
+  AddGather(plan, table, lookup, out);
+  return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnIndex, In(self, kAnyType), InList(indices, kAnyType),
-                      Out(out, kAnyType)) {
+FOOTHILL_CPU_OPERATOR(aclnnInplacePut, InOut(selfRef, kAnyType), In(index, kIndexTypes),
+                      In(source, kAnyType), Bool(accumulate)) {
   Lookup lookup;
-  const auto resolve = [&](uint32_t placeholders) {
-    Shape shape;
-    FOOTHILL_TRY(ResolveAdvancedIndex(self, indices, placeholders, &lookup, &shape));
-    return CheckResult(out, self, shape, "the shape of self once it is indexed");
+  View list;
+  FOOTHILL_TRY(ResolveFlatIndex(selfRef, index, &lookup));
+  FOOTHILL_TRY(CheckSameDType(source, selfRef));
+  if (source.shape.Count() != index.shape.Count()) {
+    return Invalid("source has shape ", source.shape,
+                   "; expected as many elements as index, whose shape is ", index.shape);
+  }
+  FOOTHILL_TRY(movement::ReadReshaped(plan, source, index.shape, &list));
+  const auto put = [&](const View& table) {
+    return AddScatter(plan, accumulate ? ScatterOp::kAdd : ScatterOp::kAssign, list, lookup, table);
   };
-  const uint32_t placeholders = FindPlaceholders(self, indices);
-  Status status = resolve(placeholders);
-  if (!status.ok()) {
-    // If self has an index's dtype, some of those may be empty indices, which leave nothing to do.
-    for (uint32_t empty = placeholders; empty != 0; empty = (empty - 1) & placeholders) {
-      if (resolve(placeholders & ~empty).ok()) return {};
-    }
-    return status;
-  }
-  if (lookup.indices.empty()) {
-    plan.Add(Copy{}, {self}, {out});
-  } else {
-    AddGather(plan, self, lookup, out);
-  }
-  return {};
+  return movement::WriteReshaped(plan, selfRef, FlatShape(selfRef), put, true);
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnOneHot, In(self, kIntegerTypes), Int(numClasses, 0, INT64_MAX),
+                      In(onValue, kAnyType), In(offValue, kAnyType), Int(axis),
+                      Out(out, kAnyType)) {
+  FOOTHILL_TRY(CheckRank(self, 0, kMaxRank - 1));
+  FOOTHILL_TRY(CheckOneElement(onValue));
+  FOOTHILL_TRY(CheckOneElement(offValue));
+  FOOTHILL_TRY(CheckSameDType(offValue, onValue));
+  int added = 0;
+  FOOTHILL_TRY(movement::ResolveNewAxis("axis", axis, self, &added));
+  const View index = self.Unsqueeze(added);
+  Shape shape = index.shape;
+  shape.sizes[added] = numClasses;
+  FOOTHILL_TRY(CheckResult(out, onValue, shape, "the shape of self with numClasses along axis"));
+  FOOTHILL_TRY(CheckHasPlaces(out, added, self));
+  plan.Add(Copy{}, {offValue.Reshape({})->BroadcastTo(shape)}, {out});
+  return AddScatter(plan, ScatterOp::kAssign, onValue.Reshape({})->BroadcastTo(index.shape),
+                    {Indexing(added), {index}}, out);
 }
 
 }  // namespace foothill::indexing

@@ -1,32 +1,22 @@
 #include "aclnnop/aclnn_embedding.h"
 #include "aclnnop/aclnn_embedding_dense_backward.h"
+#include "aclnnop/aclnn_embedding_renorm.h"
 #include "api/operator.h"
 #include "ops/indexing/indices.h"
 #include "ops/movement/checks.h"
+#include "ops/movement/reshape.h"
 
 namespace foothill::indexing {
 namespace {
-
-// Pairs each row of a list of this shape with the row of a matrix that its index names.
-Lookup RowLookup(const View& indices, const Shape& list) {
-  const int rank = indices.shape.rank;
-  return {Indexing(1, 0, rank), {indices.Unsqueeze(rank).BroadcastTo(list)}};
-}
 
 // Divides each row by the number of rows that have its index.
 Status DivideByFrequency(PlanBuilder& plan, const View& indices, int64_t weights,
                          const Indexing& indexing, View* rows) {
   const Lookup lookup = {indexing, {indices}};
-  View one;
   View by_weight;
   View by_row;
-  FOOTHILL_TRY(plan.AddTemporary("a count", DType::kInt64, {}, &one));
-  FOOTHILL_TRY(plan.AddTemporary("a count", DType::kInt64, Shape::Of({weights}), &by_weight));
-  FOOTHILL_TRY(plan.AddTemporary("a count", DType::kInt64, indices.shape, &by_row));
-  plan.Add(Fill{Scalar::Integer(1)}, {}, {one});
-  plan.Add(Fill{}, {}, {by_weight});
-  FOOTHILL_TRY(
-      AddScatter(plan, ScatterOp::kAdd, one.BroadcastTo(indices.shape), lookup, by_weight));
+  FOOTHILL_TRY(CountArrivals(plan, lookup, Shape::Of({weights}), &by_weight));
+  FOOTHILL_TRY(plan.AddTemporary("a count", by_weight.dtype, indices.shape, &by_row));
   AddGather(plan, by_weight, lookup, by_row);
 
   const View terms = *rows;
@@ -36,6 +26,24 @@ Status DivideByFrequency(PlanBuilder& plan, const View& indices, int64_t weights
   return plan.Map(p, p.Load(terms) / p.Load(counts), *rows);
 }
 
+// Scales the rows of a matrix whose norm exceeds `limit`. If there are `uses`, it leaves those
+// alone for which they are 0.
+Status LimitRowNorms(PlanBuilder& plan, const View& rows, const View& uses, double limit,
+                     double power) {
+  View factors;
+  FOOTHILL_TRY(plan.AddTemporary("a norm", ComputeTypeOf(rows.dtype), Shape::Of({rows.shape[0], 1}),
+                                 &factors));
+  Program norm(rows.dtype);
+  FOOTHILL_TRY(
+      plan.Reduce(Reduction::Norm(power), Axes::One(1, true), norm, norm.Load(rows), factors));
+  Program factor(DType::kDouble);
+  const Value size = factor.Load(factors);
+  const Value exceeds = uses.Given() ? (size > limit) & (factor.Load(uses) > 0) : size > limit;
+  FOOTHILL_TRY(plan.Map(factor, Where(exceeds, limit / (size + 1e-7), 1), factors));
+  Program p(rows.dtype);
+  return plan.Map(p, p.Load(rows) * p.Load(factors), rows);
+}
+
 }  // namespace
 
 FOOTHILL_CPU_OPERATOR(aclnnEmbedding, In(weight, movement::kAnyType), In(indices, kIndexTypes),
@@ -43,10 +51,10 @@ FOOTHILL_CPU_OPERATOR(aclnnEmbedding, In(weight, movement::kAnyType), In(indices
   FOOTHILL_TRY(CheckRank(weight, 2, 2));
   FOOTHILL_TRY(CheckRank(indices, 0, kMaxRank - 1));
   FOOTHILL_TRY(CheckHasPlaces(weight, 0, indices));
-  Shape shape = indices.shape;
-  shape.sizes[shape.rank++] = weight.shape[1];
-  FOOTHILL_TRY(movement::CheckResult(out, weight, shape, "which has a row for each index"));
-  AddGather(plan, weight, RowLookup(indices, shape), out);
+  const Lookup lookup = SliceLookup(weight.shape, 0, indices);
+  FOOTHILL_TRY(
+      movement::CheckResult(out, weight, lookup.list_shape(), "which has a row for each index"));
+  AddGather(plan, weight, lookup, out);
   return {};
 }
 
@@ -68,16 +76,39 @@ FOOTHILL_CPU_OPERATOR(aclnnEmbeddingDenseBackward, In(gradOutput, kRealTypes),
   plan.Add(Fill{}, {}, {gradWeight});
   if (gradOutput.Empty()) return {};
 
-  View places = indices;
-  if (!places.Reshape(leading)) FOOTHILL_TRY(plan.AddCopy(indices, indices.dtype, &places));
-  places = *places.Reshape(leading);
-  Lookup lookup = RowLookup(places, gradOutput.shape);
+  View places;
+  FOOTHILL_TRY(movement::ReadReshaped(plan, indices, leading, &places));
+  Lookup lookup = SliceLookup(gradWeight.shape, 0, places);
   lookup.indexing.ignored = paddingIdx;
   View rows = gradOutput;
   if (scaleGradByFreq) {
     FOOTHILL_TRY(DivideByFrequency(plan, places, numWeights, lookup.indexing, &rows));
   }
   return AddScatter(plan, ScatterOp::kAdd, rows, lookup, gradWeight);
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnEmbeddingRenorm, InOut(selfRef, kRealTypes), In(indices, kIndexTypes),
+                      Real(maxNorm), Real(normType)) {
+  FOOTHILL_TRY(CheckRank(selfRef, 2, 2));
+  FOOTHILL_TRY(CheckHasPlaces(selfRef, 0, indices));
+  if (indices.Empty() || selfRef.Empty()) return {};
+  View places;
+  FOOTHILL_TRY(movement::ReadReshaped(plan, indices, movement::FlatShape(indices), &places));
+  // With so many indices, a pass over the whole matrix is cheaper than copies of their rows.
+  const bool takes_all = places.shape[0] >= selfRef.shape[0] / 2;
+  const Shape table = takes_all ? Shape::Of({selfRef.shape[0], 1}) : selfRef.shape;
+  Lookup lookup = SliceLookup(table, 0, places);
+  lookup.indexing.wraps = true;
+  if (takes_all) {
+    View uses;
+    FOOTHILL_TRY(CountArrivals(plan, lookup, table, &uses));
+    return LimitRowNorms(plan, selfRef, uses, maxNorm, normType);
+  }
+  View rows;
+  FOOTHILL_TRY(plan.AddTemporary(selfRef.name, selfRef.dtype, lookup.list_shape(), &rows));
+  AddGather(plan, selfRef, lookup, rows);
+  FOOTHILL_TRY(LimitRowNorms(plan, rows, kAbsent, maxNorm, normType));
+  return AddScatter(plan, ScatterOp::kAssign, rows, lookup, selfRef);
 }
 
 }  // namespace foothill::indexing

@@ -1,9 +1,9 @@
 #include "ops/indexing/indices.h"
 
 #include <algorithm>
-#include <bit>
-#include <utility>
 
+#include "ops/movement/checks.h"
+#include "ops/movement/filler.h"
 #include "plan/checks.h"
 #include "plan/promotion.h"
 
@@ -38,7 +38,7 @@ Shape MergeOwnAxes(const Shape& shape, const Indexing& indexing) {
 Status FindLastOfEachPlace(PlanBuilder& plan, const Shape& table, const Lookup& lookup,
                            Lookup* last) {
   const Indexing& indexing = lookup.indexing;
-  const Shape& list = lookup.indices[0].shape;
+  const Shape& list = lookup.list_shape();
   // A whole slice needs one answer.
   Lookup slices = lookup;
   Shape places = table;
@@ -53,8 +53,8 @@ Status FindLastOfEachPlace(PlanBuilder& plan, const Shape& table, const Lookup& 
   }
 
   // The numbers count from the end, since an ignored element gathers 0.
-  const Shape shape = slices.indices[0].shape;
-  const DType dtype = own.Count() <= INT32_MAX ? DType::kInt32 : DType::kInt64;
+  const Shape shape = slices.list_shape();
+  const DType dtype = IndexTypeFor(own.Count());
   const char* const role = lookup.indices[0].name;
   View numbers;
   View by_place;
@@ -95,12 +95,23 @@ Status CombineInList(PlanBuilder& plan, ScatterOp op, const View& list, const Lo
   return {};
 }
 
+}  // namespace
+
+Lookup SliceLookup(const Shape& table, int axis, const View& index) {
+  View spread = index;
+  for (int other = 0; other < table.rank; ++other) {
+    if (other == axis) continue;
+    const int place = other < axis ? other : spread.shape.rank;
+    spread = spread.Unsqueeze(place);
+    spread.shape.sizes[place] = table[other];
+  }
+  return {Indexing(1U << axis, axis, index.shape.rank), {spread}};
+}
+
 Status CheckIndexType(const View& index) {
   if (kIndexTypes.Contains(index.dtype)) return {};
   return Invalid(index.name, " has dtype ", index.dtype, "; expected one of ", kIndexTypes);
 }
-
-}  // namespace
 
 Status CheckHasPlaces(const View& table, int axis, const View& index) {
   if (table.shape[axis] > 0 || index.Empty()) return {};
@@ -132,56 +143,14 @@ Status ResolveElementIndex(int64_t dim, const View& index, View* table, Lookup* 
   return {};
 }
 
-uint32_t FindPlaceholders(const View& table, std::span<const View> entries) {
-  uint32_t bits = 0;
-  for (int i = 0; i < std::min<int64_t>(std::ssize(entries), kMaxRank); ++i) {
-    if (entries[i].dtype == table.dtype && entries[i].shape == Shape::Of({0})) bits |= 1U << i;
-  }
-  return bits;
-}
-
-Status ResolveAdvancedIndex(const View& table, std::span<const View> entries, uint32_t placeholders,
-                            Lookup* lookup, Shape* shape) {
-  if (entries.empty() || std::ssize(entries) > table.shape.rank) {
-    return Invalid("indices has ", entries.size(), " entries; expected from 1 to the rank of ",
-                   table.name, ", whose shape is ", table.shape);
-  }
-  const uint32_t axes = ((1U << entries.size()) - 1) & ~placeholders;
-  std::vector<View> indices;
-  for (int axis = 0; axis < std::ssize(entries); ++axis) {
-    if ((axes >> axis & 1) == 0) continue;
-    FOOTHILL_TRY(CheckIndexType(entries[axis]));
-    indices.push_back(entries[axis]);
-  }
-  Shape own;
-  if (!indices.empty()) FOOTHILL_TRY(BroadcastShape(indices, &own));
-  const int lowest = axes == 0 ? 0 : std::countr_zero(axes);
-  const bool adjacent = std::has_single_bit((axes >> lowest) + 1);
-  Indexing indexing(axes, adjacent ? lowest : 0, own.rank);
-  indexing.wraps = true;
-
-  const int rank = table.shape.rank - std::popcount(axes) + own.rank;
-  if (rank > kMaxRank) {
-    return Invalid("indices give a result of rank ", rank, "; expected at most ", kMaxRank);
-  }
-  *shape = {rank, {}};
-  for (int axis = 0; axis < rank; ++axis) {
-    shape->sizes[axis] =
-        indexing.IsOwn(axis) ? own[axis - indexing.first] : table.shape[indexing.TableAxisOf(axis)];
-  }
-  for (int axis = 0, next = 0; axis < table.shape.rank; ++axis) {
-    if (!indexing.IsIndexed(axis)) continue;
-    View& index = indices[next++];
-    index = index.BroadcastTo(own);
-    FOOTHILL_TRY(CheckHasPlaces(table, axis, index));
-    for (int after = indexing.first + own.rank; after < rank; ++after) {
-      index = index.Unsqueeze(index.shape.rank);
-    }
-    index = index.BroadcastTo(*shape);
-  }
-  *lookup = {indexing, std::move(indices)};
+Status StartFromCopy(PlanBuilder& plan, const View& self, const View& out) {
+  if (out.slot == self.slot) return {};
+  FOOTHILL_TRY(movement::CheckResult(out, self, self.shape, "the shape of self"));
+  plan.Add(Copy{}, {self}, {out});
   return {};
 }
+
+DType CombiningTypeOf(DType dtype) { return IsComplex(dtype) ? dtype : ComputeTypeOf(dtype); }
 
 void AddGather(PlanBuilder& plan, const View& table, const Lookup& lookup, const View& list) {
   plan.Add(Gather{lookup.indexing}, InputsOf(table, lookup), {list});
@@ -190,7 +159,7 @@ void AddGather(PlanBuilder& plan, const View& table, const Lookup& lookup, const
 Status AddScatter(PlanBuilder& plan, ScatterOp op, const View& list, const Lookup& lookup,
                   const View& table) {
   if (list.Empty() || table.Empty()) return {};
-  const DType dtype = op == ScatterOp::kAssign ? table.dtype : ComputeTypeOf(table.dtype);
+  const DType dtype = op == ScatterOp::kAssign ? table.dtype : CombiningTypeOf(table.dtype);
   if (dtype != table.dtype && table.shape.Count() / 2 > list.shape.Count()) {
     return CombineInList(plan, op, list, lookup, table);
   }
@@ -199,6 +168,16 @@ Status AddScatter(PlanBuilder& plan, ScatterOp op, const View& list, const Looku
   plan.Add(Scatter{lookup.indexing, op}, InputsOf(list, lookup), {target});
   if (dtype != table.dtype) plan.Add(Copy{}, {target}, {table});
   return {};
+}
+
+Status CountArrivals(PlanBuilder& plan, const Lookup& lookup, const Shape& table, View* counts) {
+  const Shape& list = lookup.list_shape();
+  const DType dtype = IndexTypeFor(list.Count());
+  View ones;
+  FOOTHILL_TRY(movement::AddFilled(plan, {Scalar::Integer(1), {}}, dtype, list, &ones));
+  FOOTHILL_TRY(plan.AddTemporary("a count", dtype, table, counts));
+  plan.Add(Fill{}, {}, {*counts});
+  return AddScatter(plan, ScatterOp::kAdd, ones, lookup, *counts);
 }
 
 }  // namespace foothill::indexing

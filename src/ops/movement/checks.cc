@@ -63,6 +63,16 @@ Status ResolveListedAxis(int64_t dim, const View& view, int* axis) {
   return status.ok() ? Status() : Invalid("in dims, a ", status.message());
 }
 
+Status ResolveNewAxis(const char* name, int64_t dim, const View& view, int* axis) {
+  const int rank = view.shape.rank + 1;
+  if (dim < -rank || dim >= rank) {
+    return Invalid(name, " is ", dim, "; expected a value in the range ", -rank, "..", rank - 1,
+                   ", since ", view.name, " has shape ", view.shape);
+  }
+  *axis = static_cast<int>(dim < 0 ? dim + rank : dim);
+  return {};
+}
+
 Status CheckedMulAdd(const char* name, int64_t factor, int64_t extra, int64_t* size) {
   if (__builtin_mul_overflow(*size, factor, size) || __builtin_add_overflow(*size, extra, size)) {
     return Invalid(name, " makes an axis of 2^63 elements or more; expected fewer");

@@ -22,6 +22,9 @@ Status CheckValues(const IntArray& values, size_t count, int64_t least = INT64_M
 // Turns an element of the array `dims` into an axis, as ResolveAxis does.
 Status ResolveListedAxis(int64_t dim, const View& view, int* axis);
 
+// The same for the argument `name`, which gives the place of an axis that is added to `view`.
+Status ResolveNewAxis(const char* name, int64_t dim, const View& view, int* axis);
+
 // *size = *size factor + extra. If that overflows, the argument `name` is to blame.
 Status CheckedMulAdd(const char* name, int64_t factor, int64_t extra, int64_t* size);
 

@@ -27,4 +27,19 @@ void AddFill(PlanBuilder& plan, const Filler& filler, const View& target) {
   if (filler.NeedsImaginary()) plan.Add(Fill{filler.imaginary}, {}, {ImaginaryPart(target)});
 }
 
+Status AddFilled(PlanBuilder& plan, const Filler& filler, DType dtype, const Shape& shape,
+                 View* view) {
+  FOOTHILL_TRY(plan.AddTemporary("value", dtype, {}, view));
+  AddFill(plan, filler, *view);
+  *view = view->BroadcastTo(shape);
+  return {};
+}
+
+Scalar AsElement(const Scalar& value, DType dtype) {
+  if (dtype == DType::kBool) return Scalar::Bool(value.real != 0);
+  if (kRealTypes.Contains(dtype)) return Scalar::Real(value.RoundedTo(dtype));
+  if (value.kind != Scalar::Kind::kReal) return value;
+  return Scalar::Integer(static_cast<int64_t>(value.real));
+}
+
 }  // namespace foothill::movement

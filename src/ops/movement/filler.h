@@ -19,4 +19,11 @@ Status ReadFiller(const ScalarArgument& scalar, const View& target, Filler* fill
 
 void AddFill(PlanBuilder& plan, const Filler& filler, const View& target);
 
+// A view of this shape and dtype in which every element is the filler. It takes the memory of one.
+Status AddFilled(PlanBuilder& plan, const Filler& filler, DType dtype, const Shape& shape,
+                 View* view);
+
+// The value as an element of a dtype whose range has it.
+Scalar AsElement(const Scalar& value, DType dtype);
+
 }  // namespace foothill::movement

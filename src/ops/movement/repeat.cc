@@ -4,6 +4,7 @@
 #include "aclnnop/aclnn_repeat_interleave.h"
 #include "api/operator.h"
 #include "ops/movement/checks.h"
+#include "ops/movement/reshape.h"
 
 namespace foothill::movement {
 namespace {
@@ -55,6 +56,19 @@ Status AddRepeats(PlanBuilder& plan, const View& self, const View& out, Repeated
   return {};
 }
 
+Status PlanInterleave(PlanBuilder& plan, const View& self, int64_t repeats, int axis,
+                      int64_t output_size, const View& out) {
+  if (repeats < 0) return Invalid("repeats is ", repeats, "; expected at least 0");
+  Shape shape = self.shape;
+  FOOTHILL_TRY(CheckedMulAdd("repeats", repeats, 0, &shape.sizes[axis]));
+  if (output_size != shape[axis]) {
+    return Invalid("outputSize is ", output_size, "; expected ", shape[axis],
+                   ", the length of dim times repeats");
+  }
+  FOOTHILL_TRY(CheckResult(out, self, shape, "the shape of self with outputSize along dim"));
+  return AddRepeats(plan, self, out, Repeated::kEachElement);
+}
+
 }  // namespace
 
 FOOTHILL_OPERATOR(aclnnRepeat, In(self, kAnyType), Ints(repeats),
@@ -78,15 +92,14 @@ FOOTHILL_OPERATOR(aclnnRepeatInterleaveIntWithDim, In(self, kAnyType), Int(repea
                   Int(outputSize), Out(out, kAnyType, Usage::kMayOverrun)) {
   int axis = 0;
   FOOTHILL_TRY(ResolveAxis(dim, self, &axis));
-  if (repeats < 0) return Invalid("repeats is ", repeats, "; expected at least 0");
-  Shape shape = self.AtLeast1D().shape;
-  FOOTHILL_TRY(CheckedMulAdd("repeats", repeats, 0, &shape.sizes[axis]));
-  if (outputSize != shape[axis]) {
-    return Invalid("outputSize is ", outputSize, "; expected ", shape[axis],
-                   ", the length of dim times repeats");
-  }
-  FOOTHILL_TRY(CheckResult(out, self, shape, "the shape of self with outputSize along dim"));
-  return AddRepeats(plan, self.AtLeast1D(), out, Repeated::kEachElement);
+  return PlanInterleave(plan, self.AtLeast1D(), repeats, axis, outputSize, out);
+}
+
+FOOTHILL_OPERATOR(aclnnRepeatInterleaveInt, In(self, kAnyType), Int(repeats), Int(outputSize),
+                  Out(out, kAnyType)) {
+  View line;
+  FOOTHILL_TRY(ReadReshaped(plan, self, FlatShape(self), &line));
+  return PlanInterleave(plan, line, repeats, 0, outputSize, out);
 }
 
 }  // namespace foothill::movement

@@ -1,6 +1,7 @@
 #include "aclnnop/aclnn_roll.h"
 #include "api/operator.h"
 #include "ops/movement/checks.h"
+#include "ops/movement/reshape.h"
 
 namespace foothill::movement {
 namespace {
@@ -23,21 +24,15 @@ void AddPieces(PlanBuilder& plan, const View& from, const View& to, const Shape&
   AddPieces(plan, from.Narrow(axis, 0, rest), to.Narrow(axis, turn, rest), turns, axis + 1);
 }
 
-// Rolls the elements in row-major order, through a temporary for a side that is not one line.
+// Rolls the elements in row-major order.
 Status AddFlatRoll(PlanBuilder& plan, const View& self, int64_t shift, const View& out) {
-  const Shape line = Shape::Of({self.shape.Count()});
-  std::optional<View> from = self.Reshape(line);
-  std::optional<View> to = out.Reshape(line);
-  View dense;
-  if (!from) {
-    FOOTHILL_TRY(plan.AddCopy(self, self.dtype, &dense));
-    from = dense.Reshape(line);
-  }
-  if (!to) FOOTHILL_TRY(plan.AddTemporary(out.name, out.dtype, out.shape, &dense));
-  AddPieces(plan, *from, to ? *to : *dense.Reshape(line), Shape::Of({Turned(0, shift, line[0])}),
-            0);
-  if (!to) plan.Add(Copy{}, {dense}, {out});
-  return {};
+  const Shape line = FlatShape(self);
+  View from;
+  FOOTHILL_TRY(ReadReshaped(plan, self, line, &from));
+  return WriteReshaped(plan, out, line, [&](const View& to) {
+    AddPieces(plan, from, to, Shape::Of({Turned(0, shift, line[0])}), 0);
+    return Status();
+  });
 }
 
 }  // namespace

@@ -31,4 +31,8 @@ FOOTHILL_OPERATOR(aclnnInplaceTriu, InOut(selfRef, kAnyType), Int(diagonal)) {
   return PlanTriangle(plan, selfRef, {.upper = true, .diagonal = diagonal}, selfRef);
 }
 
+FOOTHILL_OPERATOR(aclnnInplaceTril, InOut(selfRef, kAnyType), Int(diagonal)) {
+  return PlanTriangle(plan, selfRef, {.upper = false, .diagonal = diagonal}, selfRef);
+}
+
 }  // namespace foothill::movement

@@ -7,7 +7,7 @@ namespace foothill {
 
 // Moves the elements of the first input for which the second, a BOOL mask of the same shape, is
 // true to the start of a 1-D output, in row-major order. The output has room for every element.
-// Their number becomes the launch's count.
+// Their number becomes the launch's count, if the plan has a counted output.
 struct Compact {
   static constexpr Traits kTraits = {.in_place = false, .writes_part = true};
 };

@@ -1,3 +1,4 @@
+#include <set>
 #include <string>
 
 #include "harness/fixture.h"
@@ -21,7 +22,10 @@ class BadIndex : public OperatorTest {};
 
 TEST_P(BadIndex, IsReportedWithItsNameAndValue) {
   if (!BackEndRuns(GetParam())) GTEST_SKIP() << "the back end lacks it";
-  const bool wraps = std::string(GetParam()) == "aclnnIndex";
+  const std::set<std::string> wrapping = {"aclnnIndex",      "aclnnIndexPutImpl",
+                                          "aclnnIndexFill",  "aclnnTake",
+                                          "aclnnInplacePut", "aclnnEmbeddingRenorm"};
+  const bool wraps = wrapping.contains(GetParam());
   int tried = 0;
   for (const Shape& shape : {Shape{5}, {7, 9}, {3, 4, 5}, {70000, 2}}) {
     for (const int64_t bad : {int64_t{1} << 30, wraps ? -(int64_t{1} << 30) : -2}) {
@@ -51,7 +55,10 @@ TEST_P(BadIndex, IsReportedWithItsNameAndValue) {
 }
 
 FOR_OPERATORS(Indexing, BadIndex, "aclnnEmbedding", "aclnnEmbeddingDenseBackward", "aclnnGather",
-              "aclnnScatter", "aclnnIndex", "aclnnNLLLoss", "aclnnNLLLossBackward");
+              "aclnnScatter", "aclnnScatterReduce", "aclnnScatterValue", "aclnnIndex",
+              "aclnnIndexPutImpl", "aclnnIndexAdd", "aclnnIndexCopy", "aclnnIndexFill",
+              "aclnnGatherV2", "aclnnTake", "aclnnInplacePut", "aclnnEmbeddingBag",
+              "aclnnEmbeddingRenorm", "aclnnNLLLoss", "aclnnNLLLossBackward");
 
 }  // namespace
 }  // namespace foothill::test

@@ -1,11 +1,15 @@
 // The operators whose indices address single elements.
 
-#include <algorithm>
+#include <utility>
 
 #include "aclnnop/aclnn_gather.h"
-#include "aclnnop/aclnn_index.h"
+#include "aclnnop/aclnn_one_hot.h"
+#include "aclnnop/aclnn_put.h"
 #include "aclnnop/aclnn_scatter.h"
-#include "movement/reference.h"
+#include "aclnnop/aclnn_scatter_add.h"
+#include "aclnnop/aclnn_scatter_reduce.h"
+#include "aclnnop/aclnn_take.h"
+#include "indexing/arrivals.h"
 
 namespace foothill::test {
 namespace {
@@ -55,157 +59,126 @@ OP_TEST(aclnnGather) {
   });
 }
 
-// One step of a sum or product, rounded as the dtype in which it is computed does.
-Real Combined(aclDataType dtype, bool adds, Real a, Real b) {
-  if (IsInteger(dtype)) {
-    return Wrapped(dtype, adds ? Modular(a) + Modular(b) : Modular(a) * Modular(b));
+// `list` is the shape of the tensor that the elements come from.
+Arrivals ElementArrivals(const Argument& table, int64_t axis, const Argument& index,
+                         const Shape& list) {
+  if (index.count() == 0) return {};
+  const Shape shape = AtLeast1D(index.shape);
+  Shape strides = DenseStrides(AtLeast1D(table.shape));
+  const int64_t stride = std::exchange(strides[axis], 0);
+  const Shape from = OffsetsOf(shape, DenseStrides(AtLeast1D(list)));
+  const Shape to = OffsetsOf(shape, strides);
+  Arrivals arrivals(from.size());
+  for (int64_t i = 0; i < std::ssize(from); ++i) {
+    arrivals[i] = {from[i], to[i] + static_cast<int64_t>(index[i]) * stride};
   }
-  const auto x = static_cast<double>(a);
-  const auto y = static_cast<double>(b);
-  return RoundedTo(Working(dtype), adds ? x + y : x * y);
+  return arrivals;
 }
 
-// The order and the working precision are promised, so the result is known exactly.
-void ScatterCall(Call& c, bool assigns) {
-  c.Rounds(100, 6);
-  const aclDataType dtype = assigns ? c.Pick(AllDTypes()) : c.DType(kWithBool);
-  const Distribution data = assigns             ? AnyBits()
-                            : dtype == ACL_BOOL ? OneOf({0, 1})
-                                                : Uniform(-3, 3);
-  auto& self = c.In("self", dtype, c.AnyShape(), data);
+// `reduce` is drawn from 0 to `most`, or is left out for a sum if that is 1.
+void ScatterCall(Call& c, bool in_place, int64_t most) {
+  c.Rounds(20 + 15 * static_cast<int>(most), in_place ? 1 : 3);
+  const aclDataType dtype = c.DType(AllDTypes());
+  auto how = static_cast<Combining>(most == 1 ? 1 : c.Between(0, most));
+  const bool is_extreme = how == Combining::kMax || how == Combining::kMin;
+  if (is_extreme ? IsComplex(dtype) : dtype == ACL_BOOL && how == Combining::kMean)
+    how = Combining::kSum;
+  auto& self = ScatterTable(c, in_place, dtype, c.AnyShape(), how);
   int64_t axis = 0;
   auto& index = ElementIndex(c, self, axis);
   Shape wider = index.shape;
   for (int64_t& size : wider) size += c.Chance(0.2) && index.rank() < 4 ? 1 : 0;
-  auto& src = c.In("src", dtype, wider, data).RefusesAllBut({dtype});
-  if (!assigns && dtype != ACL_BOOL) src.WithSpecials();
+  auto& src = c.In("src", dtype, wider, TermsFor(dtype, how)).RefusesAllBut({dtype});
+  if (dtype != ACL_BOOL) src.WithSpecials();
   if (index.count() > 1) src.RefusesShapes({Shape(index.rank(), 1)});
-  const int64_t reduce = assigns ? 0 : c.Between(1, 2);
-  c.Value("reduce", reduce).Refuses({-1, 3, Contains(kWithBool, dtype) ? 4.0L : 1.0L});
-  auto& out = OutLike(c, self, self.shape);
+  if (most > 1) {
+    const Real undefined = IsComplex(dtype) ? 3 : dtype == ACL_BOOL ? 5 : 6;
+    c.Value("reduce", static_cast<int>(how)).Refuses({-1, most + 1.0L, undefined});
+  }
+  const bool includes_self = most < 5 || c.Flag("includeSelf");
+  auto& out = ScatterOut(c, self);
   if (!c.Run()) return;
-
-  Shape last(out.count(), -1);
-  std::vector<Real> results(assigns ? 0 : out.count());
-  for (int64_t i = 0; i < std::ssize(results); ++i) results[i] = self[i];
-  for (int64_t i = 0; i < index.count(); ++i) {
-    Shape place = Unravel(AtLeast1D(index.shape), i);
-    const int64_t from = Ravel(AtLeast1D(src.shape), place);
-    place[axis] = static_cast<int64_t>(index[i]);
-    const int64_t to = Ravel(AtLeast1D(out.shape), place);
-    last[to] = from;
-    if (!assigns) results[to] = Combined(dtype, reduce == 1, results[to], src[from]);
-  }
-  for (int64_t i = 0; i < std::ssize(last); ++i) {
-    if (assigns) {
-      out.ExpectBits(i, last[i] < 0 ? self.Bits(i) : src.Bits(last[i]));
-    } else {
-      out.Expect(i, RoundedTo(dtype, results[i]));
-    }
-  }
+  ExpectScattered(out, self, ElementArrivals(self, axis, index, src.shape), src, how,
+                  includes_self);
 }
 
-OP_TEST(aclnnScatter) { ScatterCall(c, true); }
-OP_TEST(aclnnScatter, Combining) { ScatterCall(c, false); }
+OP_TEST(aclnnScatter) { ScatterCall(c, false, 2); }
+OP_TEST(aclnnInplaceScatter) { ScatterCall(c, true, 2); }
+OP_TEST(aclnnScatterAdd) { ScatterCall(c, false, 1); }
+OP_TEST(aclnnScatterReduce) { ScatterCall(c, false, 5); }
+OP_TEST(aclnnInplaceScatterReduce) { ScatterCall(c, true, 5); }
 
-// Declares the list `indices`, and returns its index for each leading axis, or null for a
-// placeholder. They broadcast to `common`.
-std::vector<const Argument*> AdvancedIndex(Call& c, const Argument& self, Shape& common) {
-  std::vector<const Argument*> indices(c.Between(1, self.rank()));
-  Bytes indexed(indices.size());
-  for (auto& flag : indexed) flag = c.Chance(0.6) ? 1 : 0;
-  if (c.round() != 7) indexed[c.Below(std::ssize(indexed))] = 1;
-  int64_t places = 1;
-  for (size_t axis = 0; axis < indexed.size(); ++axis) {
-    places *= indexed[axis] != 0 ? self.shape[axis] : 1;
-  }
-  const int64_t kept = self.rank() - std::count(indexed.begin(), indexed.end(), 1);
-  Shape shape(c.Between(c.large() || places == 0 ? 1 : 0, std::min<int64_t>(3, 8 - kept)));
-  int64_t room = 2 * places + 2;
-  for (int64_t& size : shape) {
-    size = c.large() && &size == &shape.back() ? std::max<int64_t>(room / 2, 1) : c.Length(room);
-    room /= size;
-  }
-  if (!shape.empty() && (places == 0 || c.round() == 9)) shape.back() = 0;
-
-  c.List("indices");
-  common = {};
-  const aclDataType dtype = c.Pick({ACL_INT32, ACL_INT64});
-  for (size_t axis = 0; axis < indexed.size(); ++axis) {
-    if (indexed[axis] == 0) {
-      c.Item(self.dtype, {0}, AnyBits());
-      continue;
-    }
-    const auto length = static_cast<double>(self.shape[axis]);
-    const bool whole = Count(shape) == 0 || c.Chance(0.5) || (c.large() && common.empty());
-    indices[axis] = &c.Item(
-        c.Chance(0.8) ? dtype : ACL_INT64, whole ? shape : c.BroadcastSource(shape),
-        Formula("indices", [=](Draw& d) { return std::floor((2 * d.rng.Unit() - 1) * length); }));
-    common = BroadcastOf(common, indices[axis]->shape);
-  }
-  return indices;
-}
-
-OP_TEST(aclnnIndex) {
-  c.Rounds(150, 6);
-  auto& self = AnySelf(c, c.AnyShape(1, 8));
-  Shape common;
-  std::vector<const Argument*> indices = AdvancedIndex(c, self, common);
-  if (!c.large() && Count(common) > 0 && indices.back() != nullptr) {
-    const size_t last = indices.size() - 1;
-    c.Refuses("indices", [&self, last] { self.shape[last] = 0; });
-    c.Refuses("indices", [&self, last] { self.Reshape(Shape(last, 1)); });
-  }
-  indices.resize(self.rank());
-  Shape indexed;
-  Shape kept;
-  for (int64_t axis = 0; axis < self.rank(); ++axis) {
-    (indices[axis] != nullptr ? indexed : kept).push_back(axis);
-  }
-  const bool adjacent = !indexed.empty() && indexed.back() - indexed[0] + 1 == std::ssize(indexed);
-  const int64_t first = adjacent ? indexed[0] : 0;
-  Shape shape;
-  for (const int64_t axis : kept) shape.push_back(self.shape[axis]);
-  shape.insert(shape.begin() + first, common.begin(), common.end());
-  auto& out = OutLike(c, self, shape);
+void ScatterValueCall(Call& c, bool in_place) {
+  const aclDataType dtype = c.DType(AllDTypes());
+  const auto how = static_cast<Combining>(c.Below(3));
+  auto& self = ScatterTable(c, in_place, dtype, c.AnyShape(), how);
+  int64_t axis = 0;
+  auto& index = ElementIndex(c, self, axis);
+  const Element value = AnyValue(c, dtype);
+  c.Value("reduce", static_cast<int>(how)).Refuses({-1, 3});
+  auto& out = ScatterOut(c, self);
   if (!c.Run()) return;
-
-  std::vector<std::vector<Real>> values;
-  for (const int64_t axis : indexed) values.push_back(indices[axis]->BroadcastTo(common));
-  ExpectMoved(out, self, [&](Shape& at) {
-    const auto own = at.begin() + first;
-    const int64_t number = Ravel(common, {own, own + std::ssize(common)});
-    at.erase(own, own + std::ssize(common));
-    Shape place(self.rank());
-    for (size_t i = 0; i < kept.size(); ++i) place[kept[i]] = at[i];
-    for (size_t i = 0; i < indexed.size(); ++i) {
-      const auto index = static_cast<int64_t>(values[i][number]);
-      place[indexed[i]] = index < 0 ? index + self.shape[indexed[i]] : index;
-    }
-    return Ravel(self.shape, place);
-  });
+  const Arrivals arrivals = ElementArrivals(self, axis, index, index.shape);
+  if (how == Combining::kAssign)
+    return ExpectAssigned(out, self, arrivals, [&](int64_t) { return value; });
+  ExpectCombined(out, ComplexValues(self, self.shape), arrivals,
+                 std::vector<Complex>(arrivals.size(), Decode(PartOf(dtype), &value)), how);
 }
 
-OP_EXAMPLE(aclnnIndex, JustOutsideItsAxis) {
-  c.Rounds(4);
-  c.In("self", ACL_FLOAT, {3, 5}, AnyBits());
-  c.List("indices");
-  c.Item(ACL_INT64, {9}, Values({-3, 2, c.round() == 0 ? 3.0 : c.round() == 1 ? -4.0 : 0.0}));
-  c.Item(ACL_INT32, {9}, Values({-5, 4, c.round() == 2 ? 5.0 : c.round() == 3 ? -6.0 : 0.0}));
-  c.Out("out", ACL_FLOAT, {9});
-  c.FailsAtTheWait();
-  static_cast<void>(c.Run());
+OP_TEST(aclnnScatterValue) { ScatterValueCall(c, false); }
+OP_TEST(aclnnInplaceScatterValue) { ScatterValueCall(c, true); }
+
+// Declares an `index` of any shape into all the elements of `self`.
+Argument& FlatIndex(Call& c, Argument& self) {
+  Shape shape = c.large() || self.count() == 0 ? self.shape : c.BroadcastSource(self.shape);
+  if (self.count() == 0) shape.back() = 0;
+  if (Count(shape) > 0) c.Refuses("index", [&self] { self.Reshape({0}); });
+  return c.In("index", c.Pick({ACL_INT32, ACL_INT64}), shape, Indices(self.count(), true))
+      .RefusesDTypes({ACL_FLOAT, ACL_INT16});
 }
 
-// The two entries look alike, and the shape of `out` tells which is the index.
-OP_EXAMPLE(aclnnIndex, AnEmptyIndexOfIntegers) {
-  c.Rounds(2);
-  c.In("self", ACL_INT64, {3, 4}, AnyBits());
-  c.List("indices");
-  c.Item(ACL_INT64, {0}, AnyBits());
-  c.Item(ACL_INT64, {0}, AnyBits());
-  c.Out("out", ACL_INT64, c.round() == 0 ? Shape{0, 4} : Shape{3, 0}).RefusesShapes({{0, 3}});
-  static_cast<void>(c.Run());
+OP_TEST(aclnnTake) {
+  auto& self = AnySelf(c, c.AnyShape());
+  auto& index = FlatIndex(c, self);
+  auto& out = OutLike(c, self, index.shape);
+  if (!c.Run()) return;
+  int64_t i = 0;
+  for (const int64_t place : PlacesOf(index, self.count())) out.ExpectBits(i++, self.Bits(place));
+}
+
+OP_TEST(aclnnInplacePut) {
+  const aclDataType dtype = c.DType(AllDTypes());
+  const auto how = static_cast<Combining>(c.Below(2));
+  auto& self = ScatterTable(c, true, dtype, c.AnyShape(), how);
+  auto& index = FlatIndex(c, self);
+  const Shape shape =
+      c.Pick({index.shape, Shape(index.shape.rbegin(), index.shape.rend()), Shape{index.count()}});
+  auto& source = c.In("source", dtype, shape, TermsFor(dtype, how)).Tied().RefusesAllBut({dtype});
+  c.Value("accumulate", static_cast<int>(how));
+  if (!c.Run()) return;
+  ExpectScattered(self, self, SliceArrivals({self.count()}, 0, PlacesOf(index, self.count())),
+                  source, how);
+}
+
+OP_TEST(aclnnOneHot) {
+  const int64_t classes = c.Length(c.large() ? 3 : 20);
+  auto& self = c.In("self", c.Pick(kIntegers), c.AnyShape(0, 7), Indices(classes, false));
+  self.RefusesDTypes({ACL_FLOAT, ACL_BOOL});
+  c.Value("numClasses", classes).Refuses({-1, classes + 1.0L});
+  auto& on = c.In("onValue", c.Pick(AllDTypes()), {1}, AnyBits()).RefusesShapes({{2}});
+  auto& off = c.In("offValue", on.dtype, Shape(c.Below(2), 1), AnyBits());
+  off.RefusesAllBut({on.dtype}).RefusesShapes({{0}});
+  const int64_t axis = c.Dim("axis", self.rank() + 1);
+  Shape shape = self.shape;
+  const int64_t inner = Count({shape.begin() + axis, shape.end()});
+  shape.insert(shape.begin() + axis, classes);
+  auto& out = OutLike(c, on, shape);
+  if (!c.Run()) return;
+  const Shape places = PlacesOf(self, classes);
+  for (int64_t i = 0, count = out.count(); i < count; ++i) {
+    const bool is_hot = places[i / inner / classes * inner + i % inner] == i / inner % classes;
+    out.ExpectBits(i, (is_hot ? on : off).Bits(0));
+  }
 }
 
 }  // namespace

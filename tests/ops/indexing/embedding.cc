@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <cmath>
 
 #include "aclnnop/aclnn_embedding.h"
 #include "aclnnop/aclnn_embedding_dense_backward.h"
-#include "movement/reference.h"
+#include "aclnnop/aclnn_embedding_renorm.h"
+#include "indexing/arrivals.h"
 
 namespace foothill::test {
 namespace {
@@ -66,6 +68,42 @@ OP_TEST(aclnnEmbeddingDenseBackward) {
     const Real error = count * (unit * sizes[i] / divisor + Ulp(working, 0));
     out.ExpectUlps(i, sums[i] / divisor, 0.51,
                    std::isfinite(error) ? static_cast<double>(error) : 0);
+  }
+}
+
+OP_TEST(aclnnEmbeddingRenorm) {
+  auto& self = c.InOut("selfRef", c.DType(kReals), c.AnyShape(2, 2), Uniform(-9, 9));
+  // A norm beyond the largest number is infinite, as in PyTorch.
+  self.WithExtremes(OneOf({1e-40, -1e-7, 0.25, 30})).RefusesAllBut(kReals).RefusesShapes({{5}});
+  const int64_t rows = self.shape[0];
+  const int64_t width = self.shape[1];
+  Shape shape(c.Between(1, 2), c.Between(1, 2));
+  shape[0] = rows == 0 ? 0 : c.large() ? rows / 5 + 1 : c.Length(rows);
+  auto& indices = c.In("indices", c.Pick({ACL_INT32, ACL_INT64}), shape, Indices(rows, true));
+  indices.RefusesDTypes({ACL_FLOAT});
+  const Real limit = c.Value("maxNorm", c.Pick({0.5, 8.3, 40.1})).value;
+  const double power = c.Pick({2.0, 2.0, 1.0, c.large() ? 2 : 3.5, kInf});
+  c.Value("normType", power);
+  if (!c.Run()) return;
+  Bytes named(rows);
+  for (const int64_t row : PlacesOf(indices, rows)) named[row] = 1;
+  const Real unit = self.dtype == ACL_DOUBLE ? 0x1p-53 : 0x1p-24;
+  for (int64_t row = 0; row < rows; ++row) {
+    Real norm = 0;
+    for (int64_t i = row * width; named[row] != 0 && i < (row + 1) * width; ++i) {
+      const Real size = std::fabs(self[i]);
+      norm = power == kInf ? std::max(norm, size)
+                           : norm + (power == 2 ? size * size : std::pow(size, power));
+    }
+    if (power != kInf) norm = std::pow(norm, 1.0L / power);
+    for (int64_t i = row * width; i < (row + 1) * width; ++i) {
+      const Real scaled = self[i] * limit / (norm + 1e-7);
+      if (norm <= limit) {
+        self.Expect(i, self[i]);
+      } else {
+        self.ExpectUlps(i, scaled, 0.51, static_cast<double>(20 * unit * std::fabs(scaled)));
+      }
+    }
   }
 }
 

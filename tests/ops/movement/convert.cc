@@ -9,6 +9,7 @@
 #include "aclnnop/aclnn_fill_scalar.h"
 #include "aclnnop/aclnn_masked_fill_scalar.h"
 #include "aclnnop/aclnn_one.h"
+#include "aclnnop/aclnn_range.h"
 #include "aclnnop/aclnn_zero.h"
 #include "movement/reference.h"
 
@@ -228,7 +229,7 @@ Argument& RangeOut(Call& c, aclDataType dtype, const Shape& shape) {
   return out;
 }
 
-OP_TEST(aclnnArange, Reals) {
+void RangeOfReals(Call& c) {
   const int64_t count = Count(c.AnyShape(1, 1));
   const aclDataType kind = c.Pick({ACL_FLOAT, ACL_DOUBLE});
   auto& start = c.Scalar("start", c.Pick({0.0, 1.0, -7.3, 100.1}), kind).Refuses({kNan, kInf});
@@ -248,6 +249,9 @@ OP_TEST(aclnnArange, Reals) {
     out.ExpectUlps(i, start.value + part, 0.5, 0x1p-52 * (std::abs(start.value) + std::abs(part)));
   }
 }
+
+OP_TEST(aclnnArange, Reals) { RangeOfReals(c); }
+OP_TEST(aclnnRange) { RangeOfReals(c); }
 
 OP_TEST(aclnnArange, Integers) {
   const int64_t count = Count(c.FilledShape(1, 1));

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "aclnnop/aclnn_channel_shuffle.h"
 #include "aclnnop/aclnn_constant_pad_nd.h"
+#include "aclnnop/aclnn_flip.h"
 #include "aclnnop/aclnn_im2col.h"
 #include "aclnnop/aclnn_permute.h"
 #include "aclnnop/aclnn_reflection_pad1d.h"
@@ -11,6 +13,7 @@
 #include "aclnnop/aclnn_repeat_interleave.h"
 #include "aclnnop/aclnn_roll.h"
 #include "aclnnop/aclnn_slice.h"
+#include "aclnnop/aclnn_slice_v2.h"
 #include "aclnnop/aclnn_stack.h"
 #include "aclnnop/aclnn_tril.h"
 #include "aclnnop/aclnn_triu.h"
@@ -75,6 +78,69 @@ OP_TEST(aclnnSlice) {
   ExpectMoved(out, self, [&](Shape& index) {
     index[axis] = taken[index[axis]];
     return Ravel(self.shape, index);
+  });
+}
+
+OP_TEST(aclnnSliceV2) {
+  auto& self = AnySelf(c, c.AnyShape());
+  Shape shape = self.shape;
+  Shape strides = DenseStrides(shape);
+  Shape starts, ends, axes, steps;
+  int64_t first = 0;
+  for (int64_t axis = self.rank() - 1; axis >= 0; --axis) {
+    if (c.Chance(0.3)) continue;
+    const int64_t length = shape[axis];
+    const int64_t start = c.Below(length / 2 + 1);
+    const int64_t end = c.Between(length / 2, length);
+    starts.push_back(c.Chance(0.5) ? start : start - length);
+    ends.push_back(end == length ? INT64_MAX : c.Pick({end, end - length}));
+    axes.push_back(c.Pick({axis, axis - self.rank()}));
+    steps.push_back(c.Between(1, 3));
+    shape[axis] = (end - start + steps.back() - 1) / steps.back();
+    first += start * strides[axis];
+    strides[axis] *= steps.back();
+  }
+  const Shape longer(axes.size() + 1, 1);
+  c.Integers("starts", starts).RefusesShapes({longer});
+  c.Integers("ends", ends).RefusesShapes({longer});
+  auto& axes_array = c.Integers("axes", axes);
+  if (axes.size() > 1) axes_array.RefusesShapes({Shape(axes.size()), Shape(axes.size(), 8)});
+  auto& steps_array = c.Integers("steps", steps);
+  if (!axes.empty()) steps_array.RefusesShapes({longer, Shape(axes.size())});
+  auto& out = OutLike(c, self, shape);
+  if (!c.Run()) return;
+  int64_t i = 0;
+  for (const int64_t offset : OffsetsOf(shape, strides))
+    out.ExpectBits(i++, self.Bits(first + offset));
+}
+
+OP_TEST(aclnnFlip) {
+  auto& self = AnySelf(c, OftenFull(c));
+  const Shape shape = AtLeast1D(self.shape);
+  const int64_t rank = std::ssize(shape);
+  const Shape axes = c.round() == 7 ? Shape{} : c.Axes(rank);
+  auto& dims = c.Integers("dims", axes).RefusesShapes({{rank}, {-rank - 1}, {0, -rank}});
+  for (int64_t& dim : dims.shape) dim -= c.Pick({int64_t{0}, rank});
+  auto& out = OutLike(c, self, self.shape);
+  if (!c.Run()) return;
+  ExpectMoved(out, self, [&](Shape& index) {
+    for (const int64_t axis : axes) index[axis] = shape[axis] - 1 - index[axis];
+    return Ravel(shape, index);
+  });
+}
+
+OP_TEST(aclnnChannelShuffle) {
+  const int64_t groups = c.Between(1, 3);
+  Shape shape = c.round() % 5 == 4 ? Shape(8, 2) : Shrunk(c, c.AnyShape(3));
+  shape[1] *= groups;
+  auto& self = AnySelf(c, shape).ChannelsFirst().RefusesShapes({{2, groups}});
+  auto& count = c.Value("groups", groups).Refuses({0, -1});
+  if (shape[1] > 0) count.Refuses({0, -1, shape[1] + 1.0L});
+  auto& out = OutLike(c, self, shape).ChannelsFirst();
+  if (!c.Run()) return;
+  ExpectMoved(out, self, [&](Shape& index) {
+    index[1] = index[1] % groups * (shape[1] / groups) + index[1] / groups;
+    return Ravel(shape, index);
   });
 }
 
@@ -145,21 +211,25 @@ OP_TEST(aclnnRepeat) {
   });
 }
 
-OP_TEST(aclnnRepeatInterleaveIntWithDim) {
+void RepeatEachCall(Call& c, bool flattens) {
   auto& self = AnySelf(c, Shrunk(c, OftenFull(c)));
   const int64_t repeats = c.round() == 8 ? 0 : c.Pick({1, 2, 2, 3, 4, c.large() ? 4 : 9});
   c.Value("repeats", repeats).Refuses({-1});
-  const int64_t axis = c.Dim("dim", self.rank());
-  Shape shape = AtLeast1D(self.shape);
+  const int64_t axis = flattens ? 0 : c.Dim("dim", self.rank());
+  const Shape source = flattens ? Shape{self.count()} : AtLeast1D(self.shape);
+  Shape shape = source;
   shape[axis] *= repeats;
   c.Value("outputSize", shape[axis]).Refuses({shape[axis] + 1.0L, -1});
   auto& out = OutLike(c, self, shape);
   if (!c.Run()) return;
   ExpectMoved(out, self, [&](Shape& index) {
     index[axis] /= repeats;
-    return Ravel(self.shape, index);
+    return Ravel(source, index);
   });
 }
+
+OP_TEST(aclnnRepeatInterleaveInt) { RepeatEachCall(c, true); }
+OP_TEST(aclnnRepeatInterleaveIntWithDim) { RepeatEachCall(c, false); }
 
 OP_TEST(aclnnUpsampleNearest2d) {
   c.Rounds(40, 2);
@@ -198,6 +268,7 @@ void TriangleCall(Call& c, bool upper, bool in_place) {
 }
 
 OP_TEST(aclnnTril) { TriangleCall(c, false, false); }
+OP_TEST(aclnnInplaceTril) { TriangleCall(c, false, true); }
 OP_TEST(aclnnTriu) { TriangleCall(c, true, false); }
 OP_TEST(aclnnInplaceTriu) { TriangleCall(c, true, true); }
 

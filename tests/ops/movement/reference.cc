@@ -63,6 +63,27 @@ Element AnyValue(Call& c, aclDataType dtype) {
   return EncodeScalar(dtype, Converted(scalar.value, kind, dtype));
 }
 
+Shape DenseStrides(const Shape& shape) {
+  Shape strides(shape.size(), 1);
+  for (size_t axis = shape.size(); axis-- > 1;) strides[axis - 1] = strides[axis] * shape[axis];
+  return strides;
+}
+
+Shape OffsetsOf(const Shape& shape, const Shape& strides) {
+  Shape offsets(Count(shape));
+  int64_t done = 1;
+  for (size_t axis = shape.size(); axis-- > 0 && !offsets.empty(); done *= shape[axis]) {
+    for (int64_t i = done; i < done * shape[axis]; ++i)
+      offsets[i] = offsets[i - done] + strides[axis];
+  }
+  return offsets;
+}
+
+Shape BroadcastNumbers(const Shape& source, const Shape& shape) {
+  const View dense = {.shape = source, .strides = DenseStrides(source)};
+  return OffsetsOf(shape, dense.BroadcastTo(shape).strides);
+}
+
 void ExpectMoved(Argument& out, const Argument& self, const std::function<int64_t(Shape&)>& source,
                  Element filler) {
   const Shape shape = AtLeast1D(out.shape);

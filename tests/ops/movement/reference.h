@@ -25,6 +25,13 @@ Element AnyValue(Call& c, aclDataType dtype);
 void ExpectMoved(Argument& out, const Argument& self, const std::function<int64_t(Shape&)>& source,
                  Element filler = {});
 
+// The strides of a dense tensor of this shape.
+Shape DenseStrides(const Shape& shape);
+// For each element of a shape in row-major order, the sum of its coordinates times the strides.
+Shape OffsetsOf(const Shape& shape, const Shape& strides);
+// The same for the elements of a dense `source` that is broadcast to `shape`.
+Shape BroadcastNumbers(const Shape& source, const Shape& shape);
+
 // A rank of 0 counts as shape (1).
 inline Shape AtLeast1D(const Shape& shape) { return shape.empty() ? Shape{1} : shape; }
 

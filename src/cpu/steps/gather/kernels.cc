@@ -1,6 +1,7 @@
 // Gathers and scatters. Where the elements of a column have one place, and are neighbours in the
 // table or the tile, whole columns move at once; otherwise single elements do, a row at a time.
-// What happens to a pair of elements is an action: FromTable, IntoTable or OntoTable.
+// What happens to a pair of elements is an action: FromTable, IntoTable, OntoTable or
+// OntoComplexTable.
 
 #include <cstdlib>
 #include <cstring>
@@ -86,6 +87,36 @@ struct OntoTable {
   }
 };
 
+// T is the type of a part.
+template <class T, ScatterOp kOp>
+struct OntoComplexTable {
+  static constexpr int kSize = 2 * sizeof(T);
+  static constexpr bool kScatters = true;
+
+  static HWY_INLINE void One(std::byte* in_table, std::byte* in_tile) {
+    const hn::FixedTag<T, 2> d;
+    auto* const target = reinterpret_cast<T*>(in_table);
+    const auto a = hn::LoadU(d, target);
+    const auto b = hn::LoadU(d, reinterpret_cast<const T*>(in_tile));
+    if constexpr (kOp == ScatterOp::kAdd) {
+      hn::StoreU(hn::Add(a, b), d, target);
+    } else {
+      const auto crossed = hn::Mul(hn::Reverse2(d, a), hn::DupOdd(b));
+      hn::StoreU(hn::Add(hn::Mul(a, hn::DupEven(b)), hn::OddEven(crossed, hn::Neg(crossed))), d,
+                 target);
+    }
+  }
+  static HWY_INLINE void Column(IndexedColumn table, IndexedColumn tile, int64_t count) {
+    if (kOp == ScatterOp::kAdd && table.stride == kSize && tile.stride == kSize) {
+      table.stride = tile.stride = sizeof(T);
+      return OntoTable<T, kOp>::Column(table, tile, 2 * count);
+    }
+    for (int64_t i = 0; i < count; ++i) {
+      One(table.data + i * table.stride, tile.data + i * tile.stride);
+    }
+  }
+};
+
 HWY_INLINE bool HasPlace(const Tile& table, int64_t place) {
   return static_cast<uint64_t>(place) < static_cast<uint64_t>(table.columns);
 }
@@ -162,6 +193,10 @@ IndexedKernel FindGather(int element_bytes) {
 
 template <ScatterOp kOp>
 IndexedKernel FindCombining(DType dtype) {
+  if constexpr (kOp <= ScatterOp::kMultiply) {
+    if (dtype == DType::kComplex64) return MoveIndexed<OntoComplexTable<float, kOp>>;
+    if (dtype == DType::kComplex128) return MoveIndexed<OntoComplexTable<double, kOp>>;
+  }
   if (dtype == DType::kFloat) return MoveIndexed<OntoTable<float, kOp>>;
   if (dtype == DType::kDouble) return MoveIndexed<OntoTable<double, kOp>>;
   if (dtype == DType::kInt32) return MoveIndexed<OntoTable<int32_t, kOp>>;

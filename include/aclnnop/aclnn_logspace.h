@@ -1,0 +1,27 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_LOGSPACE_H_
+#define FOOTHILL_ACLNNOP_ACLNN_LOGSPACE_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * Sets out to base raised to each of the values of aclnnLinspace, which are computed in double. out
+ * has any shape with steps elements, and a floating-point, integer or complex dtype. For an integer
+ * dtype start and end lose their fractions, and the powers are converted as by aclnnCast.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnLogSpaceGetWorkspaceSize(const aclScalar* start,
+                                                              const aclScalar* end, int64_t steps,
+                                                              double base, aclTensor* out,
+                                                              uint64_t* workspaceSize,
+                                                              aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnLogSpace(void* workspace, uint64_t workspaceSize,
+                                              aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_LOGSPACE_H_ */
