@@ -4,12 +4,12 @@ import re
 from functools import cache
 from pathlib import Path
 
-HEADERS = Path(__file__).resolve().parent.parent / "include" / "aclnnop"
+HEADERS = Path(__file__).resolve().parent.parent / "include"
 
 
 @cache
 def prototypes() -> dict[str, str]:
-    text = "".join(header.read_text() for header in HEADERS.glob("*.h"))
+    text = "".join(header.read_text() for header in HEADERS.glob("*/*.h"))
     return dict(re.findall(r"aclnnStatus\s+acl(?:nn)?(\w+)GetWorkspaceSize\(([^)]*)\)", text))
 
 

@@ -28,6 +28,7 @@
 #include "aclnnop/aclnn_softmax_backward.h"
 #include "borrowed.h"
 #include "foothill/catalog.h"
+#include "foothill/double_operators.h"
 #include "foothill/foothill.h"
 
 namespace foothill::python {
@@ -158,6 +159,10 @@ NB_MODULE(_core, module) {
   module.def("operators", Operators);
 
 #define FOOTHILL_BIND(name) Bind(module, #name, aclnn##name##GetWorkspaceSize, aclnn##name)
+  FOOTHILL_BIND(DoubleExponential);
+  FOOTHILL_BIND(DoubleLogit);
+  FOOTHILL_BIND(DoubleLogitGrad);
+  FOOTHILL_BIND(DoubleNanMedian);
   FOOTHILL_BIND(Kthvalue);
   FOOTHILL_BIND(LogicalAnd);
   FOOTHILL_BIND(LogicalNot);

@@ -1,5 +1,6 @@
 """All that differs between NumPy arrays and PyTorch tensors. PyTorch is never imported here."""
 
+import math
 import sys
 from typing import Any, Literal
 
@@ -127,6 +128,18 @@ def empty(model: Any, shape: tuple[int, ...] | None = None, dtype: Any = None) -
     if shape is None or shape == model.shape:
         return torch.empty_like(model, dtype=dtype)
     return model.new_empty(shape, dtype=dtype)
+
+
+def is_double(array: Any) -> bool:
+    """Anything that is no array is left for `borrow` to refuse."""
+    return str(getattr(array, "dtype", None)).removeprefix("torch.") == "float64"
+
+
+def merged_last(array: Any, axes: list[int]) -> Any:
+    """The array with these axes merged into one, which is last. It is a view if it can be."""
+    others = [axis for axis in range(array.ndim) if axis not in axes]
+    moved = (array.permute if _torch_of(array) else array.transpose)((*others, *axes))
+    return moved.reshape((*moved.shape[: len(others)], math.prod(moved.shape[len(others) :])))
 
 
 def draw_seed(model: Any, generator: Any) -> int:

@@ -2,14 +2,14 @@
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import Any, Protocol, TypeVar, overload
 
 import numpy as np
 
 from foothill import _core
-from foothill._arrays import borrow, draw_seed, empty
+from foothill._arrays import borrow, draw_seed, empty, is_double, merged_last
 from foothill._dtypes import reworded
 from foothill._pair import ValuesAndIndices
 
@@ -21,6 +21,7 @@ class SupportsDLPack(Protocol):
 Input = SupportsDLPack | np.generic
 Operand = Input | complex  # of a logical function
 Array = TypeVar("Array", bound=SupportsDLPack)
+Dims = int | tuple[int, ...] | list[int]
 Run = Callable[..., None]
 
 
@@ -45,13 +46,16 @@ def _integer(name: str, number: Any) -> int:
         raise TypeError(f"{name} is {number!r}; expected an integer") from None
 
 
-def _dim(dim: int | None, axis: int | None, default: int | None = None) -> int:
+def _named_dim(dim: Any, axis: Any) -> tuple[str, Any]:
     """`axis` is NumPy's name for `dim`."""
-    if axis is None:
-        return _integer("dim", default if dim is None else dim)
-    if dim is not None:
+    if axis is not None and dim is not None:
         raise TypeError("both dim and axis are given; expected one of them")
-    return _integer("axis", axis)
+    return ("dim", dim) if axis is None else ("axis", axis)
+
+
+def _dim(dim: int | None, axis: int | None, default: int | None = None) -> int:
+    name, number = _named_dim(dim, axis)
+    return _integer(name, default if number is None else number)
 
 
 def _eps(eps: float | None) -> float:
@@ -64,7 +68,8 @@ def logit(input: Array, eps: float | None = None, *, out: Array | None = None) -
 def logit(input: np.generic, eps: float | None = None, *, out: Any = None) -> Any: ...
 def logit(input: Any, eps: float | None = None, *, out: Any = None) -> Any:
     """ln(x / (1 - x)), of the input clamped to [eps, 1 - eps] if eps is given."""
-    return _into(_core.Logit, (borrow("input", input), _eps(eps)), out, input)
+    run = _core.DoubleLogit if is_double(input) else _core.Logit
+    return _into(run, (borrow("input", input), _eps(eps)), out, input)
 
 
 def logit_backward(
@@ -72,7 +77,8 @@ def logit_backward(
 ) -> Array:
     """The gradient of logit's input."""
     arguments = (borrow("input", input), borrow("grad_output", grad_output), _eps(eps))
-    result: Array = _into(_core.LogitGrad, arguments, out, input)
+    run = _core.DoubleLogitGrad if is_double(input) else _core.LogitGrad
+    result: Array = _into(run, arguments, out, input)
     return result
 
 
@@ -223,8 +229,17 @@ def exponential_(
     elif generator is not None:
         raise ValueError("both seed and generator are given; expected one of them")
     place = _int64("seed", seed), _int64("offset", offset)
-    _call(_core.SimThreadExponential, target, math.prod(array.shape), float(lambd), *place)
+    if is_double(array):
+        _call(_core.DoubleExponential, target, float(lambd), *place)
+    else:
+        _call(_core.SimThreadExponential, target, math.prod(array.shape), float(lambd), *place)
     return input
+
+
+def _borrow_pair(out: Any) -> list[_core.Borrowed]:
+    if not isinstance(out, tuple | list) or len(out) != 2:
+        raise TypeError(f"out is a {type(out).__name__}; expected a pair of values and indices")
+    return [borrow("out", array, writable=True) for array in out]
 
 
 def _along(
@@ -236,10 +251,39 @@ def _along(
         middle = (1,) if keepdim and input.ndim else ()
         shape = (*input.shape[:axis], *middle, *input.shape[axis + 1 :])
         out = empty(input, shape), empty(input, shape, "int64")
-    if not isinstance(out, tuple | list) or len(out) != 2:
-        raise TypeError(f"out is a {type(out).__name__}; expected a pair of values and indices")
-    values, indices = (borrow("out", array, writable=True) for array in out)
+    values, indices = _borrow_pair(out)
     _call(run, source, *first, dim, bool(keepdim), values, indices)
+    return ValuesAndIndices(*out)
+
+
+def _axes(name: str, dims: Sequence[int], rank: int) -> list[int]:
+    """In ascending order."""
+    numbers = [_integer(name, dim) for dim in dims]
+    axes = sorted({number % rank for number in numbers if -rank <= number < rank})
+    if not numbers or len(axes) != len(numbers):
+        raise ValueError(
+            f"{name} is {tuple(numbers)}; expected one or more different axes of an array of rank "
+            f"{rank}"
+        )
+    return axes
+
+
+def _median_along(run: Run, input: Any, dim: Any, axis: Any, keepdim: bool, out: Any) -> Any:
+    name, dims = _named_dim(dim, axis)
+    if not isinstance(dims, tuple | list):
+        return _along(run, input, (), _integer(name, dims), keepdim, out)
+    borrow("input", input)  # for its refusals, before the shape is asked for
+    axes = _axes(name, dims, input.ndim)
+    sizes = enumerate(input.shape)
+    shape = tuple(1 if i in axes else size for i, size in sizes if keepdim or i not in axes)
+    if out is None:
+        out = empty(input, shape), empty(input, shape, "int64")
+    _borrow_pair(out)
+    for array in out:
+        if array.shape != shape:
+            raise ValueError(f"out has shape {tuple(array.shape)}; expected {shape}")
+    place = (*(0 if i in axes else slice(None) for i in range(input.ndim) if keepdim), ...)
+    _along(run, merged_last(input, axes), (), -1, False, [array[place] for array in out])
     return ValuesAndIndices(*out)
 
 
@@ -269,7 +313,7 @@ def median(
 @overload
 def median(
     input: Array,
-    dim: int,
+    dim: Dims,
     keepdim: bool = False,
     *,
     keepdims: bool = False,
@@ -279,24 +323,27 @@ def median(
 def median(
     input: Array,
     *,
-    axis: int,
+    axis: Dims,
     keepdim: bool = False,
     keepdims: bool = False,
     out: tuple[Array, Array] | None = None,
 ) -> ValuesAndIndices: ...
 def median(
     input: Any,
-    dim: int | None = None,
+    dim: Dims | None = None,
     keepdim: bool = False,
     *,
-    axis: int | None = None,
+    axis: Dims | None = None,
     keepdims: bool = False,
     out: Any = None,
 ) -> Any:
-    """The lower median of all elements, or those along dim with their indices. A NaN wins."""
+    """The lower median of all elements, or those along dim with their indices. A NaN wins.
+
+    With several axes, an index counts their elements in row-major order.
+    """
     if dim is None and axis is None:
         return _of_all(_core.Median, input, keepdim or keepdims, out)
-    return _along(_core.MedianDim, input, (), _dim(dim, axis), keepdim or keepdims, out)
+    return _median_along(_core.MedianDim, input, dim, axis, keepdim or keepdims, out)
 
 
 @overload
@@ -312,7 +359,7 @@ def nanmedian(
 @overload
 def nanmedian(
     input: Array,
-    dim: int,
+    dim: Dims,
     keepdim: bool = False,
     *,
     keepdims: bool = False,
@@ -322,24 +369,25 @@ def nanmedian(
 def nanmedian(
     input: Array,
     *,
-    axis: int,
+    axis: Dims,
     keepdim: bool = False,
     keepdims: bool = False,
     out: tuple[Array, Array] | None = None,
 ) -> ValuesAndIndices: ...
 def nanmedian(
     input: Any,
-    dim: int | None = None,
+    dim: Dims | None = None,
     keepdim: bool = False,
     *,
-    axis: int | None = None,
+    axis: Dims | None = None,
     keepdims: bool = False,
     out: Any = None,
 ) -> Any:
     """As median, among the elements that are not NaN."""
     if dim is None and axis is None:
-        return _of_all(_core.NanMedian, input, keepdim or keepdims, out)
-    return _along(_core.NanMedianDim, input, (), _dim(dim, axis), keepdim or keepdims, out)
+        run = _core.DoubleNanMedian if is_double(input) else _core.NanMedian
+        return _of_all(run, input, keepdim or keepdims, out)
+    return _median_along(_core.NanMedianDim, input, dim, axis, keepdim or keepdims, out)
 
 
 def kthvalue(

@@ -84,11 +84,11 @@ list(JOIN light ":" light)
 foothill_cuda_test(ops.families emulated ops_test --gtest_filter=${light} --gtest_brief=1)
 # The rows of an operator that the catalog does not list for CUDA skip themselves.
 # Their tests make a seeded sample of their cases, and their large calls are left out.
-set(sampled aclnn*/Lengths:aclnn*/ManyLayouts:aclnn*/OverlapLayouts)
+set(sampled acl*/Lengths:acl*/ManyLayouts:acl*/OverlapLayouts)
 foothill_cuda_test(ops.sampled emulated
   ops_test --gtest_filter=${sampled} --cases=10 --gtest_brief=1)
 foothill_cuda_test(ops.rows emulated
-  ops_test --gtest_filter=aclnn*-${sampled}:*/Large*:*.BeyondTheCaches --cases=100 --gtest_brief=1)
+  ops_test --gtest_filter=acl*-${sampled}:*/Large*:*.BeyondTheCaches --cases=100 --gtest_brief=1)
 
 set(log "${CMAKE_CURRENT_BINARY_DIR}/kernels.log")
 foothill_cuda_test(ops.grid emulated ops_test --gtest_filter=Grid* --gtest_brief=1)

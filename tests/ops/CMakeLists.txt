@@ -43,11 +43,11 @@ function(foothill_ops_test name environment filter)
     FAIL_REGULAR_EXPRESSION " 0 tests from 0 test suites")
 endfunction()
 
-# Phase one is the same for every instruction set, and the shapes of Grid/aclnn* are meant for a GPU.
-foothill_ops_test(ops.refusals "" aclnn*/Refusals*)
+# Phase one is the same for every instruction set, and the shapes of Grid/acl* are meant for a GPU.
+foothill_ops_test(ops.refusals "" acl*/Refusals*)
 foreach(isa baseline avx2 avx512)
-  foothill_ops_test(ops.rows.${isa} FOOTHILL_ISA=${isa} aclnn*-*/Refusals*)
-  foothill_ops_test(ops.families.${isa} FOOTHILL_ISA=${isa} -aclnn*:Grid/aclnn*:Threads.*)
+  foothill_ops_test(ops.rows.${isa} FOOTHILL_ISA=${isa} acl*-*/Refusals*)
+  foothill_ops_test(ops.families.${isa} FOOTHILL_ISA=${isa} -acl*:Grid/acl*:Threads.*)
   foothill_ops_test(ops.threads.${isa} FOOTHILL_ISA=${isa} Threads.*)
   add_test(NAME ops.huge.${isa} COMMAND ops_huge_test)
   set_tests_properties(ops.huge.${isa} PROPERTIES LABELS huge RUN_SERIAL TRUE SKIP_RETURN_CODE 77
@@ -60,7 +60,7 @@ foothill_ops_test(ops.lowered "FOOTHILL_TEST_LOWERING=1;FOOTHILL_CHECK=1"
 
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=thread")
   # Only large calls are split among threads. Other stages check the values.
-  foothill_ops_test(ops.races OMP_NUM_THREADS=3 aclnn*/Large:aclnn*/LargeOverlap --digests)
+  foothill_ops_test(ops.races OMP_NUM_THREADS=3 acl*/Large:acl*/LargeOverlap --digests)
   set_tests_properties(ops.races PROPERTIES LABELS races)
 endif()
 
@@ -75,6 +75,6 @@ if(CMAKE_CROSSCOMPILING)
   foothill_ops_test(ops.quick "" ${quick})
 elseif(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
   # The checker must find nothing. Under a sanitizer, the other suites exercise it in less time.
-  foothill_ops_test(checked.ops.rows FOOTHILL_CHECK=1 aclnn*-*/Large* --cases=40)
-  foothill_ops_test(checked.ops.families FOOTHILL_CHECK=1 -aclnn*:Grid/aclnn*:Threads.*)
+  foothill_ops_test(checked.ops.rows FOOTHILL_CHECK=1 acl*-*/Large* --cases=40)
+  foothill_ops_test(checked.ops.families FOOTHILL_CHECK=1 -acl*:Grid/acl*:Threads.*)
 endif()

@@ -77,9 +77,9 @@ def test_bad_arguments_are_named(act, error, words):
 @pytest.mark.parametrize(
     ("act", "name", "dtype"),
     [
-        (lambda: foothill.logit(np.ones(2)), "input", "float64"),
-        (lambda: foothill.nanmedian(torch.ones(2).double()), "input", "float64"),
-        (lambda: foothill.exponential_(np.ones(2)), "input", "float64"),
+        (lambda: foothill.logit(np.ones(2, np.int64)), "input", "int64"),
+        (lambda: foothill.nanmedian(torch.ones(2).bool()), "input", "bool"),
+        (lambda: foothill.exponential_(np.ones(2, np.int8)), "input", "int8"),
         (lambda: foothill.logit_backward(HALVES.astype(float), HALVES), "grad_output", "float64"),
         (lambda: foothill.logit(HALVES, out=HALVES.astype("f2")), "out", "float16"),
         (lambda: foothill.logit(np.ones(2, ml_dtypes.float8_e5m2)), "input", "float8_e5m2"),

@@ -12,6 +12,7 @@ from hypothesis.extra import numpy as hnp
 import foothill
 
 FLOATS = [torch.float32, torch.float16, torch.bfloat16]
+REALS = [*FLOATS, torch.float64]
 INTEGERS = [torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64]
 ALL = [*FLOATS, *INTEGERS, torch.float64, torch.bool, torch.complex64, torch.complex128]
 SHAPES = hnp.array_shapes(min_dims=0, max_dims=4, min_side=1, max_side=9)
@@ -45,12 +46,12 @@ def assert_close(found, exact, dtype, ulps, floor=0.0):
     torch.testing.assert_close(found.double(), exact, equal_nan=True, **tolerance)
 
 
-@given(tensors(FLOATS, low=-0.1, high=1.1, specials=(0, 1, np.nan)), st.sampled_from([None, 0.25]))
+@given(tensors(REALS, low=-0.1, high=1.1, specials=(0, 1, np.nan)), st.sampled_from([None, 0.25]))
 def test_logit(x, eps):
     assert_close(foothill.logit(x, eps), torch.logit(x.double(), eps), x.dtype, 2, 1e-15)
 
 
-@given(st.data(), tensors(FLOATS, low=0.01, high=0.99), st.sampled_from([None, 0.25]))
+@given(st.data(), tensors(REALS, low=0.01, high=0.99), st.sampled_from([None, 0.25]))
 def test_logit_backward(data, x, eps):
     gradient = data.draw(tensors([x.dtype], x.shape))
     exact = torch.ops.aten.logit_backward(gradient.double(), x.double(), eps)
@@ -58,7 +59,7 @@ def test_logit_backward(data, x, eps):
 
 
 @pytest.mark.parametrize("name", ["softmax", "log_softmax"])
-@given(st.data(), tensors([*FLOATS, torch.float64], specials=(-np.inf,)))
+@given(st.data(), tensors(REALS, specials=(-np.inf,)))
 def test_softmax(name, data, x):
     dim = data.draw(dims(x))
     dtype = data.draw(st.sampled_from([None, torch.float32]))
@@ -102,7 +103,7 @@ def test_logical_not(x):
     assert torch.equal(foothill.logical_not_(x), exact.to(x.dtype))
 
 
-ORDERED = tensors([*FLOATS, *INTEGERS], low=0, high=100, specials=(np.nan, 3))
+ORDERED = tensors([*REALS, *INTEGERS], low=0, high=100, specials=(np.nan, 3))
 
 
 def assert_picks(found, exact, x, dim, keepdim):
@@ -121,6 +122,34 @@ def test_median(name, data, x, keepdim):
     torch.testing.assert_close(ours(x), theirs(x), rtol=0, atol=0, equal_nan=True)
     dim = data.draw(dims(x))
     assert_picks(ours(x, dim, keepdim), theirs(x, dim, keepdim), x, dim, keepdim)
+
+
+@pytest.mark.parametrize("name, quantile", [("median", np.quantile), ("nanmedian", np.nanquantile)])
+@pytest.mark.filterwarnings("ignore:All-NaN")
+@given(st.data(), tensors([torch.float64], specials=(np.nan, 3)), st.booleans(), st.booleans())
+def test_median_of_several_axes(name, quantile, data, tensor, keepdims, as_tensor):
+    x = np.atleast_1d(tensor.numpy())
+    axes = data.draw(hnp.valid_tuple_axes(x.ndim, min_size=1))
+    found = getattr(foothill, name)(torch.tensor(x) if as_tensor else x, axes, keepdims)
+    values, indices = map(np.asarray, found)
+    exact = quantile(x, 0.5, axes, keepdims=keepdims, method="lower")
+    np.testing.assert_array_equal(values, exact, strict=True)
+    rows = np.moveaxis(x, sorted(a % x.ndim for a in axes), range(-len(axes), 0))
+    picked = rows.reshape(values.size, -1)[range(values.size), indices.ravel()]
+    np.testing.assert_array_equal(picked, values.ravel())
+
+
+@pytest.mark.parametrize("axes", [(), (0, 0), (1, -1), (0, 2)])
+def test_those_axes_must_exist_and_differ(axes):
+    with pytest.raises(ValueError, match=r"^axis is \(.*different axes of an array of rank 2"):
+        foothill.median(np.ones((2, 3)), axis=axes)
+
+
+def test_the_median_of_several_axes_goes_to_a_strided_out():
+    values, indices = np.zeros((1, 6, 1)), np.zeros((1, 3, 1), np.int64)
+    x = np.arange(24.0).reshape(2, 3, 4)
+    foothill.median(x, axis=(2, 0), keepdims=True, out=(values[:, ::2], indices))
+    assert (values.ravel().tolist(), indices.ravel().tolist()) == ([3, 0, 7, 0, 11, 0], [3, 3, 3])
 
 
 @given(st.data(), ORDERED, st.booleans())
@@ -153,8 +182,10 @@ def test_exponential_numbers_elements_in_row_major_order(x, seed):
     assert_close(x.flatten(), torch.from_numpy(dense).double(), x.dtype, 1)
 
 
-def test_exponential_follows_its_distribution():
-    x = np.sort(foothill.exponential_(np.empty(100_000, np.float32), 3.0, seed=1))
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_exponential_follows_its_distribution(dtype):
+    x = np.sort(foothill.exponential_(np.empty(100_000, dtype), 3.0, seed=1))
+    assert (x != x.astype(np.float32)).any() == (dtype is np.float64)
     gap = np.abs(1 - np.exp(-3.0 * x) - np.arange(x.size) / x.size).max()
     assert gap * np.sqrt(x.size) < 1.63  # Kolmogorov's test at 1%
 

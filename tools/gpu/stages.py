@@ -85,7 +85,7 @@ class Suite(Stage):
         if status != 0 or not tests:
             progress.fail("listing", [f"{len(tests)} tests, {children.describe(status)}:", *lines])
         elif self.operators is not None:
-            lacking = {suite for suite in map(suite_of, tests) if suite.startswith("aclnn")}
+            lacking = {suite for suite in map(suite_of, tests) if suite.startswith("acl")}
             if untested := sorted(self.operators - lacking):
                 progress.fail("listing", ["no rows for", *untested])
             lacking -= self.operators
