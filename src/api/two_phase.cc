@@ -181,7 +181,7 @@ Status MakePlan(const OperatorDef& def, const Word* words, const Runtime& runtim
                                             .validates = settings.check.any()});
 }
 
-// Launches, waits for the count, and writes it into the descriptor of the counted output.
+// Launches, waits for the count, and writes it into the descriptors of the counted outputs.
 Status LaunchAndResize(Runtime& runtime, Executor& executor, const aclOpExecutor* handle,
                        void* workspace, uint64_t workspace_size, Stream& stream) {
   if (stream.Capture()) {
@@ -192,9 +192,12 @@ Status LaunchAndResize(Runtime& runtime, Executor& executor, const aclOpExecutor
   const auto count = std::make_shared<int64_t>(0);
   FOOTHILL_TRY(executor.Submit(runtime, handle, workspace, workspace_size, stream, count));
   FOOTHILL_TRY(stream.Synchronize());
-  const auto [slot, axis] = *executor.plan().counted_output;
-  if (const auto tensor = Handles<TensorDescriptor>::Get(executor.TensorOf(slot)))
+  for (const auto [slot, axis] : executor.plan().counted_outputs) {
+    const auto tensor = Handles<TensorDescriptor>::Get(executor.TensorOf(slot));
+    if (!tensor) continue;
     tensor->layout.sizes[axis] = *count;
+    if (axis > 0) tensor->layout.strides.clear();
+  }
   return {};
 }
 
@@ -246,7 +249,7 @@ aclnnStatus LaunchOperator(const OperatorDef& def, void* workspace, uint64_t wor
     std::shared_ptr<Stream> target;
     FOOTHILL_TRY(runtime.GetStream(stream, &target));
     FOOTHILL_TRY(
-        found->plan().counted_output
+        !found->plan().counted_outputs.empty()
             ? LaunchAndResize(runtime, *found, executor, workspace, workspace_size, *target)
             : found->Submit(runtime, executor, workspace, workspace_size, *target));
     if (IsLogged(ACL_DEBUG)) Log(ACL_DEBUG, "%s on stream %d", name, target->id());

@@ -75,9 +75,12 @@ class PlanBuilder {
   Status AddCoordinates(const Shape& shape, int axis, View* view);
 
   void Allow(const Plan::AllowedOverlap& overlap) { plan_.allowed_overlap = overlap; }
-  // Makes phase two wait for the launch, and then give the descriptor of `out` the count of a
-  // Compact step as its length along `axis`.
-  void ResizeToCount(const View& out, int axis) { plan_.counted_output = {out.slot, axis}; }
+  // Makes phase two wait for the launch, and then give the descriptor of `out` the count of the
+  // last Compact or Nonzero step as its length along `axis`. Several outputs may share that count.
+  // For any axis but 0, the steps must leave the elements dense in the final shape.
+  void ResizeToCount(const View& out, int axis) {
+    plan_.counted_outputs.push_back({out.slot, axis});
+  }
 
   // Lowers the steps that the back end lacks, gives it the memory that it asks for, and lets
   // temporaries share theirs.

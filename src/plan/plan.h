@@ -41,7 +41,7 @@ struct Plan {
   std::vector<int64_t> literals;  // from the host, for Literal steps
   std::vector<Output> written;    // the outputs with elements, if there are several
   std::optional<AllowedOverlap> allowed_overlap;
-  std::optional<CountedOutput> counted_output;
+  std::vector<CountedOutput> counted_outputs;
   // Under the tracer, the arguments that are no tensors, as members of a JSON object.
   std::string traced_values;
 

@@ -56,7 +56,7 @@ endforeach()
 
 # The operators whose specialised steps a back end may replace by general ones.
 foothill_ops_test(ops.lowered "FOOTHILL_TEST_LOWERING=1;FOOTHILL_CHECK=1"
-  aclnn*Norm.*:aclnn*NormBackward.*:aclnn*Pool*:aclnnRotary*:aclnn*Tril.*:aclnn*Triu.*-*/Refusals*)
+  aclnn*Norm.*:aclnn*NormBackward.*:aclnn*Pool*:aclnnRotary*:aclnnDropoutDoMask.*:aclnn*Tril.*:aclnn*Triu.*-*/Refusals*)
 
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=thread")
   # Only large calls are split among threads. Other stages check the values.

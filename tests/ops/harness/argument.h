@@ -25,7 +25,7 @@ struct Argument : View {
     kScalars,
     kArray,
     kBools,
-    kFloats,
+    kFloatArray,
     kText,
     kValue
   };

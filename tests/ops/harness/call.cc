@@ -220,7 +220,7 @@ Argument& Call::Integers(const char* name, Shape values) {
 
 Argument& Call::Floats(const char* name, const std::vector<Real>& values) {
   Argument& array = Scalars(name, values, ACL_FLOAT);
-  array.kind = Kind::kFloats;
+  array.kind = Kind::kFloatArray;
   return array;
 }
 

@@ -115,7 +115,7 @@ Descriptors::Descriptors(const Case& c, const Addresses& buffers) : row_(*c.row)
       std::vector<aclScalar*> items;
       for (const Real value : a->scalars) items.push_back(CreateScalar(a->dtype, value));
       own(aclCreateScalarList(items.data(), items.size()), aclDestroyScalarList);
-    } else if (a->kind == Argument::Kind::kFloats) {
+    } else if (a->kind == Argument::Kind::kFloatArray) {
       const std::vector<float> values(a->scalars.begin(), a->scalars.end());
       own(aclCreateFloatArray(values.data(), values.size()), aclDestroyFloatArray);
     } else if (a->kind == Argument::Kind::kBools) {
