@@ -111,7 +111,7 @@ class Case:
     random: bool = False  # The contestants draw different numbers.
     comparable: bool = True  # The contestants' first outputs have one meaning.
     updates: bool = False  # The first output is also read, which Inplace or a Same implies.
-    resizes: bool = False  # The last argument is the only output, and the data decides its shape.
+    resizes: bool = False  # The outputs are the last arguments, and the data decides their shapes.
     forward: "Case | None" = None  # runs once beforehand, and is not timed
     setup: str = ""  # statements that PyTorch runs once beforehand
     threads: int = 1

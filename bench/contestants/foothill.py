@@ -195,10 +195,12 @@ def prepare(case: Case, folder: Path) -> Prepared:
         if not case.resizes:
             check(caller.Repeat(c.byref(call), batch, case.waits_each_call))
             return
-        for _ in range(batch):  # Each call shrinks its output's descriptor, and so needs a new one.
-            out = call.words[call.word_count - 1] = arguments.tensor(Same())
+        for _ in range(batch):  # Each call shrinks its outputs' descriptors, and so needs new ones.
+            outs = [arguments.tensor(Same(number)) for number in range(len(case.outputs))]
+            call.words[call.word_count - len(outs) : call.word_count] = outs
             check(caller.Repeat(c.byref(call), 1, True))
-            check(acl.aclDestroyTensor(c.c_void_p(out)))
+            for out in outs:
+                check(acl.aclDestroyTensor(c.c_void_p(out)))
 
     def download(part: slice) -> Array:
         values = np.empty(part.stop - part.start, inputs.dtype_of(case.outputs[0]))

@@ -111,7 +111,7 @@ int RunTests(int argc, char** argv, bool with_rows) {
     if (with_rows) AddTests(row, surveys.emplace_back(row), options);
   }
   if (options.digests) {
-    if (GTEST_FLAG_GET(filter) == "*") GTEST_FLAG_SET(filter, "aclnn*");
+    if (GTEST_FLAG_GET(filter) == "*") GTEST_FLAG_SET(filter, "acl*");
     testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
     delete listeners.Release(listeners.default_result_printer());
     listeners.Append(new FailurePrinter);

@@ -18,9 +18,9 @@ std::string DigestsOfChild(int threads, FloatMode mode, const std::string& filte
 
 // The modes vary too, since only a new process starts its threads under the caller's mode.
 TEST(Threads, AnyCountGivesTheSameBits) {
-  const std::string one = DigestsOfChild(1, FloatMode::kDefault, "aclnn*/Large");
+  const std::string one = DigestsOfChild(1, FloatMode::kDefault, "acl*/Large");
   ASSERT_NE(one.find("/Large"), std::string::npos);
-  EXPECT_EQ(DigestsOfChild(3, FloatMode::kUpward, "aclnn*/Large"), one);
+  EXPECT_EQ(DigestsOfChild(3, FloatMode::kUpward, "acl*/Large"), one);
 
   std::string filter;
   for (const Row& row : Rows()) {
