@@ -1,5 +1,6 @@
 #include "aclnnop/aclnn_softmax_cross_entropy_with_logits.h"
 #include "api/operator.h"
+#include "plan/widest_argument_type.h"
 
 namespace foothill {
 
@@ -15,11 +16,7 @@ FOOTHILL_CPU_OPERATOR(aclnnSoftmaxCrossEntropyWithLogits, In(features, kRealType
     plan.Add(Fill{Scalar::Real(0)}, {}, {loss});
     return {};
   }
-  DType compute_type = DType::kFloat;
-  for (const View& view : plan.arguments()) {
-    if (view.dtype == DType::kDouble) compute_type = DType::kDouble;
-  }
-  plan.Add(CrossEntropy{compute_type}, {features, labels}, {backprop, loss});
+  plan.Add(CrossEntropy{WidestArgumentType(plan)}, {features, labels}, {backprop, loss});
   return {};
 }
 

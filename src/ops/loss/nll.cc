@@ -1,113 +1,80 @@
 #include "aclnnop/aclnn_nll_loss.h"
+#include "aclnnop/aclnn_nll_loss2d.h"
+#include "aclnnop/aclnn_nll_loss2d_backward.h"
 #include "aclnnop/aclnn_nll_loss_backward.h"
 #include "api/operator.h"
+#include "ops/loss/reduction.h"
 
-namespace foothill::nll {
+namespace foothill::loss {
 namespace {
 
 constexpr DTypeSet kTargetTypes = {DType::kInt64, DType::kInt32, DType::kUint8};
-constexpr int64_t kNone = 0;
-constexpr int64_t kMean = 1;
 
-// The samples of a call. `self` has their axes, with that of the classes as its second or only one.
-struct Samples {
+// The arguments that the loss and its gradient share.
+struct LikelihoodCall {
+  // Self has the axes of the samples, with that of the classes as its second or only one.
+  int ClassAxis() const { return self.shape.rank == 1 ? 0 : 1; }
+
+  // `losses` is the loss or its gradient.
+  Status Resolve(const View& losses, const View& total_weight) {
+    for (const View* view : {&weight, &losses, &total_weight}) {
+      FOOTHILL_TRY(CheckSameDType(*view, self));
+    }
+    FOOTHILL_TRY(ClassAxis() == 0 ? ResolveNumber(target, &target)
+                                  : CheckShape(target, self.shape.Without(1),
+                                               "the shape of self without its classes"));
+    FOOTHILL_TRY(CheckShape(weight, Shape::Of({self.shape[ClassAxis()]}),
+                            "one element for each class of self"));
+    loss = losses;
+    FOOTHILL_TRY(IsReduced() ? ResolveNumber(losses, &loss) : CheckSameShape(losses, target));
+    return ResolveNumber(total_weight, &total);
+  }
+
+  bool IsReduced() const { return reduction != kNone || target.shape.rank == 0; }
+
+  const View& self;
   View target;
-  Indexing in_self = Indexing(0);
-  View weights;  // 0 for an ignored sample
+  const View& weight;
+  int64_t reduction;
+  int64_t ignore_index;
+  View loss = {};
+  View total = {};
 };
 
-// Checks a tensor that holds one number, and drops its axis if it has one.
-Status ResolveNumber(const View& view, View* number) {
-  if (view.shape.rank > 1 || view.shape.Count() != 1) {
-    return Invalid(view.name, " has shape ", view.shape, "; expected () or (1)");
+Status AddLikelihood(PlanBuilder& plan, LikelihoodCall call, const View& out,
+                     const View& total_weight) {
+  FOOTHILL_TRY(call.Resolve(out, total_weight));
+  View x = call.self;
+  for (int axis = call.ClassAxis() + 1; axis < x.shape.rank; ++axis)
+    x = x.Transpose(axis - 1, axis);
+  Likelihood kind = {Likelihood::Form::kEach, call.ignore_index};
+  if (call.IsReduced()) {
+    kind.form = call.reduction == kMean ? Likelihood::Form::kMean : Likelihood::Form::kSum;
   }
-  *number = view.AtLeast1D().At(0, 0);
+  plan.Add(kind, {x, call.target, call.weight}, {call.loss, call.total});
   return {};
 }
 
-// Checks the loss or its gradient.
-Status ResolveLoss(const View& view, const Samples& samples, int64_t reduction, View* loss) {
-  if (reduction != kNone || samples.target.shape.rank == 0) return ResolveNumber(view, loss);
-  *loss = view;
-  return CheckSameShape(view, samples.target);
-}
-
-// Checks the arguments, and looks up the weights, which also checks every target.
-Status AddSamples(PlanBuilder& plan, const View& self, const View& target, const View& weight,
-                  int64_t ignore_index, Samples* samples) {
-  FOOTHILL_TRY(CheckSameDType(weight, self));
-  const int classes = self.shape.rank == 1 ? 0 : 1;
-  samples->target = target;
-  FOOTHILL_TRY(classes == 0 ? ResolveNumber(target, &samples->target)
-                            : CheckShape(target, self.shape.Without(classes),
-                                         "the shape of self without its classes"));
-  FOOTHILL_TRY(
-      CheckShape(weight, Shape::Of({self.shape[classes]}), "one element for each class of self"));
-  const Shape& shape = samples->target.shape;
-  samples->in_self = Indexing(1U << classes, 0, 0);
-  Indexing in_weight(1, 0, shape.rank);
-  samples->in_self.ignored = in_weight.ignored = ignore_index;
-  FOOTHILL_TRY(plan.AddTemporary(weight.name, weight.dtype, shape, &samples->weights));
-  plan.Add(Gather{in_weight}, {weight, samples->target}, {samples->weights});
-  return {};
-}
-
-Status PlanLoss(PlanBuilder& plan, const View& self, const Samples& samples, int64_t reduction,
-                int64_t ignore_index, const View& out, const View& total_weight) {
-  View loss;
-  View total;
-  FOOTHILL_TRY(CheckSameDType(out, self));
-  FOOTHILL_TRY(CheckSameDType(total_weight, self));
-  FOOTHILL_TRY(ResolveLoss(out, samples, reduction, &loss));
-  FOOTHILL_TRY(ResolveNumber(total_weight, &total));
-  View picked;
-  FOOTHILL_TRY(plan.AddTemporary(self.name, self.dtype, samples.target.shape, &picked));
-  plan.Add(Gather{samples.in_self}, {self, samples.target}, {picked});
-
-  Program p(self.dtype);
-  const Value weight = p.Load(samples.weights);
-  const Value term =
-      Where(p.Load(samples.target, DType::kInt64) == ignore_index, 0, -p.Load(picked) * weight);
-  if (reduction == kNone && samples.target.shape.rank > 0) {
-    FOOTHILL_TRY(plan.Map(p, term, loss));
-    plan.Add(Fill{}, {}, {total});
-    return {};
-  }
-  if (reduction != kMean) {
-    FOOTHILL_TRY(plan.Reduce(Reduction::Sum(), kAllAxes, p, term, loss));
-    return plan.Reduce(Reduction::Sum(), kAllAxes, p, weight, total);
-  }
-
-  // Neither sum is rounded to a narrow dtype before the division.
-  View terms;
-  View weights;
-  FOOTHILL_TRY(plan.AddTemporary(out.name, DType::kDouble, {}, &terms));
-  FOOTHILL_TRY(plan.AddTemporary(total.name, DType::kDouble, {}, &weights));
-  FOOTHILL_TRY(plan.Reduce(Reduction::Sum(), kAllAxes, p, term, terms));
-  FOOTHILL_TRY(plan.Reduce(Reduction::Sum(), kAllAxes, p, weight, weights));
-  Program mean(DType::kDouble);
-  const Value divisor = mean.Load(weights);
-  return plan.Map(mean, {mean.Load(terms) / divisor, divisor}, {loss, total});
-}
-
-Status PlanGradient(PlanBuilder& plan, const View& grad_output, const View& self,
-                    const Samples& samples, int64_t reduction, const View& total_weight,
-                    const View& grad_input) {
-  View gradient;
-  View total;
-  FOOTHILL_TRY(CheckSameDType(grad_output, self));
-  FOOTHILL_TRY(CheckSameDType(total_weight, self));
-  FOOTHILL_TRY(CheckSameDType(grad_input, self));
-  FOOTHILL_TRY(ResolveLoss(grad_output, samples, reduction, &gradient));
-  FOOTHILL_TRY(ResolveNumber(total_weight, &total));
-  FOOTHILL_TRY(CheckSameShape(grad_input, self));
+Status AddLikelihoodGradient(PlanBuilder& plan, const View& grad_output, LikelihoodCall call,
+                             const View& total_weight, const View& grad_input) {
+  FOOTHILL_TRY(call.Resolve(grad_output, total_weight));
+  FOOTHILL_TRY(CheckSameDType(grad_input, call.self));
+  FOOTHILL_TRY(CheckSameShape(grad_input, call.self));
+  Indexing in_self(1U << call.ClassAxis(), 0, 0);
+  Indexing in_weight(1, 0, call.target.shape.rank);
+  in_self.ignored = in_weight.ignored = call.ignore_index;
+  // Looking up the weights checks every target before anything is written.
+  View slopes;
+  FOOTHILL_TRY(plan.AddTemporary(call.weight.name, call.weight.dtype, call.target.shape, &slopes));
+  plan.Add(Gather{in_weight}, {call.weight, call.target}, {slopes});
   if (grad_input.Empty()) return {};
 
-  Program p(self.dtype);
-  const Value factor = reduction == kMean ? p.Load(gradient) / p.Load(total) : p.Load(gradient);
-  FOOTHILL_TRY(plan.Map(p, -factor * p.Load(samples.weights), samples.weights));
+  Program p(call.self.dtype);
+  const Value gradient = p.Load(call.loss);
+  const Value factor = call.reduction == kMean ? gradient / p.Load(call.total) : gradient;
+  FOOTHILL_TRY(plan.Map(p, -factor * p.Load(slopes), slopes));
   plan.Add(Fill{}, {}, {grad_input});
-  plan.Add(Scatter{samples.in_self}, {samples.weights, samples.target}, {grad_input});
+  plan.Add(Scatter{in_self}, {slopes, call.target}, {grad_input});
   return {};
 }
 
@@ -117,18 +84,31 @@ FOOTHILL_CPU_OPERATOR(aclnnNLLLoss, In(self, kRealTypes), In(target, kTargetType
                       In(weight, kRealTypes), Int(reduction, 0, 2), Int(ignoreIndex),
                       Out(out, kRealTypes), Out(totalWeight, kRealTypes)) {
   FOOTHILL_TRY(CheckRank(self, 1, 2));
-  Samples samples;
-  FOOTHILL_TRY(AddSamples(plan, self, target, weight, ignoreIndex, &samples));
-  return PlanLoss(plan, self, samples, reduction, ignoreIndex, out, totalWeight);
+  return AddLikelihood(plan, {self, target, weight, reduction, ignoreIndex}, out, totalWeight);
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnNLLLoss2d, In(self, kRealTypes, kChannelsFirst),
+                      In(target, kTargetTypes), In(weight, kRealTypes), Int(reduction, 0, 2),
+                      Int(ignoreIndex), Out(out, kRealTypes), Out(totalWeight, kRealTypes)) {
+  FOOTHILL_TRY(CheckRank(self, 4, 4));
+  return AddLikelihood(plan, {self, target, weight, reduction, ignoreIndex}, out, totalWeight);
 }
 
 FOOTHILL_CPU_OPERATOR(aclnnNLLLossBackward, In(gradOutput, kRealTypes), In(self, kRealTypes),
                       In(target, kTargetTypes), In(weight, kRealTypes), Int(reduction, 0, 2),
                       Int(ignoreIndex), In(totalWeight, kRealTypes), Out(gradInput, kRealTypes)) {
   FOOTHILL_TRY(CheckRank(self, 1, 2));
-  Samples samples;
-  FOOTHILL_TRY(AddSamples(plan, self, target, weight, ignoreIndex, &samples));
-  return PlanGradient(plan, gradOutput, self, samples, reduction, totalWeight, gradInput);
+  return AddLikelihoodGradient(plan, gradOutput, {self, target, weight, reduction, ignoreIndex},
+                               totalWeight, gradInput);
 }
 
-}  // namespace foothill::nll
+FOOTHILL_CPU_OPERATOR(aclnnNLLLoss2dBackward, In(gradOutput, kRealTypes),
+                      In(self, kRealTypes, kChannelsFirst), In(target, kTargetTypes),
+                      In(weight, kRealTypes), Int(reduction, 0, 2), Int(ignoreIndex),
+                      In(totalWeight, kRealTypes), Out(gradInput, kRealTypes, kChannelsFirst)) {
+  FOOTHILL_TRY(CheckRank(self, 4, 4));
+  return AddLikelihoodGradient(plan, gradOutput, {self, target, weight, reduction, ignoreIndex},
+                               totalWeight, gradInput);
+}
+
+}  // namespace foothill::loss

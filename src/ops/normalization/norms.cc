@@ -1,48 +1,21 @@
-// The operators that normalise runs of elements.
+// The operators that normalise the last axes of a tensor.
 
 #include <algorithm>
 #include <array>
 #include <vector>
 
 #include "aclnnop/aclnn_add_rms_norm.h"
-#include "aclnnop/aclnn_group_norm.h"
+#include "aclnnop/aclnn_fast_layer_norm.h"
 #include "aclnnop/aclnn_layer_norm.h"
 #include "aclnnop/aclnn_layer_norm_backward.h"
 #include "aclnnop/aclnn_rms_norm.h"
+#include "aclnnop/aclnn_rms_norm_grad.h"
 #include "api/operator.h"
 #include "ops/normalization/output_mask.h"
+#include "ops/normalization/runs.h"
 
 namespace foothill {
 namespace {
-
-struct NormOperands {
-  const View& x;
-  const View& weight;
-  const View& bias;
-  const View& y;
-  const View& mean;
-  const View& rstd;
-};
-
-// The weight and the bias broadcast to `factors`: the shape of x, or its first axes.
-Status AddNormalize(PlanBuilder& plan, const Normalize& normalize, const NormOperands& operands,
-                    const Shape& factors) {
-  const auto& [x, weight, bias, y, mean, rstd] = operands;
-  FOOTHILL_TRY(CheckSameShape(y, x));
-  if (x.Empty()) {
-    for (const View& view : {mean, rstd}) plan.Add(Fill{Scalar::Real(kNaN)}, {}, {view});
-    return {};
-  }
-  plan.Add(normalize,
-           {x, weight.Given() ? weight.BroadcastTo(factors) : weight,
-            bias.Given() ? bias.BroadcastTo(factors) : bias},
-           {y, mean, rstd});
-  return {};
-}
-
-Status CheckShapeIfGiven(const View& view, const Shape& expected, const char* reason) {
-  return view.Given() ? CheckShape(view, expected, reason) : Status();
-}
 
 // Checks that x ends in the axes `last`, and gives its shape with those of length 1.
 Status CheckLastAxes(const char* name, const Shape& last, const View& x, Shape* runs) {
@@ -77,6 +50,15 @@ Status CheckLayerStatistic(const View& view, const Shape& runs) {
   return CheckShapeIfGiven(view, runs, "that of input with 1 for normalised axes");
 }
 
+Status AddLayer(PlanBuilder& plan, const IntArray& sizes, double eps,
+                const NormOperands& operands) {
+  Shape last, runs;
+  FOOTHILL_TRY(CheckLayer(operands.x, sizes, operands.weight, operands.bias, &last, &runs));
+  FOOTHILL_TRY(CheckLayerStatistic(operands.mean, runs));
+  FOOTHILL_TRY(CheckLayerStatistic(operands.rstd, runs));
+  return AddNormalize(plan, {last.Count(), true, eps}, operands, operands.x.shape);
+}
+
 // The operands are those of a NormalizeBackward step, but the weight and its like have only the
 // `axes` normalised axes.
 void AddLayerGradients(PlanBuilder& plan, int axes, std::vector<View> inputs,
@@ -92,14 +74,18 @@ void AddLayerGradients(PlanBuilder& plan, int axes, std::vector<View> inputs,
   plan.Add(NormalizeBackward{rank - axes}, std::move(inputs), std::move(outputs));
 }
 
+// Gives `runs` as CheckLastAxes does.
+Status CheckRms(const View& x, const View& gamma, const View& rstd, Shape* runs) {
+  FOOTHILL_TRY(CheckLastAxes(gamma.name, gamma.shape, x, runs));
+  if (rstd.shape.Count() == runs->Count()) return {};
+  return Invalid(rstd.name, " has shape ", rstd.shape, "; expected ", *runs,
+                 " or another shape of as many elements");
+}
+
 Status AddRms(PlanBuilder& plan, const View& x, const View& gamma, double eps, const View& y,
               const View& rstd) {
   Shape runs;
-  FOOTHILL_TRY(CheckLastAxes(gamma.name, gamma.shape, x, &runs));
-  if (rstd.shape.Count() != runs.Count()) {
-    return Invalid(rstd.name, " has shape ", rstd.shape, "; expected ", runs,
-                   " or another shape of as many elements");
-  }
+  FOOTHILL_TRY(CheckRms(x, gamma, rstd, &runs));
   return AddNormalize(plan, {gamma.shape.Count(), false, eps},
                       {x, gamma, kAbsent, y, kAbsent, rstd}, x.shape);
 }
@@ -121,42 +107,20 @@ Status RepairFirstStride(const char* /*name*/, const void* data, TensorLayout& l
   return {};
 }
 
-// The bytes of a matrix's elements, along a third axis. They need no alignment.
-View BytesOf(const View& matrix) {
-  const int size = SizeOf(matrix.dtype);
-  return {matrix.name,
-          matrix.slot,
-          DType::kUint8,
-          matrix.offset * size,
-          Shape::Of({matrix.shape[0], matrix.shape[1], size}),
-          {matrix.strides[0] * size, matrix.strides[1] * size, 1}};
-}
-
-Status CheckGroups(const View& x, int64_t batch, int64_t channels, int64_t area, int64_t groups) {
-  if (x.shape.rank < 2) return Invalid("self has shape ", x.shape, "; expected rank 2 or more");
-  const auto check = [&](const char* name, int64_t found, int64_t expected) {
-    if (found == expected) return Status();
-    return Invalid(name, " is ", found, "; expected ", expected, ", since self has shape ",
-                   x.shape);
-  };
-  FOOTHILL_TRY(check("N", batch, x.shape[0]));
-  FOOTHILL_TRY(check("C", channels, x.shape[1]));
-  FOOTHILL_TRY(check("HxW", area, x.shape.Without(0).Without(0).Count()));
-  if (groups > 0 && channels % groups == 0) return {};
-  return Invalid("group is ", groups, "; expected a positive divisor of C, which is ", channels);
-}
-
 }  // namespace
 
 FOOTHILL_OPERATOR(aclnnLayerNorm, In(input, kRealTypes), Ints(normalizedShape),
                   In(weight, kRealTypes, kOptional), In(bias, kRealTypes, kOptional), Real(eps),
                   Out(out, kRealTypes), Out(meanOut, kRealTypes, kOptional),
                   Out(rstdOut, kRealTypes, kOptional)) {
-  Shape last, runs;
-  FOOTHILL_TRY(CheckLayer(input, normalizedShape, weight, bias, &last, &runs));
-  for (const View* view : {&meanOut, &rstdOut}) FOOTHILL_TRY(CheckLayerStatistic(*view, runs));
-  return AddNormalize(plan, {last.Count(), true, eps}, {input, weight, bias, out, meanOut, rstdOut},
-                      input.shape);
+  return AddLayer(plan, normalizedShape, eps, {input, weight, bias, out, meanOut, rstdOut});
+}
+
+FOOTHILL_OPERATOR(aclnnFastLayerNorm, In(input, kRealTypes), Ints(normalizedShape),
+                  In(weight, kRealTypes, kOptional), In(bias, kRealTypes, kOptional), Real(eps),
+                  Out(out, kRealTypes), Out(meanOut, kRealTypes, kOptional),
+                  Out(rstdOut, kRealTypes, kOptional)) {
+  return AddLayer(plan, normalizedShape, eps, {input, weight, bias, out, meanOut, rstdOut});
 }
 
 FOOTHILL_OPERATOR(aclnnLayerNormBackward, In(gradOutput, kRealTypes), In(input, kRealTypes),
@@ -181,6 +145,21 @@ FOOTHILL_OPERATOR(aclnnRmsNorm, In(x, kRealTypes), In(gamma, kRealTypes), Real(e
   return AddRms(plan, x, gamma, epsilon, yOut, rstdOut);
 }
 
+FOOTHILL_OPERATOR(aclnnRmsNormGrad, In(dy, kRealTypes), In(x, kRealTypes), In(rstd, kRealTypes),
+                  In(gamma, kRealTypes), Out(dx, kRealTypes), Out(dgamma, kRealTypes)) {
+  Shape runs;
+  FOOTHILL_TRY(CheckSameShape(dy, x));
+  FOOTHILL_TRY(CheckRms(x, gamma, rstd, &runs));
+  FOOTHILL_TRY(CheckSameShape(dx, x));
+  FOOTHILL_TRY(CheckSameShape(dgamma, gamma));
+  View statistic = rstd;
+  if (!rstd.Reshape(runs)) FOOTHILL_TRY(plan.AddCopy(rstd, rstd.dtype, &statistic));
+  AddLayerGradients(plan, gamma.shape.rank,
+                    {dy, x, kAbsent, statistic.Reshape(runs).value_or(statistic), gamma},
+                    {dx, dgamma, kAbsent});
+  return {};
+}
+
 FOOTHILL_OPERATOR(aclnnAddRmsNorm, In(x1, kRealTypes), In(x2, kRealTypes), In(gamma, kRealTypes),
                   Real(epsilon), Out(yOut, kRealTypes), Out(rstdOut, kRealTypes, RepairFirstStride),
                   Out(xOut, kRealTypes)) {
@@ -191,32 +170,6 @@ FOOTHILL_OPERATOR(aclnnAddRmsNorm, In(x1, kRealTypes), In(x2, kRealTypes), In(ga
   // ggml normalises the sum in place.
   plan.Allow({yOut.slot, xOut.slot, 0});
   return AddRms(plan, xOut, gamma, epsilon, yOut, rstdOut);
-}
-
-FOOTHILL_OPERATOR(aclnnGroupNorm, In(self, kRealTypes, kChannelsFirst),
-                  In(gamma, kRealTypes, kOptional), In(beta, kRealTypes, kOptional), Int(N), Int(C),
-                  Int(HxW), Int(group), Real(eps), Out(out, kRealTypes, kChannelsFirst),
-                  Out(meanOut, kRealTypes, kOptional, Usage::kMayOverrun),
-                  Out(rstdOut, kRealTypes, kOptional, Usage::kMayOverrun)) {
-  FOOTHILL_TRY(CheckGroups(self, N, C, HxW, group));
-  for (const View* view : {&gamma, &beta}) {
-    FOOTHILL_TRY(CheckShapeIfGiven(*view, Shape::Of({C}), "one element for each channel"));
-  }
-  // ggml allows one byte for each mean, so its rstd is misaligned and overlaps them. The
-  // statistics are therefore copied there as bytes.
-  plan.Allow({meanOut.slot, rstdOut.slot, meanOut.shape.Count()});
-  View staged[] = {meanOut, rstdOut};
-  for (View& view : staged) {
-    const Shape shape = Shape::Of({N, group});
-    FOOTHILL_TRY(CheckShapeIfGiven(view, shape, "which is (N, group)"));
-    if (view.Given()) FOOTHILL_TRY(plan.AddTemporary(view.name, view.dtype, shape, &view));
-  }
-  const int64_t length = self.Empty() ? 0 : C / group * HxW;
-  FOOTHILL_TRY(AddNormalize(plan, {length, true, eps},
-                            {self, gamma, beta, out, staged[0], staged[1]}, Shape::Of({N, C})));
-  plan.Add(Copy{}, {BytesOf(staged[0])}, {BytesOf(meanOut)});
-  plan.Add(Copy{}, {BytesOf(staged[1])}, {BytesOf(rstdOut)});
-  return {};
 }
 
 }  // namespace foothill

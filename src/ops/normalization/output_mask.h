@@ -8,6 +8,14 @@
 
 namespace foothill {
 
+// An output that the argument `asker` may leave out. It may then be anything, and becomes kAbsent.
+inline Status SelectOutput(bool is_wanted, const char* asker, const View& given, View* wanted) {
+  *wanted = is_wanted ? given : kAbsent;
+  if (!is_wanted || given.Given()) return {};
+  return Error(ACLNN_ERR_PARAM_NULLPTR, given.name, " is null; expected a tensor, since ", asker,
+               " asks for it");
+}
+
 // Takes an operator's gradients, and the shapes that they must have. The mask has a flag for each.
 // Those that it does not ask for may be anything, and become kAbsent.
 template <size_t kCount>
@@ -18,12 +26,8 @@ Status SelectGradients(const BoolArray& mask, const std::array<const View*, kCou
                    ", one for each gradient");
   }
   for (size_t i = 0; i < kCount; ++i) {
-    (*wanted)[i] = mask[i] != 0 ? *given[i] : kAbsent;
+    FOOTHILL_TRY(SelectOutput(mask[i] != 0, mask.name, *given[i], &(*wanted)[i]));
     if (mask[i] == 0) continue;
-    if (!given[i]->Given()) {
-      return Error(ACLNN_ERR_PARAM_NULLPTR, given[i]->name, " is null; expected a tensor, since ",
-                   mask.name, " asks for it");
-    }
     FOOTHILL_TRY(CheckShape(*given[i], shapes[i], "the shape of what it is the gradient of"));
   }
   return {};

@@ -1,8 +1,12 @@
+#include <cmath>
+
 #include "aclnnop/aclnn_logsoftmax.h"
 #include "aclnnop/aclnn_logsoftmax_backward.h"
+#include "aclnnop/aclnn_scaled_masked_softmax.h"
 #include "aclnnop/aclnn_softmax.h"
 #include "aclnnop/aclnn_softmax_backward.h"
 #include "api/operator.h"
+#include "plan/widest_argument_type.h"
 
 namespace foothill {
 namespace {
@@ -34,6 +38,21 @@ FOOTHILL_OPERATOR(aclnnSoftmax, In(self, kRealTypes), Int(dim), Out(out, kRealTy
 
 FOOTHILL_OPERATOR(aclnnLogSoftmax, In(self, kRealTypes), Int(dim), Out(out, kRealTypes)) {
   return PlanSoftmax(plan, Softmax::Form::kLogForward, self, dim, out);
+}
+
+FOOTHILL_OPERATOR(aclnnScaledMaskedSoftmax, In(x, kRealTypes), In(mask, DTypeSet{DType::kBool}),
+                  Real(scale), Unsupported(fixedTriuMask, "a fixed triangular mask"),
+                  Out(out, kRealTypes)) {
+  FOOTHILL_TRY(CheckBroadcastsTo(mask, x));
+  FOOTHILL_TRY(CheckSameShape(out, x));
+  // The logits pass through `out` if that does not round them.
+  const DType type = scale == 1 ? PromoteTypes(x.dtype, out.dtype) : WidestArgumentType(plan);
+  View logits = out;
+  if (out.dtype != type) FOOTHILL_TRY(plan.AddTemporary(x.name, type, x.shape, &logits));
+  Program p(type);
+  const Value scaled = scale == 1 ? p.Load(x) : p.Load(x) * scale;
+  FOOTHILL_TRY(plan.Map(p, Where(p.Load(mask, DType::kBool), -HUGE_VAL, scaled), logits));
+  return PlanSoftmax(plan, Softmax::Form::kForward, logits, -1, out);
 }
 
 FOOTHILL_OPERATOR(aclnnSoftmaxBackward, In(gradOutput, kRealTypes), In(output, kRealTypes),

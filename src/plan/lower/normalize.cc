@@ -48,6 +48,7 @@ class NormalizeLowering {
   }
 
   Status WriteResults(const View& weight, const View& bias, const View& y) {
+    if (y.Empty()) return {};
     Program p(DType::kDouble);
     if (scales_ && !normalize_.centres) {
       // Here the error is relative to each result, even if x rstd alone would underflow.

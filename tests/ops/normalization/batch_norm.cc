@@ -1,31 +1,12 @@
-#include <array>
 #include <cmath>
 
 #include "aclnnop/aclnn_batch_norm.h"
 #include "aclnnop/aclnn_batch_norm_backward.h"
+#include "normalization/batch.h"
 #include "normalization/gradients.h"
 
 namespace foothill::test {
 namespace {
-
-struct Batch {
-  Batch(Call& c, bool training) {
-    // Long planes, short planes, and channels that share cache lines.
-    const std::array<Shape, 4> large = {
-        {{3, 12, 71, 73}, {90, 30, 7, 7}, {3003, 37}, {300, 70, 2, 2}}};
-    c.Rounds(60, large.size());
-    shape = c.large() ? large[c.round()] : c.AnyShape(2);
-    Assume(!training || Count(shape) > 0);
-    channels = {shape[1]};
-    area = Count(Shape(shape.begin() + 2, shape.end()));
-  }
-
-  int64_t ChannelOf(int64_t element) const { return element / area % shape[1]; }
-
-  Shape shape;
-  Shape channels;
-  int64_t area;
-};
 
 struct BatchNormCall {
   BatchNormCall(Call& c, bool training)
@@ -68,23 +49,12 @@ OP_TEST(aclnnBatchNorm) {
   if (!c.Run()) return;
   const int64_t count = n.x.count(), channels = n.batch.shape[1];
   const Real length = static_cast<Real>(count) / channels;
-  // Differences from the first element of a channel are exact here.
-  const auto origin = [&](int64_t k) { return n.x[k * n.batch.area]; };
-  std::vector<Real> offsets(channels), variances(channels);
-  const auto centred = [&](int64_t i, int64_t k) {
-    return n.x[i] - origin(k) - offsets[k] / length;
-  };
-  for (int64_t i = 0; i < count; ++i) {
-    offsets[n.batch.ChannelOf(i)] += n.x[i] - origin(n.batch.ChannelOf(i));
-  }
-  for (int64_t i = 0; i < count; ++i) {
-    const int64_t k = n.batch.ChannelOf(i);
-    variances[k] += centred(i, k) * centred(i, k) / length;
-  }
+  const ChannelMoments moments(n.batch, n.x);
+  const std::vector<Real>& variances = moments.variances;
   const double roundings = n.out.dtype == ACL_DOUBLE ? 32 : 6;
   for (int64_t i = 0; i < count; ++i) {
     const int64_t k = n.batch.ChannelOf(i);
-    const Real z = centred(i, k) / std::sqrt(variances[k] + n.eps);
+    const Real z = moments.Centred(i) / std::sqrt(variances[k] + n.eps);
     ExpectRoundings(n.out, i, z * n.Weight(k) + n.Bias(k), roundings,
                     std::fabs(n.Weight(k)) * (std::fabs(z) + 1));
   }
@@ -96,7 +66,7 @@ OP_TEST(aclnnBatchNorm) {
       ExpectRoundings(tensor, k, old + (1 - kept) * statistic, tensor.dtype == ACL_DOUBLE ? 32 : 2,
                       std::fabs(old) + (1 - kept) * size);
     };
-    const Real mean = origin(k) + offsets[k] / length;
+    const Real mean = moments.Mean(k);
     const Real spread = std::fabs(mean) + std::sqrt(variances[k]);
     const Real rstd = 1 / std::sqrt(variances[k] + n.eps);
     const Real unbiased = variances[k] * length / (length - 1);

@@ -33,8 +33,8 @@ inline void ExpectRoundings(Argument& out, int64_t i, Real right, double roundin
 struct NormGradients {
   using Place = std::function<int64_t(int64_t element)>;
 
-  static Argument& DeclareGradient(Call& c, const Shape& shape) {
-    return c.In("gradOutput", c.DType(kReals), shape, Uniform(-2, 3))
+  static Argument& DeclareGradient(Call& c, const Shape& shape, const char* name = "gradOutput") {
+    return c.In(name, c.DType(kReals), shape, Uniform(-2, 3))
         .WithSpecials(OneOf({kNan, 0}))
         .WithExtremes(ExtremeFactors())
         .RefusesDTypes({ACL_INT32});
@@ -58,7 +58,7 @@ struct NormGradients {
       biases[factor_of(i)].Add(dy[i]);
       if (!were_measured) continue;
       const Real length = static_cast<Real>(count) / static_cast<Real>(mean.size());
-      shifts[run_of(i)].Add(g(i) / length);
+      if (centres) shifts[run_of(i)].Add(g(i) / length);
       slopes[run_of(i)].Add(g(i) * z(i) / length);
     }
     for (int64_t i = 0, count = dx.wanted ? x.count() : 0; i < count; ++i) {
@@ -80,6 +80,7 @@ struct NormGradients {
   std::vector<Real> rstd;
   Place run_of;
   Place factor_of;
+  bool centres = true;
 };
 
 }  // namespace foothill::test

@@ -2,10 +2,12 @@
 #include <cmath>
 
 #include "aclnnop/aclnn_add_rms_norm.h"
+#include "aclnnop/aclnn_fast_layer_norm.h"
 #include "aclnnop/aclnn_group_norm.h"
 #include "aclnnop/aclnn_layer_norm.h"
 #include "aclnnop/aclnn_layer_norm_backward.h"
 #include "aclnnop/aclnn_rms_norm.h"
+#include "aclnnop/aclnn_rms_norm_grad.h"
 #include "harness/call.h"
 #include "harness/extremes.h"
 #include "normalization/gradients.h"
@@ -121,6 +123,7 @@ void LayerCall(Call& c, bool extreme) {
 }
 OP_TEST(aclnnLayerNorm) { LayerCall(c, false); }
 OP_TEST(aclnnLayerNorm, Extremes) { LayerCall(c, true); }
+OP_TEST(aclnnFastLayerNorm) { LayerCall(c, false); }
 
 OP_TEST(aclnnLayerNormBackward) {
   c.Rounds(60, 2);
@@ -194,6 +197,29 @@ void RmsCall(Call& c, bool extreme) {
 }
 OP_TEST(aclnnRmsNorm) { RmsCall(c, false); }
 OP_TEST(aclnnRmsNorm, Extremes) { RmsCall(c, true); }
+
+OP_TEST(aclnnRmsNormGrad) {
+  const Runs runs(c);
+  auto& dy = NormGradients::DeclareGradient(c, runs.shape, "dy").Tied();
+  auto& x = NormGradients::DeclareModerate(c, "x", runs.shape, -3, 4);
+  const Shape statistics = c.Pick({runs.statistics, Shape{Count(runs.statistics)}});
+  auto& rstd = NormGradients::DeclareModerate(c, "rstd", statistics, 0.1, 2).Tied();
+  auto& gamma = NormGradients::DeclareModerate(c, "gamma", runs.last, -2, 2).Tied();
+  auto& dx = c.OutIf(true, "dx", c.DType(kReals), runs.shape);
+  auto& dgamma = c.OutIf(true, "dgamma", c.DType(kReals), runs.last);
+  if (!c.Run()) return;
+  const int64_t length = Count(runs.last);
+  Argument no_bias;
+  NormGradients{dy,
+                x,
+                gamma,
+                std::vector<Real>(rstd.count()),
+                rstd.BroadcastTo(statistics),
+                [=](int64_t i) { return i / length; },
+                [=](int64_t i) { return i % length; },
+                false}
+      .Expect(dx, dgamma, no_bias, true);
+}
 
 OP_EXAMPLE(aclnnRmsNorm, OfSubnormals) {
   c.In("x", ACL_FLOAT, {2}, Values({1e-40, -1e-40}));

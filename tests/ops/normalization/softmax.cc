@@ -5,6 +5,7 @@
 
 #include "aclnnop/aclnn_logsoftmax.h"
 #include "aclnnop/aclnn_logsoftmax_backward.h"
+#include "aclnnop/aclnn_scaled_masked_softmax.h"
 #include "aclnnop/aclnn_softmax.h"
 #include "aclnnop/aclnn_softmax_backward.h"
 #include "harness/call.h"
@@ -174,6 +175,31 @@ Argument& Scores(Call& c) { return FirstInput(c, "self", Uniform(-8, 8)).WithSpe
 
 OP_TEST(aclnnSoftmax) { AlongAxisCall(c, {&Scores(c)}, Softmax); }
 OP_TEST(aclnnLogSoftmax) { AlongAxisCall(c, {&Scores(c)}, LogSoftmax); }
+
+OP_TEST(aclnnScaledMaskedSoftmax) {
+  auto& x = c.In("x", c.DType(kReals), c.AnyShape(), Uniform(-8, 8)).RefusesAllBut(kReals);
+  x.WithSpecials(OneOf({kNan, kInf, -kInf})).WithExtremes(OneOf({1e-40, -6e4, 6e4}));
+  auto& mask = c.In("mask", ACL_BOOL, c.Pick({x.shape, c.BroadcastSource(x.shape)}), Truths());
+  mask.RefusesDTypes({ACL_FLOAT}).RefusesShapes({{x.count() + 7919}});
+  const Real scale = c.Value("scale", c.Pick({1.0, 0.125, -0.3})).value;
+  c.Value("fixedTriuMask", 0).Refuses({1});
+  auto& out = c.Out("out", c.DType(kReals), x.shape);
+  if (!c.Run() || out.count() == 0) return;
+  const std::vector<Real> hidden = mask.BroadcastTo(x.shape);
+  Slice slice = {out.dtype, x.dtype == ACL_DOUBLE || out.dtype == ACL_DOUBLE};
+  const aclDataType working = slice.any_double ? ACL_DOUBLE : ACL_FLOAT;
+  std::vector<Bounded> results(x.rank() == 0 ? 1 : x.shape.back());
+  for (int64_t first = 0, count = out.count(); first < count; first += std::ssize(results)) {
+    slice.inputs[0].clear();
+    for (int64_t i = first; i < first + std::ssize(results); ++i) {
+      const Real logit = slice.any_double ? static_cast<double>(x[i]) * static_cast<double>(scale)
+                                          : RoundedTo(working, x[i] * RoundedTo(working, scale));
+      slice.inputs[0].push_back(hidden[i] != 0 ? -kInf : logit);
+    }
+    Softmax(slice, results);
+    for (int64_t i = 0; i < std::ssize(results); ++i) out.Expect(first + i, results[i]);
+  }
+}
 
 Argument& Gradient(Call& c) {
   return FirstInput(c, "gradOutput", Uniform(-1, 2))

@@ -8,6 +8,7 @@
 
 #include "cpu/drivers.h"
 #include "cpu/row_major_buffer.h"
+#include "cpu/steps/normalize/columns.h"
 #include "cpu/steps/normalize/kernels.h"
 #include "cpu/steps/normalize/runs.h"
 #include "plan/widest_float_type.h"
@@ -159,6 +160,7 @@ void AddUpBands(const Job& job, const RunBands& bands, std::byte* first_row, con
 }  // namespace
 
 void Run(const Job& job, const NormalizeBackward& kind) {
+  if (TryColumns(job, kind)) return;
   const RunBands bands(job.step, kind);
   const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
     Arena arena(scratch);

@@ -12,6 +12,7 @@
 #include "cpu/drivers.h"
 #include "cpu/extended.h"
 #include "cpu/row_major_buffer.h"
+#include "cpu/steps/normalize/columns.h"
 #include "cpu/steps/normalize/kernels.h"
 #include "cpu/steps/normalize/runs.h"
 #include "plan/widest_float_type.h"
@@ -24,15 +25,6 @@ int64_t RepeatsOf(const std::vector<View>& inputs) {
   return factors == 0 ? 1 : inputs[0].shape.Count() / factors;
 }
 
-// The variances, and the values of eps, with which the kernels neither overflow nor underflow.
-struct ModerateRange {
-  double least;
-  double most;
-  double most_eps;
-};
-constexpr ModerateRange kModerateFloats = {0x1p-160, 0x1p200, 0x1p60};
-constexpr ModerateRange kModerateDoubles = {0x1p-800, 0x1p800, 0x1p400};
-
 class Normalizer {
  public:
   static constexpr int64_t kMostRuns = 256;
@@ -43,6 +35,7 @@ class Normalizer {
         compute_type_(compute_type),
         range_(compute_type == DType::kDouble ? kModerateDoubles : kModerateFloats),
         repeats_(RepeatsOf(job.step.inputs)),
+        writes_y_(!job.step.outputs[0].Empty()),
         x_(job, job.step.inputs[0], compute_type, RowMajorBuffer::Use::kRead, arena),
         weight_(job, job.step.inputs[1], compute_type, RowMajorBuffer::Use::kRead, arena),
         bias_(job, job.step.inputs[2], compute_type, RowMajorBuffer::Use::kRead, arena),
@@ -96,6 +89,7 @@ class Normalizer {
   // Calls function(), with all operands in the block, and stores y.
   template <class Function>
   void ForEachOutput(int64_t first, int64_t runs, bool bypass_cache, const Function& function) {
+    if (!writes_y_) return;
     ForEachPatch(first, runs, [&](const Patch& patch, bool) {
       Patch factors = patch;
       if (repeats_ > 1) {
@@ -224,6 +218,7 @@ class Normalizer {
   DType compute_type_;
   ModerateRange range_;
   int64_t repeats_;
+  bool writes_y_;
   RowMajorBuffer x_, weight_, bias_, y_, mean_, rstd_, variance_;
   Moments* moments_;
   double* statistics_;
@@ -263,30 +258,34 @@ void ApplyStatistics(const Job& job, int64_t length, int64_t begin, int64_t end,
   }
 }
 
-}  // namespace
-
-void Run(const Job& job, const Normalize& normalize) {
-  const DType compute_type = WidestFloatType(job.step);
+void NormalizeRows(const Job& job, const Normalize& normalize, int64_t begin, int64_t end,
+                   Arena arena) {
+  if (job.step.inputs.size() > 3) return ApplyStatistics(job, normalize.length, begin, end, arena);
   const int64_t together =
       std::clamp(RowMajorBuffer::kBlock / normalize.length, int64_t{1}, Normalizer::kMostRuns);
   const bool large = job.BypassesCache();
+  // Factors that are extreme for floats are moderate in double.
+  for (const DType type : {WidestFloatType(job.step), DType::kDouble}) {
+    Arena own = arena;
+    Normalizer normalizer(job, normalize, type, own);
+    if (type != DType::kDouble && !normalizer.has_moderate_factors()) continue;
+    for (int64_t first = begin; first < end; first += together) {
+      normalizer.Run(first, std::min(together, end - first), large);
+    }
+    break;
+  }
+  if (large) job.kernels.fence();
+}
+
+}  // namespace
+
+void Run(const Job& job, const Normalize& normalize) {
+  const auto rows = [&](int64_t begin, int64_t end, std::byte* scratch) {
+    NormalizeRows(job, normalize, begin, end, Arena(scratch));
+  };
+  if (TryColumns(job, normalize, std::cref(rows))) return;
   job.threads.Split(job.step.inputs[0].shape.Count() / normalize.length,
-                    DivideUp(kGrain, normalize.length),
-                    [&](int64_t begin, int64_t end, std::byte* scratch) {
-                      if (job.step.inputs.size() > 3)
-                        return ApplyStatistics(job, normalize.length, begin, end, Arena(scratch));
-                      // Factors that are extreme for floats are moderate in double.
-                      for (const DType type : {compute_type, DType::kDouble}) {
-                        Arena arena(scratch);
-                        Normalizer normalizer(job, normalize, type, arena);
-                        if (type != DType::kDouble && !normalizer.has_moderate_factors()) continue;
-                        for (int64_t first = begin; first < end; first += together) {
-                          normalizer.Run(first, std::min(together, end - first), large);
-                        }
-                        break;
-                      }
-                      if (large) job.kernels.fence();
-                    });
+                    DivideUp(kGrain, normalize.length), rows);
 }
 
 }  // namespace foothill::cpu

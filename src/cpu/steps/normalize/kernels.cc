@@ -9,6 +9,7 @@
 
 #include "cpu/simd/storage.h"
 #include "cpu/simd/wide.h"
+#include "cpu/steps/normalize/column_loops.h"
 #include "cpu/steps/normalize/gradients.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
@@ -197,6 +198,6 @@ const GradientKernels& FindNormalizeGradients(DType compute_type) {
 }  // namespace
 
 extern constinit const NormalizeKernels kNormalize = {FindNormalize, FindNormalizeGradients,
-                                                      FindStandardize};
+                                                      FindStandardize, NormalizeColumns::kKernels};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -75,10 +76,29 @@ struct GradientKernels {
   void (*sum_rows)(const Tile& tile, double* sums);  // the rows are dense
 };
 
+// What is known of neighbouring runs of floats that lie side by side, as columns.
+struct alignas(64) ColumnRuns {
+  static constexpr int64_t kMost = 256;
+
+  std::array<double, kMost> origin, sum, moment;
+  std::array<float, kMost> mean, rest, rstd, slope, scale, shift;
+};
+
+// The first input is x, and the second is dy.
+struct ColumnKernels {
+  using Kernel = void (*)(const Block& block, ColumnRuns& runs);
+
+  Kernel measure;           // adds x - origin to the sum, and its square to the moment
+  Kernel emit;              // (x - mean - rest) scale + shift
+  Kernel measure_gradient;  // adds dy to the sum, and dy (x - mean) to the moment
+  Kernel emit_gradient;     // (dy - shift + (x - mean) rstd slope) scale
+};
+
 struct NormalizeKernels {
   const MomentKernels& (*find)(bool centres, DType compute_type);
   const GradientKernels& (*find_gradients)(DType compute_type);
   StandardizeKernel (*find_standardize)(DType dtype);  // of x and y
+  ColumnKernels columns;
 };
 
 }  // namespace foothill::cpu

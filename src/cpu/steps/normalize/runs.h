@@ -8,6 +8,15 @@
 // What the drivers of Normalize and NormalizeBackward share.
 namespace foothill::cpu {
 
+// The variances, and the values of eps, with which the kernels neither overflow nor underflow.
+struct ModerateRange {
+  double least;
+  double most;
+  double most_eps;
+};
+inline constexpr ModerateRange kModerateFloats = {0x1p-160, 0x1p200, 0x1p60};
+inline constexpr ModerateRange kModerateDoubles = {0x1p-800, 0x1p800, 0x1p400};
+
 // The next patch, from element `at` on, of `count` runs of x. Several runs must fit in one block. A
 // longer run is also cut where a long row of x ends, so that the row is read where it lies.
 inline Patch PatchOfRuns(const RowMajorBuffer& x, int64_t length, int64_t first, int64_t count,

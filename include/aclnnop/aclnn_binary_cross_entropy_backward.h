@@ -1,0 +1,31 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_BINARY_CROSS_ENTROPY_BACKWARD_H_
+#define FOOTHILL_ACLNNOP_ACLNN_BINARY_CROSS_ENTROPY_BACKWARD_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * The gradient of aclnnBinaryCrossEntropy for self: gradOutput * weight * (self - target) /
+ * max(self * (1 - self), 1e-12). weight may be null.
+ * self and target broadcast, and gradOutput broadcasts to that shape. A reduction of 1 divides the
+ * result by the number of losses, and 0 and 2 do not. gradInput has that shape too, or else the
+ * shape of self, and is then summed over the axes along which self was broadcast.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnBinaryCrossEntropyBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target,
+    const aclTensor* weight, int64_t reduction, aclTensor* gradInput, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnBinaryCrossEntropyBackward(void* workspace,
+                                                                uint64_t workspaceSize,
+                                                                aclOpExecutor* executor,
+                                                                aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_BINARY_CROSS_ENTROPY_BACKWARD_H_ */

@@ -1,0 +1,29 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_KL_DIV_TARGET_BACKWARD_H_
+#define FOOTHILL_ACLNNOP_ACLNN_KL_DIV_TARGET_BACKWARD_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * The gradient of aclnnKlDiv for target: gradOutput * (ln(target) + 1 - self), which is NaN where
+ * target is 0. If logTarget is true, it is gradOutput * exp(target) * (target + 1 - self).
+ * self and target broadcast, and gradOutput broadcasts to that shape. A reduction of 1 divides the
+ * result by the number of losses, and 0 and 2 do not. gradTarget has that shape too, or else the
+ * shape of target, and is then summed over the axes along which target was broadcast.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnKlDivTargetBackwardGetWorkspaceSize(
+    const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target, int64_t reduction,
+    bool logTarget, aclTensor* gradTarget, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnKlDivTargetBackward(void* workspace, uint64_t workspaceSize,
+                                                         aclOpExecutor* executor,
+                                                         aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_KL_DIV_TARGET_BACKWARD_H_ */

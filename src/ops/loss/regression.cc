@@ -1,0 +1,106 @@
+// The losses of the difference between self and target.
+
+#include "aclnnop/aclnn_l1_loss.h"
+#include "aclnnop/aclnn_l1_loss_backward.h"
+#include "aclnnop/aclnn_mse_loss_backward.h"
+#include "aclnnop/aclnn_smooth_l1_loss.h"
+#include "aclnnop/aclnn_smooth_l1_loss_backward.h"
+#include "api/operator.h"
+#include "ops/loss/pointwise.h"
+#include "plan/complex.h"
+
+namespace foothill::loss {
+namespace {
+
+constexpr DTypeSet kRealOrComplex = kRealTypes | kComplexTypes;
+
+Status CheckRealResult(const View& view) {
+  if (!IsComplex(view)) return {};
+  return Invalid(view.name, " has dtype ", view.dtype, "; expected one of ", kRealTypes,
+                 ", since neither self nor target is complex");
+}
+
+Status CheckSmoothness(double beta) {
+  return beta >= 0 ? Status() : Invalid("beta is ", beta, "; expected 0 or more");
+}
+
+Value Clamped(const Value& x, double limit) {
+  return Apply(Opcode::kClamp, {x}, {Scalar::Real(-limit), Scalar::Real(limit)});
+}
+
+// A beta of 0 gives the plain L1 loss.
+Status AddSmoothL1(PlanBuilder& plan, const View& self, const View& target, int64_t reduction,
+                   double beta, const View& out) {
+  Program p(ResultType(self, target));
+  const Value distance = Abs(p.Load(self) - p.Load(target));
+  if (beta == 0) return AddLoss(plan, reduction, p, distance, out);
+  // Beyond beta the first factor is exactly 1, so one formula serves both sides.
+  const Value near = Clamped(distance, beta);
+  const Value rest = Apply(Opcode::kAdd, {distance, near}, {Scalar::Real(-0.5)});
+  return AddLoss(plan, reduction, p, near / beta * rest, out);
+}
+
+Status AddSmoothL1Gradient(PlanBuilder& plan, const PointwiseGradient& gradient, const View& self,
+                           const View& target, double beta, const View& out) {
+  Program p(ResultType(self, target));
+  const Value error = p.Load(self) - p.Load(target);
+  const Value slope = beta == 0 ? Apply(Opcode::kSign, {error}) : Clamped(error, beta) / beta;
+  return gradient.Store(plan, p, slope, self, out);
+}
+
+}  // namespace
+
+FOOTHILL_OPERATOR(aclnnMseLossBackward, In(gradOutput, kRealTypes), In(self, kRealTypes),
+                  In(target, kNumberTypes), Int(reduction, 0, 2), Out(gradInput, kRealTypes)) {
+  PointwiseGradient gradient;
+  FOOTHILL_TRY(gradient.Check(gradOutput, self, target, {}, reduction));
+  Program p(ResultType(self, target));
+  return gradient.Store(plan, p, p.Load(self) - p.Load(target), self, gradInput, 2);
+}
+
+FOOTHILL_OPERATOR(aclnnL1Loss, In(self, kRealOrComplex), In(target, kNumberTypes | kComplexTypes),
+                  Int(reduction, 0, 2), Out(out, kRealOrComplex)) {
+  if (!AnyComplex(self, target)) {
+    FOOTHILL_TRY(CheckRealResult(out));
+    return AddSmoothL1(plan, self, target, reduction, 0, out);
+  }
+  ComplexProgram p({self, target}, out);
+  const Value distance = Abs(p.Load(self) - p.Load(target));
+  if (reduction == kNone) return p.Map(plan, distance);
+  FOOTHILL_TRY(AddLoss(plan, reduction, p.program(), distance, RealPart(out)));
+  if (IsComplex(out)) plan.Add(Fill{}, {}, {ImaginaryPart(out)});
+  return {};
+}
+
+FOOTHILL_OPERATOR(aclnnL1LossBackward, In(gradOutput, kRealOrComplex), In(self, kRealOrComplex),
+                  In(target, kNumberTypes | kComplexTypes), Int(reduction, 0, 2),
+                  Out(gradInput, kRealOrComplex)) {
+  PointwiseGradient gradient;
+  FOOTHILL_TRY(gradient.Check(gradOutput, self, target, {}, reduction));
+  if (!AnyComplex(self, target)) {
+    FOOTHILL_TRY(CheckRealResult(gradOutput));
+    FOOTHILL_TRY(CheckRealResult(gradInput));
+    return AddSmoothL1Gradient(plan, gradient, self, target, 0, gradInput);
+  }
+  ComplexProgram p({self, target}, gradInput);
+  const Complex slope = Sign(p.Load(self) - p.Load(target));
+  const Value scale = p.Load(RealPart(gradient.gradient())).real * gradient.share();
+  return p.Map(plan, Complex{slope.real * scale, slope.imaginary * scale, slope.part_type});
+}
+
+FOOTHILL_OPERATOR(aclnnSmoothL1Loss, In(self, kRealTypes), In(target, kNumberTypes),
+                  Int(reduction, 0, 2), Real(beta), Out(out, kRealTypes)) {
+  FOOTHILL_TRY(CheckSmoothness(beta));
+  return AddSmoothL1(plan, self, target, reduction, beta, out);
+}
+
+FOOTHILL_OPERATOR(aclnnSmoothL1LossBackward, In(gradOutput, kRealTypes), In(self, kRealTypes),
+                  In(target, kNumberTypes), Int(reduction, 0, 2), Real(beta),
+                  Out(gradInput, kRealTypes)) {
+  FOOTHILL_TRY(CheckSmoothness(beta));
+  PointwiseGradient gradient;
+  FOOTHILL_TRY(gradient.Check(gradOutput, self, target, {}, reduction));
+  return AddSmoothL1Gradient(plan, gradient, self, target, beta, gradInput);
+}
+
+}  // namespace foothill::loss
