@@ -3,7 +3,11 @@
 #include <cmath>
 #include <vector>
 
+#include "aclnnop/aclnn_addbmm.h"
 #include "aclnnop/aclnn_addmm.h"
+#include "aclnnop/aclnn_addmv.h"
+#include "aclnnop/aclnn_baddbmm.h"
+#include "aclnnop/aclnn_gemm.h"
 #include "api/operator.h"
 #include "ops/matmul/complex_product.h"
 #include "ops/matmul/factors.h"
@@ -77,21 +81,84 @@ Status AddScaledProduct(PlanBuilder& plan, const View& self, const View& a, cons
   return plan.Map(p, adds ? scaled + p.Load(addend) * beta : scaled, out);
 }
 
+// Checks that `a` and `b` are matrices, or stacks of as many matrices, that can be multiplied.
+Status CheckFactors(const View& a, const View& b, int rank) {
+  FOOTHILL_TRY(CheckRank(a, rank, rank));
+  FOOTHILL_TRY(CheckRank(b, rank, rank));
+  Shape expected = a.shape;
+  expected.sizes[rank - 2] = a.shape[rank - 1];
+  expected.sizes[rank - 1] = b.shape[rank - 1];
+  return CheckShape(b, expected, "with a row for each column of the left factor");
+}
+
+Status PlanAddmm(PlanBuilder& plan, const View& self, const View& a, const View& b,
+                 const ScalarArgument& beta, const ScalarArgument& alpha, const View& out,
+                 int rank = 2) {
+  FOOTHILL_TRY(CheckFactors(a, b, rank));
+  Shape shape = a.shape;
+  shape.sizes[rank - 1] = b.shape[rank - 1];
+  FOOTHILL_TRY(CheckShape(out, shape, "the shape of the product"));
+  return AddScaledProduct(plan, self, a, b, beta, alpha, out);
+}
+
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnAddmm, In(self, kArithmeticTypes | kComplexTypes),
-                      In(mat1, kArithmeticTypes | kComplexTypes),
-                      In(mat2, kArithmeticTypes | kComplexTypes, AcceptUntiledNz),
-                      Scalar(beta, kMayBeComplex), Scalar(alpha, kMayBeComplex),
-                      Out(out, kArithmeticTypes | kComplexTypes),
+FOOTHILL_CPU_OPERATOR(aclnnAddmm, In(self, kFactorTypes), In(mat1, kFactorTypes),
+                      In(mat2, kFactorTypes, AcceptUntiledNz), Scalar(beta, kMayBeComplex),
+                      Scalar(alpha, kMayBeComplex), Out(out, kFactorTypes),
                       Int(cubeMathType, 0, kLastCubeMathType)) {
-  FOOTHILL_TRY(CheckRank(mat1, 2, 2));
-  FOOTHILL_TRY(CheckRank(mat2, 2, 2));
-  FOOTHILL_TRY(CheckShape(mat2, Shape::Of({mat1.shape[1], mat2.shape[1]}),
-                          "with a row for each column of mat1"));
-  FOOTHILL_TRY(
-      CheckShape(out, Shape::Of({mat1.shape[0], mat2.shape[1]}), "the shape of the product"));
-  return AddScaledProduct(plan, self, mat1, mat2, beta, alpha, out);
+  return PlanAddmm(plan, self, mat1, mat2, beta, alpha, out);
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnInplaceAddmm, InOut(selfRef, kFactorTypes), In(mat1, kFactorTypes),
+                      In(mat2, kFactorTypes, AcceptUntiledNz), Scalar(beta, kMayBeComplex),
+                      Scalar(alpha, kMayBeComplex), Int(cubeMathType, 0, kLastCubeMathType)) {
+  return PlanAddmm(plan, selfRef, mat1, mat2, beta, alpha, selfRef);
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnBaddbmm, In(self, kFactorTypes), In(batch1, kFactorTypes),
+                      In(batch2, kFactorTypes), Scalar(beta, kMayBeComplex),
+                      Scalar(alpha, kMayBeComplex), Out(out, kFactorTypes),
+                      Int(cubeMathType, 0, kLastCubeMathType)) {
+  return PlanAddmm(plan, self, batch1, batch2, beta, alpha, out, 3);
+}
+
+// The matrices of batch1 side by side, times those of batch2 one below the other.
+FOOTHILL_CPU_OPERATOR(aclnnAddbmm, In(self, kFactorTypes), In(batch1, kFactorTypes),
+                      In(batch2, kFactorTypes), Scalar(beta, kMayBeComplex),
+                      Scalar(alpha, kMayBeComplex), Out(out, kFactorTypes),
+                      Int(cubeMathType, 0, kLastCubeMathType)) {
+  FOOTHILL_TRY(CheckFactors(batch1, batch2, 3));
+  const int64_t rows = batch1.shape[1];
+  const int64_t columns = batch2.shape[2];
+  FOOTHILL_TRY(CheckShape(out, Shape::Of({rows, columns}), "the shape of each product"));
+  const int64_t depth = batch1.shape.Without(1).Count();
+  View a, b;
+  FOOTHILL_TRY(ReshapeOrCopy(plan, batch1.Transpose(0, 1), Shape::Of({rows, depth}), &a));
+  FOOTHILL_TRY(ReshapeOrCopy(plan, batch2, Shape::Of({depth, columns}), &b));
+  return AddScaledProduct(plan, self, a, b, beta, alpha, out);
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnAddmv, In(self, kFactorTypes), In(mat, kFactorTypes),
+                      In(vec, kFactorTypes), Scalar(alpha, kMayBeComplex),
+                      Scalar(beta, kMayBeComplex), Out(out, kFactorTypes),
+                      Int(cubeMathType, 0, kLastCubeMathType)) {
+  FOOTHILL_TRY(CheckRank(mat, 2, 2));
+  FOOTHILL_TRY(CheckShape(vec, mat.shape.Without(0), "with an element for each column of mat"));
+  FOOTHILL_TRY(CheckShape(out, mat.shape.Without(1), "with an element for each row of mat"));
+  FOOTHILL_TRY(CheckBroadcastsTo(self, out));
+  const View addend = self.shape.rank == 0 ? self : self.Unsqueeze(1);
+  return AddScaledProduct(plan, addend, mat, vec.Unsqueeze(1), beta, alpha, out.Unsqueeze(1));
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnGemm, In(a, kFactorTypes), In(b, kFactorTypes), In(c, kFactorTypes),
+                      Real(alpha), Real(beta), Int(transA), Int(transB), Out(out, kFactorTypes),
+                      Int(cubeMathType, 0, kLastCubeMathType)) {
+  FOOTHILL_TRY(CheckRank(a, 2, 2));
+  FOOTHILL_TRY(CheckRank(b, 2, 2));
+  return PlanAddmm(plan, c, transA != 0 ? a.Transpose(0, 1) : a,
+                   transB != 0 ? b.Transpose(0, 1) : b, {Scalar::Real(beta), "beta"},
+                   {Scalar::Real(alpha), "alpha"}, out);
 }
 
 }  // namespace foothill

@@ -1,8 +1,10 @@
 #include "ops/matmul/factors.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "plan/checks.h"
+#include "plan/complex.h"
 #include "plan/promotion.h"
 
 namespace foothill {
@@ -50,6 +52,26 @@ View BroadcastStack(const View& view, Shape stack) {
   stack.sizes[stack.rank - 2] = view.shape[view.shape.rank - 2];
   stack.sizes[stack.rank - 1] = view.shape[view.shape.rank - 1];
   return view.BroadcastTo(stack);
+}
+
+Status ReshapeOrCopy(PlanBuilder& plan, const View& view, const Shape& shape, View* reshaped) {
+  if (const std::optional<View> same = view.Reshape(shape)) {
+    *reshaped = *same;
+    return {};
+  }
+  View copy;
+  FOOTHILL_TRY(plan.AddCopy(view, view.dtype, &copy));
+  copy.shape = shape;
+  copy.strides = {};
+  *reshaped = copy.Dense();
+  return {};
+}
+
+Status ConvertIfNeeded(PlanBuilder& plan, DType dtype, View* view) {
+  if (view->dtype == dtype) return {};
+  const View source = *view;
+  FOOTHILL_TRY(plan.AddTemporary(source.name, dtype, source.shape, view));
+  return AddConversion(plan, source, *view);
 }
 
 View SplitInParts(const View& view, int axis, int64_t parts) {

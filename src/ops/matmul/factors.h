@@ -5,10 +5,15 @@
 
 #include "base/status.h"
 #include "base/view.h"
+#include "plan/builder.h"
 #include "plan/parameter.h"
+#include "plan/promotion.h"
 
 // The checks that the planners of products share.
 namespace foothill {
+
+inline constexpr DTypeSet kFactorTypes = kArithmeticTypes | kComplexTypes;
+inline constexpr DTypeSet kInexactTypes = kRealTypes | kComplexTypes;
 
 // The values of cubeMathType allow lower precision, which no operator here makes use of.
 inline constexpr int64_t kLastCubeMathType = 4;
@@ -26,6 +31,13 @@ Status StackShape(const View& a, const View& b, int64_t rows, int64_t columns, S
 
 // Gives a stack of matrices the leading axes of `stack`.
 View BroadcastStack(const View& view, Shape stack);
+
+// The elements of `view` with another shape: where they lie if the strides allow it, and otherwise
+// in a temporary.
+Status ReshapeOrCopy(PlanBuilder& plan, const View& view, const Shape& shape, View* reshaped);
+
+// Replaces a view of another dtype by a temporary of this one.
+Status ConvertIfNeeded(PlanBuilder& plan, DType dtype, View* view);
 
 // Makes two axes of one, of which the first has `parts` elements.
 View SplitInParts(const View& view, int axis, int64_t parts);

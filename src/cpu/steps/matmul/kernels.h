@@ -11,6 +11,9 @@ namespace matmul {
 // A quantised factor has a multiple of this many rows, and as many or more share a scale.
 inline constexpr int64_t kQuantum = 32;
 
+// How many long rows of b the product of a single row reads at a time.
+inline constexpr int kRowStreams = 8;
+
 // Element (k, n) of a quantised factor counts data[n pitch + ((first + k) >> shift)] times.
 struct Scales {
   const float* data = nullptr;

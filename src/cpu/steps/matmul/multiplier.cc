@@ -74,7 +74,7 @@ void Multiplier::Multiply(const Tile& a, const Tile& b, Rows c, bool adds) const
     ByDots(a, c, adds, std::cref(dots));
   } else {
     // Long rows are streams, of which memory serves only a few at a time.
-    const int64_t streams = a.rows == 1 ? 4 : 16;
+    const int64_t streams = a.rows == 1 ? kRowStreams : 16;
     const int64_t depth = std::abs(b.row_stride) > kBlockBytes ? streams : kPanelDepth;
     ForEachBlock(a.columns, depth, [&](Range terms) {
       SweepStrips(*in_place_, ColumnsOf(a, terms),

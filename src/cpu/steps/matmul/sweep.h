@@ -98,8 +98,44 @@ void SweepRows(const matmul::Multiplication& work, int64_t row, int64_t rows) {
   if (left > 0) SweepTile<Stored, kRows, 1, false>(work, a, rows, b, left, c);
 }
 
+// One row of a, by kRowStreams long rows of b. Its few factors stay in registers for the whole
+// width. Returns how many columns it has done.
+template <class Stored>
+HWY_NOINLINE int64_t SweepStreams(const matmul::Multiplication& work) {
+  using F = Format<Stored>;
+  using T = typename F::T;
+  const Tag<T> d;
+  typename F::V factors[matmul::kRowStreams];
+  const std::byte* b[matmul::kRowStreams];
+  FOOTHILL_UNROLL for (int k = 0; k < matmul::kRowStreams; ++k) {
+    factors[k] = hn::Set(d, *reinterpret_cast<const T*>(work.a.data + k * work.a.column_stride));
+    b[k] = work.b.data + k * work.b.row_stride;
+  }
+  T* const c = reinterpret_cast<T*>(work.c.data);
+  const bool adds = work.adds;
+  const int64_t columns = work.b.columns - work.b.columns % F::kStep;
+  for (int64_t column = 0; column < columns; column += F::kStep) {
+    auto sum = hn::Zero(d);
+    FOOTHILL_UNROLL for (int k = 0; k < matmul::kRowStreams; ++k) {
+      sum = hn::MulAdd(factors[k], F::Load(b[k] + F::Bytes(column)), sum);
+    }
+    hn::StoreU(adds ? hn::Add(sum, hn::LoadU(d, c + column)) : sum, d, c + column);
+  }
+  return columns;
+}
+
 template <class Stored>
 void Sweep(const matmul::Multiplication& work) {
+  if constexpr (!std::is_same_v<Stored, BFloat16Pair>) {
+    if (work.a.rows == 1 && work.a.columns == matmul::kRowStreams && work.panel_stride == 0) {
+      const int64_t done = SweepStreams<Stored>(work);
+      matmul::Multiplication rest = work;
+      rest.b.data += Format<Stored>::Bytes(done);
+      rest.b.columns -= done;
+      rest.c.data += done * sizeof(typename Format<Stored>::T);
+      return SweepRows<Stored, 1>(rest, 0, 1);
+    }
+  }
   // A factor that needs converting is swept only by few rows.
   constexpr int kMost = sizeof(Stored) == 2 ? 4 : kTileRows;
   for (int64_t row = 0; row < work.a.rows;) {
