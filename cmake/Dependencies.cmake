@@ -63,6 +63,20 @@ else()
   target_link_libraries(foothill_json INTERFACE nlohmann_json)
 endif()
 
+# Eigen is only headers too. Its home is not on GitHub, so the download is from its official mirror.
+if(NOT TARGET Eigen3::Eigen)
+  foothill_dependency(Eigen3 VERSION 5 CONDA eigen=5.0
+    GITHUB eigen-mirror/eigen COMMIT bc3b39870ecb690a623a3f49149a358b95c5781d  # 5.0.1
+    SOURCE_SUBDIR headers-only)
+endif()
+if(TARGET Eigen3::Eigen)
+  get_target_property(eigen_headers Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
+else()
+  set(eigen_headers "${eigen3_SOURCE_DIR}")
+endif()
+add_library(foothill_eigen INTERFACE)
+target_include_directories(foothill_eigen SYSTEM INTERFACE ${eigen_headers})
+
 # libbacktrace comes with Debian's and Ubuntu's GCC, cross compilers included, and is linked
 # statically. Its header is copied, because it lies among GCC's own, which Clang must not be given.
 find_library(FOOTHILL_BACKTRACE_LIBRARY libbacktrace.a HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})

@@ -10,14 +10,15 @@ target_include_directories(foothill_internal INTERFACE . "${PROJECT_SOURCE_DIR}/
 target_compile_options(foothill_internal INTERFACE -ffp-contract=off -fno-math-errno)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
-list(FILTER core_sources EXCLUDE REGEX "^cuda/|^torch_npu/|^cpu/simd/|kernels.cc$")
+list(FILTER core_sources EXCLUDE REGEX "^cuda/|^torch_npu/|^cpu/simd/|^cpu/eigen/|kernels.cc$")
 
 # Makes one translation unit of the target's sources in each folder. Even an empty unit of kernels
 # takes seconds to compile, so the folders of the CPU's steps share five units.
 function(foothill_unite_folders target)
   set(map map)
   set(movement compact|copy|fill|gather|iota|literal|resample|rope|triangle)
-  set(matmul attention|convolution|matmul|quantized_matmul|triangular_solve)
+  set(matmul
+    attention|convolution|factorize|fourier|matmul|quantized_matmul|recurrent|triangular_solve)
   set(reduction cross_entropy|normalize|pool|reduce|scan|sort)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
@@ -58,6 +59,17 @@ set_property(TARGET ascendcl PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/
 foothill_unite_folders(ascendcl)
 target_compile_definitions(ascendcl PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}"
   FOOTHILL_CANN_VERSION="${FOOTHILL_CANN_VERSION}")
+
+# What uses Eigen is slow to compile. It is therefore one unit for all instruction sets, which
+# includes no header of the plans. Our own kernels do its products, so it needs no vector code.
+file(GLOB eigen_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" cpu/eigen/*.cc)
+add_library(eigen_routines OBJECT ${eigen_sources})
+foothill_unite_folders(eigen_routines)
+target_link_libraries(eigen_routines PRIVATE foothill_internal foothill_eigen)
+target_compile_definitions(eigen_routines PRIVATE EIGEN_DONT_VECTORIZE EIGEN_NO_DEBUG)
+target_compile_options(eigen_routines PRIVATE ${FOOTHILL_KERNEL_FLAGS}
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+target_sources(ascendcl PRIVATE $<TARGET_OBJECTS:eigen_routines>)
 
 add_subdirectory(cpu)
 add_subdirectory(cuda)

@@ -12,7 +12,8 @@ extern "C" {
  * (..., N, K), and their leading axes broadcast. Only the upper or the lower triangle of a takes
  * part, and its diagonal is taken as ones if unitDiagonal is true. A zero on the diagonal gives
  * infinities or NaN. aCopy receives all of a, after broadcasting.
- * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix. An input may also be COMPLEX64 or
+ * COMPLEX128, if the outputs that depend on it are. transpose does not conjugate.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnTriangularSolveGetWorkspaceSize(
     const aclTensor* b, const aclTensor* a, bool upper, bool transpose, bool unitDiagonal,

@@ -1,12 +1,13 @@
 #include "aclnnop/aclnn_triangular_solve.h"
 #include "api/operator.h"
 #include "ops/matmul/factors.h"
+#include "plan/complex.h"
 
 namespace foothill {
 
-FOOTHILL_CPU_OPERATOR(aclnnTriangularSolve, In(b, kRealTypes), In(a, kRealTypes), Bool(upper),
-                      Bool(transpose), Bool(unitDiagonal), Out(x, kRealTypes),
-                      Out(aCopy, kRealTypes)) {
+FOOTHILL_CPU_OPERATOR(aclnnTriangularSolve, In(b, kInexactTypes), In(a, kInexactTypes), Bool(upper),
+                      Bool(transpose), Bool(unitDiagonal), Out(x, kInexactTypes),
+                      Out(aCopy, kInexactTypes)) {
   FOOTHILL_TRY(CheckRank(b, 2, kMaxRank));
   FOOTHILL_TRY(CheckRank(a, 2, kMaxRank));
   const int64_t order = b.shape[b.shape.rank - 2];
@@ -21,21 +22,24 @@ FOOTHILL_CPU_OPERATOR(aclnnTriangularSolve, In(b, kRealTypes), In(a, kRealTypes)
   FOOTHILL_TRY(CheckShape(aCopy, BroadcastStack(a, stack).shape, "the broadcast shape of a"));
   DType compute_type = DType::kFloat;
   FOOTHILL_TRY(SumTypeOf({a, b}, x, &compute_type));
+  if (IsComplex(x)) compute_type = DType::kComplex128;
+  FOOTHILL_TRY(CheckCanStore(a.dtype, aCopy));
 
   if (!x.Empty()) {
     View triangle = transpose ? a.Transpose(last - 1, last) : a;
     const TriangularSolve kind = {upper != transpose, unitDiagonal};
-    if (a.dtype != compute_type) FOOTHILL_TRY(plan.AddCopy(triangle, compute_type, &triangle));
+    FOOTHILL_TRY(ConvertIfNeeded(plan, compute_type, &triangle));
+    View sides = b;
+    if (IsComplex(x)) FOOTHILL_TRY(ConvertIfNeeded(plan, compute_type, &sides));
     View solution = x;
     const bool dense_rows = x.strides[stack.rank - 1] == 1 || stack[stack.rank - 1] == 1;
     if (x.dtype != compute_type || !dense_rows) {
       FOOTHILL_TRY(plan.AddTemporary("x", compute_type, stack, &solution));
     }
-    plan.Add(kind, {BroadcastStack(triangle, stack), BroadcastStack(b, stack)}, {solution});
-    if (solution.slot != x.slot) plan.Add(Copy{}, {solution}, {x});
+    plan.Add(kind, {BroadcastStack(triangle, stack), BroadcastStack(sides, stack)}, {solution});
+    if (solution.slot != x.slot) FOOTHILL_TRY(AddConversion(plan, solution, x));
   }
-  plan.Add(Copy{}, {BroadcastStack(a, stack)}, {aCopy});
-  return {};
+  return AddConversion(plan, BroadcastStack(a, stack), aCopy);
 }
 
 }  // namespace foothill

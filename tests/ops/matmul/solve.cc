@@ -1,4 +1,5 @@
 #include "aclnnop/aclnn_triangular_solve.h"
+#include "linalg/matrices.h"
 #include "matmul/sums.h"
 
 namespace foothill::test {
@@ -56,6 +57,38 @@ OP_TEST(aclnnTriangularSolve) {
       errors[step] = error / std::abs(diagonal);
       x.ExpectUlps(number, right[step], 0.5, static_cast<double>(errors[step]));
     }
+  }
+}
+
+// The matrices are well conditioned, so a small residual means a small error.
+OP_TEST(aclnnTriangularSolve, Complex) {
+  c.Rounds(20);
+  const int64_t n = c.large() ? 110 : LengthOrNone(c, 30);
+  const int64_t k = c.large() ? 40 : LengthOrNone(c, 9);
+  const int64_t count = c.Between(1, 2);
+  const aclDataType dtype = c.DType(kComplexes);
+  const Distribution data = InBothParts(Uniform(-1, 1));
+  auto& b = c.In("b", c.Pick({dtype, dtype, ACL_FLOAT}), {count, n, k}, data).WithExtremes(data);
+  auto& a = c.In("a", dtype, {n, n}, DominantElements(0)).AsDrawn();
+  a.WithExtremes(a.data);
+  const bool upper = c.Flag("upper"), transpose = c.Flag("transpose");
+  const bool unit = c.Flag("unitDiagonal");
+  auto& x = c.Out("x", dtype, {count, n, k}).RefusesDTypes({ACL_DOUBLE});
+  auto& copy = c.Out("aCopy", dtype, {count, n, n}).RefusesDTypes({ACL_DOUBLE});
+  if (!c.Run()) return;
+
+  const HostMatrix given = MatricesOf(a, 1, n, n)[0];
+  for (int64_t i = 0; i < copy.count(); ++i) ExpectComplex(copy, i, given.values[i % (n * n)]);
+  HostMatrix triangle = HostMatrix::Identity(n);
+  for (int64_t i = 0; i < n; ++i) {
+    for (int64_t j = upper ? i : 0; j < (upper ? n : i + 1); ++j) {
+      if (i != j || !unit) (transpose ? triangle(j, i) : triangle(i, j)) = given(i, j);
+    }
+  }
+  const auto sides = MatricesOf(b, count, n, k), solutions = MatricesOf(x, count, n, k);
+  for (int64_t i = 0; i < count; ++i) {
+    ExpectProduct("a x", triangle, solutions[i], sides[i],
+                  RoundoffOf(dtype) + static_cast<double>(2 * n + 12) * 0x1p-53, 0);
   }
 }
 

@@ -3,6 +3,7 @@
 // lower one with rows and columns reversed.
 
 #include "cpu/drivers.h"
+#include "cpu/steps/matmul/each_matrix.h"
 #include "cpu/steps/matmul/multiplier.h"
 #include "cpu/steps/triangular_solve/kernels.h"
 
@@ -36,6 +37,18 @@ void SolveLower(const Job& job, bool unit_diagonal, const Tile& a, const Tile& x
   });
 }
 
+void SolveComplex(const Job& job, const TriangularSolve& kind) {
+  using Number = std::complex<double>;
+  const View& out = job.step.outputs[0];
+  ForEachMatrix(job, out, Cost(job.step, kind), [&](const Workers& workers, int64_t place) {
+    const Tile x = MatrixOf(job, out, place);
+    job.kernels.copy(sizeof(Number))(MatrixOf(job, job.step.inputs[1], place), x);
+    Solve(workers, Strided<Number>::Of(MatrixOf(job, job.step.inputs[0], place)),
+          {kind.upper, kind.unit_diagonal}, Strided<Number>::Of(x));
+    return ResultBlock();
+  });
+}
+
 }  // namespace
 }  // namespace matmul
 
@@ -44,6 +57,7 @@ int64_t Cost(const Step& step, const TriangularSolve& /*kind*/) { return Cost(st
 void Run(const Job& job, const TriangularSolve& kind) {
   using namespace matmul;
   const View& out = job.step.outputs[0];
+  if (out.dtype == DType::kComplex128) return SolveComplex(job, kind);
   const View& sides = job.step.inputs[1];
   const Tile first = MatrixOf(job, out);
   const int64_t threads = ThreadsFor(job.threads, Cost(job.step, kind));
