@@ -22,6 +22,17 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnMultinomialGetWorkspaceSize(
 ACL_FUNC_VISIBILITY aclnnStatus aclnnMultinomial(void* workspace, uint64_t workspaceSize,
                                                  aclOpExecutor* executor, aclrtStream stream);
 
+/*
+ * The same, for use in a graph. seed and offset are INT64 tensors of one element, which are read
+ * each time that the launch runs. offsetDelta is added to that offset.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnMultinomialTensorGetWorkspaceSize(
+    const aclTensor* self, int64_t numSamples, bool replacement, const aclTensor* seed,
+    const aclTensor* offset, uint64_t offsetDelta, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnMultinomialTensor(void* workspace, uint64_t workspaceSize,
+                                                       aclOpExecutor* executor, aclrtStream stream);
+
 #ifdef __cplusplus
 }
 #endif

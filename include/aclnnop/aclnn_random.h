@@ -22,6 +22,17 @@ ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceRandomGetWorkspaceSize(aclTensor* se
 ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceRandom(void* workspace, uint64_t workspaceSize,
                                                    aclOpExecutor* executor, aclrtStream stream);
 
+/*
+ * The same, for use in a graph. seed and offset are INT64 tensors of one element, which are read
+ * each time that the launch runs. offsetDelta is added to that offset.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceRandomTensorGetWorkspaceSize(
+    aclTensor* selfRef, int64_t from, int64_t to, const aclTensor* seed, const aclTensor* offset,
+    uint64_t offsetDelta, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceRandomTensor(void* workspace, uint64_t workspaceSize,
+                                                         aclOpExecutor* executor,
+                                                         aclrtStream stream);
+
 #ifdef __cplusplus
 }
 #endif

@@ -11,7 +11,8 @@ extern "C" {
  * Fills selfRef with random numbers that are uniform in [from, to), or with from if the two are
  * equal. from is at most to. Both, and their difference, lie within the range of the dtype. Each
  * pair of seed and offset has random numbers of its own, so any other offset gives fresh ones.
- * selfRef is FLOAT, FLOAT16, BFLOAT16 or DOUBLE.
+ * selfRef is FLOAT, FLOAT16, BFLOAT16, DOUBLE, COMPLEX64 or COMPLEX128. A complex one has a rank
+ * below 8, and each of its parts is drawn from the interval.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceUniformGetWorkspaceSize(aclTensor* selfRef, double from,
                                                                     double to, int64_t seed,

@@ -1,5 +1,7 @@
 #include "aclnnop/aclnn_sim_thread_exponential.h"
+#include "aclnnop/aclnn_stateless_exponential.h"
 #include "api/operator.h"
+#include "ops/random/key.h"
 
 namespace foothill {
 namespace {
@@ -35,6 +37,19 @@ FOOTHILL_OPERATOR(aclnnSimThreadExponential, InOut(selfRef, kFloatTypes), Int(co
   }
   FillFirst(plan, WithRate(lambda, seed, offset), selfRef.AtLeast1D(), count);
   return {};
+}
+
+FOOTHILL_OPERATOR(aclnnStatelessExponentialTensor, InOut(self, kRealTypes), In(seed, kKeyTypes),
+                  In(offset, kKeyTypes), Unsigned(offsetDelta), Real(lambd)) {
+  if (!(lambd > 0)) return Invalid("lambd is ", lambd, "; expected a value above 0");
+  View fractions;
+  FOOTHILL_TRY(AddPlaceForDraw(plan, self, ComputeTypeOf(self.dtype), &fractions));
+  // Half a step stands for 0, whose logarithm is not finite.
+  const distributions::Uniform uniform = {.least =
+                                              self.dtype == DType::kDouble ? 0x1p-54 : 0x1p-25};
+  FOOTHILL_TRY(RandomKey(seed, offset, offsetDelta).Draw(plan, uniform, fractions));
+  Program p(self.dtype, ComputeTypeOf(self.dtype, {lambd}));
+  return plan.Map(p, Apply(Opcode::kLog, {p.Load(fractions)}) / -lambd, self);
 }
 
 }  // namespace foothill

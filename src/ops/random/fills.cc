@@ -4,8 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "aclnnop/aclnn_normal.h"
 #include "aclnnop/aclnn_random.h"
+#include "aclnnop/aclnn_randperm.h"
+#include "aclnnop/aclnn_rrelu_with_noise.h"
 #include "aclnnop/aclnn_uniform.h"
 #include "api/operator.h"
 #include "ops/elementwise/elementwise.h"
@@ -50,13 +51,22 @@ Status CheckWithin(const char* name, Number value, Number low, Number high, cons
                  ", since ", view.name, " has dtype ", view.dtype);
 }
 
-Status FillUniform(PlanBuilder& plan, const View& out, double from, double to,
-                   const RandomKey& key) {
-  const FloatGrid grid = FloatGrid::Of(out.dtype);
-  FOOTHILL_TRY(CheckWithin("from", from, -grid.largest, grid.largest, out));
-  FOOTHILL_TRY(CheckWithin("to", to, -grid.largest, grid.largest, out));
-  if (from > to) return Invalid("from is ", from, "; expected at most to, which is ", to);
-  FOOTHILL_TRY(CheckWithin("to - from", to - from, 0.0, grid.largest, out));
+// The names of an interval's arguments, for messages.
+struct IntervalNames {
+  const char* from = "from";
+  const char* to = "to";
+  const char* span = "to - from";
+};
+
+Status FillUniform(PlanBuilder& plan, View out, double from, double to, const RandomKey& key,
+                   const IntervalNames& names = {}) {
+  const FloatGrid grid = FloatGrid::Of(PartTypeOf(out.dtype));
+  FOOTHILL_TRY(CheckWithin(names.from, from, -grid.largest, grid.largest, out));
+  FOOTHILL_TRY(CheckWithin(names.to, to, -grid.largest, grid.largest, out));
+  if (from > to)
+    return Invalid(names.from, " is ", from, "; expected at most ", names.to, ", which is ", to);
+  FOOTHILL_TRY(CheckWithin(names.span, to - from, 0.0, grid.largest, out));
+  FOOTHILL_TRY(SplitComplexParts(&out));
 
   const auto below = [&](double x) { return grid.Floor(std::nextafter(x, -HUGE_VAL)); };
   // A caller may compare with `to` in the dtype, so the results also stay below its rounded value.
@@ -96,32 +106,70 @@ Status FillIntegers(PlanBuilder& plan, const View& out, int64_t from, int64_t to
   return key.Draw(plan, distributions::Integers{from, static_cast<uint64_t>(last) - from + 1}, out);
 }
 
-Status FillNormal(PlanBuilder& plan, const View& out, double mean, double deviation,
-                  const RandomKey& key) {
-  if (!(deviation >= 0)) return Invalid("std is ", deviation, "; expected 0 or more");
-  return key.Draw(plan, distributions::Normal{mean, deviation}, out);
+Status RectifyRandomly(PlanBuilder& plan, const View& self, const View& noise, const Scalar& lower,
+                       const Scalar& upper, bool training, const RandomKey& key, const View& out) {
+  FOOTHILL_TRY(CheckSameDType(out, self));
+  FOOTHILL_TRY(CheckSameShape(out, self));
+  Program p(self.dtype);
+  const Value x = p.Load(self);
+  if (!training) {
+    const Scalar slope = Scalar::Real(lower.real / 2 + upper.real / 2);
+    return plan.Map(p, Apply(Opcode::kLeakyRelu, {x}, {slope}), out);
+  }
+  FOOTHILL_TRY(CheckSameDType(noise, self));
+  FOOTHILL_TRY(CheckSameShape(noise, self));
+  FOOTHILL_TRY(
+      FillUniform(plan, noise, lower.real, upper.real, key, {"lower", "upper", "upper - lower"}));
+  const Value slope = Where(x <= 0, p.Load(noise), 1);
+  return plan.Map(p, {x * slope, slope}, {out, noise});
 }
 
 }  // namespace
 
-FOOTHILL_OPERATOR(aclnnInplaceUniform, InOut(selfRef, kRealTypes), Real(from), Real(to),
-                  Unsigned(seed), Unsigned(offset)) {
+FOOTHILL_OPERATOR(aclnnInplaceUniform, InOut(selfRef, kRealTypes | kComplexTypes), Real(from),
+                  Real(to), Unsigned(seed), Unsigned(offset)) {
   return FillUniform(plan, selfRef, from, to, {seed, offset});
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceUniformTensor, InOut(selfRef, kRealTypes), Real(from), Real(to),
-                  In(seed, kKeyTypes), In(offset, kKeyTypes), Unsigned(offsetDelta)) {
+FOOTHILL_OPERATOR(aclnnInplaceUniformTensor, InOut(selfRef, kRealTypes | kComplexTypes), Real(from),
+                  Real(to), In(seed, kKeyTypes), In(offset, kKeyTypes), Unsigned(offsetDelta)) {
   return FillUniform(plan, selfRef, from, to, {seed, offset, offsetDelta});
-}
-
-FOOTHILL_OPERATOR(aclnnInplaceNormal, InOut(selfRef, kRealTypes), Real(mean), Real(std),
-                  Unsigned(seed), Unsigned(offset)) {
-  return FillNormal(plan, selfRef, mean, std, {seed, offset});
 }
 
 FOOTHILL_OPERATOR(aclnnInplaceRandom, InOut(selfRef, kNumberTypes), Int(from), Int(to),
                   Unsigned(seed), Unsigned(offset)) {
   return FillIntegers(plan, selfRef, from, to, {seed, offset});
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceRandomTensor, InOut(selfRef, kNumberTypes), Int(from), Int(to),
+                  In(seed, kKeyTypes), In(offset, kKeyTypes), Unsigned(offsetDelta)) {
+  return FillIntegers(plan, selfRef, from, to, {seed, offset, offsetDelta});
+}
+
+FOOTHILL_CPU_OPERATOR(aclnnRandperm, Int(n, 0, INT64_MAX), Unsigned(seed), Unsigned(offset),
+                      Out(out, kArithmeticTypes)) {
+  const int64_t largest = kRealTypes.Contains(out.dtype)
+                              ? int64_t{1} << FloatGrid::Of(out.dtype).digits
+                              : IntegerRangeOf(out.dtype).second;
+  FOOTHILL_TRY(CheckWithin("n - 1", n - 1, int64_t{-1}, largest, out));
+  FOOTHILL_TRY(CheckShape(out, Shape::Of({n}), "which holds n elements"));
+  View order = out;
+  const bool is_direct = out.dtype == DType::kInt64 && out.strides == out.Dense().strides;
+  if (!is_direct) FOOTHILL_TRY(plan.AddTemporary(out.name, DType::kInt64, out.shape, &order));
+  plan.Add(Permutation{seed, offset}, {}, {order});
+  if (!is_direct) plan.Add(Copy{}, {order}, {out});
+  return {};
+}
+
+FOOTHILL_OPERATOR(aclnnRReluWithNoise, In(self, kRealTypes), Out(noise, kRealTypes), Scalar(lower),
+                  Scalar(upper), Bool(training), Unsigned(seed), Unsigned(offset),
+                  Out(out, kRealTypes)) {
+  return RectifyRandomly(plan, self, noise, lower, upper, training, {seed, offset}, out);
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceRReluWithNoise, InOut(selfRef, kRealTypes), Out(noise, kRealTypes),
+                  Scalar(lower), Scalar(upper), Bool(training), Unsigned(seed), Unsigned(offset)) {
+  return RectifyRandomly(plan, selfRef, noise, lower, upper, training, {seed, offset}, selfRef);
 }
 
 }  // namespace foothill

@@ -1,6 +1,7 @@
 #include "ops/random/key.h"
 
 #include "plan/checks.h"
+#include "plan/complex.h"
 
 namespace foothill {
 
@@ -19,6 +20,19 @@ Status RandomKey::Draw(PlanBuilder& plan, const Random::Distribution& distributi
 Status DrawFractions(PlanBuilder& plan, const RandomKey& key, const Shape& shape, View* fractions) {
   FOOTHILL_TRY(plan.AddTemporary("random numbers", DType::kDouble, shape, fractions));
   return key.Draw(plan, distributions::Uniform{.most = 1 - 0x1p-53}, *fractions);
+}
+
+Status AddPlaceForDraw(PlanBuilder& plan, const View& out, DType dtype, View* place) {
+  *place = out;
+  return out.dtype == dtype ? Status()
+                            : plan.AddTemporary("random numbers", dtype, out.shape, place);
+}
+
+Status SplitComplexParts(View* view) {
+  if (!IsComplex(*view)) return {};
+  FOOTHILL_TRY(CheckRank(*view, 0, kMaxRank - 1));
+  *view = PairsOf(*view);
+  return {};
 }
 
 }  // namespace foothill

@@ -34,4 +34,11 @@ class RandomKey {
 // Gives a DOUBLE temporary of numbers in [0, 1).
 Status DrawFractions(PlanBuilder& plan, const RandomKey& key, const Shape& shape, View* fractions);
 
+// Gives a view like `out` in `dtype`, for random numbers that a Map then turns into `out`. It is
+// `out` itself if that has the dtype, and otherwise a temporary.
+Status AddPlaceForDraw(PlanBuilder& plan, const View& out, DType dtype, View* place);
+
+// Turns a complex view into that of its parts, each of which is drawn as an element.
+Status SplitComplexParts(View* view);
+
 }  // namespace foothill

@@ -60,4 +60,10 @@ FOOTHILL_CPU_OPERATOR(aclnnMultinomial, In(self, kRealTypes), Int(numSamples, 1,
   return DrawCategories(plan, self, numSamples, replacement, {seed, offset}, out);
 }
 
+FOOTHILL_CPU_OPERATOR(aclnnMultinomialTensor, In(self, kRealTypes), Int(numSamples, 1, INT64_MAX),
+                      Bool(replacement), In(seed, kKeyTypes), In(offset, kKeyTypes),
+                      Unsigned(offsetDelta), Out(out, DTypeSet{DType::kInt64})) {
+  return DrawCategories(plan, self, numSamples, replacement, {seed, offset, offsetDelta}, out);
+}
+
 }  // namespace foothill

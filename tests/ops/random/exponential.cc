@@ -5,6 +5,7 @@
 #include <string>
 
 #include "aclnnop/aclnn_sim_thread_exponential.h"
+#include "aclnnop/aclnn_stateless_exponential.h"
 #include "harness/call.h"
 #include "harness/device_arguments.h"
 #include "random/stream.h"
@@ -53,6 +54,19 @@ OP_TEST(aclnnSimThreadExponential) {
   const ExponentialStream stream(lambda, seed, offset);
   for (int64_t i = 0; i < all; ++i) {
     self.Expect(i, i < count.value ? stream.At(i, self.dtype) : Bounded{self[i]});
+  }
+}
+
+OP_TEST(aclnnStatelessExponentialTensor) {
+  auto& self = Overwritten(c, "self", kReals);
+  KeyedStream stream(c, KeyForm::kTensors);
+  auto& rate = c.Value("lambd", c.Pick({1.0, 0.3, 7.25, 1e5})).Refuses({0, -1, kNan});
+  if (c.extreme()) rate.value = c.Pick({1e-40, 1e-37, 1e40});
+  if (!c.Run()) return;
+  const double least = self.dtype == ACL_DOUBLE ? 0x1p-54 : 0x1p-25;
+  for (int64_t i = 0; i < self.count(); ++i) {
+    const Real u = std::max(stream.Fraction(i, self.dtype), least);
+    ExpectNear(self, i, self.dtype, -std::log(u) / rate.value, 3.5);
   }
 }
 

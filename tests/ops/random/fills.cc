@@ -1,20 +1,17 @@
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+#include <numeric>
 
-#include "aclnnop/aclnn_normal.h"
 #include "aclnnop/aclnn_random.h"
+#include "aclnnop/aclnn_randperm.h"
+#include "aclnnop/aclnn_rrelu_with_noise.h"
 #include "aclnnop/aclnn_uniform.h"
 #include "harness/call.h"
+#include "harness/complex.h"
 #include "random/stream.h"
 
 namespace foothill::test {
 namespace {
-
-Argument& Overwritten(Call& c, const DTypes& dtypes) {
-  const aclDataType dtype = c.DType(dtypes);
-  return c.InOut("selfRef", dtype, c.AnyShape(), AnyBits()).RefusesAllBut(dtypes);
-}
 
 double LargestOf(aclDataType dtype) {
   return std::ldexp(2 - Ulp(dtype, 1), Info(dtype).max_exponent);
@@ -38,9 +35,28 @@ Real UnfusedLerp(double from, double to, double fraction) {
   return product + static_cast<T>(from);
 }
 
+struct UniformNumbers {
+  UniformNumbers(aclDataType its_dtype, Real its_from, Real its_to)
+      : dtype(its_dtype), from(its_from), to(its_to) {
+    if (least > most) least = most = Neighbour(dtype, FirstFrom(dtype, to, 1), -1);
+    if (from == to) least = most = RoundedTo(dtype, to);
+  }
+
+  Real At(KeyedStream& stream, int64_t i) const {
+    const auto lerp = dtype == ACL_DOUBLE ? UnfusedLerp<double> : UnfusedLerp<float>;
+    return std::clamp(RoundedTo(dtype, lerp(from, to, stream.Fraction(i, dtype))), least, most);
+  }
+
+  aclDataType dtype;
+  Real from;
+  Real to;
+  Real least = FirstFrom(dtype, from, 1);
+  Real most = Neighbour(dtype, RoundedTo(dtype, to), -1);
+};
+
 // The results are exact, which shows that they are the same on every instruction set and back end.
 void UniformRow(Call& c, KeyForm form) {
-  auto& self = Overwritten(c, kReals);
+  auto& self = Overwritten(c, "selfRef", kReals, kComplexes);
   const aclDataType dtype = self.dtype;
   const double largest = LargestOf(dtype);
   const double tiny = Ulp(dtype, 0);
@@ -60,14 +76,9 @@ void UniformRow(Call& c, KeyForm form) {
   KeyedStream stream(c, form);
   if (!c.Run()) return;
 
-  Real least = FirstFrom(dtype, from.value, 1);
-  Real most = Neighbour(dtype, RoundedTo(dtype, to.value), -1);
-  if (least > most) least = most = Neighbour(dtype, FirstFrom(dtype, to.value, 1), -1);
-  if (from.value == to.value) least = most = RoundedTo(dtype, to.value);
-  const auto lerp = dtype == ACL_DOUBLE ? UnfusedLerp<double> : UnfusedLerp<float>;
+  const UniformNumbers numbers(dtype, from.value, to.value);
   for (int64_t i = 0; i < self.count(); ++i) {
-    const Real drawn = lerp(from.value, to.value, stream.Fraction(i, dtype));
-    const Real right = std::clamp(RoundedTo(dtype, drawn), least, most);
+    const Real right = numbers.At(stream, i);
     self.Expect(i, right == 0 ? std::copysign(Real{0}, self.Found(i)) : right);
   }
 }
@@ -75,33 +86,79 @@ void UniformRow(Call& c, KeyForm form) {
 OP_TEST(aclnnInplaceUniform) { UniformRow(c, KeyForm::kPlain); }
 OP_TEST(aclnnInplaceUniformTensor) { UniformRow(c, KeyForm::kTensors); }
 
-OP_TEST(aclnnInplaceNormal) {
-  auto& self = Overwritten(c, kReals);
-  auto& mean = c.Float("mean", c.Pick({0.0F, 0.0F, -3.0F, 0.1F, 1000.0F}));
-  auto& deviation = c.Float("std", c.Pick({1.0F, 1.0F, 0.02F, 17.5F, 0.0F}));
-  if (c.extreme()) deviation.value = c.Pick({1e-42F, 1e-30F, 1e37F});
-  deviation.Refuses({-1, kNan});
+OP_TEST(aclnnInplaceUniform, Complex) {
+  auto& self = c.InOut("selfRef", c.DType(kComplexes), c.AnyShape(0, 7), AnyBits());
+  self.RefusesShapes({Shape(8, 1)});
+  const Real from = c.Value("from", 0.1).value;
+  const UniformNumbers numbers(PartOf(self.dtype), from, c.Value("to", 7.3).value);
   KeyedStream stream(c, KeyForm::kPlain);
   if (!c.Run()) return;
-
-  const aclDataType working = Working(self.dtype);
-  const auto word = [&](int64_t i) -> Real {
-    return working == ACL_DOUBLE ? stream.WideWord(i) : stream.Word(i);
-  };
-  const Real unit = working == ACL_DOUBLE ? 0x1p-64 : 0x1p-32;
   for (int64_t i = 0; i < self.count(); ++i) {
-    const Real u = RoundedTo(working, RoundedTo(working, word(i - i % 2)) + 0.5) * unit;
-    const Real radius = deviation.value * std::sqrt(-2 * std::log(u));
-    const Real angle = 2 * std::numbers::pi_v<Real> * word(i - i % 2 + 1) * unit;
-    const Real term = radius * (i % 2 == 0 ? std::cos(angle) : std::sin(angle));
-    // The last part is the error of the reference's own angle.
-    const Real slack = 5 * Ulp(working, 1) * std::fabs(term) + Ulp(working, 0) + radius * 0x1p-60;
-    ExpectNear(self, i, self.dtype, mean.value + term, kRounded, static_cast<double>(slack));
+    ExpectComplex(self, i, {numbers.At(stream, 2 * i), numbers.At(stream, 2 * i + 1)});
   }
 }
 
-OP_TEST(aclnnInplaceRandom) {
-  auto& self = Overwritten(c, kWithBool);
+void RandomRectifierRow(Call& c, bool in_place) {
+  const aclDataType dtype = c.DType(kReals);
+  const Shape shape = c.AnyShape();
+  auto& x = in_place ? c.InOut("selfRef", dtype, shape, Uniform(-9, 9))
+                     : c.In("self", dtype, shape, Uniform(-9, 9));
+  x.WithSpecials().RefusesAllBut(kReals);
+  const bool training = c.Chance(0.75);
+  auto& noise = c.Out("noise", dtype, shape);
+  auto& lower = c.Scalar("lower", c.Pick({0.125, 0.1, -0.5}), ACL_DOUBLE);
+  auto& upper = c.Scalar("upper", c.Pick({0.125, 1.0 / 3, 0.9}), ACL_DOUBLE);
+  if (training) {
+    noise.RefusesAllBut({dtype});
+    lower.Refuses({1, kNan});
+  } else {
+    noise.Lenient();
+  }
+  c.Value("training", training ? 1 : 0);
+  KeyedStream stream(c, KeyForm::kPlain);
+  auto& out = in_place ? x : c.Out("out", dtype, shape).RefusesAllBut({dtype});
+  if (!c.Run()) return;
+  if (!training) noise.ExpectUnchanged();
+  const UniformNumbers slopes(dtype, lower.value, upper.value);
+  for (int64_t i = 0; i < out.count(); ++i) {
+    const Real slope = !(x[i] <= 0) ? 1
+                       : training   ? slopes.At(stream, i)
+                                    : (lower.value + upper.value) / 2;
+    if (training) noise.Expect(i, slope, slope == 0 ? Ulp(dtype, 0) / 2 : 0);
+    ExpectNear(out, i, dtype, x[i] * slope, training ? kRounded : 1.5, Ulp(Working(dtype), 0));
+  }
+}
+
+OP_TEST(aclnnRReluWithNoise) { RandomRectifierRow(c, false); }
+OP_TEST(aclnnInplaceRReluWithNoise) { RandomRectifierRow(c, true); }
+
+OP_TEST(aclnnRandperm) {
+  const aclDataType dtype = c.DType(kNumbers);
+  const int digits = IsInteger(dtype)
+                         ? 8 * static_cast<int>(SizeOf(dtype)) - (dtype == ACL_UINT8 ? 0 : 1)
+                         : Info(dtype).digits;
+  const Real most = std::ldexp(Real{1}, digits) + (IsInteger(dtype) ? 0 : 1);
+  const auto count = static_cast<int64_t>(std::min<Real>(c.AnyShape(1, 1)[0], most));
+  auto& n = c.Value("n", count).Refuses({-1});
+  KeyedStream stream(c, KeyForm::kPlain);
+  auto& out = c.Out("out", dtype, {count}).RefusesAllBut(kNumbers);
+  if (most < 1e5) {
+    c.Refuses("n", [&] {
+      n.value = most + 1;
+      out.Reshape({static_cast<int64_t>(n.value)});
+    });
+  }
+  if (!c.Run()) return;
+  Shape order(count);
+  std::iota(order.begin(), order.end(), 0);
+  for (int64_t i = 0; i < count; ++i) {
+    std::swap(order[i], order[static_cast<int64_t>(stream.Fraction(i, ACL_DOUBLE) * (i + 1.0))]);
+  }
+  for (int64_t i = 0; i < count; ++i) out.Expect(i, order[i]);
+}
+
+void RandomIntegerRow(Call& c, KeyForm form) {
+  auto& self = Overwritten(c, "selfRef", kWithBool);
   const aclDataType dtype = self.dtype;
   Real high = std::ldexp(Real{1}, 8 * static_cast<int>(SizeOf(dtype)) - 1) - 1;
   if (!IsInteger(dtype)) high = std::min<Real>(LargestOf(dtype), INT64_MAX);
@@ -126,7 +183,7 @@ OP_TEST(aclnnInplaceRandom) {
       to.value = from.value + 1;
     });
   }
-  KeyedStream stream(c, KeyForm::kPlain);
+  KeyedStream stream(c, form);
   if (!c.Run()) return;
 
   const Real first = IsInteger(dtype) ? from.value : FirstFrom(dtype, from.value, 1);
@@ -142,6 +199,9 @@ OP_TEST(aclnnInplaceRandom) {
     self.Expect(i, RoundedTo(dtype, first + static_cast<uint64_t>(carry)));
   }
 }
+
+OP_TEST(aclnnInplaceRandom) { RandomIntegerRow(c, KeyForm::kPlain); }
+OP_TEST(aclnnInplaceRandomTensor) { RandomIntegerRow(c, KeyForm::kTensors); }
 
 }  // namespace
 }  // namespace foothill::test

@@ -11,11 +11,12 @@ namespace foothill::test {
 namespace {
 
 // The seeded cases have no number so near the border of a category that rounding could decide.
-void ExpectCategories(Call& c, const Argument& self, int64_t samples, bool replacement) {
+void ExpectCategories(Call& c, const Argument& self, int64_t samples, bool replacement,
+                      KeyForm form = KeyForm::kPlain) {
   const int64_t length = self.shape.back();
   c.Value("numSamples", samples).Refuses({0, -1, replacement ? -2 : length + 1.0L});
   c.Value("replacement", replacement ? 1 : 0);
-  KeyedStream stream(c, KeyForm::kPlain);
+  KeyedStream stream(c, form);
   Shape shape = self.shape;
   shape.back() = samples;
   auto& out = c.Out("out", ACL_INT64, shape).RefusesAllBut({ACL_INT64});
@@ -42,11 +43,11 @@ void ExpectCategories(Call& c, const Argument& self, int64_t samples, bool repla
   }
 }
 
-void DrawAndExpectCategories(Call& c, const Argument& self) {
+void DrawAndExpectCategories(Call& c, const Argument& self, KeyForm form = KeyForm::kPlain) {
   const int64_t length = self.shape.back();
   const bool replacement = c.Chance(0.5);
   const int64_t samples = c.Pick({int64_t{1}, c.Length(5), c.Length(2 * length)});
-  ExpectCategories(c, self, replacement ? samples : std::min(samples, length), replacement);
+  ExpectCategories(c, self, replacement ? samples : std::min(samples, length), replacement, form);
 }
 
 // Each row lies at the top of the range or at its bottom, or spreads over all of it.
@@ -59,14 +60,17 @@ Distribution ExtremeWeights() {
   });
 }
 
-OP_TEST(aclnnMultinomial) {
+void MultinomialRow(Call& c, KeyForm form) {
   const aclDataType dtype = c.DType(kReals);
   Shape shape = c.AnyShape(1, 2);
   shape.back() = std::max<int64_t>(shape.back(), 1);
   auto& self = c.In("self", dtype, shape, Uniform(0.01, 9)).WithExtremes(ExtremeWeights());
   self.RefusesAllBut(kReals).RefusesShapes({{}, {2, 2, 2}, {3, 0}, {(1 << 24) + 1}});
-  DrawAndExpectCategories(c, self);
+  DrawAndExpectCategories(c, self, form);
 }
+
+OP_TEST(aclnnMultinomial) { MultinomialRow(c, KeyForm::kPlain); }
+OP_TEST(aclnnMultinomialTensor) { MultinomialRow(c, KeyForm::kTensors); }
 
 OP_TEST(aclnnMultinomial, MostlyZeros) {
   const aclDataType dtype = c.DType(kReals);

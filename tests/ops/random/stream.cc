@@ -30,6 +30,12 @@ std::array<uint32_t, 4> Philox(std::array<uint32_t, 4> words, uint64_t key) {
   return words;
 }
 
+Argument& Overwritten(Call& c, const char* name, const DTypes& dtypes, DTypes others) {
+  const aclDataType dtype = c.DType(dtypes);
+  others.insert(others.end(), dtypes.begin(), dtypes.end());
+  return c.InOut(name, dtype, c.AnyShape(), AnyBits()).RefusesAllBut(others);
+}
+
 KeyedStream::KeyedStream(Call& c, KeyForm form) {
   const auto any = [&] { return c.Chance(0.5) ? c.Below(1000) : static_cast<int64_t>(c.Bits()); };
   if (form == KeyForm::kPlain) {

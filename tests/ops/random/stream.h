@@ -10,6 +10,9 @@ namespace foothill::test {
 // Philox4x32-10. Exponential.TheReferenceGeneratorGivesTheKnownWords checks it.
 std::array<uint32_t, 4> Philox(std::array<uint32_t, 4> words, uint64_t key);
 
+// Declares a tensor that is filled. Any dtype but these and the `others` must be refused.
+Argument& Overwritten(Call& c, const char* name, const DTypes& dtypes, DTypes others = {});
+
 enum class KeyForm : uint8_t { kPlain, kTensors };
 
 // Declares the arguments that hold a key, and after Call::Run gives the words of its stream.

@@ -162,9 +162,39 @@ void SumWeightSegments(const double* weights, int64_t count, double scale, doubl
   });
 }
 
+template <class T>
+void ApplyMaskAs(T scale, const Block& block) {
+  using Word = hwy::MakeUnsigned<T>;
+  constexpr int64_t kBits = 32;
+  const Tag<Word> d;
+  const auto* const input = reinterpret_cast<const T*>(block.inputs[0].data);
+  const std::byte* const mask = block.inputs[1].data;
+  auto* const output = reinterpret_cast<T*>(block.output.data);
+  const auto lowest = hn::Shl(hn::Set(d, 1), hn::Iota(d, 0));
+  ForEachStep<kBits>(block.columns, [&](int64_t first, int64_t count) FOOTHILL_INLINE {
+    uint32_t word = 0;
+    std::memcpy(&word, mask + first / 8, sizeof(word));
+    auto bits = hn::Set(d, word);
+    for (int64_t i = 0; i < count; i += kLanes<T>) {
+      const int64_t n = count == kBits ? kLanes<T> : std::min(kLanes<T>, count - i);
+      const auto kept = hn::RebindMask(Tag<T>(), hn::TestBit(bits, lowest));
+      const auto factor = Pack<T, 1>::Repeat(hn::IfThenElseZero(kept, hn::Set(Tag<T>(), scale)));
+      StorePack(LoadPack<1>(input + first + i, n, hn::Zero(Tag<T>())) * factor, output + first + i,
+                n, false);
+      bits = hn::ShiftRight<kLanes<T>>(bits);
+    }
+  });
+}
+
+void ApplyPackedMask(DType dtype, double scale, const Block& block) {
+  if (dtype == DType::kDouble) return ApplyMaskAs(scale, block);
+  ApplyMaskAs(static_cast<float>(scale), block);
+}
+
 }  // namespace
 
 extern constinit const RandomKernels kRandom = {FindGridKernel, DrawUniform,    DrawNormal,
-                                                DrawIntegers,   DrawPackedBits, SumWeightSegments};
+                                                DrawIntegers,   DrawPackedBits, SumWeightSegments,
+                                                ApplyPackedMask};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

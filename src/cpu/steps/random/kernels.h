@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "base/dtype.h"
+#include "cpu/tile.h"
 #include "math/philox.h"
 #include "plan/steps/random.h"
 
@@ -44,6 +45,8 @@ struct RandomKernels {
   // Sums weight times scale over each kWeightSegment of `count` weights, in the same order on every
   // instruction set. A negative weight makes its sum NaN.
   void (*sum_segments)(const double* weights, int64_t count, double scale, double* sums);
+  // The block is one row. Its inputs are the elements, and their bits as in ApplyMask.
+  void (*apply_mask)(DType dtype, double scale, const Block& block);
 };
 
 }  // namespace foothill::cpu

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <vector>
 
+#include "aclnnop/aclnn_bernoulli.h"
 #include "aclnnop/aclnn_dropout_do_mask.h"
 #include "aclnnop/aclnn_dropout_gen_mask.h"
 #include "harness/call.h"
@@ -55,6 +56,29 @@ void DoMaskRow(Call& c, bool packed) {
 
 OP_TEST(aclnnDropoutDoMask) { DoMaskRow(c, true); }
 OP_TEST(aclnnDropoutDoMask, BoolMask) { DoMaskRow(c, false); }
+
+OP_TEST(aclnnInplaceBernoulli) {
+  auto& self = Overwritten(c, "selfRef", kWithBool);
+  auto& prob = c.Scalar("prob", c.Pick({0.5, 0.9, c.Unit(), 0.0, 1e-9, 1.0}), ACL_DOUBLE);
+  prob.Refuses({-0.1, 1.5, kNan});
+  KeyedStream stream(c, KeyForm::kPlain);
+  if (!c.Run()) return;
+  const Real threshold = std::round((1 - prob.value) * 0x1p32);
+  for (int64_t i = 0; i < self.count(); ++i) self.Expect(i, stream.Word(i) >= threshold ? 1 : 0);
+}
+
+OP_TEST(aclnnInplaceBernoulliTensor) {
+  const Broadcast shapes = c.BroadcastShapes(true);
+  auto& self =
+      c.InOut("selfRef", c.DType(kWithBool), shapes.first, AnyBits()).RefusesAllBut(kWithBool);
+  auto& prob = c.In("prob", c.DType(kReals), shapes.second, Uniform(0, 1)).WithSpecials();
+  prob.RefusesAllBut(kReals).RefusesShapes({{self.count() + 17, 2}});
+  KeyedStream stream(c, KeyForm::kPlain);
+  if (!c.Run()) return;
+  const std::vector<Real> chances = prob.BroadcastTo(self.shape);
+  for (int64_t i = 0; i < self.count(); ++i)
+    self.Expect(i, stream.Fraction(i, prob.dtype) < chances[i] ? 1 : 0);
+}
 
 }  // namespace
 }  // namespace foothill::test

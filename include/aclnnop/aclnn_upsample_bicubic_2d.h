@@ -1,0 +1,28 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_UPSAMPLE_BICUBIC_2D_H_
+#define FOOTHILL_ACLNNOP_ACLNN_UPSAMPLE_BICUBIC_2D_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * Resizes self (N, C, H, W) to out, whose sides are outputSize. No side is 0. Along each side,
+ * element i is interpolated at (i + 0.5) * step - 0.5 by cubic convolution with a = -0.75. The step
+ * is 1 / scale, or the ratio of the input's size to the output's if the scale is not above 0. With
+ * alignCorners, the step is (input size - 1) / (output size - 1), and the position is i * step.
+ * self and out have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE or UINT8. They may not have the
+ * format NHWC, NDHWC or HWCN.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnUpsampleBicubic2dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, bool alignCorners, double scalesH,
+    double scalesW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnUpsampleBicubic2d(void* workspace, uint64_t workspaceSize,
+                                                       aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_UPSAMPLE_BICUBIC_2D_H_ */

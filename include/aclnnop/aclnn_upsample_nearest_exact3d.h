@@ -1,0 +1,28 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_UPSAMPLE_NEAREST_EXACT3D_H_
+#define FOOTHILL_ACLNNOP_ACLNN_UPSAMPLE_NEAREST_EXACT3D_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * Resizes self (N, C, D, H, W) to out, whose sides are outputSize. No side is 0. Along each side,
+ * element i is element floor((i + 0.5) * step) of the input. The step is 1 / scale, or the ratio of
+ * the input's size to the output's if the scale is not above 0.
+ * self and out have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8,
+ * BOOL, COMPLEX64 or COMPLEX128. They may not have the format NHWC, NDHWC or HWCN.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnUpsampleNearestExact3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, double scalesD, double scalesH,
+    double scalesW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnUpsampleNearestExact3d(void* workspace, uint64_t workspaceSize,
+                                                            aclOpExecutor* executor,
+                                                            aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_UPSAMPLE_NEAREST_EXACT3D_H_ */
