@@ -9,8 +9,8 @@ extern "C" {
 
 /*
  * Gives the element of self where condition is not 0, and else that of other. All three broadcast.
- * condition is BOOL or UINT8. self and other have any floating-point, integer or BOOL dtypes, and
- * out has the dtype that they promote to.
+ * condition is BOOL or UINT8. self and other have any floating-point, complex, integer or BOOL
+ * dtypes, and out has the dtype that they promote to.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnSWhereGetWorkspaceSize(const aclTensor* condition,
                                                             const aclTensor* self,

@@ -165,6 +165,8 @@ struct Functor<Opcode::kSign> {
 
 template <>
 struct Functor<Opcode::kMinimum> {
+  static constexpr bool kAnyWidth = true;
+
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V a, V b) const {
     return Where((b < a) | !(b == b), b, a);  // NOLINT(misc-redundant-expression)
@@ -173,6 +175,8 @@ struct Functor<Opcode::kMinimum> {
 
 template <>
 struct Functor<Opcode::kMaximum> {
+  static constexpr bool kAnyWidth = true;
+
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V a, V b) const {
     return Where((a < b) | !(b == b), b, a);  // NOLINT(misc-redundant-expression)

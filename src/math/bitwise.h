@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "math/functor.h"
 
 // The functors on the bits of integers.
@@ -51,6 +53,8 @@ struct Functor<Opcode::kAndXor> {
 
 template <>
 struct Functor<Opcode::kShiftLeft> {
+  static constexpr bool kAnyWidth = true;
+
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x, V n) const {
     const V most = V(8 * sizeof(ElementOf<V>) - 1);
@@ -60,10 +64,16 @@ struct Functor<Opcode::kShiftLeft> {
 
 template <>
 struct Functor<Opcode::kShiftRight> {
+  static constexpr bool kAnyWidth = true;
+
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x, V n) const {
     const V most = V(8 * sizeof(ElementOf<V>) - 1);
-    return ShiftRight(x, Where((n & most) == n, n, most));
+    if constexpr (std::is_unsigned_v<ElementOf<V>>) {
+      return Where((n & most) == n, ShiftRight(x, n & most), V(0));
+    } else {
+      return ShiftRight(x, Where((n & most) == n, n, most));
+    }
   }
 };
 

@@ -1,16 +1,15 @@
 #include "ops/elementwise/arithmetic.h"
 
-#include <array>
 #include <cmath>
 
 #include "aclnnop/aclnn_add.h"
-#include "aclnnop/aclnn_addcdiv.h"
+#include "aclnnop/aclnn_add_relu.h"
 #include "aclnnop/aclnn_complex.h"
 #include "aclnnop/aclnn_div.h"
 #include "aclnnop/aclnn_mul.h"
 #include "aclnnop/aclnn_rsub.h"
 #include "aclnnop/aclnn_sub.h"
-#include "ops/elementwise/elementwise.h"
+#include "ops/elementwise/pairs.h"
 
 namespace foothill::elementwise {
 namespace {
@@ -37,8 +36,6 @@ Status PlanBinary(PlanBuilder& plan, Opcode opcode, DType result, const View& se
   return plan.Map(p, Apply(opcode, {p.Load(self), p.Load(other)}), out);
 }
 
-using Operand = ComplexProgram::Operand;
-
 Status PlanComplexSum(PlanBuilder& plan, int sign, const Operand& self, const Operand& other,
                       const ScalarArgument& alpha, const View& out) {
   ComplexProgram p({self, other, alpha}, out);
@@ -60,6 +57,36 @@ Status PlanComplexQuotient(PlanBuilder& plan, const View& self, const Operand& o
   ComplexProgram p({self, other}, out);
   const Complex x = p.Load(self);
   return p.Map(plan, x / p.Load(other));
+}
+
+// out = scalar + sign * alpha * tensor
+Status PlanScalarSum(PlanBuilder& plan, int sign, const ScalarArgument& scalar, const View& tensor,
+                     const ScalarArgument& alpha, const View& out) {
+  if (AnyComplex(tensor, scalar, alpha, out))
+    return PlanComplexSum(plan, sign, scalar, tensor, alpha, out);
+  const DType result = ResultFor(out, tensor.dtype, scalar);
+  Scalar factor;
+  FOOTHILL_TRY(SignedAlpha(result, sign, alpha, &factor));
+  Program p(result, ComputeTypeOf(result, {factor.real, scalar.real}));
+  return plan.Map(p, Apply(Opcode::kAffine, {p.Load(tensor)}, {factor, scalar}), out);
+}
+
+Status PlanRectifiedSum(PlanBuilder& plan, const View& self, const View& other,
+                        const ScalarArgument& alpha, const View& out) {
+  const DType result = ResultType(self, other);
+  const Scalar zero = Scalar::Integer(0);
+  if (kIntegerTypes.Contains(result) && result != ComputeTypeOf(result)) {
+    // The sum must wrap around before its sign is tested.
+    View sum;
+    FOOTHILL_TRY(AddBroadcastTemporary(plan, result, self, other, &sum));
+    FOOTHILL_TRY(PlanSum(plan, 1, self, other, alpha, sum));
+    return MapTo(plan, result, Opcode::kThreshold, sum, out, {zero, zero});
+  }
+  Scalar factor;
+  FOOTHILL_TRY(SignedAlpha(result, 1, alpha, &factor));
+  Program p(result, ComputeTypeOf(result, {factor.real}));
+  const Value sum = Apply(Opcode::kAdd, {p.Load(self), p.Load(other)}, {factor});
+  return plan.Map(p, Apply(Opcode::kThreshold, {sum}, {zero, zero}), out);
 }
 
 }  // namespace
@@ -133,29 +160,6 @@ Status PlanScalarQuotient(PlanBuilder& plan, const View& self, const ScalarArgum
   return plan.Map(p, Apply(Opcode::kDivScalar, {p.Load(self)}, {other}), out);
 }
 
-Status PlanAddcmul(PlanBuilder& plan, const View& self, const View& first, const View& second,
-                   ScalarArgument value, const View& out) {
-  const DType result = ResultType(std::array{self, first, second});
-  if (result == DType::kBool) {
-    return Invalid(self.name, ", ", first.name, " and ", second.name,
-                   " all have dtype BOOL; expected a number for one of them");
-  }
-  if (kIntegerTypes.Contains(result)) FOOTHILL_TRY(ConvertScalar(result, &value));
-  Program p(result, ComputeTypeOf(result, {value.real}));
-  return plan.Map(p, Addcmul(p.Load(self), p.Load(first), p.Load(second), value), out);
-}
-
-Status PlanAddcdiv(PlanBuilder& plan, const View& self, const View& first, const View& second,
-                   const Scalar& value, const View& out) {
-  if (!kRealTypes.Contains(first.dtype) && !kRealTypes.Contains(second.dtype)) {
-    return Invalid(first.name, " has dtype ", first.dtype, " and ", second.name, " has dtype ",
-                   second.dtype, "; expected a floating-point dtype for one of them");
-  }
-  const DType result = ResultType(std::array{self, first, second});
-  Program p(result, ComputeTypeOf(result, {value.real}));
-  return plan.Map(p, Addcdiv(p.Load(self), p.Load(first), p.Load(second), value), out);
-}
-
 FOOTHILL_OPERATOR(aclnnAdd, In(self, kNumberTypes | kComplexTypes),
                   In(other, kNumberTypes | kComplexTypes), Scalar(alpha, kMayBeComplex),
                   Out(out, kNumberTypes | kComplexTypes)) {
@@ -202,12 +206,28 @@ FOOTHILL_OPERATOR(aclnnInplaceSubs, InOut(selfRef, kArithmeticTypes | kComplexTy
 FOOTHILL_OPERATOR(aclnnRsubs, In(self, kArithmeticTypes | kComplexTypes),
                   Scalar(other, kMayBeComplex), Scalar(alpha, kMayBeComplex),
                   Out(out, kNumberTypes | kComplexTypes)) {
-  if (AnyComplex(self, other, alpha, out)) return PlanComplexSum(plan, -1, other, self, alpha, out);
-  const DType result = ResultFor(out, self.dtype, other);
-  Scalar factor;
-  FOOTHILL_TRY(SignedAlpha(result, -1, alpha, &factor));
-  Program p(result, ComputeTypeOf(result, {factor.real, other.real}));
-  return plan.Map(p, Apply(Opcode::kAffine, {p.Load(self)}, {factor, other}), out);
+  return PlanScalarSum(plan, -1, other, self, alpha, out);
+}
+
+FOOTHILL_OPERATOR(aclnnRsub, In(self, kArithmeticTypes | kComplexTypes),
+                  In(other, kArithmeticTypes | kComplexTypes), Scalar(alpha, kMayBeComplex),
+                  Out(out, kNumberTypes | kComplexTypes)) {
+  return PlanSum(plan, -1, other, self, alpha, out);
+}
+
+FOOTHILL_OPERATOR(aclnnAddV3, Scalar(self, kMayBeComplex), In(other, kNumberTypes | kComplexTypes),
+                  Scalar(alpha, kMayBeComplex), Out(out, kNumberTypes | kComplexTypes)) {
+  return PlanScalarSum(plan, 1, self, other, alpha, out);
+}
+
+FOOTHILL_OPERATOR(aclnnAddRelu, In(self, kArithmeticTypes), In(other, kArithmeticTypes),
+                  Scalar(alpha), Out(out, kNumberTypes)) {
+  return PlanRectifiedSum(plan, self, other, alpha, out);
+}
+
+FOOTHILL_OPERATOR(aclnnInplaceAddRelu, InOut(selfRef, kArithmeticTypes),
+                  In(other, kArithmeticTypes), Scalar(alpha)) {
+  return PlanRectifiedSum(plan, selfRef, other, alpha, selfRef);
 }
 
 FOOTHILL_OPERATOR(aclnnMul, In(self, kNumberTypes | kComplexTypes),
@@ -248,11 +268,6 @@ FOOTHILL_OPERATOR(aclnnDivs, In(self, kNumberTypes | kComplexTypes), Scalar(othe
 FOOTHILL_OPERATOR(aclnnInplaceDivs, InOut(selfRef, kRealTypes | kComplexTypes),
                   Scalar(other, kMayBeComplex)) {
   return PlanScalarQuotient(plan, selfRef, other, selfRef);
-}
-
-FOOTHILL_OPERATOR(aclnnInplaceAddcdiv, InOut(selfRef, kRealTypes), In(tensor1, kNumberTypes),
-                  In(tensor2, kNumberTypes), Scalar(value)) {
-  return PlanAddcdiv(plan, selfRef, tensor1, tensor2, value, selfRef);
 }
 
 FOOTHILL_OPERATOR(aclnnComplex, In(real, kRealTypes), In(imag, kRealTypes),

@@ -22,11 +22,4 @@ Status PlanQuotient(PlanBuilder& plan, const View& self, const View& other, cons
 Status PlanScalarQuotient(PlanBuilder& plan, const View& self, const ScalarArgument& other,
                           const View& out);
 
-// out = self + value * first * second. An integer result truncates the value.
-Status PlanAddcmul(PlanBuilder& plan, const View& self, const View& first, const View& second,
-                   ScalarArgument value, const View& out);
-// out = self + value * first / second, where those two are not both integers.
-Status PlanAddcdiv(PlanBuilder& plan, const View& self, const View& first, const View& second,
-                   const Scalar& value, const View& out);
-
 }  // namespace foothill::elementwise

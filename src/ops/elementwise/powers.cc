@@ -1,20 +1,16 @@
+#include "ops/elementwise/powers.h"
+
 #include <cmath>
 
 #include "aclnnop/aclnn_pow.h"
 #include "aclnnop/aclnn_pow_tensor_tensor.h"
-#include "ops/elementwise/elementwise.h"
+#include "plan/complex_functions.h"
 
 namespace foothill::elementwise {
 namespace {
 
 DType WideTypeOf(DType dtype) {
   return kRealTypes.Contains(dtype) ? DType::kDouble : DType::kInt64;
-}
-
-int64_t WrappedTo(DType dtype, int64_t integer) {
-  if (dtype == DType::kUint8) return integer & UINT8_MAX;
-  const int64_t spare_bits = 64 - 8 * SizeOf(dtype);
-  return integer << spare_bits >> spare_bits;
 }
 
 // x^y for a floating-point result. The common exponents have the formulas that PyTorch gives them.
@@ -35,42 +31,86 @@ Status PlanRealPower(PlanBuilder& plan, DType result, const View& x, double y, c
   return plan.Map(p, Apply(Opcode::kPow, {p.Load(x), y}, {Scalar::Bool(for_double)}), out);
 }
 
-}  // namespace
-
-FOOTHILL_OPERATOR(aclnnPowTensorScalar, In(self, kNumberTypes), Scalar(exponent),
-                  Out(out, kNumberTypes)) {
-  const DType result = ResultFor(out, self.dtype, exponent);
-  if (kRealTypes.Contains(result)) return PlanRealPower(plan, result, self, exponent.real, out);
+Status PlanScalarExponent(PlanBuilder& plan, const View& base, const ScalarArgument& exponent,
+                          const View& out) {
+  const DType result = ResultFor(out, base.dtype, exponent);
+  if (kRealTypes.Contains(result)) return PlanRealPower(plan, result, base, exponent.real, out);
   if (exponent.integer < 0) {
-    return Invalid("exponent is ", exponent.integer, "; expected at least 0, since the result is ",
-                   result);
+    return Invalid(exponent.name, " is ", exponent.integer,
+                   "; expected at least 0, since the result is ", result);
   }
-  return MapTo(plan, result, Opcode::kIntegerPow, self, out, {exponent});
+  return MapTo(plan, result, Opcode::kIntegerPow, base, out, {exponent});
 }
 
-FOOTHILL_OPERATOR(aclnnPowScalarTensor, Scalar(self), In(exponent, kNumberTypes),
-                  Out(out, kNumberTypes)) {
-  Scalar base = self;
+Status PlanScalarBase(PlanBuilder& plan, const ScalarArgument& base, const View& exponent,
+                      const View& out) {
   const DType result = ResultType(exponent.dtype, base);
-  if (result == DType::kBool) {
-    return Invalid("self and exponent both have dtype BOOL; expected a number for one of them");
-  }
-  if (kIntegerTypes.Contains(result)) base.integer = WrappedTo(result, base.integer);
+  FOOTHILL_TRY(CheckNotBothBool(result, base, exponent));
+  const Scalar x = kIntegerTypes.Contains(result) ? ConvertedTo(result, base) : Scalar(base);
   const Scalar for_double = Scalar::Bool(result == DType::kDouble || out.dtype == DType::kDouble);
   Program p(result, WideTypeOf(result));
-  return plan.Map(p, Apply(Opcode::kScalarPow, {p.Load(exponent)}, {for_double, base}), out);
+  return plan.Map(p, Apply(Opcode::kScalarPow, {p.Load(exponent)}, {for_double, x}), out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplacePowTensorTensor, InOut(selfRef, kArithmeticTypes),
-                  In(exponent, kNumberTypes)) {
-  const DType result = ResultType(selfRef, exponent);
-  View y = exponent;
-  if (kIntegerTypes.Contains(result)) FOOTHILL_TRY(ConvertInput(plan, result, &y));
+Status PlanTensorPower(PlanBuilder& plan, View base, View exponent, const View& out) {
+  const DType result = ResultType(base, exponent);
+  FOOTHILL_TRY(CheckNotBothBool(result, base, exponent));
+  if (kIntegerTypes.Contains(result)) {
+    FOOTHILL_TRY(ConvertInput(plan, result, &base));
+    FOOTHILL_TRY(ConvertInput(plan, result, &exponent));
+  }
+  const Scalar for_double = Scalar::Bool(result == DType::kDouble);
   Program p(result, WideTypeOf(result));
-  return plan.Map(
-      p,
-      Apply(Opcode::kPow, {p.Load(selfRef), p.Load(y)}, {Scalar::Bool(result == DType::kDouble)}),
-      selfRef);
+  return plan.Map(p, Apply(Opcode::kPow, {p.Load(base), p.Load(exponent)}, {for_double}), out);
+}
+
+// The exponents 1, 2 and 3 give products.
+Status PlanComplexPower(PlanBuilder& plan, const Operand& base, const Operand& exponent,
+                        const View& out) {
+  ComplexProgram p({base, exponent}, out);
+  const Complex z = p.Load(base);
+  const ScalarArgument* scalar = exponent.scalar;
+  const double n = scalar != nullptr && scalar->imaginary == 0 ? scalar->real : 0;
+  if (n == 1) return p.Map(plan, z);
+  if (n == 2) return p.Map(plan, z * z);
+  if (n == 3) return p.Map(plan, z * z * z);
+  return p.Map(plan, Pow(z, p.Load(exponent)));
+}
+
+}  // namespace
+
+Status PlanPower(PlanBuilder& plan, const Operand& base, const Operand& exponent, const View& out) {
+  if (AnyComplex(base, exponent, out)) return PlanComplexPower(plan, base, exponent, out);
+  if (exponent.view == nullptr) return PlanScalarExponent(plan, *base.view, *exponent.scalar, out);
+  if (base.view == nullptr) return PlanScalarBase(plan, *base.scalar, *exponent.view, out);
+  return PlanTensorPower(plan, *base.view, *exponent.view, out);
+}
+
+FOOTHILL_OPERATOR(aclnnPowTensorScalar, In(self, kNumberTypes | kComplexTypes),
+                  Scalar(exponent, kMayBeComplex), Out(out, kNumberTypes | kComplexTypes)) {
+  return PlanPower(plan, self, exponent, out);
+}
+
+FOOTHILL_OPERATOR(aclnnInplacePowTensorScalar, InOut(selfRef, kArithmeticTypes | kComplexTypes),
+                  Scalar(exponent, kMayBeComplex)) {
+  return PlanPower(plan, selfRef, exponent, selfRef);
+}
+
+FOOTHILL_OPERATOR(aclnnPowScalarTensor, Scalar(self, kMayBeComplex),
+                  In(exponent, kNumberTypes | kComplexTypes),
+                  Out(out, kNumberTypes | kComplexTypes)) {
+  return PlanPower(plan, self, exponent, out);
+}
+
+FOOTHILL_OPERATOR(aclnnPowTensorTensor, In(self, kNumberTypes | kComplexTypes),
+                  In(exponent, kNumberTypes | kComplexTypes),
+                  Out(out, kNumberTypes | kComplexTypes)) {
+  return PlanPower(plan, self, exponent, out);
+}
+
+FOOTHILL_OPERATOR(aclnnInplacePowTensorTensor, InOut(selfRef, kArithmeticTypes | kComplexTypes),
+                  In(exponent, kNumberTypes | kComplexTypes)) {
+  return PlanPower(plan, selfRef, exponent, selfRef);
 }
 
 }  // namespace foothill::elementwise

@@ -1,16 +1,26 @@
 #include "ops/elementwise/arithmetic.h"
-
 #include "aclnnop/aclnn_foreach_add_list_v2.h"
+#include "aclnnop/aclnn_foreach_add_scalar_list.h"
 #include "aclnnop/aclnn_foreach_add_scalar_v2.h"
-#include "aclnnop/aclnn_foreach_addcmul_scalar_v2.h"
+#include "aclnnop/aclnn_foreach_div_list.h"
 #include "aclnnop/aclnn_foreach_div_scalar_list.h"
-#include "aclnnop/aclnn_foreach_lerp_scalar.h"
+#include "aclnnop/aclnn_foreach_div_scalar_v2.h"
+#include "aclnnop/aclnn_foreach_mul_list.h"
+#include "aclnnop/aclnn_foreach_mul_scalar_list.h"
 #include "aclnnop/aclnn_foreach_mul_scalar_v2.h"
-#include "aclnnop/aclnn_foreach_sqrt.h"
-#include "ops/elementwise/elementwise.h"
+#include "aclnnop/aclnn_foreach_pow_list.h"
+#include "aclnnop/aclnn_foreach_pow_scalar_and_tensor.h"
+#include "aclnnop/aclnn_foreach_pow_scalar_list.h"
+#include "aclnnop/aclnn_foreach_pow_scalar_v2.h"
+#include "aclnnop/aclnn_foreach_sub_list_v2.h"
+#include "aclnnop/aclnn_foreach_sub_scalar_list.h"
+#include "aclnnop/aclnn_foreach_sub_scalar_v2.h"
+#include "ops/elementwise/powers.h"
 #include "ops/foreach/entries.h"
 
 namespace foothill::elementwise {
+
+constexpr ScalarArgument kUnitAlpha = {Scalar::Integer(1), "alpha"};
 
 FOOTHILL_OPERATOR(aclnnForeachAddListV2, InList(x1, kNumberTypes), InList(x2, kNumberTypes),
                   Scalar(alpha), OutList(out, kNumberTypes)) {
@@ -20,9 +30,9 @@ FOOTHILL_OPERATOR(aclnnForeachAddListV2, InList(x1, kNumberTypes), InList(x2, kN
 
 FOOTHILL_OPERATOR(aclnnForeachAddScalarV2, InList(x, kNumberTypes), Scalar(scalar),
                   OutList(out, kNumberTypes)) {
-  const ScalarArgument one = {Scalar::Integer(1), "alpha"};
-  return ForEachEntry(plan, {{"x", x}, {"out", out}},
-                      [&](size_t i) { return PlanShift(plan, 1, x[i], scalar, one, out[i]); });
+  return ForEachEntry(plan, {{"x", x}, {"out", out}}, [&](size_t i) {
+    return PlanShift(plan, 1, x[i], scalar, kUnitAlpha, out[i]);
+  });
 }
 
 FOOTHILL_OPERATOR(aclnnForeachMulScalarV2, InList(x, kNumberTypes), Scalar(scalar),
@@ -37,26 +47,79 @@ FOOTHILL_OPERATOR(aclnnForeachDivScalarList, InList(x, kNumberTypes), Scalars(sc
                       [&](size_t i) { return PlanScalarQuotient(plan, x[i], scalars[i], out[i]); });
 }
 
-FOOTHILL_OPERATOR(aclnnForeachAddcmulScalarV2, InList(x1, kArithmeticTypes),
-                  InList(x2, kArithmeticTypes), InList(x3, kArithmeticTypes), Scalar(scalar),
+FOOTHILL_OPERATOR(aclnnForeachAddScalarList, InList(x, kNumberTypes), Scalars(scalars),
+                  OutList(out, kNumberTypes)) {
+  return ForEachEntry(plan, {{"x", x}, {"scalars", scalars}, {"out", out}}, [&](size_t i) {
+    return PlanShift(plan, 1, x[i], scalars[i], kUnitAlpha, out[i]);
+  });
+}
+
+FOOTHILL_OPERATOR(aclnnForeachSubListV2, InList(x1, kArithmeticTypes), InList(x2, kArithmeticTypes),
+                  Scalar(alpha), OutList(out, kArithmeticTypes)) {
+  return ForEachEntry(plan, {{"x1", x1}, {"x2", x2}, {"out", out}},
+                      [&](size_t i) { return PlanSum(plan, -1, x1[i], x2[i], alpha, out[i]); });
+}
+
+FOOTHILL_OPERATOR(aclnnForeachSubScalarV2, InList(x, kArithmeticTypes), Scalar(scalar),
                   OutList(out, kArithmeticTypes)) {
-  return ForEachEntry(plan, {{"x1", x1}, {"x2", x2}, {"x3", x3}, {"out", out}}, [&](size_t i) {
-    return PlanAddcmul(plan, x1[i], x2[i], x3[i], scalar, out[i]);
+  return ForEachEntry(plan, {{"x", x}, {"out", out}}, [&](size_t i) {
+    return PlanShift(plan, -1, x[i], scalar, kUnitAlpha, out[i]);
   });
 }
 
-FOOTHILL_OPERATOR(aclnnForeachLerpScalar, InList(x1, kRealTypes), InList(x2, kRealTypes),
-                  Scalar(weight), OutList(out, kRealTypes)) {
-  return ForEachEntry(plan, {{"x1", x1}, {"x2", x2}, {"out", out}}, [&](size_t i) {
-    FOOTHILL_TRY(CheckSameDType(x2[i], x1[i]));
-    Program p(x1[i].dtype, ComputeTypeOf(x1[i].dtype, {weight.real}));
-    return plan.Map(p, Lerp(p.Load(x1[i]), p.Load(x2[i]), weight), out[i]);
+FOOTHILL_OPERATOR(aclnnForeachSubScalarList, InList(x, kArithmeticTypes), Scalars(scalars),
+                  OutList(out, kArithmeticTypes)) {
+  return ForEachEntry(plan, {{"x", x}, {"scalars", scalars}, {"out", out}}, [&](size_t i) {
+    return PlanShift(plan, -1, x[i], scalars[i], kUnitAlpha, out[i]);
   });
 }
 
-FOOTHILL_OPERATOR(aclnnForeachSqrt, InList(x, kNumberTypes), OutList(out, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnForeachMulList, InList(x1, kNumberTypes), InList(x2, kNumberTypes),
+                  OutList(out, kNumberTypes)) {
+  return ForEachEntry(plan, {{"x1", x1}, {"x2", x2}, {"out", out}},
+                      [&](size_t i) { return PlanProduct(plan, x1[i], x2[i], out[i]); });
+}
+
+FOOTHILL_OPERATOR(aclnnForeachMulScalarList, InList(x, kNumberTypes), Scalars(scalars),
+                  OutList(out, kNumberTypes)) {
+  return ForEachEntry(plan, {{"x", x}, {"scalars", scalars}, {"out", out}},
+                      [&](size_t i) { return PlanScale(plan, x[i], scalars[i], out[i]); });
+}
+
+FOOTHILL_OPERATOR(aclnnForeachDivList, InList(x1, kNumberTypes), InList(x2, kNumberTypes),
+                  OutList(out, kRealTypes)) {
+  return ForEachEntry(plan, {{"x1", x1}, {"x2", x2}, {"out", out}},
+                      [&](size_t i) { return PlanQuotient(plan, x1[i], x2[i], out[i]); });
+}
+
+FOOTHILL_OPERATOR(aclnnForeachDivScalarV2, InList(x, kNumberTypes), Scalar(scalar),
+                  OutList(out, kRealTypes)) {
   return ForEachEntry(plan, {{"x", x}, {"out", out}},
-                      [&](size_t i) { return MapToReal(plan, Opcode::kSqrt, x[i], out[i]); });
+                      [&](size_t i) { return PlanScalarQuotient(plan, x[i], scalar, out[i]); });
+}
+
+FOOTHILL_OPERATOR(aclnnForeachPowList, InList(x1, kNumberTypes), InList(x2, kNumberTypes),
+                  OutList(out, kNumberTypes)) {
+  return ForEachEntry(plan, {{"x1", x1}, {"x2", x2}, {"out", out}},
+                      [&](size_t i) { return PlanPower(plan, x1[i], x2[i], out[i]); });
+}
+
+FOOTHILL_OPERATOR(aclnnForeachPowScalarV2, InList(x, kNumberTypes), Scalar(scalar),
+                  OutList(out, kNumberTypes)) {
+  return ForEachEntry(plan, {{"x", x}, {"out", out}},
+                      [&](size_t i) { return PlanPower(plan, x[i], scalar, out[i]); });
+}
+
+FOOTHILL_OPERATOR(aclnnForeachPowScalarList, InList(x, kNumberTypes), Scalars(scalars),
+                  OutList(out, kNumberTypes)) {
+  return ForEachEntry(plan, {{"x", x}, {"scalars", scalars}, {"out", out}},
+                      [&](size_t i) { return PlanPower(plan, x[i], scalars[i], out[i]); });
+}
+
+FOOTHILL_OPERATOR(aclnnForeachPowScalarAndTensor, Scalar(scalar), InList(x, kNumberTypes),
+                  OutList(out, kNumberTypes)) {
+  return ForEachEntry(plan, {{"x", x}, {"out", out}},
+                      [&](size_t i) { return PlanPower(plan, scalar, x[i], out[i]); });
 }
 
 }  // namespace foothill::elementwise

@@ -33,4 +33,11 @@ Status ForEachEntry(PlanBuilder& plan, std::initializer_list<ListLength> lists,
   return {};
 }
 
+// Gives a tensor of one element the rank 0, with which it broadcasts to any shape.
+inline Status OnlyElement(const View& view, View* element) {
+  FOOTHILL_TRY(CheckOneElement(view));
+  *element = *view.Reshape({});
+  return {};
+}
+
 }  // namespace foothill

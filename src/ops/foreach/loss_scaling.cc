@@ -12,13 +12,6 @@ namespace {
 constexpr DTypeSet kScaleTypes = {DType::kFloat};
 constexpr DTypeSet kTrackerTypes = {DType::kInt32};
 
-// Gives a tensor of one element the rank 0, with which it broadcasts to any shape.
-Status OnlyElement(const View& view, View* element) {
-  FOOTHILL_TRY(CheckOneElement(view));
-  *element = *view.Reshape({});
-  return {};
-}
-
 }  // namespace
 
 // A tensor is finite if its greatest magnitude is. Each is unscaled right after that has been

@@ -1,6 +1,5 @@
 #include "aclnnop/aclnn_add.h"
-#include "aclnnop/aclnn_addcdiv.h"
-#include "aclnnop/aclnn_clamp.h"
+#include "aclnnop/aclnn_add_relu.h"
 #include "aclnnop/aclnn_div.h"
 #include "aclnnop/aclnn_mul.h"
 #include "aclnnop/aclnn_rsub.h"
@@ -43,8 +42,25 @@ OP_TEST(aclnnInplaceAdds) { Sum(c, kInPlace | kScalar, 1); }
 OP_TEST(aclnnSub) { Sum(c, kPlain, -1); }
 OP_TEST(aclnnSubs) { Sum(c, kScalar, -1); }
 OP_TEST(aclnnRsubs) { Sum(c, kScalar, -1, true); }
+OP_TEST(aclnnRsub) { Sum(c, kPlain, -1, true); }
+OP_TEST(aclnnAddV3) { Sum(c, kScalarSelf, 1); }
 OP_TEST(aclnnInplaceSub) { Sum(c, kInPlace, -1); }
 OP_TEST(aclnnInplaceSubs) { Sum(c, kInPlace | kScalar, -1); }
+
+void RectifiedSum(Call& c, int form) {
+  Pair x(c, form, kNumbers, kNumbers);
+  const Real alpha = c.Scalar("alpha", c.Pick({1, 1, -1}), ACL_INT64).value;
+  Argument& out = x.Out(c);
+  if (!c.Run()) return;
+  x.ForEach(Working(x.result), [&](int64_t i, Real a, Real b) {
+    const Real sum = IsInteger(x.result)
+                         ? Wrapped(x.result, Modular(a) + Modular(alpha) * Modular(b))
+                         : a + alpha * b;
+    ExpectNear(out, i, x.result, sum <= 0 ? 0 : sum, kRounded);
+  });
+}
+OP_TEST(aclnnAddRelu) { RectifiedSum(c, kPlain); }
+OP_TEST(aclnnInplaceAddRelu) { RectifiedSum(c, kInPlace); }
 
 void Product(Call& c, int form) {
   Pair x(c, form, kWithBool, kWithBool);
@@ -76,28 +92,6 @@ OP_TEST(aclnnDiv) { Quotient(c, kPlain); }
 OP_TEST(aclnnDivs) { Quotient(c, kScalar); }
 OP_TEST(aclnnInplaceDiv) { Quotient(c, kInPlace); }
 OP_TEST(aclnnInplaceDivs) { Quotient(c, kInPlace | kScalar); }
-
-OP_TEST(aclnnInplaceAddcdiv) {
-  const Broadcast shapes = c.BroadcastShapes(true);
-  Argument& self = Self(c, true, c.DType(kReals), shapes.first).RefusesDTypes({ACL_INT32});
-  Argument& top = Other(c, "tensor1", self, shapes.second, kWithBool);
-  Argument& bottom = Other(c, "tensor2", self, c.BroadcastSource(self.shape),
-                           IsInteger(top.dtype) ? kReals : kWithBool);
-  const Real value = c.Scalar("value", c.Pick({1.0, -1e-3, 2.5, 0.0})).value;
-  c.Refuses("tensor2", [&] { top.dtype = bottom.dtype = ACL_INT32; });
-  if (!c.Run()) return;
-  const auto needs_double = [&](const Argument& x) { return ResultOf(self, x) == ACL_DOUBLE; };
-  const aclDataType working = needs_double(top) || needs_double(bottom) ? ACL_DOUBLE : ACL_FLOAT;
-  const std::vector<Real> b = Entering(top, self.shape, working);
-  const std::vector<Real> d = Entering(bottom, self.shape, working);
-  for (int64_t i = 0; i < self.count(); ++i) {
-    // The product and the quotient are each rounded, and may overflow or underflow, as in PyTorch.
-    const double product =
-        RoundedTo(working, static_cast<double>(value) * static_cast<double>(b[i]));
-    const Real quotient = RoundedTo(working, product / static_cast<double>(d[i]));
-    ExpectNear(self, i, working, self[i] + quotient, kRounded);
-  }
-}
 
 Argument& ExtremeSelf(Call& c) {
   c.Rounds(100);
@@ -144,40 +138,6 @@ void VerifyOverflowingShift(Call& c, bool is_scalar) {
 }
 OP_EXAMPLE(aclnnInplaceAdd, AProductThatOverflows) { VerifyOverflowingShift(c, false); }
 OP_EXAMPLE(aclnnInplaceAdds, AProductThatOverflows) { VerifyOverflowingShift(c, true); }
-
-void Clamp(Call& c, bool has_min, bool has_max) {
-  Argument& self = Self(c, !has_min, c.DType(kWithBool), c.AnyShape());
-  Argument* low = has_min ? &AnyScalar(c, "min", self, kWithBool) : nullptr;
-  Argument* high = has_max ? &AnyScalar(c, "max", self, kWithBool) : nullptr;
-  if (has_min && has_max) {
-    c.Refuses("max", [&self, low, high] {
-      self.dtype = low->dtype = ACL_INT8;
-      high->given = true;
-      high->dtype = ACL_INT64;
-      high->value = 128;
-    });
-    const int64_t absent = c.Below(4);
-    low->Optional(absent != 0);
-    high->Optional(absent != 1);
-  }
-  Argument promoted = self;
-  for (const Argument* bound : {low, high}) {
-    if (bound != nullptr && bound->given) promoted.dtype = ResultOf(promoted, *bound);
-  }
-  Argument& out = self.IsWritten() ? self : OutFor(c, promoted.dtype, self.shape);
-  const aclDataType working = Working(Defaulted(promoted.dtype, self.dtype, out));
-  if (!c.Run()) return;
-  const Real least = low != nullptr && low->given ? RoundedTo(working, low->value) : -kInf;
-  const Real most = high != nullptr && high->given ? RoundedTo(working, high->value) : kInf;
-  const std::vector<Real> x = Entering(self, self.shape, working);
-  for (int64_t i = 0; i < out.count(); ++i) {
-    const bool nan = std::isnan(x[i]) || std::isnan(least) || std::isnan(most);
-    ExpectNear(out, i, working, nan ? kNan : std::min(std::max(x[i], least), most));
-  }
-}
-OP_TEST(aclnnClamp) { Clamp(c, true, true); }
-OP_TEST(aclnnClampMin) { Clamp(c, true, false); }
-OP_TEST(aclnnInplaceClampMax) { Clamp(c, false, true); }
 
 // Every pair of dtypes, with and without axes: the wrapping of the sum shows the result's dtype.
 OP_EXAMPLE(aclnnAdd, PromotesEveryPair) {

@@ -6,15 +6,22 @@
 #include <functional>
 
 #include "aclnnop/aclnn_add.h"
+#include "aclnnop/aclnn_addcdiv.h"
+#include "aclnnop/aclnn_addcmul.h"
 #include "aclnnop/aclnn_complex.h"
 #include "aclnnop/aclnn_div.h"
 #include "aclnnop/aclnn_eq_scalar.h"
 #include "aclnnop/aclnn_eq_tensor.h"
 #include "aclnnop/aclnn_isfinite.h"
+#include "aclnnop/aclnn_lerp_scalar.h"
+#include "aclnnop/aclnn_lerp_tensor.h"
 #include "aclnnop/aclnn_mul.h"
 #include "aclnnop/aclnn_ne_scalar.h"
 #include "aclnnop/aclnn_ne_tensor.h"
+#include "aclnnop/aclnn_pow.h"
+#include "aclnnop/aclnn_pow_tensor_tensor.h"
 #include "aclnnop/aclnn_rsub.h"
+#include "aclnnop/aclnn_s_where.h"
 #include "aclnnop/aclnn_sub.h"
 #include "elementwise/operands.h"
 
@@ -29,13 +36,13 @@ Argument& ComplexSelf(Call& c, bool in_place, aclDataType dtype, const Shape& sh
 
 // Declares self and other, of which at least one is complex.
 struct ComplexPair {
-  ComplexPair(Call& c, int form, double extremes = 0)
+  ComplexPair(Call& c, int form, double extremes = 0, const char* name = "other")
       : shapes((form & kScalar) != 0 ? Broadcast(c.AnyShape())
                                      : c.BroadcastShapes(form == kInPlace)),
         self(ComplexSelf(c, (form & kInPlace) != 0, c.DType(kComplexes), shapes.first,
                          ComplexData(c, extremes))),
-        other((form & kScalar) != 0 ? ComplexScalar(c, "other")
-                                    : c.In("other", c.DType(kComplexPartners), shapes.second,
+        other((form & kScalar) != 0 ? ComplexScalar(c, name)
+                                    : c.In(name, c.DType(kComplexPartners), shapes.second,
                                            ComplexData(c, extremes))) {
     if (!self.IsWritten() && IsComplex(other.dtype) && c.Chance(0.25))
       self.dtype = c.Pick({ACL_FLOAT, ACL_DOUBLE, ACL_FLOAT16});
@@ -80,6 +87,7 @@ OP_TEST(aclnnInplaceAdds, Complex) { ComplexSum(c, kInPlace | kScalar, 1); }
 OP_TEST(aclnnSub, Complex) { ComplexSum(c, kPlain, -1); }
 OP_TEST(aclnnSubs, Complex) { ComplexSum(c, kScalar, -1); }
 OP_TEST(aclnnRsubs, Complex) { ComplexSum(c, kScalar, -1, true); }
+OP_TEST(aclnnRsub, Complex) { ComplexSum(c, kPlain, -1, true); }
 OP_TEST(aclnnInplaceSub, Complex) { ComplexSum(c, kInPlace, -1); }
 OP_TEST(aclnnInplaceSubs, Complex) { ComplexSum(c, kInPlace | kScalar, -1); }
 
@@ -124,12 +132,13 @@ void ExpectQuotient(Argument& out, int64_t i, aclDataType result, Complex a, Com
   ExpectComplexNear(out, i, result, right, result == ACL_COMPLEX64 ? 0.51 : 5, std::abs(right));
 }
 
-void ComplexQuotient(Call& c, int form) {
+void ComplexQuotient(Call& c, int form, bool has_mode = false) {
   const ComplexPair x(c, form, 0.5);
   // An operand that the result's dtype cannot hold has no finite value to divide.
   for (Argument* operand : {&x.self, &x.other}) {
     if (SizeOf(PartOf(operand->dtype)) > SizeOf(PartOf(x.result))) operand->data = ComplexData(c);
   }
+  if (has_mode) c.Value("mode", 0).Refuses({1, 2});
   Argument& out = x.Out(c);
   if (!c.Run()) return;
   x.ForEach([&](int64_t i, Complex a, Complex b) {
@@ -140,15 +149,106 @@ OP_TEST(aclnnDiv, Complex) { ComplexQuotient(c, kPlain); }
 OP_TEST(aclnnDivs, Complex) { ComplexQuotient(c, kScalar); }
 OP_TEST(aclnnInplaceDiv, Complex) { ComplexQuotient(c, kInPlace); }
 OP_TEST(aclnnInplaceDivs, Complex) { ComplexQuotient(c, kInPlace | kScalar); }
+OP_TEST(aclnnDivMod, Complex) { ComplexQuotient(c, kPlain, true); }
+OP_TEST(aclnnInplaceDivMods, Complex) { ComplexQuotient(c, kInPlace | kScalar, true); }
+
+void ComplexScaledTerm(Call& c, int form, bool divides) {
+  const ComplexPair x(c, form, 0, "tensor1");
+  const Argument& second = c.In("tensor2", x.result, x.self.shape, InBothParts(Uniform(1, 9)));
+  const Argument& value = ComplexScalar(c, "value");
+  Argument& out = x.Out(c);
+  if (!c.Run()) return;
+  const Complex factor = ComplexValues(value, {}, x.result)[0];
+  const std::vector<Complex> d = ComplexValues(second, out.shape);
+  x.ForEach([&](int64_t i, Complex a, Complex b) {
+    const Complex term = factor * (divides ? b / d[i] : b * d[i]);
+    ExpectComplexNear(out, i, x.result, a + term, 8, std::abs(a) + std::abs(term));
+  });
+}
+OP_TEST(aclnnAddcmul, Complex) { ComplexScaledTerm(c, kPlain, false); }
+OP_TEST(aclnnAddcdiv, Complex) { ComplexScaledTerm(c, kPlain, true); }
+
+void ComplexLerp(Call& c, bool scalar_weight) {
+  const Argument& self = ComplexSelf(c, false, c.DType(kComplexes), c.AnyShape(), ComplexData(c));
+  const Argument& end = c.In("end", self.dtype, self.shape, self.data);
+  const Argument& weight = scalar_weight ? ComplexScalar(c, "weight")
+                                         : c.In("weight", self.dtype, self.shape, self.data);
+  Argument& out = c.Out("out", self.dtype, self.shape);
+  if (!c.Run()) return;
+  const std::vector<Complex> a = ComplexValues(self, out.shape), b = ComplexValues(end, out.shape);
+  const std::vector<Complex> w = ComplexValues(weight, out.shape, out.dtype);
+  for (int64_t i = 0; i < out.count(); ++i) {
+    const Complex step = w[i] * (b[i] - a[i]);
+    ExpectComplexNear(out, i, out.dtype, a[i] + step, 4, std::abs(a[i]) + std::abs(step));
+  }
+}
+OP_TEST(aclnnLerp, Complex) { ComplexLerp(c, false); }
+OP_TEST(aclnnLerps, Complex) { ComplexLerp(c, true); }
+
+void ExpectComplexPower(Argument& out, int64_t i, aclDataType result, Complex z, Complex w) {
+  if (w == Real{0}) return ExpectComplexNear(out, i, result, 1, kRounded, 1);
+  if (z == Real{0}) return ExpectComplexNear(out, i, result, 0, kRounded, 0);
+  const Complex logarithm = std::log(z), right = std::exp(w * logarithm);
+  // The error of the logarithm grows with the exponent.
+  const Real ulps = result == ACL_COMPLEX64 ? 4 : 12 + 8 * std::abs(w) * (1 + std::abs(logarithm));
+  ExpectComplexNear(out, i, result, right, static_cast<double>(ulps), std::abs(right));
+}
+
+// The real part of an exponent is never negative, so no power is infinite.
+void ComplexPower(Call& c, int form) {
+  const ComplexPair x(c, form, 0, "exponent");
+  const auto in_parts = [](const Argument& tensor, const Distribution& part) {
+    return IsComplex(tensor.dtype) ? InBothParts(part) : part;
+  };
+  x.self.data = in_parts(x.self, OneOf({0, 1, -1, 0.3, -2.5, 4}));
+  x.other.data = in_parts(x.other, OneOf({0.5, 1, 2, 1.25}));
+  if (!x.other.IsTensor()) {
+    x.other.value = c.Pick({0, 1, 2, 3, 5});
+    if (x.other.value == 0 || c.Chance(0.5)) x.other.imaginary = 0;
+  }
+  Argument& out = x.Out(c);
+  if (!c.Run()) return;
+  x.ForEach([&](int64_t i, Complex z, Complex w) { ExpectComplexPower(out, i, x.result, z, w); });
+}
+OP_EXAMPLE(aclnnPowTensorTensor, Complex) { ComplexPower(c, kPlain); }
+OP_EXAMPLE(aclnnInplacePowTensorTensor, Complex) { ComplexPower(c, kInPlace); }
+OP_EXAMPLE(aclnnPowTensorScalar, Complex) { ComplexPower(c, kScalar); }
+OP_EXAMPLE(aclnnInplacePowTensorScalar, Complex) { ComplexPower(c, kInPlace | kScalar); }
+
+OP_EXAMPLE(aclnnPowScalarTensor, Complex) {
+  c.Rounds(10);
+  Argument& base = c.Scalar("self", -1.5, ACL_COMPLEX128);
+  base.imaginary = c.Pick({0.0, 0.25});
+  const Argument& exponent =
+      c.In("exponent", c.Pick(kComplexes), {70}, InBothParts(Uniform(-3, 3)));
+  Argument& out = c.Out("out", exponent.dtype, exponent.shape);
+  if (!c.Run()) return;
+  int64_t i = 0;
+  for (const Complex w : ComplexValues(exponent, out.shape))
+    ExpectComplexPower(out, i++, out.dtype, {base.value, base.imaginary}, w);
+}
+
+OP_TEST(aclnnSWhere, Complex) {
+  Argument& condition = c.In("condition", ACL_BOOL, {}, Truths());
+  const ComplexPair x(c, kPlain);
+  condition.shape = x.self.shape;
+  Argument& out = x.Out(c);
+  if (!c.Run()) return;
+  const std::vector<Real> chooses = condition.BroadcastTo(out.shape);
+  x.ForEach(
+      [&](int64_t i, Complex a, Complex b) { ExpectComplex(out, i, chooses[i] != 0 ? a : b); });
+}
 
 void ComplexCompare(Call& c, int form, bool equal) {
   const ComplexPair x(c, form);
   x.self.data = x.other.data = InBothParts(OneOf({0, -0.0, 0.1, 1, kNan}));
-  if (form == kScalar) {
+  if (!x.other.IsTensor()) {
     x.other.value = RoundedTo(PartOf(x.other.dtype), c.Pick({0.0, 0.1}));
     if (IsComplex(x.other.dtype)) x.other.imaginary = c.Pick({0.0, 1.0});
   }
-  Argument& out = c.Out("out", c.Pick({ACL_BOOL, ACL_BOOL, ACL_FLOAT}), x.shapes.result);
+  Argument& out = x.self.IsWritten()
+                      ? x.self
+                      : c.Out("out", c.Pick({ACL_BOOL, ACL_BOOL, ACL_FLOAT}), x.shapes.result);
   if (!c.Run()) return;
   x.ForEach([&](int64_t i, Complex a, Complex b) { out.Expect(i, Real((a == b) == equal)); });
 }
@@ -156,6 +256,8 @@ OP_TEST(aclnnEqTensor, Complex) { ComplexCompare(c, kPlain, true); }
 OP_TEST(aclnnEqScalar, Complex) { ComplexCompare(c, kScalar, true); }
 OP_TEST(aclnnNeTensor, Complex) { ComplexCompare(c, kPlain, false); }
 OP_TEST(aclnnNeScalar, Complex) { ComplexCompare(c, kScalar, false); }
+OP_TEST(aclnnInplaceEqTensor, Complex) { ComplexCompare(c, kInPlace, true); }
+OP_TEST(aclnnInplaceNeScalar, Complex) { ComplexCompare(c, kInPlace | kScalar, false); }
 
 OP_TEST(aclnnIsFinite, Complex) {
   const Argument& self = ComplexSelf(c, false, c.DType(kComplexes), c.AnyShape(), Specials());

@@ -9,6 +9,8 @@
 // Declares the operands that the elementwise operators have in common.
 namespace foothill::test {
 
+inline const DTypes kWithBits = {ACL_BOOL, ACL_UINT8, ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64};
+
 // Floats are mostly within `reach` of zero, and integers often small.
 inline Distribution DataFor(Call& c, aclDataType dtype, double reach = 9) {
   if (!c.large() && c.Chance(IsInteger(dtype) ? 0.5 : 0.2)) return AnyBits();
@@ -42,6 +44,16 @@ inline aclDataType Defaulted(aclDataType result, aclDataType tensors, const Argu
   return IsInteger(tensors) && !IsInteger(result) && out.dtype == ACL_DOUBLE ? ACL_DOUBLE : result;
 }
 
+// The promoted dtype of three tensors, among which those of rank 0 count for less.
+inline aclDataType ResultOfThree(const Argument& a, const Argument& b, const Argument& c) {
+  aclDataType with_axes = ACL_BOOL, without = ACL_BOOL;
+  for (const Argument* x : {&a, &b, &c}) {
+    aclDataType& group = x->rank() > 0 ? with_axes : without;
+    group = Promoted(group, x->dtype);
+  }
+  return Category(without) > Category(with_axes) ? without : with_axes;
+}
+
 // A dtype for a further operand: often that of the first, and in place of no higher category.
 inline aclDataType PartnerType(Call& c, const Argument& self, const DTypes& dtypes) {
   const aclDataType any = c.DType(dtypes, self.dtype, 0.5);
@@ -66,25 +78,42 @@ inline Argument& AnyScalar(Call& c, const char* name, const Argument& self, cons
   return c.Scalar(name, value, dtype).RefusesDTypes({ACL_COMPLEX64});
 }
 
-enum Form : uint8_t { kPlain = 0, kInPlace = 1, kScalar = 2 };
+// kScalar makes other a scalar, and kScalarSelf makes self one.
+enum Form : uint8_t { kPlain = 0, kInPlace = 1, kScalar = 2, kScalarSelf = 4 };
 
-// Declares self and other.
+inline Broadcast ShapesFor(Call& c, int form) {
+  return form >= kScalar ? Broadcast(c.AnyShape()) : c.BroadcastShapes(form == kInPlace);
+}
+
+// Declares self and other, which may have another name.
 struct Pair {
-  Pair(Call& c, int form, const DTypes& first, const DTypes& second)
-      : Pair(c, form, first, second,
-             (form & kScalar) != 0 ? Broadcast(c.AnyShape())
-                                   : c.BroadcastShapes(form == kInPlace)) {}
-  Pair(Call& c, int form, const DTypes& first, const DTypes& second, const Broadcast& shapes)
+  Pair(Call& c, int form, const DTypes& first, const DTypes& second, const char* name = "other")
+      : Pair(c, form, first, second, name, ShapesFor(c, form)) {}
+  Pair(Call& c, int form, const DTypes& first, const DTypes& second, const char* name,
+       const Broadcast& shapes)
       : shape(shapes.result),
-        self(Self(c, (form & kInPlace) != 0, c.DType(first), shapes.first)),
-        other((form & kScalar) != 0 ? AnyScalar(c, "other", self, second)
-                                    : Other(c, "other", self, shapes.second, second)),
-        result(ResultOf(self, other)) {}
+        self(form == kScalarSelf ? AnyScalar(c, "self", Argument(), first)
+                                 : Self(c, (form & kInPlace) != 0, c.DType(first), shapes.first)),
+        other((form & kScalar) != 0
+                  ? AnyScalar(c, name, self, second)
+                  : Other(c, name, self, form == kScalarSelf ? shape : shapes.second, second)),
+        result(self.IsTensor() ? ResultOf(self, other) : ResultOf(other, self)) {}
+
+  // The promoted dtype of the tensors alone.
+  aclDataType TensorsType() const {
+    if (!self.IsTensor()) return other.dtype;
+    return other.IsTensor() ? ResultOf(self, other) : self.dtype;
+  }
 
   Argument& Out(Call& c) {
     Argument& out = self.IsWritten() ? self : OutFor(c, result, shape);
-    result = Defaulted(result, other.IsTensor() ? ResultOf(self, other) : self.dtype, out);
+    result = Defaulted(result, TensorsType(), out);
     return out;
+  }
+
+  // For an operator that needs a number for one of them.
+  void RefusesTwoBools(Call& c) const {
+    c.Refuses("BOOL", [this] { self.dtype = other.dtype = ACL_BOOL; });
   }
 
   template <class Body>

@@ -23,17 +23,18 @@ void ExpectPower(Argument& out, int64_t i, aclDataType result, Real base, Real e
   ExpectNear(out, i, result, Wrapped(result, power));
 }
 
-OP_TEST(aclnnInplacePowTensorTensor) {
-  const Broadcast shapes = c.BroadcastShapes(true);
-  Argument& self = Self(c, true, c.DType(kNumbers), shapes.first);
-  Argument& exponent = Other(c, "exponent", self, shapes.second, kWithBool);
-  if (c.Chance(0.4)) exponent.data = OneOf({0, 1, 2, 3, -1, -2, 0.5, 40});
+void TensorPower(Call& c, int form) {
+  Pair x(c, form, kNumbers, kWithBool, "exponent");
+  MayBeComplex(x.self);
+  x.RefusesTwoBools(c);
+  if (c.Chance(0.4)) x.other.data = OneOf({0, 1, 2, 3, -1, -2, 0.5, 40});
+  Argument& out = x.Out(c);
   if (!c.Run()) return;
-  const aclDataType result = ResultOf(self, exponent);
-  const aclDataType entering = IsInteger(result) ? result : ACL_DOUBLE;
-  const std::vector<Real> y = Entering(exponent, self.shape, entering);
-  for (int64_t i = 0; i < self.count(); ++i) ExpectPower(self, i, result, self[i], y[i]);
+  x.ForEach(IsInteger(x.result) ? x.result : ACL_DOUBLE,
+            [&](int64_t i, Real a, Real b) { ExpectPower(out, i, x.result, a, b); });
 }
+OP_TEST(aclnnPowTensorTensor) { TensorPower(c, kPlain); }
+OP_TEST(aclnnInplacePowTensorTensor) { TensorPower(c, kInPlace); }
 
 OP_TEST(aclnnPowScalarTensor) {
   const Argument& base =
@@ -64,16 +65,18 @@ void ExpectScalarPower(Argument& out, int64_t i, aclDataType result, Real x, Rea
   ExpectPower(out, i, result, x, y);
 }
 
-OP_TEST(aclnnPowTensorScalar) {
-  Argument& self = Self(c, false, c.DType(kWithBool), c.AnyShape());
+void ScalarExponent(Call& c, bool in_place) {
+  Argument& self = Self(c, in_place, c.DType(in_place ? kNumbers : kWithBool), c.AnyShape());
+  MayBeComplex(self);
   c.Rounds(150);
   Argument& exponent =
-      c.Chance(0.4) ? c.Scalar("exponent", c.Pick({0, 1, 2, 3, 4, 5, 37, 1 << 20}), ACL_INT64)
-                    : c.Scalar("exponent",
-                               c.Pick({0.5, -0.5, -1.0, -2.0, 2.0, 3.0, 4.0, 0.0, -3.0, 11.0, 1.5,
-                                       -0.3, 1e5 + 1, kInf, kNan}),
-                               ACL_DOUBLE);
-  Argument& out = OutFor(c, ResultOf(self, exponent), self.shape);
+      c.Chance(0.4) || (in_place && IsInteger(self.dtype))
+          ? c.Scalar("exponent", c.Pick({0, 1, 2, 3, 4, 5, 37, 1 << 20}), ACL_INT64)
+          : c.Scalar("exponent",
+                     c.Pick({0.5, -0.5, -1.0, -2.0, 2.0, 3.0, 4.0, 0.0, -3.0, 11.0, 1.5, -0.3,
+                             1e5 + 1, kInf, kNan}),
+                     ACL_DOUBLE);
+  Argument& out = in_place ? self : OutFor(c, ResultOf(self, exponent), self.shape);
   const aclDataType result = Defaulted(ResultOf(self, exponent), self.dtype, out);
   if (IsInteger(result)) exponent.Refuses({-1});
   if (!c.Run()) return;
@@ -84,6 +87,8 @@ OP_TEST(aclnnPowTensorScalar) {
   const auto expect = IsInteger(result) ? ExpectPower : ExpectScalarPower;
   for (int64_t i = 0; i < out.count(); ++i) expect(out, i, result, x[i], y);
 }
+OP_TEST(aclnnPowTensorScalar) { ScalarExponent(c, false); }
+OP_TEST(aclnnInplacePowTensorScalar) { ScalarExponent(c, true); }
 
 }  // namespace
 }  // namespace foothill::test

@@ -3,8 +3,9 @@
 #include "aclnnop/aclnn_eq_scalar.h"
 #include "aclnnop/aclnn_eq_tensor.h"
 #include "aclnnop/aclnn_ge_scalar.h"
+#include "aclnnop/aclnn_ge_tensor.h"
 #include "aclnnop/aclnn_gt_scalar.h"
-#include "aclnnop/aclnn_isfinite.h"
+#include "aclnnop/aclnn_gt_tensor.h"
 #include "aclnnop/aclnn_le_scalar.h"
 #include "aclnnop/aclnn_le_tensor.h"
 #include "aclnnop/aclnn_lt_scalar.h"
@@ -19,14 +20,21 @@ namespace {
 using Relation = std::function<bool(Real, Real)>;
 
 void Compare(Call& c, int form, const Relation& holds) {
-  const Pair x(c, form, kWithBool, kWithBool);
+  Pair x(c, form, kWithBool, kWithBool);
   const bool needs_order = holds(0, 1) != holds(1, 0);
   if (!needs_order) {
     MayBeComplex(x.self);
     MayBeComplex(x.other);
   }
+  // An operand of a higher kind is no obstacle to working in place.
+  if (form == kInPlace && c.Chance(0.2)) {
+    x.other.dtype = ACL_FLOAT;
+    x.result = ResultOf(x.self, x.other);
+  }
   if (c.Chance(0.6)) x.self.data = x.other.data = OneOf({0, 1, 2, 0.1, -3, 2049, 2048});
-  Argument& out = c.Out("out", c.Pick({ACL_BOOL, x.self.dtype, c.Pick(kWithBool)}), x.shape);
+  Argument& out = x.self.IsWritten()
+                      ? x.self
+                      : c.Out("out", c.Pick({ACL_BOOL, x.self.dtype, c.Pick(kWithBool)}), x.shape);
   if (!c.Run()) return;
   x.ForEach(x.result, [&](int64_t i, Real a, Real b) { out.Expect(i, Real(holds(a, b))); });
 }
@@ -66,24 +74,39 @@ void CompareAtTheLimits(Call& c, const Relation& holds) {
 
 OP_TEST(aclnnEqScalar) { Compare(c, kScalar, std::equal_to<>()); }
 OP_TEST(aclnnEqTensor) { Compare(c, kPlain, std::equal_to<>()); }
+OP_TEST(aclnnInplaceEqScalar) { Compare(c, kInPlace | kScalar, std::equal_to<>()); }
+OP_TEST(aclnnInplaceEqTensor) { Compare(c, kInPlace, std::equal_to<>()); }
 OP_EXAMPLE(aclnnEqScalar, AtTheLimits) { CompareAtTheLimits(c, std::equal_to<>()); }
 
 OP_TEST(aclnnNeScalar) { Compare(c, kScalar, std::not_equal_to<>()); }
 OP_TEST(aclnnNeTensor) { Compare(c, kPlain, std::not_equal_to<>()); }
+OP_TEST(aclnnInplaceNeScalar) { Compare(c, kInPlace | kScalar, std::not_equal_to<>()); }
+OP_TEST(aclnnInplaceNeTensor) { Compare(c, kInPlace, std::not_equal_to<>()); }
 OP_EXAMPLE(aclnnNeScalar, AtTheLimits) { CompareAtTheLimits(c, std::not_equal_to<>()); }
 
 OP_TEST(aclnnLtScalar) { Compare(c, kScalar, std::less<>()); }
 OP_TEST(aclnnLtTensor) { Compare(c, kPlain, std::less<>()); }
+OP_TEST(aclnnInplaceLtScalar) { Compare(c, kInPlace | kScalar, std::less<>()); }
+OP_TEST(aclnnInplaceLtTensor) { Compare(c, kInPlace, std::less<>()); }
 OP_EXAMPLE(aclnnLtScalar, AtTheLimits) { CompareAtTheLimits(c, std::less<>()); }
 
 OP_TEST(aclnnLeScalar) { Compare(c, kScalar, std::less_equal<>()); }
 OP_TEST(aclnnLeTensor) { Compare(c, kPlain, std::less_equal<>()); }
+OP_TEST(aclnnInplaceLeScalar) { Compare(c, kInPlace | kScalar, std::less_equal<>()); }
+OP_TEST(aclnnInplaceLeTensor) { Compare(c, kInPlace, std::less_equal<>()); }
+OP_TEST(aclnnLessScalar) { Compare(c, kScalar, std::less_equal<>()); }
 OP_EXAMPLE(aclnnLeScalar, AtTheLimits) { CompareAtTheLimits(c, std::less_equal<>()); }
 
 OP_TEST(aclnnGtScalar) { Compare(c, kScalar, std::greater<>()); }
+OP_TEST(aclnnGtTensor) { Compare(c, kPlain, std::greater<>()); }
+OP_TEST(aclnnInplaceGtScalar) { Compare(c, kInPlace | kScalar, std::greater<>()); }
+OP_TEST(aclnnInplaceGtTensor) { Compare(c, kInPlace, std::greater<>()); }
 OP_EXAMPLE(aclnnGtScalar, AtTheLimits) { CompareAtTheLimits(c, std::greater<>()); }
 
 OP_TEST(aclnnGeScalar) { Compare(c, kScalar, std::greater_equal<>()); }
+OP_TEST(aclnnGeTensor) { Compare(c, kPlain, std::greater_equal<>()); }
+OP_TEST(aclnnInplaceGeScalar) { Compare(c, kInPlace | kScalar, std::greater_equal<>()); }
+OP_TEST(aclnnInplaceGeTensor) { Compare(c, kInPlace, std::greater_equal<>()); }
 OP_EXAMPLE(aclnnGeScalar, AtTheLimits) { CompareAtTheLimits(c, std::greater_equal<>()); }
 
 OP_EXAMPLE(aclnnGtScalar, RoundsARealScalarAndKeepsAWholeOne) {
@@ -107,14 +130,6 @@ OP_EXAMPLE(aclnnGtScalar, RoundsARealScalarAndKeepsAWholeOne) {
   c.Scalar("other", row.scalar, row.scalar_dtype);
   Argument& out = c.Out("out", ACL_BOOL, {1});
   if (c.Run()) out.Expect(0, Real(row.exceeds));
-}
-
-OP_TEST(aclnnIsFinite) {
-  Argument& self = Self(c, false, c.DType(kWithBool), c.AnyShape());
-  MayBeComplex(self);
-  Argument& out = OutFor(c, ACL_BOOL, self.shape);
-  if (!c.Run()) return;
-  for (int64_t i = 0; i < out.count(); ++i) out.Expect(i, Real(std::isfinite(self[i])));
 }
 
 }  // namespace

@@ -1,0 +1,31 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_FOREACH_ADDCDIV_SCALAR_LIST_H_
+#define FOOTHILL_ACLNNOP_ACLNN_FOREACH_ADDCDIV_SCALAR_LIST_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * out[i] = x1[i] + scalars[i] * x2[i] / x3[i], as in aclnnAddcdiv. scalars is a 1-D tensor with an
+ * element for each entry.
+ * The lists have one length, which is not 0. To work in place, give out the tensors of x1. No two
+ * entries of out may share memory.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, and an input may also be an integer dtype or
+ * BOOL.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnForeachAddcdivScalarListGetWorkspaceSize(
+    const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* x3,
+    const aclTensor* scalars, aclTensorList* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnForeachAddcdivScalarList(void* workspace,
+                                                              uint64_t workspaceSize,
+                                                              aclOpExecutor* executor,
+                                                              aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_FOREACH_ADDCDIV_SCALAR_LIST_H_ */

@@ -1,0 +1,28 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_FOREACH_MUL_LIST_H_
+#define FOOTHILL_ACLNNOP_ACLNN_FOREACH_MUL_LIST_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * out[i] = x1[i] * x2[i], as in aclnnMul.
+ * The lists have one length, which is not 0. To work in place, give out the tensors of x1. No two
+ * entries of out may share memory.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, BOOL or an integer dtype.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnForeachMulListGetWorkspaceSize(const aclTensorList* x1,
+                                                                    const aclTensorList* x2,
+                                                                    aclTensorList* out,
+                                                                    uint64_t* workspaceSize,
+                                                                    aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnForeachMulList(void* workspace, uint64_t workspaceSize,
+                                                    aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_FOREACH_MUL_LIST_H_ */

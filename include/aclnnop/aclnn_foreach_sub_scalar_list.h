@@ -1,0 +1,27 @@
+#ifndef FOOTHILL_ACLNNOP_ACLNN_FOREACH_SUB_SCALAR_LIST_H_
+#define FOOTHILL_ACLNNOP_ACLNN_FOREACH_SUB_SCALAR_LIST_H_
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * out[i] = x[i] - scalars[i], as in aclnnSubs.
+ * The lists have one length, which is not 0. To work in place, give out the tensors of x. No two
+ * entries of out may share memory.
+ * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE or an integer dtype.
+ */
+ACL_FUNC_VISIBILITY aclnnStatus aclnnForeachSubScalarListGetWorkspaceSize(
+    const aclTensorList* x, const aclScalarList* scalars, aclTensorList* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACL_FUNC_VISIBILITY aclnnStatus aclnnForeachSubScalarList(void* workspace, uint64_t workspaceSize,
+                                                          aclOpExecutor* executor,
+                                                          aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FOOTHILL_ACLNNOP_ACLNN_FOREACH_SUB_SCALAR_LIST_H_ */
