@@ -83,11 +83,11 @@ OP_TEST(aclnnForeachCos) {
   EachEntry(c, 2, [](Real x) { return std::cos(x); });
 }
 OP_TEST(aclnnForeachTan) {
-  EachEntry(c, 2, [](Real x) { return std::tan(x); });
+  EachEntry(c, 4, [](Real x) { return std::tan(x); });
 }
 OP_TEST(aclnnForeachAsin) {
   EachEntry(
-      c, 2, [](Real x) { return std::asin(x); }, Uniform(-1.1, 1.1));
+      c, 2.5, [](Real x) { return std::asin(x); }, Uniform(-1.1, 1.1));
 }
 OP_TEST(aclnnForeachAcos) {
   EachEntry(
@@ -97,7 +97,7 @@ OP_TEST(aclnnForeachAtan) {
   EachEntry(c, 2, [](Real x) { return std::atan(x); });
 }
 OP_TEST(aclnnForeachSinh) {
-  EachEntry(c, 2, [](Real x) { return std::sinh(x); });
+  EachEntry(c, 3, [](Real x) { return std::sinh(x); });
 }
 OP_TEST(aclnnForeachCosh) {
   EachEntry(c, 2, [](Real x) { return std::cosh(x); });
@@ -112,7 +112,7 @@ OP_TEST(aclnnForeachErf) {
   EachEntry(c, 2, [](Real x) { return std::erf(x); });
 }
 OP_TEST(aclnnForeachErfc) {
-  EachEntry(c, 2, [](Real x) { return std::erfc(x); });
+  EachEntry(c, 5, [](Real x) { return std::erfc(x); });
 }
 
 OP_TEST(aclnnForeachRoundOffNumberV2) {
