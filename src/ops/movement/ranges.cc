@@ -12,6 +12,7 @@
 #include "ops/movement/checks.h"
 #include "ops/movement/filler.h"
 #include "ops/movement/reshape.h"
+#include "plan/complex_functions.h"
 
 namespace foothill::movement {
 namespace {
