@@ -73,8 +73,8 @@ def distinct(operator: str, arguments: tuple[object, ...], pytorch: str) -> Case
 
 
 def distinct_elements() -> Iterator[Case]:
-    numbers, nothing = Out("INT64", LINE), Out("INT64", (0,))
-    floats = (In("FLOAT", LINE), True, False, Out("FLOAT", LINE), nothing)
+    numbers = Out("INT64", LINE)
+    floats = (In("FLOAT", LINE), True, False, Out("FLOAT", LINE), numbers)
     yield distinct("Unique", floats, "torch.unique(x)")
     both = "return_inverse=True, return_counts=True"
     labels = (In("INT64", LINE, "below 1000"), True, True, True, numbers, numbers, numbers)
