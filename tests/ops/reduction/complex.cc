@@ -140,7 +140,6 @@ OP_TEST(aclnnTrace, Complex) {
 
 // Numbers near the unit circle, or near 1 and -1 for a real dtype. Their products stay in range.
 Argument& DeclareComplexFactors(Call& c, aclDataType* dtype) {
-  Assume(BackEndRuns("aclnnCumprod"));  // whose step every complex product needs
   const auto factor = [](Draw& draw) {
     const double angle = IsComplex(draw.dtype) ? 7 * draw.rng.Unit() : draw.rng.Pick({0.0, M_PI});
     const auto z = std::polar(std::exp((draw.rng.Unit() - 0.5) / std::sqrt(draw.length)), angle);
@@ -177,12 +176,14 @@ void ExpectComplexProducts(Call& c, Argument& self, aclDataType dtype, const Sha
 }
 
 OP_TEST(aclnnProd, Complex) {
+  Assume(BackEndRuns("aclnnCumprod"));  // whose step every complex product needs
   aclDataType dtype = ACL_COMPLEX64;
   Argument& self = DeclareComplexFactors(c, &dtype);
   ExpectComplexProducts(c, self.Along(EveryAxisOf(self)), dtype, {}, false);
 }
 
 OP_TEST(aclnnProdDim, Complex) {
+  Assume(BackEndRuns("aclnnCumprod"));  // whose step every complex product needs
   aclDataType dtype = ACL_COMPLEX64;
   Argument& self = DeclareComplexFactors(c, &dtype);
   self.Along({c.Dim("dim", self.rank())});
