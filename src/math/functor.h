@@ -15,7 +15,8 @@ namespace foothill::math {
 //
 // or, for an opcode on truth values, the same on masks and without the precision. A member that
 // may be an integer is a Constant. kModular says that the low bits of an integer result depend on
-// the low bits of the inputs alone.
+// the low bits of the inputs alone. kAnyWidth says that the formula also works on integers of one
+// or two bytes, signed or not.
 template <Opcode kOpcode>
 struct Functor;
 

@@ -34,6 +34,18 @@ struct Functor<Opcode::kLeakyGrad> {
   }
 };
 
+// The gradient of a loss that is quadratic in the error, up to a limit.
+template <>
+struct Functor<Opcode::kErrorGrad> {
+  double limit;
+  double scale;
+
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x, V y, V dy) const {
+    return Clamp(x - y, As<V>(-limit), As<V>(limit)) * As<V>(scale) * dy;
+  }
+};
+
 // The slope of x sigmoid(z(x)) for an odd z, given z and x z' at -|x|.
 template <class V>
 FOOTHILL_MATH V SigmoidWeightedSlope(V x, V z, V growth) {

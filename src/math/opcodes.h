@@ -106,6 +106,7 @@ enum class OpcodeCost : uint8_t {
   X(TanhGrad, 2, 0, kReal, kLight)        /* tanh(x), dy */                                        \
   X(SigmoidGrad, 2, 0, kReal, kLight)     /* sigmoid(x), dy */                                     \
   X(LeakyGrad, 3, 0, kReal, kLight)       /* x, dy, the slope unless x is positive */              \
+  X(ErrorGrad, 3, 2, kReal, kLight)       /* x, y, dy; m, s: clamp(x - y, -m, m) s dy */           \
   X(SiluGrad, 2, 0, kReal, kCommon)       /* x, dy, as for the next four */                        \
   X(GeluGrad, 2, 0, kReal, kCommon)                                                                \
   X(TanhGeluGrad, 2, 0, kReal, kHeavy)                                                             \

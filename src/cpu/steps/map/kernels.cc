@@ -34,7 +34,7 @@ struct NumberStep {
   }
 };
 
-// One step of a modular functor on integers of one or two bytes, signed or not.
+// One step of a functor on integers of one or two bytes. For a modular one, T is always signed.
 template <class T>
 struct NarrowStep {
   using V = Pack<T, 2>;
@@ -251,6 +251,10 @@ const MapKernel* KernelOf(DType dtype) {
     if constexpr (requires { math::Functor<kOpcode>::kModular; }) {
       if (dtype == DType::kInt16) return &KernelFor<kOpcode, NarrowStep<int16_t>>::kKernel;
       if (dtype != DType::kBool) return &KernelFor<kOpcode, NarrowStep<int8_t>>::kKernel;
+    } else if constexpr (requires { math::Functor<kOpcode>::kAnyWidth; }) {
+      if (dtype == DType::kInt16) return &KernelFor<kOpcode, NarrowStep<int16_t>>::kKernel;
+      if (dtype == DType::kInt8) return &KernelFor<kOpcode, NarrowStep<int8_t>>::kKernel;
+      if (dtype == DType::kUint8) return &KernelFor<kOpcode, NarrowStep<uint8_t>>::kKernel;
     }
     return nullptr;
   }
