@@ -146,15 +146,6 @@ Status AddBatchGradients(PlanBuilder& plan, const View& gradient, const View& in
   });
 }
 
-Status AddInputGradient(PlanBuilder& plan, const View& dy, const View& x,
-                        const InputGradientFactors& factors, const View& dx) {
-  constexpr Scalar kOne = Scalar::Integer(1);
-  Program p(WidestArgumentType(plan));
-  const Value centred = p.Load(x) - p.Load(factors.mean);
-  const Value correction = Addcmul(p.Load(factors.shift), centred, p.Load(factors.slope), kOne);
-  return plan.Map(p, Addcmul(correction, p.Load(dy), p.Load(factors.scale), kOne), dx);
-}
-
 Status UpdateRunning(PlanBuilder& plan, const View& running, double momentum, Program& p,
                      const Value& statistic) {
   if (!running.Given()) return {};

@@ -36,13 +36,6 @@ Status AddBatchGradients(PlanBuilder& plan, const View& gradient, const View& in
                          const View& mean, const View& rstd, const View& weight,
                          const std::array<View, 3>& gradients);
 
-// dx = dy scale + (x - mean) slope + shift, in which the factors broadcast.
-struct InputGradientFactors {
-  View mean, scale, slope, shift;
-};
-Status AddInputGradient(PlanBuilder& plan, const View& dy, const View& x,
-                        const InputGradientFactors& factors, const View& dx);
-
 // running = (1 - momentum) running + momentum statistic, unless it is absent.
 Status UpdateRunning(PlanBuilder& plan, const View& running, double momentum, Program& p,
                      const Value& statistic);

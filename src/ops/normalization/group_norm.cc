@@ -36,83 +36,36 @@ Status CheckGroups(const View& x, int64_t batch, int64_t channels, int64_t area,
   return Invalid("group is ", groups, "; expected a positive divisor of C, which is ", channels);
 }
 
-// The gradients of a group norm follow from two sums over each plane, which one step takes. The
-// rest is work on tensors with an element for each plane, and a Map that writes dx.
-class GroupGradients {
- public:
-  GroupGradients(PlanBuilder& plan, const View& dy, const View& x, int64_t groups)
-      : plan_(plan),
-        dy_(dy),
-        x_(x),
-        type_(WidestArgumentType(plan)),
-        grouped_(Shape::Of({x.shape[0], groups, x.shape[1] / groups})) {}
-
-  Status Measure(const View& mean, const View& rstd) {
-    FOOTHILL_TRY(plan_.AddCopy(mean.Unsqueeze(2).BroadcastTo(grouped_), type_, &mean_));
-    FOOTHILL_TRY(plan_.AddCopy(rstd.Unsqueeze(2).BroadcastTo(grouped_), type_, &rstd_));
-    for (View* sums : {&moments_, &sums_}) FOOTHILL_TRY(AddPerPlane(sums));
-    plan_.Add(NormalizeBackward{2, true}, {dy_, x_, AsImage(mean_), AsImage(rstd_), kAbsent},
-              {kAbsent, AsImage(moments_), AsImage(sums_)});
-    return {};
+// Each plane is a run, and those of a group are coupled. The gradients of the factors are then
+// summed over the batch.
+Status AddGroupGradients(PlanBuilder& plan, const View& dy, const View& x,
+                         std::array<View, 2> statistics, const View& gamma,
+                         const std::array<View, 3>& gradients) {
+  const int64_t groups = statistics[0].shape[1];
+  const int64_t coupled = x.shape[1] / groups;
+  const Shape planes = Shape::Of({x.shape[0], x.shape[1]});
+  const int rank = x.shape.rank;
+  for (View& view : statistics) {
+    const View repeated = view.Unsqueeze(2).BroadcastTo(Shape::Of({x.shape[0], groups, coupled}));
+    FOOTHILL_TRY(plan.AddCopy(repeated, view.dtype, &view));
+    view = Padded(view.Reshape(planes).value_or(view), rank);
   }
-
-  Status WriteFactorGradients(const View& dgamma, const View& dbeta) {
-    for (const auto& [terms, out] : {std::pair{&moments_, &dgamma}, {&sums_, &dbeta}}) {
-      if (!out->Given()) continue;
-      Program p(type_);
-      FOOTHILL_TRY(
-          plan_.Reduce(Reduction::Sum(), Axes::One(0, false), p, p.Load(*terms), Grouped(*out)));
-    }
-    return {};
+  const DType type = WidestArgumentType(plan);
+  std::array<View, 2> terms = {kAbsent, kAbsent};
+  for (size_t i = 0; i < terms.size(); ++i) {
+    if (gradients[i + 1].Given()) FOOTHILL_TRY(plan.AddTemporary(dy.name, type, planes, &terms[i]));
   }
-
-  Status WriteInputGradient(const View& gamma, const View& dx) {
-    const View weight = gamma.Given() ? Grouped(gamma) : gamma;
-    const auto weighted = [&](Program& p, const View& view) {
-      return weight.Given() ? p.Load(view) * p.Load(weight) : p.Load(view);
-    };
-    // Minus the means of gamma dy z and of gamma dy over each group.
-    const auto length = static_cast<double>(x_.shape.Without(0).Count()) / grouped_[1];
-    View means[] = {moments_, sums_};
-    for (View& view : means) {
-      const View terms = view;
-      Program p(type_);
-      FOOTHILL_TRY(
-          plan_.AddTemporary(dy_.name, type_, Shape::Of({grouped_[0], grouped_[1], 1}), &view));
-      FOOTHILL_TRY(
-          plan_.Reduce(Reduction::Sum(-length), Axes::One(2, true), p, weighted(p, terms), view));
-    }
-    View scale, slope, shift;
-    for (View* factor : {&scale, &slope, &shift}) FOOTHILL_TRY(AddPerPlane(factor));
-    Program p(type_);
-    const Value rstd = p.Load(rstd_);
+  const View weight = gamma.Given() ? Padded(gamma.BroadcastTo(planes), rank) : gamma;
+  plan.Add(NormalizeBackward{2, true, coupled}, {dy, x, statistics[0], statistics[1], weight},
+           {gradients[0], Padded(terms[0], rank), Padded(terms[1], rank)});
+  for (size_t i = 0; i < terms.size(); ++i) {
+    if (!terms[i].Given()) continue;
+    Program p(type);
     FOOTHILL_TRY(
-        plan_.Map(p, {weighted(p, rstd_), p.Load(means[0]) * rstd * rstd, p.Load(means[1]) * rstd},
-                  {scale, slope, shift}));
-    return AddInputGradient(plan_, dy_, x_,
-                            {AsImage(mean_), AsImage(scale), AsImage(slope), AsImage(shift)}, dx);
+        plan.Reduce(Reduction::Sum(), Axes::One(0, false), p, p.Load(terms[i]), gradients[i + 1]));
   }
-
- private:
-  Status AddPerPlane(View* view) { return plan_.AddTemporary(dy_.name, type_, grouped_, view); }
-
-  // Splitting an axis, and merging those of a temporary, always succeeds.
-  static View Reshaped(const View& view, const Shape& shape) {
-    return view.Reshape(shape).value_or(view);
-  }
-  View Grouped(const View& per_channel) const { return Reshaped(per_channel, grouped_.Without(0)); }
-  View AsImage(const View& per_plane) const {
-    return Padded(Reshaped(per_plane, Shape::Of({x_.shape[0], x_.shape[1]})), x_.shape.rank);
-  }
-
-  PlanBuilder& plan_;
-  const View& dy_;
-  const View& x_;
-  DType type_;
-  Shape grouped_;  // of what has an element for each plane
-  View mean_, rstd_;
-  View moments_, sums_;  // of dy z and of dy
-};
+  return {};
+}
 
 }  // namespace
 
@@ -158,10 +111,7 @@ FOOTHILL_OPERATOR(aclnnGroupNormBackward, In(gradOutput, kRealTypes, kChannelsFi
     for (const View& view : wanted) plan.Add(Fill{}, {}, {view});
     return {};
   }
-  GroupGradients gradients(plan, gradOutput, input, group);
-  FOOTHILL_TRY(gradients.Measure(mean, rstd));
-  FOOTHILL_TRY(gradients.WriteFactorGradients(wanted[1], wanted[2]));
-  return wanted[0].Given() ? gradients.WriteInputGradient(gamma, gradInput) : Status();
+  return AddGroupGradients(plan, gradOutput, input, {mean, rstd}, gamma, wanted);
 }
 
 }  // namespace foothill

@@ -6,6 +6,7 @@
 #include "aclnnop/aclnn_softmax.h"
 #include "aclnnop/aclnn_softmax_backward.h"
 #include "api/operator.h"
+#include "plan/functions.h"
 #include "plan/widest_argument_type.h"
 
 namespace foothill {
@@ -50,7 +51,7 @@ FOOTHILL_OPERATOR(aclnnScaledMaskedSoftmax, In(x, kRealTypes), In(mask, DTypeSet
   View logits = out;
   if (out.dtype != type) FOOTHILL_TRY(plan.AddTemporary(x.name, type, x.shape, &logits));
   Program p(type);
-  const Value scaled = scale == 1 ? p.Load(x) : p.Load(x) * scale;
+  const Value scaled = ScaledBy(scale, p.Load(x));
   FOOTHILL_TRY(plan.Map(p, Where(p.Load(mask, DType::kBool), -HUGE_VAL, scaled), logits));
   return PlanSoftmax(plan, Softmax::Form::kForward, logits, -1, out);
 }

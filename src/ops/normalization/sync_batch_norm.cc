@@ -141,11 +141,14 @@ FOOTHILL_OPERATOR(aclnnBatchNormElemtBackward, In(gradOutput, kRealTypes, kChann
   const Value share = -factor / p.Load(total);
   FOOTHILL_TRY(plan.Map(p, {factor, p.Load(sumDyXmu) * rstd * rstd * share, p.Load(sumDy) * share},
                         {scale, slope, shift}));
-  const int rank = input.shape.rank - 1;
-  return AddInputGradient(
-      plan, gradOutput, input,
-      {Padded(mean, rank), Padded(scale, rank), Padded(slope, rank), Padded(shift, rank)},
-      gradInput);
+  View centre = mean;
+  for (View* view : {&centre, &scale, &slope, &shift}) *view = Padded(*view, input.shape.rank - 1);
+  constexpr Scalar kOne = Scalar::Integer(1);
+  Program each(scale.dtype);
+  const Value centred = each.Load(input) - each.Load(centre);
+  const Value correction = Addcmul(each.Load(shift), centred, each.Load(slope), kOne);
+  return plan.Map(each, Addcmul(correction, each.Load(gradOutput), each.Load(scale), kOne),
+                  gradInput);
 }
 
 }  // namespace foothill

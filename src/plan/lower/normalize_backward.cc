@@ -5,6 +5,28 @@
 #include "plan/widest_float_type.h"
 
 namespace foothill {
+namespace {
+
+// The mean of a term over each run, and over the runs that are coupled with it.
+Status AddMeanOfRuns(PlanBuilder& plan, const Step& step, const NormalizeBackward& kind,
+                     const Program& p, const Value& term, View* means) {
+  const char* const name = step.inputs[0].name;
+  const DType type = WidestFloatType(step);
+  FOOTHILL_TRY(plan.AddTemporary(name, type, step.inputs[3].shape, means));
+  FOOTHILL_TRY(
+      plan.Reduce(Reduction::Mean(), {~uint32_t{0} << kind.first_axis, true}, p, term, *means));
+  if (kind.coupled == 1) return {};
+  const int64_t count = means->shape.Count() / kind.coupled;
+  const View rows = means->Reshape(Shape::Of({count, kind.coupled})).value_or(*means);
+  View joint;
+  FOOTHILL_TRY(plan.AddTemporary(name, type, Shape::Of({count, 1}), &joint));
+  Program runs(type);
+  FOOTHILL_TRY(plan.Reduce(Reduction::Mean(), Axes::One(1, true), runs, runs.Load(rows), joint));
+  plan.Add(Copy{}, {joint.BroadcastTo(rows.shape)}, {rows});
+  return {};
+}
+
+}  // namespace
 
 Status Lower(const Step& step, const NormalizeBackward& kind, PlanBuilder& plan) {
   const View& dy = step.inputs[0];
@@ -16,7 +38,7 @@ Status Lower(const Step& step, const NormalizeBackward& kind, PlanBuilder& plan)
   const auto z_in = [&](Program& p) {
     return (mean.Empty() ? p.Load(x) : p.Load(x) - p.Load(mean)) * p.Load(rstd);
   };
-  const bool weighs_terms = !weight.Empty() && !kind.one_weight_per_run;
+  const bool weighs_terms = !weight.Empty() && (!kind.one_weight_per_run || kind.coupled > 1);
   const auto g_in = [&](Program& p) {
     return weighs_terms ? p.Load(dy) * p.Load(weight) : p.Load(dy);
   };
@@ -36,13 +58,10 @@ Status Lower(const Step& step, const NormalizeBackward& kind, PlanBuilder& plan)
   View shift, slope;
   if (!mean.Empty()) {
     Program p(type);
-    FOOTHILL_TRY(plan.AddTemporary(dy.name, type, rstd.shape, &shift));
-    FOOTHILL_TRY(plan.Reduce(Reduction::Mean(), along, p, g_in(p), shift));
+    FOOTHILL_TRY(AddMeanOfRuns(plan, step, kind, p, g_in(p), &shift));
   }
   Program products(type);
-  FOOTHILL_TRY(plan.AddTemporary(dy.name, type, rstd.shape, &slope));
-  FOOTHILL_TRY(
-      plan.Reduce(Reduction::Mean(), along, products, g_in(products) * z_in(products), slope));
+  FOOTHILL_TRY(AddMeanOfRuns(plan, step, kind, products, g_in(products) * z_in(products), &slope));
   Program p(type);
   const Value centred = mean.Empty() ? g_in(p) : g_in(p) - p.Load(shift);
   const Value scale = weight.Empty() || weighs_terms ? p.Load(rstd) : p.Load(rstd) * p.Load(weight);

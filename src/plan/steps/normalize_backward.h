@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "plan/steps/operands.h"
 #include "plan/steps/traits.h"
 
@@ -18,6 +20,9 @@ struct NormalizeBackward {
 
   int first_axis = 0;
   bool one_weight_per_run = false;
+  // So many neighbouring runs, each with its own weight, were normalised as one. They have the same
+  // statistics.
+  int64_t coupled = 1;
 };
 
 inline bool Fits(const Operands& x, const NormalizeBackward& kind) {
@@ -28,6 +33,8 @@ inline bool Fits(const Operands& x, const NormalizeBackward& kind) {
   for (int axis = 0; axis < shape.rank; ++axis) {
     (axis < kind.first_axis ? run : runs).sizes[axis] = 1;
   }
+  if (kind.coupled != 1 && (!kind.one_weight_per_run || runs.Count() % kind.coupled != 0))
+    return false;
   const Shape& factors = kind.one_weight_per_run ? runs : run;
   const auto fits = [](const View& view, const Shape& its) {
     return view.Empty() || view.shape == its;

@@ -5,7 +5,10 @@ namespace foothill::test {
 namespace {
 
 OP_TEST(aclnnGroupNormBackward) {
-  Shape shape = c.large() ? Shape{3, 2, 71, 83} : c.AnyShape(2);
+  c.Rounds(40, 2);
+  // A group of long planes, and one of more planes than a block holds.
+  const Shape large = c.round() == 0 ? Shape{3, 2, 71, 83} : Shape{8, 301, 3, 4};
+  Shape shape = c.large() ? large : c.AnyShape(2);
   const int64_t groups = c.large() ? 3 : c.Between(1, 3);
   const int64_t channels = shape[1] *= groups, area = Count(Shape(shape.begin() + 2, shape.end()));
   auto& dy = NormGradients::DeclareGradient(c, shape).ChannelsFirst().Tied();

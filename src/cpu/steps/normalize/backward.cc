@@ -4,7 +4,9 @@
 // alone.
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <utility>
 
 #include "cpu/drivers.h"
 #include "cpu/row_major_buffer.h"
@@ -24,7 +26,8 @@ struct RunBands {
         length(step.inputs[1].shape.Count() / runs),
         sums_columns(!kind.one_weight_per_run &&
                      !(step.outputs[1].Empty() && step.outputs[2].Empty())),
-        band(sums_columns ? std::clamp<int64_t>(std::max(kGrain / length, runs / 32), 4, 64) : 1),
+        band(sums_columns ? std::clamp<int64_t>(std::max(kGrain / length, runs / 32), 4, 64)
+                          : kind.coupled),
         count(DivideUp(runs, band)),
         pitch(RoundUp(length * SizeOf(compute_type), 64)) {}
 
@@ -41,17 +44,21 @@ class RunDifferentiator {
  public:
   RunDifferentiator(const Job& job, const NormalizeBackward& kind, const RunBands& bands,
                     Arena& arena)
-      : kernels_(job.kernels.normalize.find_gradients(bands.compute_type)),
+      : elements_(kind.one_weight_per_run
+                      ? ElementTypeOf(job.step, {&job.step.inputs[0], &job.step.inputs[1],
+                                                 &job.step.outputs[0]})
+                      : bands.compute_type),
+        kernels_(job.kernels.normalize.find_gradients(elements_)),
         bands_(bands),
         per_run_(kind.one_weight_per_run),
         writes_dx_(!job.step.outputs[0].Empty()),
-        dy_(job, job.step.inputs[0], bands.compute_type, kRead, arena),
-        x_(job, job.step.inputs[1], bands.compute_type, kRead, arena),
+        dy_(job, job.step.inputs[0], elements_, kRead, arena),
+        x_(job, job.step.inputs[1], elements_, kRead, arena),
         mean_(job, job.step.inputs[2], DType::kDouble, kRead, arena, kMostRuns),
         rstd_(job, job.step.inputs[3], DType::kDouble, kRead, arena, kMostRuns),
         weight_(job, job.step.inputs[4], per_run_ ? DType::kDouble : bands.compute_type, kRead,
                 arena),
-        dx_(job, job.step.outputs[0], bands.compute_type, kWrite, arena),
+        dx_(job, job.step.outputs[0], elements_, kWrite, arena),
         dweight_(job, job.step.outputs[1], DType::kDouble, kWrite, arena, kMostRuns),
         dbias_(job, job.step.outputs[2], DType::kDouble, kWrite, arena, kMostRuns),
         runs_(reinterpret_cast<RunGradient*>(arena.Take(kMostRuns * sizeof(RunGradient)))),
@@ -61,16 +68,52 @@ class RunDifferentiator {
 
   // `sums` is null, or else the two rows to which these runs add.
   void Run(int64_t first, int64_t end, std::byte* sums) {
-    const int64_t together =
-        std::clamp(RowMajorBuffer::kBlock / bands_.length, int64_t{1}, kMostRuns);
+    const int64_t together = RunsInBlock();
     for (; first < end; first += together) {
       const int64_t count = std::min(together, end - first);
       ReadStatistics({first, 1, count});
-      if (writes_dx_ || per_run_) {
-        ForEachPatch(first, count, [&](const Patch&, int64_t) { kernels_.measure(block_, runs_); });
-      }
+      if (writes_dx_ || per_run_) Measure(first, count);
       if (writes_dx_ || sums != nullptr) Emit(first, count, sums);
       if (per_run_) WriteFactorGradients({first, 1, count});
+    }
+  }
+
+  // The same for whole groups of coupled runs, which are all measured before any is written.
+  void RunCoupled(int64_t first, int64_t end, int64_t coupled) {
+    const int64_t span = std::max<int64_t>(RunsInBlock() / coupled, 1) * coupled;
+    const int64_t together = std::min(RunsInBlock(), span);
+    std::array<RunGradient, kMostRuns / 2> groups;
+    for (; first < end; first += span) {
+      const int64_t last = std::min(first + span, end);
+      // Calls function(run, its group) for the runs that are held.
+      const auto for_each_run = [&](int64_t at, int64_t count, const auto& function) {
+        for (int64_t i = 0, group = 0; i < count; ++group) {
+          const int64_t stop = std::min(count, first + (group + 1) * coupled - at);
+          for (; i < stop; ++i) function(runs_[i], groups[group]);
+        }
+      };
+      std::fill_n(groups.begin(), span / coupled, RunGradient());
+      for (int64_t at = first; at < last; at += together) {
+        const int64_t count = std::min(together, last - at);
+        ReadStatistics({at, 1, count});
+        Measure(at, count);
+        WriteFactorGradients({at, 1, count});
+        for_each_run(at, count, [](const RunGradient& run, RunGradient& group) {
+          AddCompensated(group.sum, run.sum.value * run.weight);
+          AddCompensated(group.moment, run.moment.value * run.weight);
+        });
+      }
+      const double share = 1 / static_cast<double>(coupled);
+      for (int64_t at = first; at < last && writes_dx_; at += together) {
+        const int64_t count = std::min(together, last - at);
+        if (together < span) ReadStatistics({at, 1, count});
+        for_each_run(at, count, [=](RunGradient& run, const RunGradient& group) {
+          run.gain = std::exchange(run.weight, 1);
+          run.sum.value = group.sum.value * share;
+          run.moment.value = group.moment.value * share;
+        });
+        Emit(at, count, nullptr);
+      }
     }
   }
 
@@ -78,6 +121,16 @@ class RunDifferentiator {
   static constexpr int64_t kMostRuns = 256;
   static constexpr auto kRead = RowMajorBuffer::Use::kRead;
   static constexpr auto kWrite = RowMajorBuffer::Use::kWrite;
+
+  static void AddCompensated(KahanSum& sum, double term) {
+    const double corrected = term - sum.excess;
+    const double next = sum.value + corrected;
+    sum = {next, (next - sum.value) - corrected};
+  }
+
+  int64_t RunsInBlock() const {
+    return std::clamp(RowMajorBuffer::kBlock / bands_.length, int64_t{1}, kMostRuns);
+  }
 
   void ReadStatistics(const Patch& patch) {
     const auto read = [&](RowMajorBuffer& buffer, double RunGradient::*field) {
@@ -108,6 +161,10 @@ class RunDifferentiator {
     }
   }
 
+  void Measure(int64_t first, int64_t count) {
+    ForEachPatch(first, count, [&](const Patch&, int64_t) { kernels_.measure(block_, runs_); });
+  }
+
   void Emit(int64_t first, int64_t count, std::byte* sums) {
     ForEachPatch(first, count, [&](const Patch& patch, int64_t at) {
       if (sums != nullptr) {
@@ -127,6 +184,7 @@ class RunDifferentiator {
     dbias_.Write(patch, results_);
   }
 
+  DType elements_;
   const GradientKernels& kernels_;
   const RunBands& bands_;
   bool per_run_;
@@ -165,6 +223,8 @@ void Run(const Job& job, const NormalizeBackward& kind) {
   const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
     Arena arena(scratch);
     RunDifferentiator differentiator(job, kind, bands, arena);
+    if (kind.coupled > 1)
+      return differentiator.RunCoupled(begin * bands.band, end * bands.band, bands.band);
     if (!bands.sums_columns) return differentiator.Run(begin, end, nullptr);
     for (int64_t band = begin; band < end; ++band) {
       std::byte* const sums = job.Scratch() + 2 * band * bands.pitch;
@@ -172,7 +232,7 @@ void Run(const Job& job, const NormalizeBackward& kind) {
       differentiator.Run(band * bands.band, std::min((band + 1) * bands.band, bands.runs), sums);
     }
   };
-  job.threads.Split(bands.count, DivideUp(kGrain / bands.band, bands.length), run);
+  job.threads.Split(bands.count, DivideUp(kGrain, bands.band * bands.length), run);
   if (!bands.sums_columns) return;
   AddUpBands(job, bands, job.Scratch(), job.step.outputs[1]);
   AddUpBands(job, bands, job.Scratch() + bands.pitch, job.step.outputs[2]);

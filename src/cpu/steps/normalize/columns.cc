@@ -210,7 +210,8 @@ bool TryColumns(const Job& job, const Normalize& normalize,
 
 bool TryColumns(const Job& job, const NormalizeBackward& kind) {
   const std::vector<View>& inputs = job.step.inputs;
-  return kind.one_weight_per_run && kind.first_axis == 1 && !inputs[2].Empty() &&
+  return kind.one_weight_per_run && kind.first_axis == 1 && kind.coupled == 1 &&
+         !inputs[2].Empty() &&
          ForEachColumnGroup(
              job, inputs[1], inputs[0], job.step.outputs[0],
              [&](ColumnGroup& group, std::byte*) { DifferentiateColumnGroup(job, group); });

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -29,17 +30,19 @@ class Normalizer {
  public:
   static constexpr int64_t kMostRuns = 256;
 
-  Normalizer(const Job& job, const Normalize& normalize, DType compute_type, Arena& arena)
+  // `elements` is the compute type, or BFLOAT16 if the kernels can take that.
+  Normalizer(const Job& job, const Normalize& normalize, DType elements, Arena& arena)
       : normalize_(normalize),
-        kernels_(job.kernels.normalize.find(normalize.centres, compute_type)),
-        compute_type_(compute_type),
-        range_(compute_type == DType::kDouble ? kModerateDoubles : kModerateFloats),
+        kernels_(job.kernels.normalize.find(normalize.centres, elements)),
+        is_narrow_(elements == DType::kBFloat16),
+        compute_type_(is_narrow_ ? DType::kFloat : elements),
+        range_(compute_type_ == DType::kDouble ? kModerateDoubles : kModerateFloats),
         repeats_(RepeatsOf(job.step.inputs)),
         writes_y_(!job.step.outputs[0].Empty()),
-        x_(job, job.step.inputs[0], compute_type, RowMajorBuffer::Use::kRead, arena),
-        weight_(job, job.step.inputs[1], compute_type, RowMajorBuffer::Use::kRead, arena),
-        bias_(job, job.step.inputs[2], compute_type, RowMajorBuffer::Use::kRead, arena),
-        y_(job, job.step.outputs[0], compute_type, RowMajorBuffer::Use::kWrite, arena),
+        x_(job, job.step.inputs[0], elements, RowMajorBuffer::Use::kRead, arena),
+        weight_(job, job.step.inputs[1], compute_type_, RowMajorBuffer::Use::kRead, arena),
+        bias_(job, job.step.inputs[2], compute_type_, RowMajorBuffer::Use::kRead, arena),
+        y_(job, job.step.outputs[0], elements, RowMajorBuffer::Use::kWrite, arena),
         mean_(job, job.step.outputs[1], DType::kDouble, RowMajorBuffer::Use::kWrite, arena),
         rstd_(job, job.step.outputs[2], DType::kDouble, RowMajorBuffer::Use::kWrite, arena),
         variance_(job, job.step.outputs.size() > 3 ? job.step.outputs[3] : View{.shape = {1, {}}},
@@ -50,11 +53,13 @@ class Normalizer {
 
   bool has_moderate_factors() const { return has_moderate_factors_; }
 
-  // Several runs at once must fit in one block.
-  void Run(int64_t first, int64_t runs, bool bypass_cache) {
+  // Several runs at once must fit in one block. `wide` takes those that need more precision, and is
+  // this one unless its elements are BFLOAT16.
+  void Run(int64_t first, int64_t runs, bool bypass_cache, Normalizer& wide) {
     if (TryKernels(first, runs, bypass_cache)) return;
     for (int64_t run = first; run < first + runs; ++run) {
-      if (runs == 1 || !TryKernels(run, 1, bypass_cache)) RunExtended(run);
+      if (runs > 1 && TryKernels(run, 1, bypass_cache)) continue;
+      if (!is_narrow_ || !wide.TryKernels(run, 1, bypass_cache)) wide.RunExtended(run);
     }
   }
 
@@ -112,7 +117,7 @@ class Normalizer {
     variance_.Write({first, 1, runs}, statistics_ + 2 * runs);
   }
 
-  // Returns false, with nothing written, if one of the runs needs extended precision.
+  // Returns false, with nothing written, if one of the runs needs more precision.
   bool TryKernels(int64_t first, int64_t runs, bool bypass_cache) {
     const double eps = normalize_.eps;
     if (!has_moderate_factors_) return false;
@@ -120,6 +125,7 @@ class Normalizer {
     ForEachPatch(first, runs,
                  [&](const Patch&, bool starts) { kernels_.measure(block_, starts, moments_); });
     if (MeasuresTwice()) {
+      if (is_narrow_) return false;
       for (Moments& run : std::span(moments_, runs)) {
         const double mean = run.shift + run.sum.value * share;
         run = {compute_type_ == DType::kDouble ? mean : static_cast<float>(mean), {}, {}};
@@ -215,6 +221,7 @@ class Normalizer {
 
   const Normalize& normalize_;
   const MomentKernels& kernels_;
+  bool is_narrow_;
   DType compute_type_;
   ModerateRange range_;
   int64_t repeats_;
@@ -227,50 +234,26 @@ class Normalizer {
   int64_t held_first_ = -1;  // of the patch of x in the block
 };
 
-// For a step whose statistics are inputs.
-void ApplyStatistics(const Job& job, int64_t length, int64_t begin, int64_t end, Arena arena) {
-  using Use = RowMajorBuffer::Use;
-  constexpr int64_t kMostRuns = Normalizer::kMostRuns;
-  const std::vector<View>& inputs = job.step.inputs;
-  const View& out = job.step.outputs[0];
-  const DType compute_type = WidestFloatType(job.step);
-  const DType type =
-      compute_type == DType::kFloat && inputs[0].dtype == out.dtype ? out.dtype : compute_type;
-  RowMajorBuffer x(job, inputs[0], type, Use::kRead, arena);
-  RowMajorBuffer bias(job, inputs[2], DType::kDouble, Use::kRead, arena, kMostRuns);
-  RowMajorBuffer mean(job, inputs[3], DType::kDouble, Use::kRead, arena, kMostRuns);
-  RowMajorBuffer rstd(job, inputs[4], DType::kDouble, Use::kRead, arena, kMostRuns);
-  const RowMajorBuffer y(job, out, type, Use::kWrite, arena);
-  const StandardizeKernel kernel = job.kernels.normalize.find_standardize(type);
-  const int64_t together = std::clamp(RowMajorBuffer::kBlock / length, int64_t{1}, kMostRuns);
-  for (int64_t first = begin; first < end; first += together) {
-    const int64_t runs = std::min(together, end - first);
-    const auto read = [&](RowMajorBuffer& buffer) {
-      return reinterpret_cast<const double*>(buffer.Read({first, 1, runs}).data);
-    };
-    const GivenStatistics statistics = {read(mean), read(rstd), read(bias)};
-    for (int64_t at = 0; at < length;) {
-      const Patch patch = PatchOfRuns(x, length, first, runs, at);
-      kernel({runs, patch.columns, {x.Read(patch)}, y.Target(patch)}, statistics);
-      y.Commit(patch);
-      at += patch.columns;
-    }
-  }
-}
-
 void NormalizeRows(const Job& job, const Normalize& normalize, int64_t begin, int64_t end,
                    Arena arena) {
   if (job.step.inputs.size() > 3) return ApplyStatistics(job, normalize.length, begin, end, arena);
   const int64_t together =
       std::clamp(RowMajorBuffer::kBlock / normalize.length, int64_t{1}, Normalizer::kMostRuns);
   const bool large = job.BypassesCache();
+  const std::vector<View>& inputs = job.step.inputs;
+  std::optional<Normalizer> narrow;
+  if (normalize.centres && (RepeatsOf(inputs) > 1 || (inputs[1].Empty() && inputs[2].Empty())) &&
+      ElementTypeOf(job.step, {&inputs[0], &job.step.outputs[0]}) == DType::kBFloat16) {
+    narrow.emplace(job, normalize, DType::kBFloat16, arena);
+  }
   // Factors that are extreme for floats are moderate in double.
   for (const DType type : {WidestFloatType(job.step), DType::kDouble}) {
     Arena own = arena;
     Normalizer normalizer(job, normalize, type, own);
     if (type != DType::kDouble && !normalizer.has_moderate_factors()) continue;
     for (int64_t first = begin; first < end; first += together) {
-      normalizer.Run(first, std::min(together, end - first), large);
+      const int64_t runs = std::min(together, end - first);
+      (narrow ? *narrow : normalizer).Run(first, runs, large && !narrow, normalizer);
     }
     break;
   }

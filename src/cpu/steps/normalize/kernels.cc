@@ -10,13 +10,26 @@
 #include "cpu/simd/storage.h"
 #include "cpu/simd/wide.h"
 #include "cpu/steps/normalize/column_loops.h"
+#include "cpu/steps/normalize/elements.h"
 #include "cpu/steps/normalize/gradients.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace {
 
-template <class T, bool kCentres>
+template <class Stored, bool kCentres>
 struct Standardizer {
+  using Elements = RunElements<Stored>;
+  using T = typename Elements::T;
+  static constexpr bool kHalf = Elements::S::kHalf;
+
+  static HWY_INLINE Pack<double, 4> LoadDoubles(const Stored* from, int64_t count, T fill) {
+    if constexpr (kHalf) {
+      return Widened(Elements::Load(from, count, fill));
+    } else {
+      return LoadWide<4>(from, count, fill);
+    }
+  }
+
   static HWY_INLINE void Add(KahanSum& sum, Pack<double, 4> terms, bool is_first) {
     const double term = hn::GetLane(Collapse<Adding>(terms).raw[0]);
     if (is_first) {
@@ -30,17 +43,17 @@ struct Standardizer {
     using V = Pack<double, 4>;
     const int64_t piece = kCompensated<T> ? 2 * kRun * V::kSize : block.columns;
     for (int64_t row = 0; row < block.rows; ++row) {
-      const T* x = RowOf<T>(block.x, row);
+      const Stored* x = RowOf<Stored>(block.x, row);
       Moments& run = moments[row];
-      if (starts) run = {kCentres ? x[0] : 0, {}, {}};
+      if (starts) run = {kCentres ? hwy::ConvertScalarTo<T>(x[0]) : 0, {}, {}};
       const double shift = run.shift;
       for (int64_t first = 0; first < block.columns; first += piece) {
         V sum = 0;
         V squares = 0;
         ForEachStep<V::kSize>(std::min(piece, block.columns - first),
                               [&](int64_t i, int64_t n) FOOTHILL_INLINE {
-                                Prefetch<V::kSize * sizeof(T)>(x + first + i);
-                                V term = LoadWide<4>(x + first + i, n, static_cast<T>(shift));
+                                Prefetch<V::kSize * sizeof(Stored)>(x + first + i);
+                                V term = LoadDoubles(x + first + i, n, static_cast<T>(shift));
                                 if constexpr (kCentres) {
                                   term = term - shift;
                                   sum = sum + term;
@@ -81,52 +94,52 @@ struct Standardizer {
 
   // With kShared, all `count` elements have the first weight and bias.
   template <bool kShared>
-  static HWY_INLINE void EmitRun(const Moments& run, const T* x, const T* weight, const T* bias,
-                                 T* y, int64_t count, bool large) {
+  static HWY_INLINE void EmitRun(const Moments& run, const Stored* x, const T* weight,
+                                 const T* bias, Stored* y, int64_t count, bool large) {
     using V = Pack<T, 2>;
     const auto mean = static_cast<T>(run.shift + run.offset);
     const auto rest = static_cast<T>(run.shift - mean + run.offset);
     const auto rstd = static_cast<T>(run.rstd);
     const bool bypass_cache = large && BytesToAlignment(y, kCacheLine) == 0;
     const auto result_at = [&](int64_t i, int64_t n) FOOTHILL_INLINE {
-      const auto load = [&](const T* from) FOOTHILL_INLINE {
-        return LoadPack<2>(from + i, n, hn::Zero(Tag<T>()));
+      const V element = Elements::Load(x + i, n);
+      const auto factor = [&](const T* from) FOOTHILL_INLINE {
+        return kShared ? V(*from) : RunElements<T>::Load(from + i, n);
       };
-      const auto factor = [&](const T* from)
-                              FOOTHILL_INLINE { return kShared ? V(*from) : load(from); };
       if constexpr (kCentres) {
-        const V z = (load(x) - mean - rest) * rstd;
+        const V z = (element - mean - rest) * rstd;
         if (weight == nullptr) return bias == nullptr ? z : z + factor(bias);
         return bias == nullptr ? z * factor(weight) : Biased(z, factor(weight), factor(bias));
       } else {
         // The headroom keeps what a weight may bring back from below the smallest normal.
         constexpr auto kHeadroom = static_cast<T>(MomentKernels::LargestWeight(sizeof(T) == 8));
         const V z = weight == nullptr
-                        ? load(x) * rstd
-                        : load(x) * (rstd * kHeadroom) * factor(weight) * (1 / kHeadroom);
+                        ? element * rstd
+                        : element * (rstd * kHeadroom) * factor(weight) * (1 / kHeadroom);
         return bias == nullptr ? z : z + factor(bias);
       }
     };
-    if (count < V::kSize) return StorePack(result_at(0, count), y, count, false);
+    if (count < V::kSize) return Elements::Store(result_at(0, count), y, count, false);
     // The last step overlaps the one before. It is read first, since y may be x.
     const int64_t last = count - V::kSize;
     const V ending = result_at(last, V::kSize);
     for (int64_t i = 0; i < last; i += V::kSize) {
-      if (!bypass_cache) Prefetch<V::kSize * sizeof(T)>(y + i);
-      StorePack(result_at(i, V::kSize), y + i, V::kSize, bypass_cache);
+      if (!bypass_cache) Prefetch<V::kSize * sizeof(Stored)>(y + i);
+      Elements::Store(result_at(i, V::kSize), y + i, V::kSize, bypass_cache);
     }
-    StorePack(ending, y + last, V::kSize, bypass_cache && last % V::kSize == 0);
+    Elements::Store(ending, y + last, V::kSize, bypass_cache && last % V::kSize == 0);
   }
 
   static void Emit(const NormalizeBlock& block, const Moments* moments) {
     for (int64_t row = 0; row < block.rows; ++row) {
       const Moments run = moments[row];
-      const T* x = RowOf<T>(block.x, row);
+      const Stored* x = RowOf<Stored>(block.x, row);
       const T* weight = RowOf<T>(block.weight, row);
       const T* bias = RowOf<T>(block.bias, row);
-      T* y = RowOf<T>(block.y, row);
+      Stored* y = RowOf<Stored>(block.y, row);
       if (block.repeats == 1) {
-        EmitRun<false>(run, x, weight, bias, y, block.columns, block.bypass_cache);
+        // Runs of 16-bit elements then have no factors.
+        EmitRun<kHalf>(run, x, weight, bias, y, block.columns, block.bypass_cache);
         continue;
       }
       for (int64_t start = -block.phase; start < block.columns; start += block.repeats) {
@@ -142,8 +155,9 @@ struct Standardizer {
   static constexpr MomentKernels kKernels = {Measure, Emit, LargestMagnitude};
 };
 
-const MomentKernels& FindNormalize(bool centres, DType compute_type) {
-  if (compute_type == DType::kDouble) {
+const MomentKernels& FindNormalize(bool centres, DType elements) {
+  if (elements == DType::kBFloat16) return Standardizer<BFloat16, true>::kKernels;
+  if (elements == DType::kDouble) {
     return centres ? Standardizer<double, true>::kKernels : Standardizer<double, false>::kKernels;
   }
   return centres ? Standardizer<float, true>::kKernels : Standardizer<float, false>::kKernels;
@@ -190,9 +204,10 @@ StandardizeKernel FindStandardize(DType dtype) {
   });
 }
 
-const GradientKernels& FindNormalizeGradients(DType compute_type) {
-  return compute_type == DType::kDouble ? NormalizeGradients<double>::kKernels
-                                        : NormalizeGradients<float>::kKernels;
+const GradientKernels& FindNormalizeGradients(DType elements) {
+  if (elements == DType::kBFloat16) return NormalizeGradients<BFloat16>::kKernels;
+  return elements == DType::kDouble ? NormalizeGradients<double>::kKernels
+                                    : NormalizeGradients<float>::kKernels;
 }
 
 }  // namespace

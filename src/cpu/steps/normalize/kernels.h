@@ -52,6 +52,7 @@ struct RunGradient {
   double mean = 0;
   double rstd = 0;
   double weight = 1;
+  double gain = 1;  // what g is multiplied by before the sums correct it
   KahanSum sum;     // of g
   KahanSum moment;  // of g (x - mean)
 };
@@ -95,8 +96,10 @@ struct ColumnKernels {
 };
 
 struct NormalizeKernels {
-  const MomentKernels& (*find)(bool centres, DType compute_type);
-  const GradientKernels& (*find_gradients)(DType compute_type);
+  // `elements` is the compute type, or BFLOAT16 for centred runs whose neighbours share their
+  // factors. The factors are then floats.
+  const MomentKernels& (*find)(bool centres, DType elements);
+  const GradientKernels& (*find_gradients)(DType elements);
   StandardizeKernel (*find_standardize)(DType dtype);  // of x and y
   ColumnKernels columns;
 };
