@@ -10,8 +10,8 @@ extern "C" {
 /*
  * The gradient of aclnnCdist for x1. x1 and gradX1 have shape (..., N, D), x2 has (..., M, D), and
  * grad and cdist, which is the forward pass's result, have (..., N, M). The leading axes are the
- * same in all, and there are at most five. Equal coordinates contribute nothing. If p is infinite,
- * every coordinate whose difference has the magnitude of the distance gets the whole gradient.
+ * same in all. Equal coordinates contribute nothing. If p is infinite, every coordinate whose
+ * difference has the magnitude of the distance gets the whole gradient.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16 or DOUBLE, in any mix.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnCdistBackwardGetWorkspaceSize(

@@ -13,6 +13,7 @@ struct Step;
 struct Ctc;
 struct CtcBackward;
 struct Distance;
+struct DistanceBackward;
 struct Likelihood;
 struct MultilabelMargin;
 }  // namespace foothill
@@ -24,6 +25,7 @@ struct Job;
 void Run(const Job& job, const Ctc& kind);
 void Run(const Job& job, const CtcBackward& kind);
 void Run(const Job& job, const Distance& kind);
+void Run(const Job& job, const DistanceBackward& kind);
 void Run(const Job& job, const Likelihood& kind);
 void Run(const Job& job, const MultilabelMargin& kind);
 
@@ -34,5 +36,6 @@ int64_t ScratchBytes(const Step& step, const Likelihood& kind);
 int64_t Cost(const Step& step, const Ctc& kind);
 int64_t Cost(const Step& step, const CtcBackward& kind);
 int64_t Cost(const Step& step, const Distance& kind);
+int64_t Cost(const Step& step, const DistanceBackward& kind);
 int64_t Cost(const Step& step, const Likelihood& kind);
 }  // namespace foothill::cpu

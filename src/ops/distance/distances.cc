@@ -1,5 +1,4 @@
 #include <array>
-#include <cmath>
 
 #include "aclnnop/aclnn_cdist.h"
 #include "aclnnop/aclnn_cdist_backward.h"
@@ -35,23 +34,6 @@ Shape WithMatrix(Shape shape, int64_t rows, int64_t columns) {
 
 int64_t PointsOf(const View& x) { return x.shape[x.shape.rank - 2]; }
 int64_t CoordinatesOf(const View& x) { return x.shape[x.shape.rank - 1]; }
-
-// The derivative of a distance for the difference in one coordinate.
-Value SlopeOfDistance(const Value& difference, const Value& distance, double power) {
-  const Value sign = Apply(Opcode::kSign, {difference});
-  if (power == 1) return sign;
-  if (std::isinf(power)) return Where(Abs(difference) == distance, sign, 0);
-  const Value is_zero = (difference == 0) | (distance == 0);
-  const Value ratio = difference / distance;
-  if (power == 2) return Where(is_zero, 0, ratio);
-  constexpr double kMostFactors = 16;
-  if (power == std::floor(power) && power <= kMostFactors) {
-    const Value rest = Apply(Opcode::kIntegerPow, {Abs(ratio)}, {Scalar::Real(power - 2)});
-    return Where(is_zero, 0, ratio * rest);
-  }
-  const Value logarithm = Apply(Opcode::kLog, {Abs(ratio)});
-  return Where(is_zero, 0, Apply(Opcode::kExp, {logarithm * (power - 1)}) * sign);
-}
 
 }  // namespace
 
@@ -113,10 +95,10 @@ FOOTHILL_CPU_OPERATOR(aclnnPdist, In(self, kRealTypes), Real(p), Out(out, kRealT
   return {};
 }
 
-FOOTHILL_OPERATOR(aclnnCdistBackward, In(grad, kRealTypes), In(x1, kRealTypes), In(x2, kRealTypes),
-                  In(cdist, kRealTypes), Real(p), Out(gradX1, kRealTypes)) {
+FOOTHILL_CPU_OPERATOR(aclnnCdistBackward, In(grad, kRealTypes), In(x1, kRealTypes),
+                      In(x2, kRealTypes), In(cdist, kRealTypes), Real(p), Out(gradX1, kRealTypes)) {
   FOOTHILL_TRY(CheckPower(p));
-  FOOTHILL_TRY(CheckRank(x1, 2, kMaxRank - 1));
+  FOOTHILL_TRY(CheckRank(x1, 2, kMaxRank));
   const int rank = x1.shape.rank;
   FOOTHILL_TRY(CheckRank(x2, rank, rank));
   FOOTHILL_TRY(CheckShape(x2, WithMatrix(x1.shape, PointsOf(x2), CoordinatesOf(x1)),
@@ -126,18 +108,12 @@ FOOTHILL_OPERATOR(aclnnCdistBackward, In(grad, kRealTypes), In(x1, kRealTypes), 
                             "an element for each pair of points"));
   }
   FOOTHILL_TRY(CheckSameShape(gradX1, x1));
-  if (p == 0) {
+  if (p == 0 || x2.Empty()) {
     plan.Add(Fill{}, {}, {gradX1});
-    return {};
+  } else {
+    plan.Add(DistanceBackward{p}, {x1, x2, cdist, grad}, {gradX1});
   }
-  const View operands[] = {x1.Unsqueeze(rank - 1), x2.Unsqueeze(rank - 2), cdist.Unsqueeze(rank),
-                           grad.Unsqueeze(rank)};
-  const auto& [point, other, distance, gradient] = operands;
-  Program terms(WidestArgumentType(plan));
-  const Value slope =
-      SlopeOfDistance(terms.Load(point) - terms.Load(other), terms.Load(distance), p);
-  return plan.Reduce(Reduction::Sum(), Axes::One(rank - 1, false), terms,
-                     slope * terms.Load(gradient), gradX1);
+  return {};
 }
 
 }  // namespace foothill::distance

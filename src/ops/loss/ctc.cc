@@ -5,6 +5,7 @@
 #include "aclnnop/aclnn_ctc_loss.h"
 #include "aclnnop/aclnn_ctc_loss_backward.h"
 #include "api/operator.h"
+#include "plan/functions.h"
 
 namespace foothill::loss {
 namespace {
@@ -117,7 +118,7 @@ Status AddProbabilities(PlanBuilder& plan, const CtcOperands& ctc, const View& g
   counts = counts.Unsqueeze(2);
   factor = factor.Unsqueeze(2);
   Program p(out.dtype);
-  const Value product = Apply(Opcode::kExp, {p.Load(ctc.log_probs)}) * p.Load(factor);
+  const Value product = Exp(p.Load(ctc.log_probs)) * p.Load(factor);
   return plan.Map(p, Where(p.Load(counts, DType::kBool), product, 0), out);
 }
 

@@ -15,6 +15,14 @@ struct Distance {
   bool condensed = false;
 };
 
+// The gradient of such distances for the first matrix, whose shape the output has. The inputs are
+// the two matrices, the distances and their gradient.
+struct DistanceBackward {
+  static constexpr Traits kTraits = {.in_place = false};
+
+  double power = 2;  // positive, and perhaps infinite
+};
+
 inline bool Fits(const Operands& x, const Distance& kind) {
   if (!x.Count(2, 1) || x.in[0].Empty() || x.in[1].Empty()) return false;
   const Shape& shape = x.in[0].shape;
@@ -25,6 +33,11 @@ inline bool Fits(const Operands& x, const Distance& kind) {
   }
   return rows >= 0 && x.in[1].shape.Without(rows) == shape.Without(rows) &&
          x.AgreeBeside(2U << rows) && x.out[0].shape[rows + 1] == x.in[1].shape[rows];
+}
+
+inline bool Fits(const Operands& x, const DistanceBackward& /*kind*/) {
+  return x.Count(4, 1) && x.AgreeBeside(0) && x.in[2].shape == x.in[3].shape &&
+         Fits({{x.in[0], x.in[1]}, {x.in[2]}}, Distance());
 }
 
 }  // namespace foothill

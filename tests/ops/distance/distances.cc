@@ -14,7 +14,7 @@ namespace {
 struct PointSets {
   explicit PointSets(Call& c)
       : power(c.large() ? c.Pick({1.0, 2.0}) : c.Pick({2.0, 2.0, 1.0, 0.0, kInf, 3.0, 0.5, 2.5})),
-        batch(c.large() ? 1 : c.Pick({0, 0, 1, 2, 5})) {
+        batch(c.large() ? 1 : c.Pick({0, 0, 1, 2, 6})) {
     c.Rounds(60);
     int64_t room = power > 2 || power == 0.5 ? 2000 : 12000;
     std::vector<int64_t*> sizes = {&n, &m, &depth};
@@ -45,6 +45,10 @@ struct PointSets {
         .RefusesShapes({{depth}});
   }
 
+  static Real SumRoundings(int64_t terms) {
+    return std::min<int64_t>(terms, 128) + terms / Real{128};
+  }
+
   void DeclarePower(Call& c) const { c.Float("p", power).Refuses({-1, kNan}); }
 
   Real Distance(const Real* a, const Real* b) const {
@@ -68,7 +72,7 @@ struct PointSets {
   void Expect(Argument& out, int64_t i, Real right, bool in_double) const {
     if (power == 0 || right == 0 || !std::isfinite(right))
       return out.Expect(i, RoundedTo(out.dtype, right));
-    Real roundings = 2 + (std::min<int64_t>(depth, 128) + depth / Real{128}) / power;
+    Real roundings = 2 + SumRoundings(depth) / power;
     if (power != 1 && power != 2 && power != kInf) {
       roundings += 12 * std::fabs(std::log(right)) + (16 + 6 * std::log(depth)) / power;
     }
@@ -157,15 +161,16 @@ OP_TEST(aclnnCdistBackward) {
     for (int64_t j = 0; j < sets.m && p != 0; ++j) {
       const Real d = x1[i] - x2[(point / sets.n * sets.m + j) * sets.depth + i % sets.depth];
       const Real distance = saved[point * sets.m + j], ratio = std::fabs(d) / distance;
-      if (d == 0 || (distance == 0 && p != 1)) continue;
+      if (d == 0 || distance == 0) continue;
       const Real size = p == kInf ? Real(ratio == 1)
                         : p == 1  ? 1
                         : p == 2  ? ratio
                                   : std::pow(ratio, p - 1);
       const Real term = std::copysign(size, d) * gradient[point * sets.m + j];
       sum += term;
-      error += std::fabs(term) * (36 + (p > 2 && p < kInf ? 3 * p : 0) +
-                                  (p == std::floor(p) ? 0 : 6 * std::fabs(std::log(size))));
+      const bool is_simple = p == 1 || p == 2 || p == kInf;
+      error += std::fabs(term) * (4 + PointSets::SumRoundings(sets.m) +
+                                  (is_simple ? 0 : 4 + 2 * p + 8 * std::fabs(std::log(size))));
     }
     out.ExpectUlps(i, sum, 0.51, static_cast<double>(unit * error));
   }

@@ -14,13 +14,16 @@ namespace {
 
 enum class Metric { kCount, kSum, kSquares, kPowers, kGreatest };
 
+template <class V>
+HWY_INLINE V PowerOfMagnitude(V x, typename V::Element power) {
+  return math::Exp(math::Logarithm(x) * power);
+}
+
 template <class T, Metric kMetric>
 struct Distances {
   static constexpr int kRows = kMetric == Metric::kPowers ? 1 : 4;
   using V = Pack<T, 2>;
   static_assert(DistanceBlock::kPadding % V::kSize == 0);
-
-  static HWY_INLINE V Power(V x, T power) { return math::Exp(math::Logarithm(x) * power); }
 
   // The bits of magnitudes are in the same order as they are, with NaN as the greatest.
   static HWY_INLINE V Join(V a, V b) {
@@ -40,7 +43,7 @@ struct Distances {
     } else if constexpr (kMetric == Metric::kSquares) {
       return MulAdd(difference, difference, total);
     } else if constexpr (kMetric == Metric::kPowers) {
-      return total + Power(Abs(difference), power);
+      return total + PowerOfMagnitude(Abs(difference), power);
     } else {
       return Join(total, Abs(difference));
     }
@@ -51,7 +54,7 @@ struct Distances {
     if constexpr (kMetric == Metric::kSquares) {
       if (block.finishes) total = Sqrt(total);
     } else if constexpr (kMetric == Metric::kPowers) {
-      if (block.finishes) total = Power(total, static_cast<T>(1 / block.power));
+      if (block.finishes) total = PowerOfMagnitude(total, static_cast<T>(1 / block.power));
     }
     total.Store(to);
   }
@@ -75,21 +78,73 @@ struct Distances {
   }
 };
 
-template <class T>
-DistanceKernel FindMetric(double power) {
-  if (power == 0) return Distances<T, Metric::kCount>::Run;
-  if (power == 1) return Distances<T, Metric::kSum>::Run;
-  if (power == 2) return Distances<T, Metric::kSquares>::Run;
-  return std::isinf(power) ? Distances<T, Metric::kGreatest>::Run
-                           : Distances<T, Metric::kPowers>::Run;
+// Here a vector holds neighbouring coordinates, whose totals stay in registers while the other
+// points go by.
+template <class T, Metric kMetric>
+struct DistanceGradients {
+  static constexpr int kCount = kMetric == Metric::kPowers ? 1 : 4;
+  using V = Pack<T, kCount>;
+  static_assert(DistanceBlock::kPadding % V::kSize == 0);
+
+  static HWY_INLINE V Add(V total, V difference, T distance, T gradient, T power) {
+    if constexpr (kMetric == Metric::kSquares) {
+      return MulAdd(difference, V(gradient / distance), total);
+    } else {
+      V size = 1;
+      if constexpr (kMetric == Metric::kGreatest)
+        size = Where(Abs(difference) == V(distance), size, V(0));
+      if constexpr (kMetric == Metric::kPowers)
+        size = PowerOfMagnitude(Abs(difference) / distance, power - 1);
+      return MulAdd(Where(difference == V(0), V(0), CopySign(size, difference)), V(gradient),
+                    total);
+    }
+  }
+
+  static void Run(const DistanceGradientBlock& given) {
+    const DistanceGradientBlock block = given;
+    const auto power = static_cast<T>(block.power);
+    for (int64_t k = 0; k < block.depth; k += V::kSize) {
+      for (int64_t row = 0; row < block.rows; ++row) {
+        const V point = LoadPack<kCount>(RowOf<T>(block.points, row) + k,
+                                         std::min(V::kSize, block.depth - k), hn::Zero(Tag<T>()));
+        const T* const distances = RowOf<T>(block.distances, row);
+        const T* const gradients = RowOf<T>(block.gradients, row);
+        V total = 0;
+        for (int64_t j = 0; j < block.columns; ++j) {
+          if (distances[j] == 0) continue;
+          total = Add(total, point - V::Load(RowOf<T>(block.others, j) + k), distances[j],
+                      gradients[j], power);
+        }
+        T* const to = RowOf<T>(block.totals, row) + k;
+        (block.starts ? total : total + V::Load(to)).Store(to);
+      }
+    }
+  }
+};
+
+// For a power that is not 0.
+template <template <class, Metric> class Loops, class T>
+auto FindMetric(double power) {
+  if (power == 1) return Loops<T, Metric::kSum>::Run;
+  if (power == 2) return Loops<T, Metric::kSquares>::Run;
+  return std::isinf(power) ? &Loops<T, Metric::kGreatest>::Run : &Loops<T, Metric::kPowers>::Run;
 }
 
 DistanceKernel FindDistances(double power, DType compute_type) {
-  return compute_type == DType::kDouble ? FindMetric<double>(power) : FindMetric<float>(power);
+  const bool in_double = compute_type == DType::kDouble;
+  if (power == 0)
+    return in_double ? Distances<double, Metric::kCount>::Run
+                     : Distances<float, Metric::kCount>::Run;
+  return in_double ? FindMetric<Distances, double>(power) : FindMetric<Distances, float>(power);
+}
+
+DistanceGradientKernel FindDistanceGradients(double power, DType compute_type) {
+  return compute_type == DType::kDouble ? FindMetric<DistanceGradients, double>(power)
+                                        : FindMetric<DistanceGradients, float>(power);
 }
 
 }  // namespace
 
-extern constinit const DistanceKernels kDistance = {FindDistances};
+extern constinit const DistanceKernels kDistance = {FindDistances, FindDistanceGradients};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -11,7 +11,7 @@ namespace foothill::cpu {
 struct DistanceBlock {
   // `others` and `totals` have room for a multiple of so many columns, and `totals` for a multiple
   // of so many rows.
-  static constexpr int64_t kPadding = 32;
+  static constexpr int64_t kPadding = 64;
 
   int64_t rows = 1;
   int64_t columns = 1;
@@ -26,8 +26,17 @@ struct DistanceBlock {
 
 using DistanceKernel = void (*)(const DistanceBlock& block);
 
+// The same for a gradient, whose totals have a row of coordinates for each row. So has `others` for
+// each column, and the padding of both is in coordinates.
+struct DistanceGradientBlock : DistanceBlock {
+  Rows distances, gradients;
+};
+
+using DistanceGradientKernel = void (*)(const DistanceGradientBlock& block);
+
 struct DistanceKernels {
   DistanceKernel (*find)(double power, DType compute_type);
+  DistanceGradientKernel (*find_gradient)(double power, DType compute_type);
 };
 
 }  // namespace foothill::cpu

@@ -1,9 +1,10 @@
-// The samples are taken in chunks of a fixed size. Their elements and weights are picked as plain
-// words and converted to double together. Each chunk is summed pairwise, and so are the chunks.
+// The samples are taken in chunks of a fixed size, and their losses are formed in double. Elements
+// of 16 bits are first picked as plain words, and converted together. Each chunk is summed
+// pairwise, and so are the chunks.
 
 #include <algorithm>
-#include <climits>
-#include <cstring>
+#include <array>
+#include <atomic>
 
 #include "cpu/drivers.h"
 #include "cpu/row_major_buffer.h"
@@ -35,21 +36,37 @@ class SamplePicker {
         targets_(job, job.step.inputs[1], DType::kInt64, RowMajorBuffer::Use::kRead, arena,
                  kSamplesInChunk),
         widen_(job.kernels.convert(x_.dtype, DType::kDouble)),
-        words_(arena.Take(2 * kSamplesInChunk * sizeof(double))),
-        doubles_(widen_ == nullptr ? words_ : arena.Take(2 * kSamplesInChunk * sizeof(double))) {}
+        losses_(reinterpret_cast<double*>(arena.Take(2 * kSamplesInChunk * sizeof(double)))) {}
 
-  // Gives the losses of some samples, which their weights follow.
+  // Gives the losses of some samples, which their weights follow. A target that is no class counts
+  // as ignored.
   double* Pick(int64_t first, int64_t count) {
-    const auto* targets = reinterpret_cast<const int64_t*>(targets_.Read({first, 1, count}).data);
-    const int size = SizeOf(x_.dtype);
-    if (size == 2) PickWords<uint16_t>(first, count, targets);
-    if (size == 4) PickWords<uint32_t>(first, count, targets);
-    if (size == 8) PickWords<uint64_t>(first, count, targets);
-    if (widen_ != nullptr) widen_(words_, doubles_, 2 * count);
-    auto* const losses = reinterpret_cast<double*>(doubles_);
-    for (int64_t i = 0; i < count; ++i) losses[i] = -losses[i] * losses[count + i];
+    double* const losses = losses_;
+    double* const weights = losses + count;
+    const auto weigh = [=](int64_t i, double element, double weight) {
+      losses[i] = -element * weight;
+      weights[i] = weight;
+    };
+    // With a weight of 0, an element of -0 gives an ignored sample the loss +0.
+    if (x_.dtype == DType::kFloat) {
+      ForEachSample(first, count, -0.0F, weigh);
+    } else if (x_.dtype == DType::kDouble) {
+      ForEachSample(first, count, -0.0, weigh);
+    } else {
+      std::array<uint16_t, 2 * kSamplesInChunk> words;
+      ForEachSample(first, count, uint16_t{0x8000},
+                    [&](int64_t i, uint16_t element, uint16_t weight) {
+                      words[i] = element;
+                      words[count + i] = weight;
+                    });
+      widen_(reinterpret_cast<const std::byte*>(words.data()), reinterpret_cast<std::byte*>(losses),
+             2 * count);
+      for (int64_t i = 0; i < count; ++i) weigh(i, losses[i], weights[i]);
+    }
     return losses;
   }
+
+  bool found_bad_target() const { return found_bad_target_; }
 
  private:
   static View FirstClass(View x) {
@@ -57,31 +74,29 @@ class SamplePicker {
     return x;
   }
 
-  template <class Word>
-  void PickWords(int64_t first, int64_t count, const int64_t* targets) const {
-    // With a weight of 0, this gives an ignored sample the loss +0.
-    constexpr auto kMinusZero = static_cast<Word>(Word{1} << (sizeof(Word) * CHAR_BIT - 1));
+  // Calls take(i, element, weight), with `blank` and 0 for an ignored sample.
+  template <class T, class Take>
+  void ForEachSample(int64_t first, int64_t count, T blank, const Take& take) {
+    const auto* targets = reinterpret_cast<const int64_t*>(targets_.Read({first, 1, count}).data);
     const auto classes = static_cast<uint64_t>(weight_.shape[0]);
     const int64_t ignored = ignored_;
-    const int64_t class_stride = x_.strides[x_.shape.rank - 1] * int64_t{sizeof(Word)};
-    const int64_t weight_stride = weight_.strides[0] * int64_t{sizeof(Word)};
-    const std::byte* const weights = weight_base_;
-    std::byte* const words = words_;
+    const int64_t class_stride = x_.strides[x_.shape.rank - 1];
+    const int64_t weight_stride = weight_.strides[0];
+    const T* const weights = reinterpret_cast<const T*>(weight_base_);
     for (int64_t i = 0; i < count;) {
       const Tile tile = TileAt(samples_, 0, x_base_, first + i, first + count, count);
+      const int64_t stride = tile.column_stride / int64_t{sizeof(T)};
       for (int64_t row = 0; row < tile.rows; ++row) {
-        const std::byte* const samples = tile.data + row * tile.row_stride;
+        const T* const samples = reinterpret_cast<const T*>(tile.data + row * tile.row_stride);
         for (int64_t column = 0; column < tile.columns; ++column, ++i) {
           const int64_t target = targets[i];
-          Word element = kMinusZero;
-          Word weight = 0;
-          if (target != ignored && static_cast<uint64_t>(target) < classes) {
-            std::memcpy(&element, samples + column * tile.column_stride + target * class_stride,
-                        sizeof(Word));
-            std::memcpy(&weight, weights + target * weight_stride, sizeof(Word));
+          if (target != ignored && static_cast<uint64_t>(target) < classes) [[likely]] {
+            take(i, samples[column * stride + target * class_stride],
+                 weights[target * weight_stride]);
+          } else {
+            take(i, blank, T{0});
+            found_bad_target_ |= target != ignored;
           }
-          std::memcpy(words + i * sizeof(Word), &element, sizeof(Word));
-          std::memcpy(words + (count + i) * sizeof(Word), &weight, sizeof(Word));
         }
       }
     }
@@ -95,8 +110,8 @@ class SamplePicker {
   IterationSpace samples_;
   RowMajorBuffer targets_;
   ConvertKernel widen_;
-  std::byte* words_;
-  std::byte* doubles_;
+  double* losses_;
+  bool found_bad_target_ = false;
 };
 
 int64_t ChunksOfSamples(const Step& step) {
@@ -113,8 +128,11 @@ void WriteNumber(const Job& job, const View& out, double number) {
 
 void Run(const Job& job, const Likelihood& kind) {
   const View& targets = job.step.inputs[1];
-  if (!CheckTargets(job, targets, {0, job.step.inputs[2].shape[0], true, kind.ignored})) return;
+  const IndexRange range = {0, job.step.inputs[2].shape[0], true, kind.ignored};
   const bool sums = kind.form != Likelihood::Form::kEach;
+  // A sum is written last, so its targets need no pass of their own.
+  if (!sums && !CheckTargets(job, targets, range)) return;
+  std::atomic<bool> found_bad_target = false;
   const int64_t chunks = ChunksOfSamples(job.step);
   double* const totals = sums && chunks > 0 ? reinterpret_cast<double*>(job.Scratch()) : nullptr;
   const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
@@ -133,8 +151,10 @@ void Run(const Job& job, const Likelihood& kind) {
       totals[chunk] = SumPairwise(losses, count);
       totals[chunks + chunk] = SumPairwise(losses + count, count);
     }
+    if (picker.found_bad_target()) found_bad_target = true;
   };
   if (chunks > 0) job.threads.Split(chunks, kGrain / 4 / kSamplesInChunk, run);
+  if (found_bad_target && !CheckTargets(job, targets, range)) return;
   const double weights = totals == nullptr ? 0 : SumPairwise(totals + chunks, chunks);
   WriteNumber(job, job.step.outputs[1], weights);
   if (!sums) return;
