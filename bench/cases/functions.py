@@ -16,7 +16,7 @@ def functions() -> Iterator[Case]:
     for x, operators in (
         (X, (*anywhere, "Floor", "Round", "Trunc", "Frac", "Neg", "Sign")),
         (FRACTIONS, ("Log2", "Log10", "Log1p", "Asin", "Acos", "Atanh", "Erfinv")),
-        (In("FLOAT", SHAPE, "below 1000"), ("Acosh",)),
+        (In("FLOAT", SHAPE, "constant"), ("Acosh",)),  # Its loop does not depend on the data.
         (In("DOUBLE", SHAPE, "uniform"), ("Log1p", "Tan", "Asin", "Atan", "Erf", "Erfinv")),
         (In("BFLOAT16", SHAPE), ("Expm1", "Erf", "Round")),
     ):

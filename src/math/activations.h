@@ -172,6 +172,16 @@ template <>
 struct Functor<Opcode::kTanhGeGlu> : Gated<Functor<Opcode::kTanhGelu>> {};
 
 template <>
+struct Functor<Opcode::kGlu> {
+  double scale;
+
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V gate, V value) const {
+    return value / ExpPlusOne(gate * As<V>(-scale));
+  }
+};
+
+template <>
 struct Functor<Opcode::kHardsigmoid> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
@@ -194,6 +204,16 @@ struct Functor<Opcode::kLeakyRelu> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     return Where(x > V(0), x, x * As<V>(slope));
+  }
+};
+
+template <>
+struct Functor<Opcode::kSoftshrink> {
+  double lambda;
+
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x) const {
+    return x - Clamp(x, As<V>(-lambda), As<V>(lambda));
   }
 };
 

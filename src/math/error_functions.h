@@ -36,13 +36,28 @@ template <>
 struct Functor<Opcode::kErf> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
-    const V size = Min(Abs(x), V(6));
-    const V square = size * size;
-    const V outer = MulAdd(-ScaledErfc(size), ExpInRange(-square), V(1));
-    return Where(Abs(x) > V(1), CopySign(outer, x), MulAdd(Tail(square), x, x));
+    const V size = Min(Abs(x), V(kIsDouble<V> ? 6 : 4));
+    const V outer = V(1) - ExpInRange(LogOfErfc(size - As<V>(1.5)));
+    return Where(Abs(x) > V(1), CopySign(outer, x), MulAdd(Tail(size * size), x, x));
   }
 
  private:
+  // ln(erfc(v + 1.5)), as exact as the difference from 1 needs it.
+  template <class V>
+  FOOTHILL_MATH static V LogOfErfc(V v) {
+    if constexpr (kIsDouble<V>) {
+      return Polynomial(v, -3.3844920895515545, -3.5088008017795387, -0.8926403306147448,
+                        -0.025824140632576785, 0.006006746378523112, -0.0012572167057649808,
+                        0.0002159633921550241, -2.2473589021058528e-05, -2.647325409472556e-06,
+                        2.3708347572779166e-06, -8.17472338490404e-07, 1.9142636876058018e-07,
+                        -2.8567582803909908e-08, 9.464903855971107e-10, 6.682245693371317e-10,
+                        -1.453522115681321e-10, 1.0154862550244837e-11);
+    } else {
+      return Polynomial(v, -3.38449192F, -3.50880075F, -0.892646313F, -0.0258286465F,
+                        0.00604429562F, -0.00124404242F, 0.000151519984F);
+    }
+  }
+
   // erf(x) / x - 1, given z = x^2.
   template <class V>
   FOOTHILL_MATH static V Tail(V z) {

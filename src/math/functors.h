@@ -5,6 +5,7 @@
 #include "math/arithmetic.h"
 #include "math/bitwise.h"
 #include "math/comparisons.h"
+#include "math/complex.h"
 #include "math/error_functions.h"
 #include "math/functions.h"
 #include "math/gradients.h"

@@ -46,6 +46,19 @@ struct Functor<Opcode::kErrorGrad> {
   }
 };
 
+template <>
+struct Functor<Opcode::kEluGrad> {
+  double positive_scale;
+  double negative_scale;
+  double input_scale;
+
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V y, V dy) const {
+    const V below = (y + As<V>(negative_scale)) * As<V>(input_scale);
+    return dy * Where(y > V(0), As<V>(positive_scale), below);
+  }
+};
+
 // The slope of x sigmoid(z(x)) for an odd z, given z and x z' at -|x|.
 template <class V>
 FOOTHILL_MATH V SigmoidWeightedSlope(V x, V z, V growth) {

@@ -17,6 +17,7 @@ enum class Domain : uint8_t {
   kInteger,  // int32_t or int64_t
   kNumber,   // any of those four
   kWide,     // double or int64_t
+  kPair,     // COMPLEX64, whose bits a functor gets as an int64_t
 };
 
 enum class OpcodeCost : uint8_t {
@@ -39,6 +40,8 @@ enum class OpcodeCost : uint8_t {
   X(Addcmul, 3, 1, kNumber, kLight)       /* a, b, c; s: a + (s b) c */                            \
   X(Addcdiv, 3, 1, kReal, kLight)         /* a, b, c; s: a + (s b) / c */                          \
   X(Lerp, 2, 1, kReal, kLight)            /* start, end; weight */                                 \
+  X(ComplexMul, 2, 0, kPair, kLight)                                                               \
+  X(ComplexDiv, 2, 0, kPair, kLight)                                                               \
   X(Floor, 1, 0, kReal, kLight)                                                                    \
   X(Ceil, 1, 0, kReal, kLight)                                                                     \
   X(Round, 1, 0, kReal, kLight)           /* ties go to the even integer */                        \
@@ -112,12 +115,15 @@ enum class OpcodeCost : uint8_t {
   X(TanhGeluGrad, 2, 0, kReal, kHeavy)                                                             \
   X(MishGrad, 2, 0, kReal, kHeavy)                                                                 \
   X(HardswishGrad, 2, 0, kReal, kLight)                                                            \
+  X(EluGrad, 2, 3, kReal, kLight)         /* elu(x), dy; scale, alpha scale, input scale */        \
   X(SwiGlu, 2, 0, kReal, kHeavy)          /* gate, value, as for the next two */                   \
   X(GeGlu, 2, 0, kReal, kHeavy)                                                                    \
   X(TanhGeGlu, 2, 0, kReal, kHeavy)                                                                \
+  X(Glu, 2, 1, kReal, kHeavy)             /* gate, value; s: sigmoid(s gate) value */              \
   X(Hardsigmoid, 1, 0, kReal, kLight)                                                              \
   X(Hardswish, 1, 0, kReal, kLight)                                                                \
   X(LeakyRelu, 1, 1, kReal, kLight)       /* x; slope */                                           \
+  X(Softshrink, 1, 1, kReal, kLight)      /* x; lambda */                                          \
   X(Elu, 1, 8, kReal, kHeavy)             /* x; three scales, and what rescaling needs */          \
   X(Softplus, 1, 2, kReal, kHeavy)        /* x; beta, threshold, which is at most 64 */
 // clang-format on
@@ -154,6 +160,7 @@ constexpr OpcodeInfo InfoOf(Opcode opcode) { return kOpcodeInfos[static_cast<int
 // Whether the domain has a type of number with these properties.
 constexpr bool Holds(Domain domain, bool floating_point, size_t bytes) {
   if (domain == Domain::kWide) return bytes == 8;
+  if (domain == Domain::kPair) return !floating_point && bytes == 8;
   if (domain == Domain::kFloat) return floating_point && bytes == 4;
   return domain == Domain::kNumber || domain == (floating_point ? Domain::kReal : Domain::kInteger);
 }

@@ -26,6 +26,9 @@
 //
 // On signed integers, + - * MulAdd and Abs wrap around. Integers also have & | and ^, and
 // ShiftLeft(a, n) and ShiftRight(a, n) for an n that is below their width and not negative.
+//
+// An int64_t may hold two floats. LowFloat(a) and HighFloat(a) give them as doubles, and
+// PairOfFloats(low, high) rounds two doubles and joins them.
 
 namespace foothill::math {
 

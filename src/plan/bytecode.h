@@ -12,7 +12,7 @@ namespace foothill {
 // converts it as a Copy does.
 struct Instruction {
   Opcode opcode;
-  uint8_t result_dtype;  // FLOAT, DOUBLE, INT32, INT64 or BOOL
+  uint8_t result_dtype;  // FLOAT, DOUBLE, INT32, INT64 or BOOL, or COMPLEX64 for pairs
   uint8_t input_dtype;   // the same, unless it is a kConvert
   uint8_t result;        // never one of the inputs
   std::array<uint8_t, kMaxOpcodeInputs> inputs;

@@ -138,6 +138,11 @@ bool AllHavePairs(std::initializer_list<View> views) {
          });
 }
 
+Status MapPairs(PlanBuilder& plan, Opcode opcode, const View& a, const View& b, const View& out) {
+  Program p(DType::kComplex64, DType::kComplex64);
+  return plan.Map(p, Apply(opcode, {p.Load(a), p.Load(b)}), out);
+}
+
 Status AddConversion(PlanBuilder& plan, const View& from, const View& to) {
   if (from.dtype == to.dtype || !AnyComplex(from, to)) {
     plan.Add(Copy{}, {from}, {to});

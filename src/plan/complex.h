@@ -9,8 +9,8 @@
 #include "plan/parameter.h"
 #include "plan/program.h"
 
-// Complex numbers, which planners turn into pairs of real ones so that no back end computes on
-// them.
+// Complex numbers, which planners turn into pairs of real ones so that the back ends need not
+// compute on them.
 namespace foothill {
 
 constexpr bool IsComplex(DType dtype) { return kComplexTypes.Contains(dtype); }
@@ -43,6 +43,15 @@ View PairsOf(const View& view);
 // Whether the views are complex and have one shape, to which PairsOf can add an axis. An operation
 // that treats both parts alike may then take the pairs, and runs at the speed of a real one.
 bool AllHavePairs(std::initializer_list<View> views);
+
+// Stores opcode(a, b) in `out`, for an opcode on pairs. It takes each element whole, and is several
+// times faster than a ComplexProgram, but only serves views of which AllComplex64 holds.
+Status MapPairs(PlanBuilder& plan, Opcode opcode, const View& a, const View& b, const View& out);
+
+template <class... Views>
+bool AllComplex64(const Views&... views) {
+  return ((views.dtype == DType::kComplex64) && ...);
+}
 
 // Copies between views of one shape and any dtypes, as Cast does.
 Status AddConversion(PlanBuilder& plan, const View& from, const View& to);

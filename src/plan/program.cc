@@ -10,10 +10,14 @@
 namespace foothill {
 namespace {
 
-bool IsValueType(DType type) { return type == DType::kBool || type == ComputeTypeOf(type); }
+bool IsValueType(DType type) {
+  return type == DType::kBool || type == DType::kComplex64 || type == ComputeTypeOf(type);
+}
 
 bool Takes(Domain domain, DType type) {
   if (type == DType::kBool) return domain == Domain::kTruth;
+  if (type == DType::kComplex64 || domain == Domain::kPair)
+    return type == DType::kComplex64 && domain == Domain::kPair;
   return Holds(domain, kRealTypes.Contains(type),
                type == DType::kDouble || type == DType::kInt64 ? 8 : 4);
 }

@@ -12,7 +12,6 @@
 #include "aclnnop/aclnn_softplus.h"
 #include "ops/activation/activation.h"
 #include "ops/elementwise/elementwise.h"
-#include "plan/functions.h"
 
 namespace foothill::activation {
 namespace {
@@ -83,8 +82,7 @@ FOOTHILL_OPERATOR(aclnnGelu, In(self, kRealTypes), Out(out, kNumberTypes)) {
 
 FOOTHILL_OPERATOR(aclnnFastGelu, In(self, kRealTypes), Out(out, kNumberTypes)) {
   Program p(self.dtype);
-  const Value x = p.Load(self);
-  return plan.Map(p, x * Sigmoid(ScaledBy(kFastGeluScale, x)), out);
+  return plan.Map(p, Glu(p.Load(self), p.Load(self), kFastGeluScale), out);
 }
 
 FOOTHILL_OPERATOR(aclnnMish, In(self, kRealTypes), Out(out, kNumberTypes)) {

@@ -9,6 +9,7 @@
 #include "aclnnop/aclnn_glu_backward.h"
 #include "aclnnop/aclnn_swi_glu.h"
 #include "aclnnop/aclnn_swi_glu_grad.h"
+#include "ops/activation/activation.h"
 #include "ops/elementwise/elementwise.h"
 #include "plan/functions.h"
 
@@ -75,7 +76,7 @@ FOOTHILL_OPERATOR(aclnnGlu, In(self, kRealTypes), Int(dim), Out(out, kRealTypes)
   Halves x;
   FOOTHILL_TRY(Halve(self, dim, false, out, &x));
   Program p(self.dtype);
-  return plan.Map(p, Sigmoid(p.Load(x.gate)) * p.Load(x.value), out);
+  return plan.Map(p, Glu(p.Load(x.gate), p.Load(x.value)), out);
 }
 
 FOOTHILL_OPERATOR(aclnnGluBackward, In(gradOutput, kRealTypes), In(self, kRealTypes), Int(dim),

@@ -131,7 +131,7 @@ FOOTHILL_OPERATOR(aclnnSigmoidBackward, In(gradOutput, kRealTypes | kComplexType
 FOOTHILL_OPERATOR(aclnnLogSigmoidBackward, In(gradOutput, kRealTypes), In(self, kRealTypes),
                   In(buffer, kRealTypes, kOptional), Out(gradInput, kRealTypes)) {
   Program p(ResultType(gradOutput, self));
-  return plan.Map(p, Sigmoid(-p.Load(self)) * p.Load(gradOutput), gradInput);
+  return plan.Map(p, Glu(p.Load(self), p.Load(gradOutput), -1), gradInput);
 }
 
 FOOTHILL_OPERATOR(aclnnSoftplusBackward, In(gradOutput, kRealTypes), In(self, kRealTypes),
@@ -151,11 +151,13 @@ FOOTHILL_OPERATOR(aclnnEluBackward, In(gradOutput, kRealTypes), Scalar(alpha), S
   const DType result = ResultType(gradOutput, selfOrResult);
   Program p(result, ComputeTypeOf(result, {scale.real, depth, inner, inner * depth}));
   const Value x = p.Load(selfOrResult);
-  const Value slope =
-      isResult
-          ? ScaledBy(inner, Apply(Opcode::kAffine, {x}, {Scalar::Integer(1), Scalar::Real(depth)}))
-          : ScaledBy(inner * depth, Exp(ScaledBy(inner, x)));
-  return plan.Map(p, UpTo(p, x, 0, slope, scale.real) * p.Load(gradOutput), gradInput);
+  const Value dy = p.Load(gradOutput);
+  if (isResult) {
+    return plan.Map(p, Apply(Opcode::kEluGrad, {x, dy}, {scale, Scalar::Real(depth), inputScale}),
+                    gradInput);
+  }
+  const Value slope = ScaledBy(inner * depth, Exp(ScaledBy(inner, x)));
+  return plan.Map(p, UpTo(p, x, 0, slope, scale.real) * dy, gradInput);
 }
 
 FOOTHILL_OPERATOR(aclnnLeakyReluBackward, In(gradOutput, kRealTypes), In(self, kRealTypes),

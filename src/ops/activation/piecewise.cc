@@ -114,14 +114,12 @@ FOOTHILL_OPERATOR(aclnnHardshrink, In(self, kRealTypes), Scalar(lambd), Out(out,
 }
 
 FOOTHILL_OPERATOR(aclnnSoftshrink, In(self, kRealTypes), Scalar(lambd), Out(out, kNumberTypes)) {
-  const elementwise::Interval kept = BeyondLambda(lambd, self.dtype);
-  if (lambd.real < 0 || !std::isfinite(kept.high.real)) {
+  const double rounded = lambd.RoundedTo(self.dtype);
+  if (lambd.real < 0 || !std::isfinite(rounded)) {
     return Invalid("lambd is ", lambd.real, "; expected a number from 0 to the largest of ",
                    self.dtype);
   }
-  Program p(self.dtype);
-  const Value x = p.Load(self);
-  return plan.Map(p, x - Apply(Opcode::kClamp, {x}, {kept.low, kept.high}), out);
+  return MapTo(plan, self.dtype, Opcode::kSoftshrink, self, out, {Scalar::Real(rounded)});
 }
 
 }  // namespace foothill::activation

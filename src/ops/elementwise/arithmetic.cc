@@ -126,11 +126,13 @@ Status PlanShift(PlanBuilder& plan, int sign, const View& self, const ScalarArgu
 }
 
 Status PlanProduct(PlanBuilder& plan, const View& self, const View& other, const View& out) {
+  if (AllComplex64(self, other, out)) return MapPairs(plan, Opcode::kComplexMul, self, other, out);
   if (AnyComplex(self, other, out)) return PlanComplexProduct(plan, self, other, out);
   return PlanBinary(plan, Opcode::kMul, ResultType(self, other), self, other, out);
 }
 
 Status PlanQuotient(PlanBuilder& plan, const View& self, const View& other, const View& out) {
+  if (AllComplex64(self, other, out)) return MapPairs(plan, Opcode::kComplexDiv, self, other, out);
   if (AnyComplex(self, other, out)) return PlanComplexQuotient(plan, self, other, out);
   return PlanBinary(plan, Opcode::kDiv, RealResultFor(out, ResultType(self, other)), self, other,
                     out);

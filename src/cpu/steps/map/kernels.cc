@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 
+#include "cpu/simd/pairs.h"
 #include "cpu/simd/storage.h"
 #include "cpu/simd/truth.h"
 #include "cpu/steps/map/kernels.h"
@@ -182,17 +183,20 @@ void RunMap(const MapKernel& kernel, const Constant* constants, const MapBlock& 
 
   constexpr int64_t kWorthAligning = 1024;
   std::byte* output = block.output;
+  // A complex number need only be aligned to one part, and no head then aligns it to a vector.
+  const bool bypass_cache =
+      block.bypass_cache && BytesToAlignment(output, kernel.output_bytes) == 0;
   int64_t head = 0;
-  if (block.bypass_cache || block.count >= kWorthAligning) {
+  if (bypass_cache || block.count >= kWorthAligning) {
     head = std::min(block.count,
                     BytesToAlignment(output, kVectorBytes) >> __builtin_ctzll(kernel.output_bytes));
   }
   const int64_t tail = (block.count - head) & (kernel.step - 1);
   if (head == 0 && tail == 0)
-    return kernel.loop(constants, block.count, output, block.bypass_cache, inputs);
+    return kernel.loop(constants, block.count, output, bypass_cache, inputs);
   for (const int64_t count : {head, block.count - head - tail, tail}) {
     if (count >= kernel.step) {
-      kernel.loop(constants, count, output, block.bypass_cache, inputs);
+      kernel.loop(constants, count, output, bypass_cache, inputs);
     } else if (count > 0) {
       MapCursors padded = inputs;
       for (int k = 0; k < kernel.inputs; ++k) {
@@ -241,6 +245,8 @@ const MapKernel* KernelOf(DType dtype) {
     if (dtype == DType::kDouble) return &KernelFor<kOpcode, TruthStep<DoubleTruth>>::kKernel;
     if (dtype == DType::kInt64) return &KernelFor<kOpcode, TruthStep<Truth<int64_t>>>::kKernel;
     return &KernelFor<kOpcode, TruthStep<Truth<int8_t>>>::kKernel;
+  } else if constexpr (InfoOf(kOpcode).domain == Domain::kPair) {
+    return NumberKernelOf<kOpcode, int64_t>();
   } else {
     if (dtype == DType::kFloat) return NumberKernelOf<kOpcode, float>();
     if (dtype == DType::kFloat16) return NumberKernelOf<kOpcode, Float16>();
