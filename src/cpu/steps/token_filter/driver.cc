@@ -55,10 +55,15 @@ class TokenRow {
     const bool filters = has_k || p < 1;
     if (has_k) KeepGreatest(k);
     if (p < 1) KeepNucleus(p, has_k ? WeightOfListed() : ListNucleus(p));
-    if (!step_.outputs[0].Empty()) WriteFiltered(row, filters);
-    if (step_.outputs[1].Empty()) return;
-    int64_t choice = filters ? ChooseListed(row) : Choose(row, length_);
-    choices_.Write({row}, &choice);
+    const bool chooses = !step_.outputs[1].Empty();
+    // This comes first, since the filtered logits may take the place of the noise.
+    if (chooses) {
+      int64_t choice = filters ? ChooseListed(row) : Choose(row, length_);
+      choices_.Write({row}, &choice);
+    }
+    if (step_.outputs[0].Empty()) return;
+    if (chooses && filters) Read(logits_, row, length_, values_);
+    WriteFiltered(row, filters);
   }
 
  private:
@@ -185,6 +190,7 @@ class TokenRow {
     return positions_[0];
   }
 
+  // It overwrites the values.
   int64_t ChooseListed(int64_t row) {
     if (listed_ == 0) return 0;
     std::transform(keys_, keys_ + listed_, values_, LogitOf);
