@@ -63,6 +63,11 @@ Status AddWindowSums(PlanBuilder& plan, const View& windows, int axis, int64_t s
   FOOTHILL_TRY(plan.AddCoordinates(Shape::Of({sums.shape[axis]}), 0, &places));
   places.shape = shape;
   places.strides = {step, 1};
+  // Short windows are walked as one long list, which needs their places side by side.
+  constexpr int64_t kShortWindow = 32;
+  if (shape[1] < kShortWindow) {
+    FOOTHILL_TRY(plan.AddCopy(places, IndexTypeFor(sums.shape[axis]), &places));
+  }
   return AddScatter(plan, ScatterOp::kAdd, windows, SliceLookup(sums.shape, axis, places), sums);
 }
 

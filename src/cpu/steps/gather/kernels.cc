@@ -125,19 +125,18 @@ template <class Action>
 HWY_INLINE void MoveColumns(Tile table, Places places, Tile tile) {
   constexpr int64_t kAhead = 8;
   const int64_t last = tile.columns - 1;
-  const auto offset = [&](int64_t column, int64_t place) FOOTHILL_INLINE {
-    return column * places.shift + (HasPlace(table, place) ? place : 0) * table.column_stride;
-  };
-  const auto offset_near = [&](int64_t column) FOOTHILL_INLINE {
-    return offset(std::min(column, last), places.data[std::min(column, last)]);
+  // Only for prefetching, so the place may be anything.
+  const auto distance = [&](int64_t column) FOOTHILL_INLINE {
+    return static_cast<uint64_t>(places.data[std::min(column, last)]) * table.column_stride;
   };
   for (int64_t column = 0; column <= last; ++column) {
-    Prefetch<1>(table.data, offset_near(column + kAhead));
+    Prefetch<1>(table.data, static_cast<int64_t>(distance(column + kAhead)));
     const int64_t place = places.data[column];
     std::byte* const in_tile = tile.data + column * tile.column_stride;
     if (HWY_LIKELY(HasPlace(table, place))) {
-      const int64_t here = offset(column, place);
-      Action::Column({table.data + here, table.row_stride, offset_near(column + 1) - here},
+      const int64_t here = place * table.column_stride;
+      Action::Column({table.data + column * places.shift + here, table.row_stride,
+                      static_cast<int64_t>(distance(column + 1) - here)},
                      {in_tile, tile.row_stride, tile.column_stride}, tile.rows);
     } else if constexpr (!Action::kScatters) {
       for (int64_t row = 0; row < tile.rows; ++row) {
@@ -175,6 +174,12 @@ void MoveIndexed(const Tile& table, const Places& places, const Tile& tile) {
   if (places.pitch == 0 && !rows_collide && tile.rows > kShortColumn &&
       (std::abs(tile.row_stride) < std::abs(tile.column_stride) || table.row_stride == kSize ||
        tile.columns == 1)) {
+    // Short dense columns take little longer than the tests of their strides would.
+    if (places.shift == 0 && table.row_stride == kSize && tile.row_stride == kSize) {
+      return MoveColumns<Action>(
+          {table.data, table.rows, table.columns, kSize, table.column_stride}, places.data,
+          {tile.data, tile.rows, tile.columns, kSize, tile.column_stride});
+    }
     return MoveColumns<Action>(table, places, tile);
   }
   // Constant strides save a multiplication, so more elements are in flight.

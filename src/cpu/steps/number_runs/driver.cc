@@ -11,7 +11,7 @@ namespace foothill::cpu {
 void Run(const Job& job, const NumberRuns& /*runs*/) {
   using Use = RowMajorBuffer::Use;
   constexpr int64_t kHeld = RowMajorBuffer::kBlock / 2;
-  constexpr int64_t kShortRun = 8;
+  constexpr int64_t kShortRun = 4;
   const View& input = job.step.inputs[0];
   const auto fail = [&](int64_t length) {
     job.result = {.argument = input.name,
