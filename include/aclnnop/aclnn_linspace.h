@@ -10,8 +10,8 @@ extern "C" {
 /*
  * Sets out, in row-major order, to steps evenly spaced values from start to end, both included. One
  * step gives start. out has any shape with steps elements, and a floating-point, integer or complex
- * dtype. start and end lie in its range. For an integer dtype they lose their fractions, as each
- * value then does.
+ * dtype. start and end are first converted to it as by aclnnInplaceFillScalar. For an integer dtype
+ * each value then loses its fraction.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnLinspaceGetWorkspaceSize(const aclScalar* start,
                                                               const aclScalar* end, int64_t steps,

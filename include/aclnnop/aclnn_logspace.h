@@ -8,9 +8,9 @@ extern "C" {
 #endif
 
 /*
- * Sets out to base raised to each of the values of aclnnLinspace, which are computed in double. out
- * has any shape with steps elements, and a floating-point, integer or complex dtype. For an integer
- * dtype start and end lose their fractions, and the powers are converted as by aclnnCast.
+ * Sets out to base raised to steps evenly spaced exponents from start to end, which are computed in
+ * double. out is as for aclnnLinspace. start and end lie in the range of its dtype, and are first
+ * converted to it unless steps is 1. The powers are converted as by aclnnCast.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnLogSpaceGetWorkspaceSize(const aclScalar* start,
                                                               const aclScalar* end, int64_t steps,

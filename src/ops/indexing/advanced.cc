@@ -120,7 +120,8 @@ FOOTHILL_CPU_OPERATOR(aclnnIndexPutImpl, InOut(selfRef, kAnyType), InList(indice
   const uint32_t placeholders = FindPlaceholders(selfRef, indices);
   // A placeholder at the end would say nothing, so an entry there is more likely an empty index.
   const uint32_t last = std::bit_floor(placeholders);
-  if (std::bit_width(last) == indices.size() && resolve(placeholders & ~last).ok()) return {};
+  const bool is_at_end = static_cast<size_t>(std::bit_width(last)) == indices.size();
+  if (is_at_end && resolve(placeholders & ~last).ok()) return {};
   if (Status status = resolve(placeholders); !status.ok()) {
     return HasEmptyIndex(placeholders, resolve) ? Status() : status;
   }

@@ -97,12 +97,12 @@ struct Endpoints {
   std::complex<double> end;
 };
 
-// Reads an endpoint that must lie in the range of `out`, and has no fraction for an integer dtype.
+// As in PyTorch, an endpoint first becomes an element of `out`, unless it is the only value.
 Status ReadEndpoint(const ScalarArgument& scalar, const View& out, std::complex<double>* point) {
-  Filler unused;
-  FOOTHILL_TRY(ReadFiller(scalar, out, &unused));
-  *point = {kIntegerTypes.Contains(out.dtype) ? std::trunc(scalar.real) : scalar.real,
-            scalar.imaginary};
+  Filler parts;
+  FOOTHILL_TRY(ReadFiller(scalar, out, &parts));
+  const DType dtype = out.shape.Count() == 1 ? DType::kDouble : PartTypeOf(out.dtype);
+  *point = {AsElement(parts.real, dtype).real, AsElement(parts.imaginary, dtype).real};
   return {};
 }
 

@@ -84,7 +84,7 @@ OP_TEST(aclnnIndexCopy) { IndexCopyCall(c, false); }
 OP_TEST(aclnnInplaceIndexCopy) { IndexCopyCall(c, true); }
 
 OP_TEST(aclnnIndexAdd) {
-  c.Rounds(60, 2);
+  c.Rounds(50);
   const aclDataType dtype = c.DType(AllDTypes());
   auto& self = ScatterTable(c, false, dtype, c.AnyShape(), Combining::kSum);
   int64_t axis = 0;

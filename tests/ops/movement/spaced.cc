@@ -20,7 +20,9 @@ struct Spacing {
       if (IsComplex(dtype)) scalar.imaginary = 4 * c.Unit() - 2;
       const bool is_integer = IsInteger(PartOf(dtype));
       if (is_integer && scalar.dtype == ACL_DOUBLE) scalar.Refuses({kNan, 0x1p70});
-      *point = {is_integer ? std::trunc(scalar.value) : scalar.value, scalar.imaginary};
+      const aclDataType held = Count(shape) == 1 ? ACL_DOUBLE : PartOf(dtype);
+      *point = {Converted(scalar.value, ACL_DOUBLE, held),
+                Converted(scalar.imaginary, ACL_DOUBLE, held)};
     }
     steps = Count(shape);
     c.Value("steps", steps).Refuses({-1, steps + 1.0L});
