@@ -31,11 +31,8 @@ Status PointwiseGradient::Check(const View& grad_output, const View& self, const
   return {};
 }
 
-Status PointwiseGradient::Store(PlanBuilder& plan, Program& p, const Value& slope,
-                                const View& input, const View& out, double factor) const {
-  const double scale = share_ * factor;
-  const Value gradient = p.Load(gradient_);
-  const Value result = slope * (scale == 1 ? gradient : gradient * scale);
+Status PointwiseGradient::Store(PlanBuilder& plan, const Program& p, const Value& result,
+                                const View& input, const View& out) const {
   const Shape& shape = gradient_.shape;
   if (out.shape == shape || out.shape != input.shape) return plan.Map(p, result, out);
   View sums = out;

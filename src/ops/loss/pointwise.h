@@ -5,6 +5,7 @@
 
 #include "ops/loss/reduction.h"
 #include "plan/builder.h"
+#include "plan/functions.h"
 
 // The losses that compare each element of self with one of target, and their gradients.
 namespace foothill::loss {
@@ -30,10 +31,15 @@ class PointwiseGradient {
   // What the reduction multiplies that by.
   double share() const { return share_; }
 
-  // out = gradient share factor slope. It has the shape of the losses, or else that of `input`, and
-  // is then summed over the axes along which that was broadcast.
-  Status Store(PlanBuilder& plan, Program& p, const Value& slope, const View& input,
-               const View& out, double factor = 1) const;
+  // Stores the gradients. `out` has the shape of the losses, or else that of `input`, and is then
+  // summed over the axes along which that was broadcast.
+  Status Store(PlanBuilder& plan, const Program& p, const Value& result, const View& input,
+               const View& out) const;
+  // The same for the results gradient share factor slope.
+  Status StoreSlope(PlanBuilder& plan, Program& p, const Value& slope, const View& input,
+                    const View& out, double factor = 1) const {
+    return Store(plan, p, slope * ScaledBy(share_ * factor, p.Load(gradient_)), input, out);
+  }
 
  private:
   View gradient_;

@@ -17,10 +17,6 @@
 namespace foothill::loss {
 namespace {
 
-Value Exponential(const Value& x) { return Apply(Opcode::kExp, {x}); }
-Value Logarithm(const Value& x) { return Apply(Opcode::kLog, {x}); }
-Value Sigmoid(const Value& x) { return Apply(Opcode::kSigmoid, {x}); }
-
 // ln(1 + exp(x)), which is x to the last place beyond the threshold.
 Value Softplus(const Value& x) {
   return Apply(Opcode::kSoftplus, {x}, {Scalar::Real(1), Scalar::Real(40)});
@@ -40,8 +36,7 @@ FOOTHILL_OPERATOR(aclnnBinaryCrossEntropy, In(self, kRealTypes), In(target, kRea
   Program p(ResultType(self, target));
   const Value x = p.Load(self);
   const Value t = p.Load(target);
-  const Value term =
-      (t - 1) * AtLeast(Apply(Opcode::kLog1p, {-x}), -100) - t * AtLeast(Logarithm(x), -100);
+  const Value term = (t - 1) * AtLeast(Log1p(-x), -100) - t * AtLeast(Log(x), -100);
   return AddLoss(plan, reduction, p, Weighted(p, term, weight), out);
 }
 
@@ -54,7 +49,7 @@ FOOTHILL_OPERATOR(aclnnBinaryCrossEntropyBackward, In(gradOutput, kRealTypes), I
   const Value x = p.Load(self);
   // PyTorch's limit is a float in every dtype.
   const Value slope = (x - p.Load(target)) / AtLeast((1 - x) * x, 1e-12F);
-  return gradient.Store(plan, p, Weighted(p, slope, weight), self, gradInput);
+  return gradient.StoreSlope(plan, p, Weighted(p, slope, weight), self, gradInput);
 }
 
 FOOTHILL_OPERATOR(aclnnBinaryCrossEntropyWithLogits, In(self, kRealTypes), In(target, kRealTypes),
@@ -82,7 +77,7 @@ FOOTHILL_OPERATOR(aclnnBinaryCrossEntropyWithLogitsBackward, In(gradOutput, kRea
   const Value s = Sigmoid(p.Load(self));
   const Value t = p.Load(target);
   const Value slope = posWeight.Given() ? (1 - t) * s - p.Load(posWeight) * t * (1 - s) : s - t;
-  return gradient.Store(plan, p, Weighted(p, slope, weight), self, gradInput);
+  return gradient.StoreSlope(plan, p, Weighted(p, slope, weight), self, gradInput);
 }
 
 FOOTHILL_OPERATOR(aclnnKlDiv, In(self, kRealTypes), In(target, kRealTypes), Int(reduction, 0, 2),
@@ -91,7 +86,7 @@ FOOTHILL_OPERATOR(aclnnKlDiv, In(self, kRealTypes), In(target, kRealTypes), Int(
   const Value x = p.Load(self);
   const Value t = p.Load(target);
   // A target of 0 gets the logarithm of 1.
-  const Value term = logTarget ? (t - x) * Exponential(t) : (Logarithm(t + (t == 0)) - x) * t;
+  const Value term = logTarget ? (t - x) * Exp(t) : (Log(t + (t == 0)) - x) * t;
   return AddLoss(plan, reduction, p, term, out);
 }
 
@@ -102,7 +97,7 @@ FOOTHILL_OPERATOR(aclnnKlDivBackward, In(gradOutput, kRealTypes), In(self, kReal
   FOOTHILL_TRY(gradient.Check(gradOutput, self, target, {}, reduction));
   Program p(ResultType(self, target));
   const Value t = p.Load(target);
-  return gradient.Store(plan, p, logTarget ? Exponential(t) : t, self, gradInput, -1);
+  return gradient.StoreSlope(plan, p, logTarget ? Exp(t) : t, self, gradInput, -1);
 }
 
 FOOTHILL_OPERATOR(aclnnKlDivTargetBackward, In(gradOutput, kRealTypes), In(self, kRealTypes),
@@ -114,8 +109,8 @@ FOOTHILL_OPERATOR(aclnnKlDivTargetBackward, In(gradOutput, kRealTypes), In(self,
   const Value x = p.Load(self);
   const Value t = p.Load(target);
   // NOLINTNEXTLINE(misc-redundant-expression): the quotient is NaN for 0, as in PyTorch
-  const Value slope = logTarget ? (t - x + 1) * Exponential(t) : Logarithm(t) - x + t / t;
-  return gradient.Store(plan, p, slope, target, gradTarget);
+  const Value slope = logTarget ? (t - x + 1) * Exp(t) : Log(t) - x + t / t;
+  return gradient.StoreSlope(plan, p, slope, target, gradTarget);
 }
 
 FOOTHILL_OPERATOR(aclnnSoftMarginLoss, In(self, kRealTypes), In(target, kNumberTypes),
@@ -130,7 +125,7 @@ FOOTHILL_OPERATOR(aclnnSoftMarginLossBackward, In(gradOutput, kRealTypes), In(se
   FOOTHILL_TRY(gradient.Check(gradOutput, self, target, {}, reduction));
   Program p(ResultType(self, target));
   const Value opposite = -p.Load(target);
-  return gradient.Store(plan, p, Sigmoid(p.Load(self) * opposite) * opposite, self, gradInput);
+  return gradient.StoreSlope(plan, p, Sigmoid(p.Load(self) * opposite) * opposite, self, gradInput);
 }
 
 }  // namespace foothill::loss

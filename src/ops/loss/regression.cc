@@ -1,5 +1,7 @@
 // The losses of the difference between self and target.
 
+#include <cmath>
+
 #include "aclnnop/aclnn_l1_loss.h"
 #include "aclnnop/aclnn_l1_loss_backward.h"
 #include "aclnnop/aclnn_mse_loss_backward.h"
@@ -24,10 +26,6 @@ Status CheckSmoothness(double beta) {
   return beta >= 0 ? Status() : Invalid("beta is ", beta, "; expected 0 or more");
 }
 
-Value Clamped(const Value& x, double limit) {
-  return Apply(Opcode::kClamp, {x}, {Scalar::Real(-limit), Scalar::Real(limit)});
-}
-
 // A beta of 0 gives the plain L1 loss.
 Status AddSmoothL1(PlanBuilder& plan, const View& self, const View& target, int64_t reduction,
                    double beta, const View& out) {
@@ -35,17 +33,28 @@ Status AddSmoothL1(PlanBuilder& plan, const View& self, const View& target, int6
   const Value distance = Abs(p.Load(self) - p.Load(target));
   if (beta == 0) return AddLoss(plan, reduction, p, distance, out);
   // Beyond beta the first factor is exactly 1, so one formula serves both sides.
-  const Value near = Clamped(distance, beta);
+  const Value near = Apply(Opcode::kClamp, {distance}, {Scalar::Real(0), Scalar::Real(beta)});
   const Value rest = Apply(Opcode::kAdd, {distance, near}, {Scalar::Real(-0.5)});
   return AddLoss(plan, reduction, p, near / beta * rest, out);
 }
 
-Status AddSmoothL1Gradient(PlanBuilder& plan, const PointwiseGradient& gradient, const View& self,
-                           const View& target, double beta, const View& out) {
+// For a loss whose slope is `factor` times the error, once that is clamped to the limit.
+Status AddQuadraticGradient(PlanBuilder& plan, const PointwiseGradient& gradient, const View& self,
+                            const View& target, double limit, double factor, const View& out) {
+  const DType type = ResultType(self, target);
+  const double scale = gradient.share() * factor;
+  Program p(type, ComputeTypeOf(type, {scale}));
+  const Value result =
+      Apply(Opcode::kErrorGrad, {p.Load(self), p.Load(target), p.Load(gradient.gradient())},
+            {Scalar::Real(limit), Scalar::Real(scale)});
+  return gradient.Store(plan, p, result, self, out);
+}
+
+Status AddL1Gradient(PlanBuilder& plan, const PointwiseGradient& gradient, const View& self,
+                     const View& target, const View& out) {
   Program p(ResultType(self, target));
-  const Value error = p.Load(self) - p.Load(target);
-  const Value slope = beta == 0 ? Apply(Opcode::kSign, {error}) : Clamped(error, beta) / beta;
-  return gradient.Store(plan, p, slope, self, out);
+  const Value slope = Apply(Opcode::kSign, {p.Load(self) - p.Load(target)});
+  return gradient.StoreSlope(plan, p, slope, self, out);
 }
 
 }  // namespace
@@ -54,8 +63,7 @@ FOOTHILL_OPERATOR(aclnnMseLossBackward, In(gradOutput, kRealTypes), In(self, kRe
                   In(target, kNumberTypes), Int(reduction, 0, 2), Out(gradInput, kRealTypes)) {
   PointwiseGradient gradient;
   FOOTHILL_TRY(gradient.Check(gradOutput, self, target, {}, reduction));
-  Program p(ResultType(self, target));
-  return gradient.Store(plan, p, p.Load(self) - p.Load(target), self, gradInput, 2);
+  return AddQuadraticGradient(plan, gradient, self, target, HUGE_VAL, 2, gradInput);
 }
 
 FOOTHILL_OPERATOR(aclnnL1Loss, In(self, kRealOrComplex), In(target, kNumberTypes | kComplexTypes),
@@ -80,7 +88,7 @@ FOOTHILL_OPERATOR(aclnnL1LossBackward, In(gradOutput, kRealOrComplex), In(self, 
   if (!AnyComplex(self, target)) {
     FOOTHILL_TRY(CheckRealResult(gradOutput));
     FOOTHILL_TRY(CheckRealResult(gradInput));
-    return AddSmoothL1Gradient(plan, gradient, self, target, 0, gradInput);
+    return AddL1Gradient(plan, gradient, self, target, gradInput);
   }
   ComplexProgram p({self, target}, gradInput);
   const Complex slope = Sign(p.Load(self) - p.Load(target));
@@ -100,7 +108,8 @@ FOOTHILL_OPERATOR(aclnnSmoothL1LossBackward, In(gradOutput, kRealTypes), In(self
   FOOTHILL_TRY(CheckSmoothness(beta));
   PointwiseGradient gradient;
   FOOTHILL_TRY(gradient.Check(gradOutput, self, target, {}, reduction));
-  return AddSmoothL1Gradient(plan, gradient, self, target, beta, gradInput);
+  if (beta == 0) return AddL1Gradient(plan, gradient, self, target, gradInput);
+  return AddQuadraticGradient(plan, gradient, self, target, beta, 1 / beta, gradInput);
 }
 
 }  // namespace foothill::loss
