@@ -8,17 +8,14 @@
 #include <Eigen/QR>
 #include <Eigen/SVD>
 #include <cmath>
+#include <numeric>
+#include <vector>
 
 namespace foothill::cpu::eigen {
 namespace {
 
 template <class T>
 using ByColumns = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
-// For LU, which exchanges rows.
-template <class T>
-using ByRows = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-template <class T>
-using LuInPlace = Eigen::PartialPivLU<Eigen::Ref<ByRows<T>>>;
 
 template <class Matrix>
 Tile TileOf(const Matrix& matrix) {
@@ -31,12 +28,39 @@ Tile TileOfRow(const T* numbers, Index count) {
 }
 
 template <class Matrix>
-Matrix Start(const Problem& problem) {
+void ReadInto(const Problem& problem, Matrix& matrix) {
   current_workers = &problem.workers;
-  Matrix matrix(problem.rows, problem.columns);
   if (matrix.size() > 0) problem.read(TileOf(matrix));
+}
+
+template <class T>
+ByColumns<T> Start(const Problem& problem) {
+  ByColumns<T> matrix(problem.rows, problem.columns);
+  ReadInto(problem, matrix);
   return matrix;
 }
+
+// Stored by rows, because it exchanges them. Eigen's class PartialPivLU would also take a norm.
+template <class T>
+struct Lu {
+  using ByRows = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+  // Rows that lie a power of two apart would evict each other from the cache.
+  explicit Lu(const Problem& problem)
+      : order(problem.rows),
+        storage(order, order % 64 == 0 ? order + 8 : order),
+        factors(storage.leftCols(order)),
+        exchanges(order) {
+    ReadInto(problem, factors);
+    Eigen::internal::partial_lu_inplace(factors, exchanges, exchange_count);
+  }
+
+  Index order;
+  ByRows storage;
+  typename ByRows::ColsBlockXpr factors;
+  Eigen::Transpositions<Eigen::Dynamic> exchanges;  // for each row in turn, its partner
+  int exchange_count = 0;
+};
 
 // The greatest magnitude among the numbers' parts, or NaN if one is.
 template <class T>
@@ -110,28 +134,31 @@ Singular<T> Decompose(const ByColumns<T>& a, Index in_u, Index in_v) {
 
 template <class T>
 Obstacle Factorizations<T>::Inverse(const Problem& problem) {
-  auto a = Start<ByRows<T>>(problem);
-  const LuInPlace<T> lu(a);
-  const Index order = a.rows();
-  ByRows<T> inverse = ByRows<T>::Zero(order, order);
-  for (Index i = 0; i < order; ++i) {
-    if (a(i, i) == T{0}) return 0;
-    inverse(lu.permutationP().indices()[i], i) = 1;
+  const Lu<T> lu(problem);
+  const Strided<T> factors = StridedOf(lu.factors);
+  std::vector<T> room(lu.storage.size());
+  const Strided<T> sides =
+      Wrap(room.data(), lu.order, lu.order, lu.storage.cols(), Eigen::RowMajor);
+  std::vector<Index> sources(lu.order);
+  std::iota(sources.begin(), sources.end(), 0);
+  for (Index i = 0; i < lu.order; ++i) {
+    if (factors(i, i) == T{0}) return 0;
+    std::swap(sources[i], sources[lu.exchanges[i]]);
+    sides(i, sources[i]) = 1;
   }
-  const Strided<T> factors = StridedOf(a);
-  const Strided<T> sides = StridedOf(inverse);
   Solve(problem.workers, factors, {.unit_diagonal = true}, sides);
   Solve(problem.workers, factors, {.upper = true}, sides);
-  problem.write(0, TileOf(inverse));
+  problem.write(0, sides.AsTile());
   return {};
 }
 
 template <class T>
 Obstacle Factorizations<T>::Slogdet(const Problem& problem) {
-  auto a = Start<ByRows<T>>(problem);
-  T sign = a.size() == 0 ? 1 : static_cast<double>(LuInPlace<T>(a).permutationP().determinant());
+  const Lu<T> lu(problem);
+  const Strided<T> a = StridedOf(lu.factors);
+  T sign = lu.exchange_count % 2 == 0 ? 1 : -1;
   double logarithm = 0;
-  for (Index i = 0; i < a.rows(); ++i) {
+  for (Index i = 0; i < lu.order; ++i) {
     const double size = std::abs(a(i, i));
     logarithm += std::log(size);
     if constexpr (matmul::kIsComplex<T>) {
@@ -147,7 +174,7 @@ Obstacle Factorizations<T>::Slogdet(const Problem& problem) {
 
 template <class T>
 Obstacle Factorizations<T>::Cholesky(const Problem& problem) {
-  auto a = Start<ByColumns<T>>(problem);
+  auto a = Start<T>(problem);
   const Eigen::VectorXd diagonal = a.diagonal().real();
   // The class LLT would not tell where it stopped. Neither stops at NaN.
   const Index stop = Eigen::internal::llt_inplace<T, Eigen::Lower>::blocked(a);
@@ -163,7 +190,7 @@ Obstacle Factorizations<T>::Cholesky(const Problem& problem) {
 // Scaling a column of the input scales that of R, and leaves Q as it is.
 template <class T>
 Obstacle Factorizations<T>::Qr(const Problem& problem) {
-  auto a = Start<ByColumns<T>>(problem);
+  auto a = Start<T>(problem);
   const Index rows = a.rows();
   ByColumns<T> q = ByColumns<T>::Identity(rows, problem.left_vectors);
   if (a.size() > 0) {
@@ -187,7 +214,7 @@ Obstacle Factorizations<T>::Qr(const Problem& problem) {
 
 template <class T>
 Obstacle Factorizations<T>::Svd(const Problem& problem) {
-  auto a = Start<ByColumns<T>>(problem);
+  auto a = Start<T>(problem);
   const double largest = LargestPart(a.data(), a.size());
   if (!std::isfinite(largest)) return largest;
   const double scale = ScaleOf(a.data(), a.size());

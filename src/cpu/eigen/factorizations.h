@@ -11,7 +11,7 @@
 namespace foothill::cpu::eigen {
 
 // One matrix of a Factorize step. The tiles hold the type that is computed in, or else its parts if
-// the output is real. They are packed, by rows or by columns.
+// the output is real. They have dense rows or dense columns.
 struct Problem {
   const matmul::Workers& workers;
   int64_t rows = 0;

@@ -136,7 +136,8 @@ class FrameGroup {
     }
   }
 
-  void Run(const Places& places) {
+  // Later frames will store `ahead` bytes after the first of these.
+  void Run(const Places places, int64_t ahead) {
     Read(places);
     transform_.Run(samples_.data(), spectrum_.data());
     if (halves_) Separate();
@@ -144,6 +145,9 @@ class FrameGroup {
     const int64_t part_stride = frames_.part_stride;
     for (int64_t k = 0; k < frames_.bins; ++k) {
       const Number bin = spectrum_[k];
+      // In the usual layout each bin is a stream, and there are too many for the processor to
+      // follow.
+      __builtin_prefetch(places[0].spectrum + k * bin_stride + ahead, 1);
 #pragma GCC unroll 4
       for (int lane = 0; lane < kCount; ++lane) {
         std::byte* const to = places[lane].spectrum + k * bin_stride;
@@ -216,7 +220,8 @@ void TransformFrames(const Frames& frames, int64_t begin, int64_t end) {
     for (int lane = 0; lane < group.kCount; ++lane) {
       places[lane] = frames.locate(std::min(first + lane, end - 1));
     }
-    group.Run(places);
+    const int64_t later = std::min(first + 3 * group.kCount, end - 1);
+    group.Run(places, frames.locate(later).spectrum - places[0].spectrum);
   }
 }
 

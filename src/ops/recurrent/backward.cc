@@ -39,7 +39,7 @@ class RecurrentGradients {
 
  private:
   Status Check() {
-    FOOTHILL_TRY(net_.Resolve());
+    FOOTHILL_TRY(net_.Resolve(plan_));
     FOOTHILL_TRY(net_.CheckResult(given_.of_out));
     for (const View& state :
          {given_.of_last_hidden, given_.of_last_cell, given_.of_hidden, given_.of_cell}) {

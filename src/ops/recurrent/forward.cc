@@ -44,7 +44,7 @@ Status AddForwardPart(PlanBuilder& plan, const RecurrentNetwork& net, int64_t pa
 Status PlanRecurrent(PlanBuilder& plan, RecurrentNetwork net, double dropout, bool train,
                      RecurrentResults results) {
   FOOTHILL_TRY(CheckNoDropout(dropout, train, net.layers));
-  FOOTHILL_TRY(net.Resolve());
+  FOOTHILL_TRY(net.Resolve(plan));
   if (!train) results.saved.clear();
   FOOTHILL_TRY(net.CheckResult(results.out));
   FOOTHILL_TRY(net.CheckState(results.last_hidden));

@@ -1,9 +1,8 @@
 #include "ops/recurrent/network.h"
 
-#include <algorithm>
-
 #include "ops/matmul/factors.h"
 #include "plan/checks.h"
+#include "plan/widest_argument_type.h"
 
 namespace foothill {
 
@@ -22,7 +21,7 @@ Status CheckNoDropout(double dropout, bool train, int64_t layers) {
                  "; expected 0 when several layers are trained, since the call has no seed");
 }
 
-Status RecurrentNetwork::Resolve() {
+Status RecurrentNetwork::Resolve(const PlanBuilder& plan) {
   FOOTHILL_TRY(CheckListLength({"params", params}, parts() * (has_biases ? 4 : 2),
                                "as numLayers, bidirectional and hasBiases say"));
   FOOTHILL_TRY(CheckRank(first_hidden, 3, 3));
@@ -61,11 +60,7 @@ Status RecurrentNetwork::Resolve() {
       if (bias.Given()) FOOTHILL_TRY(CheckShape(bias, Shape::Of({width()}), "for a bias"));
     }
   }
-  const auto is_double = [](const View& view) { return view.dtype == DType::kDouble; };
-  if (std::ranges::any_of(params, is_double) ||
-      std::ranges::any_of(std::array{input, first_hidden, first_cell}, is_double)) {
-    compute_type = DType::kDouble;
-  }
+  compute_type = WidestArgumentType(plan);
   return {};
 }
 

@@ -25,7 +25,7 @@ struct RecurrentNetwork {
   };
 
   // Checks the members up to `batch_first`, and sets the rest.
-  Status Resolve();
+  Status Resolve(const PlanBuilder& plan);
 
   int64_t directions() const { return bidirectional ? 2 : 1; }
   int64_t parts() const { return layers * directions(); }

@@ -14,13 +14,14 @@ namespace foothill::test {
 struct DrawnNetwork {
   using List = std::vector<Argument*>;
 
+  // The first calls have few tensors, since refusals are derived for each pair of their outputs.
   DrawnNetwork(Call& call, bool lstm)
       : c(call),
         is_lstm(lstm),
         dtype(c.DType(kReals)),
-        layers(c.large() ? 1 : c.Pick({1, 1, 2, 3})),
-        directions(c.Between(1, 2)),
-        steps(c.large() ? 3 : LengthOrNone(c, 4)),
+        layers(c.large() || c.round() < 5 ? 1 : c.Pick({1, 2, 2, 3})),
+        directions(c.large() || c.round() < 6 ? 1 : c.Between(1, 2)),
+        steps(c.large() ? 2 : LengthOrNone(c, 4)),
         batch(c.large() ? 90 : LengthOrNone(c, layers == 1 ? 6 : 2)),
         inputs(LengthOrNone(c, 5)),
         size(c.large() ? 50 : c.Length(layers == 1 ? 19 : 4)),
@@ -30,8 +31,7 @@ struct DrawnNetwork {
         is_flat(is_packed && c.Chance(0.5)),
         batch_first(!is_flat && c.Chance(0.4)),
         sizes(steps, static_cast<double>(batch)) {
-    c.Rounds(16);
-    if (c.large()) directions = 1;
+    c.Rounds(24);
     if (!is_packed) return;
     for (double& count : sizes) count = static_cast<double>(c.Between(0, batch));
     std::ranges::sort(sizes, std::greater());

@@ -13,34 +13,35 @@ namespace foothill::cpu {
 namespace matmul {
 namespace {
 
-// Moves a matrix between a tensor and a packed tile whose parts are doubles.
-void MoveMatrix(const Kernels& kernels, DType dtype, Tile stored, Tile packed, bool reads) {
+// Moves a matrix between a tensor and a tile of dense lines, whose parts are doubles.
+void MoveMatrix(const Kernels& kernels, DType dtype, Tile stored, Tile dense, bool reads) {
   const CopyKernel copy = kernels.copy(SizeOf(dtype));
   const DType part = PartTypeOf(dtype);
-  if (part == DType::kDouble) return reads ? copy(stored, packed) : copy(packed, stored);
-  if (packed.row_stride < packed.column_stride) {
+  if (part == DType::kDouble) return reads ? copy(stored, dense) : copy(dense, stored);
+  if (dense.row_stride < dense.column_stride) {
     stored = Turned(stored);
-    packed = Turned(packed);
+    dense = Turned(dense);
   }
   const ConvertKernel convert =
       reads ? kernels.convert(part, DType::kDouble) : kernels.convert(DType::kDouble, part);
   const int64_t size = SizeOf(dtype);
   const int64_t parts = size / SizeOf(part);
-  // A piece has whole rows, or else lies within one, so it is packed too.
   constexpr int64_t kPieceBytes = int64_t{64} << 10;
   alignas(double) std::array<std::byte, kPieceBytes> buffer;
   const int64_t width = std::min(stored.columns, kPieceBytes / size);
   ForEachBlock(stored.rows, kPieceBytes / size / width, [&](Range rows) {
     ForEachBlock(stored.columns, width, [&](Range columns) {
       const Tile piece = {buffer.data(), rows.count, columns.count, columns.count * size, size};
-      std::byte* const doubles = Part(packed, rows, columns).data;
-      if (reads) {
-        copy(Part(stored, rows, columns), piece);
-        convert(piece.data, doubles, piece.Count() * parts);
-      } else {
-        convert(doubles, piece.data, piece.Count() * parts);
-        copy(piece, Part(stored, rows, columns));
+      if (reads) copy(Part(stored, rows, columns), piece);
+      const Tile doubles = Part(dense, rows, columns);
+      const int64_t runs =
+          doubles.row_stride == columns.count * doubles.column_stride ? 1 : rows.count;
+      for (int64_t run = 0; run < runs; ++run) {
+        std::byte* const narrow = piece.data + run * piece.row_stride;
+        std::byte* const wide = doubles.data + run * doubles.row_stride;
+        convert(reads ? narrow : wide, reads ? wide : narrow, piece.Count() / runs * parts);
       }
+      if (!reads) copy(piece, Part(stored, rows, columns));
     });
   });
 }
