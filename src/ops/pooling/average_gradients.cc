@@ -36,6 +36,13 @@ int64_t CommonDivisor(const Pool& pool, const Shape& input, const Shape& pooled)
   return count;
 }
 
+bool HasOneWholeWindow(const Pool& pool, const Shape& input, const Shape& pooled) {
+  for (int i = 0, axis = input.rank - pool.axes; i < pool.axes; ++i, ++axis) {
+    if (pooled[axis] > 1 || pool.Along(i).End(0) < input[axis]) return false;
+  }
+  return true;
+}
+
 Status AddAverageGradient(PlanBuilder& plan, const Pool& forward, const View& gradient,
                           const View& self, const View& out) {
   FOOTHILL_TRY(CheckSameShape(out, self));
@@ -50,6 +57,13 @@ Status AddAverageGradient(PlanBuilder& plan, const Pool& forward, const View& gr
   FOOTHILL_TRY(CheckWindowWidth(pool, gradient.name));
   const DType compute_type = PoolTypeOf(gradient, out);
   View terms;
+  if (pool.divisor != 0 && HasOneWholeWindow(forward, self.shape, gradient.shape)) {
+    FOOTHILL_TRY(plan.AddTemporary(gradient.name, out.dtype, gradient.shape, &terms));
+    Program p(compute_type);
+    FOOTHILL_TRY(plan.Map(p, p.Load(gradient) / pool.divisor, terms));
+    plan.Add(Copy{}, {terms.BroadcastTo(out.shape)}, {out});
+    return {};
+  }
   if (pool.divisor != 0) {
     FOOTHILL_TRY(AddPoolInput(plan, gradient, compute_type, &terms));
   } else {

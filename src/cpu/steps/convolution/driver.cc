@@ -22,6 +22,9 @@ namespace {
 
 constexpr int64_t kMaxOutputChannels = 258;
 
+// An odd number of cache lines, so that rows of this many bytes do not crowd into a few cache sets.
+constexpr int64_t SpreadPitch(int64_t bytes) { return RoundUp(bytes, 64) | 64; }
+
 // What one pass over the output does about the taps that have no input.
 struct Pass {
   bool drops_taps = false;
@@ -48,9 +51,9 @@ class ConvolutionWorker {
         bias_reader_(job.kernels, bias_.dtype, kind.compute_type, arena),
         writer_(job.kernels, y_.dtype, kind.compute_type, grid.block().rows * grid.block().columns,
                 arena),
-        pitch_(RoundUp(grid.block().columns * size_, 64)),
+        pitch_(SpreadPitch(grid.block().columns * size_)),
         unfolded_(arena.Take(kTerms * pitch_)),
-        weights_(arena.Take(kTerms * grid.block().rows * SizeOf(weight_.dtype))) {}
+        weights_(arena.Take(kTerms * SpreadPitch(grid.block().rows * SizeOf(weight_.dtype)))) {}
 
   void operator()(int64_t task) const {
     Grid::Cell cell = grid_[task];
@@ -153,7 +156,7 @@ class ConvolutionWorker {
     // The copy is dense along the axis that is the finer one in memory. The taps share cache lines,
     // so they take a few channels at a time.
     const Tile all = {weights_, rows, terms, turns ? size : terms * size,
-                      turns ? rows * size : size};
+                      turns ? SpreadPitch(rows * size) : size};
     ForEachBlock(channels.count, turns ? kFewChannels : channels.count, [&](Range few) {
       for (int64_t tap = 0; tap < taps.count; ++tap) {
         const Tile from = ColumnsOf(of_tap(tap), few);

@@ -46,6 +46,7 @@ void AddToPositions(const Block& block) {
     const auto* gradients = reinterpret_cast<const T*>(row_of(block.inputs[0]));
     const auto* positions = reinterpret_cast<const int32_t*>(row_of(block.inputs[1]));
     auto* const plane = reinterpret_cast<T*>(row_of(block.output));
+#pragma GCC unroll 4
     for (int64_t i = 0; i < block.columns; ++i) {
       if (positions[i] >= 0) plane[positions[i]] += gradients[i];
     }

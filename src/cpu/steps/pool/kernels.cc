@@ -52,6 +52,14 @@ HWY_INLINE PoolPack FoldLine(const PoolBlock& block, const Pool::Side& across, i
     return fold;
   }
   V fold = Way::template kNeutral<double>;
+  const int64_t last = column + V::kSize - 1;
+  if (last < block.columns && block.begins[column] == block.begins[last] &&
+      block.ends[column] == block.ends[last]) {
+    for (int64_t cell = block.begins[column]; cell < block.ends[column]; ++cell) {
+      fold = Way::Join(fold, V(block.line[cell]));
+    }
+    return fold;
+  }
   for (int64_t tap = 0; tap < taps; ++tap) {
     V cells;
     FOOTHILL_FOR(2, cells.raw[i] = hn::GatherIndex(
