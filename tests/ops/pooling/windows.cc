@@ -31,8 +31,10 @@ std::vector<Windows::Span> Windows::DrawSliding(Call& c, int64_t& size, bool squ
   };
   const int64_t most = c.Chance(0.9) || c.large() ? 6 - axes : axes == 2 ? 20 : 5;
   const int64_t taps = draw(kernel, c.Between(c.large() ? 2 : 1, most));
+  // The first large call of an average has a stride, without which CUDA could run its gradient.
+  const int64_t large_step = kind == kDense ? 2 - c.round() : c.round() + 1;
   const int64_t step =
-      draw(stride, c.large() ? c.round() + 1 : c.Pick<int64_t>({1, 1, 2, 2, 3, 17, taps}));
+      draw(stride, c.large() ? large_step : c.Pick<int64_t>({1, 1, 2, 2, 3, 17, taps}));
   const int64_t margin = draw(padding, whole ? 0 : c.Between(0, taps / 2));
   const int64_t gap = draw(dilation, kind == kDilated ? c.Pick({1, 1, 2, 3}) : 1);
   const int64_t reach = (taps - 1) * gap + 1;
