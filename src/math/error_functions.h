@@ -7,6 +7,20 @@
 // squares fits of the relative error at Chebyshev nodes, and are good to half a rounding or so.
 namespace foothill::math {
 
+// erf(x) / x - 1, given z = x^2, which is at most 1.
+template <class V>
+FOOTHILL_MATH V ErfTail(V z) {
+  if constexpr (kIsDouble<V>) {
+    return Polynomial(z, 0.12837916709551256, -0.37612638903183454, 0.11283791670942442,
+                      -0.02686617064289931, 0.005223977604689966, -0.0008548325870703971,
+                      0.00012055292035174393, -1.4924685750072198e-05, 1.6446833684025832e-06,
+                      -1.6204216644959769e-07, 1.370256913134439e-08, -7.764805895007783e-10);
+  } else {
+    return Polynomial(z, 0.128379166F, -0.37612626F, 0.112835824F, -0.0268536434F, 0.00518796267F,
+                      -0.000800679321F, 7.84228832e-05F);
+  }
+}
+
 // exp(a^2) erfc(a), for an `a` from 0 to where erfc underflows. Times a + 1/2 it is nearly
 // constant, and is a polynomial in (a - c) / (a + c).
 template <class V>
@@ -38,7 +52,7 @@ struct Functor<Opcode::kErf> {
   FOOTHILL_MATH V Apply(V x) const {
     const V size = Min(Abs(x), V(kIsDouble<V> ? 6 : 4));
     const V outer = V(1) - ExpInRange(LogOfErfc(size - As<V>(1.5)));
-    return Where(Abs(x) > V(1), CopySign(outer, x), MulAdd(Tail(size * size), x, x));
+    return Where(Abs(x) > V(1), CopySign(outer, x), MulAdd(ErfTail(size * size), x, x));
   }
 
  private:
@@ -57,23 +71,10 @@ struct Functor<Opcode::kErf> {
                         0.00604429562F, -0.00124404242F, 0.000151519984F);
     }
   }
-
-  // erf(x) / x - 1, given z = x^2.
-  template <class V>
-  FOOTHILL_MATH static V Tail(V z) {
-    if constexpr (kIsDouble<V>) {
-      return Polynomial(z, 0.12837916709551256, -0.37612638903183454, 0.11283791670942442,
-                        -0.02686617064289931, 0.005223977604689966, -0.0008548325870703971,
-                        0.00012055292035174393, -1.4924685750072198e-05, 1.6446833684025832e-06,
-                        -1.6204216644959769e-07, 1.370256913134439e-08, -7.764805895007783e-10);
-    } else {
-      return Polynomial(z, 0.128379166F, -0.37612626F, 0.112835824F, -0.0268536434F, 0.00518796267F,
-                        -0.000800679321F, 7.84228832e-05F);
-    }
-  }
 };
 
-// The exponential would magnify the rounding of x^2, which is therefore found and made up for.
+// 1 - erf(x) up to 1/2. Beyond that the exponential would magnify the rounding of x^2, which is
+// therefore found and made up for.
 template <>
 struct Functor<Opcode::kErfc> {
   template <Precision, class V>
@@ -87,8 +88,8 @@ struct Functor<Opcode::kErfc> {
     const auto [scale, rest] = SplitExp(-square, V(-80));
     const V ratio = ScaledErfc(size) * scale;
     const V y = MulAdd(MulAdd(rest, excess, excess) + rest, ratio, ratio) * As<V>(0x1p-80);
-    // The last term is exact at 0, and passes on a NaN, of which y may have either sign.
-    return Where(size > As<V>(0x1p-60), Where(x < V(0), V(2) - y, y), size + V(1));
+    const V central = (V(1) - x) - x * ErfTail(x * x);
+    return Where(size > As<V>(0.5), Where(x < V(0), V(2) - y, y), central);
   }
 };
 

@@ -132,15 +132,18 @@ FOOTHILL_MATH ScalarPack<T> EachLane(const Function& function, ScalarPack<T> fir
   return function(first.value, more.value...);
 }
 
-FOOTHILL_MATH ScalarPack<double> LowFloat(ScalarPack<int64_t> pair) {
+FOOTHILL_MATH ScalarPack<float> LowFloat(ScalarPack<int64_t> pair) {
   return BitCast<float>(static_cast<uint32_t>(pair.value));
 }
-FOOTHILL_MATH ScalarPack<double> HighFloat(ScalarPack<int64_t> pair) {
+FOOTHILL_MATH ScalarPack<float> HighFloat(ScalarPack<int64_t> pair) {
   return BitCast<float>(static_cast<uint32_t>(pair.value >> 32));
 }
-FOOTHILL_MATH ScalarPack<int64_t> PairOfFloats(ScalarPack<double> low, ScalarPack<double> high) {
-  const uint64_t upper = BitCast<uint32_t>(static_cast<float>(high.value));
-  return static_cast<int64_t>(upper << 32 | BitCast<uint32_t>(static_cast<float>(low.value)));
+FOOTHILL_MATH ScalarPack<int64_t> PairOfFloats(ScalarPack<float> low, ScalarPack<float> high) {
+  return static_cast<int64_t>(uint64_t{Bits(high).value} << 32 | Bits(low).value);
+}
+FOOTHILL_MATH ScalarPack<double> PartAsDouble(ScalarPack<float> part) { return part.value; }
+FOOTHILL_MATH ScalarPack<float> PartAsFloat(ScalarPack<double> part) {
+  return static_cast<float>(part.value);
 }
 
 // The steps of a GPU's own division, less the test and the branch for extreme exponents.

@@ -27,8 +27,8 @@
 // On signed integers, + - * MulAdd and Abs wrap around. Integers also have & | and ^, and
 // ShiftLeft(a, n) and ShiftRight(a, n) for an n that is below their width and not negative.
 //
-// An int64_t may hold two floats. LowFloat(a) and HighFloat(a) give them as doubles, and
-// PairOfFloats(low, high) rounds two doubles and joins them.
+// An int64_t may hold two floats. LowFloat(a) and HighFloat(a) give them, PartAsDouble and
+// PartAsFloat convert such parts, and PairOfFloats(low, high) joins two.
 
 namespace foothill::math {
 

@@ -4,38 +4,42 @@
 
 #include "cpu/simd/pack.h"
 
-// The vocabulary on pairs of floats. Two vectors of pairs fill one vector with each of their parts.
+// The vocabulary on pairs of floats. Two vectors of pairs fill one vector with each of their parts,
+// in which they take the even and the odd lanes. No shuffle then has to cross a block.
 namespace foothill::cpu::FOOTHILL_ISA {
 
-HWY_INLINE Pack<double, 2> AsDoubles(hn::Vec<Tag<float>> floats) {
-  Pack<double, 2> result;
-  result.raw[0] = hn::PromoteLowerTo(Tag<double>(), floats);
-  result.raw[1] = hn::PromoteUpperTo(Tag<double>(), floats);
-  return result;
+HWY_INLINE hn::Vec<Tag<float>> FloatsOf(hn::Vec<Tag<int64_t>> pairs) {
+  return hn::BitCast(Tag<float>(), pairs);
 }
 
-HWY_INLINE Pack<double, 2> LowFloat(Pack<int64_t, 2> pairs) {
-  const Tag<float> d;
-  return AsDoubles(hn::ConcatEven(d, hn::BitCast(d, pairs.raw[1]), hn::BitCast(d, pairs.raw[0])));
+HWY_INLINE Pack<float, 1> LowFloat(Pack<int64_t, 2> pairs) {
+  return Pack<float, 1>::Repeat(
+      hn::OddEven(hn::DupEven(FloatsOf(pairs.raw[1])), FloatsOf(pairs.raw[0])));
 }
 
-HWY_INLINE Pack<double, 2> HighFloat(Pack<int64_t, 2> pairs) {
-  const Tag<float> d;
-  return AsDoubles(hn::ConcatOdd(d, hn::BitCast(d, pairs.raw[1]), hn::BitCast(d, pairs.raw[0])));
+HWY_INLINE Pack<float, 1> HighFloat(Pack<int64_t, 2> pairs) {
+  return Pack<float, 1>::Repeat(
+      hn::OddEven(FloatsOf(pairs.raw[1]), hn::DupOdd(FloatsOf(pairs.raw[0]))));
 }
 
-HWY_INLINE Pack<int64_t, 2> PairOfFloats(Pack<double, 2> low, Pack<double, 2> high) {
-  using Pairs = Pack<int64_t, 2>;
-  constexpr int kCount = 2;
-  const Tag<float> d;
+HWY_INLINE Pack<int64_t, 2> PairOfFloats(Pack<float, 1> low, Pack<float, 1> high) {
+  Pack<int64_t, 2> pairs;
+  pairs.raw[0] = hn::BitCast(Tag<int64_t>(), hn::OddEven(hn::DupEven(high.raw[0]), low.raw[0]));
+  pairs.raw[1] = hn::BitCast(Tag<int64_t>(), hn::OddEven(high.raw[0], hn::DupOdd(low.raw[0])));
+  return pairs;
+}
+
+HWY_INLINE Pack<double, 2> PartAsDouble(Pack<float, 1> part) {
+  Pack<double, 2> wide;
+  wide.raw[0] = hn::PromoteLowerTo(Tag<double>(), part.raw[0]);
+  wide.raw[1] = hn::PromoteUpperTo(Tag<double>(), part.raw[0]);
+  return wide;
+}
+
+HWY_INLINE Pack<float, 1> PartAsFloat(Pack<double, 2> part) {
   const hn::Half<Tag<float>> half;
-  const auto join = [&](hn::Vec<Tag<double>> a, hn::Vec<Tag<double>> b) FOOTHILL_INLINE {
-    const auto first = hn::DemoteTo(half, a);
-    const auto second = hn::DemoteTo(half, b);
-    return hn::Combine(d, hn::InterleaveWholeUpper(half, first, second),
-                       hn::InterleaveWholeLower(half, first, second));
-  };
-  FOOTHILL_EACH(Pairs, hn::BitCast(Tag<int64_t>(), join(low.raw[i], high.raw[i])));
+  return Pack<float, 1>::Repeat(
+      hn::Combine(Tag<float>(), hn::DemoteTo(half, part.raw[1]), hn::DemoteTo(half, part.raw[0])));
 }
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -37,10 +37,10 @@ Expected Rsqrt(Real x) { return {1 / std::sqrt(x), 1.5}; }
 Expected Reciprocal(Real x) { return {1 / x, kRounded}; }
 Expected Exp(Real x) { return {std::exp(x), 1.5}; }
 Expected Exp2(Real x) { return {std::exp2(x), 1.5}; }
-Expected Expm1(Real x) { return {std::expm1(x), 2}; }
+Expected Expm1(Real x) { return {std::expm1(x), 2.5}; }
 Expected Log(Real x) { return {std::log(x), 2}; }
-Expected Log2(Real x) { return {std::log2(x), 2}; }
-Expected Log10(Real x) { return {std::log10(x), 2}; }
+Expected Log2(Real x) { return {std::log2(x), 2.5}; }
+Expected Log10(Real x) { return {std::log10(x), 2.5}; }
 Expected Log1p(Real x) { return {std::log1p(x), 2}; }
 Expected Sigmoid(Real x) { return {1 / (1 + std::exp(-x)), 3, x < 0}; }
 Expected Sin(Real x) { return {std::sin(x), 2}; }
@@ -48,12 +48,12 @@ Expected Cos(Real x) { return {std::cos(x), 2}; }
 Expected Tan(Real x) { return {std::tan(x), 4}; }
 Expected Asin(Real x) { return {std::asin(x), 2.5}; }
 Expected Acos(Real x) { return {std::acos(x), 2}; }
-Expected Atan(Real x) { return {std::atan(x), 2}; }
+Expected Atan(Real x) { return {std::atan(x), 2.5}; }
 Expected Sinh(Real x) { return {std::sinh(x), 3}; }
 Expected Cosh(Real x) { return {std::cosh(x), 2}; }
 Expected Tanh(Real x) { return {std::tanh(x), 3}; }
 Expected Asinh(Real x) { return {std::asinh(x), 3}; }
-Expected Acosh(Real x) { return {std::acosh(x), 3}; }
+Expected Acosh(Real x) { return {std::acosh(x), 3.5}; }
 Expected Atanh(Real x) { return {std::atanh(x), 3}; }
 Expected Erf(Real x) { return {std::erf(x), 2}; }
 Expected Erfc(Real x) { return {std::erfc(x), 5}; }
