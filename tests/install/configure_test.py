@@ -25,7 +25,7 @@ function(FetchContent_MakeAvailable package)
 endfunction()
 """
 OPTIONS = [
-    *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("hwy", "nlohmann_json", "GTest")),
+    *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("hwy", "nlohmann_json", "Eigen3", "GTest")),
     *("-DFOOTHILL_CONDA=", "-DFOOTHILL_CUDA_ARCHS=", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"),
 ]
 
@@ -86,11 +86,13 @@ class Configure(unittest.TestCase):
         self.configure_as_subdirectory(
             "add_library(nlohmann_json INTERFACE)",
             "target_include_directories(nlohmann_json INTERFACE /parent/json)",
+            "add_library(Eigen3::Eigen INTERFACE IMPORTED)",
+            "target_include_directories(Eigen3::Eigen INTERFACE /parent/eigen)",
             "add_library(hwy INTERFACE)",
             "target_include_directories(hwy INTERFACE /parent/highway)",
         )
         self.assertFalse((self.build / "downloads").exists())
-        for folder in ("/parent/json", "/parent/highway"):
+        for folder in ("/parent/json", "/parent/highway", "/parent/eigen"):
             self.assertIn(folder, str(self.commands()))
 
     def test_libbacktrace_is_optional(self) -> None:
@@ -104,7 +106,7 @@ class Configure(unittest.TestCase):
     def test_every_download_is_pinned(self) -> None:
         self.configure("set(FOOTHILL_TESTS ON)", f'include("{SOURCE}/cmake/Dependencies.cmake")')
         downloads = (self.build / "downloads").read_text().splitlines()
-        self.assertEqual(len(downloads), 3)
+        self.assertEqual(len(downloads), 4)
         for download in downloads:
             self.assertRegex(download, r"/[0-9a-f]{40}\.tar\.gz;TLS_VERIFY;ON")
 

@@ -27,7 +27,8 @@ concept Lowerable = requires(const Step& step, const Kind& kind, PlanBuilder& pl
 
 inline bool HasLowering(const Step& step) {
   if (const auto* reduce = std::get_if<Reduce>(&step.kind)) return reduce->op == ReduceOp::kNorm;
-  if (std::holds_alternative<Pool>(step.kind)) return step.outputs.size() == 1;
+  if (const auto* pool = std::get_if<Pool>(&step.kind))
+    return step.outputs.size() == 1 && pool->IsEven();
   return std::visit([]<class Kind>(const Kind&) { return Lowerable<Kind>; }, step.kind);
 }
 
