@@ -83,7 +83,7 @@ opinfo: beside-torch
 
 build/%-venv/ready: %/requirements.txt
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install --requirement $<
+	$(@D)/bin/pip install --no-compile --requirement $<
 	@touch $@
 
 bench: build/bench-venv/ready

@@ -16,10 +16,10 @@ list(FILTER core_sources EXCLUDE REGEX "^cuda/|^torch_npu/|^cpu/simd/|^cpu/eigen
 # takes seconds to compile, so the folders of the CPU's steps share five units.
 function(foothill_unite_folders target)
   set(map map)
-  set(movement compact|copy|fill|gather|iota|literal|resample|rope|triangle)
+  set(movement bag|compact|copy|fill|gather|grid_sample|iota|literal|number_runs|resample|rope|triangle)
   set(matmul
     attention|convolution|factorize|fourier|matmul|quantized_matmul|recurrent|triangular_solve)
-  set(reduction cross_entropy|normalize|pool|reduce|scan|sort)
+  set(reduction cross_entropy|normalize|pool|reduce|scan|search|sort)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)

@@ -66,10 +66,39 @@ void Run(const Job& job, const NormalizeBackward& kind);
 void Run(const Job& job, const PoolBackward& kind);
 void Run(const Job& job, const ConvolutionBackward& kind);
 void Run(const Job& job, const AttentionBackward& kind);
+void Run(const Job& job, const Bag& bag);
+void Run(const Job& job, const Nonzero& nonzero);
+void Run(const Job& job, const NumberRuns& runs);
+void Run(const Job& job, const Uncompact& uncompact);
+void Run(const Job& job, const Factorize& kind);
+void Run(const Job& job, const Fourier& kind);
+void Run(const Job& job, const Recurrent& kind);
+void Run(const Job& job, const RecurrentBackward& kind);
+void Run(const Job& job, const Ctc& kind);
+void Run(const Job& job, const CtcBackward& kind);
+void Run(const Job& job, const Distance& kind);
+void Run(const Job& job, const DistanceBackward& kind);
+void Run(const Job& job, const Likelihood& kind);
+void Run(const Job& job, const MultilabelMargin& kind);
+void Run(const Job& job, const Search& search);
+void Run(const Job& job, const SortSlices& sort);
+void Run(const Job& job, const ApplyMask& kind);
+void Run(const Job& job, const GridSample& kind);
+void Run(const Job& job, const Interpolate& kind);
+void Run(const Job& job, const Permutation& kind);
+void Run(const Job& job, const TokenFilter& kind);
 
 uint64_t WorkspaceBytes(const Step& step, const KthValue& kth_value);
 int64_t ScratchBytes(const Step& step, const Sort& sort);
 int64_t ScratchBytes(const Step& step, const NormalizeBackward& kind);
+int64_t ScratchBytes(const Step& step, const Recurrent& kind);
+int64_t ScratchBytes(const Step& step, const RecurrentBackward& kind);
+int64_t ScratchBytes(const Step& step, const Ctc& kind);
+int64_t ScratchBytes(const Step& step, const CtcBackward& kind);
+int64_t ScratchBytes(const Step& step, const Likelihood& kind);
+int64_t ScratchBytes(const Step& step, const SortSlices& sort);
+int64_t ScratchBytes(const Step& step, const Interpolate& kind);
+int64_t ScratchBytes(const Step& step, const TokenFilter& kind);
 
 // Roughly how long a step takes, in elements of a Logit. A kind for which this is far off has an
 // overload.
@@ -95,6 +124,19 @@ int64_t Cost(const Step& step, const NormalizeBackward& kind);
 int64_t Cost(const Step& step, const PoolBackward& kind);
 int64_t Cost(const Step& step, const ConvolutionBackward& kind);
 int64_t Cost(const Step& step, const AttentionBackward& kind);
+int64_t Cost(const Step& step, const Bag& bag);
+int64_t Cost(const Step& step, const Factorize& kind);
+int64_t Cost(const Step& step, const Fourier& kind);
+int64_t Cost(const Step& step, const Recurrent& kind);
+int64_t Cost(const Step& step, const RecurrentBackward& kind);
+int64_t Cost(const Step& step, const Ctc& kind);
+int64_t Cost(const Step& step, const CtcBackward& kind);
+int64_t Cost(const Step& step, const Distance& kind);
+int64_t Cost(const Step& step, const DistanceBackward& kind);
+int64_t Cost(const Step& step, const Likelihood& kind);
+int64_t Cost(const Step& step, const Search& search);
+int64_t Cost(const Step& step, const SortSlices& sort);
+int64_t Cost(const Step& step, const GridSample& kind);
 
 constexpr int64_t DivideUp(int64_t count, int64_t size) {
   return count / size + static_cast<int64_t>(count % size != 0);

@@ -4,12 +4,6 @@
 #include <cstdint>
 
 #include "base/dtype.h"
-#include "cpu/families/indexing.h"
-#include "cpu/families/linalg.h"
-#include "cpu/families/loss.h"
-#include "cpu/families/pooling.h"
-#include "cpu/families/reduction.h"
-#include "cpu/families/resampling.h"
 #include "cpu/tile.h"
 
 // The vectorised loops, which exist once for each instruction set. They know nothing of views,
@@ -20,29 +14,31 @@ namespace foothill::cpu {
 // the constant kKind for each instruction set.
 // clang-format off
 #define FOOTHILL_KERNEL_TABLES(X) \
-  FOOTHILL_INDEXING_TABLES(X) \
-  FOOTHILL_REDUCTION_TABLES(X) \
-  FOOTHILL_POOLING_TABLES(X) \
-  FOOTHILL_RESAMPLING_TABLES(X) \
-  FOOTHILL_LOSS_TABLES(X) \
-  FOOTHILL_LINALG_TABLES(X) \
   X(Attention, attention) \
+  X(Bag, bag) \
   X(Compact, compact) \
   X(Convolution, convolution) \
   X(CrossEntropy, cross_entropy) \
+  X(Ctc, ctc) \
+  X(Distance, distance) \
   X(Gather, gather) \
+  X(GridSample, grid_sample) \
+  X(Interpolate, interpolate) \
   X(Iota, iota) \
   X(KthValue, kth_value) \
   X(Map, map) \
   X(Matmul, matmul) \
+  X(MultilabelMargin, multilabel_margin) \
   X(Normalize, normalize) \
   X(Pool, pool) \
   X(Random, random) \
+  X(Recurrent, recurrent) \
   X(Reduce, reduce) \
   X(Rope, rope) \
   X(Scan, scan) \
   X(Softmax, softmax) \
   X(Sort, sort) \
+  X(TokenFilter, token_filter) \
   X(Triangle, triangle) \
   X(TriangularSolve, triangular_solve)
 // clang-format on

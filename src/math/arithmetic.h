@@ -2,8 +2,6 @@
 
 #include <type_traits>
 
-#include "math/arctangent.h"
-#include "math/division.h"
 #include "math/functor.h"
 
 // The functors of arithmetic.

@@ -3,8 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "math/arithmetic_opcodes.h"
-
 // The operations of an elementwise program. Each has a row here and a functor in functors.h, from
 // which both back ends get their kernels. Planners see this list, but no functor.
 namespace foothill {
@@ -30,7 +28,6 @@ enum class OpcodeCost : uint8_t {
 // the constants, which are the functor's members in order. A comparison gives 1 or 0.
 // clang-format off
 #define FOOTHILL_OPCODES(X)                                                                        \
-  FOOTHILL_ARITHMETIC_OPCODES(X) \
   X(Add, 2, 1, kNumber, kLight)           /* a, b; alpha: a + alpha b */                           \
   X(Mul, 2, 0, kNumber, kLight)                                                                    \
   X(Div, 2, 0, kReal, kLight)                                                                      \
@@ -40,6 +37,11 @@ enum class OpcodeCost : uint8_t {
   X(Addcmul, 3, 1, kNumber, kLight)       /* a, b, c; s: a + (s b) c */                            \
   X(Addcdiv, 3, 1, kReal, kLight)         /* a, b, c; s: a + (s b) / c */                          \
   X(Lerp, 2, 1, kReal, kLight)            /* start, end; weight */                                 \
+  X(Quotient, 2, 1, kNumber, kHeavy)      /* a, b; whether a / b is floored, or else truncated */  \
+  X(Remainder, 2, 1, kNumber, kHeavy)     /* the same: what that quotient leaves, as fmod does */  \
+  X(Gcd, 2, 0, kInteger, kLight)                                                                   \
+  X(Atan2, 2, 0, kReal, kHeavy)           /* y, x */                                               \
+  X(Blend, 3, 0, kReal, kLight)           /* start, end, weight: as Lerp */                        \
   X(ComplexMul, 2, 0, kPair, kLight)                                                               \
   X(ComplexDiv, 2, 0, kPair, kLight)                                                               \
   X(Floor, 1, 0, kReal, kLight)                                                                    \

@@ -11,6 +11,14 @@ list(FILTER tests INCLUDE REGEX "_test\\.cc$")
 list(FILTER tests EXCLUDE REGEX "/huge_test\\.cc$")
 list(FILTER huge INCLUDE REGEX "/huge_test\\.cc$")
 
+# The sanitizers watch the library. Without them, these sources compile and run several times as
+# fast, and a compiler cache takes their objects from a release build.
+string(REGEX MATCH "-fsanitize=[a-z,]+" sanitizers "${CMAKE_CXX_FLAGS_RELEASE}")
+if(sanitizers)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  add_link_options(${sanitizers})
+endif()
+
 # The tests spend their time in the loops over elements, so optimising the rest would only slow the
 # build. These sources are one translation unit, and the rest of the harness another.
 set(hot argument device_arguments distributions element extremes view)
@@ -58,7 +66,7 @@ endforeach()
 foothill_ops_test(ops.lowered "FOOTHILL_TEST_LOWERING=1;FOOTHILL_CHECK=1"
   aclnn*Norm.*:aclnn*NormBackward.*:aclnn*Pool*:aclnnRotary*:aclnnDropoutDoMask.*:aclnn*Tril.*:aclnn*Triu.*-*/Refusals*)
 
-if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=thread")
+if(sanitizers MATCHES thread)
   # Only large calls are split among threads. Other stages check the values.
   foothill_ops_test(ops.races OMP_NUM_THREADS=3 acl*/Large:acl*/LargeOverlap --digests)
   set_tests_properties(ops.races PROPERTIES LABELS races)
@@ -73,7 +81,7 @@ if(CMAKE_CROSSCOMPILING)
   endforeach()
   list(JOIN quick ":" quick)
   foothill_ops_test(ops.quick "" ${quick})
-elseif(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+elseif(NOT sanitizers)
   # The checker must find nothing. Under a sanitizer, the other suites exercise it in less time.
   foothill_ops_test(checked.ops.rows FOOTHILL_CHECK=1 acl*-*/Large* --cases=40)
   foothill_ops_test(checked.ops.families FOOTHILL_CHECK=1 -acl*:Grid/acl*:Threads.*)

@@ -11,9 +11,10 @@
 // output, because an in-place operator gives both the same slot.
 namespace foothill {
 
+Status Lower(const Step& step, const ApplyMask& kind, PlanBuilder& plan);
 Status Lower(const Step& step, const Normalize& normalize, PlanBuilder& plan);
 Status Lower(const Step& step, const NormalizeBackward& kind, PlanBuilder& plan);
-// Not for the positions of maxima. It also takes an average of INT64, which it truncates.
+// Not for uneven windows or the positions of maxima. It truncates an average of INT64.
 Status Lower(const Step& step, const Pool& pool, PlanBuilder& plan);
 Status Lower(const Step& step, const Rope& rope, PlanBuilder& plan);
 Status Lower(const Step& step, const Triangle& triangle, PlanBuilder& plan);

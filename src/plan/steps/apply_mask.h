@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "base/status.h"
 #include "plan/steps/operands.h"
 
 namespace foothill {
@@ -23,9 +22,5 @@ inline bool Fits(const Operands& x, const ApplyMask& /*kind*/) {
   return x.Count(2, 1) && x.in[0].shape == x.out[0].shape && x.in[1].dtype == DType::kUint8 &&
          x.in[1].shape == Shape::Of({ApplyMask::BytesFor(x.in[0].shape.Count())});
 }
-
-struct Step;
-class PlanBuilder;
-Status Lower(const Step& step, const ApplyMask& kind, PlanBuilder& plan);
 
 }  // namespace foothill

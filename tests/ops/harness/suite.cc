@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <iostream>
+#include <sstream>
 #include <string>
 #include <string_view>
 
@@ -63,10 +64,25 @@ void AddTests(const Row& row, const Survey& survey, const Options& options) {
   add(std::string("Grid/") + row.op, row.name, GridTrial());
 }
 
+// Surveying every row takes seconds, so a row is left out if the start of its tests' names already
+// differs from each of the filter's patterns.
+bool MayBeChosen(const Row& row) {
+  const std::string filter = GTEST_FLAG_GET(filter);
+  std::istringstream patterns(filter.starts_with('-') ? "*" : filter.substr(0, filter.find('-')));
+  for (std::string pattern; std::getline(patterns, pattern, ':');) {
+    const std::string start = pattern.substr(0, pattern.find_first_of("*?."));
+    if (std::string_view(row.op).starts_with(start)) return true;
+    if ((std::string("Grid/") + row.op).starts_with(start)) return true;
+  }
+  return false;
+}
+
 bool ParseFlag(std::string_view flag, Options& options) {
   const int64_t number = std::atoll(flag.data() + flag.find('=') + 1);
   if (flag.starts_with("--cases=") && number > 0) {
     options.max_cases = number;
+  } else if (flag.starts_with("--share=") && number > 0) {
+    options.share = number;
   } else if (flag.starts_with("--float-mode=") && number >= 0 &&
              number <= static_cast<int>(FloatMode::kFlushAndTrap)) {
     options.float_mode = static_cast<FloatMode>(number);
@@ -87,8 +103,8 @@ int RunTests(int argc, char** argv, bool with_rows) {
   Options options;
   for (const std::string_view flag : std::span(argv + 1, argc - 1)) {
     if (ParseFlag(flag, options)) continue;
-    std::cerr << "Bad flag " << flag << "; expected --cases=N, --exhaustive, --digests, "
-              << "--float-mode=N or one of GoogleTest's\n";
+    std::cerr << "Bad flag " << flag << "; expected --cases=N, --share=N, --exhaustive, "
+              << "--digests, --float-mode=N or one of GoogleTest's\n";
     return EXIT_FAILURE;
   }
 
@@ -108,7 +124,7 @@ int RunTests(int argc, char** argv, bool with_rows) {
 
   std::deque<Survey> surveys;
   for (const Row& row : Rows()) {
-    if (with_rows) AddTests(row, surveys.emplace_back(row), options);
+    if (with_rows && MayBeChosen(row)) AddTests(row, surveys.emplace_back(row), options);
   }
   if (options.digests) {
     if (GTEST_FLAG_GET(filter) == "*") GTEST_FLAG_SET(filter, "acl*");

@@ -45,9 +45,10 @@ Sweep::Sweep(const Row& row, const Survey& its_survey, const Trial& trial, const
       options_(options),
       seed_(SeedOf(std::string(row.op) + '.' + row.name + '/' + trial.name)),
       sampler_(seed_) {
+  const bool sampled = !survey.exhaustive && !options.exhaustive;
+  if (sampled && Rng(~seed_).Below(options.share) != 0) return;
   trial.offer(*this);
   total_ = std::exchange(offered_, 0);
-  const bool sampled = !survey.exhaustive && !options.exhaustive;
   wanted_ = std::min({total_, options.max_cases, sampled ? trial.sample : kEveryCase});
 }
 

@@ -16,6 +16,7 @@ inline constexpr int64_t kEveryCase = INT64_MAX;
 // The program's own flags.
 struct Options {
   int64_t max_cases = kEveryCase;  // of one test
+  int64_t share = 1;               // a sampled row keeps about one in so many of its tests
   bool exhaustive = false;         // whether no row is only sampled
   bool digests = false;            // whether outputs are hashed in place of being checked
   FloatMode float_mode = FloatMode::kDefault;

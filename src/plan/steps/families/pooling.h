@@ -1,4 +1,0 @@
-#pragma once
-
-// The further kinds of step of one family, each after a comma. Their headers are included here.
-#define FOOTHILL_POOLING_STEPS
