@@ -69,7 +69,8 @@ target_link_libraries(eigen_routines PRIVATE foothill_internal foothill_eigen)
 target_compile_definitions(eigen_routines PRIVATE EIGEN_DONT_VECTORIZE EIGEN_NO_DEBUG)
 target_compile_options(eigen_routines PRIVATE ${FOOTHILL_KERNEL_FLAGS}
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-target_sources(ascendcl PRIVATE $<TARGET_OBJECTS:eigen_routines>)
+target_link_libraries(ascendcl PRIVATE $<TARGET_OBJECTS:eigen_routines>)
+add_dependencies(ascendcl eigen_routines)
 
 add_subdirectory(cpu)
 add_subdirectory(cuda)

@@ -14,8 +14,8 @@ extern "C" {
  * truncation, and NaN becomes 0. A float beyond the range of INT32 first saturates to that range,
  * or to the range of INT64 if out is INT64.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL,
- * COMPLEX64 or COMPLEX128. Complex numbers are converted part by part. Any other number gets the
- * imaginary part 0, and any other dtype but BOOL takes the real part alone.
+ * COMPLEX32, COMPLEX64 or COMPLEX128. Complex numbers are converted part by part. Any other number
+ * gets the imaginary part 0, and any other dtype but BOOL takes the real part alone.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnCastGetWorkspaceSize(const aclTensor* self, aclDataType dtype,
                                                           aclTensor* out, uint64_t* workspaceSize,

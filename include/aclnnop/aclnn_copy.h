@@ -10,7 +10,7 @@ extern "C" {
 /*
  * selfRef = src. src broadcasts to the shape of selfRef, and is converted as by aclnnCast.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL,
- * COMPLEX64 or COMPLEX128.
+ * COMPLEX32, COMPLEX64 or COMPLEX128.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnInplaceCopyGetWorkspaceSize(aclTensor* selfRef,
                                                                  const aclTensor* src,

@@ -123,8 +123,10 @@ struct Functor<Opcode::kBlend> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V start, V end, V weight) const {
     const auto from_start = Abs(weight) < As<V>(0.5);
-    return MulAdd(Where(from_start, weight, weight - V(1)), end - start,
-                  Where(from_start, start, end));
+    const V blend = MulAdd(Where(from_start, weight, weight - V(1)), end - start,
+                           Where(from_start, start, end));
+    // Which of several NaNs is passed on would otherwise depend on the loop, and so on the address.
+    return Where(blend == blend, blend, V(kNaN));
   }
 };
 

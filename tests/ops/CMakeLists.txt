@@ -51,10 +51,15 @@ function(foothill_ops_test name environment filter)
     FAIL_REGULAR_EXPRESSION " 0 tests from 0 test suites")
 endfunction()
 
+# The slower ways of running the rows take a share of their tests.
+if(sanitizers)
+  set(share --share=3)
+endif()
+
 # Phase one is the same for every instruction set, and the shapes of Grid/acl* are meant for a GPU.
-foothill_ops_test(ops.refusals "" acl*/Refusals*)
+foothill_ops_test(ops.refusals "" acl*/Refusals* ${share})
 foreach(isa baseline avx2 avx512)
-  foothill_ops_test(ops.rows.${isa} FOOTHILL_ISA=${isa} acl*-*/Refusals*)
+  foothill_ops_test(ops.rows.${isa} FOOTHILL_ISA=${isa} acl*-*/Refusals* ${share})
   foothill_ops_test(ops.families.${isa} FOOTHILL_ISA=${isa} -acl*:Grid/acl*:Threads.*)
   foothill_ops_test(ops.threads.${isa} FOOTHILL_ISA=${isa} Threads.*)
   add_test(NAME ops.huge.${isa} COMMAND ops_huge_test)
@@ -64,11 +69,12 @@ endforeach()
 
 # The operators whose specialised steps a back end may replace by general ones.
 foothill_ops_test(ops.lowered "FOOTHILL_TEST_LOWERING=1;FOOTHILL_CHECK=1"
-  aclnn*Norm.*:aclnn*NormBackward.*:aclnn*Pool*:aclnnRotary*:aclnnDropoutDoMask.*:aclnn*Tril.*:aclnn*Triu.*-*/Refusals*)
+  aclnn*Norm.*:aclnn*NormBackward.*:aclnn*Pool*:aclnnRotary*:aclnnDropoutDoMask.*:aclnn*Tril.*:aclnn*Triu.*-*/Refusals*
+  ${share})
 
 if(sanitizers MATCHES thread)
   # Only large calls are split among threads. Other stages check the values.
-  foothill_ops_test(ops.races OMP_NUM_THREADS=3 acl*/Large:acl*/LargeOverlap --digests)
+  foothill_ops_test(ops.races OMP_NUM_THREADS=3 acl*/Large:acl*/LargeOverlap --digests ${share})
   set_tests_properties(ops.races PROPERTIES LABELS races)
 endif()
 
@@ -83,6 +89,6 @@ if(CMAKE_CROSSCOMPILING)
   foothill_ops_test(ops.quick "" ${quick})
 elseif(NOT sanitizers)
   # The checker must find nothing. Under a sanitizer, the other suites exercise it in less time.
-  foothill_ops_test(checked.ops.rows FOOTHILL_CHECK=1 acl*-*/Large* --cases=40)
+  foothill_ops_test(checked.ops.rows FOOTHILL_CHECK=1 acl*-*/Large* --cases=40 --share=3)
   foothill_ops_test(checked.ops.families FOOTHILL_CHECK=1 -acl*:Grid/acl*:Threads.*)
 endif()

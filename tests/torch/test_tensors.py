@@ -51,6 +51,15 @@ def test_nanmedian(dtype):
     agree(lambda x: tuple(x.nanmedian(1)), x)
 
 
+@pytest.mark.filterwarnings("ignore:ComplexHalf", "ignore:Casting complex")
+@pytest.mark.parametrize("dtype", [torch.cfloat, torch.chalf, torch.half, torch.long, torch.bool])
+def test_conversions_to_and_from_complex32(dtype):
+    z = torch.tensor([[0, 0.1j, 2.5], [-3 + 1j, 1e3, 7.3 - 2j]])
+    for source, target in (z.to(dtype), torch.chalf), (z.chalf(), dtype):
+        found = torch.empty(3, 2, dtype=target, device="npu").copy_(source.npu().t())
+        assert found.cpu().cfloat().tolist() == source.t().to(target).cfloat().tolist()
+
+
 def test_exponential():
     first, second = (torch.empty(100_000, device="npu").exponential_(2.5).cpu() for _ in range(2))
     assert distance_from_exponential(first, 2.5) < KOLMOGOROV_LIMIT

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "aclnnop/aclnn_cast.h"
 #include "aclnnop/aclnn_channel_shuffle.h"
-#include "aclnnop/aclnn_copy.h"
 #include "aclnnop/aclnn_flip.h"
 #include "aclnnop/aclnn_permute.h"
 #include "aclnnop/aclnn_slice.h"
@@ -12,7 +10,6 @@
 #include "api/operator.h"
 #include "ops/movement/checks.h"
 #include "ops/movement/reshape.h"
-#include "plan/complex.h"
 
 namespace foothill::movement {
 namespace {
@@ -39,19 +36,6 @@ View Sliced(const View& view, int axis, int64_t start, int64_t end, int64_t step
 }
 
 }  // namespace
-
-FOOTHILL_OPERATOR(aclnnCast, In(self, kAnyType), Type(dtype), Out(out, kAnyType)) {
-  if (dtype != out.dtype) {
-    return Invalid("dtype is ", dtype, "; expected ", out.dtype, ", the dtype of out");
-  }
-  FOOTHILL_TRY(CheckSameShape(out, self));
-  return AddConversion(plan, self, out);
-}
-
-FOOTHILL_OPERATOR(aclnnInplaceCopy, InOut(selfRef, kAnyType), In(src, kAnyType)) {
-  FOOTHILL_TRY(CheckBroadcastsTo(src, selfRef));
-  return AddConversion(plan, src.BroadcastTo(selfRef.shape), selfRef);
-}
 
 FOOTHILL_OPERATOR(aclnnPermute, In(self, kAnyType), Ints(dims), Out(out, kAnyType)) {
   FOOTHILL_TRY(CheckValues(dims, self.shape.rank));

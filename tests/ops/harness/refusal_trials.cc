@@ -111,7 +111,7 @@ void StatedRefusals(Sweep& s) {
 
 void UnknownDTypesAndTiledFormats(const Argument& a, const Spoiler& spoil) {
   if (!a.IsTensor()) return;
-  spoil.Each(&Argument::dtype, DTypes{ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX32});
+  spoil.Each(&Argument::dtype, DTypes{ACL_UINT16, ACL_UINT32, ACL_UINT64});
   for (const aclFormat format :
        {ACL_FORMAT_FRACTAL_Z, ACL_FORMAT_FRACTAL_NZ, ACL_FORMAT_NDC1HWC0}) {
     spoil([format](Argument& spoilt) {

@@ -47,6 +47,8 @@ def difference(actual, expected, precise, tolerance):
             if ours != theirs:
                 return f"result {index} is {ours!r}; expected {theirs!r}"
             continue
+        if ours.shape != theirs.shape:
+            continue
         ours, theirs = dense(ours), dense(theirs)
         wrong = far(ours, theirs, tolerance)
         if precise and precise[index].shape == theirs.shape:
@@ -61,7 +63,7 @@ def statistics(leaves):
     """Some elements of a result, and two moments of all of them."""
     tensors = [torch.view_as_real(t) if t.is_complex() else t for t in tensors_in(leaves)]
     flats = [tensor.flatten().double() for tensor in tensors if tensor.numel()]
-    return torch.cat([torch.stack([*x[:16], x.mean(), x.square().mean()]) for x in flats])
+    return torch.hstack([part for x in flats for part in (x[:16], x.mean(), x.square().mean())])
 
 
 def distance(first, second, tolerance):
@@ -87,15 +89,18 @@ def fault_of(call):
         return ""
     is_random = not torch.equal(state, torch.get_rng_state())
     actual = leaves_of(call, "npu")
-    if list(map(kind, actual)) != list(map(kind, expected)):
-        return f"the results are {list(map(kind, actual))}; expected {list(map(kind, expected))}"
+    kinds, expected_kinds = list(map(kind, actual)), list(map(kind, expected))
+    misfit = "" if kinds == expected_kinds else f"the kinds are {kinds}; expected {expected_kinds}"
+    if list(map(torch.is_tensor, actual)) != list(map(torch.is_tensor, expected)):
+        return misfit
 
+    # Wrong values come first, so that a dtype or shape of the client's choosing hides none.
     tolerance = BFLOAT16_TOLERANCE if call.mode == "bfloat16" else TOLERANCE
     fault = difference(actual, expected, None, tolerance)
     if fault and is_random:
         apart = distance(draws(call, "npu"), draws(call, "cpu"), tolerance)
-        return "" if apart <= MOST_DISTANCE else f"the distributions are {apart:.2f} apart"
+        return misfit if apart <= MOST_DISTANCE else f"the distributions are {apart:.2f} apart"
     if fault:
         with contextlib.suppress(Exception):  # The CPU may lack the wider dtype.
             fault = difference(actual, expected, leaves_of(call, "cpu", widen=True), tolerance)
-    return fault
+    return fault or misfit

@@ -7,6 +7,7 @@ import argparse
 import multiprocessing
 import os
 import random
+import re
 import signal
 import sys
 from collections import Counter
@@ -17,7 +18,7 @@ from pathlib import Path
 import tomllib
 
 from samples import ENTRIES, MODES, modes_of
-from worker import CRASH, FALLBACK, PASS, STATES, WRONG, run_entry
+from worker import CRASH, STATES, WRONG, run_entry
 
 SECONDS_FOR_AN_ENTRY = 900
 # The parent never uses the device, so its children can, without importing torch again.
@@ -50,14 +51,24 @@ def choose(options):
     return {name: [m for m in modes_of(ENTRIES[name]) if m in wanted] for name in names}
 
 
-def listed_faults():
-    """The pairs of name and mode that fail because of the client."""
+def listed_symptoms():
+    """For each name and mode that fails because of the client, the patterns of its faults."""
     causes = tomllib.loads(Path(__file__).with_name("client_faults.toml").read_text())["cause"]
-    if os.environ.get("TORCH_NPU_USE_COMPATIBLE_IMPL") == "1":
-        causes = [cause for cause in causes if cause.get("route") != "default"]
-    else:
-        causes = [cause for cause in causes if cause.get("route") != "compatible"]
-    return {(name, mode) for cause in causes for mode in MODES for name in cause.get(mode, ())}
+    route = "compatible" if os.environ.get("TORCH_NPU_USE_COMPATIBLE_IMPL") == "1" else "default"
+    symptoms = {}
+    for cause in causes:
+        for mode in MODES:
+            for name in cause.get(mode, ()) if cause.get("route", route) == route else ():
+                symptoms.setdefault((name, mode), []).append(cause["symptom"])
+    return symptoms
+
+
+def surprise_in(state, faults, symptoms):
+    """What the list does not account for, or ""."""
+    if symptoms and not faults:
+        return "it is listed, but passes"
+    excuses = symptoms if state == WRONG else ()
+    return next((f for f in faults if not any(re.search(excuse, f) for excuse in excuses)), "")
 
 
 def child(name, modes, connection):
@@ -66,7 +77,7 @@ def child(name, modes, connection):
 
 
 def outcomes(work, jobs):
-    """Yields a name, a mode, a state and a reason. After a crash, the other modes start again."""
+    """Yields a name, a mode, a state and the faults. After a crash, the other modes start again."""
     waiting = [(name, list(modes)) for name, modes in reversed(work.items()) if modes]
     running = {}
     while waiting or running:
@@ -86,7 +97,7 @@ def outcomes(work, jobs):
                 del running[receiver]
                 if not modes:
                     continue
-                outcome = CRASH, f"its process ended with status {process.exitcode}"
+                outcome = CRASH, [f"its process ended with status {process.exitcode}"]
                 if modes[1:]:
                     waiting.append((name, modes[1:]))
             yield name, modes.pop(0), *outcome
@@ -101,17 +112,16 @@ def print_table(counts):
 
 def main():
     options = parse_options()
-    work, listed = choose(options), listed_faults()
+    work, listed = choose(options), listed_symptoms()
     total = sum(map(len, work.values()))
     counts, surprises = Counter(), []
-    for name, mode, state, reason in outcomes(work, options.jobs):
+    for name, mode, state, faults in outcomes(work, options.jobs):
         counts[mode, state] += 1
-        is_listed = (name, mode) in listed
-        note = " (listed as the client's fault)" if is_listed else ""
-        line = f"{name} {mode}: {state}{note}"
-        print(f"[{counts.total()}/{total}] {line}", flush=True)
-        if state not in ((WRONG,) if is_listed else (PASS, FALLBACK)):
-            surprises.append(f"{line}: {reason}" if reason else line)
+        surprise = surprise_in(state, faults, listed.get((name, mode), ()))
+        note = ", because of the client" if faults and not surprise else ""
+        print(f"[{counts.total()}/{total}] {name} {mode}: {state}{note}", flush=True)
+        if surprise:
+            surprises.append(f"{name} {mode}: {state}: {surprise[:600]}")
     print_table(counts)
     if surprises:
         print("\nThese differ from client_faults.toml:", *sorted(surprises), sep="\n")

@@ -24,31 +24,32 @@ def reason_of(error):
 
 
 def run_mode(entry, mode):
-    """The worst state of any sample, and a reason for it."""
-    worst = PASS, ""
+    """The worst state of any sample, and what is wrong with each that fails."""
+    state, faults = PASS, []
     for number, call in enumerate(calls_of(entry, mode)):
         try:
             fault = fault_of(call)
         except Exception as error:
             fault = reason_of(error)
             if ABSENT.search(str(error)):
-                return MISSING, fault
-        if fault and worst[0] == PASS:
-            worst = WRONG, f"sample {number}, {call.sample.summary()[:300]}: {fault}"
-    return worst
+                return MISSING, [fault]
+        if fault:
+            state = WRONG
+            faults.append(f"{fault}, in sample {number}: {call.sample.summary()}")
+    return state, faults
 
 
 def run_entry(entry, modes, connection):
-    """Sends the state and the reason of each mode in turn."""
+    """Sends the state and the faults of each mode in turn."""
     torch.set_num_threads(1)
     with tempfile.TemporaryFile("w+") as log, warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
         os.dup2(log.fileno(), sys.stdout.fileno())
         os.dup2(log.fileno(), sys.stderr.fileno())
         for mode in modes:
-            state, reason = run_mode(entry, mode)
+            state, faults = run_mode(entry, mode)
             # The client warns once, so a fallback also counts for the modes after its own.
             log.seek(0)
             if state == PASS and ON_HOST.search(log.read() + str([w.message for w in warned])):
                 state = FALLBACK
-            connection.send((state, reason))
+            connection.send((state, faults))
