@@ -25,7 +25,10 @@ function(FetchContent_MakeAvailable package)
 endfunction()
 """
 OPTIONS = [
-    *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("hwy", "nlohmann_json", "Eigen3", "GTest")),
+    *(
+        f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
+        for name in ("hwy", "nlohmann_json", "Eigen3", "GTest")
+    ),
     *("-DFOOTHILL_CONDA=", "-DFOOTHILL_CUDA_ARCHS=", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"),
 ]
 

@@ -96,9 +96,24 @@ def test_an_operator_that_foothill_lacks_is_named():
     assert still_works()
 
 
-def test_so_is_one_that_needs_the_graph_compiler():
-    with pytest.raises(RuntimeError, match=r"the operator \w+ needs the graph compiler"):
-        torch.nn.LSTMCell(16, 16).npu()(torch.ones(2, 16, device="npu"))
+def distance_gradient(x):
+    torch.cdist(x.requires_grad_(), x, p=1).sum().backward()
+
+
+@pytest.mark.parametrize(
+    "name, call",
+    [
+        ("DynamicRNNV2", lambda x: torch.nn.LSTMCell(16, 16).npu()(x[0])),
+        ("DynamicRNN", lambda x: torch.nn.LSTM(16, 16, 2).npu()(x)),
+        ("DynamicRNN", lambda x: torch.nn.LSTM(16, 16).npu().bfloat16()(x.bfloat16())),
+        ("DynamicGRUV2", lambda x: torch.nn.GRU(16, 16).npu().bfloat16()(x.bfloat16())),
+        ("CdistGrad", distance_gradient),
+        ("Conv3D", lambda x: torch._C._nn.slow_conv3d(x[None, None], x[None, None], x.shape)),
+    ],
+)
+def test_so_is_one_that_needs_the_graph_compiler(name, call):
+    with pytest.raises(RuntimeError, match=f"the operator {name} needs the graph compiler"):
+        call(torch.ones(3, 2, 16, device="npu"))
     assert still_works()
 
 

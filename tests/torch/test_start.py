@@ -54,3 +54,18 @@ def test_the_doctor_finds_them_well(call):
     result = call("foothill", "doctor")
     assert result.returncode == 0, result.stdout
     assert "They match.\nThey start, and compute a gradient on Ascend910B3." in result.stdout
+
+
+def test_the_compatible_route_gives_pytorchs_gelu_and_indices(run):
+    source = """
+    from torch.nn import functional as F
+
+    def results(x):
+        normal = F.layer_norm(x.requires_grad_(), (6,))
+        values, indices = F.max_pool2d(F.gelu(normal, approximate="tanh"), 2, return_indices=True)
+        return values, indices.long(), torch.autograd.grad(values.square().sum(), x)[0]
+
+    x = torch.randn(2, 3, 6, 6, generator=torch.Generator().manual_seed(0))
+    torch.testing.assert_close(results(x.npu()), results(x), check_device=False)
+    """
+    run(source, "--check", TORCH_NPU_USE_COMPATIBLE_IMPL="1")
