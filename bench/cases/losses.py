@@ -39,8 +39,8 @@ def pointwise() -> Iterator[Case]:
             yield Case(*backward, pytorch, main_input=1)
         else:
             yield by_autograd(*backward, loss.replace("(x, y", "(leaf, z"), "y")
-    arguments = (ONE, x, fraction, MEAN, False, out)
-    yield by_autograd("KlDivTargetBackward", arguments, f"aten.kl_div(y, leaf, {MEAN})", "z")
+    of_target = (ONE, x, fraction, MEAN, False, out)
+    yield by_autograd("KlDivTargetBackward", of_target, f"aten.kl_div(y, leaf, {MEAN})", "z")
     pytorch = f"aten.mse_loss_backward.grad_input(x, y, z, {MEAN}, grad_input=out)"
     yield Case("MseLossBackward", (ONE, x, y, MEAN, out), pytorch, main_input=1)
 
