@@ -138,7 +138,7 @@ def is_double(array: Any) -> bool:
 def merged_last(array: Any, axes: list[int]) -> Any:
     """The array with these axes merged into one, which is last. It is a view if it can be."""
     others = [axis for axis in range(array.ndim) if axis not in axes]
-    moved = (array.permute if _torch_of(array) else array.transpose)((*others, *axes))
+    moved = (array.permute if _torch_of(array) else np.asarray(array).transpose)((*others, *axes))
     return moved.reshape((*moved.shape[: len(others)], math.prod(moved.shape[len(others) :])))
 
 

@@ -274,6 +274,9 @@ def _median_along(run: Run, input: Any, dim: Any, axis: Any, keepdim: bool, out:
         return _along(run, input, (), _integer(name, dims), keepdim, out)
     borrow("input", input)  # for its refusals, before the shape is asked for
     axes = _axes(name, dims, input.ndim)
+    if any(input.shape[i] == 0 for i in axes):
+        found = f"input has shape {tuple(input.shape)}"
+        raise ValueError(f"{found}; expected an element or more along {name} {tuple(dims)}")
     sizes = enumerate(input.shape)
     shape = tuple(1 if i in axes else size for i, size in sizes if keepdim or i not in axes)
     if out is None:

@@ -145,6 +145,16 @@ def test_those_axes_must_exist_and_differ(axes):
         foothill.median(np.ones((2, 3)), axis=axes)
 
 
+def test_those_axes_must_hold_an_element():
+    with pytest.raises(ValueError, match=r"shape \(2, 0, 3\); expected .* along dim \(0, 1\)"):
+        foothill.median(np.ones((2, 0, 3)), (0, 1))
+
+
+@pytest.mark.filterwarnings("ignore:the matrix subclass")
+def test_both_axes_of_a_matrix():
+    assert foothill.median(np.matrix([[4.0, 1], [2, 3]]), (0, 1)).values == 2
+
+
 def test_the_median_of_several_axes_goes_to_a_strided_out():
     values, indices = np.zeros((1, 6, 1)), np.zeros((1, 3, 1), np.int64)
     x = np.arange(24.0).reshape(2, 3, 4)

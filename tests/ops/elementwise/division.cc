@@ -40,7 +40,7 @@ void ExpectFloored(Argument& out, int64_t i, aclDataType result, Real a, Real b)
 // Multiples of the divisor, and their neighbours, are where a rounded quotient misleads.
 Pair Dividing(Call& c, int form) {
   const bool reversed = form == kScalarSelf;
-  const Pair x(c, form, reversed ? kWithBool : kNumbers, reversed ? kNumbers : kWithBool);
+  Pair x(c, form, reversed ? kWithBool : kNumbers, reversed ? kNumbers : kWithBool);
   if (c.Chance(0.3)) x.self.data = x.other.data = OneOf({0, 1, -1, 0.1, -0.3, 0.9, 3, -6, 1e9});
   if (!x.other.IsTensor() && x.other.dtype == ACL_INT64)
     x.other.value = c.Pick({0, -1, 7, -3, 300});

@@ -86,7 +86,7 @@ struct ResizeCall {
         const double width = std::max(step, 1.0);
         const double radius = cubic ? 2 * width : width;
         const auto begin = static_cast<int64_t>(std::max(rounded(centre - radius) + 0.5, 0.0));
-        const int64_t end = std::min(static_cast<int64_t>(rounded(centre + radius) + 0.5), from);
+        const int64_t end = std::min<int64_t>(std::llround(rounded(centre + radius)), from);
         const size_t first = terms.size();
         Real total = 0;
         for (int64_t k = begin; k < end; ++k) {

@@ -16,12 +16,15 @@ DRAWS = 200
 MOST_DISTANCE = math.sqrt(math.log(2e6) / DRAWS)
 
 
-def leaves_of(call, device, widen=False):
-    result = call.run(device, widen)
+def leaves_in(call, result):
     invariants = INVARIANTS.get(call.entry.name) if call.mode != GRADIENT else None
     if invariants:
         return tree_leaves((invariants(call.sample, result), list(map(kind, tensors_in(result)))))
     return tree_leaves(result)
+
+
+def leaves_of(call, device, widen=False):
+    return leaves_in(call, call.run(device, widen))
 
 
 def kind(leaf):
@@ -81,13 +84,14 @@ def draws(call, device):
 
 
 def fault_of(call):
-    """What is wrong with the NPU's result, or "". A call that the CPU refuses has no fault."""
+    """What is wrong with the NPU's result, or "". It is None if the CPU refuses the call."""
     state = torch.get_rng_state()
     try:
-        expected = leaves_of(call, "cpu")
+        result = call.run("cpu")
     except Exception:
-        return ""
+        return None
     is_random = not torch.equal(state, torch.get_rng_state())
+    expected = leaves_in(call, result)
     actual = leaves_of(call, "npu")
     kinds, expected_kinds = list(map(kind, actual)), list(map(kind, expected))
     misfit = "" if kinds == expected_kinds else f"the kinds are {kinds}; expected {expected_kinds}"

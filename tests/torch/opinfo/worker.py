@@ -11,7 +11,8 @@ import torch
 from judge import fault_of
 from samples import calls_of
 
-PASS, FALLBACK, MISSING, WRONG, CRASH = STATES = ("pass", "fallback", "missing", "wrong", "crash")
+STATES = ("pass", "fallback", "missing", "wrong", "crash", "skipped")
+PASS, FALLBACK, MISSING, WRONG, CRASH, SKIPPED = STATES  # The last: the CPU runs no sample.
 ABSENT = re.compile(r"Foothill does not have this operator|not in libopapi\.so")
 ON_HOST = re.compile(r"fall back to run on the CPU")
 
@@ -25,7 +26,7 @@ def reason_of(error):
 
 def run_mode(entry, mode):
     """The worst state of any sample, and what is wrong with each that fails."""
-    state, faults = PASS, []
+    state, faults = SKIPPED, []
     for number, call in enumerate(calls_of(entry, mode)):
         try:
             fault = fault_of(call)
@@ -36,6 +37,8 @@ def run_mode(entry, mode):
         if fault:
             state = WRONG
             faults.append(f"{fault}, in sample {number}: {call.sample.summary()}")
+        elif fault is not None and state == SKIPPED:
+            state = PASS
     return state, faults
 
 
