@@ -51,20 +51,20 @@ def test_the_cache_shrinks_as_others_take_the_memory(run_on_mock_system):
 def test_a_full_cache_leaves_room_for_pinned_memory_and_temporaries(run_on_mock_system):
     source = """
     leave(4096)
-    x = take(128).view(torch.float32).fill_(1)
-    torch.nn.functional.dropout(x).max().item()  # fills the cache
+    x = take(32).view(torch.float32).fill_(1)
+    x.histc(2, 0, 4).max().item()  # fills the cache, and takes a temporary as large as x
     reserve = 4096 - (torch.npu.mem_get_info()[0] >> 20)
     leave(reserve)
     print(torch.ones(8 << 20).pin_memory()[0].item())
-    print(torch.nn.functional.dropout(x).max().item())
+    print(x.histc(2, 0, 4).max().item() / len(x))
     torch.npu.mem_get_info()  # frees the last temporary
     leave(0)
     try:
-        torch.nn.functional.dropout(x)
+        x.histc(2, 0, 4)
     except torch.OutOfMemoryError as error:
         print("temporary" in str(error))
     """
-    assert run_on_mock_system(source) == ["1.0", "2.0", "True"]
+    assert run_on_mock_system(source) == ["1.0", "1.0", "True"]
 
 
 def test_running_out_of_pinned_memory():
@@ -97,7 +97,7 @@ def test_an_operator_that_foothill_lacks_is_named():
 
 
 def distance_gradient(x):
-    torch.cdist(x.requires_grad_(), x, p=1).sum().backward()
+    torch.cdist(x.requires_grad_(), x, p=1).square().sum().backward()
 
 
 @pytest.mark.parametrize(
