@@ -14,6 +14,7 @@ from samples import calls_of
 STATES = ("pass", "fallback", "missing", "wrong", "crash", "skipped")
 PASS, FALLBACK, MISSING, WRONG, CRASH, SKIPPED = STATES  # The last: the CPU runs no sample.
 ABSENT = re.compile(r"Foothill does not have this operator|not in libopapi\.so")
+REPORT = re.compile(r"^foothill: .*(\n  .*)*", re.MULTILINE)  # of the checker
 ON_HOST = re.compile(r"fall back to run on the CPU")
 
 
@@ -45,14 +46,19 @@ def run_mode(entry, mode):
 def run_entry(entry, modes, connection):
     """Sends the state and the faults of each mode in turn."""
     torch.set_num_threads(1)
-    with tempfile.TemporaryFile("w+") as log, warnings.catch_warnings(record=True) as warned:
+    with tempfile.TemporaryFile() as log, warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
         os.dup2(log.fileno(), sys.stdout.fileno())
         os.dup2(log.fileno(), sys.stderr.fileno())
+        printed = b""
         for mode in modes:
             state, faults = run_mode(entry, mode)
+            log.seek(len(printed))
+            news = log.read()
+            printed += news
+            if report := REPORT.search(news.decode()):
+                state, faults = WRONG, [*faults, report[0]]
             # The client warns once, so a fallback also counts for the modes after its own.
-            log.seek(0)
-            if state == PASS and ON_HOST.search(log.read() + str([w.message for w in warned])):
+            if state == PASS and ON_HOST.search(str([printed, *(w.message for w in warned)])):
                 state = FALLBACK
             connection.send((state, faults))
