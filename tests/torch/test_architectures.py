@@ -137,11 +137,11 @@ def test_whisper_transcribes_as_on_the_cpu(full):
     processor = tf.WhisperProcessor.from_pretrained("openai/whisper-tiny")
     model = tf.WhisperForConditionalGeneration.from_pretrained("openai/whisper-tiny")
     sound = speech("The weather is very nice today, so we will walk to the mountain.")
+    features = processor(sound, sampling_rate=16000, return_tensors="pt").input_features
 
     def transcribe(device):
-        inputs = processor(sound, sampling_rate=16000, return_tensors="pt", device=device)
-        ids = model.to(device).generate(inputs.input_features.to(device), language="en")
+        ids = model.to(device).generate(features.to(device), language="en")
         return processor.batch_decode(ids, skip_special_tokens=True)[0]
 
-    assert "weather is very nice" in (expected := transcribe("cpu"))
+    assert "we will walk to the mountain" in (expected := transcribe("cpu"))
     assert transcribe("npu") == expected
