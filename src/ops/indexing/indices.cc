@@ -78,7 +78,7 @@ Status FindLastOfEachPlace(PlanBuilder& plan, const Shape& table, const Lookup& 
 // Widens only the elements of the table that the list reaches. The results gather in the last
 // element of the list that has each place, which is also the one whose assignment counts.
 Status CombineInList(PlanBuilder& plan, ScatterOp op, const View& list, const Lookup& lookup,
-                     const View& table) {
+                     const View& table, double factor) {
   Lookup last;
   View narrow;
   View wide;
@@ -89,7 +89,7 @@ Status CombineInList(PlanBuilder& plan, ScatterOp op, const View& list, const Lo
   View merged = wide;
   merged.shape = MergeOwnAxes(list.shape, lookup.indexing);
   merged.strides = {};
-  plan.Add(Scatter{last.indexing, op}, InputsOf(list, last), {merged.Dense()});
+  plan.Add(Scatter{last.indexing, op, factor}, InputsOf(list, last), {merged.Dense()});
   plan.Add(Copy{}, {wide}, {narrow});
   plan.Add(Scatter{lookup.indexing}, InputsOf(narrow, lookup), {table});
   return {};
@@ -157,15 +157,15 @@ void AddGather(PlanBuilder& plan, const View& table, const Lookup& lookup, const
 }
 
 Status AddScatter(PlanBuilder& plan, ScatterOp op, const View& list, const Lookup& lookup,
-                  const View& table) {
+                  const View& table, double factor) {
   if (list.Empty() || table.Empty()) return {};
   const DType dtype = op == ScatterOp::kAssign ? table.dtype : CombiningTypeOf(table.dtype);
   if (dtype != table.dtype && table.shape.Count() / 2 > list.shape.Count()) {
-    return CombineInList(plan, op, list, lookup, table);
+    return CombineInList(plan, op, list, lookup, table, factor);
   }
   View target = table;
   if (dtype != table.dtype) FOOTHILL_TRY(plan.AddCopy(table, dtype, &target));
-  plan.Add(Scatter{lookup.indexing, op}, InputsOf(list, lookup), {target});
+  plan.Add(Scatter{lookup.indexing, op, factor}, InputsOf(list, lookup), {target});
   if (dtype != table.dtype) plan.Add(Copy{}, {target}, {table});
   return {};
 }

@@ -46,9 +46,10 @@ void AddGather(PlanBuilder& plan, const View& table, const Lookup& lookup, const
 DType CombiningTypeOf(DType dtype);
 
 // Takes a table and a list of any dtypes. Unless the op assigns, it works in the table's
-// CombiningTypeOf, so that each element of a 16-bit table is rounded once.
+// CombiningTypeOf, so that each element of a 16-bit table is rounded once. `factor` is as for
+// Scatter.
 Status AddScatter(PlanBuilder& plan, ScatterOp op, const View& list, const Lookup& lookup,
-                  const View& table);
+                  const View& table, double factor = 1);
 
 // A temporary of the table's shape, with the number of the list's elements that have each place.
 Status CountArrivals(PlanBuilder& plan, const Lookup& lookup, const Shape& table, View* counts);

@@ -89,22 +89,22 @@ Status AddHostIndex(PlanBuilder& plan, const View& self, int64_t dim, const IntA
   return plan.AddLiteral("index", places, view);
 }
 
-// Multiplies the source by alpha, unless that is 1. A 16-bit product is not rounded.
-Status ScaleSource(PlanBuilder& plan, const ScalarArgument& alpha, View* source) {
-  Filler factor;
-  FOOTHILL_TRY(ReadFiller(alpha, *source, &factor));
-  if (alpha.real == 1 && alpha.imaginary == 0) return {};
-  const View terms = *source;
-  const DType dtype = CombiningTypeOf(terms.dtype);
-  FOOTHILL_TRY(plan.AddTemporary(terms.name, dtype, terms.shape, source));
+// Multiplies the terms of a sum by alpha: through the factor of its Scatter where their dtype
+// allows that, and otherwise in a copy.
+Status ScaleTerms(PlanBuilder& plan, const ScalarArgument& alpha, View* terms, double* factor) {
+  Filler parts;
+  FOOTHILL_TRY(ReadFiller(alpha, *terms, &parts));
+  const View source = *terms;
+  const DType dtype = CombiningTypeOf(source.dtype);
+  *factor = kRealTypes.Contains(dtype) ? alpha.RoundedTo(dtype) : 1;
+  if (kRealTypes.Contains(dtype) || (alpha.real == 1 && alpha.imaginary == 0)) return {};
+  FOOTHILL_TRY(plan.AddTemporary(source.name, dtype, source.shape, terms));
   if (IsComplex(dtype)) {
-    ComplexProgram p({terms, alpha}, *source);
-    return p.Map(plan, p.Load(terms) * p.Load(alpha));
+    ComplexProgram p({source, alpha}, *terms);
+    return p.Map(plan, p.Load(source) * p.Load(alpha));
   }
   Program p(dtype);
-  const bool is_real = kRealTypes.Contains(dtype);
-  const Scalar scale = is_real ? Scalar(alpha) : movement::AsElement(factor.real, terms.dtype);
-  return plan.Map(p, Apply(Opcode::kAffine, {p.Load(terms)}, {scale, kNoShift}), *source);
+  return plan.Map(p, p.Load(source) * movement::AsElement(parts.real, source.dtype), *terms);
 }
 
 }  // namespace
@@ -145,10 +145,11 @@ FOOTHILL_CPU_OPERATOR(aclnnIndexAdd, In(self, kAnyType), Int(dim), In(index, kIn
                       In(source, kAnyType), Scalar(alpha, kMayBeComplex), Out(out, kAnyType)) {
   Lookup lookup;
   View list = source.AtLeast1D();
+  double factor = 1;
   FOOTHILL_TRY(ResolveListed(self, dim, index, source, &lookup));
-  FOOTHILL_TRY(ScaleSource(plan, alpha, &list));
+  FOOTHILL_TRY(ScaleTerms(plan, alpha, &list, &factor));
   FOOTHILL_TRY(StartFromCopy(plan, self, out));
-  return AddScatter(plan, ScatterOp::kAdd, list, lookup, out.AtLeast1D());
+  return AddScatter(plan, ScatterOp::kAdd, list, lookup, out.AtLeast1D(), factor);
 }
 
 FOOTHILL_CPU_OPERATOR(aclnnIndexFill, In(self, kAnyType), Int(dim), In(index, kIndexTypes),

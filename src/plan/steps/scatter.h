@@ -17,6 +17,8 @@ struct Scatter {
   static constexpr Traits kTraits = {.in_place = false, .writes_part = true};
   Indexing indexing;
   ScatterOp op = ScatterOp::kAssign;
+  // For kAdd on a table of FLOAT or DOUBLE: each element of the list is first multiplied by this.
+  double factor = 1;
 };
 
 inline bool Fits(const Operands& x, const Scatter& scatter) {

@@ -97,28 +97,34 @@ class BagCombiner {
   }
 
   void AddRows(int64_t number, int64_t column, int64_t divisor, std::byte* sums) const {
-    constexpr int64_t kAhead = 16;
-    constexpr int64_t kLine = 64;
     const Tile top = BandOf(matrix_, 0, column);
     const int64_t pitch = matrix_.strides[0] * SizeOf(matrix_.dtype);
-    const int64_t requested = std::min(top.columns * top.column_stride, 4 * kLine);
     const bool is_direct = readers_[0].IsDirect(top.column_stride);
-    const int64_t last = std::ssize(indices_) - 1;
+    const std::span indices = indices_;
+    const std::span factors = factors_;
+    const int64_t padding = bag_.padding;
     BagRows rows;
     rows.width = top.columns;
+    int count = 0;
     for (int64_t i = bounds_[number], end = bounds_[number + 1]; i < end; ++i) {
-      const std::byte* const ahead = top.data + indices_[std::min(i + kAhead, last)] * pitch;
-      for (int64_t line = 0; line < requested; line += kLine) __builtin_prefetch(ahead + line);
-      if (indices_[i] == bag_.padding) continue;
-      if (rows.count == BagRows::kCapacity) {
+      const int64_t index = indices[i];
+      if (index == padding) continue;
+      if (count == BagRows::kCapacity) {
+        rows.count = std::exchange(count, 0);
         add_(rows, 1, sums);
-        rows.count = 0;
       }
-      Tile row = top;
-      row.data += indices_[i] * pitch;
-      rows.rows[rows.count] = is_direct ? row.data : readers_[rows.count].Read(row).data;
-      rows.factors[rows.count++] = factors_.empty() ? 1 : factors_[i];
+      const int64_t later = indices[std::min(i + BagRows::kCapacity, std::ssize(indices) - 1)];
+      if (is_direct) {
+        rows.rows[count] = top.data + index * pitch;
+        rows.to_later[count] = (later - index) * pitch;
+      } else {
+        __builtin_prefetch(top.data + later * pitch);
+        rows.rows[count] = readers_[count].Read(BandOf(matrix_, index, column)).data;
+        rows.to_later[count] = 0;
+      }
+      rows.factors[count++] = factors.empty() ? 1 : factors[i];
     }
+    rows.count = count;
     add_(rows, static_cast<double>(divisor), sums);
   }
 

@@ -14,6 +14,7 @@ HWY_INLINE void AddBagColumns(const BagRows& bag, const T* factors, T divisor, i
   V total = LoadPack<kVectors>(sums + first, count, zero);
   for (int k = 0; k < bag.count; ++k) {
     const T* const row = reinterpret_cast<const T*>(bag.rows[k]);
+    Prefetch<V::kSize * sizeof(T)>(row + first, bag.to_later[k]);
     total = total + LoadPack<kVectors>(row + first, count, zero) * V(factors[k]);
   }
   if (divisor != 1) total = total / V(divisor);

@@ -15,6 +15,7 @@ struct BagRows {
   int count = 0;
   int64_t width = 0;
   std::array<const std::byte*, kCapacity> rows;
+  std::array<int64_t, kCapacity> to_later;  // bytes from each to a row that is worth prefetching
   std::array<double, kCapacity> factors;
 };
 

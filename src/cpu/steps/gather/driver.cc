@@ -62,8 +62,9 @@ Tile ConvertTile(const TileBuffer& buffer, const Tile& tile, int64_t size) {
 
 class IndexedMove {
  public:
-  IndexedMove(const Job& job, const Indexing& indexing, bool scatters)
+  IndexedMove(const Job& job, const Indexing& indexing, bool scatters, double factor = 1)
       : job_(job),
+        factor_(factor),
         tiling_(job.step, indexing, scatters, job.threads.size()),
         table_(job.Address(scatters ? 0 : 1)),
         list_(job.Address(scatters ? 1 : 0)) {
@@ -138,6 +139,7 @@ class IndexedMove {
     for (int64_t number = begin; number < end; ++number) {
       const ListTiling::Position at = tiling_.Locate(number);
       Places places(nullptr, 0, tiling_.columns().strides[ListTiling::kTable]);
+      places.factor = factor_;
       for (int k = 0; k < index_count_; ++k) {
         Tile tile = TileOf(ListTiling::kFirstIndex + k, job_.Address(k + 2), at);
         if (one_row) tile.rows = 1;
@@ -162,6 +164,7 @@ class IndexedMove {
   }
 
   const Job& job_;
+  double factor_;
   ListTiling tiling_;
   std::byte* table_;  // at place 0
   std::byte* list_;
@@ -180,7 +183,7 @@ void Run(const Job& job, const Gather& gather) {
 }
 
 void Run(const Job& job, const Scatter& scatter) {
-  IndexedMove(job, scatter.indexing, true)
+  IndexedMove(job, scatter.indexing, true, scatter.factor)
       .Run(job.kernels.gather.scatter(scatter.op, job.step.outputs[0].dtype));
 }
 

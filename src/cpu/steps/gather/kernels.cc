@@ -22,13 +22,15 @@ struct IndexedColumn {
 
 template <int kBytes>
 struct FromTable {
+  using Factor = double;
   static constexpr int kSize = kBytes;
   static constexpr bool kScatters = false;
 
-  static HWY_INLINE void One(std::byte* in_table, std::byte* in_tile) {
+  static HWY_INLINE void One(std::byte* in_table, std::byte* in_tile, Factor /*factor*/) {
     std::memcpy(in_tile, in_table, kSize);
   }
-  static HWY_INLINE void Column(IndexedColumn table, IndexedColumn tile, int64_t count) {
+  static HWY_INLINE void Column(IndexedColumn table, IndexedColumn tile, int64_t count,
+                                Factor /*factor*/) {
     CopyLine<kSize>(table.data, table.stride, tile.data, tile.stride, count,
                     {table.to_next, tile.to_next});
   }
@@ -36,13 +38,15 @@ struct FromTable {
 
 template <int kBytes>
 struct IntoTable {
+  using Factor = double;
   static constexpr int kSize = kBytes;
   static constexpr bool kScatters = true;
 
-  static HWY_INLINE void One(std::byte* in_table, std::byte* in_tile) {
+  static HWY_INLINE void One(std::byte* in_table, std::byte* in_tile, Factor /*factor*/) {
     std::memcpy(in_table, in_tile, kSize);
   }
-  static HWY_INLINE void Column(IndexedColumn table, IndexedColumn tile, int64_t count) {
+  static HWY_INLINE void Column(IndexedColumn table, IndexedColumn tile, int64_t count,
+                                Factor /*factor*/) {
     CopyLine<kSize>(tile.data, tile.stride, table.data, table.stride, count,
                     {tile.to_next, table.to_next});
   }
@@ -50,14 +54,16 @@ struct IntoTable {
 
 template <class T, ScatterOp kOp>
 struct OntoTable {
+  using Factor = std::conditional_t<std::is_floating_point_v<T>, T, double>;
   static constexpr int kSize = sizeof(T);
   static constexpr bool kScatters = true;
 
   template <class D>
-  static HWY_INLINE void Combine(D d, std::byte* in_table, hn::Vec<D> b) {
+  static HWY_INLINE void Combine(D d, std::byte* in_table, hn::Vec<D> b, Factor factor) {
     auto* const target = reinterpret_cast<T*>(in_table);
     const auto a = hn::LoadU(d, target);
     if constexpr (kOp == ScatterOp::kAdd) {
+      if constexpr (std::is_floating_point_v<T>) b = hn::Mul(b, hn::Set(d, factor));
       hn::StoreU(hn::Add(a, b), d, target);
     } else if constexpr (kOp == ScatterOp::kMultiply) {
       hn::StoreU(hn::Mul(a, b), d, target);
@@ -68,11 +74,12 @@ struct OntoTable {
     }
   }
 
-  static HWY_INLINE void One(std::byte* in_table, std::byte* in_tile) {
+  static HWY_INLINE void One(std::byte* in_table, std::byte* in_tile, Factor factor) {
     const hn::CappedTag<T, 1> d;
-    Combine(d, in_table, hn::LoadU(d, reinterpret_cast<const T*>(in_tile)));
+    Combine(d, in_table, hn::LoadU(d, reinterpret_cast<const T*>(in_tile)), factor);
   }
-  static HWY_INLINE void Column(IndexedColumn table, IndexedColumn tile, int64_t count) {
+  static HWY_INLINE void Column(IndexedColumn table, IndexedColumn tile, int64_t count,
+                                Factor factor) {
     const Tag<T> d;
     int64_t i = 0;
     if (table.stride == kSize && (tile.stride == kSize || tile.stride == 0)) {
@@ -80,20 +87,21 @@ struct OntoTable {
         const auto* const values = reinterpret_cast<const T*>(tile.data + i * tile.stride);
         Prefetch<1>(table.data + i * kSize, table.to_next);
         Combine(d, table.data + i * kSize,
-                tile.stride == 0 ? hn::Set(d, *values) : hn::LoadU(d, values));
+                tile.stride == 0 ? hn::Set(d, *values) : hn::LoadU(d, values), factor);
       }
     }
-    for (; i < count; ++i) One(table.data + i * table.stride, tile.data + i * tile.stride);
+    for (; i < count; ++i) One(table.data + i * table.stride, tile.data + i * tile.stride, factor);
   }
 };
 
 // T is the type of a part.
 template <class T, ScatterOp kOp>
 struct OntoComplexTable {
+  using Factor = T;
   static constexpr int kSize = 2 * sizeof(T);
   static constexpr bool kScatters = true;
 
-  static HWY_INLINE void One(std::byte* in_table, std::byte* in_tile) {
+  static HWY_INLINE void One(std::byte* in_table, std::byte* in_tile, Factor /*factor*/) {
     const hn::FixedTag<T, 2> d;
     auto* const target = reinterpret_cast<T*>(in_table);
     const auto a = hn::LoadU(d, target);
@@ -106,13 +114,14 @@ struct OntoComplexTable {
                  target);
     }
   }
-  static HWY_INLINE void Column(IndexedColumn table, IndexedColumn tile, int64_t count) {
+  static HWY_INLINE void Column(IndexedColumn table, IndexedColumn tile, int64_t count,
+                                Factor factor) {
     if (kOp == ScatterOp::kAdd && table.stride == kSize && tile.stride == kSize) {
       table.stride = tile.stride = sizeof(T);
-      return OntoTable<T, kOp>::Column(table, tile, 2 * count);
+      return OntoTable<T, kOp>::Column(table, tile, 2 * count, factor);
     }
     for (int64_t i = 0; i < count; ++i) {
-      One(table.data + i * table.stride, tile.data + i * tile.stride);
+      One(table.data + i * table.stride, tile.data + i * tile.stride, factor);
     }
   }
 };
@@ -122,7 +131,7 @@ HWY_INLINE bool HasPlace(const Tile& table, int64_t place) {
 }
 
 template <class Action>
-HWY_INLINE void MoveColumns(Tile table, Places places, Tile tile) {
+HWY_INLINE void MoveColumns(Tile table, Places places, Tile tile, typename Action::Factor factor) {
   constexpr int64_t kAhead = 8;
   const int64_t last = tile.columns - 1;
   // Only for prefetching, so the place may be anything.
@@ -137,7 +146,7 @@ HWY_INLINE void MoveColumns(Tile table, Places places, Tile tile) {
       const int64_t here = place * table.column_stride;
       Action::Column({table.data + column * places.shift + here, table.row_stride,
                       static_cast<int64_t>(distance(column + 1) - here)},
-                     {in_tile, tile.row_stride, tile.column_stride}, tile.rows);
+                     {in_tile, tile.row_stride, tile.column_stride}, tile.rows, factor);
     } else if constexpr (!Action::kScatters) {
       for (int64_t row = 0; row < tile.rows; ++row) {
         std::memset(in_tile + row * tile.row_stride, 0, Action::kSize);
@@ -147,7 +156,7 @@ HWY_INLINE void MoveColumns(Tile table, Places places, Tile tile) {
 }
 
 template <class Action>
-HWY_INLINE void MoveElements(Tile table, Places places, Tile tile) {
+HWY_INLINE void MoveElements(Tile table, Places places, Tile tile, typename Action::Factor factor) {
   for (int64_t row = 0; row < tile.rows; ++row) {
     const int64_t table_row = row * table.row_stride;
     std::byte* const tile_row = tile.data + row * tile.row_stride;
@@ -158,7 +167,7 @@ HWY_INLINE void MoveElements(Tile table, Places places, Tile tile) {
       std::byte* const in_tile = tile_row + column * tile.column_stride;
       if (HWY_LIKELY(HasPlace(table, place))) {
         Action::One(table.data + table_row + column * places.shift + place * table.column_stride,
-                    in_tile);
+                    in_tile, factor);
       } else if constexpr (!Action::kScatters) {
         std::memset(in_tile, 0, Action::kSize);
       }
@@ -168,6 +177,7 @@ HWY_INLINE void MoveElements(Tile table, Places places, Tile tile) {
 
 template <class Action>
 void MoveIndexed(const Tile& table, const Places& places, const Tile& tile) {
+  const auto factor = static_cast<typename Action::Factor>(places.factor);
   constexpr int64_t kShortColumn = 4;
   constexpr int64_t kSize = Action::kSize;
   const bool rows_collide = Action::kScatters && table.row_stride == 0;
@@ -178,17 +188,18 @@ void MoveIndexed(const Tile& table, const Places& places, const Tile& tile) {
     if (places.shift == 0 && table.row_stride == kSize && tile.row_stride == kSize) {
       return MoveColumns<Action>(
           {table.data, table.rows, table.columns, kSize, table.column_stride}, places.data,
-          {tile.data, tile.rows, tile.columns, kSize, tile.column_stride});
+          {tile.data, tile.rows, tile.columns, kSize, tile.column_stride}, factor);
     }
-    return MoveColumns<Action>(table, places, tile);
+    return MoveColumns<Action>(table, places, tile, factor);
   }
   // Constant strides save a multiplication, so more elements are in flight.
   if (places.shift == 0 && table.column_stride == kSize && tile.column_stride == kSize) {
     return MoveElements<Action>({table.data, table.rows, table.columns, table.row_stride, kSize},
                                 {places.data, places.pitch},
-                                {tile.data, tile.rows, tile.columns, tile.row_stride, kSize});
+                                {tile.data, tile.rows, tile.columns, tile.row_stride, kSize},
+                                factor);
   }
-  MoveElements<Action>(table, places, tile);
+  MoveElements<Action>(table, places, tile, factor);
 }
 
 IndexedKernel FindGather(int element_bytes) {

@@ -15,8 +15,9 @@ struct Places {
       : data(its_data), pitch(its_pitch), shift(its_shift) {}
 
   const int64_t* data;
-  int64_t pitch;  // from row to row, in places
-  int64_t shift;  // bytes by which the table moves on with each column of the tile
+  int64_t pitch;      // from row to row, in places
+  int64_t shift;      // bytes by which the table moves on with each column of the tile
+  double factor = 1;  // of a Scatter
 };
 
 // Moves elements between a tile and a table that has as many rows. Elements that share one in the
