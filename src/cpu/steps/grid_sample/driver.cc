@@ -27,7 +27,8 @@ struct GridOperands {
         samples(kind.result == GridSample::Result::kSamples ? step.outputs[0] : step.inputs[1]),
         axes(grid.shape.rank - 2),
         channels(images.shape[1]),
-        points(samples.shape.Count() / images.shape[0] / channels) {}
+        points(samples.shape.Count() / images.shape[0] / channels),
+        block(GridTaps::MostPoints(TapsOfPoint(kind, axes))) {}
 
   const View& grid;
   const View& images;
@@ -35,6 +36,7 @@ struct GridOperands {
   int axes;
   int64_t channels;
   int64_t points;  // of one image
+  int64_t block;   // the most points whose taps are worked out at once
 };
 
 // One thread's tables and buffers.
@@ -55,7 +57,7 @@ class GridSampler {
             job, kind.result == GridSample::Result::kGridGradient ? job.step.outputs[0] : kAbsent,
             Use::kWrite, arena)) {
     for (std::byte** table : {&taps_.offsets, &taps_.weights, &sums_}) {
-      *table = arena.Take(GridTaps::kMostTaps * GridTaps::kPitch * size_);
+      *table = arena.Take(GridTaps::kTableSize * size_);
     }
     for (int axis = 0; axis < x.axes; ++axis) taps_.sizes[axis] = x.images.shape[x.axes + 1 - axis];
   }
@@ -64,7 +66,7 @@ class GridSampler {
   void Select(int64_t image, int64_t point) {
     image_ = image;
     point_ = point;
-    taps_.points = std::min(GridTaps::kMostPoints, x_.points - point);
+    taps_.points = std::min(x_.block, x_.points - point);
     for (int axis = 0; axis < x_.axes; ++axis) coordinates_[axis] = grid_[axis].Read(Points());
     kernels_.locate(taps_, coordinates_, GridTaps::kNoAxis);
   }
@@ -77,7 +79,7 @@ class GridSampler {
   }
 
   void DifferentiateGrid() {
-    std::memset(sums_, 0, taps_.taps * GridTaps::kPitch * size_);
+    std::memset(sums_, 0, taps_.taps * taps_.pitch() * size_);
     ForChannels(0, x_.channels, [&](const Patch& patch, const Rows& planes) {
       kernels_.correlate(taps_, {patch.rows, planes, samples_.Read(patch)}, sums_);
     });
@@ -94,7 +96,7 @@ class GridSampler {
     for (int64_t channel = begin; channel < end; ++channel) {
       std::memset(Plane(image, channel), 0, plane_bytes);
     }
-    for (int64_t point = 0; point < x_.points; point += GridTaps::kMostPoints) {
+    for (int64_t point = 0; point < x_.points; point += x_.block) {
       Select(image, point);
       ForChannels(begin, end, [&](const Patch& patch, const Rows& planes) {
         kernels_.spread(taps_, {patch.rows, planes, samples_.Read(patch)});
@@ -111,7 +113,7 @@ class GridSampler {
     const auto buffer = [&](int axis) {
       return RowMajorBuffer(job,
                             axis < x_.axes && grid.Given() ? grid.At(x_.axes + 1, axis) : kAbsent,
-                            taps_.kind.compute_type, use, arena, GridTaps::kMostPoints);
+                            taps_.kind.compute_type, use, arena, x_.block);
     };
     return {buffer(0), buffer(1), buffer(2)};
   }
@@ -162,16 +164,15 @@ void Run(const Job& job, const GridSample& kind) {
     };
     return job.threads.Split(images * x.channels, DivideUp(grain, x.points), spread);
   }
-  const int64_t blocks = DivideUp(x.points, GridTaps::kMostPoints);
+  const int64_t blocks = DivideUp(x.points, x.block);
   const auto sample = [&](int64_t begin, int64_t end, std::byte* scratch) {
     GridSampler sampler(job, kind, x, Arena(scratch));
     for (int64_t block = begin; block < end; ++block) {
-      sampler.Select(block / blocks, block % blocks * GridTaps::kMostPoints);
+      sampler.Select(block / blocks, block % blocks * x.block);
       kind.result == GridSample::Result::kSamples ? sampler.Sample() : sampler.DifferentiateGrid();
     }
   };
-  job.threads.Split(images * blocks,
-                    DivideUp(grain, x.channels * std::min(x.points, GridTaps::kMostPoints)),
+  job.threads.Split(images * blocks, DivideUp(grain, x.channels * std::min(x.points, x.block)),
                     sample);
 }
 

@@ -127,11 +127,11 @@ class GridTables {
         V weights[4];
         count = axis.Locate(tables.Load(values, point), offsets, weights);
         for (int64_t tap = 0; tap < combined; ++tap) {
-          const int64_t from = tap * GridTaps::kPitch + point;
+          const int64_t from = tap * tables.pitch_ + point;
           const auto offset = number == 0 ? hn::Zero(d) : hn::LoadU(d, tables.offsets_ + from);
           const V weight = number == 0 ? V(1) : V::Load(tables.weights_ + from);
           for (int k = 0; k < count; ++k) {
-            const int64_t to = from + k * combined * GridTaps::kPitch;
+            const int64_t to = from + k * combined * tables.pitch_;
             hn::StoreU(hn::IfNegativeThenElse(hn::Or(offset, offsets[k]), hn::SignBit(d),
                                               hn::Add(offset, offsets[k])),
                        d, tables.offsets_ + to);
@@ -160,7 +160,7 @@ class GridTables {
     for (int64_t channel = 0; channel < channels.count; ++channel) {
       T* const plane = RowOf(channels.planes, channel);
       const T* const values = RowOf(channels.values, channel);
-      for (int64_t first = 0; first < tables.end_; first += GridTaps::kPitch) {
+      for (int64_t first = 0; first < tables.end_; first += tables.pitch_) {
 #pragma GCC unroll 4
         for (int64_t point = 0; point < tables.points_; ++point) {
           const Index offset = tables.offsets_[first + point];
@@ -179,7 +179,7 @@ class GridTables {
       tables.Fetch(plane, elements);
       for (int64_t point = 0; point < tables.points_; point += kStep) {
         const V value = tables.Load(RowOf(channels.values, channel), point);
-        for (int64_t at = point; at < tables.end_; at += GridTaps::kPitch) {
+        for (int64_t at = point; at < tables.end_; at += tables.pitch_) {
           MulAdd(V::Load(elements + at), value, V::Load(cells + at)).Store(cells + at);
         }
       }
@@ -191,13 +191,14 @@ class GridTables {
   }
 
  private:
-  using Table = T[GridTaps::kMostTaps * GridTaps::kPitch];
+  using Table = T[GridTaps::kTableSize];
 
   explicit GridTables(const GridTaps& taps)
       : offsets_(reinterpret_cast<Index*>(taps.offsets)),
         weights_(reinterpret_cast<T*>(taps.weights)),
         points_(taps.points),
-        end_(taps.taps * GridTaps::kPitch) {}
+        pitch_(taps.pitch()),
+        end_(taps.taps * pitch_) {}
 
   static T* RowOf(const Rows& rows, int64_t row) {
     return reinterpret_cast<T*>(rows.data + row * rows.pitch);
@@ -213,14 +214,14 @@ class GridTables {
     const hn::CappedTag<T, 1> one;
     const Index* const offsets = offsets_;
     const int64_t padded = (points_ + kStep - 1) / kStep * kStep;
-    for (int64_t first = 0, end = end_; first < end; first += GridTaps::kPitch) {
+    for (int64_t first = 0, end = end_; first < end; first += pitch_) {
 #pragma GCC unroll 8
       for (int64_t at = first; at < first + padded; ++at) {
         hn::StoreU(hn::LoadU(one, plane + (offsets[at] & hwy::LimitsMax<Index>())), one,
                    elements + at);
       }
     }
-    for (int64_t first = 0, end = end_; first < end; first += GridTaps::kPitch) {
+    for (int64_t first = 0, end = end_; first < end; first += pitch_) {
       for (int64_t at = first; at < first + padded; at += kStep) {
         const auto outside =
             hn::BitCast(Tag<T>(), hn::BroadcastSignBit(hn::LoadU(d, offsets + at)));
@@ -234,7 +235,7 @@ class GridTables {
   HWY_INLINE void WeighTaps(const T* terms, T* totals) const {
     for (int64_t point = 0; point < points_; point += kStep) {
       V total = V::Load(weights_ + point) * V::Load(terms + point);
-      for (int64_t at = point + GridTaps::kPitch; at < end_; at += GridTaps::kPitch) {
+      for (int64_t at = point + pitch_; at < end_; at += pitch_) {
         total = MulAdd(V::Load(weights_ + at), V::Load(terms + at), total);
       }
       StorePack(total, totals + point, std::min(kStep, points_ - point), false);
@@ -244,6 +245,7 @@ class GridTables {
   Index* offsets_;
   T* weights_;
   int64_t points_;
+  int64_t pitch_;
   int64_t end_;  // of the tables
 };
 

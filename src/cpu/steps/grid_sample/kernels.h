@@ -12,10 +12,15 @@ namespace foothill::cpu {
 // The elements of a plane that some points are sampled from, and their weights. Each table has a
 // row for each tap and a column for each point.
 struct GridTaps {
-  static constexpr int64_t kMostPoints = 256;
   static constexpr int64_t kMostTaps = 16;
-  static constexpr int64_t kPitch = kMostPoints + 16;  // in elements
+  static constexpr int64_t kMostCells = 4096;  // taps times points
+  static constexpr int64_t kGap = 16;          // between rows, so that they differ in cache sets
+  static constexpr int64_t kTableSize = kMostCells + kMostTaps * kGap;
   static constexpr int kNoAxis = -1;
+
+  // The more points share a visit to a plane, the more of them find its lines in a cache.
+  static constexpr int64_t MostPoints(int64_t taps) { return kMostCells / taps; }
+  int64_t pitch() const { return MostPoints(taps) + kGap; }  // in elements
 
   GridSample kind;
   int axes = 2;
