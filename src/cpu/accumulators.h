@@ -31,13 +31,14 @@ struct ReduceBlock {
   const double* divisors = nullptr;  // of a scaled norm, for each slice
   // A scan of DOUBLE sums its huge elements apart from the others, times kOverflowScale.
   Accumulators* huge = nullptr;
+  Rows factors = {};  // by which a dot product multiplies the input
 };
 
 struct AccumulatorKernels {
   void (*clear)(Accumulators& totals, int64_t slices);
   void (*rows)(const ReduceBlock& block, Accumulators& totals);
   void (*columns)(const ReduceBlock& block, Accumulators& totals);
-  // `later` holds the folds of the elements that follow. Null for a scan.
+  // `later` holds the folds of the elements that follow.
   void (*merge)(Accumulators& totals, const Accumulators& later, int64_t slices);
 };
 

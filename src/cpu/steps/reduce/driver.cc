@@ -43,6 +43,17 @@ bool IsNanSum(const Reduce& reduce) {
          constants[2].real == 1 && constants[3].real == 0;
 }
 
+// Whether the step sums long rows of the products of two inputs. One kernel does both.
+bool IsDot(const Step& step, const Reduce& reduce, const Slices& slices) {
+  constexpr int64_t kLongRow = 256;
+  const Bytecode& code = reduce.code;
+  return reduce.op == ReduceOp::kSum && code.is_single && code.last().opcode == Opcode::kMul &&
+         code.last().type() == DType::kFloat && reduce.compute_type == DType::kFloat &&
+         step.inputs.size() == 2 && kFloatTypes.Contains(step.inputs[0].dtype) &&
+         step.inputs[1].dtype == step.inputs[0].dtype && !slices.AreColumns() &&
+         slices.length() >= kLongRow;
+}
+
 // Elements that are read once, where they lie, need not stay in the cache.
 int64_t BlockOf(const View& input, const Reduce& reduce) {
   const DType terms = TermType(input, reduce);
@@ -78,8 +89,7 @@ class ReduceRun {
         slices_(job.step.inputs[LeadingInput(job.step)], reduce.axes, Accumulators::kMaxSlices,
                 BlockOf(job.step.inputs[0], reduce)),
         elements_(ElementType()),
-        first_pass_(IsNanSum(reduce) ? Pass{job.kernels.reduce.nan_sum, elements_, nullptr, true}
-                                     : Pass{job.kernels.reduce.find(reduce, elements_), elements_}),
+        first_pass_(FirstPass()),
         least_trusted_(LeastTrustedTotal(reduce)),
         output_(slices_.Arrange(job.step.outputs[0])) {}
 
@@ -133,6 +143,15 @@ class ReduceRun {
     return sums_floats && kFloatTypes.Contains(stored) && !slices_.AreColumns()
                ? stored
                : TermType(job_.step.inputs[0], reduce_);
+  }
+
+  Pass FirstPass() const {
+    const ReduceKernels& kernels = job_.kernels.reduce;
+    const DType stored = job_.step.inputs[0].dtype;
+    if (IsNanSum(reduce_)) return {kernels.nan_sum, elements_, nullptr, true};
+    if (IsDot(job_.step, reduce_, slices_))
+      return {kernels.find_dot(stored), stored, nullptr, true};
+    return {kernels.find(reduce_, elements_), elements_};
   }
 
   // Such sums have too few terms to need totals in double, which would cost more than the terms.
@@ -199,14 +218,15 @@ class ReduceRun {
         count = input.Clip(group.first_element + position, count);
       }
       const Patch patch = slices_.PatchOf(group, position, count);
-      (slices_.AreColumns() ? pass.kernels.columns : pass.kernels.rows)({patch.rows,
-                                                                         patch.columns,
-                                                                         input.Read(patch),
-                                                                         {},
-                                                                         position,
-                                                                         reduce_.number,
-                                                                         pass.divisors},
-                                                                        totals);
+      const ReduceBlock block = {.rows = patch.rows,
+                                 .columns = patch.columns,
+                                 .input = input.Read(patch),
+                                 .output = {},
+                                 .position = position,
+                                 .power = reduce_.number,
+                                 .divisors = pass.divisors,
+                                 .factors = input.ReadFactors(patch)};
+      (slices_.AreColumns() ? pass.kernels.columns : pass.kernels.rows)(block, totals);
       position += count;
     }
   }

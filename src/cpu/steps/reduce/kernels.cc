@@ -142,17 +142,21 @@ HWY_INLINE V Summand(Pack<float, kCount> x) {
   return x;
 }
 
-template <bool kSkipsNan, class T>
-HWY_INLINE hn::Vec<Tag<float>> SumPiece(const T* from, int64_t count) {
-  if constexpr (std::is_same_v<T, float>) {
+// `factors` is empty, or has those of a dot product.
+template <bool kSkipsNan, class T, class... Factor>
+HWY_INLINE hn::Vec<Tag<float>> SumPiece(const T* from, int64_t count, const Factor*... factors) {
+  if constexpr (std::is_same_v<T, float> && sizeof...(factors) == 0) {
     if (count <= kLanes<T>) {
       return Summand<kSkipsNan>(Pack<T, 1>::Repeat(hn::LoadN(Tag<T>(), from, count))).raw[0];
     }
   }
   using Io = Storage<T, 2>;
+  const auto read = [](const T* at, int64_t n) FOOTHILL_INLINE {
+    Prefetch<Io::kStepBytes>(at);
+    return Io::Load(reinterpret_cast<const std::byte*>(at), n, 0);
+  };
   const auto load = [&](int64_t i, int64_t n) FOOTHILL_INLINE {
-    Prefetch<Io::kStepBytes>(from + i);
-    return Summand<kSkipsNan>(Io::Load(reinterpret_cast<const std::byte*>(from + i), n, 0));
+    return (Summand<kSkipsNan>(read(from + i, n)) * ... * read(factors + i, n));
   };
   typename Io::V even = 0, odd = 0;
   int64_t i = 0;
@@ -191,6 +195,19 @@ void SumRows(const ReduceBlock& block, Accumulators& totals) {
     for (int64_t i = 0; i < columns; i += kPiece) {
       total += hn::ReduceSum(
           d, SumPiece<kSkipsNan>(RowOf<T>(input, row) + i, std::min(kPiece, columns - i)));
+    }
+    reinterpret_cast<double*>(totals.values.data())[row] += total;
+  }
+}
+
+template <class T>
+void DotRows(const ReduceBlock& block, Accumulators& totals) {
+  for (int64_t row = 0; row < block.rows; ++row) {
+    double total = 0;
+    for (int64_t i = 0; i < block.columns; i += kPiece) {
+      total += hn::ReduceSum(Tag<float>(), SumPiece<false>(RowOf<T>(block.input, row) + i,
+                                                           std::min(kPiece, block.columns - i),
+                                                           RowOf<T>(block.factors, row) + i));
     }
     reinterpret_cast<double*>(totals.values.data())[row] += total;
   }
@@ -236,6 +253,14 @@ template <class T, bool kSkipsNan = false>
 constexpr AccumulatorKernels kSumming = {ClearAccumulators<Adding, double, false>,
                                          SumRows<T, kSkipsNan>, SumColumns<kSkipsNan>,
                                          MergeAccumulators<Adding, double, false>};
+
+template <class T>
+constexpr AccumulatorKernels kDotting = {ClearAccumulators<Adding, double, false>, DotRows<T>,
+                                         nullptr, MergeAccumulators<Adding, double, false>};
+
+const AccumulatorKernels& FindDot(DType elements) {
+  return *WithFloatType(elements, []<class E>(std::type_identity<E>) { return &kDotting<E>; });
+}
 
 template <class T>
 const AccumulatorKernels& FindExtreme(ReduceOp op) {
@@ -298,7 +323,7 @@ bool AllFinite(const Accumulators& totals, int64_t slices, double least) {
 
 }  // namespace
 
-extern constinit const ReduceKernels kReduce = {FindReduce, FindScaledReduce, AllFinite,
-                                                SumShortColumns, kSumming<float, true>};
+extern constinit const ReduceKernels kReduce = {FindReduce,      FindScaledReduce,      AllFinite,
+                                                SumShortColumns, kSumming<float, true>, FindDot};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -22,6 +22,8 @@ struct ReduceKernels {
   bool (*sum_short_columns)(const ReduceBlock& block, float divisor);
   // Sums the floats that are not NaN.
   const AccumulatorKernels& nan_sum;
+  // Sums the products of rows and their factors, whose type is one that is computed in FLOAT.
+  const AccumulatorKernels& (*find_dot)(DType elements);
 };
 
 }  // namespace foothill::cpu

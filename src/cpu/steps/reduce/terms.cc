@@ -9,7 +9,10 @@ ReduceTerms::ReduceTerms(const Job& job, const Bytecode& code, bool skips_code,
     : job_(job), code_(code) {
   const std::vector<View>& inputs = job.step.inputs;
   if (skips_code || code.IsLoad() || elements != code.SourceOf(0).type()) {
-    inputs_[0].emplace(job, slices.Arrange(inputs[0]), elements, RowMajorBuffer::Use::kRead, arena);
+    for (int k = 0; k < std::ssize(inputs); ++k) {
+      inputs_[k].emplace(job, slices.Arrange(inputs[k]), elements, RowMajorBuffer::Use::kRead,
+                         arena);
+    }
     return;
   }
   for (int k = 0; k < std::ssize(inputs); ++k) {

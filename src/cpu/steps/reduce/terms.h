@@ -16,12 +16,16 @@ namespace foothill::cpu {
 class ReduceTerms {
  public:
   // `elements` is the type of the program's result. A program that only loads and converts may be
-  // given another, in which its input is then read. So is that of a program that is skipped.
+  // given another, in which its input is then read. So are those of a program that is skipped.
   ReduceTerms(const Job& job, const Bytecode& code, bool skips_code, const Slices& slices,
               DType elements, Arena& arena);
 
   int64_t Clip(int64_t first, int64_t count) const { return inputs_[0]->Clip(first, count); }
   Rows Read(const Patch& patch) { return interpreter_ ? Compute(patch) : inputs_[0]->Read(patch); }
+  // The second input of a program that is skipped, if it has one.
+  Rows ReadFactors(const Patch& patch) {
+    return !interpreter_ && inputs_[1] ? inputs_[1]->Read(patch) : Rows{};
+  }
 
  private:
   static constexpr int64_t kPiece = 1024;  // elements of each input that are read at once
