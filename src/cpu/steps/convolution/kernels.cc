@@ -1,5 +1,7 @@
 // The inner loops of a depthwise convolution and its gradient, with a lane for each channel.
 
+#include <utility>
+
 #include "cpu/steps/convolution/kernels.h"
 #include "cpu/steps/matmul/formats.h"
 
@@ -32,25 +34,13 @@ void Filter(const matmul::Filtering& given) {
   }
 }
 
+// The same sums, in which the taps and the positions have changed roles.
 void AddToTaps(const matmul::Filtering& given) {
-  using V = FilterPack;
-  const matmul::Filtering work = given;
-  for (int64_t channel = 0; channel < kFilterLanes; channel += V::kSize) {
-    // Two taps at a time share the gradients. The last may be taken twice.
-    for (int64_t first = 0; first < work.taps; first += 2) {
-      const int64_t second = std::min(first + 1, work.taps - 1);
-      V one = V::Load(work.to + first * kFilterLanes + channel);
-      V other = V::Load(work.to + second * kFilterLanes + channel);
-      for (int64_t i = 0; i < work.count; ++i) {
-        const V gradient = V::Load(work.weights + i * kFilterLanes + channel);
-        const float* x = work.x + i * work.step * kFilterLanes + channel;
-        one = MulAdd(gradient, V::Load(x + first * work.reach * kFilterLanes), one);
-        other = MulAdd(gradient, V::Load(x + second * work.reach * kFilterLanes), other);
-      }
-      one.Store(work.to + first * kFilterLanes + channel);
-      other.Store(work.to + second * kFilterLanes + channel);
-    }
-  }
+  matmul::Filtering work = given;
+  std::swap(work.count, work.taps);
+  std::swap(work.step, work.reach);
+  work.from = work.to;
+  Filter(work);
 }
 
 }  // namespace
