@@ -42,6 +42,43 @@ inline constexpr bool kManyRegisters = HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_
   FOOTHILL_FOR(kCount, result.raw[i] = (expression)); \
   return result
 
+// No x86 processor shifts each byte by its own count, and for AVX2 Highway widens them to 32 bits.
+// Multiplying by a power of two from a table takes a third of the time.
+template <class V>
+inline constexpr bool kShiftsByTable = HWY_TARGET == HWY_AVX2 && sizeof(hn::TFromV<V>) == 1;
+
+template <class V>
+HWY_INLINE V PowersOfTwo(V exponents) {
+  const auto table = hn::Set(Tag<uint64_t>(), 0x8040201008040201);
+  return hn::TableLookupBytes(hn::BitCast(hn::DFromV<V>(), table), exponents);
+}
+
+template <class V>
+HWY_INLINE V ShiftLanesLeft(V a, V n) {
+  if constexpr (kShiftsByTable<V>) {
+    return hn::Mul(a, PowersOfTwo(n));
+  } else {
+    return hn::Shl(a, n);
+  }
+}
+
+template <class V>
+HWY_INLINE V ShiftLanesRight(V a, V n) {
+  if constexpr (kShiftsByTable<V>) {
+    const hn::DFromV<V> d;
+    const Tag<uint16_t> pairs;
+    const V sign = hn::VecFromMask(d, hn::Lt(a, hn::Zero(d)));
+    const auto size = hn::BitCast(pairs, hn::Xor(a, sign));
+    const auto power = hn::BitCast(pairs, PowersOfTwo(hn::Xor(n, hn::Set(d, 7))));
+    const auto low = hn::Set(pairs, 0xFF);
+    const auto even = hn::ShiftRight<7>(hn::Mul(hn::And(size, low), hn::And(power, low)));
+    const auto odd = hn::Mul(hn::ShiftRight<8>(size), hn::ShiftRight<8>(power));
+    return hn::Xor(hn::BitCast(d, hn::Or(even, hn::AndNot(low, hn::Add(odd, odd)))), sign);
+  } else {
+    return hn::Shr(a, n);
+  }
+}
+
 template <class T, int kCount>
 struct PackMask {
   using Mask = PackMask;
@@ -110,10 +147,10 @@ struct Pack {
     FOOTHILL_EACH(Pack, hn::Xor(a.raw[i], b.raw[i]));
   }
   friend HWY_INLINE Pack ShiftLeft(Pack a, Pack n) {
-    FOOTHILL_EACH(Pack, hn::Shl(a.raw[i], n.raw[i]));
+    FOOTHILL_EACH(Pack, ShiftLanesLeft(a.raw[i], n.raw[i]));
   }
   friend HWY_INLINE Pack ShiftRight(Pack a, Pack n) {
-    FOOTHILL_EACH(Pack, hn::Shr(a.raw[i], n.raw[i]));
+    FOOTHILL_EACH(Pack, ShiftLanesRight(a.raw[i], n.raw[i]));
   }
   friend HWY_INLINE Pack operator<<(Pack a, int bits) {
     FOOTHILL_EACH(Pack, hn::ShiftLeftSame(a.raw[i], bits));
