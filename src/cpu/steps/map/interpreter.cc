@@ -16,12 +16,21 @@ Constant Encoded(Constant constant, DType type) {
   return constant;
 }
 
+// With gaps between them, the registers would share a part of the cache's sets.
+int64_t RegisterBytes(const Bytecode& code) {
+  int widest = 1;
+  for (int i = 0; i < code.size; ++i)
+    widest = std::max(widest, SizeOf(code.instructions[i].type()));
+  return Interpreter::kRun * widest;
+}
+
 }  // namespace
 
 Interpreter::Interpreter(const Kernels& kernels, const Bytecode& code, Arena& arena)
     : kernels_(kernels),
       code_(code),
-      registers_(arena.Take(code.register_count * kRun * sizeof(Constant))),
+      register_bytes_(RegisterBytes(code)),
+      registers_(arena.Take(code.register_count * register_bytes_)),
       steps_(arena.Take(code.size * MapKernel::kMostStepBytes)) {
   std::array<uint8_t, Bytecode::kMaxRegisters> holders{};  // the node in each register
   for (int i = 0; i < code.size; ++i) {
@@ -31,10 +40,13 @@ Interpreter::Interpreter(const Kernels& kernels, const Bytecode& code, Arena& ar
     node.constants = code.ConstantsOf(instruction);
     node.bytes = SizeOf(instruction.type());
     node.output = -1;
-    if (opcode == Opcode::kLoad) ++input_count_;
     node.input_count = InfoOf(opcode).inputs;
-    for (int k = 0; k < node.input_count; ++k) node.inputs[k] = holders[instruction.inputs[k]];
+    for (int k = 0; k < node.input_count; ++k) {
+      node.inputs[k] = holders[instruction.inputs[k]];
+      nodes_[node.inputs[k]].last_use = i;
+    }
     holders[instruction.result] = i;
+    if (opcode == Opcode::kLoad) loads_[load_count_++] = i;
     if (opcode == Opcode::kConstant) {
       const Constant value = Encoded(*node.constants, instruction.type());
       Repeat(i, &value);
@@ -44,7 +56,10 @@ Interpreter::Interpreter(const Kernels& kernels, const Bytecode& code, Arena& ar
       node.kernel = kernels.map.find(opcode, instruction.type());
     }
   }
-  for (int k = 0; k < code.output_count; ++k) nodes_[code.outputs[k]].output = k;
+  for (int k = 0; k < code.output_count; ++k) {
+    nodes_[code.outputs[k]].output = k;
+    nodes_[code.outputs[k]].last_use = code.size;
+  }
 }
 
 void Interpreter::Repeat(int index, const void* value) {
@@ -55,29 +70,30 @@ void Interpreter::Repeat(int index, const void* value) {
        MapKernel::kMostStepBytes / node.bytes);
 }
 
+bool Interpreter::WritesDirectly(int index, const std::byte* output) const {
+  // Only an opcode's loop may write over its own input.
+  const int last_safe = nodes_[index].kernel != nullptr ? index : index - 1;
+  return std::none_of(loads_.begin(), loads_.begin() + load_count_, [&](int load) {
+    return nodes_[load].data == output && nodes_[load].last_use > last_safe;
+  });
+}
+
 void Interpreter::Bind(const MapInput* inputs, std::byte* const* outputs) {
   computed_count_ = 0;
-  in_place_ = false;
-  for (int k = 0; k < input_count_; ++k) {
-    for (int j = 0; j < code_.output_count; ++j) in_place_ |= inputs[k].data == outputs[j];
+  for (const int i : std::span(loads_.data(), load_count_)) {
+    Node& node = nodes_[i];
+    const MapInput& input = inputs[code_.instructions[i].inputs[0]];
+    node.data = const_cast<std::byte*>(input.data);
+    node.element_bytes = node.stride = node.bytes;
+    if (input.repeats) Repeat(i, input.data);
   }
   for (int i = 0; i < code_.size; ++i) {
-    const Instruction& instruction = code_.instructions[i];
-    if (instruction.opcode == Opcode::kConstant) continue;
     Node& node = nodes_[i];
+    if (node.input_count == 0) continue;
     node.element_bytes = node.stride = node.bytes;
-    if (instruction.opcode == Opcode::kLoad) {
-      const MapInput& input = inputs[instruction.inputs[0]];
-      node.data = const_cast<std::byte*>(input.data);
-      if (input.repeats) Repeat(i, input.data);
-      continue;
-    }
     const bool repeats = std::all_of(node.inputs.begin(), node.inputs.begin() + node.input_count,
                                      [&](int input) { return nodes_[input].element_bytes == 0; });
-    // In place, only a lone output is written by its instruction, since any other might overwrite
-    // an input that is still to be read.
-    const bool is_safe = !in_place_ || (code_.output_count == 1 && node.kernel != nullptr);
-    if (!repeats && node.output >= 0 && is_safe) {
+    if (!repeats && node.output >= 0 && WritesDirectly(i, outputs[node.output])) {
       node.data = outputs[node.output];
     } else {
       node.data = RegisterOf(i);
@@ -114,19 +130,17 @@ void Interpreter::Copy(MapCursor from, int bytes, std::byte* to, int64_t count) 
 
 void Interpreter::Store(std::byte* const* outputs, int64_t first, int64_t count) const {
   const std::span results(code_.outputs.data(), code_.output_count);
-  if (!in_place_ || results.size() == 1) {
-    for (const int i : results) {
-      const Node& node = nodes_[i];
-      Copy(node.CursorAt(first), node.bytes, *outputs++ + first * node.bytes, count);
-    }
-    return;
-  }
-  // A result may still lie in an input that another output overwrites, so all go through registers.
-  for (const int i : results)
-    Copy(nodes_[i].CursorAt(first), nodes_[i].bytes, RegisterOf(i), count);
+  // An input that is itself a result may lie where another result goes, so it is saved first.
+  const auto is_saved = [&](int i) {
+    return results.size() > 1 && nodes_[i].input_count == 0 && nodes_[i].stride != 0;
+  };
   for (const int i : results) {
-    const int bytes = nodes_[i].bytes;
-    Copy({RegisterOf(i), bytes}, bytes, *outputs++ + first * bytes, count);
+    if (is_saved(i)) Copy(nodes_[i].CursorAt(first), nodes_[i].bytes, RegisterOf(i), count);
+  }
+  for (const int i : results) {
+    const Node& node = nodes_[i];
+    Copy(is_saved(i) ? MapCursor{RegisterOf(i), node.bytes} : node.CursorAt(first), node.bytes,
+         *outputs++ + first * node.bytes, count);
   }
 }
 

@@ -34,8 +34,9 @@ class Interpreter {
     const MapKernel* kernel;
     ConvertKernel convert;
     const Constant* constants;
-    int bytes;   // of a result
-    int output;  // the number of an output that gets the result, or -1
+    int bytes;     // of a result
+    int output;    // the number of an output that gets the result, or -1
+    int last_use;  // the last node that reads the result, or code.size if an output gets it
     int input_count;
     std::array<uint8_t, kMaxOpcodeInputs> inputs;  // the nodes that give them
     std::byte* data;
@@ -48,23 +49,26 @@ class Interpreter {
 
   // Places the results, computes those that repeat, and lists the nodes that each run computes.
   void Bind(const MapInput* inputs, std::byte* const* outputs);
+  // Whether a node may write its output at once, since nothing later reads what that overwrites.
+  bool WritesDirectly(int index, const std::byte* output) const;
   void Repeat(int index, const void* value);
   void Compute(const Node& node, int64_t first, int64_t count, bool bypass_cache) const;
   void Store(std::byte* const* outputs, int64_t first, int64_t count) const;
   void Copy(MapCursor from, int bytes, std::byte* to, int64_t count) const;
   std::byte* RegisterOf(int index) const {
-    return registers_ + code_.instructions[index].result * kRun * sizeof(Constant);
+    return registers_ + code_.instructions[index].result * register_bytes_;
   }
 
   const Kernels& kernels_;
   const Bytecode& code_;
+  int64_t register_bytes_;
   std::byte* registers_;
   std::byte* steps_;  // one for each node
   std::array<Node, Bytecode::kMaxInstructions> nodes_;
   std::array<uint8_t, Bytecode::kMaxInstructions> computed_;
   int computed_count_ = 0;
-  int input_count_ = 0;
-  bool in_place_ = false;  // whether an output is the same run as an input
+  std::array<uint8_t, Bytecode::kMaxInstructions> loads_;
+  int load_count_ = 0;
 };
 
 }  // namespace foothill::cpu

@@ -228,8 +228,12 @@ constexpr const MapKernel* NumberKernelOf() {
   // Converting through a buffer would add a third or more to the time of all but the heavy ones.
   constexpr bool kTakesHalves = kInfo.cost != OpcodeCost::kHeavy && math::kTakes<kOpcode, float>;
   if constexpr (sizeof(T) == 2 ? kTakesHalves : math::kTakes<kOpcode, T>) {
-    // More vectors hide the latency of a long formula, and take longer to compile.
-    constexpr int kVectors = kInfo.cost != OpcodeCost::kLight && sizeof(T) < 8 ? 4 : 2;
+    // More vectors take longer to compile. They hide the latency of a long formula, and share the
+    // loop's own instructions in a short one, which matters for narrow vectors of floats.
+    constexpr bool kUnrolls = kInfo.cost == OpcodeCost::kLight
+                                  ? std::is_same_v<T, float> && kVectorBytes < 64
+                                  : sizeof(T) < 8;
+    constexpr int kVectors = kUnrolls ? 4 : 2;
     constexpr bool kOneNan =
         kInfo.cost != OpcodeCost::kLight && kInfo.inputs > 1 && !std::is_integral_v<T>;
     return &KernelFor<kOpcode, NumberStep<T, kVectors, kOneNan>>::kKernel;
