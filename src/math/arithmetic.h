@@ -89,10 +89,11 @@ struct Functor<Opcode::kAddcmul> {
   static constexpr bool kModular = true;
 
   Constant scale;
+  Constant addend_scale;
 
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V a, V b, V c) const {
-    return MulAdd(As<V>(scale) * b, c, a);
+    return MulAdd(As<V>(scale) * b, c, As<V>(addend_scale) * a);
   }
 };
 
@@ -103,6 +104,17 @@ struct Functor<Opcode::kAddcdiv> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V a, V b, V c) const {
     return a + As<V>(scale) * b / c;
+  }
+};
+
+// Most of a step of Adam.
+template <>
+struct Functor<Opcode::kOverRoot> {
+  double scale;
+
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V a, V b, V c) const {
+    return As<V>(scale) * a / (Sqrt(b) + c);
   }
 };
 
@@ -192,6 +204,28 @@ struct Functor<Opcode::kClamp> {
   template <Precision, class V>
   FOOTHILL_MATH V Apply(V x) const {
     return Clamp(x, As<V>(low), As<V>(high));
+  }
+};
+
+template <>
+struct Functor<Opcode::kClampTensor> {
+  template <Precision kPrecision, class V>
+  FOOTHILL_MATH V Apply(V x, V low, V high) const {
+    const V raised = Functor<Opcode::kMaximum>().Apply<kPrecision>(x, low);
+    return Functor<Opcode::kMinimum>().Apply<kPrecision>(raised, high);
+  }
+};
+
+// Beyond beta the first factor is exactly 1, so one formula serves both sides.
+template <>
+struct Functor<Opcode::kSmoothL1> {
+  double beta;
+
+  template <Precision, class V>
+  FOOTHILL_MATH V Apply(V x, V y) const {
+    const V distance = Abs(x - y);
+    const V near = Where(distance < As<V>(beta), distance, As<V>(beta));
+    return near / As<V>(beta) * MulAdd(near, As<V>(-0.5), distance);
   }
 };
 

@@ -56,14 +56,15 @@ struct Functor<Opcode::kClampedLogit> {
 // dy / (x (1 - x)), or `outside` where x is not within [low, high].
 template <>
 struct Functor<Opcode::kLogitGrad> {
-  float low;
-  float high;
-  float outside;
+  double low;
+  double high;
+  double outside;
 
   template <Precision kPrecision, class V>
   FOOTHILL_MATH V Apply(V x, V dy) const {
     // Adding zero turns -0 into +0.
-    return Where((x < low) | (x > high), V(outside), dy / MulAdd(x, 1.0F - x, V(0.0F)));
+    return Where((x < As<V>(low)) | (x > As<V>(high)), As<V>(outside),
+                 dy / MulAdd(x, V(1) - x, V(0)));
   }
 };
 

@@ -34,7 +34,7 @@ enum class OpcodeCost : uint8_t {
   X(Affine, 1, 2, kNumber, kLight)        /* x; scale, shift */                                    \
   X(DivScalar, 1, 1, kReal, kLight)       /* x; divisor */                                         \
   X(ScalarDiv, 1, 1, kReal, kLight)       /* x; dividend */                                        \
-  X(Addcmul, 3, 1, kNumber, kLight)       /* a, b, c; s: a + (s b) c */                            \
+  X(Addcmul, 3, 2, kNumber, kLight)       /* a, b, c; s, t: t a + (s b) c */                       \
   X(Addcdiv, 3, 1, kReal, kLight)         /* a, b, c; s: a + (s b) / c */                          \
   X(Lerp, 2, 1, kReal, kLight)            /* start, end; weight */                                 \
   X(Quotient, 2, 1, kNumber, kHeavy)      /* a, b; whether a / b is floored, or else truncated */  \
@@ -56,6 +56,7 @@ enum class OpcodeCost : uint8_t {
   X(Minimum, 2, 0, kNumber, kLight)       /* NaN if either is, as is Maximum */                    \
   X(Maximum, 2, 0, kNumber, kLight)                                                                \
   X(Clamp, 1, 2, kNumber, kLight)         /* x; low, high, which are not NaN */                    \
+  X(ClampTensor, 3, 0, kReal, kLight)     /* x, low, high: Maximum, then Minimum */                \
   X(Threshold, 1, 2, kNumber, kLight)     /* x; limit, value: x if it is above the limit */        \
   X(Within, 1, 3, kNumber, kLight)        /* x; low, high, the result from low to high */          \
   X(Equal, 2, 0, kNumber, kLight)                                                                  \
@@ -76,6 +77,7 @@ enum class OpcodeCost : uint8_t {
   X(LogicalNot, 1, 0, kTruth, kLight)                                                              \
   X(Sqrt, 1, 0, kReal, kLight)                                                                     \
   X(Rsqrt, 1, 0, kReal, kLight)                                                                    \
+  X(OverRoot, 3, 1, kReal, kLight)        /* a, b, c; s: s a / (sqrt(b) + c) */                    \
   X(Hypot, 2, 0, kReal, kHeavy)                                                                    \
   X(IntegerPow, 1, 1, kNumber, kCommon)   /* x; n, which is not negative for an integer x */       \
   X(Exp, 1, 0, kReal, kHeavy)                                                                      \
@@ -101,7 +103,7 @@ enum class OpcodeCost : uint8_t {
   X(Ldexp, 2, 0, kReal, kHeavy)           /* x, n: x 2^n for an integer n */                       \
   X(Logit, 1, 0, kFloat, kCommon)                                                                  \
   X(ClampedLogit, 1, 2, kFloat, kCommon)  /* x; low, high */                                       \
-  X(LogitGrad, 2, 3, kFloat, kCommon)     /* x, dy; low, high, the result outside them */          \
+  X(LogitGrad, 2, 3, kReal, kCommon)      /* x, dy; low, high, the result outside them */          \
   X(Tanh, 1, 0, kReal, kHeavy)                                                                     \
   X(Sigmoid, 1, 0, kReal, kHeavy)                                                                  \
   X(Silu, 1, 0, kReal, kCommon)                                                                    \
@@ -111,6 +113,7 @@ enum class OpcodeCost : uint8_t {
   X(TanhGrad, 2, 0, kReal, kLight)        /* tanh(x), dy */                                        \
   X(SigmoidGrad, 2, 0, kReal, kLight)     /* sigmoid(x), dy */                                     \
   X(LeakyGrad, 3, 0, kReal, kLight)       /* x, dy, the slope unless x is positive */              \
+  X(SmoothL1, 2, 1, kReal, kLight)        /* x, y; beta, which is positive */                      \
   X(ErrorGrad, 3, 2, kReal, kLight)       /* x, y, dy; m, s: clamp(x - y, -m, m) s dy */           \
   X(SiluGrad, 2, 0, kReal, kCommon)       /* x, dy, as for the next four */                        \
   X(GeluGrad, 2, 0, kReal, kCommon)                                                                \

@@ -79,8 +79,9 @@ inline Value Exponent(const Value& a) { return Apply(Opcode::kExponent, {a}); }
 inline Value Ldexp(const Value& a, const Value& n) { return Apply(Opcode::kLdexp, {a, n}); }
 
 // These are one instruction each, and so faster than the same formulas written out.
-inline Value Addcmul(const Value& a, const Value& b, const Value& c, const Scalar& scale) {
-  return Apply(Opcode::kAddcmul, {a, b, c}, {scale});
+inline Value Addcmul(const Value& a, const Value& b, const Value& c, const Scalar& scale,
+                     const Scalar& scale_of_a = Scalar::Integer(1)) {
+  return Apply(Opcode::kAddcmul, {a, b, c}, {scale, scale_of_a});
 }
 inline Value Addcdiv(const Value& a, const Value& b, const Value& c, const Scalar& scale) {
   return Apply(Opcode::kAddcdiv, {a, b, c}, {scale});

@@ -75,8 +75,13 @@ FOOTHILL_OPERATOR(aclnnClampTensor, In(self, kNumberTypes), In(min, kNumberTypes
   const DType result = ResultType(views);
   for (View& view : views) FOOTHILL_TRY(ConvertInput(plan, result, &view));
   Program p(result);
-  const Value raised = Maximum(p.Load(views[0]), p.Load(views[1]));
-  return plan.Map(p, Minimum(raised, p.Load(views[2])), out);
+  const Value x = p.Load(views[0]);
+  const Value low = p.Load(views[1]);
+  const Value high = p.Load(views[2]);
+  return plan.Map(p,
+                  kRealTypes.Contains(result) ? Apply(Opcode::kClampTensor, {x, low, high})
+                                              : Minimum(Maximum(x, low), high),
+                  out);
 }
 
 FOOTHILL_OPERATOR(aclnnClampMinTensor, In(self, kNumberTypes), In(min, kNumberTypes),

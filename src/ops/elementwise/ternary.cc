@@ -23,7 +23,9 @@ Status PlanScaledTerm(PlanBuilder& plan, Opcode opcode, DType result, const View
   const Value x = p.Load(self);
   Value y = p.Load(first);
   if (value.view != nullptr) y = y * p.Load(*value.view);
-  return plan.Map(p, Apply(opcode, {x, y, p.Load(second)}, {factor}), out);
+  const Value z = p.Load(second);
+  return plan.Map(
+      p, opcode == Opcode::kAddcmul ? Addcmul(x, y, z, factor) : Addcdiv(x, y, z, factor), out);
 }
 
 }  // namespace

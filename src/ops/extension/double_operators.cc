@@ -4,6 +4,7 @@
 
 #include "api/operator.h"
 #include "ops/random/key.h"
+#include "plan/functions.h"
 
 namespace foothill {
 namespace {
@@ -17,9 +18,9 @@ Value DoubleLogitOf(const Value& x) {
   const Value margin = Minimum(x, 1 - x);
   const Value tiny = margin < 0x1p-1000;
   const Value scaled = Apply(Opcode::kAffine, {margin}, {Scalar::Real(0x1p64), Scalar::Real(0)});
-  const Value size = Apply(Opcode::kLog1p, {Abs(offset) / Where(tiny, scaled, margin)});
+  const Value size = Log1p(Abs(offset) / Where(tiny, scaled, margin));
   const Value logit = Where(tiny, size + 64 * std::numbers::ln2, size);
-  return Where(margin < 0, kNaN, Apply(Opcode::kCopySign, {logit, offset}));
+  return Where(margin < 0, kNaN, CopySign(logit, offset));
 }
 
 }  // namespace
@@ -34,10 +35,11 @@ FOOTHILL_OPERATOR(aclnnDoubleLogitGrad, In(x, kDoubleAlone), In(dy, kDoubleAlone
                   Out(dx, kDoubleAlone)) {
   FOOTHILL_TRY(CheckSameShape(dy, x));
   Program p(DType::kDouble);
-  const Value z = p.Load(x);
   const double low = eps >= 0 ? eps : 0;
-  const Value gradient = p.Load(dy) / (Abs(z) * (1 - z));
-  return plan.Map(p, Where((z < low) | (z > 1 - low), eps >= 0 ? 0 : kNaN, gradient), dx);
+  const Value gradient =
+      Apply(Opcode::kLogitGrad, {p.Load(x), p.Load(dy)},
+            {Scalar::Real(low), Scalar::Real(1 - low), Scalar::Real(eps >= 0 ? 0 : kNaN)});
+  return plan.Map(p, gradient, dx);
 }
 
 FOOTHILL_OPERATOR(aclnnDoubleNanMedian, In(self, kDoubleAlone), Out(out, kDoubleAlone)) {
@@ -49,11 +51,9 @@ FOOTHILL_OPERATOR(aclnnDoubleNanMedian, In(self, kDoubleAlone), Out(out, kDouble
 FOOTHILL_OPERATOR(aclnnDoubleExponential, InOut(selfRef, kDoubleAlone), Real(lambda),
                   Unsigned(seed), Unsigned(offset)) {
   if (!(lambda > 0)) return Invalid("lambda is ", lambda, "; expected a value above 0");
-  const distributions::Uniform fractions = {.most = 1 - 0x1p-53};
-  FOOTHILL_TRY(RandomKey(seed, offset).Draw(plan, fractions, selfRef));
+  FOOTHILL_TRY(RandomKey(seed, offset).Draw(plan, kFractions, selfRef));
   Program p(DType::kDouble);
-  return plan.Map(p, Apply(Opcode::kLog1p, {-Maximum(p.Load(selfRef), 0x1p-54)}) / -lambda,
-                  selfRef);
+  return plan.Map(p, Log1p(-Maximum(p.Load(selfRef), 0x1p-54)) / -lambda, selfRef);
 }
 
 }  // namespace foothill

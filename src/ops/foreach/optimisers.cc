@@ -16,10 +16,6 @@ Value PlusScaled(const Value& a, double alpha, const Value& b) {
   return Apply(Opcode::kAdd, {a, b}, {Scalar::Real(alpha)});
 }
 
-Value TimesNumber(const Value& x, double factor) {
-  return factor == 1 ? x : Apply(Opcode::kAffine, {x}, {Scalar::Real(factor), kNoShift});
-}
-
 }  // namespace
 
 FOOTHILL_OPERATOR(aclnnApplyAdamWV2, InOut(varRef, kRealTypes), InOut(expAvgRef, kRealTypes),
@@ -36,7 +32,8 @@ FOOTHILL_OPERATOR(aclnnApplyAdamWV2, InOut(varRef, kRealTypes), InOut(expAvgRef,
   }
   const DType result = ResultType(tensors);
 
-  // Both bias corrections go into two numbers, with which the step is rate m / (sqrt(v) + margin).
+  // Both bias corrections go into two numbers, with which the step is
+  // -rate lr m / (sqrt(v) + margin).
   View steps, rate, margin;
   FOOTHILL_TRY(OnlyElement(step, &steps));
   FOOTHILL_TRY(plan.AddTemporary(step.name, ComputeTypeOf(result), {}, &rate));
@@ -47,16 +44,16 @@ FOOTHILL_OPERATOR(aclnnApplyAdamWV2, InOut(varRef, kRealTypes), InOut(expAvgRef,
     return -Expm1(t * std::log(beta));  // 1 - beta^t would cancel
   };
   const Value root = Sqrt(correction(beta2));
-  FOOTHILL_TRY(plan.Map(q, {root * -lr / correction(beta1), root * eps}, {rate, margin}));
+  FOOTHILL_TRY(plan.Map(q, {root / correction(beta1), root * eps}, {rate, margin}));
 
   Program p(result);
-  const Value g = TimesNumber(p.Load(grad), maximize ? -1 : 1);
+  const Value g = ScaledBy(maximize ? -1 : 1, p.Load(grad));
   const Value m = Lerp(p.Load(expAvgRef), g, Scalar::Real(1 - beta1));
-  const Value v = Addcmul(TimesNumber(p.Load(expAvgSqRef), beta2), g, g, Scalar::Real(1 - beta2));
+  const Value v = Addcmul(p.Load(expAvgSqRef), g, g, Scalar::Real(1 - beta2), Scalar::Real(beta2));
   const Value peak = amsgrad ? Maximum(p.Load(maxExpAvgSqRef), v) : v;
-  const Value decayed = TimesNumber(p.Load(varRef), 1 - lr * weightDecay);
-  const Value var =
-      Addcdiv(decayed, m * p.Load(rate), Sqrt(peak) + p.Load(margin), Scalar::Integer(1));
+  const Value change = Apply(Opcode::kOverRoot, {m, peak, p.Load(margin)}, {Scalar::Real(-lr)});
+  const Value var = Addcmul(p.Load(varRef), p.Load(rate), change, Scalar::Integer(1),
+                            Scalar::Real(1 - lr * weightDecay));
   if (!amsgrad) return plan.Map(p, {var, m, v}, {varRef, expAvgRef, expAvgSqRef});
   return plan.Map(p, {var, m, v, peak}, {varRef, expAvgRef, expAvgSqRef, maxExpAvgSqRef});
 }
@@ -85,11 +82,11 @@ FOOTHILL_OPERATOR(aclnnFusedSgd, InOutList(params, kRealTypes), InOutList(grads,
     }
     Program p(result);
     const Value x = p.Load(params[i]);
-    Value g = TimesNumber(p.Load(grads[i]), maximize ? -1 : 1);
+    Value g = ScaledBy(maximize ? -1 : 1, p.Load(grads[i]));
     if (weightDecay != 0) g = PlusScaled(g, weightDecay, x);
     if (momentum == 0) return plan.Map(p, PlusScaled(x, -lr, g), params[i]);
     const Value buffer =
-        isFirstStep ? g : PlusScaled(TimesNumber(g, 1 - dampening), momentum, p.Load(buffers[i]));
+        isFirstStep ? g : PlusScaled(ScaledBy(1 - dampening, g), momentum, p.Load(buffers[i]));
     const Value direction = nesterov ? PlusScaled(g, momentum, buffer) : buffer;
     return plan.Map(p, {PlusScaled(x, -lr, direction), buffer}, {params[i], buffers[i]});
   };

@@ -30,12 +30,11 @@ Status CheckSmoothness(double beta) {
 Status AddSmoothL1(PlanBuilder& plan, const View& self, const View& target, int64_t reduction,
                    double beta, const View& out) {
   Program p(ResultType(self, target));
-  const Value distance = Abs(p.Load(self) - p.Load(target));
-  if (beta == 0) return AddLoss(plan, reduction, p, distance, out);
-  // Beyond beta the first factor is exactly 1, so one formula serves both sides.
-  const Value near = Apply(Opcode::kClamp, {distance}, {Scalar::Real(0), Scalar::Real(beta)});
-  const Value rest = Apply(Opcode::kAdd, {distance, near}, {Scalar::Real(-0.5)});
-  return AddLoss(plan, reduction, p, near / beta * rest, out);
+  const Value x = p.Load(self);
+  const Value y = p.Load(target);
+  const Value loss =
+      beta == 0 ? Abs(x - y) : Apply(Opcode::kSmoothL1, {x, y}, {Scalar::Real(beta)});
+  return AddLoss(plan, reduction, p, loss, out);
 }
 
 // For a loss whose slope is `factor` times the error, once that is clamped to the limit.

@@ -44,8 +44,7 @@ Status PlanAddr(PlanBuilder& plan, const View& self, const View& vec1, const Vie
   const Value x = p.Load(column);
   const Value y = p.Load(vec2);
   if (!adds) return plan.Map(p, x * alpha * y, out);
-  const Value addend = beta.real == 1 ? p.Load(self) : p.Load(self) * beta;
-  return plan.Map(p, Addcmul(addend, x, y, alpha), out);
+  return plan.Map(p, Addcmul(p.Load(self), x, y, alpha, beta), out);
 }
 
 }  // namespace

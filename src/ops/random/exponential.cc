@@ -2,6 +2,7 @@
 #include "aclnnop/aclnn_stateless_exponential.h"
 #include "api/operator.h"
 #include "ops/random/key.h"
+#include "plan/functions.h"
 
 namespace foothill {
 namespace {
@@ -49,7 +50,7 @@ FOOTHILL_OPERATOR(aclnnStatelessExponentialTensor, InOut(self, kRealTypes), In(s
                                               self.dtype == DType::kDouble ? 0x1p-54 : 0x1p-25};
   FOOTHILL_TRY(RandomKey(seed, offset, offsetDelta).Draw(plan, uniform, fractions));
   Program p(self.dtype, ComputeTypeOf(self.dtype, {lambd}));
-  return plan.Map(p, Apply(Opcode::kLog, {p.Load(fractions)}) / -lambd, self);
+  return plan.Map(p, Log(p.Load(fractions)) / -lambd, self);
 }
 
 }  // namespace foothill

@@ -19,7 +19,7 @@ Status RandomKey::Draw(PlanBuilder& plan, const Random::Distribution& distributi
 
 Status DrawFractions(PlanBuilder& plan, const RandomKey& key, const Shape& shape, View* fractions) {
   FOOTHILL_TRY(plan.AddTemporary("random numbers", DType::kDouble, shape, fractions));
-  return key.Draw(plan, distributions::Uniform{.most = 1 - 0x1p-53}, *fractions);
+  return key.Draw(plan, kFractions, *fractions);
 }
 
 Status AddPlaceForDraw(PlanBuilder& plan, const View& out, DType dtype, View* place) {

@@ -31,7 +31,10 @@ class RandomKey {
   std::vector<View> tensors_;
 };
 
-// Gives a DOUBLE temporary of numbers in [0, 1).
+// Numbers in [0, 1), for a DOUBLE view.
+inline constexpr distributions::Uniform kFractions = {.most = 1 - 0x1p-53};
+
+// Gives a DOUBLE temporary of such numbers.
 Status DrawFractions(PlanBuilder& plan, const RandomKey& key, const Shape& shape, View* fractions);
 
 // Gives a view like `out` in `dtype`, for random numbers that a Map then turns into `out`. It is

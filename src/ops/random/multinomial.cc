@@ -2,6 +2,7 @@
 #include "api/operator.h"
 #include "ops/random/key.h"
 #include "ops/sorting/sort.h"
+#include "plan/functions.h"
 
 namespace foothill {
 namespace {
@@ -15,12 +16,11 @@ Status DrawWithoutReplacement(PlanBuilder& plan, const View& weights, const Rand
   // This step only checks the weights. Its sample is overwritten.
   plan.Add(Categorical{}, {weights, scores.Narrow(1, 0, 1)}, {out.Narrow(1, 0, 1)});
 
-  const auto log = [](const Value& x) { return Apply(Opcode::kLog, {x}); };
   Program p(DType::kDouble);
   const Value weight = p.Load(weights);
-  const Value time = -log(p.Load(scores));
+  const Value time = -Log(p.Load(scores));
   // The ratio could overflow or underflow only for DOUBLE weights.
-  const Value score = weights.dtype == DType::kDouble ? log(weight) - log(time) : weight / time;
+  const Value score = weights.dtype == DType::kDouble ? Log(weight) - Log(time) : weight / time;
   FOOTHILL_TRY(plan.Map(p, score, scores));
   sorting::AddTopPositions(plan, scores, 1, true, out);
   return {};
