@@ -40,6 +40,7 @@ def reals(dtype: str) -> Iterator[Case]:
     yield Case("Lerp", (x, z, y, out), "torch.lerp(x, y, z, out=out)")
     yield Case("Lerps", (x, z, 0.25, out), "torch.lerp(x, y, 0.25, out=out)")
     yield Case("ClampTensor", (x, z, y, out), "torch.clamp(x, y, z, out=out)")
+    yield Case("ClampMinTensor", (x, z, out), "torch.clamp_min(x, y, out=out)")
     yield Case("ClampMax", (x, 1.0, out), "torch.clamp_max(x, 1, out=out)")
 
 

@@ -48,6 +48,7 @@ def activations() -> Iterator[Case]:
         ("Threshold", (0.5, 2.0), "torch.threshold(x, 0.5, 2, out=out)"),
     ):
         yield Case(operator, (X, *scalars, OUT), pytorch)
+    yield Case("LogSigmoidForward", (X, OUT, None), "nn.log_sigmoid(x)")
     yield Case("Glu", (X, -1, Out("FLOAT", HALF)), "nn.glu(x, -1, out=out)")
 
 

@@ -27,6 +27,7 @@ def forms() -> Iterator[Case]:
         *((name, (x,), f"{name.lower()}(a)") for name in FUNCTIONS),
         *((f"{name}List", (x, y), f"{name.lower()}(a, b)") for name in ("Mul", "Div", "Pow")),
         *((f"{name}List", (x, y), f"{name.lower()}(a, b)") for name in ("Maximum", "Minimum")),
+        ("PowScalarAndTensor", (0.8, y), "pow(0.8, a)"),
         ("RoundOffNumberV2", (y, 1), "round(a)"),
         ("SubListV2", (x, y, 2.0), "sub(a, b, alpha=2)"),
         ("AddcdivScalarV2", (x, y, x, 0.5), "addcdiv(a, b, c, 0.5)"),
