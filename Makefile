@@ -2,6 +2,8 @@
 PRESET ?= release
 JOBS ?= $(shell nproc)
 PYTHON ?= python3
+# The first release that skips the system's headers, which halves its time.
+CLANG_TIDY ?= clang-tidy-22
 TARGETS ?= all
 FILE ?= examples/five_operators.cc
 
@@ -95,7 +97,7 @@ bench: build/bench-venv/ready
 lint: build/tools/lint-venv/ready
 	@$(call configure,-DFOOTHILL_TESTS=ON -DFOOTHILL_BENCH=ON -DFOOTHILL_PYTHON=ON \
 	  -DPython_EXECUTABLE="$(CURDIR)/build/tools/lint-venv/bin/python")
-	@tools/lint/run $(BUILD) build/tools/lint-venv $(JOBS)
+	@tools/lint/run $(BUILD) build/tools/lint-venv $(JOBS) $(CLANG_TIDY)
 
 include tools/gpu/targets.mk
 include tests/clients/llama/targets.mk

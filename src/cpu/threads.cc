@@ -78,6 +78,7 @@ int CountAllowedThreads(int wanted) {
   return wanted - left - 1;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it misses a move in a function-try-block
 void StartThread(const char* name, std::function<void()> body) try {
   const SignalsBlocked blocked;
   std::thread([name, body = std::move(body)] {

@@ -77,6 +77,7 @@ void Callbacks::AwaitCalls(const std::function<bool(const Call&)>& test,
       if (ended_ == ended || !any_older) return;
       continue;
     }
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the list changes during a wait
     const std::shared_ptr<Call> call = *awaited;
     const auto is_over = [&] { return call->ended || !test(*call); };
     const auto keeps_thread_busy = [&](const auto& other) {

@@ -24,7 +24,7 @@ void Behave() {
   ASSERT_FALSE(lost) << "an earlier test's fault";
   if (planted("crash")) std::raise(SIGKILL);
   if (planted("hang")) pause();
-  if (planted("race")) std::cout << "========= Error: Race reported in map.cu:7" << std::endl;
+  if (planted("race")) std::cout << "========= Error: Race reported in map.cu:7\n" << std::flush;
   if (planted("exit")) std::atexit([] { _exit(9); });
   lost = planted("fault");
   EXPECT_FALSE(lost) << "an illegal address in " << name;

@@ -25,7 +25,7 @@ struct UniqueOutputs {
   const View& counts;
 };
 
-const View& IfWanted(bool wanted, const View& output) { return wanted ? output : kAbsent; }
+View IfWanted(bool wanted, const View& output) { return wanted ? output : kAbsent; }
 
 // A 1-D view that runs along one axis of a shape, and repeats along the others.
 View AlongAxis(View line, int axis, const Shape& shape) {
