@@ -9,8 +9,20 @@ target_include_directories(foothill_internal INTERFACE . "${PROJECT_SOURCE_DIR}/
 # The error bounds count roundings, so only an explicit MulAdd may be fused.
 target_compile_options(foothill_internal INTERFACE -ffp-contract=off -fno-math-errno)
 
+# The flags of the library's code that is no kernel.
+add_library(foothill_scalar INTERFACE)
+target_link_libraries(foothill_scalar INTERFACE foothill_internal)
+# GCC takes the alternatives that a std::variant does not hold for uninitialised.
+target_compile_options(foothill_scalar INTERFACE
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# With its generic tuning, GCC clears and copies structs with string instructions. They are slow to
+# start, and take a tenth of a small call's time.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(foothill_scalar INTERFACE -mtune=znver2)
+endif()
+
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
-list(FILTER core_sources EXCLUDE REGEX "^cuda/|^torch_npu/|^cpu/simd/|^cpu/eigen/|kernels.cc$")
+list(FILTER core_sources EXCLUDE REGEX "^cuda/|^ops/|^torch_npu/|^cpu/simd/|^cpu/eigen/|kernels.cc$")
 
 # Makes one translation unit of the target's sources in each folder. Even an empty unit of kernels
 # takes seconds to compile, so the folders of the CPU's steps share five units.
@@ -42,15 +54,8 @@ foreach(folder include include/aclnn)
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${folder}>" $<INSTALL_INTERFACE:${folder}>)
 endforeach()
 target_link_libraries(ascendcl PRIVATE
-  foothill_internal foothill_backtrace foothill_json OpenMP::OpenMP_CXX
+  foothill_scalar foothill_backtrace foothill_json OpenMP::OpenMP_CXX
   Threads::Threads ${CMAKE_DL_LIBS})
-# GCC takes the alternatives that a std::variant does not hold for uninitialised.
-target_compile_options(ascendcl PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-# With its generic tuning, GCC clears and copies structs with string instructions. They are slow to
-# start, and take a tenth of a small call's time.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(ascendcl PRIVATE -mtune=znver2)
-endif()
 target_link_options(ascendcl PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete
   LINKER:-Bsymbolic-functions)
@@ -72,6 +77,7 @@ target_compile_options(eigen_routines PRIVATE ${FOOTHILL_KERNEL_FLAGS}
 target_link_libraries(ascendcl PRIVATE $<TARGET_OBJECTS:eigen_routines>)
 add_dependencies(ascendcl eigen_routines)
 
+add_subdirectory(ops)
 add_subdirectory(cpu)
 add_subdirectory(cuda)
 

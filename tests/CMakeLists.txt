@@ -4,6 +4,12 @@ find_package(Python3 3.10 COMPONENTS Interpreter)
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 add_compile_definitions(EMULATOR="${emulator}")
 
+# The instruction sets that the library may have.
+set(isas baseline avx2 avx512)
+if(FOOTHILL_ONLY_ISA)
+  set(isas ${FOOTHILL_ONLY_ISA})
+endif()
+
 add_subdirectory(install)
 add_subdirectory(runtime)
 add_subdirectory(observe)

@@ -66,7 +66,7 @@ foreach(source IN LISTS sources)
   cmake_path(GET folder FILENAME kernel)
   set(object "${CMAKE_CURRENT_BINARY_DIR}/${kernel}.sm_${suffix}.o")
   add_custom_command(OUTPUT "${object}" DEPENDS "${source}" DEPFILE "${object}.d" VERBATIM
-    COMMAND ${nvcc} -MD -MF "${object}.d" -c "${source}" -o "${object}")
+    COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${nvcc} -MD -MF "${object}.d" -c "${source}" -o "${object}")
   list(APPEND objects "${object}")
 endforeach()
 foothill_cuda_objects(cuda_host CUDA::cudart_static)

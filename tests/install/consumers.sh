@@ -6,16 +6,19 @@ set -euo pipefail
 build=$1
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+out=$work/out
+# Foothill's objects then lie as deep in its source as a preset's, so a compiler cache finds them.
+if (($# > 1)); then out=$2/build-consumer; fi
+trap 'rm -rf "$work" "$out"' EXIT
 trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
 cd "$work"
 cp "$here/consumer/CMakeLists.txt" "$here/../../examples/five_operators.cc" .
 
 with_cmake() {
-  rm -rf out
-  cmake -S . -B out "$@" >/dev/null
-  cmake --build out >/dev/null
-  out/example | grep 'Back end cpu'
+  rm -rf "$out"
+  cmake -S . -B "$out" "$@" >/dev/null
+  cmake --build "$out" >/dev/null
+  "$out/example" | grep 'Back end cpu'
 }
 
 if (($# > 1)); then

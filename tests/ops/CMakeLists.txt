@@ -33,7 +33,8 @@ foothill_unite_folders(ops_rows)
 target_link_libraries(ops_harness PRIVATE ops_elements)
 target_link_libraries(ops_rows PRIVATE ops_elements)
 target_compile_options(ops_harness PRIVATE -Og)
-target_compile_options(ops_rows PRIVATE -O1)
+# Emulation runs few of the rows.
+target_compile_options(ops_rows PRIVATE $<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,-O0,-O1>)
 
 add_executable(ops_test main.cc ${tests})
 target_compile_options(ops_test PRIVATE -O0)
@@ -58,7 +59,7 @@ endif()
 
 # Phase one is the same for every instruction set, and the shapes of Grid/acl* are meant for a GPU.
 foothill_ops_test(ops.refusals "" acl*/Refusals* ${share})
-foreach(isa baseline avx2 avx512)
+foreach(isa IN LISTS isas)
   foothill_ops_test(ops.rows.${isa} FOOTHILL_ISA=${isa} acl*-*/Refusals* ${share})
   foothill_ops_test(ops.families.${isa} FOOTHILL_ISA=${isa} -acl*:Grid/acl*:Threads.*)
   foothill_ops_test(ops.threads.${isa} FOOTHILL_ISA=${isa} Threads.*)

@@ -8,7 +8,7 @@ target_link_libraries(plan_test PRIVATE ${libraries} exact_memory GTest::gtest_m
 target_compile_options(plan_test PRIVATE -O0)
 add_dependencies(plan_test ascendcl)
 
-foreach(isa baseline avx2 avx512)
+foreach(isa IN LISTS isas)
   add_test(NAME plan.${isa} COMMAND plan_test --gtest_brief=1)
   set_tests_properties(plan.${isa} PROPERTIES
     ENVIRONMENT "FOOTHILL_ISA=${isa};OMP_WAIT_POLICY=passive")

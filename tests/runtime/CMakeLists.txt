@@ -1,3 +1,6 @@
+# The time goes into the library, so optimising the tests would only slow the build.
+add_compile_options(-O0)
+
 add_library(exact_memory OBJECT exact_memory.cc)
 add_library(runtime_fixture STATIC fixture.cc)
 target_sources(runtime_fixture INTERFACE $<TARGET_OBJECTS:exact_memory>)
