@@ -7,12 +7,12 @@
 
 // All that libfoothill_cuda.so exports. The number rises with every change to the types in plan/,
 // so that a library from another release is refused.
-extern "C" [[gnu::visibility("default")]] void FoothillOpenCuda6(
+extern "C" [[gnu::visibility("default")]] void FoothillOpenCuda7(
     std::unique_ptr<foothill::Backend>* backend, foothill::Status* status);
 
 namespace foothill::cuda {
 
-using Entry = decltype(&FoothillOpenCuda6);
-inline constexpr char kEntryName[] = "FoothillOpenCuda6";
+using Entry = decltype(&FoothillOpenCuda7);
+inline constexpr char kEntryName[] = "FoothillOpenCuda7";
 
 }  // namespace foothill::cuda

@@ -61,7 +61,8 @@ constexpr bool kIsLogic = math::kInfo<kOpcode>.domain == Domain::kTruth;
 
 // These also have a kernel that goes element by element.
 template <Opcode kOpcode>
-constexpr bool kStandsAlone = kIsLogic<kOpcode> || math::kInfo<kOpcode>.domain == Domain::kFloat;
+constexpr bool kStandsAlone = kIsLogic<kOpcode> || kOpcode == Opcode::kLogit ||
+                              kOpcode == Opcode::kClampedLogit || kOpcode == Opcode::kLogitGrad;
 
 template <Opcode kOpcode>
 constexpr bool kHasChunks =
