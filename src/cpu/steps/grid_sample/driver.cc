@@ -151,7 +151,7 @@ class GridSampler {
 }  // namespace
 
 void Run(const Job& job, const GridSample& kind) {
-  const GridOperands x(job.step, kind);
+  GridOperands x(job.step, kind);
   const int64_t images = x.images.shape[0];
   const int64_t grain = kGrain / TapsOfPoint(kind, x.axes);
   if (kind.result == GridSample::Result::kImageGradient) {
@@ -163,6 +163,12 @@ void Run(const Job& job, const GridSample& kind) {
       }
     };
     return job.threads.Split(images * x.channels, DivideUp(grain, x.points), spread);
+  }
+  // These results do not depend on the blocks, which therefore shrink until each thread has some.
+  const int64_t wanted = job.threads.size() == 1 ? 1 : 4 * job.threads.size();
+  while (x.block > GridTaps::MostPoints(GridTaps::kMostTaps) &&
+         images * DivideUp(x.points, x.block) < wanted) {
+    x.block /= 2;
   }
   const int64_t blocks = DivideUp(x.points, x.block);
   const auto sample = [&](int64_t begin, int64_t end, std::byte* scratch) {
