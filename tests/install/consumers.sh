@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: consumers.sh BUILD [SOURCE [CMAKE_OPTION...]]
-# Builds the example outside the checkout: against the unpacked and moved tarball in each way that a
-# client may, or with add_subdirectory if the source is given.
+# Builds a copy of the example as a client: against the unpacked and moved tarball in each way that
+# a client may, or with add_subdirectory if the source is given.
 set -euo pipefail
 build=$1
 here=$(cd "$(dirname "$0")" && pwd)
