@@ -160,9 +160,9 @@ TYPED_TEST(Programs, MapGivesEachOutputItsValue) {
     Formula<T> formula(seed, false);
     const size_t first_output = formula.tensors.size();
     formula.tensors.resize(first_output + 4, formula.tensors[0]);
-    // The first output often replaces the first input.
-    const size_t places[] = {seed % 3 == 0 ? 0 : first_output, first_output + 1, first_output + 2,
-                             first_output + 3};
+    size_t places[] = {first_output, first_output + 1, first_output + 2, first_output + 3};
+    // One output often replaces the first input, which later instructions may still read.
+    if (seed % 3 != 0) places[seed % 2 == 0 ? 0 : seed / 2 % 4] = 0;
     std::vector<std::vector<T>> expected;
     const auto planner = [&](PlanBuilder& plan, std::span<const View> views) {
       Program p(kDTypeOf<T>);

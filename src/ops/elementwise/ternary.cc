@@ -12,8 +12,8 @@
 namespace foothill::elementwise {
 namespace {
 
-// For Opcode::kAddcmul or kAddcdiv.
-Status PlanScaledTerm(PlanBuilder& plan, Opcode opcode, DType result, const View& self,
+// self + value first second, with a product or a quotient of the last two.
+Status PlanScaledTerm(PlanBuilder& plan, bool divides, DType result, const View& self,
                       const View& first, const View& second, const Operand& value,
                       const View& out) {
   ScalarArgument factor =
@@ -24,8 +24,7 @@ Status PlanScaledTerm(PlanBuilder& plan, Opcode opcode, DType result, const View
   Value y = p.Load(first);
   if (value.view != nullptr) y = y * p.Load(*value.view);
   const Value z = p.Load(second);
-  return plan.Map(
-      p, opcode == Opcode::kAddcmul ? Addcmul(x, y, z, factor) : Addcdiv(x, y, z, factor), out);
+  return plan.Map(p, divides ? Addcdiv(x, y, z, factor) : Addcmul(x, y, z, factor), out);
 }
 
 }  // namespace
@@ -44,7 +43,7 @@ Status PlanAddcmul(PlanBuilder& plan, const View& self, const View& first, const
     return Invalid(self.name, ", ", first.name, " and ", second.name,
                    " all have dtype BOOL; expected a number for one of them");
   }
-  return PlanScaledTerm(plan, Opcode::kAddcmul, result, self, first, second, value, out);
+  return PlanScaledTerm(plan, /*divides=*/false, result, self, first, second, value, out);
 }
 
 Status PlanAddcdiv(PlanBuilder& plan, const View& self, const View& first, const View& second,
@@ -55,7 +54,7 @@ Status PlanAddcdiv(PlanBuilder& plan, const View& self, const View& first, const
   }
   const DType result = ResultType(std::array{self, first, second});
   if (!AnyComplex(result, value, out))
-    return PlanScaledTerm(plan, Opcode::kAddcdiv, result, self, first, second, value, out);
+    return PlanScaledTerm(plan, /*divides=*/true, result, self, first, second, value, out);
   // A complex quotient fills a program by itself.
   View quotient;
   FOOTHILL_TRY(AddBroadcastTemporary(plan, ComplexTypeOf(result), first, second, &quotient));

@@ -23,8 +23,11 @@ struct Scatter {
 
 inline bool Fits(const Operands& x, const Scatter& scatter) {
   constexpr DTypeSet kCombined = {DType::kFloat, DType::kDouble, DType::kInt32, DType::kInt64};
+  constexpr DTypeSet kScaled = {DType::kFloat, DType::kDouble};
   return !x.in.empty() && !x.out.empty() && !x.in[0].Empty() &&
          scatter.indexing.Pairs(x, x.out[0], x.in[0]) &&
+         (scatter.factor == 1 ||
+          (scatter.op == ScatterOp::kAdd && kScaled.Contains(x.out[0].dtype))) &&
          (scatter.op == ScatterOp::kAssign || kCombined.Contains(x.out[0].dtype) ||
           (kComplexTypes.Contains(x.out[0].dtype) && scatter.op <= ScatterOp::kMultiply));
 }

@@ -97,7 +97,9 @@ class BagCombiner {
   }
 
   void AddRows(int64_t number, int64_t column, int64_t divisor, std::byte* sums) const {
+    constexpr int64_t kLine = 64;
     const Tile top = BandOf(matrix_, 0, column);
+    const int64_t requested = std::min(top.columns * top.column_stride, 4 * kLine);
     const int64_t pitch = matrix_.strides[0] * SizeOf(matrix_.dtype);
     const bool is_direct = readers_[0].IsDirect(top.column_stride);
     const std::span indices = indices_;
@@ -118,7 +120,8 @@ class BagCombiner {
         rows.rows[count] = top.data + index * pitch;
         rows.to_later[count] = (later - index) * pitch;
       } else {
-        __builtin_prefetch(top.data + later * pitch);
+        for (int64_t at = 0; at < requested; at += kLine)
+          __builtin_prefetch(top.data + later * pitch + at);
         rows.rows[count] = readers_[count].Read(BandOf(matrix_, index, column)).data;
         rows.to_later[count] = 0;
       }

@@ -208,7 +208,9 @@ void RunProgram(const Job& job, const Bytecode& code) {
     const DType type = is_output ? code.SourceOf(k).type() : code.InputType(k - code.output_count);
     buffers[k] = TileBuffer(job.kernels, OperandOf(job.step, k).dtype, type, is_output,
                             TileBuffer::Pitch::kPacked);
-    direct = direct && (space[0].strides[k] == 0 || buffers[k].IsDirect(space[0].strides[k]));
+    const int64_t stride = space[0].strides[k];
+    direct =
+        direct && buffers[k].IsDirect(stride != 0 ? stride : SizeOf(OperandOf(job.step, k).dtype));
   }
   RunOnTiles(job, Tiling(job, space, direct), buffers, [&](Arena& arena) {
     return [interpreter = Interpreter(job.kernels, code, arena)](auto... arguments) mutable {
