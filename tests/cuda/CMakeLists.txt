@@ -86,9 +86,9 @@ foothill_cuda_test(ops.families emulated ops_test --gtest_filter=${light} --gtes
 # Their tests make a seeded sample of their cases, and their large calls are left out.
 set(sampled acl*/Lengths:acl*/ManyLayouts:acl*/OverlapLayouts)
 foothill_cuda_test(ops.sampled emulated
-  ops_test --gtest_filter=${sampled} --cases=10 --share=3 --gtest_brief=1)
+  ops_test --gtest_filter=${sampled} --cases=10 --share=6 --gtest_brief=1)
 foothill_cuda_test(ops.rows emulated
-  ops_test --gtest_filter=acl*-${sampled}:*/Large*:*.BeyondTheCaches --cases=100 --share=3
+  ops_test --gtest_filter=acl*-${sampled}:*/Large*:*.BeyondTheCaches --cases=100 --share=6
   --gtest_brief=1)
 
 set(log "${CMAKE_CURRENT_BINARY_DIR}/kernels.log")

@@ -1,24 +1,21 @@
 #!/usr/bin/env bash
 # usage: consumers.sh BUILD [SOURCE [CMAKE_OPTION...]]
-# Builds a copy of the example as a client: against the unpacked and moved tarball in each way that
-# a client may, or with add_subdirectory if the source is given.
+# Builds the example outside the checkout: against the unpacked and moved tarball in each way that a
+# client may, or with add_subdirectory if the source is given.
 set -euo pipefail
 build=$1
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
-out=$work/out
-# Foothill's objects then lie as deep in its source as a preset's, so a compiler cache finds them.
-if (($# > 1)); then out=$2/build-consumer; fi
-trap 'rm -rf "$work" "$out"' EXIT
+trap 'rm -rf "$work"' EXIT
 trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
 cd "$work"
 cp "$here/consumer/CMakeLists.txt" "$here/../../examples/five_operators.cc" .
 
 with_cmake() {
-  rm -rf "$out"
-  cmake -S . -B "$out" "$@" >/dev/null
-  cmake --build "$out" >/dev/null
-  "$out/example" | grep 'Back end cpu'
+  rm -rf out
+  cmake -S . -B out "$@" >/dev/null
+  cmake --build out >/dev/null
+  out/example | grep 'Back end cpu'
 }
 
 if (($# > 1)); then

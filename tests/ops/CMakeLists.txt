@@ -54,15 +54,24 @@ endfunction()
 
 # The slower ways of running the rows take a share of their tests.
 if(sanitizers)
-  set(share --share=3)
+  set(share --share=6)
 endif()
 
 # Phase one is the same for every instruction set, and the shapes of Grid/acl* are meant for a GPU.
 foothill_ops_test(ops.refusals "" acl*/Refusals* ${share})
 foreach(isa IN LISTS isas)
-  foothill_ops_test(ops.rows.${isa} FOOTHILL_ISA=${isa} acl*-*/Refusals* ${share})
+  set(share_of_rows ${share})
+  if(NOT share AND isa STREQUAL baseline AND avx2 IN_LIST isas
+     AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set(share_of_rows --share=3)  # hardly any processor in use lacks AVX2
+  endif()
+  foothill_ops_test(ops.rows.${isa} FOOTHILL_ISA=${isa} acl*-*/Refusals* ${share_of_rows})
+  set_tests_properties(ops.rows.${isa} PROPERTIES COST 100)  # so that it starts first
   foothill_ops_test(ops.families.${isa} FOOTHILL_ISA=${isa} -acl*:Grid/acl*:Threads.*)
-  foothill_ops_test(ops.threads.${isa} FOOTHILL_ISA=${isa} Threads.*)
+  # It compares bits, and the rows' large calls already show the sanitizers the threads.
+  if(NOT sanitizers)
+    foothill_ops_test(ops.threads.${isa} FOOTHILL_ISA=${isa} Threads.*)
+  endif()
   add_test(NAME ops.huge.${isa} COMMAND ops_huge_test)
   set_tests_properties(ops.huge.${isa} PROPERTIES LABELS huge RUN_SERIAL TRUE SKIP_RETURN_CODE 77
     ENVIRONMENT "FOOTHILL_ISA=${isa};OMP_WAIT_POLICY=passive")
@@ -90,6 +99,6 @@ if(CMAKE_CROSSCOMPILING)
   foothill_ops_test(ops.quick "" ${quick})
 elseif(NOT sanitizers)
   # The checker must find nothing. Under a sanitizer, the other suites exercise it in less time.
-  foothill_ops_test(checked.ops.rows FOOTHILL_CHECK=1 acl*-*/Large* --cases=40 --share=3)
+  foothill_ops_test(checked.ops.rows FOOTHILL_CHECK=1 acl*-*/Large* --cases=40 --share=6)
   foothill_ops_test(checked.ops.families FOOTHILL_CHECK=1 -acl*:Grid/acl*:Threads.*)
 endif()

@@ -2,8 +2,9 @@
 cmake_minimum_required(VERSION 3.24)
 project(consumer LANGUAGES CXX)
 
+set(FOOTHILL_BUILD foothill CACHE STRING "Where that is built")
 if(FOOTHILL_SOURCE)
-  add_subdirectory("${FOOTHILL_SOURCE}" foothill EXCLUDE_FROM_ALL)
+  add_subdirectory("${FOOTHILL_SOURCE}" "${FOOTHILL_BUILD}" EXCLUDE_FROM_ALL)
 else()
   find_package(foothill 0.1 REQUIRED)
 endif()
