@@ -131,8 +131,9 @@ void Interpreter::Copy(MapCursor from, int bytes, std::byte* to, int64_t count) 
 void Interpreter::Store(std::byte* const* outputs, int64_t first, int64_t count) const {
   const std::span results(code_.outputs.data(), code_.output_count);
   // An input that is itself a result may lie where another result goes, so it is saved first.
-  const auto is_saved = [&](int i) {
-    return results.size() > 1 && nodes_[i].input_count == 0 && nodes_[i].stride != 0;
+  const auto is_saved = [&, outputs](int i) {
+    return results.size() > 1 && nodes_[i].input_count == 0 &&
+           std::count(outputs, outputs + results.size(), nodes_[i].data) > 0;
   };
   for (const int i : results) {
     if (is_saved(i)) Copy(nodes_[i].CursorAt(first), nodes_[i].bytes, RegisterOf(i), count);
