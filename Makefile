@@ -92,6 +92,8 @@ bench: build/bench-venv/ready
 	@$(call configure,-DFOOTHILL_BENCH=ON)
 	@$(call compile,ascendcl caller $(if $(findstring --base,$(ARGS)),,without_hooks native) \
 	  $(if $(findstring --device,$(ARGS)),cuda_back_end))
+	@$(if $(findstring --base,$(ARGS))$(findstring --device,$(ARGS)),,\
+	  $(MAKE) install PREFIX=$(BUILD)/toolkit >/dev/null)
 	@build/bench-venv/bin/python bench/run.py --build $(BUILD) --onednn build/deps/onednn/lib $(ARGS)
 
 lint: build/tools/lint-venv/ready

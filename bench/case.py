@@ -18,6 +18,7 @@ FOOTHILL = "Foothill"
 PYTORCH = "PyTorch"
 LIMIT = "limit"  # moves the case's bytes and computes nothing
 
+NOISE = 0.95  # So much of a target passes on a CPU.
 TIE = 0.97  # On a GPU, most cases tie at the memory's bandwidth.
 LARGE_ON_GPU = "Large tensors on a GPU"  # a section to which every family adds
 
@@ -104,7 +105,9 @@ class Case:
     # The targets, in times faster than the best peer. None leaves the case out on that device.
     cpu: float | None = 1 / 1.1
     gpu: float | None = TIE
-    gpu_share: float = 0  # the least share of the limit's speed
+    # The least shares of the limit's speed.
+    cpu_share: float = 0
+    gpu_share: float = 0
     section: str = ""
     peers: tuple[str, ...] = (PYTORCH,)
     main_input: int = 0  # the input whose dtype and size name the case
@@ -115,6 +118,12 @@ class Case:
     forward: "Case | None" = None  # runs once beforehand, and is not timed
     setup: str = ""  # statements that PyTorch runs once beforehand
     threads: int = 1
+    # What else has the cores: "one core" confines all threads to one once they have started, "busy"
+    # has a spinning process on each, and "second team" an idle OpenMP team in the process.
+    surroundings: str = ""
+    counts_cpu_time: bool = False  # of all the process's threads, in place of the time that passes
+    describes: bool = False  # Each call creates and destroys the descriptors of its tensors.
+    most_seconds: float = 0  # Unless 0, this is the target, and the case has no peer.
     isa: str = ""
     waits_each_call: bool = False
     checker: str = "off"  # or on, or absent: a build of the library without the checker's hooks
@@ -166,7 +175,7 @@ class Case:
     def target(self, device: str) -> float | None:
         if device == "cpu":
             return self.cpu
-        varies_the_cpu = self.threads > 1 or self.isa or self.baseline
+        varies_the_cpu = self.threads > 1 or self.isa or self.baseline or self.most_seconds
         return None if varies_the_cpu else self.gpu
 
     def with_layout(self, layout: str) -> "Case":

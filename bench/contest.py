@@ -1,15 +1,16 @@
 """Times the contestants of a case in turns, so that all meet the same state of the machine.
 
-Each has its own process. In one they would share an OpenMP runtime, which stops spinning once it
-has more threads than cores, and so would time none of them as its users see it.
+Each has its own process, so that none meets the threads or the memory of another.
 """
 
 import os
 import pickle
+import statistics
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from typing import Any
 import numpy as np
 
 import inputs
-from case import FOOTHILL, LIMIT, PYTORCH, Case
+from case import FOOTHILL, LIMIT, NOISE, PYTORCH, Case
 
 BASELINE = "baseline"  # Foothill, on the case's baseline
 BASE = "base"  # another build of Foothill
@@ -58,8 +59,7 @@ class Result:
 
     @property
     def seconds(self) -> dict[str, float]:
-        """The fastest turns, which other users of the machine disturbed least."""
-        return {name: min(turns) for name, turns in self.turns.items()}
+        return {name: statistics.median(turns) for name, turns in self.turns.items()}
 
     @property
     def best_peer(self) -> str:
@@ -67,7 +67,9 @@ class Result:
 
     @property
     def ratio(self) -> float:
-        """Times faster than the best peer or, for a case with a baseline, times its time."""
+        """Times faster than the best peer, or else times the baseline's or the allowed time."""
+        if self.case.most_seconds:
+            return self.seconds[FOOTHILL] / self.case.most_seconds
         faster = self.seconds[self.best_peer] / self.seconds[FOOTHILL]
         return 1 / faster if self.case.baseline else faster
 
@@ -81,14 +83,15 @@ class Result:
 
     @property
     def least_share(self) -> float:
-        return self.case.gpu_share if self.device == "cuda" else 0
+        return self.case.gpu_share if self.device == "cuda" else self.case.cpu_share
 
     @property
     def met(self) -> bool:
-        if self.case.baseline:
-            return self.ratio <= self.case.most
-        return self.ratio >= self.target and (
-            not self.least_share or self.share >= self.least_share
+        allowance = NOISE if self.device == "cpu" else 1
+        if self.case.baseline or self.case.most_seconds:
+            return self.ratio * allowance <= (self.case.most or 1)
+        return self.ratio >= allowance * self.target and (
+            not self.least_share or self.share >= allowance * self.least_share
         )
 
 
@@ -98,6 +101,8 @@ class Process:
         self.failed = False
         # Some machines name an old core for OpenBLAS, which would slow NumPy down.
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
+        inherited.pop("FOOTHILL_THREADS", None)
+        inherited["TORCH_DEVICE_BACKEND_AUTOLOAD"] = "0"  # which would start torch-npu
         self.child = subprocess.Popen(
             [sys.executable, Path(__file__).with_name("worker.py"), module],
             stdin=subprocess.PIPE,
@@ -187,7 +192,7 @@ class Contest:
             for name, entry in self.entries(case).items():
                 for operand in (*entry.operands(), *(entry.forward or entry).operands()):
                     inputs.save(operand, self.setup.data)
-                process = self.process(name, case.threads, case.isa, entry.checker)
+                process = self.process(name, entry.threads, case.isa, entry.checker)
                 if process.ask("prepare", entry, self.setup.data):
                     ready[name] = process
             if case.baseline:
@@ -196,7 +201,8 @@ class Contest:
                 process.ask("run", 1)
             if case.comparable or self.setup.base:
                 check_agreement(case, {n: ready[n] for n in ready.keys() - {LIMIT, BASELINE}})
-            result.turns = self.take_turns(case, ready)
+            with busy_cores() if case.surroundings == "busy" else nullcontext():
+                result.turns = self.take_turns(case, ready)
             if case.baseline:
                 result.extra_bytes = ready[FOOTHILL].ask("grown_memory")
         except Fault as fault:
@@ -213,7 +219,7 @@ class Contest:
         turns: dict[str, list[float]] = {name: [] for name in ready}
         for round_ in range(self.setup.rounds):
             long = {n for n in ready if round_ >= 3 and min(turns[n]) > LONG_TURN_SECONDS}
-            if self.setup.base and long:  # More turns would give one build a lower minimum.
+            if self.setup.base and long:  # Both builds have the same number of turns.
                 break
             for name in (name for name in ready if name not in long):
                 time.sleep(SPIN_SECONDS if case.threads > 1 else 0)
@@ -224,6 +230,17 @@ class Contest:
         """Later cases get new processes."""
         while self.processes:
             self.processes.popitem()[1].close()
+
+
+@contextmanager
+def busy_cores() -> Iterator[None]:
+    jobs = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in os.sched_getaffinity(0)]
+    try:
+        yield
+    finally:
+        for job in jobs:
+            job.kill()
+            job.wait()
 
 
 def check_agreement(case: Case, processes: dict[str, Process]) -> None:

@@ -1,5 +1,10 @@
 // The contestants that have no library of their own, compiled for the machine at hand.
 
+// Without this, Highway would take the slow form of compress on AMD processors.
+#ifdef __AVX512BF16__
+#define HWY_WANT_AVX3_ZEN4 1
+#endif
+
 #include <hwy/contrib/sort/vqsort-inl.h>
 #include <hwy/highway.h>
 

@@ -21,10 +21,16 @@ def markdown(title: str, rows: list[dict[str, str]]) -> str:
     return f"## {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines) + "\n"
 
 
+def judged(figure: float, met: bool) -> str:
+    return f"{figure:.2f}" + ("" if met else " **missed**")
+
+
 def cells(result: Result) -> dict[str, str]:
     case, seconds = result.case, result.seconds
     row = {"Case": case.name, "Elements": case.size, FOOTHILL: duration(seconds[FOOTHILL])}
-    ratio = f"{result.ratio:.2f}" + ("" if result.met else " **missed**")
+    ratio = judged(result.ratio, result.met)
+    if case.most_seconds:
+        return row | {"At most": duration(case.most_seconds), "Times as long": ratio}
     if case.baseline:
         row |= {"Against": duration(seconds[BASELINE]), "Times as long": ratio}
         return row | {

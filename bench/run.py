@@ -14,9 +14,11 @@ from pathlib import Path
 
 import compare
 import report
+import whole_models
 from case import FOOTHILL, LARGE_ON_GPU, LIMIT, Case
 from cases import all_cases
 from contest import BASE, Contest, Fault, Result, Setup
+from workloads import WORKLOADS, Workload
 
 
 def processor() -> str:
@@ -33,7 +35,7 @@ def parse_options() -> argparse.Namespace:
     add("--onednn", type=Path, help="the folder of libdnnl.so")
     add("--output", type=Path, help="a folder for the results; by default BUILD/bench")
     add("--only", type=re.compile, default="", help="a pattern for 'section: case, elements'")
-    add("--rounds", type=int, default=15, help="turns of each contestant")
+    add("--rounds", type=int, default=9, help="turns of each contestant")
     add("--device", choices=("cpu", "cuda"), default="cpu")
     add("--emulated", action="store_true", help="CUDA is the emulator, so PyTorch uses the CPU")
     add("--resume", action="store_true", help="keep the results that the output folder has")
@@ -57,8 +59,6 @@ def choose_cases(contest: Contest, pattern: re.Pattern[str]) -> list[Case]:
         if lacking := sorted({case.operator for case in cases} - offered):
             print("Left out, since the library lacks them:", *lacking, file=sys.stderr)
         cases = [case for case in cases if case.operator in offered]
-    if not cases:
-        raise Fault(f"no case to time matches --only {pattern.pattern!r}")
     return sorted(cases, key=lambda case: case.section != LARGE_ON_GPU)
 
 
@@ -100,6 +100,16 @@ def against_peers(contest: Contest, cases: list[Case], options: argparse.Namespa
     return results
 
 
+def against_cpu_device(setup: Setup, workloads: list[Workload], folder: Path) -> None:
+    rows = []
+    for workload in workloads:
+        print(workload.title, file=sys.stderr, flush=True)
+        rows.append(whole_models.run(workload, setup).cells())
+        text = f"- Processor: {processor()}\n\n{report.markdown('Whole models', rows)}"
+        report.replace_file(folder / "models.md", text)
+    print(text)
+
+
 def main() -> int:
     options = parse_options()
     options.output.mkdir(parents=True, exist_ok=True)
@@ -116,7 +126,15 @@ def main() -> int:
         contest = Contest(setup)
         try:
             cases = choose_cases(contest, options.only)
-            results = (against_base if options.base else against_peers)(contest, cases, options)
+            has_models = options.device == "cpu" and not options.base
+            workloads = [w for w in WORKLOADS if has_models and options.only.search(w.title)]
+            if not cases and not workloads:
+                raise Fault(f"no case to time matches --only {options.only.pattern!r}")
+            against = against_base if options.base else against_peers
+            results = against(contest, cases, options) if cases else []
+            if workloads:
+                contest.close()
+                against_cpu_device(setup, workloads, options.output)
         except Fault as fault:
             sys.exit(str(fault))
         finally:

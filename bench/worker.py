@@ -1,5 +1,6 @@
 """One contestant's process. It answers the requests that contest.py sends, one at a time."""
 
+import ctypes
 import importlib
 import os
 import pickle
@@ -7,17 +8,32 @@ import re
 import sys
 import time
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 import inputs
 from case import Case
 from contestants import Prepared
+from workloads import Workload
 
 TURN_SECONDS = 0.004
+CROWDED_TURN_SECONDS = 0.1  # many times what the scheduler gives a thread at once
+CORES = os.sched_getaffinity(0)
 
 
 def status_kib(field: str) -> int:
     return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+
+
+def confine_threads(cores: set[int]) -> None:
+    for thread in os.listdir("/proc/self/task"):
+        with suppress(ProcessLookupError):
+            os.sched_setaffinity(int(thread), cores)
+
+
+def start_openmp_team() -> None:
+    """As a client does with its first parallel loop. Each thread calls free(NULL)."""
+    ctypes.CDLL("libgomp.so.1").GOMP_parallel(ctypes.CDLL(None).free, None, len(CORES), 0)
 
 
 class Worker:
@@ -26,6 +42,8 @@ class Worker:
     def __init__(self, module: str) -> None:
         self.module = importlib.import_module(f"contestants.{module}")
         self.resident = 0
+        self.surroundings = ""
+        self.clock = time.perf_counter
 
     def version(self) -> str:
         return str(self.module.version())
@@ -33,8 +51,13 @@ class Worker:
     def operators(self) -> set[str]:
         return set(self.module.operators())
 
-    def prepare(self, case: Case, folder: Path) -> bool:
+    def prepare(self, case: Case | Workload, folder: Path) -> bool:
         """Returns whether the contestant has the case."""
+        if isinstance(case, Case):
+            self.surroundings = case.surroundings
+            self.clock = time.process_time if case.counts_cpu_time else time.perf_counter
+        if self.surroundings == "second team":
+            start_openmp_team()
         try:
             self.prepared = self.module.prepare(case, folder)
         except NotImplementedError:
@@ -49,9 +72,12 @@ class Worker:
         return (status_kib("VmHWM") - self.resident) * 1024
 
     def run(self, batch: int) -> float:
-        start = time.perf_counter()
+        start = self.clock()
         self.prepared.repeat(batch)
-        return (time.perf_counter() - start) / batch
+        return (self.clock() - start) / batch
+
+    def read(self) -> inputs.Array:
+        return self.prepared.read([])
 
     def sample(self, case: Case) -> inputs.Array:
         """Some of the first output, after one call."""
@@ -63,13 +89,18 @@ class Worker:
         seconds = self.run(1)
         if seconds < TURN_SECONDS:
             seconds = self.run(8)
-        return max(int(TURN_SECONDS / seconds), 1)
+        return max(int((CROWDED_TURN_SECONDS if self.surroundings else TURN_SECONDS) / seconds), 1)
 
     def turn(self, batch: int) -> float:
         """Seconds for one call, after the caches and threads have been warmed again."""
         if batch > 1:
             self.run(batch // 4 + 1)
-        return self.run(batch)
+        if self.surroundings != "one core":
+            return self.run(batch)
+        confine_threads({min(CORES)})
+        seconds = self.run(batch)
+        confine_threads(CORES)
+        return seconds
 
     def release(self) -> None:
         self.prepared.release()
@@ -88,6 +119,8 @@ def main() -> None:
     requests = os.fdopen(sys.stdin.fileno(), "rb")
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # for libraries that print
+    if os.environ["TORCH_DEVICE_BACKEND_AUTOLOAD"] == "0":  # transformers would still import it
+        sys.modules["torch_npu"] = None  # type: ignore[assignment]
     try:
         worker = Worker(sys.argv[1])
         while requests.peek():

@@ -107,5 +107,4 @@ if(FOOTHILL_TESTS AND NOT TARGET GTest::gtest_main)
   endif()
 endif()
 
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)

@@ -54,8 +54,8 @@ foreach(folder include include/aclnn)
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${folder}>" $<INSTALL_INTERFACE:${folder}>)
 endforeach()
 target_link_libraries(ascendcl PRIVATE
-  foothill_scalar foothill_backtrace foothill_json OpenMP::OpenMP_CXX
-  Threads::Threads ${CMAKE_DL_LIBS})
+  foothill_scalar foothill_backtrace foothill_json Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_options(ascendcl PRIVATE -fopenmp-simd)  # the pragma alone, without the library
 target_link_options(ascendcl PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete
   LINKER:-Bsymbolic-functions)

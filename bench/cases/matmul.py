@@ -1,6 +1,7 @@
 """Matrix products, attention, convolution and triangular solves."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from case import FLOATS, Case, In, Out, Sections, Shape
 
@@ -78,6 +79,14 @@ def convolutions() -> Iterator[Case]:
     yield convolution("transposed 4x4", small, (256, 128, 4, 4), (1, 128, 28, 28), 2, 1)
 
 
+def small_images() -> Iterator[Case]:
+    for side, channels in ((56, 64), (28, 128), (14, 256), (7, 512), (2, 512)):
+        x, weight = (8, channels, side, side), (channels, channels, 3, 3)
+        for dtype in ("FLOAT", "BFLOAT16"):
+            case = convolution(f"3x3 on {side}x{side}", x, weight, x, padding=1, dtype=dtype)
+            yield replace(case, threads=2, cpu=1)
+
+
 def solves() -> Iterator[Case]:
     for stack, n, k in (((32,), 64, 64), ((), 512, 512), ((), 512, 1)):
         a, b = In("FLOAT", (*stack, n, n), "uniform"), normal("FLOAT", (*stack, n, k))
@@ -90,5 +99,6 @@ SECTIONS: Sections = {
     "Matrix products": matrices,
     "Attention": attention,
     "Convolution": convolutions,
+    "Convolution of eight images on two threads": small_images,
     "Triangular solves": solves,
 }

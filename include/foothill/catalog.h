@@ -11,7 +11,10 @@ extern "C" {
 /* Returns Foothill's release, such as "1.2.0". */
 ACL_FUNC_VISIBILITY const char* foothillGetVersion(void);
 
-/* Returns the number of threads that the CPU back end uses for a large operator. */
+/*
+ * Returns the number of threads that the CPU back end uses for a large operator, or 0 if
+ * FOOTHILL_THREADS is bad.
+ */
 ACL_FUNC_VISIBILITY int foothillGetThreadCount(void);
 
 ACL_FUNC_VISIBILITY size_t foothillGetOperatorCount(void);

@@ -6,7 +6,7 @@
 
 #include "api/entry.h"
 #include "api/two_phase.h"
-#include "cpu/thread_pool.h"
+#include "cpu/threads.h"
 #include "foothill/catalog.h"
 
 using namespace foothill;
@@ -45,7 +45,15 @@ Registration::Registration(const OperatorDef& its_def) noexcept
 
 const char* foothillGetVersion() { return FOOTHILL_VERSION; }
 
-int foothillGetThreadCount() { return cpu::ThreadPool::DefaultSize(); }
+int foothillGetThreadCount() {
+  int count = 0;
+  Enter(__func__, [&] {
+    FOOTHILL_TRY(cpu::CheckThreadCount());
+    count = cpu::WorkingThreadCount();
+    return Status();
+  });
+  return count;
+}
 
 size_t foothillGetOperatorCount() {
   size_t count = 0;

@@ -6,6 +6,7 @@
 #include "cpu/memory.h"
 #include "cpu/pages.h"
 #include "cpu/queue.h"
+#include "cpu/threads.h"
 
 namespace foothill::cpu {
 namespace {
@@ -86,6 +87,7 @@ class CpuBackend final : public Backend {
 Status OpenBackend(int device_count, std::unique_ptr<Backend>* backend) {
   const Kernels* kernels = nullptr;
   FOOTHILL_TRY(ChooseKernels(&kernels));
+  FOOTHILL_TRY(CheckThreadCount());
   *backend = std::make_unique<CpuBackend>(*kernels, device_count);
   return {};
 }

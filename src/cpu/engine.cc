@@ -9,20 +9,30 @@
 namespace foothill::cpu {
 namespace {
 
-// Any longer, and the waiter takes a core from the pool that it is waiting for.
-constexpr std::chrono::microseconds kSpin{5};
+// A client that has added a task within this time is likely to be preparing the next.
+constexpr std::chrono::microseconds kClientsPace{200};
+
+// About a millisecond. A longer task gets all the threads, since the client may pause at any time.
+constexpr int64_t kBriefCost = int64_t{1} << 22;
 
 constexpr std::chrono::seconds kMostIdleTime{1};
 
 }  // namespace
 
+Engine::Engine() : team_(WantedThreadCount()) {}
+
 void Engine::Add(TaskQueue& queue, Task&& task, std::function<void()> announce) {
-  const int64_t weight = WeightOf(task);
-  std::unique_lock lock(mutex_);
+  const int64_t cost = CostOf(task);
+  const int64_t weight = WeightOf(task, cost);
+  const Clock::time_point now = Clock::now();
+  client_.Note();
+  std::unique_lock lock(mutex_, std::defer_lock);
+  LockSoon(lock);
+  client_seen_ = now;
   if (!started_) StartWorker();
   busy_.reserve(busy_.size() + 1);
   TaskQueue::Entry& entry = queue.entries_.emplace_back();
-  entry = {std::move(task), std::move(announce), weight, ++tickets_};
+  entry = {std::move(task), std::move(announce), weight, cost < kBriefCost, ++tickets_};
   queue.weight_ += weight;
   ++queue.added_;
   if (queue.entries_.size() > 1) return;
@@ -46,16 +56,15 @@ void Engine::Drain(int device) {
   Sleep(std::cref(drained), {});
 }
 
-bool Engine::Spin(const std::function<bool()>& condition) {
-  const auto end = std::chrono::steady_clock::now() + kSpin;
-  while (std::chrono::steady_clock::now() < end) {
-    if (condition()) return true;
-  }
-  return false;
+bool Engine::Await(const std::function<bool()>& condition, const Deadline& deadline) {
+  return (deadline ? SpinUntil(condition, team_.leader()) : team_.HelpUntil(condition)) ||
+         Sleep(condition, deadline);
 }
 
 bool Engine::Sleep(const std::function<bool()>& condition, const Deadline& deadline) {
   std::unique_lock lock(mutex_);
+  client_seen_ = {};
+  team_.LeaveCoreToClient(false);
   Sleeper sleeper{condition, sleepers_, {}};
   sleepers_ = &sleeper;
   const bool met = WaitUntil(sleeper.wake, lock, deadline, std::cref(condition));
@@ -66,18 +75,17 @@ bool Engine::Sleep(const std::function<bool()>& condition, const Deadline& deadl
 }
 
 void Engine::StartWorker() {
-  if (!threads_) threads_ = std::make_unique<ThreadPool>(ThreadPool::DefaultSize());
+  if (!threads_) threads_ = std::make_unique<ThreadPool>(WantedThreadCount(), &team_);
   StartThread("foothill-cpu", [this] {
-    // Asked last, since the scratch and this thread take memory too.
-    threads_->set_size(1 + CountAllowedThreads(threads_->capacity() - 1));
-    threads_->Split(threads_->size(), 1,
-                    [](int64_t, int64_t, std::byte*) {});  // starts the others now
+    threads_->set_size(team_.Start());
+    NoteRefusedThreads(WantedThreadCount() - threads_->size());
     Work();
   });
   started_ = true;
 }
 
 void Engine::Work() {
+  const bool fills_cores = threads_->size() >= CoreCount();
   std::unique_lock lock(mutex_);
   while (true) {
     const auto turn = std::find_if(busy_.begin(), busy_.end(), [](const TaskQueue* queue) {
@@ -85,20 +93,31 @@ void Engine::Work() {
     });
     // A stamp is queued before anything awaits it, so no turn means no task at all.
     if (turn == busy_.end()) {
-      if (work_.wait_for(lock, kMostIdleTime, [this] { return !busy_.empty(); })) continue;
+      if (AwaitTask(lock)) continue;
+      team_.Stop();
       started_ = false;
       return;
     }
     TaskQueue& queue = **turn;
-    Task& task = queue.entries_.front().task;
-    const std::function<void()>& announce = queue.entries_.front().announce;
+    TaskQueue::Entry& entry = queue.entries_.front();
+    team_.LeaveCoreToClient(fills_cores && entry.is_brief &&
+                            Clock::now() - client_seen_ < kClientsPace);
     lock.unlock();
-    if (announce) announce();
-    Run(task, threads_.get());
-    task = {};  // its memory is free before a waiter can look
-    lock.lock();
+    team_.leader().Note();
+    if (entry.announce) entry.announce();
+    Run(entry.task, threads_.get());
+    entry.task = {};  // its memory is free before a waiter can look
+    LockSoon(lock);
     Finish(queue);
   }
+}
+
+bool Engine::AwaitTask(std::unique_lock<std::mutex>& lock) {
+  const uint64_t seen = tickets_;
+  lock.unlock();
+  SpinUntil([&] { return tickets_ != seen; }, client_);
+  LockSoon(lock);
+  return work_.wait_for(lock, kMostIdleTime, [this] { return !busy_.empty(); });
 }
 
 void Engine::Finish(TaskQueue& queue) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
@@ -10,7 +11,9 @@
 #include <vector>
 
 #include "cpu/task.h"
+#include "cpu/team.h"
 #include "cpu/thread_pool.h"
+#include "cpu/waiting.h"
 #include "plan/backend.h"
 
 namespace foothill::cpu {
@@ -37,6 +40,7 @@ class Engine {
       Task task;
       std::function<void()> announce;
       int64_t weight = 0;
+      bool is_brief = false;
       uint64_t ticket = 0;  // rises through all queues
     };
 
@@ -47,14 +51,17 @@ class Engine {
     std::atomic<int64_t> weight_{0};
   };
 
+  // Throws std::bad_alloc.
+  Engine();
+
   // `announce`, unless it is empty, is called right before the task runs.
   void Add(TaskQueue& queue, Task&& task, std::function<void()> announce);
 
-  // Waits for a condition that finishing tasks make true, spinning briefly before it sleeps. False
-  // if the deadline came first. No wait allocates.
+  // Waits for a condition that finishing tasks make true. Without a deadline, the caller helps with
+  // the work in the meantime. False if the deadline came first.
   template <class Condition>
   bool Wait(const Condition& condition, const Deadline& deadline = {}) {
-    return condition() || Spin(std::cref(condition)) || Sleep(std::cref(condition), deadline);
+    return condition() || Await(std::cref(condition), deadline);
   }
 
   // Waits until the worker is done with the queue, which may then be destroyed.
@@ -71,15 +78,21 @@ class Engine {
     std::condition_variable wake;
   };
 
-  static bool Spin(const std::function<bool()>& condition);
+  using Clock = std::chrono::steady_clock;
+
+  bool Await(const std::function<bool()>& condition, const Deadline& deadline);
   bool Sleep(const std::function<bool()>& condition, const Deadline& deadline);
   void StartWorker();
   void Work();
+  bool AwaitTask(std::unique_lock<std::mutex>& lock);
   void Finish(TaskQueue& queue);
 
   std::mutex mutex_;
   std::condition_variable work_;
+  Team team_;
   std::unique_ptr<ThreadPool> threads_;
+  Whereabouts client_;
+  Clock::time_point client_seen_;  // when it last added a task, unless it has slept since
   bool started_ = false;
   std::vector<TaskQueue*> busy_;  // the queues that have tasks, in the order of their turns
   Sleeper* sleepers_ = nullptr;

@@ -5,6 +5,7 @@
 
 #include "base/float_mode.h"
 #include "cpu/drivers.h"
+#include "cpu/threads.h"
 #include "cpu/tuning.h"
 
 namespace foothill::cpu {
@@ -41,7 +42,7 @@ int64_t CostOf(const Launch& launch, int64_t most) {
 
 bool IsSmall(const Launch& launch) {
   // A worker with no other threads saves the caller less.
-  static const int64_t most = (ThreadPool::DefaultSize() == 1 ? 8 : 2) * kGrain;
+  static const int64_t most = (WantedThreadCount() == 1 ? 8 : 2) * kGrain;
   return CostOf(launch, most + 1) <= most;
 }
 

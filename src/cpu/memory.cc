@@ -11,7 +11,7 @@
 #include <memory>
 #include <new>
 
-#include "base/environment.h"
+#include "cpu/cgroup.h"
 #include "cpu/device_heap.h"
 #include "cpu/pages.h"
 #include "cpu/system_memory.h"
@@ -32,10 +32,8 @@ constexpr size_t kGrowthPerQuery = size_t{16} << 20;
 // For each Purpose, what `allocated` may reach before the system is asked again.
 std::array<std::atomic<size_t>, 2> approvals{};
 
-// Tests name a folder of files that stand for the kernel's.
 const SystemMemory& TheSystem() {
-  static const auto* const system =
-      new SystemMemory(Concat(EnvironmentVariable("FOOTHILL_TEST_SYSTEM_ROOT").text(), '/'));
+  static const auto* const system = new SystemMemory(SystemRoot());
   return *system;
 }
 

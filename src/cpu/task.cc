@@ -55,20 +55,19 @@ bool CanRunInline(const Task& task) {
   return CanRun(task);
 }
 
-int64_t WeightOf(const Task& task) {
+int64_t CostOf(const Task& task) {
+  if (const auto* run = std::get_if<RunKernels>(&task.work)) return CostOf(run->launch, kMostCost);
+  size_t bytes = 0;
+  if (const auto* copy = std::get_if<CopyBytes>(&task.work)) bytes = copy->count;
+  if (const auto* fill = std::get_if<FillBytes>(&task.work)) bytes = fill->count;
+  return static_cast<int64_t>(std::min<size_t>(bytes / sizeof(float), kMostCost));
+}
+
+int64_t WeightOf(const Task& task, int64_t cost) {
   size_t owned = 0;
-  size_t cost = 0;
-  if (const auto* run = std::get_if<RunKernels>(&task.work)) {
-    owned = run->launch.temporary_bytes;
-    cost = CostOf(run->launch, kMostCost);
-  } else if (const auto* copy = std::get_if<CopyBytes>(&task.work)) {
-    owned = copy->snapshot ? copy->count : 0;
-    cost = copy->count / sizeof(float);
-  } else if (const auto* fill = std::get_if<FillBytes>(&task.work)) {
-    cost = fill->count / sizeof(float);
-  }
-  return static_cast<int64_t>(1 + owned / kBytesPerWeight +
-                              std::min<size_t>(cost, kMostCost) / kCostPerWeight);
+  if (const auto* run = std::get_if<RunKernels>(&task.work)) owned = run->launch.temporary_bytes;
+  if (const auto* copy = std::get_if<CopyBytes>(&task.work)) owned = copy->snapshot ? copy->count : 0;
+  return static_cast<int64_t>(1 + owned / kBytesPerWeight) + cost / kCostPerWeight;
 }
 
 void Run(const Task& task, const ThreadPool* threads) noexcept {

@@ -48,9 +48,12 @@ bool CanRun(const Task& task);
 // Whether it can run now and would take no longer than waking the worker.
 bool CanRunInline(const Task& task);
 
-// The memory that it holds while it is queued and the time that it will take, in units of about an
-// ordinary task. The time counts because a client that is interrupted waits for the queue.
-int64_t WeightOf(const Task& task);
+// About the time that it will take, as for a launch.
+int64_t CostOf(const Task& task);
+
+// The memory that it holds while it is queued and its cost, in units of about an ordinary task. The
+// cost counts because a client that is interrupted waits for the queue.
+int64_t WeightOf(const Task& task, int64_t cost);
 
 // Only RunKernels needs a pool. Without one, the calling thread does all the work. A failure goes
 // to the queue's log.

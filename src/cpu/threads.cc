@@ -3,19 +3,25 @@
 #include <pthread.h>
 #include <sched.h>
 
-#include <cctype>
+#include <algorithm>
+#include <atomic>
 #include <csignal>
-#include <cstdio>
-#include <cstdlib>
+#include <optional>
 #include <string_view>
 #include <system_error>
 #include <thread>
 #include <utility>
 
+#include "base/environment.h"
+#include "cpu/cgroup.h"
+
 namespace foothill::cpu {
 namespace {
 
-// OpenMP counts the cores at the same moment.
+constexpr int kMostThreads = 1024;
+
+std::atomic<int> refused_threads{0};
+
 const cpu_set_t kFirstCores = []() noexcept {
   cpu_set_t cores;
   CPU_ZERO(&cores);
@@ -23,19 +29,17 @@ const cpu_set_t kFirstCores = []() noexcept {
   return cores;
 }();
 
-// OpenMP reads these at the same moment too. Each is a number with the unit B, K, M or G, by
-// default K. The result is 0 for the system's default.
-const size_t kOpenMpStackBytes = []() noexcept -> size_t {
-  for (const char* name : {"OMP_STACKSIZE", "GOMP_STACKSIZE"}) {
-    const char* text = std::getenv(name);
-    size_t number = 0;
-    unsigned char letter = 'K';
-    if (text == nullptr || std::sscanf(text, "%zu %c", &number, &letter) < 1) continue;
-    const size_t unit = std::string_view("BKMG").find(static_cast<char>(std::toupper(letter)));
-    if (unit != std::string_view::npos) return number << (10 * unit);
-  }
-  return 0;
-}();
+std::optional<int> ChosenThreadCount() {
+  const std::optional<int> count = ParseInteger(EnvironmentVariable("FOOTHILL_THREADS").text());
+  return count >= 1 && count <= kMostThreads ? count : std::nullopt;
+}
+
+// As in OpenMP, a list counts by its first number, and a bad value as none.
+int OpenMpSetting(const char* name, int preset) {
+  const std::string_view text = EnvironmentVariable(name).text();
+  const int count = ParseInteger(Trim(text.substr(0, text.find(',')))).value_or(0);
+  return count >= 1 ? count : preset;
+}
 
 // New threads inherit the mask.
 class SignalsBlocked {
@@ -56,27 +60,33 @@ class SignalsBlocked {
   sigset_t before_{};
 };
 
-// Each thread starts the next and waits for it, counting *left down.
-void* StartChain(void* left) {
-  int& count = *static_cast<int*>(left);
-  if (count-- == 0) return nullptr;
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kOpenMpStackBytes);  // which ignores too small a size
-  if (pthread_t next{}; pthread_create(&next, &attributes, StartChain, left) == 0) {
-    pthread_join(next, nullptr);
-  }
-  pthread_attr_destroy(&attributes);
-  return nullptr;
-}
-
 }  // namespace
 
-int CountAllowedThreads(int wanted) {
-  int left = wanted;
-  StartChain(&left);
-  return wanted - left - 1;
+int CoreCount() {
+  static const int count = [] {
+    // The set is empty on a machine with more cores than it can hold.
+    const int allowed = CPU_COUNT(&kFirstCores);
+    return std::min(allowed > 0 ? allowed : CPU_SETSIZE, CpuQuota(SystemRoot()));
+  }();
+  return count;
 }
+
+Status CheckThreadCount() {
+  const EnvironmentVariable variable("FOOTHILL_THREADS");
+  if (variable.text().empty() || ChosenThreadCount()) return {};
+  return variable.Expected("an integer from 1 to ", kMostThreads);
+}
+
+int WantedThreadCount() {
+  static const int count = ChosenThreadCount().value_or(
+      std::min({OpenMpSetting("OMP_NUM_THREADS", CoreCount()),
+                OpenMpSetting("OMP_THREAD_LIMIT", kMostThreads), kMostThreads}));
+  return count;
+}
+
+int WorkingThreadCount() { return WantedThreadCount() - refused_threads; }
+
+void NoteRefusedThreads(int count) { refused_threads = count; }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): it misses a move in a function-try-block
 void StartThread(const char* name, std::function<void()> body) try {

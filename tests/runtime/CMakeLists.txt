@@ -30,7 +30,8 @@ target_compile_definitions(runtime_process_test PRIVATE
 
 # The reader of cgroups is tested alone, on more layouts of files than a process could try.
 foothill_runtime_test(runtime_system_memory_test
-  system_memory_test.cc "${PROJECT_SOURCE_DIR}/src/cpu/system_memory.cc")
+  system_memory_test.cc "${PROJECT_SOURCE_DIR}/src/cpu/system_memory.cc"
+  "${PROJECT_SOURCE_DIR}/src/cpu/cgroup.cc" "${PROJECT_SOURCE_DIR}/src/base/environment.cc")
 target_link_libraries(runtime_system_memory_test PRIVATE foothill_internal)
 
 # This one replaces operator new.

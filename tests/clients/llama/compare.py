@@ -65,8 +65,8 @@ class Comparison:
         yield Finding(theirs == {"CPU"}, f"the CPU side runs on {sorted(theirs)}")
         nodes = self.device.call(setup, Model.nodes)
         left = {(node.operation, node.first_input) for node in nodes if node.back_end != "CANN0"}
-        # llama.cpp keeps the table of embeddings on the host, whatever the device.
-        passed = left <= {("GET_ROWS", "token_embd.weight")}
+        # llama.cpp keeps the tables of embeddings on the host, whatever the device.
+        passed = left <= {("GET_ROWS", f"{table}_embd.weight") for table in ("token", "position")}
         passed &= any(node.name == "result_output" for node in nodes)
         yield Finding(passed, f"the device runs all nodes but {sorted(left)}")
 
@@ -135,13 +135,10 @@ def parse_arguments() -> argparse.Namespace:
     ):
         parser.add_argument(flag, nargs="+", choices=choices, default=choices)
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument(
-        "--host-threads", type=int, default=1, help="llama.cpp's n_threads beside the device"
-    )
-    parser.add_argument("--rounds", type=int, default=5, help="timed turns of each side")
+    parser.add_argument("--rounds", type=int, default=9, help="timed turns of each side")
     options = parser.parse_args()
-    if min(options.threads, options.host_threads, options.rounds) < 1:
-        parser.error("--threads, --host-threads and --rounds must be at least 1")
+    if min(options.threads, options.rounds) < 1:
+        parser.error("--threads and --rounds must be at least 1")
     return options
 
 
@@ -153,10 +150,7 @@ def main() -> int:
         for attention in options.attention
     ]
     passed = True
-    with (
-        Side(True, options.threads, options.host_threads) as device,
-        Side(False, options.threads, options.threads) as cpu,
-    ):
+    with Side(True, options.threads) as device, Side(False, options.threads) as cpu:
         comparison = Comparison(device, cpu, options.rounds)
         for setup in setups:
             print(setup, flush=True)

@@ -123,7 +123,7 @@ def _call(setup: Setup, threads: int, method: Callable[..., Any], *args: Any, **
 
 def _generate_checked(setup: Setup, threads: int, prompts: Sequence[str], count: int) -> None:
     _set_environment({"FOOTHILL_CHECK": "1", **_variables(True, threads)})
-    model = Model(setup, threads=1)
+    model = Model(setup, threads)
     for prompt in prompts:
         model.continuation(prompt, count, None)
 
@@ -138,11 +138,10 @@ def status_under_checker(setup: Setup, threads: int, prompts: Sequence[str], cou
 
 
 class Side(contextlib.AbstractContextManager["Side"]):
-    """Foothill gets `threads`, and llama.cpp's CPU back end `host_threads`."""
+    """Both Foothill and llama.cpp's CPU back end get `threads`."""
 
-    def __init__(self, on_device: bool, threads: int, host_threads: int) -> None:
+    def __init__(self, on_device: bool, threads: int) -> None:
         self.threads = threads
-        self._host_threads = host_threads
         variables = _variables(on_device, threads)
         self._process = ProcessPoolExecutor(1, _SPAWN, _set_environment, (variables,))
 
@@ -156,6 +155,6 @@ class Side(contextlib.AbstractContextManager["Side"]):
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        future = self._process.submit(_call, setup, self._host_threads, method, *args, **kwargs)
+        future = self._process.submit(_call, setup, self.threads, method, *args, **kwargs)
         result: Result = future.result()
         return result

@@ -167,6 +167,7 @@ void Run(const Job& job, const ConvolutionBackward& kind) {
   if (LaneLines::Suit(out.Without(0), kind.forward)) {
     return RunDepthwiseBackward(job, kind.forward, threads);
   }
+  if (RunDirectBackward(job, kind.forward, threads)) return;
   const FilterBlocks blocks(out);
   ShareTasks(job.threads, threads, blocks.tasks(),
              [&](Arena& arena) { return FilterWorker(job, kind.forward, blocks, arena); });

@@ -1,3 +1,5 @@
+// This driver takes what suits neither direct.cc nor depthwise.cc, such as few output channels.
+//
 // A task is a block of output channels by output positions, in one phase of one group of one image.
 // For some input channels at a time, it unfolds the inputs that those positions see into a matrix
 // with a row for each channel and tap, and multiplies the weights by that.
@@ -21,9 +23,6 @@ namespace matmul {
 namespace {
 
 constexpr int64_t kMaxOutputChannels = 258;
-
-// An odd number of cache lines, so that rows of this many bytes do not crowd into a few cache sets.
-constexpr int64_t SpreadPitch(int64_t bytes) { return RoundUp(bytes, 64) | 64; }
 
 // What one pass over the output does about the taps that have no input.
 struct Pass {
@@ -243,7 +242,7 @@ void Run(const Job& job, const Convolution& kind) {
   const Pass first = {.non_finite = watches ? &non_finite : nullptr};
   if (LaneLines::Suit(job.step.inputs[1].shape, kind)) {
     RunDepthwise(job, kind, phases, threads, first.non_finite);
-  } else {
+  } else if (!RunDirect(job, kind, phases, threads, first.non_finite)) {
     run(first);
   }
   if (non_finite && !HasFiniteWeights(job, kind.compute_type)) run({.drops_taps = true});

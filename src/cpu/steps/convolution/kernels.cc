@@ -1,13 +1,69 @@
-// The inner loops of a depthwise convolution and its gradient, with a lane for each channel.
+// The inner loops of convolutions and their gradients, with a lane for each output channel.
 
 #include <utility>
 
 #include "cpu/steps/convolution/kernels.h"
 #include "cpu/steps/matmul/formats.h"
+#include "cpu/steps/matmul/sweep.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
 namespace factors {
 namespace {
+
+template <class T, int kVectors>
+HWY_NOINLINE void IndirectTile(const matmul::IndirectProduct& work, int64_t first_row,
+                               const std::byte* b, std::byte* c) {
+  using V = Pack<T, kVectors>;
+  constexpr int kRows = matmul::IndirectProduct::kRows;
+  const int64_t pitch = work.c.pitch;
+  const std::byte* a[kRows];
+  V sums[kRows];
+  FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
+    a[row] = work.a + work.rows.data()[first_row + row];
+    Prefetch<kVectors * kVectorBytes>(c, row * pitch);
+    sums[row] = T{0};
+  }
+  const int32_t* term = work.terms.data();
+  const int32_t* const end = term + work.terms.size();
+  do {
+    const V line = V::Load(reinterpret_cast<const T*>(b));
+    FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
+      sums[row] = MulAdd(V(*reinterpret_cast<const T*>(a[row] + *term)), line, sums[row]);
+    }
+    b += kPanelVectors * kVectorBytes;
+  } while (++term != end);
+  const bool adds = work.adds;
+  FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
+    T* const to = reinterpret_cast<T*>(c + row * pitch);
+    if (adds) sums[row] = sums[row] + V::Load(to);
+    sums[row].Store(to);
+  }
+}
+
+template <class T>
+void MultiplyIndirectly(const matmul::IndirectProduct& work) {
+  constexpr int64_t kPanelBytes = kPanelVectors * kVectorBytes;
+  for (int64_t row = 0; row < std::ssize(work.rows); row += work.kRows) {
+    for (int64_t first = 0; first < work.row_bytes; first += kPanelBytes) {
+      const std::byte* const b = work.b + first * std::ssize(work.terms);
+      std::byte* const c = work.c.data + row * work.c.pitch + first;
+      const int64_t left = work.row_bytes - first;
+      if (left <= kVectorBytes) {
+        IndirectTile<T, 1>(work, row, b, c);
+      } else if (left <= 2 * kVectorBytes) {
+        IndirectTile<T, 2>(work, row, b, c);
+      } else if (left <= 3 * kVectorBytes) {
+        IndirectTile<T, std::min(3, kPanelVectors)>(work, row, b, c);
+      } else {
+        IndirectTile<T, kPanelVectors>(work, row, b, c);
+      }
+    }
+  }
+}
+
+void MultiplyIndirectlyIn(const matmul::IndirectProduct& work, DType dtype) {
+  dtype == DType::kDouble ? MultiplyIndirectly<double>(work) : MultiplyIndirectly<float>(work);
+}
 
 constexpr int64_t kFilterLanes = matmul::Filtering::kChannels;
 using FilterPack = Pack<float, std::min<int64_t>(4, kFilterLanes / kLanes<float>)>;
@@ -46,6 +102,6 @@ void AddToTaps(const matmul::Filtering& given) {
 }  // namespace
 }  // namespace factors
 
-extern constinit const ConvolutionKernels kConvolution = {factors::Filter, factors::AddToTaps};
+extern constinit const ConvolutionKernels kConvolution = {factors::MultiplyIndirectlyIn, factors::Filter, factors::AddToTaps};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <span>
+
+#include "base/dtype.h"
+#include "cpu/tile.h"
 
 namespace foothill::cpu {
 
@@ -21,9 +26,25 @@ struct Filtering {
   float* to = nullptr;
 };
 
+// c = a b, or c += a b, where element (i, k) of a lies rows[i] + terms[k] bytes from `a`, and b is cut
+// into panels. It computes whole tiles, so `rows` and c need room for a multiple of kRows rows, and
+// b and c for whole vectors.
+struct IndirectProduct {
+  static constexpr int64_t kRows = 6;
+
+  const std::byte* a = nullptr;
+  std::span<const int32_t> rows;
+  std::span<const int32_t> terms;
+  const std::byte* b = nullptr;
+  int64_t row_bytes = 0;  // of b and c
+  Rows c;
+  bool adds = false;
+};
+
 }  // namespace matmul
 
 struct ConvolutionKernels {
+  void (*multiply)(const matmul::IndirectProduct& work, DType dtype);
   void (*filter)(const matmul::Filtering& work);
   // The gradient of the weights, where `weights` holds that of each position and `from` is unused:
   // to[t] += the sum over i of weights[i] x[i step + t reach].

@@ -46,13 +46,13 @@ Phases::Phases(const Step& step, const Convolution& kind) {
 }
 
 Phase::Phase(const Job& job, const Convolution& kind, const Point& image_group_channel,
-             const Point& residues)
+             const Point& residues, bool joins_axes)
     : Phase(kind, {job, job.step.inputs[0], {image_group_channel[0], image_group_channel[1], 0}},
             {job, job.step.inputs[1], {image_group_channel[1], image_group_channel[2], 0}},
-            {job, job.step.outputs[0], image_group_channel}, residues) {}
+            {job, job.step.outputs[0], image_group_channel}, residues, joins_axes) {}
 
 Phase::Phase(const Convolution& kind, const Lattice& input, const Lattice& weight,
-             const Lattice& output, const Point& residues)
+             const Lattice& output, const Point& residues, bool joins_axes)
     : x(input), taps(weight), y(output) {
   for (int axis = 0; axis < kAxes; ++axis) {
     const int64_t stride = kind.stride[axis];
@@ -73,7 +73,7 @@ Phase::Phase(const Convolution& kind, const Lattice& input, const Lattice& weigh
     step[axis] = 1;
     reach[axis] = -dilation / common;
   }
-  JoinPointwiseAxes();
+  if (joins_axes) JoinPointwiseAxes();
 }
 
 void Phase::JoinPointwiseAxes() {

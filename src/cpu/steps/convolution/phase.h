@@ -56,12 +56,12 @@ struct Phases {
 };
 
 // One phase of one image, from some group and output channel on. Tap t joins output o with input
-// start + o step + t reach.
+// start + o step + t reach. With `joins_axes`, a pointwise one gets a single axis if it can.
 struct Phase {
   Phase(const Job& job, const Convolution& kind, const Point& image_group_channel,
-        const Point& residues);
+        const Point& residues, bool joins_axes = true);
   Phase(const Convolution& kind, const Lattice& input, const Lattice& weight, const Lattice& output,
-        const Point& residues);
+        const Point& residues, bool joins_axes = true);
 
   Point InputOf(const Point& output, const Point& tap) const {
     const auto on = [&](int i) { return start[i] + output[i] * step[i] + tap[i] * reach[i]; };
@@ -119,8 +119,13 @@ void ForEachImage(const Shape& gradient, Range pairs, const Body& body) {
   }
 }
 
-// The drivers for filters that LaneLines suit. The first sets `non_finite`, unless that is null, if
-// some sum is infinite or NaN.
+// The drivers that read a Patch. Each does nothing, and returns false, unless that suits the shapes.
+// The first sets `non_finite`, unless that is null, if some sum is infinite or NaN.
+bool RunDirect(const Job& job, const Convolution& kind, const Phases& phases, int64_t threads,
+               std::atomic<bool>* non_finite);
+bool RunDirectBackward(const Job& job, const Convolution& forward, int64_t threads);
+
+// The drivers for filters that LaneLines suit.
 void RunDepthwise(const Job& job, const Convolution& kind, const Phases& phases, int64_t threads,
                   std::atomic<bool>* non_finite);
 void RunDepthwiseBackward(const Job& job, const Convolution& forward, int64_t threads);

@@ -11,6 +11,7 @@
 #include <functional>
 
 #include "cpu/drivers.h"
+#include "cpu/threads.h"
 #include "cpu/row_major_buffer.h"
 #include "cpu/steps/token_filter/kernels.h"
 #include "math/order.h"
@@ -20,7 +21,7 @@ namespace {
 
 // The rows that can be worked on at once.
 int64_t TokenShares(const Step& step) {
-  return std::min<int64_t>(step.inputs[0].shape[0], ThreadPool::DefaultSize());
+  return std::min<int64_t>(step.inputs[0].shape[0], WantedThreadCount());
 }
 
 // A share has a key, two floats and a position for each token.
