@@ -67,11 +67,23 @@ aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDat
                            const int64_t* /*storageDims*/, uint64_t storageDimsNum,
                            void* tensorData) {
   return Create<aclTensor, TensorDescriptor>(__func__, [&](TensorDescriptor& tensor) {
-    tensor = {{static_cast<DType>(dataType), format, offset, {}, {}, storageDimsNum},
-              static_cast<std::byte*>(tensorData)};
-    FOOTHILL_TRY(CopyArray("viewDims", viewDims, "viewDimsNum", viewDimsNum, kMostDimensions,
-                           &tensor.layout.sizes));
-    if (stride != nullptr) tensor.layout.strides.assign(stride, stride + viewDimsNum);
+    TensorLayout& layout = tensor.layout;
+    layout.dtype = static_cast<DType>(dataType);
+    layout.format = format;
+    layout.offset = offset;
+    layout.storage_rank = storageDimsNum;
+    layout.rank = static_cast<int>(viewDimsNum);
+    tensor.data = static_cast<std::byte*>(tensorData);
+    if (viewDimsNum == 0) return Status();
+    if (viewDimsNum > kMaxRank || viewDims == nullptr) {
+      return CopyArray("viewDims", viewDims, "viewDimsNum", viewDimsNum, kMostDimensions,
+                       &tensor.too_many_sizes);
+    }
+    layout.has_strides = stride != nullptr;
+    for (int axis = 0; axis < layout.rank; ++axis) {
+      layout.sizes[axis] = viewDims[axis];
+      if (stride != nullptr) layout.strides[axis] = stride[axis];
+    }
     return Status();
   });
 }
@@ -95,10 +107,11 @@ aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** viewDims, uint64_
     FOOTHILL_TRY(CheckNotNull("viewDimsNum", viewDimsNum, ACLNN_ERR_PARAM_NULLPTR));
     std::shared_ptr<TensorDescriptor> found;
     FOOTHILL_TRY(FindArgument("tensor", tensor, &found));
-    const std::vector<int64_t>& sizes = found->layout.sizes;
-    *viewDims = new int64_t[sizes.size()];
-    std::copy(sizes.begin(), sizes.end(), *viewDims);
-    *viewDimsNum = sizes.size();
+    const int rank = found->layout.rank;
+    *viewDims = new int64_t[rank];
+    std::copy_n(rank > kMaxRank ? found->too_many_sizes.data() : found->layout.sizes.data(), rank,
+                *viewDims);
+    *viewDimsNum = rank;
     return Status();
   });
 }

@@ -21,6 +21,7 @@ struct TensorDescriptor {
 
   TensorLayout layout;
   std::byte* data = nullptr;
+  std::vector<int64_t> too_many_sizes;  // those that the layout has no room for
 };
 
 struct ScalarDescriptor {

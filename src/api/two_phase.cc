@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <memory>
 #include <utility>
 #include <vector>
 
 #include "api/descriptors.h"
 #include "api/entry.h"
+#include "api/plan_cache.h"
 #include "api/scalars.h"
 #include "api/traced_values.h"
 #include "base/float_mode.h"
@@ -144,13 +144,9 @@ void ListOutputs(const Bindings& bindings, Plan& plan) {
   plan.written.reserve(count);
   for (int slot = 0; slot < std::ssize(bindings); ++slot) {
     if (!is_output(bindings[slot])) continue;
-    const Extent bytes = plan.arguments[slot].Bytes();
+    const Extent bytes = bindings[slot].bytes;
     if (bytes.begin != bytes.end) plan.written.push_back({slot, bytes});
   }
-}
-
-bool IsSkipped(const OperatorDef& def, const Word* words, size_t place) {
-  return def.parameters[place].Has(kOnlyIfTrue) && words[place - 1].integer == 0;
 }
 
 Status MakePlan(const OperatorDef& def, const Word* words, const Runtime& runtime, Plan& plan,
@@ -172,8 +168,9 @@ Status MakePlan(const OperatorDef& def, const Word* words, const Runtime& runtim
 
   PlanBuilder builder(plan);
   FOOTHILL_TRY(def.planner(builder, arguments.data()));
+  for (size_t slot = 0; slot < bindings.size(); ++slot)
+    bindings[slot].bytes = plan.arguments[slot].Bytes();
   ListOutputs(bindings, plan);
-  FOOTHILL_TRY(CheckDisjointOutputs(plan, [&](int slot) { return bindings[slot].address; }));
   const Settings& settings = runtime.settings();
   if (!settings.trace.empty())
     plan.traced_values = DescribeValues(def.parameters, arguments.data());
@@ -196,7 +193,7 @@ Status LaunchAndResize(Runtime& runtime, Executor& executor, const aclOpExecutor
     const auto tensor = Handles<TensorDescriptor>::Get(executor.TensorOf(slot));
     if (!tensor) continue;
     tensor->layout.sizes[axis] = *count;
-    if (axis > 0) tensor->layout.strides.clear();
+    if (axis > 0) tensor->layout.has_strides = false;
   }
   return {};
 }
@@ -217,14 +214,23 @@ aclnnStatus PlanOperator(const OperatorDef& def, const Word* words, uint64_t* wo
     FOOTHILL_TRY(CheckNotNull("workspaceSize", workspace_size, ACLNN_ERR_PARAM_NULLPTR));
     FOOTHILL_TRY(CheckNotNull("executor", executor, ACLNN_ERR_PARAM_NULLPTR));
 
-    Plan plan;
-    plan.name = def.name;
-    Bindings bindings;
-    FOOTHILL_TRY(MakePlan(def, words, runtime, plan, bindings));
+    const Signature signature(def, words);
+    std::shared_ptr<const PlannedCall> call = FindPlannedCall(signature);
+    if (!call) {
+      const auto made = std::make_shared<PlannedCall>();
+      made->plan.name = def.name;
+      FOOTHILL_TRY(MakePlan(def, words, runtime, made->plan, made->bindings));
+      KeepPlannedCall(signature, made);
+      call = made;
+    }
+    Bindings bindings = call->bindings;
+    if (signature.complete()) signature.Bind(bindings);
+    const Plan& plan = call->plan;
+    FOOTHILL_TRY(CheckDisjointOutputs(plan, [&](int slot) { return bindings[slot].address; }));
 
     const uint64_t workspace_bytes = plan.workspace_bytes;
-    *executor = static_cast<aclOpExecutor*>(
-        Handles<Executor>::Add(std::make_shared<Executor>(std::move(plan), std::move(bindings))));
+    *executor = static_cast<aclOpExecutor*>(Handles<Executor>::Add(std::make_shared<Executor>(
+        std::shared_ptr<const Plan>(std::move(call), &plan), std::move(bindings))));
     *workspace_size = workspace_bytes;
     return Status();
   });
@@ -242,7 +248,7 @@ aclnnStatus LaunchOperator(const OperatorDef& def, void* workspace, uint64_t wor
   return Enter(name, [&](Runtime& runtime) {
     std::shared_ptr<Executor> found;
     FOOTHILL_TRY(FindArgument("executor", executor, &found));
-    if (std::strcmp(found->plan().name, name) != 0) {
+    if (found->plan().name != name) {
       return Invalid("executor was planned by ", found->plan().name,
                      "GetWorkspaceSize; expected one from ", name, "GetWorkspaceSize");
     }

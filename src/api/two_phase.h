@@ -46,6 +46,11 @@ struct OperatorDef {
   Status (*planner)(PlanBuilder& plan, const Argument* arguments);
 };
 
+// Whether the argument counts as null, whatever it is.
+inline bool IsSkipped(const OperatorDef& def, const Word* words, size_t place) {
+  return def.parameters[place].Has(kOnlyIfTrue) && words[place - 1].integer == 0;
+}
+
 // An operator's entry in the catalog, which it joins as the library loads.
 struct Registration {
   explicit Registration(const OperatorDef& its_def) noexcept;

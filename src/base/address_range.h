@@ -16,10 +16,12 @@ struct AddressRange {
     return {first, first + bytes};
   }
   // An offset or a stride may lead around an end of the address space. Then `end` < `begin`.
-  static AddressRange Of(const void* slot_address, const View& view) {
+  static AddressRange Of(const void* slot_address, const Extent& extent) {
     const auto base = reinterpret_cast<uintptr_t>(slot_address);
-    const Extent extent = view.Bytes();
     return {base + extent.begin, base + extent.end};
+  }
+  static AddressRange Of(const void* slot_address, const View& view) {
+    return Of(slot_address, view.Bytes());
   }
 
   size_t size() const { return end - begin; }

@@ -7,20 +7,14 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "base/pause.h"
+
 // How our threads wait for each other. None calls sched_yield, which on a busy machine gives away
 // milliseconds. They spin briefly and then sleep, since a thread that wakes runs soon.
 namespace foothill::cpu {
 
 // A few times what it costs to sleep and be woken.
 inline constexpr std::chrono::microseconds kSpinTime{100};
-
-inline void Pause() {
-#ifdef __x86_64__
-  __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  asm volatile("isb");
-#endif
-}
 
 // The core on which a thread last ran.
 class Whereabouts {

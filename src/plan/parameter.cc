@@ -55,11 +55,10 @@ bool SpanFits(const View& view) {
 }
 
 Status SetShape(const TensorLayout& layout, View& view) {
-  if (layout.sizes.size() > kMaxRank) {
-    return Invalid(view.name, " has rank ", layout.sizes.size(), "; expected at most ", kMaxRank);
+  if (layout.rank > kMaxRank) {
+    return Invalid(view.name, " has rank ", layout.rank, "; expected at most ", kMaxRank);
   }
-  view.shape.rank = static_cast<int>(layout.sizes.size());
-  std::copy(layout.sizes.begin(), layout.sizes.end(), view.shape.sizes.begin());
+  view.shape = {layout.rank, layout.sizes};
   if (std::any_of(layout.sizes.begin(), layout.sizes.end(), [](int64_t n) { return n < 0; })) {
     return Invalid(view.name, " has shape ", view.shape, "; expected no negative size");
   }
@@ -72,7 +71,7 @@ Status SetStrides(const TensorLayout& layout, View& view) {
                    ", whose element count overflows; expected fewer than 2^63 elements");
   }
   view.offset = layout.offset;
-  if (layout.strides.empty()) {
+  if (!layout.has_strides) {
     view = view.Dense();
   } else {
     for (int axis = 0; axis < view.shape.rank; ++axis) {
@@ -102,7 +101,7 @@ Status MakeView(const Parameter& parameter, const TensorLayout& layout, int slot
   }
   if (parameter.Has(kChannelsFirst)) FOOTHILL_TRY(CheckChannelsFirst(view->name, layout.format));
   FOOTHILL_TRY(SetShape(layout, *view));
-  if (std::count(layout.sizes.begin(), layout.sizes.end(), 0) > 0) return {};
+  if (std::count(layout.sizes.begin(), layout.sizes.begin() + layout.rank, 0) > 0) return {};
   FOOTHILL_TRY(SetStrides(layout, *view));
   return parameter.access == Access::kRead ? Status() : CheckDistinctElements(*view);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "aclnn/acl_meta.h"
 #include "base/dtype.h"
@@ -25,9 +25,11 @@ struct TensorLayout {
   DType dtype = DType::kFloat;
   int32_t format = ACL_FORMAT_ND;
   int64_t offset = 0;
-  std::vector<int64_t> sizes;
-  std::vector<int64_t> strides;  // one for each size, or none for row-major order
   uint64_t storage_rank = 0;
+  int rank = 0;              // If it exceeds kMaxRank, the arrays hold nothing.
+  bool has_strides = false;  // Without them, the order is row-major.
+  std::array<int64_t, kMaxRank> sizes{};
+  std::array<int64_t, kMaxRank> strides{};
 };
 
 enum class Access { kRead, kWrite, kReadWrite };

@@ -10,6 +10,7 @@
 #include "base/address_range.h"
 #include "plan/backend.h"
 #include "runtime/converted_weights.h"
+#include "runtime/spin_lock.h"
 
 namespace foothill {
 
@@ -73,7 +74,7 @@ class Allocations {
  private:
   const Allocation* FindLocked(uintptr_t address, size_t bytes) const;
 
-  mutable std::mutex mutex_;
+  mutable SpinLock mutex_;
   std::map<uintptr_t, Allocation> by_start_;
 };
 

@@ -28,7 +28,7 @@ Status Executor::Rebind(const aclTensor* tensor, Group group, size_t index, void
                                   [&](const Binding& binding) { return binding.tensor == tensor; });
   if (uses == 0) {
     return Invalid("tensor is ", static_cast<const void*>(tensor), "; expected one that ",
-                   plan_.name, "GetWorkspaceSize was given for this executor");
+                   plan_->name, "GetWorkspaceSize was given for this executor");
   }
   size_t place = 0;
   for (Binding& binding : bindings_) {
@@ -39,7 +39,7 @@ Status Executor::Rebind(const aclTensor* tensor, Group group, size_t index, void
     }
   }
   return Invalid("index is ", index, "; expected the place of one of the ", uses, " parameters of ",
-                 plan_.name, " that the tensor was given for");
+                 plan_->name, " that the tensor was given for");
 }
 
 Status Executor::Submit(Runtime& runtime, const aclOpExecutor* handle, void* workspace,
@@ -52,7 +52,7 @@ Status Executor::Submit(Runtime& runtime, const aclOpExecutor* handle, void* wor
   addresses.reserve(bindings_.size());
   for (const Binding& binding : bindings_) addresses.push_back(binding.address);
   Command command;
-  FOOTHILL_TRY(MakeLaunch({shared_from_this(), &plan_}, std::move(addresses), workspace,
+  FOOTHILL_TRY(MakeLaunch(plan_, std::move(addresses), workspace,
                           workspace_bytes, &std::get<Launch>(command)));
   std::get<Launch>(command).count = std::move(count);
   if (Observed()) FOOTHILL_TRY(CheckSubmission({command, {&stream}}));
@@ -66,11 +66,11 @@ Status Executor::Submit(Runtime& runtime, const aclOpExecutor* handle, void* wor
 Status Executor::CheckOperands(Runtime& runtime, const void* workspace) const {
   ConvertedWeights& converted = runtime.addresses().converted_weights;
   for (size_t slot = 0; slot < bindings_.size(); ++slot) {
-    const auto& [tensor, access, address, usage] = bindings_[slot];
-    const View& view = plan_.arguments[slot];
+    const auto& [tensor, access, address, usage, bytes] = bindings_[slot];
+    const View& view = plan_->arguments[slot];
     // A null address has been refused, unless no step uses the tensor.
-    if (address == nullptr || view.Empty()) continue;
-    const AddressRange range = AddressRange::Of(address, view);
+    if (address == nullptr || bytes.begin == bytes.end) continue;
+    const AddressRange range = AddressRange::Of(address, bytes);
     FOOTHILL_TRY(CheckOperand(runtime, view.name, address, range, usage == Usage::kMayOverrun));
     if (usage == Usage::kConverted) {
       if (converted.Has(range)) continue;
@@ -86,9 +86,9 @@ Status Executor::CheckOperands(Runtime& runtime, const void* workspace) const {
       converted.Forget(range);
     }
   }
-  if (plan_.workspace_bytes == 0) return {};
+  if (plan_->workspace_bytes == 0) return {};
   return CheckOperand(runtime, "workspace", workspace,
-                      AddressRange::Of(workspace, plan_.workspace_bytes), false);
+                      AddressRange::Of(workspace, plan_->workspace_bytes), false);
 }
 
 }  // namespace foothill

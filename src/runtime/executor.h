@@ -18,7 +18,7 @@
 namespace foothill {
 
 // A plan, and an address for each of its slots.
-class Executor : public std::enable_shared_from_this<Executor> {
+class Executor {
  public:
   static constexpr HandleKind kKind = HandleKind::kExecutor;
 
@@ -27,15 +27,16 @@ class Executor : public std::enable_shared_from_this<Executor> {
     Access access;
     std::byte* address;
     Usage usage = Usage::kPlain;
+    Extent bytes = {};  // of its view
   };
 
   // The parameters that an index counts.
   enum class Group { kAll, kInputs, kOutputs };
 
-  Executor(Plan plan, std::vector<Binding> bindings)
+  Executor(std::shared_ptr<const Plan> plan, std::vector<Binding> bindings)
       : plan_(std::move(plan)), bindings_(std::move(bindings)) {}
 
-  const Plan& plan() const { return plan_; }
+  const Plan& plan() const { return *plan_; }
   const aclTensor* TensorOf(int slot) const { return bindings_[slot].tensor; }
 
   void MakeRepeatable();
@@ -52,7 +53,7 @@ class Executor : public std::enable_shared_from_this<Executor> {
  private:
   Status CheckOperands(Runtime& runtime, const void* workspace) const;
 
-  const Plan plan_;
+  const std::shared_ptr<const Plan> plan_;
   std::mutex mutex_;
   std::vector<Binding> bindings_;  // by slot
   bool repeatable_ = false;

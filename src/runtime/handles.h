@@ -8,6 +8,7 @@
 
 #include "base/status.h"
 #include "runtime/no_destructor.h"
+#include "runtime/spin_lock.h"
 
 namespace foothill {
 
@@ -44,6 +45,15 @@ class HandleTable {
   std::shared_ptr<void> Find(const void* handle);
   std::shared_ptr<void> Remove(const void* handle);
 
+  // Calls read(object), which must be brief, unless the handle is not live. Then it returns false.
+  template <class Reader>
+  bool Read(const void* handle, const Reader& read) {
+    const std::lock_guard lock(mutex_);
+    const Slot* slot = LiveSlot(handle);
+    if (slot != nullptr) read(slot->object.get());
+    return slot != nullptr;
+  }
+
   std::vector<std::shared_ptr<void>> All();
 
   // Why the handle, given as the argument `name`, is not live. Observers hear of a stale one.
@@ -61,7 +71,7 @@ class HandleTable {
   Slot* LiveSlot(const void* handle);
 
   const HandleKind kind_;
-  std::mutex mutex_;
+  SpinLock mutex_;
   std::vector<Slot> slots_;
   uint32_t first_free_ = kNone;
 };
@@ -75,6 +85,12 @@ class Handles {
   // Null unless the handle is live.
   static std::shared_ptr<Object> Get(const void* handle) {
     return std::static_pointer_cast<Object>(Table().Find(handle));
+  }
+
+  // As HandleTable's. It is quicker than Get, since it shares no ownership.
+  template <class Reader>
+  static bool Read(const void* handle, const Reader& read) {
+    return Table().Read(handle, [&](const void* object) { read(*static_cast<const Object*>(object)); });
   }
 
   static Status Explain(const char* name, const void* handle) {

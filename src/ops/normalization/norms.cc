@@ -93,16 +93,16 @@ Status AddRms(PlanBuilder& plan, const View& x, const View& gamma, double eps, c
 // ggml leaves the first stride of AddRmsNorm's otherwise dense rstd uninitialised, though never
 // negative. So a stride that no valid view could have stands for the dense one.
 Status RepairFirstStride(const char* /*name*/, const void* data, TensorLayout& layout) {
-  const std::vector<int64_t>& sizes = layout.sizes;
-  const std::vector<int64_t>& strides = layout.strides;
-  if (layout.dtype != DType::kFloat || strides.size() != 4 || strides[0] < 0 || sizes[3] != 1 ||
+  const auto& sizes = layout.sizes;
+  const auto& strides = layout.strides;
+  if (layout.dtype != DType::kFloat || layout.rank != 4 || !layout.has_strides || strides[0] < 0 || sizes[3] != 1 ||
       (sizes[2] != 1 && strides[2] != 1) || (sizes[1] != 1 && strides[1] != sizes[2])) {
     return {};
   }
   View view;
   if (!MakeView(parameters::Out::Describe("", kRealTypes), layout, 0, &view).ok() ||
       LeavesItsAllocation(data, view)) {
-    layout.strides.clear();
+    layout.has_strides = false;
   }
   return {};
 }

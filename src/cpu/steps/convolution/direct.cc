@@ -43,7 +43,7 @@ class DirectWorker {
         bias_reader_(job.kernels, bias_.dtype, kind.compute_type, arena),
         writer_(job.kernels, y_.dtype, kind.compute_type, 0, arena),
         sums_{nullptr, SpreadPitch(tasks.outputs * size_)} {
-    sums_.data = arena.Take((Patch::kMostOutputs + IndirectProduct::kRows) * sums_.pitch);
+    sums_.data = arena.Take((InputPatch::kMostOutputs + IndirectProduct::kRows) * sums_.pitch);
   }
 
   void operator()(int64_t task) {
@@ -128,7 +128,7 @@ class DirectWorker {
   const View& bias_;
   const View& y_;
   int64_t size_;  // of the computed type
-  Patch patch_;
+  InputPatch patch_;
   Panels panels_;
   Reader bias_reader_;
   Writer writer_;
@@ -146,7 +146,7 @@ bool RunDirect(const Job& job, const Convolution& kind, const Phases& phases, in
   const Shape& filters = job.step.inputs[1].shape;
   const Shape& out = job.step.outputs[0].shape;
   if (kind.compute_type == DType::kInt64 || filters.Count() == 0) return false;
-  const int64_t taps = Patch::MostTaps(filters, kind);
+  const int64_t taps = InputPatch::MostTaps(filters, kind);
   // A pointwise convolution of large planes is a plain product, which needs no transposition.
   const bool is_product = filters[3] * filters[4] * filters[5] == 1 && phases.positions >= kLargePlane;
   const bool wastes_lanes = out[2] < kFewOutputChannels && phases.positions >= kSmallPlane;
@@ -156,7 +156,7 @@ bool RunDirect(const Job& job, const Convolution& kind, const Phases& phases, in
   for (int i = 0; i < Convolution::kAxes; ++i) whole[1 + i] = DivideUp(out[3 + i], phases.counts[i]);
   const int64_t inputs = std::min(
       EvenSize(filters[2], std::min(Panels::kMostRows / taps, kMostInputChannels), 1), filters[2]);
-  int64_t most = Patch::FitOutputs(filters, kind, whole, inputs, Patch::kMostOutputs);
+  int64_t most = InputPatch::FitOutputs(filters, kind, whole, inputs, InputPatch::kMostOutputs);
   if (most == 0) return false;
 
   // Each box packs the weights anew, so the channels are cut sooner.

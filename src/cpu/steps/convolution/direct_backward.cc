@@ -38,7 +38,7 @@ class GradientWorker {
         panels_(job.kernels, dy_.dtype, forward.compute_type, arena),
         writer_(job.kernels, out_.dtype, forward.compute_type, 0, arena),
         sums_{nullptr, SpreadPitch(tasks.outputs * size_)} {
-    sums_.data = arena.Take((Patch::kMostTerms + IndirectProduct::kRows) * sums_.pitch);
+    sums_.data = arena.Take((InputPatch::kMostTerms + IndirectProduct::kRows) * sums_.pitch);
   }
 
   void operator()(int64_t task) {
@@ -90,7 +90,7 @@ class GradientWorker {
   const View& dy_;
   const View& out_;
   int64_t size_;  // of the computed type
-  Patch patch_;
+  InputPatch patch_;
   Panels panels_;
   Writer writer_;
   Rows sums_;
@@ -104,12 +104,12 @@ bool RunDirectBackward(const Job& job, const Convolution& forward, int64_t threa
   const Shape& out = job.step.outputs[0].shape;
   const Shape& dy = job.step.inputs[1].shape;
   const Shape filters = out.Without(0);
-  const int64_t taps = Patch::MostTaps(filters, forward);
-  if (out[2] <= kFewOutputChannels || taps > Patch::kMostTerms) return false;
+  const int64_t taps = InputPatch::MostTaps(filters, forward);
+  if (out[2] <= kFewOutputChannels || taps > InputPatch::kMostTerms) return false;
 
   const Place whole = {dy[0], dy[3], dy[4], dy[5]};
-  const int64_t inputs = std::min(EvenSize(out[3], Patch::kMostTerms / taps, 1), out[3]);
-  const int64_t most = Patch::FitOutputs(filters, forward, whole, inputs, Panels::kMostRows);
+  const int64_t inputs = std::min(EvenSize(out[3], InputPatch::kMostTerms / taps, 1), out[3]);
+  const int64_t most = InputPatch::FitOutputs(filters, forward, whole, inputs, Panels::kMostRows);
   if (most == 0) return false;
 
   GradientTasks tasks = {out, Boxes(whole, most), 2 * kPanel, inputs};

@@ -67,7 +67,7 @@ int64_t Boxes::StartOf(const Box& box) const {
   return output;
 }
 
-int64_t Patch::MostTaps(const Shape& filters, const Convolution& kind) {
+int64_t InputPatch::MostTaps(const Shape& filters, const Convolution& kind) {
   int64_t taps = 1;
   for (int axis = 0; axis < Convolution::kAxes; ++axis) {
     const int64_t stride = kind.transposed ? kind.stride[axis] : 1;
@@ -76,7 +76,7 @@ int64_t Patch::MostTaps(const Shape& filters, const Convolution& kind) {
   return taps;
 }
 
-int64_t Patch::FitOutputs(const Shape& filters, const Convolution& kind, const Place& whole,
+int64_t InputPatch::FitOutputs(const Shape& filters, const Convolution& kind, const Place& whole,
                           int64_t channels, int64_t most) {
   constexpr int64_t kFewOutputs = 48;
   for (; most >= kFewOutputs; most = most * 3 / 4) {
@@ -96,7 +96,7 @@ int64_t Patch::FitOutputs(const Shape& filters, const Convolution& kind, const P
   return 0;
 }
 
-Patch::Patch(const Kernels& kernels, const View& x, DType compute_type, Arena& arena)
+InputPatch::InputPatch(const Kernels& kernels, const View& x, DType compute_type, Arena& arena)
     : reader_(kernels, x.dtype, compute_type, arena),
       x_(x),
       size_(SizeOf(compute_type)),
@@ -104,7 +104,7 @@ Patch::Patch(const Kernels& kernels, const View& x, DType compute_type, Arena& a
       outputs_(TakeOffsets(arena, kMostOutputs)),
       terms_(TakeOffsets(arena, kMostTerms)) {}
 
-void Patch::Frame(const Phase& phase, const Box& box, int64_t channels) {
+void InputPatch::Frame(const Phase& phase, const Box& box, int64_t channels) {
   const int64_t stored = SizeOf(x_.dtype);
   std::array<int64_t, kAxes> spans = {channels, box.sizes[0]};
   axes_[kChannels] = {channels, x_.strides[2] * stored};
@@ -162,7 +162,7 @@ void Patch::Frame(const Phase& phase, const Box& box, int64_t channels) {
   ListOffsets(first_term, {channels, taps[0], taps[1], taps[2]}, term_strides, terms_);
 }
 
-void Patch::Load(Range channels) const {
+void InputPatch::Load(Range channels) const {
   if (from_ == nullptr) return;
   // A tile has the dense axis and the longest of the others.
   std::array<Axis, kAxes> axes = axes_;

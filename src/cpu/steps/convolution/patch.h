@@ -63,7 +63,7 @@ void ForEachRunOfBox(const Box& box, const View& view, const Lattice& y, int64_t
 
 // One thread's copy of the inputs that a box sees in a few channels, padded and in the computed
 // type. The input of an output and a term lies at the sum of their offsets, so none is unfolded.
-class Patch {
+class InputPatch {
  public:
   static constexpr int64_t kMostOutputs = 1024;
   static constexpr int64_t kMostTerms = 576;  // channels times taps
@@ -77,7 +77,7 @@ class Patch {
                             int64_t channels, int64_t most);
 
   // The channels of `x` are its third axis.
-  Patch(const Kernels& kernels, const View& x, DType compute_type, Arena& arena);
+  InputPatch(const Kernels& kernels, const View& x, DType compute_type, Arena& arena);
 
   // Makes room for a box and so many channels. The phase is that of the first image.
   void Frame(const Phase& phase, const Box& box, int64_t channels);
