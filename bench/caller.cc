@@ -6,15 +6,30 @@
 // prototype.
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <type_traits>
 #include <utility>
 
 #include "acl/acl.h"
 #include "aclnn/aclnn_base.h"
 
-// contestants/foothill.py has the same layout. The functions come by address, so that this library
+// contestants/foothill.py has the same layouts.
+
+// A tensor whose descriptor is made anew for each call, as clients do.
+struct Described {
+  uint64_t word;
+  int64_t sizes[8];
+  int64_t strides[8];
+  uint64_t rank;
+  int64_t offset;
+  aclDataType dtype;
+  void* data;
+};
+
+// The functions come by address, so that this library
 // serves any build of Foothill.
 struct Call {
   void (*plan)();
@@ -28,6 +43,10 @@ struct Call {
   uint64_t word_count;
   void* workspace;
   uint64_t workspace_bytes;
+  decltype(&aclCreateTensor) create = nullptr;
+  decltype(&aclDestroyTensor) destroy = nullptr;
+  const Described* described = nullptr;
+  uint64_t described_count = 0;
 };
 
 namespace {
@@ -67,13 +86,24 @@ aclError CallOnce(Call& call) {
   return status != ACL_SUCCESS ? status : call.launch(call.workspace, size, executor, call.stream);
 }
 
+aclError DescribeAndCall(Call& call) {
+  const std::span tensors(call.described, call.described_count);
+  for (const Described& its : tensors) {
+    call.words[its.word] = std::bit_cast<uint64_t>(call.create(its.sizes, its.rank, its.dtype, its.strides, its.offset,
+                    ACL_FORMAT_ND, its.sizes, its.rank, its.data));
+  }
+  const aclError status = CallOnce(call);
+  for (const Described& its : tensors) call.destroy(std::bit_cast<aclTensor*>(call.words[its.word]));
+  return status;
+}
+
 }  // namespace
 
 // Makes `batch` calls, and waits after each or else after the last.
 extern "C" aclError Repeat(Call* call, int batch, bool waits_each_call) {
   aclError status = ACL_SUCCESS;
   for (int left = batch; left > 0 && status == ACL_SUCCESS; --left) {
-    status = CallOnce(*call);
+    status = DescribeAndCall(*call);
     if (status == ACL_SUCCESS && (waits_each_call || left == 1)) status = call->wait(call->stream);
   }
   return status;

@@ -30,7 +30,7 @@ class Operand:
     dtype: str
     shape: Shape
     data: str  # a distribution of inputs.py
-    layout: str = "dense"  # or transposed, stride 2, misaligned
+    layout: str = "dense"  # or transposed, channels last, stride 2, misaligned
 
     @property
     def count(self) -> int:
@@ -45,6 +45,9 @@ class Operand:
         axes = range(len(self.shape))
         if self.layout == "transposed":
             return tuple(math.prod(self.shape[:axis]) for axis in axes)
+        if self.layout == "channels last":
+            images, _, *plane = (math.prod(self.shape[axis + 1 :]) for axis in axes)
+            return (images, 1, *(stride * self.shape[1] for stride in plane))
         return tuple(self.step * math.prod(self.shape[axis + 1 :]) for axis in axes)
 
     @property

@@ -27,6 +27,7 @@ HEADLINE = "One thread"
 INTEGERS = ("UINT8", "INT8", "INT16", "INT32", "INT64")
 LOGICAL_TYPES = (*HALVES, "DOUBLE", *INTEGERS, "COMPLEX64", "COMPLEX128")
 NEAR_THE_LIMIT = 0.85
+SHARES_AT_64M = {"NanMedian FLOAT, 10% NaN": 0.75, "Softmax FLOAT, first axis": 0.55}
 
 CoreCase = partial(Case, cpu=1)
 
@@ -117,6 +118,7 @@ def headline() -> Iterator[Case]:
             *((median(flat, t), (*plain, "VQSelect"), (1.7, 3.5)) for t in ("INT32", "INT64")),
         ]
         for case, peers, targets in table:
+            case = replace(case, cpu_share=SHARES_AT_64M.get(case.name, 0) if count == M64 else 0)
             yield replace(case, peers=(*peers, LIMIT), cpu=targets[index], gpu=None)
 
 
@@ -140,8 +142,11 @@ def two_threads() -> Iterator[Case]:
 
 
 def capped() -> Iterator[Case]:
-    for case in five(K256) + five(M64):
-        yield replace(case, isa="avx2")
+    for count, target in ((K256, 3), (M64, 6.5)):
+        for case in five(count):
+            if case.random:
+                case = replace(case, peers=("PyTorch", "NumPy"), cpu=target)
+            yield replace(case, isa="avx2")
 
 
 def layouts() -> Iterator[Case]:

@@ -39,6 +39,17 @@ acl.foothillGetBackendName.restype = c.c_char_p
 acl.foothillGetInstructionSet.restype = c.c_char_p
 
 
+class Described(c.Structure):
+    _fields_ = (
+        ("word", c.c_uint64),
+        *((name, c.c_int64 * 8) for name in ("sizes", "strides")),
+        ("rank", c.c_uint64),
+        ("offset", c.c_int64),
+        ("dtype", c.c_int),
+        ("data", c.c_void_p),
+    )
+
+
 class Call(c.Structure):
     _fields_ = (
         *((name, c.c_void_p) for name in ("plan", "launch", "allocate", "free", "wait", "stream")),
@@ -47,6 +58,9 @@ class Call(c.Structure):
         ("word_count", c.c_uint64),
         ("workspace", c.c_void_p),
         ("workspace_bytes", c.c_uint64),
+        *((name, c.c_void_p) for name in ("create", "destroy")),
+        ("described", c.POINTER(Described)),
+        ("described_count", c.c_uint64),
     )
 
 
@@ -105,6 +119,7 @@ class Arguments:
         self.unbound = iter(self.outputs)
         self.saved: list[tuple[Operand, int]] = []
         self.texts: list[c.Array[c.c_char]] = []
+        self.tensors: dict[int, tuple[Operand, int]] = {}  # with their addresses, by handle
         if case.forward:
             forward = Arguments(case.forward, folder)
             self.owned.callback(forward.owned.close)
@@ -133,7 +148,21 @@ class Arguments:
         numbers = c.c_int64 * len(operand.shape)
         shape, rank = numbers(*operand.shape), c.c_uint64(len(operand.shape))
         layout = (DTYPES[operand.dtype], numbers(*operand.strides), c.c_int64(operand.offset))
-        return create("Tensor", shape, rank, *layout, FORMAT_ND, shape, rank, c.c_void_p(address))
+        handle = create("Tensor", shape, rank, *layout, FORMAT_ND, shape, rank, c.c_void_p(address))
+        self.tensors[handle] = operand, address
+        return handle
+
+    def describe_each_time(self, call: Call) -> None:
+        described = []
+        for place, word in enumerate(call.words[: call.word_count]):
+            if word in self.tensors:
+                its, address = self.tensors[word]
+                layout = (its.shape, its.strides, len(its.shape), its.offset, DTYPES[its.dtype])
+                described.append(Described(place, *layout, address))
+        call.create = c.cast(acl.aclCreateTensor, c.c_void_p)
+        call.destroy = c.cast(acl.aclDestroyTensor, c.c_void_p)
+        call.described = (Described * len(described))(*described)
+        call.described_count = len(described)
 
     def descriptor(self, kind: str, value: Any) -> int:
         if kind == "Tensor":
@@ -183,6 +212,8 @@ class Arguments:
         addresses = (c.cast(acl[function], c.c_void_p) for function in functions)
         call = Call(*addresses, open_stream(), tuple(reals), tuple(words), len(words))
         self.owned.callback(lambda: acl.aclrtFree(c.c_void_p(call.workspace)))
+        if case.describes:
+            self.describe_each_time(call)
         return call
 
 

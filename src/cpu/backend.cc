@@ -62,7 +62,7 @@ class CpuBackend final : public Backend {
     return cpu::AllocatePages(bytes, pages);
   }
 
-  bool Supports(const Step& /*step*/) const override { return true; }
+  bool Supports(const Step& step) const override { return !IsFasterLowered(step); }
 
   Status GetStepMemory(const Step& step, StepMemory* memory) const override {
     *memory = MemoryOf(step);

@@ -89,6 +89,7 @@ void Run(const Job& job, const Permutation& kind);
 void Run(const Job& job, const TokenFilter& kind);
 
 uint64_t WorkspaceBytes(const Step& step, const KthValue& kth_value);
+int64_t ScratchBytes(const Step& step, const KthValue& kth_value);
 int64_t ScratchBytes(const Step& step, const Sort& sort);
 int64_t ScratchBytes(const Step& step, const NormalizeBackward& kind);
 int64_t ScratchBytes(const Step& step, const Recurrent& kind);
@@ -143,5 +144,8 @@ constexpr int64_t DivideUp(int64_t count, int64_t size) {
 }
 
 constexpr int64_t RoundUp(int64_t count, int64_t size) { return DivideUp(count, size) * size; }
+
+// An odd number of cache lines, so that rows of this many bytes do not crowd into a few cache sets.
+constexpr int64_t SpreadPitch(int64_t bytes) { return RoundUp(bytes, 64) | 64; }
 
 }  // namespace foothill::cpu

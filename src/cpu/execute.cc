@@ -18,14 +18,23 @@ bool Job::BypassesCache() const {
                       [&](const View& input) { return launch.Address(input) == Address(0); });
 }
 
+bool IsFasterLowered(const Step& step) {
+  constexpr int64_t kTinyRow = 4;
+  constexpr int64_t kManyRows = 1024;
+  if (!std::holds_alternative<Triangle>(step.kind)) return false;
+  const Shape& shape = step.outputs[0].shape;
+  return shape[shape.rank - 1] <= kTinyRow && shape.Count() >= kManyRows * kTinyRow;
+}
+
 StepMemory MemoryOf(const Step& step) {
-  if (const auto* kind = std::get_if<KthValue>(&step.kind))
-    return {.workspace_bytes = WorkspaceBytes(step, *kind)};
   return std::visit(
       [&](const auto& kind) {
+        StepMemory memory;
+        if constexpr (requires { WorkspaceBytes(step, kind); })
+          memory.workspace_bytes = WorkspaceBytes(step, kind);
         if constexpr (requires { ScratchBytes(step, kind); })
-          return StepMemory{.scratch_bytes = ScratchBytes(step, kind)};
-        return StepMemory();
+          memory.scratch_bytes = ScratchBytes(step, kind);
+        return memory;
       },
       step.kind);
 }

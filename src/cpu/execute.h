@@ -16,6 +16,9 @@ Status ChooseKernels(const Kernels** kernels);
 // "baseline", "avx2" or "avx512".
 const char* InstructionSetOf(const Kernels& kernels);
 
+// Whether the step has so many tiny rows that general steps are faster than its own kernel.
+bool IsFasterLowered(const Step& step);
+
 StepMemory MemoryOf(const Step& step);
 
 // About the time that one thread takes, in elements of a Logit, or else `most` if that is less.

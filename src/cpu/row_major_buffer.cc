@@ -38,16 +38,35 @@ std::optional<Rows> RowMajorBuffer::Find(const Patch& patch) const {
 }
 
 void RowMajorBuffer::Move(Patch patch, std::byte* packed, Use use) const {
+  constexpr int64_t kSmallPlane = 64;
   if (patch.width == patch.columns) patch = {patch.first, 1, patch.Count()};
   for (int64_t row = 0; row < patch.rows; ++row) {
     int64_t first = patch.first + row * patch.width;
     for (const int64_t end = first + patch.columns; first < end;) {
       const Tile tile = TileAt(space_, 0, base_, first, end, kCapacity);
-      const Tile dense = {packed, tile.rows, tile.columns, tile.columns * stored_bytes_,
-                          stored_bytes_};
-      use == Use::kRead ? copy_(tile, dense) : copy_(dense, tile);
-      first += tile.Count();
-      packed += tile.Count() * stored_bytes_;
+      const int64_t pitch = tile.columns * stored_bytes_;
+      const auto move = [&](const Tile& its, std::byte* at, int64_t its_pitch) {
+        const Tile dense = {at, its.rows, its.columns, its_pitch, stored_bytes_};
+        use == Use::kRead ? copy_(its, dense) : copy_(dense, its);
+      };
+      // Small planes move many at once, a row of each.
+      const int64_t count = tile.Count();
+      int64_t planes = 1;
+      if (count < kSmallPlane && space_.rank() > 2 && count == space_[0].size * space_[1].size) {
+        planes = std::min((end - first) / count, space_[2].size - first / count % space_[2].size);
+      }
+      if (planes <= tile.rows) {
+        planes = 1;
+        move(tile, packed, pitch);
+      } else {
+        for (int64_t i = 0; i < tile.rows; ++i) {
+          move({tile.data + i * tile.row_stride, planes, tile.columns, space_[2].strides[0],
+                tile.column_stride},
+               packed + i * pitch, tile.rows * pitch);
+        }
+      }
+      first += planes * count;
+      packed += planes * count * stored_bytes_;
     }
   }
 }

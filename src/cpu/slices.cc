@@ -11,6 +11,9 @@ namespace foothill::cpu {
 
 Slices::Slices(const View& input, uint32_t axes, int64_t most_columns, int64_t block) {
   constexpr int64_t kFewestColumns = 4;
+  constexpr int64_t kFewColumns = 16;
+  constexpr int64_t kShortRow = 6;
+  constexpr int64_t kSmallPlane = 128;
   constexpr int64_t kFewestRows = RowMajorBuffer::kCapacity / Accumulators::kMaxSlices;
   const int rank = input.shape.rank;
   const auto is_along = [&](int axis) { return (axes >> axis & 1) != 0; };
@@ -26,10 +29,16 @@ Slices::Slices(const View& input, uint32_t axes, int64_t most_columns, int64_t b
   for (int axis = 0; axis < rank; ++axis) {
     if (!is_along(axis)) (step(axis) < finest ? inner_ : outer_) *= input.shape[axis];
   }
+  // Short slices with few neighbours would each cost more than their elements. The coarser axes then
+  // give the columns.
+  const bool is_cramped = inner_ == 1 ? length_ <= kShortRow
+                                      : inner_ < kFewColumns && length_ < kSmallPlane / inner_;
+  const bool turns = is_cramped && std::min(outer_, most_columns) >= kFewColumns;
+  if (turns) std::swap(outer_, inner_);
   if (std::min(inner_, most_columns) < kFewestColumns) outer_ *= std::exchange(inner_, 1);
 
   const auto place = [&](int axis) {
-    const int part = is_along(axis) ? 1 : AreColumns() && step(axis) < finest ? 2 : 0;
+    const int part = is_along(axis) ? 1 : AreColumns() && (step(axis) < finest) != turns ? 2 : 0;
     return std::tuple(part, ~step(axis), axis);
   };
   for (int axis = 0; axis < rank; ++axis) {

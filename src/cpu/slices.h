@@ -9,8 +9,8 @@
 namespace foothill::cpu {
 
 // A slice is the elements along some axes. This orders the axes of a step's operands as (outer,
-// along, inner), following the memory of its input, and cuts the slices into groups of neighbours.
-// They are the rows of a patch or, if there are inner axes, its columns.
+// along, inner), as a rule following the memory of its input, and cuts the slices into groups of
+// neighbours. They are the rows of a patch or, if there are inner axes, its columns.
 class Slices {
  public:
   struct Group {

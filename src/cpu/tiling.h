@@ -21,6 +21,7 @@ class Tiling {
     for (int k = 0; k < job.OperandCount(); ++k) bases_[k] = job.Address(k);
     columns_ = outer_.Take(0);
     const int across = TransposedAxis();
+    if (across < 0 && columns_.size < kSmallTile) outer_.Lengthen(kSmallTile / columns_.size);
     rows_ = outer_.Take(std::max(across, 0));
     if (across >= 0) {
       constexpr int64_t kSquare = kSquareSide * kSquareSide;
@@ -68,6 +69,8 @@ class Tiling {
   static constexpr int64_t kTileElements = 2048;  // keeps the buffers in the first-level cache
   static constexpr int64_t kSquareSide = 128;
   static constexpr int64_t kLongRow = 256;  // worth a kernel call of its own
+  static constexpr int64_t kTinyTile = 16;
+  static constexpr int64_t kSmallTile = 128;
   static constexpr int64_t kCloseBytes = 16;
 
   // Buffered operands take turns. Memory serves two of them fastest if a turn is about a page, so
@@ -93,7 +96,7 @@ class Tiling {
       if (finest < 0) continue;
       // Close columns use their cache lines well anyway, so small tiles would only add calls.
       const bool are_close = std::abs(columns_.strides[k]) <= kCloseBytes;
-      if (!are_close || columns_.size * outer_[finest].size >= kLongRow) return finest;
+      if (columns_.size * outer_[finest].size >= (are_close ? kLongRow : kTinyTile)) return finest;
     }
     return -1;
   }

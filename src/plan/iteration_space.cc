@@ -116,6 +116,13 @@ int64_t BasicIterationSpace<kOperands>::Count() const {
 }
 
 template <int kOperands>
+void BasicIterationSpace<kOperands>::Lengthen(int64_t least) {
+  if (rank_ < 2 || axes_[0].size >= least) return;
+  const auto longest = std::ranges::max_element(axes_.begin(), axes_.begin() + rank_, {}, &Axis::size);
+  std::rotate(axes_.begin(), longest, longest + 1);
+}
+
+template <int kOperands>
 BasicAxis<kOperands> BasicIterationSpace<kOperands>::Take(int index) {
   const Axis taken = axes_[index];
   if (index < rank_) {

@@ -92,6 +92,10 @@ class BasicIterationSpace {
     return offsets;
   }
 
+  // If the innermost axis has fewer than `least` elements, the longest takes its place. A driver
+  // that handles a line of it at a time then has fewer lines.
+  void Lengthen(int64_t least);
+
   // Removes an axis and returns it.
   Axis Take(int index);
 

@@ -46,9 +46,8 @@ endforeach()
 # Further arguments are those of ops_test.
 function(foothill_ops_test name environment filter)
   add_test(NAME ${name} COMMAND ops_test --gtest_filter=${filter} --gtest_brief=1 ${ARGN})
-  # Threads that spin between calls would take the cores from tests that run in parallel.
   set_tests_properties(${name} PROPERTIES LABELS ops SKIP_RETURN_CODE 77
-    ENVIRONMENT "${environment};OMP_WAIT_POLICY=passive"
+    ENVIRONMENT "${environment}"
     FAIL_REGULAR_EXPRESSION " 0 tests from 0 test suites")
 endfunction()
 
@@ -74,7 +73,7 @@ foreach(isa IN LISTS isas)
   endif()
   add_test(NAME ops.huge.${isa} COMMAND ops_huge_test)
   set_tests_properties(ops.huge.${isa} PROPERTIES LABELS huge RUN_SERIAL TRUE SKIP_RETURN_CODE 77
-    ENVIRONMENT "FOOTHILL_ISA=${isa};OMP_WAIT_POLICY=passive")
+    ENVIRONMENT "FOOTHILL_ISA=${isa}")
 endforeach()
 
 # The operators whose specialised steps a back end may replace by general ones.
@@ -84,7 +83,7 @@ foothill_ops_test(ops.lowered "FOOTHILL_TEST_LOWERING=1;FOOTHILL_CHECK=1"
 
 if(sanitizers MATCHES thread)
   # Only large calls are split among threads. Other stages check the values.
-  foothill_ops_test(ops.races OMP_NUM_THREADS=3 acl*/Large:acl*/LargeOverlap --digests ${share})
+  foothill_ops_test(ops.races FOOTHILL_THREADS=3 acl*/Large:acl*/LargeOverlap --digests ${share})
   set_tests_properties(ops.races PROPERTIES LABELS races)
 endif()
 

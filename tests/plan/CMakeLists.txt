@@ -11,8 +11,8 @@ add_dependencies(plan_test ascendcl)
 foreach(isa IN LISTS isas)
   add_test(NAME plan.${isa} COMMAND plan_test --gtest_brief=1)
   set_tests_properties(plan.${isa} PROPERTIES
-    ENVIRONMENT "FOOTHILL_ISA=${isa};OMP_WAIT_POLICY=passive")
+    ENVIRONMENT "FOOTHILL_ISA=${isa}")
 endforeach()
 add_test(NAME plan.lowered COMMAND plan_test --gtest_brief=1)
 set_tests_properties(plan.lowered PROPERTIES
-  ENVIRONMENT "FOOTHILL_TEST_LOWERING=1;FOOTHILL_CHECK=1;OMP_WAIT_POLICY=passive")
+  ENVIRONMENT "FOOTHILL_TEST_LOWERING=1;FOOTHILL_CHECK=1")

@@ -2,7 +2,7 @@
 
 #include "api/operator.h"
 
-extern "C" aclnnStatus aclnnProbeGetWorkspaceSize(const aclTensorList* tensors,
+extern "C" aclnnStatus aclnnProbeGetWorkspaceSize(const aclTensorList* tensors, int64_t call,
                                                   uint64_t* workspaceSize,
                                                   aclOpExecutor** executor);
 
@@ -10,10 +10,12 @@ namespace foothill::probe {
 namespace {
 
 const Planner* current_planner = nullptr;
+int64_t calls = 0;
 
 }  // namespace
 
-FOOTHILL_OPERATOR(aclnnProbe, InList(tensors, kNumberTypes)) {
+// Each call has a number of its own, or it would get the plan of an earlier one.
+FOOTHILL_OPERATOR(aclnnProbe, InList(tensors, kNumberTypes), Int(call)) {
   return (*current_planner)(plan, tensors);
 }
 
@@ -35,7 +37,7 @@ aclnnStatus Run(std::vector<Tensor>& tensors, const Planner& planner) {
   uint64_t workspace_bytes = 0;
   aclOpExecutor* executor = nullptr;
   current_planner = &planner;
-  const aclnnStatus planned = aclnnProbeGetWorkspaceSize(list, &workspace_bytes, &executor);
+  const aclnnStatus planned = aclnnProbeGetWorkspaceSize(list, ++calls, &workspace_bytes, &executor);
   current_planner = nullptr;
   if (planned == ACL_SUCCESS) {
     EXPECT_EQ(aclnnProbe(nullptr, workspace_bytes, executor, nullptr), ACL_SUCCESS)

@@ -24,7 +24,8 @@ add_dependencies(runtime_test acl_op_compiler aclnn_ops_infer)
 
 # This one forks for every case, so its own process must never touch the runtime.
 foothill_runtime_test(runtime_process_test
-  free_memory_test.cc limits_test.cc process_test.cc settings_test.cc teardown_test.cc)
+  free_memory_test.cc limits_test.cc process_test.cc settings_test.cc teardown_test.cc
+  threads_test.cc)
 target_compile_definitions(runtime_process_test PRIVATE
   LOWEST_ISA="$<IF:$<BOOL:${FOOTHILL_ONLY_ISA}>,${FOOTHILL_ONLY_ISA},baseline>")
 

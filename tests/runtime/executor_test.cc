@@ -49,6 +49,21 @@ TEST_F(ExecutorTest, PhaseOneLooksForNullsFirst) {
                  "self is 0x", "already destroyed");
 }
 
+TEST_F(ExecutorTest, EqualCallsKeepTheirOwnTensorsWhileOtherPlansComeAndGo) {
+  const Tensor other = NewTensor(spare_);
+  aclOpExecutor* const first = PlanNot(self_, target_);
+  aclOpExecutor* const second = PlanNot(target_, other);
+  for (int64_t length = 1; length < 5000; ++length) {
+    const Tensor unbound = NewTensor({length}, nullptr);
+    ASSERT_OK(aclDestroyAclOpExecutor(PlanNot(unbound, unbound)));
+  }
+  EXPECT_OK(Launch(first));
+  EXPECT_OK(Launch(second));
+  Finish(stream_);
+  EXPECT_EQ(out_.ReadFloats(), result_);
+  EXPECT_EQ(spare_.ReadFloats(), (Floats{0, 1, 0}));
+}
+
 TEST_F(ExecutorTest, ALaunchUsesUpAnOrdinaryExecutor) {
   Draws({"handle"});
   executor_ = PlanNot(self_, target_);

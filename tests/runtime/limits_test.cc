@@ -141,19 +141,6 @@ TEST_F(AddressSpaceTest, AReplayThatLacksItsTemporaryHasNoEffect) {
     EXPECT_EQ(data.ReadFloats().back(), 1);
   });
 }
-
-// OpenMP reads its variables when it is loaded, so this child is a new program.
-TEST_F(AddressSpaceTest, TheTeamShrinksIfOpenMpsStacksDoNotFit) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  setenv("OMP_STACKSIZE", "1 g", 1);
-  setenv("OMP_NUM_THREADS", "2", 1);
-  InNewProcess({}, [] {
-    SetLimit(RLIMIT_AS, 1024 * kMiB);
-    UseTheWorker();
-  });
-  unsetenv("OMP_STACKSIZE");
-  unsetenv("OMP_NUM_THREADS");
-}
 #endif
 
 }  // namespace

@@ -11,6 +11,8 @@
 
 #include "aclnnop/aclnn_logical_not.h"
 #include "fixture.h"
+#include "foothill/catalog.h"
+#include "foothill/foothill.h"
 #include "process.h"
 
 namespace foothill::test {
@@ -53,7 +55,7 @@ TEST(Worker, TakesNeitherItsCallersCoreNorTheProgramsSignals) {
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // which map terabytes
 TEST(Worker, MakesDoWithTheThreadsThatTheSystemAllows) {
   if (*EMULATOR != 0) GTEST_SKIP() << "the emulator ignores the limit";
-  InNewProcess({}, [] {
+  InNewProcess({{"FOOTHILL_THREADS", "3"}}, [] {
     // Room for the stack of one thread.
     constexpr size_t kStack = size_t{2} << 30;
     pthread_attr_t attributes;
@@ -63,6 +65,7 @@ TEST(Worker, MakesDoWithTheThreadsThatTheSystemAllows) {
     const rlimit limit = {kStack * 3 / 2, kStack * 3 / 2};
     ASSERT_EQ(setrlimit(RLIMIT_AS, &limit), 0);
     UseTheWorker();
+    EXPECT_EQ(foothillGetThreadCount(), 1);
   });
 }
 #endif

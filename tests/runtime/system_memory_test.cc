@@ -1,7 +1,9 @@
 #include "cpu/system_memory.h"
 
+#include <climits>
 #include <cstdint>
 
+#include "cpu/cgroup.h"
 #include "kernel_files.h"
 
 namespace foothill::cpu {
@@ -62,7 +64,23 @@ TEST_F(CgroupTest, VersionOneCountsTheCachedFilesOfDescendantsToo) {
   EXPECT_EQ(SystemMemory(root_).Available(), 1340);
 }
 
+TEST_F(CgroupTest, TheLeastCpuQuotaCountsAndIsRoundedUp) {
+  Write("proc/self/mountinfo",
+        "30 24 0:26 / /sys/fs/cgroup/unified rw - cgroup2 cgroup2 rw\n"
+        "31 30 0:27 / /sys/fs/cgroup/cpu ro - cgroup cgroup rw,cpu,cpuacct\n");
+  Write("proc/self/cgroup", "5:cpu,cpuacct:/old\n0::/jobs/one\n");
+  Write("sys/fs/cgroup/unified/jobs/one/cpu.max", "max 100000\n");
+  Write("sys/fs/cgroup/cpu/old/cpu.cfs_quota_us", "-1\n");
+  Write("sys/fs/cgroup/cpu/old/cpu.cfs_period_us", "50000\n");
+  EXPECT_EQ(CpuQuota(root_), INT_MAX);
+  Write("sys/fs/cgroup/unified/jobs/cpu.max", "650000 100000\n");
+  EXPECT_EQ(CpuQuota(root_), 7);
+  Write("sys/fs/cgroup/cpu/old/cpu.cfs_quota_us", "150000\n");
+  EXPECT_EQ(CpuQuota(root_), 3);
+}
+
 TEST_F(CgroupTest, NoFilesMeanNoLimit) {
+  EXPECT_EQ(CpuQuota(root_), INT_MAX);
   EXPECT_EQ(SystemMemory(root_).Limit(), SIZE_MAX);
   EXPECT_EQ(SystemMemory(root_).Available(), SIZE_MAX);
 }

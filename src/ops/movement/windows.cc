@@ -17,41 +17,39 @@ void AddPadded(PlanBuilder& plan, const View& self, const Shape& corner, const S
   plan.Add(Copy{}, {self}, {out});
 }
 
-Status Unfold(PlanBuilder& plan, const View& self, std::span<const Window> windows,
-              const Scalar& filler, View* unfolded) {
+Status MeasureWindows(const View& self, std::span<const Window> windows, Shape* shape) {
   const int count = static_cast<int>(windows.size());
   const int first = self.shape.rank - count;
-  Shape shape = self.shape;
-  Shape corner = {shape.rank, {}};
-  Shape places = corner;
-  for (int axis = first; axis < shape.rank; ++axis) {
+  *shape = self.shape;
+  shape->rank += count;
+  for (int axis = first; axis < self.shape.rank; ++axis) {
     const Window& window = windows[axis - first];
-    int64_t length = corner.sizes[axis] = window.padding;
+    int64_t length = window.padding;
     int64_t reach = window.size - 1;
-    FOOTHILL_TRY(CheckedMulAdd("padding", 2, shape[axis], &length));
+    FOOTHILL_TRY(CheckedMulAdd("padding", 2, self.shape[axis], &length));
     FOOTHILL_TRY(CheckedMulAdd("dilation", window.dilation, 1, &reach));
     if (reach > length) {
       return Invalid("the kernel spans ", reach, " elements of axis ", axis, "; expected at most ",
                      length, ", the length of ", self.name, " with its padding");
     }
-    shape.sizes[axis] = length;
-    places.sizes[axis] = (length - reach) / window.stride + 1;
-  }
-
-  View padded = self;
-  if (shape != self.shape) {
-    FOOTHILL_TRY(plan.AddTemporary(self.name, self.dtype, shape, &padded));
-    AddPadded(plan, self, corner, filler, padded);
-  }
-  *unfolded = padded;
-  unfolded->shape.rank += count;
-  for (int axis = first; axis < shape.rank; ++axis) {
-    const Window& window = windows[axis - first];
-    unfolded->strides[axis + count] = padded.strides[axis];
-    *unfolded = unfolded->Slice(axis, 0, window.size, window.dilation)
-                    .Slice(axis + count, 0, places[axis], window.stride);
+    shape->sizes[axis] = window.size;
+    shape->sizes[axis + count] = (length - reach) / window.stride + 1;
   }
   return {};
+}
+
+View Unfold(const View& padded, std::span<const Window> windows, const Shape& shape) {
+  const int count = static_cast<int>(windows.size());
+  const int first = padded.shape.rank - count;
+  View unfolded = padded;
+  unfolded.shape.rank += count;
+  for (int axis = first; axis < padded.shape.rank; ++axis) {
+    const Window& window = windows[axis - first];
+    unfolded.strides[axis + count] = padded.strides[axis];
+    unfolded = unfolded.Slice(axis, 0, window.size, window.dilation)
+                   .Slice(axis + count, 0, shape[axis + count], window.stride);
+  }
+  return unfolded;
 }
 
 }  // namespace foothill::movement

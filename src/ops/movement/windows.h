@@ -22,10 +22,11 @@ struct Window {
   int64_t stride = 1;
 };
 
-// Gives a view of all the windows over the last axes of `self`, one of `windows` for each. It has
-// the other axes, then those within a window, then the windows' places, and at most kMaxRank in
-// all. With any padding, it is a view of a temporary.
-Status Unfold(PlanBuilder& plan, const View& self, std::span<const Window> windows,
-              const Scalar& filler, View* unfolded);
+// The windows over the last axes of `self`, one of `windows` for each, have this shape: the other
+// axes, then those within a window, then the windows' places. That is at most kMaxRank in all.
+Status MeasureWindows(const View& self, std::span<const Window> windows, Shape* shape);
+
+// The view of that shape, for an input that has been padded.
+View Unfold(const View& padded, std::span<const Window> windows, const Shape& shape);
 
 }  // namespace foothill::movement

@@ -13,6 +13,15 @@ namespace {
 
 constexpr DTypeSet kAveragedTypes = kRealTypes | DTypeSet{DType::kInt64};
 
+// About how much of the input lies under some window.
+double ShareRead(const Pool& pool) {
+  double share = 1;
+  for (const Pool::Side& side : pool.sides) {
+    share *= std::min(static_cast<double>(side.taps) / static_cast<double>(side.stride), 1.0);
+  }
+  return share;
+}
+
 Status AddPool(PlanBuilder& plan, const Pool& pool, const Shape& pooled, const View& self,
                const View& out) {
   FOOTHILL_TRY(CheckPooled(out, pooled));
@@ -34,6 +43,10 @@ Status AddPool(PlanBuilder& plan, const Pool& pool, const Shape& pooled, const V
     return plan.Reduce(
         pool.divisor != 0 ? Reduction::Sum(static_cast<double>(pool.divisor)) : Reduction::Mean(),
         {pool.PlaneAxes(pooled.rank), true}, p, p.Load(self), out);
+  }
+  // The kernel would read every column, and a copy every element.
+  if (pool.IsEven() && ShareRead(pool) <= 1.0 / 8 && self.dtype == out.dtype) {
+    return Lower(Step(pool, {self}, {out}), pool, plan);
   }
   View input;
   FOOTHILL_TRY(AddPoolInput(plan, self, compute_type, &input));

@@ -133,7 +133,7 @@ Status Lower(const Step& step, const Pool& pool, PlanBuilder& plan) {
   FOOTHILL_TRY(AddWindows(plan, pool, input, out.shape, &windows));
   if (input.dtype == DType::kInt64) return AddIntegerAverage(plan, pool, input, windows, out);
   const auto reduce = [&](const Reduction& reduction, const View& result) {
-    Program p(input.dtype, pool.averages ? DType::kDouble : input.dtype);
+    Program p(input.dtype, pool.averages ? DType::kDouble : ComputeTypeOf(input.dtype));
     return plan.Reduce(reduction, {pool.PlaneAxes(windows.shape.rank)}, p, p.Load(windows), result);
   };
   if (!pool.averages) return reduce(Reduction::Max(), out);

@@ -14,13 +14,14 @@ OP_TEST(aclnnIm2colBackward) {
   const Shape sizes(image.end() - 2, image.end());
   Shape kernel, dilation, padding, stride, places;
   for (const int64_t size : sizes) {
-    const int64_t room = size + 2 * padding.emplace_back(c.Below(3)) - 1;
+    const int64_t far = c.Chance(0.2) ? c.Pick({7, 1000000}) : 0;
+    const int64_t room = size + 2 * padding.emplace_back(far + c.Below(3)) - 1;
     const int64_t gap = dilation.emplace_back(c.Length(3));
     // Some kernels have more taps than places.
     const int64_t most = room / gap + 1;
     const int64_t taps = kernel.emplace_back(
         most <= 12 && c.Chance(0.5) ? c.Between(1, most) : std::min(c.Between(1, 4), most));
-    places.push_back((room - gap * (taps - 1)) / stride.emplace_back(c.Length(4)) + 1);
+    places.push_back((room - gap * (taps - 1)) / stride.emplace_back(far + c.Length(4)) + 1);
   }
   Shape shape(image.begin(), image.end() - 1);
   shape.end()[-2] *= Count(kernel);

@@ -10,7 +10,7 @@ namespace foothill::test {
 
 std::string OutputOfChild(int threads, const std::string& arguments) {
   static const int self = open("/proc/self/exe", O_RDONLY);  // the one path that an emulator maps
-  const std::string command = "OMP_NUM_THREADS=" + std::to_string(threads) +
+  const std::string command = "FOOTHILL_THREADS=" + std::to_string(threads) +
                               " " EMULATOR " /proc/" + std::to_string(getpid()) + "/fd/" +
                               std::to_string(self) + " " + arguments;
   FILE* child = popen(command.c_str(), "r");

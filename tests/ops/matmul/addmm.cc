@@ -154,6 +154,14 @@ struct ScaledProduct {
 OP_TEST(aclnnAddbmm) { ScaledProduct(c).CheckStacks(true); }
 OP_TEST(aclnnBaddbmm) { ScaledProduct(c).CheckStacks(false); }
 
+OP_TEST(aclnnBaddbmm, ManySmall) {
+  c.Rounds(30, 0);
+  ScaledProduct f(c);
+  f.count = c.Between(32, 140);
+  for (int64_t* size : {&f.m, &f.k, &f.n}) *size = c.Between(1, 5);
+  f.CheckStacks(false);
+}
+
 OP_TEST(aclnnInplaceAddmm) {
   ScaledProduct f(c);
   f.types.out = f.types.b = f.types.a;

@@ -136,6 +136,15 @@ OP_TEST(aclnnBatchMatMul) {
   call.Expect({count}, {m, k, n});
 }
 
+OP_TEST(aclnnBatchMatMul, ManySmall) {
+  const MatmulSizes sizes = {c.Between(1, 5), c.Between(1, 7), c.Between(1, 5)};
+  const auto [m, k, n] = sizes;
+  const int64_t count = c.large() ? 3001 : c.Between(32, 140);
+  const Matmul call(c, ProductTypes(c), {count, m, k}, "mat2", {c.Chance(0.2) ? 1 : count, k, n},
+                    {count, m, n});
+  call.Expect({count}, sizes);
+}
+
 OP_TEST(aclnnMatmul) {
   c.Rounds(80);
   auto [m, k, n] = c.large() ? MatmulSizes{20, 64, 90} : DrawMatmul(c, 20);

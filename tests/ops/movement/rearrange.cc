@@ -322,15 +322,27 @@ OP_TEST(aclnnReflectionPad1d) {
   });
 }
 
+OP_EXAMPLE(aclnnIm2col, FarPadding) {
+  c.In("self", ACL_FLOAT, {1, 1, 1}, Values({5}));
+  c.Integers("kernelSize", {1, 1});
+  c.Integers("dilation", {1, 1});
+  c.Integers("padding", {1000000, 1000000});
+  c.Integers("stride", {1000000, 1000000});
+  auto& out = c.Out("out", ACL_FLOAT, {1, 9});
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < 9; ++i) out.Expect(i, i == 4 ? 5 : 0);
+}
+
 OP_TEST(aclnnIm2col) {
   auto& self = AnySelf(c, Shrunk(c, c.FilledShape(3, 4))).ChannelsFirst().RefusesShapes({{5, 5}});
   if (c.round() == 9) self.shape[0] = 0;
   const int64_t channel = self.rank() - 3;
   Shape kernel, dilation, padding, stride, places;
   for (const int64_t length : {self.shape[channel + 1], self.shape[channel + 2]}) {
-    padding.push_back(c.Pick({0, 0, 1, 3}));
-    dilation.push_back(c.Pick({1, 1, 2}));
-    stride.push_back(c.Pick({1, 1, 2, 3}));
+    const int64_t far = c.Chance(0.2) ? c.Pick({7, 1000000}) : 0;
+    padding.push_back(far + c.Pick({0, 0, 1, 3}));
+    dilation.push_back(c.Pick<int64_t>({1, 1, 2, far + 1}));
+    stride.push_back(far + c.Pick({1, 1, 2, 3}));
     const int64_t room = length + 2 * padding.back() - 1;
     kernel.push_back(std::min(c.Between(1, 3), room / dilation.back() + 1));
     places.push_back((room - dilation.back() * (kernel.back() - 1)) / stride.back() + 1);
@@ -339,7 +351,7 @@ OP_TEST(aclnnIm2col) {
   c.Integers("dilation", dilation).RefusesShapes({{1, 1, 1}, {1, 0}});
   c.Integers("padding", padding).RefusesShapes({{}, {-1, 0}, {INT64_MAX, 0}});
   c.Integers("stride", stride).RefusesShapes({{1}, {0, 1}});
-  c.Refuses("kernel", [&] { kernel_size.shape[1] = 9999; });
+  c.Refuses("kernel", [&] { kernel_size.shape[1] = 9999999; });
   Shape shape(self.shape.begin(), self.shape.end() - 1);
   shape[channel] *= Count(kernel);
   shape.back() = Count(places);

@@ -11,6 +11,10 @@ Windows::Windows(Call& c, Kind its_kind, int its_axes)
   const std::array<Shape, 3> flat = {{{5, 120, 131}, {1, 7, 9001}, {1, 370, 361}}};
   const std::array<Shape, 3> deep = {{{2, 7, 30, 61}, {1, 3, 4, 4401}, {1, 30, 70, 65}}};
   input = c.large() ? (axes == 2 ? flat : deep)[c.round()] : c.FilledShape(axes + 1, axes + 2);
+  if (!c.large() && c.round() % 8 == 5) {  // many small planes
+    input = {c.Between(32, 140)};
+    for (int i = 0; i < axes; ++i) input.push_back(c.Between(1, axes == 2 ? 8 : 4));
+  }
   if (!c.large() && c.Chance(0.05) && c.round() > 6) input[0] = 0;
   output = input;
   const bool square = c.Chance(0.3);

@@ -117,6 +117,17 @@ TEST_P(Selection, ManySlices) {
   Verify(Of(rng_.Pick(patterns_), {5, 50021}, 0));
 }
 
+TEST_P(Selection, SlicesInLanes) {
+  for (const Distribution& pattern : patterns_) {
+    Verify(Of(pattern, {70 + rng_.Below(300), 1 + rng_.Below(16), 1 + rng_.Below(2)}, 1));
+  }
+}
+
+TEST_P(Selection, LongSlicesSideBySide) {
+  Verify(Of(rng_.Pick(patterns_), {8200, 19}, 0));
+  Verify(Of(rng_.Pick(patterns_), {131100, 4}, 0));
+}
+
 // The smallest shapes at which a GPU divides a line among part of a warp, a block or several
 // blocks.
 class Digits : public OperatorTest {};

@@ -1,8 +1,10 @@
 // Runs a KthValue step line by line. Short lines are read several to a tile and selected from in
-// full; longer ones go to the Selector, one to a thread, and the longest one to the whole pool.
+// full, the shortest with a lane for each. Longer ones go to the Selector, one to a thread, and the
+// longest to the whole pool. Long lines that share their cache lines are first copied apart.
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <limits>
 
@@ -14,6 +16,7 @@
 namespace foothill::cpu {
 namespace {
 
+constexpr int64_t kLongestLineInALane = 16;
 constexpr int64_t kLongestShortLine = 8192;
 // Up to here, every key of a line fits in the second half of a thread's scratch.
 constexpr int64_t kLongestUnsharedLine = int64_t{1} << 17;
@@ -41,6 +44,27 @@ int64_t WorkspaceKeys(const View& input, int64_t length) {
   const int64_t bytes = std::min(length, (extent.end - extent.begin) / size) * size;
   const int64_t allowed = (bytes / 8 + (1 << 20) - kWorkspaceAlignment) / int64_t{sizeof(Key)};
   return std::min(Selector<Key>::KeptCapacity(length), allowed - KeyKernels<Key>::kSlack);
+}
+
+IterationSpace LinesOf(const Step& step, const KthValue& kth_value) {
+  constexpr int64_t kFewLines = 16;
+  IterationSpace lines = IterationSpace::MemoryOrder(step, 2, kth_value.axis);
+  if (LineLength(step, kth_value) <= kLongestLineInALane) lines.Lengthen(kFewLines);
+  return lines;
+}
+
+// How many neighbouring lines are copied apart at a time, or 0.
+int64_t LinesToCopy(const Step& step, const KthValue& kth_value) {
+  constexpr int64_t kMostBytes = int64_t{64} << 20;
+  constexpr int64_t kCacheLine = 64;
+  const int64_t length = LineLength(step, kth_value);
+  if (kth_value.axis == KthValue::kWholeTensor || length <= kLongestShortLine) return 0;
+  const int64_t size = SizeOf(step.inputs[0].dtype);
+  const Axis across = LinesOf(step, kth_value)[0];
+  const int64_t gap = std::abs(across.strides[2]);
+  if (gap == 0 || gap >= std::abs(AxisOf(step, kth_value.axis).strides[2])) return 0;
+  const int64_t lines = std::min({across.size, kCacheLine / gap, kMostBytes / size / length});
+  return lines >= 4 ? lines : 0;
 }
 
 template <class Key>
@@ -77,23 +101,19 @@ class KthValueRun {
 
   void AlongAxis() const {
     const Axis along = AxisOf(job_.step, kth_value_.axis);
-    const IterationSpace lines = IterationSpace::MemoryOrder(job_.step, source_, kth_value_.axis);
-    const int64_t grain = DivideUp(kGrain / 4, length_);
-    if (length_ <= kLongestShortLine) {
-      job_.threads.Split(lines.Count(), grain, [&](int64_t begin, int64_t end, std::byte* scratch) {
-        ShortLines(along, lines, begin, end, scratch);
-      });
-    } else if (length_ <= kLongestUnsharedLine) {
-      job_.threads.Split(lines.Count(), grain, [&](int64_t begin, int64_t end, std::byte* scratch) {
-        LongLines(along, lines, begin, end, nullptr, scratch);
-      });
-    } else {
-      LongLines(along, lines, 0, lines.Count(), &job_.threads, job_.threads.scratch());
-    }
+    const IterationSpace lines = LinesOf(job_.step, kth_value_);
+    if (length_ > kLongestShortLine) return AllLongLines(along, lines);
+    const bool has_lanes = length_ <= kLongestLineInALane && lines[0].size >= kColumns / 4;
+    job_.threads.Split(lines.Count(), DivideUp(kGrain / 4, length_),
+                       [&](int64_t begin, int64_t end, std::byte* scratch) {
+                         has_lanes ? LinesInLanes(along, lines, begin, end, scratch)
+                                   : ShortLines(along, lines, begin, end, scratch);
+                       });
   }
 
  private:
   using Pick = typename KeyKernels<Key>::Pick;
+  static constexpr int64_t kColumns = KeyKernels<Key>::kColumns;
   static constexpr DType kKeyType = std::is_same_v<Key, float>    ? DType::kFloat
                                     : std::is_same_v<Key, double> ? DType::kDouble
                                     : sizeof(Key) == 4            ? DType::kInt32
@@ -140,6 +160,34 @@ class KthValueRun {
     std::memcpy(bases[1] + line[1], &position, sizeof(position));
   }
 
+  void LinesInLanes(const Axis& along, const IterationSpace& lines, int64_t begin, int64_t end,
+                    std::byte* scratch) const {
+    const auto bases = Bases();
+    const Axis& across = lines[0];
+    const CopyKernel copy = job_.kernels.copy(size_);
+    Arena arena(scratch);
+    const Tile packed = {arena.Take(length_ * kColumns * size_), length_, kColumns,
+                         kColumns * size_, size_};
+    std::memset(packed.data, 0, packed.Count() * size_);
+    TileBuffer buffer = buffer_;
+    buffer.Attach(arena, packed.Count());
+    std::array<typename KeyKernels<Key>::Position, kColumns> positions;
+
+    for (int64_t number = begin; number < end;) {
+      const int64_t count = std::min({kColumns, end - number, across.size - number % across.size});
+      Offsets line = lines.Locate(number);
+      copy({bases[2] + line[2], length_, count, along.strides[2], across.strides[2]},
+           {packed.data, length_, count, packed.row_stride, size_});
+      kernels_.positions(reinterpret_cast<const Key*>(buffer.Read(packed).data), length_,
+                         kth_value_, positions.data());
+      for (int64_t i = 0; i < count; ++i) {
+        Report(bases, line, along, positions[i]);
+        for (int k = 0; k < kMaxOperands; ++k) line[k] += across.strides[k];
+      }
+      number += count;
+    }
+  }
+
   void ShortLines(const Axis& along, const IterationSpace& lines, int64_t begin, int64_t end,
                   std::byte* scratch) const {
     const auto bases = Bases();
@@ -166,17 +214,48 @@ class KthValueRun {
     }
   }
 
-  void LongLines(const Axis& along, const IterationSpace& lines, int64_t begin, int64_t end,
-                 const ThreadPool* threads, std::byte* scratch) const {
-    const auto bases = Bases();
-    const IterationSpace elements = IterationSpace::Line(along);
-    const Selector<Key> selector = MakeSelector(scratch);
-    for (int64_t number = begin; number < end; ++number) {
-      const Offsets offsets = lines.Locate(number);
-      const Line line{bases[2] + offsets[2], elements, 2};
-      Report(bases, offsets, along,
-             selector.Find(line, selector.Choose(line, threads, scratch).pick, scratch));
+  void AllLongLines(const Axis& along, const IterationSpace& lines) const {
+    const int64_t together = LinesToCopy(job_.step, kth_value_);
+    if (together == 0) return LongLines(along, lines, 0, lines.Count(), nullptr);
+    constexpr int64_t kPiece = 256;
+    const Axis& across = lines[0];
+    const CopyKernel copy = job_.kernels.copy(size_);
+    for (int64_t number = 0; number < lines.Count();) {
+      const int64_t count = std::min(together, across.size - number % across.size);
+      std::byte* const from = job_.Address(2) + lines.Locate(number)[2];
+      job_.threads.Split(length_, kGrain / count, [&](int64_t first, int64_t end, std::byte*) {
+        for (; first < end; first += kPiece) {
+          const int64_t length = std::min(kPiece, end - first);
+          copy({from + first * along.strides[2], count, length, across.strides[2], along.strides[2]},
+               {job_.Scratch() + first * size_, count, length, SpreadPitch(length_ * size_), size_});
+        }
+      });
+      LongLines(along, lines, number, count, job_.Scratch());
+      number += count;
     }
+  }
+
+  // Unless it is null, `copies` holds the lines.
+  void LongLines(const Axis& along, const IterationSpace& lines, int64_t first, int64_t count,
+                 std::byte* copies) const {
+    const auto bases = Bases();
+    const IterationSpace elements =
+        IterationSpace::Line(copies != nullptr ? Axis{length_, {0, 0, size_}} : along);
+    const auto run = [&](int64_t begin, int64_t end, const ThreadPool* threads, std::byte* scratch) {
+      const Selector<Key> selector = MakeSelector(scratch);
+      for (int64_t i = begin; i < end; ++i) {
+        const Offsets offsets = lines.Locate(first + i);
+        const Line line{
+            copies != nullptr ? copies + i * SpreadPitch(length_ * size_) : bases[2] + offsets[2],
+            elements, 2};
+        Report(bases, offsets, along,
+               selector.Find(line, selector.Choose(line, threads, scratch).pick, scratch));
+      }
+    };
+    if (length_ > kLongestUnsharedLine) return run(0, count, &job_.threads, job_.threads.scratch());
+    job_.threads.Split(count, 1, [&](int64_t begin, int64_t end, std::byte* scratch) {
+      run(begin, end, nullptr, scratch);
+    });
   }
 
   const Job& job_;
@@ -198,6 +277,12 @@ uint64_t WorkspaceBytes(const Step& step, const KthValue& kth_value) {
     return (WorkspaceKeys<Key>(step.inputs[0], length) + KeyKernels<Key>::kSlack) * sizeof(Key) +
            kWorkspaceAlignment;
   });
+}
+
+int64_t ScratchBytes(const Step& step, const KthValue& kth_value) {
+  const int64_t lines = LinesToCopy(step, kth_value);
+  if (lines == 0) return 0;
+  return lines * SpreadPitch(LineLength(step, kth_value) * SizeOf(step.inputs[0].dtype));
 }
 
 void Run(const Job& job, const KthValue& kth_value) {

@@ -84,6 +84,38 @@ class Selection {
     return std::max<int64_t>(Find(keys, count, &pick), 0);
   }
 
+  // Counts the keys that precede each key.
+  static void Positions(const Key* keys, int64_t length, const KthValue& kth_value,
+                        typename KeyKernels<Key>::Position* positions) {
+    constexpr int64_t kColumns = KeyKernels<Key>::kColumns;
+    for (int64_t column = 0; column < kColumns; column += kStep) {
+      const auto row = [&](int64_t i) FOOTHILL_INLINE {
+        return hn::LoadU(kD, keys + i * kColumns + column);
+      };
+      Integers place = hn::Set(kSigned, kth_value.place);
+      if (kth_value.rule != KthValue::Rule::kPlace) {
+        Counter numbers;
+        for (int64_t i = 0; i < length; ++i) numbers.Add(hn::Not(IsNaN(row(i))));
+        place = hn::ShiftRight<1>(hn::ZeroIfNegative(hn::Sub(numbers.lanes, hn::Set(kSigned, 1))));
+        if (kth_value.rule == KthValue::Rule::kMedian) {
+          place = hn::IfThenElse(hn::Lt(numbers.lanes, hn::Set(kSigned, length)), numbers.lanes, place);
+        }
+      }
+      Integers found = hn::Zero(kSigned);
+      for (int64_t i = 1; i < length; ++i) {
+        const V key = row(i);
+        const M is_nan = IsNaN(key);
+        Counter before;
+        for (int64_t j = 0; j < i; ++j) before.Add(hn::Or(hn::Le(row(j), key), is_nan));
+        for (int64_t j = i + 1; j < length; ++j) {
+          before.Add(hn::Or(hn::Lt(row(j), key), hn::AndNot(IsNaN(row(j)), is_nan)));
+        }
+        found = hn::IfThenElse(hn::Eq(before.lanes, place), hn::Set(kSigned, i), found);
+      }
+      hn::StoreU(found, kSigned, positions + column);
+    }
+  }
+
  private:
   static constexpr Tag<Key> kD{};
   static constexpr hn::RebindToSigned<Tag<Key>> kSigned{};
@@ -235,7 +267,8 @@ class Selection {
 
 template <class Key>
 constexpr KeyKernels<Key> kKernelsFor = {Selection<Key>::Sift, Selection<Key>::PickAt,
-                                         Selection<Key>::Find, Selection<Key>::Position};
+                                         Selection<Key>::Find, Selection<Key>::Position,
+ Selection<Key>::Positions};
 
 }  // namespace
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <tuple>
+#include <type_traits>
 
 #include "plan/steps/kth_value.h"
 
@@ -12,6 +13,9 @@ template <class Key>
 struct KeyKernels {
   // A buffer that a kernel fills needs room for this many keys beyond those that it gets.
   static constexpr int64_t kSlack = 64;
+
+  static constexpr int64_t kColumns = 256;
+  using Position = std::conditional_t<sizeof(Key) == 4, int32_t, int64_t>;
 
   // Keys from low to high are inside. With `counts_ends`, those equal to either are counted but not
   // kept, which takes longer but copes with any number of them.
@@ -43,6 +47,8 @@ struct KeyKernels {
   int64_t (*find)(const Key* keys, int64_t count, Pick* pick);
   // All of a selection at once, for few keys. `spare` has room for them and the slack.
   int64_t (*position)(const Key* keys, int64_t count, const KthValue& kth_value, Key* spare);
+  // The same for kColumns very short lines, which are the columns of `keys`.
+  void (*positions)(const Key* keys, int64_t length, const KthValue& kth_value, Position* positions);
 };
 
 struct KthValueKernels {

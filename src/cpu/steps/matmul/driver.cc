@@ -7,6 +7,7 @@
 #include "cpu/drivers.h"
 #include "cpu/steps/matmul/kernels.h"
 #include "cpu/steps/matmul/multiplier.h"
+#include "cpu/steps/matmul/small_matrices.h"
 
 namespace foothill::cpu {
 
@@ -20,6 +21,8 @@ int64_t Cost(const Step& step, const Matmul& /*kind*/) {
 
 void Run(const Job& job, const Matmul& kind) {
   using namespace matmul;
+  const int64_t threads = ThreadsFor(job.threads, Cost(job.step, kind));
+  if (MultiplySmallMatrices(job, kind.compute_type, threads)) return;
   const View& out = job.step.outputs[0];
   const Tile whole = MatrixOf(job, out);
   const bool turns = whole.columns < whole.rows && whole.columns <= job.kernels.matmul.few_rows;
@@ -34,7 +37,6 @@ void Run(const Job& job, const Matmul& kind) {
 
   const Tile first = matrix(out, 0);
   const FactorTypes types = {left.dtype, right.dtype, kind.compute_type};
-  const int64_t threads = ThreadsFor(job.threads, Cost(job.step, kind));
   std::atomic<bool> has_subnormal = false;
   const auto multiply_by = [&](Method method) {
     const Grid grid(out.shape.Count() / first.Count(), {first.rows, first.columns},

@@ -43,6 +43,34 @@ const matmul::FactorKernels* FindPairs() {
   return nullptr;
 }
 
+template <class T>
+void MultiplyLanes(const matmul::LaneProduct& given) {
+  using V = Pack<T, 4>;
+  const matmul::LaneProduct work = given;
+  constexpr int64_t kPitch = matmul::LaneProduct::kLanes;
+  for (int64_t lane = 0; lane < kPitch; lane += V::kSize) {
+    const T* const a = reinterpret_cast<const T*>(work.a) + lane;
+    const T* const b = reinterpret_cast<const T*>(work.b) + lane;
+    T* c = reinterpret_cast<T*>(work.c) + lane;
+    for (int64_t row = 0; row < work.rows; ++row) {
+      for (int64_t column = 0; column < work.columns; ++column, c += kPitch) {
+        V sum = T{0};
+        for (int64_t k = 0; k < work.depth; ++k) {
+          sum = MulAdd(V::Load(a + (row * work.depth + k) * kPitch),
+                       V::Load(b + (k * work.columns + column) * kPitch), sum);
+        }
+        if (work.adds) sum = sum + V::Load(c);
+        sum.Store(c);
+      }
+    }
+  }
+}
+
+void MultiplyLanesIn(const matmul::LaneProduct& work, DType dtype) {
+  if (dtype == DType::kFloat) return MultiplyLanes<float>(work);
+  dtype == DType::kDouble ? MultiplyLanes<double>(work) : MultiplyLanes<uint64_t>(work);
+}
+
 bool AllFiniteIn(const Tile& tile, DType dtype) {
   return dtype == DType::kDouble ? AllFinite<double>(tile) : AllFinite<float>(tile);
 }
@@ -54,6 +82,7 @@ extern constinit const MatmulKernels kMatmul = {
     .panel_bytes = factors::kPanelVectors * kVectorBytes,
     .few_rows = 4 * factors::kDotRows,
     .factor = factors::FindFactor,
+    .multiply_lanes = factors::MultiplyLanesIn,
     .pairs = factors::FindPairs,
     .has_subnormal = factors::HasSubnormal,
     .all_finite = factors::AllFiniteIn,

@@ -32,6 +32,20 @@ struct Multiplication {
   Scales scales = {};
 };
 
+// c = a b, or c += a b, for kLanes small matrices at once. Each operand has its elements in row-major
+// order, and for each element a lane for each matrix.
+struct LaneProduct {
+  static constexpr int64_t kLanes = 64;
+
+  int64_t rows = 0;
+  int64_t depth = 0;
+  int64_t columns = 0;
+  const std::byte* a = nullptr;
+  const std::byte* b = nullptr;
+  std::byte* c = nullptr;
+  bool adds = false;
+};
+
 // The kernels that read one dtype. DOUBLE and INT64 are computed as they are, and the rest in
 // FLOAT. INT8 and INT4 come with scales, and have only the kernels for dense columns.
 struct FactorKernels {
@@ -50,6 +64,7 @@ struct MatmulKernels {
   int64_t panel_bytes;  // the width that `sweep` covers at once
   int64_t few_rows;     // up to here, `dots` takes less time than packing b
   const matmul::FactorKernels& (*factor)(DType dtype);
+  void (*multiply_lanes)(const matmul::LaneProduct& work, DType compute_type);
   // Null, unless the processor is quick at products of two BFLOAT16 pairs. These kernels take a
   // pair of terms for one FLOAT, except that pack_rows reads single elements. Subnormals count as
   // 0, so the factors must have none.

@@ -30,9 +30,6 @@ constexpr int64_t EvenSize(int64_t total, int64_t most, int64_t step) {
   return total <= most ? most : RoundUp(DivideUp(total, DivideUp(total, most)), step);
 }
 
-// An odd number of cache lines, so that rows of this many bytes do not crowd into a few cache sets.
-constexpr int64_t SpreadPitch(int64_t bytes) { return RoundUp(bytes, 64) | 64; }
-
 inline Tile Part(const Tile& tile, Range rows, Range columns) {
   return {tile.data + rows.first * tile.row_stride + columns.first * tile.column_stride, rows.count,
           columns.count, tile.row_stride, tile.column_stride};

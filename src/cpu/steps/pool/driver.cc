@@ -6,6 +6,7 @@
 #include "cpu/drivers.h"
 #include "cpu/row_major_buffer.h"
 #include "cpu/steps/pool/kernels.h"
+#include "cpu/steps/pool/small_planes.h"
 
 namespace foothill::cpu {
 namespace {
@@ -81,6 +82,7 @@ void ChooseLayers(const Pool& pool, const View& input, std::byte* plane, int64_t
 
 void Run(const Job& job, const Pool& pool) {
   constexpr int64_t kBlock = RowMajorBuffer::kBlock;
+  if (PoolSmallPlanes(job, pool)) return;
   const View input = InLayers(job.step.inputs[0], pool);
   const View output = InLayers(job.step.outputs[0], pool);
   const int down = input.shape.rank - 2;

@@ -135,6 +135,33 @@ void LocateMaxima(const Pool& pool, DType dtype, const PoolBlock& block) {
   (dtype == DType::kDouble ? MaximaLocator<double>::Run : MaximaLocator<int64_t>::Run)(pool, block);
 }
 
+void AverageLanes(const LaneWindow& window) {
+  for (int64_t lane = 0; lane < LaneWindow::kLanes; lane += PoolPack::kSize) {
+    PoolPack sum = 0;
+    for (const int32_t tap : window.taps) {
+      sum = sum + LoadWide<2>(window.planes + tap * LaneWindow::kLanes + lane, PoolPack::kSize, 0.0F);
+    }
+    StoreNarrow(sum * window.share, window.output + lane, PoolPack::kSize);
+  }
+}
+
+void LocateInLanes(const LaneWindow& window) {
+  const Tag<float> d;
+  const Tag<int32_t> di;
+  for (int64_t lane = 0; lane < LaneWindow::kLanes; lane += kLanes<float>) {
+    auto best = hn::Set(d, kLeast<float>);
+    auto position = hn::Set(di, window.taps.empty() ? -1 : window.taps[0]);
+    for (const int32_t tap : window.taps) {
+      const auto x = hn::LoadU(d, window.planes + tap * LaneWindow::kLanes + lane);
+      const auto wins = hn::Or(hn::Gt(x, best), hn::IsNaN(x));
+      best = hn::IfThenElse(wins, x, best);
+      position = hn::IfThenElse(hn::RebindMask(di, wins), hn::Set(di, tap), position);
+    }
+    hn::StoreU(best, d, window.output + lane);
+    hn::StoreU(position, di, window.positions + lane);
+  }
+}
+
 template <class T>
 int64_t FindStray(const std::byte* bytes, int64_t count, T limit) {
   using V = Pack<T, 4>;
@@ -155,6 +182,6 @@ int64_t FindStrayPosition(const std::byte* positions, DType dtype, int64_t count
 
 }  // namespace
 
-extern constinit const PoolKernels kPool = {RunPool, LocateMaxima, FindStrayPosition};
+extern constinit const PoolKernels kPool = {AverageLanes, LocateInLanes, RunPool, LocateMaxima, FindStrayPosition};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 
 #include "base/dtype.h"
 #include "cpu/tile.h"
@@ -60,7 +61,20 @@ inline double ReciprocalCount(const Pool& pool, Pool::Direction side, int64_t in
   return 1 / static_cast<double>(pool.Count(pool.sides[side], index, size));
 }
 
+// One window in kLanes small FLOAT planes. Each element has a lane for each plane.
+struct LaneWindow {
+  static constexpr int64_t kLanes = 64;
+
+  const float* planes = nullptr;
+  std::span<const int32_t> taps;  // the positions under it that are no padding, in rising order
+  double share = 1;               // for an average
+  float* output = nullptr;
+  int32_t* positions = nullptr;  // for a maximum
+};
+
 struct PoolKernels {
+  void (*average_lanes)(const LaneWindow& window);
+  void (*locate_lanes)(const LaneWindow& window);
   void (*run)(const Pool& pool, DType dtype, const PoolBlock& block);
   void (*locate)(const Pool& pool, DType dtype, const PoolBlock& block);
   // The number of the first position that is below -1 or not below `limit`, or else `count`. They

@@ -44,7 +44,7 @@ class SoftmaxRun {
         kernels_(job.kernels.softmax.find(softmax.form, compute_type_)),
         along_(AxisOf(job.step, softmax.axis)),
         outer_(IterationSpace::MemoryOrder(job.step, 1, softmax.axis)),
-        across_(outer_.Take(0)),
+        across_(TakeNeighbours()),
         by_columns_(PrefersColumns()),
         direction_(by_columns_ ? kernels_.columns : kernels_.rows),
         large_(job.BypassesCache()) {
@@ -87,6 +87,11 @@ class SoftmaxRun {
     int64_t slices;
   };
   using TileBuffers = std::array<TileBuffer, kMaxOperands>;
+
+  Axis TakeNeighbours() {
+    if (along_.size < kStrip) outer_.Lengthen(kStrip / 4);
+    return outer_.Take(0);
+  }
 
   bool IsFinerAcross(int operand) const {
     return std::abs(across_.strides[operand]) < std::abs(along_.strides[operand]);
