@@ -10,6 +10,8 @@ struct Tuning {
   int64_t prefetch_distance;
   // Whether an output beyond the caches is written faster past them.
   bool streams_stores;
+  // How many long runs a thread best reads side by side: 2 or 4.
+  int read_streams;
 };
 
 extern const Tuning kTuning;

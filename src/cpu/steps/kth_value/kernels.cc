@@ -180,6 +180,20 @@ class Selection {
          [&](M mask) FOOTHILL_INLINE { return hn::And(first, mask); });
   }
 
+  // The same, in no particular order. Memory serves four streams faster than one.
+  template <class Body>
+  static HWY_INLINE void ScanInStreams(const Key* keys, int64_t count, const Body& body) {
+    const auto all = [](M mask) FOOTHILL_INLINE { return mask; };
+    const int64_t length = count / (4 * kStep) * kStep;
+    const int64_t ahead = kTuning.prefetch_distance / 2;
+    for (const Key* at = keys; at < keys + length; at += kStep) {
+      V next[4];
+      FOOTHILL_FOR(4, Prefetch<1>(at + i * length, ahead); next[i] = hn::LoadU(kD, at + i * length));
+      FOOTHILL_FOR(4, body(next[i], all));
+    }
+    Scan(keys + 4 * length, count - 4 * length, body);
+  }
+
   // Compressing straight to memory is microcoded on AMD processors.
   static HWY_INLINE Key* Append(V v, M keep, Key* end) {
     hn::StoreU(hn::Compress(v, keep), kD, end);
@@ -203,7 +217,7 @@ class Selection {
     Counter at_high;
     Counter negative_zeros;
     Key* end = kept;
-    Scan(keys, count, [&](V v, auto live) FOOTHILL_INLINE {
+    ScanInStreams(keys, count, [&](V v, auto live) FOOTHILL_INLINE {
       if constexpr (kFloat) nans.Add(hn::IsNaN(v));
       const M less = live(hn::Lt(v, low));
       below.Add(less);

@@ -15,6 +15,7 @@ namespace foothill::cpu {
 namespace {
 
 constexpr int64_t kBlockKeys = 4096;
+constexpr int64_t kDirectKeys = 8 * kBlockKeys;  // of a block that needs no buffer
 constexpr int64_t kMaxSamples = int64_t{1} << 16;
 
 // The band reaches this many times the root of the sample size to either side: 4 standard
@@ -45,8 +46,9 @@ template <class Key, class Body>
 void ForEachBlock(const Line& line, TileBuffer buffer, Arena& arena, int64_t begin, int64_t end,
                   const Body& body) {
   buffer.Attach(arena, kBlockKeys);
+  const bool is_direct = line.space.rank() == 1 && buffer.IsDirect(line.space[0].strides[line.operand]);
   for (int64_t at = begin; at < end;) {
-    const Tile tile = TileAt(line.space, line.operand, line.base, at, end, kBlockKeys);
+    const Tile tile = TileAt(line.space, line.operand, line.base, at, end, is_direct ? kDirectKeys : kBlockKeys);
     if (!body(reinterpret_cast<const Key*>(buffer.Read(tile).data), tile.Count())) return;
     at += tile.Count();
   }
@@ -124,7 +126,7 @@ auto Selector<Key>::Sift(const Line& line, const Band& band, const ThreadPool* t
   };
   const auto sift_range = [&](int64_t begin, int64_t end, std::byte* own_scratch) {
     Arena arena(own_scratch);
-    Key* const buffer = TakeKeys<Key>(arena, 2 * kBlockKeys);
+    Key* const buffer = TakeKeys<Key>(arena, kBlockKeys + kDirectKeys);
     int64_t buffered = 0;
     const auto flush = [&] {
       const int64_t at = kept.fetch_add(buffered, std::memory_order_relaxed);

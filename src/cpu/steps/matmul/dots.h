@@ -5,7 +5,7 @@
 #include "cpu/steps/matmul/formats.h"
 
 // c = a b as dot products, for few rows. Columns of b are converted in registers. A single row is
-// bound by memory, which is fastest for two long streams: it takes a column from each half of b.
+// bound by memory, which is fastest for a few long streams: it takes a column from each part of b.
 // Otherwise it takes four neighbouring columns at a time, and prefetches the next ones.
 namespace foothill::cpu::FOOTHILL_ISA::factors {
 
@@ -68,7 +68,7 @@ HWY_INLINE void PutTotals(const hn::Vec<Tag<T>> (&sums)[kCount], T* to, int64_t 
       totals[1] = totals[2];
     } else {
       const auto all = AddBlocks(d, fold(fold(sums[0], sums[2]), fold(sums[1], sums[3])));
-      if (count == kCount)
+      if (count == kCount && spacing == 1)
         return hn::StoreU(adds ? hn::Add(all, hn::LoadU(four, to)) : all, four, to);
       hn::StoreU(all, four, totals);
     }
@@ -80,13 +80,14 @@ HWY_INLINE void PutTotals(const hn::Vec<Tag<T>> (&sums)[kCount], T* to, int64_t 
 }
 
 // At the edges, the last row and the last column stand in for those beyond.
-template <class Stored, int kRows, bool kStreams = false>
+template <class Stored, int kRows, int kStreamCount = 0>
 HWY_NOINLINE void DotTiles(const matmul::Multiplication& work, int64_t first_row,
                            int64_t first_column, int64_t end_column) {
   using F = Format<Stored>;
   using T = typename F::T;
   constexpr int64_t kStep = Pair<T>::kSize;
-  constexpr int kColumns = kStreams ? 2 : kDotColumns;
+  constexpr bool kStreams = kStreamCount > 0;
+  constexpr int kColumns = kStreams ? kStreamCount : kDotColumns;
   const Tag<T> d;
   const int64_t depth = work.a.columns;
   const int64_t rows = std::min<int64_t>(kRows, work.a.rows - first_row);
@@ -98,11 +99,11 @@ HWY_NOINLINE void DotTiles(const matmul::Multiplication& work, int64_t first_row
   FOOTHILL_FOR(
       kRows, a[i] = work.a.data + (first_row + std::min<int64_t>(i, rows - 1)) * work.a.row_stride);
 
-  const int64_t spacing = kStreams ? (end_column - first_column + 1) / 2 : 1;
+  const int64_t spacing = kStreams ? (end_column - first_column + kColumns - 1) / kColumns : 1;
   const int64_t stop = kStreams ? first_column + spacing : end_column;
   for (int64_t column = first_column; column < stop; column += kStreams ? 1 : kColumns) {
-    const int64_t columns = kStreams ? (column + spacing < end_column ? 2 : 1)
-                                     : std::min<int64_t>(kColumns, end_column - column);
+    int64_t columns = 1;
+    while (columns < kColumns && column + columns * spacing < end_column) ++columns;
     const std::byte* b[kColumns];
     const float* scale[kColumns];
     typename F::V sums[kRows][kColumns];
@@ -160,7 +161,8 @@ void Dots(const matmul::Multiplication& work) {
     // The row of a must stay in the first cache beside the streams.
     if (work.a.rows == 1 && work.a.columns <= 3072 &&
         work.b.column_stride == F::Bytes(work.a.columns)) {
-      return DotTiles<Stored, 1, true>(work, 0, 0, work.b.columns);
+      return (kTuning.read_streams == 2 ? DotTiles<Stored, 1, 2> : DotTiles<Stored, 1, 4>)(
+          work, 0, 0, work.b.columns);
     }
   }
   // Further rows take the columns while those are still in the first cache.

@@ -20,8 +20,9 @@ Grid::Grid(int64_t matrices, Size whole, Size most, int64_t threads)
     const int64_t columns = whole.columns / blocks_.columns;
     ++(rows > 2 * kWholeRows && rows > 2 * columns ? blocks_.rows : blocks_.columns);
   }
+  const int64_t width = DivideUp(whole.columns, blocks_.columns);
   block_ = {std::min(RoundUp(DivideUp(whole.rows, blocks_.rows), 6), whole.rows),
-            std::min(RoundUp(DivideUp(whole.columns, blocks_.columns), 32), whole.columns)};
+            std::min(RoundUp(width, width > 128 ? 64 : 32), whole.columns)};
   blocks_ = {DivideUp(whole.rows, block_.rows), DivideUp(whole.columns, block_.columns)};
 }
 

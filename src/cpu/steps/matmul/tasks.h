@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdint>
 
@@ -18,16 +19,25 @@ inline int64_t ThreadsFor(const ThreadPool& pool, int64_t cost) {
   return std::clamp<int64_t>(cost / (kGrain / 2), 1, pool.size());
 }
 
-// Each thread makes a worker with make(arena), and calls it for the tasks that it claims.
+// Each thread makes a worker with make(arena), and calls it for the tasks that it claims. It goes
+// through a share of its own in order, and then helps with the others.
 template <class Make>
 void ShareTasks(const ThreadPool& pool, int64_t threads, int64_t tasks, const Make& make) {
+  constexpr int64_t kMostShares = 16;
   const int64_t claim = std::max<int64_t>(1, tasks / (32 * threads));
-  std::atomic<int64_t> next = 0;
-  pool.Split(std::min(threads, tasks), 1, [&](int64_t, int64_t, std::byte* scratch) {
+  const int64_t shares = std::min({threads, tasks, kMostShares});
+  std::array<std::atomic<int64_t>, kMostShares> claimed{};
+  pool.Split(std::min(threads, tasks), 1, [&](int64_t thread, int64_t, std::byte* scratch) {
     Arena arena(scratch);
     auto worker = make(arena);
-    for (int64_t first = 0; (first = next.fetch_add(claim, std::memory_order_relaxed)) < tasks;) {
-      for (int64_t task = first; task < std::min(first + claim, tasks); ++task) worker(task);
+    for (int64_t i = 0; i < shares; ++i) {
+      const int64_t share = (thread + i) % shares;
+      const int64_t begin = tasks / shares * share;
+      const int64_t end = share + 1 < shares ? begin + tasks / shares : tasks;
+      for (int64_t first = 0;
+           (first = begin + claimed[share].fetch_add(claim, std::memory_order_relaxed)) < end;) {
+        for (int64_t task = first; task < std::min(first + claim, end); ++task) worker(task);
+      }
     }
   });
 }
