@@ -21,9 +21,15 @@ bool Job::BypassesCache() const {
 bool IsFasterLowered(const Step& step) {
   constexpr int64_t kTinyRow = 4;
   constexpr int64_t kManyRows = 1024;
-  if (!std::holds_alternative<Triangle>(step.kind)) return false;
-  const Shape& shape = step.outputs[0].shape;
-  return shape[shape.rank - 1] <= kTinyRow && shape.Count() >= kManyRows * kTinyRow;
+  const auto has_tiny_rows = [](const Shape& shape, int first_axis) {
+    int64_t length = 1;
+    for (int axis = first_axis; axis < shape.rank; ++axis) length *= shape[axis];
+    return length <= kTinyRow && shape.Count() >= kManyRows * length;
+  };
+  if (const auto* kind = std::get_if<NormalizeBackward>(&step.kind))
+    return has_tiny_rows(step.inputs[1].shape, kind->first_axis);
+  return std::holds_alternative<Triangle>(step.kind) &&
+         has_tiny_rows(step.outputs[0].shape, step.outputs[0].shape.rank - 1);
 }
 
 StepMemory MemoryOf(const Step& step) {

@@ -158,8 +158,8 @@ template <class Stored>
 void Dots(const matmul::Multiplication& work) {
   using F = Format<Stored>;
   if constexpr (!F::kScaled) {
-    // The row of a must stay in the first cache beside the streams.
-    if (work.a.rows == 1 && work.a.columns <= 3072 &&
+    // Two streams pay only while the row of a stays in the first cache beside them.
+    if (work.a.rows == 1 && (work.a.columns <= 3072 || kTuning.read_streams > 2) &&
         work.b.column_stride == F::Bytes(work.a.columns)) {
       return (kTuning.read_streams == 2 ? DotTiles<Stored, 1, 2> : DotTiles<Stored, 1, 4>)(
           work, 0, 0, work.b.columns);
