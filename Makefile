@@ -44,7 +44,7 @@ package: libraries
 	@cpack --config $(BUILD)/CPackConfig.cmake -B dist
 	@rm -r dist/_CPack_Packages
 
-# auditwheel puts OpenMP's library into the wheel and names the systems that it runs on.
+# auditwheel names the systems that the wheel runs on.
 wheel: build/python-venv/ready
 	@rm -rf build/wheel/out dist/*.whl
 	@CMAKE_GENERATOR="Unix Makefiles" CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) \

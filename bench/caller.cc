@@ -89,11 +89,13 @@ aclError CallOnce(Call& call) {
 aclError DescribeAndCall(Call& call) {
   const std::span tensors(call.described, call.described_count);
   for (const Described& its : tensors) {
-    call.words[its.word] = std::bit_cast<uint64_t>(call.create(its.sizes, its.rank, its.dtype, its.strides, its.offset,
-                    ACL_FORMAT_ND, its.sizes, its.rank, its.data));
+    call.words[its.word] =
+        std::bit_cast<uint64_t>(call.create(its.sizes, its.rank, its.dtype, its.strides, its.offset,
+                                            ACL_FORMAT_ND, its.sizes, its.rank, its.data));
   }
   const aclError status = CallOnce(call);
-  for (const Described& its : tensors) call.destroy(std::bit_cast<aclTensor*>(call.words[its.word]));
+  for (const Described& its : tensors)
+    call.destroy(std::bit_cast<aclTensor*>(call.words[its.word]));
   return status;
 }
 

@@ -1,5 +1,5 @@
 """The `foothill` command.
 
-It lies outside the package `foothill`, whose import loads NumPy and OpenMP. Those start threads
-and may bind the process to one core, which the program of `foothill run` would inherit.
+It lies outside the package `foothill`, whose import loads NumPy. That starts threads and may bind
+the process to one core, which the program of `foothill run` would inherit.
 """

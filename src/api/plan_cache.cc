@@ -98,7 +98,8 @@ inline void Signature::AddLayout(const TensorLayout& layout) {
   }
   uint64_t* to = &words_[size_];
   *to++ = 1 | uint64_t{layout.has_strides} << 1 | static_cast<uint64_t>(layout.rank) << 2;
-  *to++ = static_cast<uint32_t>(layout.dtype) | uint64_t{static_cast<uint32_t>(layout.format)} << 32;
+  *to++ = static_cast<uint32_t>(layout.dtype) | uint64_t{static_cast<uint32_t>(layout.format)}
+                                                    << 32;
   *to++ = layout.offset;
   for (int axis = 0; axis < layout.rank; ++axis) {
     *to++ = layout.sizes[axis];

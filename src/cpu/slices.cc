@@ -29,10 +29,10 @@ Slices::Slices(const View& input, uint32_t axes, int64_t most_columns, int64_t b
   for (int axis = 0; axis < rank; ++axis) {
     if (!is_along(axis)) (step(axis) < finest ? inner_ : outer_) *= input.shape[axis];
   }
-  // Short slices with few neighbours would each cost more than their elements. The coarser axes then
-  // give the columns.
-  const bool is_cramped = inner_ == 1 ? length_ <= kShortRow
-                                      : inner_ < kFewColumns && length_ < kSmallPlane / inner_;
+  // Short slices with few neighbours would each cost more than their elements. The coarser axes
+  // then give the columns.
+  const bool is_cramped =
+      inner_ == 1 ? length_ <= kShortRow : inner_ < kFewColumns && length_ < kSmallPlane / inner_;
   const bool turns = is_cramped && std::min(outer_, most_columns) >= kFewColumns;
   if (turns) std::swap(outer_, inner_);
   if (std::min(inner_, most_columns) < kFewestColumns) outer_ *= std::exchange(inner_, 1);

@@ -16,7 +16,8 @@ namespace {
 
 // The sum of these entries, in a file whose lines start with a key and a number. Empty if it has
 // none of them.
-std::optional<size_t> SumEntries(const std::filesystem::path& path, std::initializer_list<std::string_view> keys) {
+std::optional<size_t> SumEntries(const std::filesystem::path& path,
+                                 std::initializer_list<std::string_view> keys) {
   std::optional<size_t> sum;
   std::ifstream file = OpenNumbers(path);
   std::string key;

@@ -66,7 +66,8 @@ int64_t CostOf(const Task& task) {
 int64_t WeightOf(const Task& task, int64_t cost) {
   size_t owned = 0;
   if (const auto* run = std::get_if<RunKernels>(&task.work)) owned = run->launch.temporary_bytes;
-  if (const auto* copy = std::get_if<CopyBytes>(&task.work)) owned = copy->snapshot ? copy->count : 0;
+  if (const auto* copy = std::get_if<CopyBytes>(&task.work))
+    owned = copy->snapshot ? copy->count : 0;
   return static_cast<int64_t>(1 + owned / kBytesPerWeight) + cost / kCostPerWeight;
 }
 

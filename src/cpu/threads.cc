@@ -1,9 +1,11 @@
 #include "cpu/threads.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <optional>
@@ -22,10 +24,28 @@ constexpr int kMostThreads = 1024;
 
 std::atomic<int> refused_threads{0};
 
+// Under OMP_PROC_BIND, a client's libgomp binds the first thread to one core as it loads. Its
+// places are the cores that the process had before.
+void AddOpenMpPlaces(cpu_set_t& cores) noexcept {
+  void* const library = dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  if (library == nullptr) return;
+  const auto count = reinterpret_cast<int (*)()>(dlsym(library, "omp_get_num_places"));
+  const auto size = reinterpret_cast<int (*)(int)>(dlsym(library, "omp_get_place_num_procs"));
+  const auto list = reinterpret_cast<void (*)(int, int*)>(dlsym(library, "omp_get_place_proc_ids"));
+  std::array<int, CPU_SETSIZE> ids{};
+  for (int place = 0; count && size && list && place < count() && size(place) <= CPU_SETSIZE;
+       ++place) {
+    list(place, ids.data());
+    for (int i = 0; i < size(place); ++i) CPU_SET(ids[i], &cores);
+  }
+  dlclose(library);
+}
+
 const cpu_set_t kFirstCores = []() noexcept {
   cpu_set_t cores;
   CPU_ZERO(&cores);
   sched_getaffinity(0, sizeof cores, &cores);
+  AddOpenMpPlaces(cores);
   return cores;
 }();
 

@@ -10,7 +10,8 @@ Tuning TuningOfProcessor() noexcept {
   // flight.
   if (__builtin_cpu_is("amd")) return {128, true, 2};
   // A core of these Xeons has so few non-temporal stores in flight that plain ones are faster.
-  if (__builtin_cpu_is("skylake-avx512") || __builtin_cpu_is("cascadelake")) return {2048, false, 4};
+  if (__builtin_cpu_is("skylake-avx512") || __builtin_cpu_is("cascadelake"))
+    return {2048, false, 4};
 #endif
   return {2048, true, 4};
 }

@@ -118,7 +118,8 @@ int64_t BasicIterationSpace<kOperands>::Count() const {
 template <int kOperands>
 void BasicIterationSpace<kOperands>::Lengthen(int64_t least) {
   if (rank_ < 2 || axes_[0].size >= least) return;
-  const auto longest = std::ranges::max_element(axes_.begin(), axes_.begin() + rank_, {}, &Axis::size);
+  const auto longest =
+      std::ranges::max_element(axes_.begin(), axes_.begin() + rank_, {}, &Axis::size);
   std::rotate(axes_.begin(), longest, longest + 1);
 }
 

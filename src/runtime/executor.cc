@@ -52,8 +52,8 @@ Status Executor::Submit(Runtime& runtime, const aclOpExecutor* handle, void* wor
   addresses.reserve(bindings_.size());
   for (const Binding& binding : bindings_) addresses.push_back(binding.address);
   Command command;
-  FOOTHILL_TRY(MakeLaunch(plan_, std::move(addresses), workspace,
-                          workspace_bytes, &std::get<Launch>(command)));
+  FOOTHILL_TRY(MakeLaunch(plan_, std::move(addresses), workspace, workspace_bytes,
+                          &std::get<Launch>(command)));
   std::get<Launch>(command).count = std::move(count);
   if (Observed()) FOOTHILL_TRY(CheckSubmission({command, {&stream}}));
   FOOTHILL_TRY(CheckOperands(runtime, workspace));

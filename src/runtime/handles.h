@@ -90,7 +90,8 @@ class Handles {
   // As HandleTable's. It is quicker than Get, since it shares no ownership.
   template <class Reader>
   static bool Read(const void* handle, const Reader& read) {
-    return Table().Read(handle, [&](const void* object) { read(*static_cast<const Object*>(object)); });
+    return Table().Read(handle,
+                        [&](const void* object) { read(*static_cast<const Object*>(object)); });
   }
 
   static Status Explain(const char* name, const void* handle) {

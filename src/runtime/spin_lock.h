@@ -23,8 +23,8 @@ class SpinLock {
   // The holder may need this core.
   [[gnu::noinline]] void Contend() {
     constexpr int kSpins = 256;
-    for (int tries = 0;
-         held_.load(std::memory_order_relaxed) || held_.exchange(true, std::memory_order_acquire);) {
+    for (int tries = 0; held_.load(std::memory_order_relaxed) ||
+                        held_.exchange(true, std::memory_order_acquire);) {
       if (tries == kSpins) {
         std::this_thread::sleep_for(std::chrono::microseconds(10));
       } else {

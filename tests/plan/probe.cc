@@ -37,7 +37,8 @@ aclnnStatus Run(std::vector<Tensor>& tensors, const Planner& planner) {
   uint64_t workspace_bytes = 0;
   aclOpExecutor* executor = nullptr;
   current_planner = &planner;
-  const aclnnStatus planned = aclnnProbeGetWorkspaceSize(list, ++calls, &workspace_bytes, &executor);
+  const aclnnStatus planned =
+      aclnnProbeGetWorkspaceSize(list, ++calls, &workspace_bytes, &executor);
   current_planner = nullptr;
   if (planned == ACL_SUCCESS) {
     EXPECT_EQ(aclnnProbe(nullptr, workspace_bytes, executor, nullptr), ACL_SUCCESS)

@@ -10,6 +10,7 @@
 #include "aclnnop/aclnn_fill_scalar.h"
 #include "aclnnop/aclnn_index_copy.h"
 #include "aclnnop/aclnn_index_select.h"
+#include "aclnnop/aclnn_kthvalue.h"
 #include "aclnnop/aclnn_masked_select.h"
 #include "aclnnop/aclnn_roll.h"
 #include "fixture.h"
@@ -88,6 +89,26 @@ class IndexTest : public LaunchTest {
     if (!OnCpu()) GTEST_SKIP() << "only the CPU gathers";
   }
 };
+
+// Staging the transposed output lets more lines lie side by side than phase one has planned for.
+TEST_F(LaunchTest, AStagedOutputDoesNotOutgrowTheScratchOfItsStep) {
+  constexpr int64_t kLength = 20000;
+  Floats numbers(kLength * 5 * 4);
+  std::iota(numbers.begin(), numbers.end(), 0.0F);
+  const Buffer data(numbers);
+  const Buffer positions(20 * sizeof(int64_t));
+  const Tensor self = NewTensor({kLength, 5, 4}, data.get());
+  const Tensor values = NewView(data.get(), {5, 4}, {1, 5});
+  const Tensor indices = NewView(positions.get(), {5, 4}, {4, 1}, 0, ACL_INT64);
+  uint64_t size = 0;
+  aclOpExecutor* executor = nullptr;
+  ASSERT_OK(aclnnKthvalueGetWorkspaceSize(self.get(), 7, 0, false, values.get(), indices.get(),
+                                          &size, &executor));
+  ASSERT_OK(aclnnKthvalue(nullptr, size, executor, stream_));
+  Finish(stream_);
+  const Floats found = data.ReadFloats();
+  for (int i = 0; i < 20; ++i) EXPECT_EQ(found[i / 4 + i % 4 * 5], 6 * 20 + i);
+}
 
 TEST_F(LaunchTest, ABackEndRefusesInPhaseOneWhatTheCatalogDoesNotListForIt) {
   const Buffer index = IndexBuffer({1, 2, 3});

@@ -1,5 +1,6 @@
 """The ways to start a PyTorch program, on machines with and without an NVIDIA GPU."""
 
+import os
 import subprocess
 
 import pytest
@@ -33,6 +34,15 @@ def test_a_shell_beside_a_gpu(call, one_gpu, imports, setup):
 def test_the_mock_is_a_gpu_that_torch_npu_would_refuse(call, one_gpu):
     result = call("foothill", "run", "python", "-E", "-c", "import torch", **one_gpu)
     assert "Two accelerators cannot be used" in result.stderr
+
+
+def test_binding_openmps_threads_leaves_foothill_its_cores(call):
+    source = "import torch, ctypes; print(ctypes.CDLL('libascendcl.so').foothillGetThreadCount())"
+    free, bound = (
+        call("foothill", "run", "python", "-c", source, OMP_PROC_BIND=binds).stdout
+        for binds in ("false", "true")
+    )
+    assert 1 <= int(bound) == int(free) <= len(os.sched_getaffinity(0))
 
 
 def test_torchrun_and_a_setting_that_both_back_ends_know(call, script):

@@ -81,7 +81,8 @@ struct PaddedImage {
   bool IsWasteful(const Shape& parts) const {
     const auto product = [](const Shape& its, int axes) {
       double count = 1;
-      for (int axis = its.rank - axes; axis < its.rank; ++axis) count *= static_cast<double>(its[axis]);
+      for (int axis = its.rank - axes; axis < its.rank; ++axis)
+        count *= static_cast<double>(its[axis]);
       return count;
     };
     return corner != Shape{corner.rank} && product(shape, 2) > 4 * product(parts, 4);
@@ -176,9 +177,10 @@ Status AddToWindows(PlanBuilder& plan, const ImageWindows& windows, const View& 
   return {};
 }
 
-// As a rule, it sums in an image that has room for the padding. That has float32 in place of a 16-bit
-// float.
-Status PlanCol2im(PlanBuilder& plan, const View& self, const ImageWindows& windows, const View& out) {
+// As a rule, it sums in an image that has room for the padding. That has float32 in place of a
+// 16-bit float.
+Status PlanCol2im(PlanBuilder& plan, const View& self, const ImageWindows& windows,
+                  const View& out) {
   Shape parts;
   FOOTHILL_TRY(MeasureWindows(out, windows, &parts));
   FOOTHILL_TRY(CheckColumns(self, out, parts));

@@ -95,8 +95,9 @@ Status AddRms(PlanBuilder& plan, const View& x, const View& gamma, double eps, c
 Status RepairFirstStride(const char* /*name*/, const void* data, TensorLayout& layout) {
   const auto& sizes = layout.sizes;
   const auto& strides = layout.strides;
-  if (layout.dtype != DType::kFloat || layout.rank != 4 || !layout.has_strides || strides[0] < 0 || sizes[3] != 1 ||
-      (sizes[2] != 1 && strides[2] != 1) || (sizes[1] != 1 && strides[1] != sizes[2])) {
+  if (layout.dtype != DType::kFloat || layout.rank != 4 || !layout.has_strides || strides[0] < 0 ||
+      sizes[3] != 1 || (sizes[2] != 1 && strides[2] != 1) ||
+      (sizes[1] != 1 && strides[1] != sizes[2])) {
     return {};
   }
   View view;

@@ -48,6 +48,19 @@ Status AddPool(PlanBuilder& plan, const Pool& pool, const Shape& pooled, const V
   if (pool.IsEven() && ShareRead(pool) <= 1.0 / 8 && self.dtype == out.dtype) {
     return Lower(Step(pool, {self}, {out}), pool, plan);
   }
+  // Its vectors run along the rows, so tall and narrow planes are turned.
+  constexpr int64_t kNarrow = 4;
+  constexpr int64_t kTall = 64;
+  const int down = pooled.rank - 2;
+  if (self.shape[down + 1] <= kNarrow && pooled[down] >= kTall &&
+      pool.sides[Pool::kDown].Span() <= kTall) {
+    Pool turned = pool;
+    std::swap(turned.sides[Pool::kDown], turned.sides[Pool::kAcross]);
+    View input;
+    FOOTHILL_TRY(AddPoolInput(plan, self.Transpose(down, down + 1), compute_type, &input));
+    plan.Add(turned, {input}, {out.Transpose(down, down + 1)});
+    return {};
+  }
   View input;
   FOOTHILL_TRY(AddPoolInput(plan, self, compute_type, &input));
   plan.Add(pool, {input}, {out});

@@ -31,17 +31,18 @@ struct ConvolutionSizes {
 
 ConvolutionSizes DrawConvolution(Call& c) {
   const bool depthwise = c.Chance(0.4);
-  ConvolutionSizes s = {c.Chance(0.4),
-                        LengthOrNone(c, 2),
-                        depthwise ? c.Between(3, 36) : c.Length(3),
-                        depthwise ? 1 : LengthOrNone(c, 6),
-                        depthwise || c.Chance(0.7) ? LengthOrNone(c, depthwise ? 2 : 16) : c.Between(17, 20),
-                        {},
-                        {},
-                        {},
-                        {},
-                        {},
-                        {}};
+  ConvolutionSizes s = {
+      c.Chance(0.4),
+      LengthOrNone(c, 2),
+      depthwise ? c.Between(3, 36) : c.Length(3),
+      depthwise ? 1 : LengthOrNone(c, 6),
+      depthwise || c.Chance(0.7) ? LengthOrNone(c, depthwise ? 2 : 16) : c.Between(17, 20),
+      {},
+      {},
+      {},
+      {},
+      {},
+      {}};
   const int64_t axes = c.Between(1, 3);
   const bool plain = c.Chance(0.3);
   const bool keeps_size = c.Chance(0.3);
@@ -164,8 +165,9 @@ void ConvolutionCall(Call& c, const ConvolutionSizes& s, double share_not_finite
 
 OP_TEST(aclnnConvolution) {
   // Several blocks of positions, of input channels, of taps and of output channels; many groups;
-  // blocks that span images; boxes that cut the planes of uneven phases.
-  const std::array<ConvolutionSizes, 10> large = {
+  // blocks that span images; boxes that cut the planes of uneven phases; blocks whose width
+  // depends on the threads.
+  const std::array<ConvolutionSizes, 11> large = {
       {{false, 1, 1, 4, 30, {25, 27}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
        {true, 1, 2, 100, 3, {9, 10}, {4, 4}, {2, 2}, {1, 1}, {1, 1}, {0, 1}},
        {false, 1, 1, 2, 3, {900}, {401}, {2}, {3}, {1}, {0}},
@@ -175,7 +177,8 @@ OP_TEST(aclnnConvolution) {
        {true, 9, 1, 50, 7, {7, 7}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
        {false, 2, 700, 1, 1, {9}, {4}, {1}, {0}, {1}, {0}},
        {false, 3, 1, 45, 140, {5, 6}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
-       {true, 1, 2, 3, 13, {35, 33}, {3, 3}, {2, 2}, {1, 1}, {1, 1}, {0, 1}}}};
+       {true, 1, 2, 3, 13, {35, 33}, {3, 3}, {2, 2}, {1, 1}, {1, 1}, {0, 1}},
+       {false, 1, 1, 24, 8, {902}, {3}, {1}, {0}, {1}, {0}}}};
   c.Rounds(60, large.size());
   ConvolutionCall(c, c.large() ? large[c.round()] : DrawConvolution(c));
 }
@@ -271,7 +274,7 @@ OP_TEST(aclnnConvolutionBackward) {
        {false, 6, 70, 1, 1, {19, 21}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
        {false, 1, 5, 1, 2, {4300}, {5}, {2}, {1}, {3}, {0}},
        {false, 3, 17, 2, 18, {14, 13}, {3, 2}, {2, 2}, {1, 0}, {1, 1}, {0, 0}},
- {false, 2, 1, 70, 33, {5, 6}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}}}};
+       {false, 2, 1, 70, 33, {5, 6}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}}}};
   c.Rounds(60, large.size());
   const ConvolutionSizes s = c.large() ? large[c.round()] : DrawConvolution(c);
   Shape to;

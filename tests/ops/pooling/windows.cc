@@ -15,6 +15,10 @@ Windows::Windows(Call& c, Kind its_kind, int its_axes)
     input = {c.Between(32, 140)};
     for (int i = 0; i < axes; ++i) input.push_back(c.Between(1, axes == 2 ? 8 : 4));
   }
+  if (!c.large() && c.round() % 16 == 3) {  // tall and narrow ones
+    input = Shape(axes + 1, 2);
+    input[axes - 1] = c.Between(130, 300);
+  }
   if (!c.large() && c.Chance(0.05) && c.round() > 6) input[0] = 0;
   output = input;
   const bool square = c.Chance(0.3);

@@ -1,6 +1,6 @@
-// A direct convolution, with a lane for each output channel. A task is a box of outputs by a block of
-// channels, in one phase of one group. Boxes span images, so small ones fill the registers too. For
-// some input channels at a time, it multiplies a patch of the input by panels of the weights.
+// A direct convolution, with a lane for each output channel. A task is a box of outputs by a block
+// of channels, in one phase of one group. Boxes span images, so small ones fill the registers too.
+// For some input channels at a time, it multiplies a patch of the input by panels of the weights.
 
 #include <cstring>
 
@@ -103,8 +103,8 @@ class DirectWorker {
     panels_.Resize(inputs.count * count, outputs);
     const auto stride = taps.FlatStride();
     if (stride && count > 1 && (inputs.count == 1 || first_tap.row_stride == *stride * count)) {
-      panels_.Pack({first_tap.data, inputs.count * count, outputs, *stride, first_tap.column_stride},
-                   0);
+      panels_.Pack(
+          {first_tap.data, inputs.count * count, outputs, *stride, first_tap.column_stride}, 0);
     } else if (stride == stored && count >= kManyTaps) {
       for (int64_t i = 0; i < inputs.count; ++i) {
         panels_.Pack({first_tap.data + i * first_tap.row_stride, count, outputs, stored,
@@ -148,12 +148,14 @@ bool RunDirect(const Job& job, const Convolution& kind, const Phases& phases, in
   if (kind.compute_type == DType::kInt64 || filters.Count() == 0) return false;
   const int64_t taps = InputPatch::MostTaps(filters, kind);
   // A pointwise convolution of large planes is a plain product, which needs no transposition.
-  const bool is_product = filters[3] * filters[4] * filters[5] == 1 && phases.positions >= kLargePlane;
+  const bool is_product =
+      filters[3] * filters[4] * filters[5] == 1 && phases.positions >= kLargePlane;
   const bool wastes_lanes = out[2] < kFewOutputChannels && phases.positions >= kSmallPlane;
   if (taps > Panels::kMostRows || is_product || wastes_lanes) return false;
 
   Place whole = {out[0]};
-  for (int i = 0; i < Convolution::kAxes; ++i) whole[1 + i] = DivideUp(out[3 + i], phases.counts[i]);
+  for (int i = 0; i < Convolution::kAxes; ++i)
+    whole[1 + i] = DivideUp(out[3 + i], phases.counts[i]);
   const int64_t inputs = std::min(
       EvenSize(filters[2], std::min(Panels::kMostRows / taps, kMostInputChannels), 1), filters[2]);
   int64_t most = InputPatch::FitOutputs(filters, kind, whole, inputs, InputPatch::kMostOutputs);
@@ -162,7 +164,7 @@ bool RunDirect(const Job& job, const Convolution& kind, const Phases& phases, in
   // Each box packs the weights anew, so the channels are cut sooner.
   constexpr int64_t kPanel = 64;
   DirectTasks tasks = {out[1], phases.counts, Boxes(whole, most), out[2], 2 * kPanel, inputs};
-  const auto is_uneven = [&] { return tasks.count() % threads != 0 && tasks.count() < 8 * threads; };
+  const auto is_uneven = [&] { return IsUneven(tasks.count(), threads); };
   if (is_uneven() || kind.compute_type == DType::kDouble) tasks.outputs = kPanel;
   while (is_uneven() && most > kPanel) tasks.boxes = Boxes(whole, most = most * 3 / 4);
   ShareTasks(job.threads, threads, tasks.count(),

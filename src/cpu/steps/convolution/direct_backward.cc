@@ -1,7 +1,7 @@
-// The gradient of a weight, with a lane for each output channel. A task is a block of input channels
-// by one of output channels, in one group and one range of the sums. For a box of outputs at a time,
-// it multiplies a patch of the input, in which taps and outputs have changed roles, by panels of the
-// gradient.
+// The gradient of a weight, with a lane for each output channel. A task is a block of input
+// channels by one of output channels, in one group and one range of the sums. For a box of outputs
+// at a time, it multiplies a patch of the input, in which taps and outputs have changed roles, by
+// panels of the gradient.
 
 #include "cpu/drivers.h"
 #include "cpu/steps/convolution/kernels.h"
@@ -113,7 +113,7 @@ bool RunDirectBackward(const Job& job, const Convolution& forward, int64_t threa
   if (most == 0) return false;
 
   GradientTasks tasks = {out, Boxes(whole, most), 2 * kPanel, inputs};
-  const auto is_uneven = [&] { return tasks.count() % threads != 0 && tasks.count() < 8 * threads; };
+  const auto is_uneven = [&] { return IsUneven(tasks.count(), threads); };
   if (is_uneven()) tasks.outputs = kPanel;
   while (is_uneven() && tasks.inputs * taps > kPanel && tasks.inputs > 1) {
     tasks.inputs = DivideUp(tasks.inputs, 2);

@@ -45,7 +45,7 @@ class ConvolutionWorker {
         y_(job.step.outputs[0]),
         size_(SizeOf(kind.compute_type)),
         multiplier_(job.kernels, {weight_.dtype, kind.compute_type, kind.compute_type},
-                    Method::kSweep, arena),
+                    Method::kBuffer, arena),
         unfolder_(job.kernels, x_, kind.compute_type, arena),
         bias_reader_(job.kernels, bias_.dtype, kind.compute_type, arena),
         writer_(job.kernels, y_.dtype, kind.compute_type, grid.block().rows * grid.block().columns,

@@ -24,14 +24,14 @@ HWY_NOINLINE void IndirectTile(const matmul::IndirectProduct& work, int64_t firs
     sums[row] = T{0};
   }
   const int32_t* term = work.terms.data();
-  const int32_t* const end = term + work.terms.size();
-  do {
+  ForEachTerm<kVectors == kPanelVectors>(std::ssize(work.terms), [&]() FOOTHILL_INLINE {
     const V line = V::Load(reinterpret_cast<const T*>(b));
     FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
       sums[row] = MulAdd(V(*reinterpret_cast<const T*>(a[row] + *term)), line, sums[row]);
     }
     b += kPanelVectors * kVectorBytes;
-  } while (++term != end);
+    ++term;
+  });
   const bool adds = work.adds;
   FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
     T* const to = reinterpret_cast<T*>(c + row * pitch);
@@ -102,6 +102,7 @@ void AddToTaps(const matmul::Filtering& given) {
 }  // namespace
 }  // namespace factors
 
-extern constinit const ConvolutionKernels kConvolution = {factors::MultiplyIndirectlyIn, factors::Filter, factors::AddToTaps};
+extern constinit const ConvolutionKernels kConvolution = {factors::MultiplyIndirectlyIn,
+                                                          factors::Filter, factors::AddToTaps};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -26,9 +26,9 @@ struct Filtering {
   float* to = nullptr;
 };
 
-// c = a b, or c += a b, where element (i, k) of a lies rows[i] + terms[k] bytes from `a`, and b is cut
-// into panels. It computes whole tiles, so `rows` and c need room for a multiple of kRows rows, and
-// b and c for whole vectors.
+// c = a b, or c += a b, where element (i, k) of a lies rows[i] + terms[k] bytes from `a`, and b is
+// cut into panels. It computes whole tiles, so `rows` and c need room for a multiple of kRows rows,
+// and b and c for whole vectors.
 struct IndirectProduct {
   static constexpr int64_t kRows = 6;
 

@@ -17,7 +17,8 @@ std::span<int32_t> TakeOffsets(Arena& arena, int64_t count) {
 }
 
 // Lists the offsets of a grid of points in row-major order.
-void ListOffsets(int64_t first, const Place& sizes, const Place& strides, std::span<int32_t>& list) {
+void ListOffsets(int64_t first, const Place& sizes, const Place& strides,
+                 std::span<int32_t>& list) {
   int32_t* to = list.data();
   for (int64_t i = 0; i < sizes[0]; ++i) {
     for (int64_t j = 0; j < sizes[1]; ++j) {
@@ -63,7 +64,8 @@ int64_t Boxes::NumberAt(int64_t output) const {
 
 int64_t Boxes::StartOf(const Box& box) const {
   int64_t output = 0;
-  for (size_t axis = 0; axis < whole_.size(); ++axis) output = output * whole_[axis] + box.first[axis];
+  for (size_t axis = 0; axis < whole_.size(); ++axis)
+    output = output * whole_[axis] + box.first[axis];
   return output;
 }
 
@@ -77,7 +79,7 @@ int64_t InputPatch::MostTaps(const Shape& filters, const Convolution& kind) {
 }
 
 int64_t InputPatch::FitOutputs(const Shape& filters, const Convolution& kind, const Place& whole,
-                          int64_t channels, int64_t most) {
+                               int64_t channels, int64_t most) {
   constexpr int64_t kFewOutputs = 48;
   for (; most >= kFewOutputs; most = most * 3 / 4) {
     const Place box = Boxes(whole, most).largest();
@@ -139,7 +141,8 @@ void InputPatch::Frame(const Phase& phase, const Box& box, int64_t channels) {
   const bool channels_last = line.from_stride != stored && axes_[kChannels].from_stride == stored;
   inner_ = line.size < kShortLine || channels_last ? kChannels : kAxes - 1;
   int64_t bytes = inner_ == kChannels ? channels * size_ : size_;
-  for (int axis = kAxes - 1; axis > kChannels; bytes *= spans[axis--]) axes_[axis].to_stride = bytes;
+  for (int axis = kAxes - 1; axis > kChannels; bytes *= spans[axis--])
+    axes_[axis].to_stride = bytes;
   axes_[kChannels].to_stride = inner_ == kChannels ? size_ : SpreadPitch(bytes);
   if (inner_ != kChannels) bytes = channels * SpreadPitch(bytes);
   if (has_padding) std::memset(data_, 0, bytes);

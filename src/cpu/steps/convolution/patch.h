@@ -108,7 +108,7 @@ class InputPatch {
   std::span<int32_t> terms_;
   int64_t taps_ = 0;
   std::array<Axis, kAxes> axes_;
-  int inner_ = kChannels;  // the axis that is dense in the patch
+  int inner_ = kChannels;      // the axis that is dense in the patch
   std::byte* from_ = nullptr;  // null if all is padding
   std::byte* to_ = nullptr;
 };

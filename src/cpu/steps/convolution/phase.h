@@ -119,8 +119,8 @@ void ForEachImage(const Shape& gradient, Range pairs, const Body& body) {
   }
 }
 
-// The drivers that read a InputPatch. Each does nothing, and returns false, unless that suits the shapes.
-// The first sets `non_finite`, unless that is null, if some sum is infinite or NaN.
+// The drivers that read a InputPatch. Each does nothing, and returns false, unless that suits the
+// shapes. The first sets `non_finite`, unless that is null, if some sum is infinite or NaN.
 bool RunDirect(const Job& job, const Convolution& kind, const Phases& phases, int64_t threads,
                std::atomic<bool>* non_finite);
 bool RunDirectBackward(const Job& job, const Convolution& forward, int64_t threads);

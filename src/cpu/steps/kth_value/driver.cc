@@ -215,7 +215,10 @@ class KthValueRun {
   }
 
   void AllLongLines(const Axis& along, const IterationSpace& lines) const {
-    const int64_t together = LinesToCopy(job_.step, kth_value_);
+    // An output that phase two has staged may have changed the lines since they were planned.
+    const Extent& room = job_.step.scratch;
+    const int64_t together = std::min(LinesToCopy(job_.step, kth_value_),
+                                      (room.end - room.begin) / SpreadPitch(length_ * size_));
     if (together == 0) return LongLines(along, lines, 0, lines.Count(), nullptr);
     constexpr int64_t kPiece = 256;
     const Axis& across = lines[0];
@@ -226,8 +229,9 @@ class KthValueRun {
       job_.threads.Split(length_, kGrain / count, [&](int64_t first, int64_t end, std::byte*) {
         for (; first < end; first += kPiece) {
           const int64_t length = std::min(kPiece, end - first);
-          copy({from + first * along.strides[2], count, length, across.strides[2], along.strides[2]},
-               {job_.Scratch() + first * size_, count, length, SpreadPitch(length_ * size_), size_});
+          copy(
+              {from + first * along.strides[2], count, length, across.strides[2], along.strides[2]},
+              {job_.Scratch() + first * size_, count, length, SpreadPitch(length_ * size_), size_});
         }
       });
       LongLines(along, lines, number, count, job_.Scratch());
@@ -241,7 +245,8 @@ class KthValueRun {
     const auto bases = Bases();
     const IterationSpace elements =
         IterationSpace::Line(copies != nullptr ? Axis{length_, {0, 0, size_}} : along);
-    const auto run = [&](int64_t begin, int64_t end, const ThreadPool* threads, std::byte* scratch) {
+    const auto run = [&](int64_t begin, int64_t end, const ThreadPool* threads,
+                         std::byte* scratch) {
       const Selector<Key> selector = MakeSelector(scratch);
       for (int64_t i = begin; i < end; ++i) {
         const Offsets offsets = lines.Locate(first + i);

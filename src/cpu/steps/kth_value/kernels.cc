@@ -89,16 +89,16 @@ class Selection {
                         typename KeyKernels<Key>::Position* positions) {
     constexpr int64_t kColumns = KeyKernels<Key>::kColumns;
     for (int64_t column = 0; column < kColumns; column += kStep) {
-      const auto row = [&](int64_t i) FOOTHILL_INLINE {
-        return hn::LoadU(kD, keys + i * kColumns + column);
-      };
+      const auto row = [&](int64_t i)
+                           FOOTHILL_INLINE { return hn::LoadU(kD, keys + i * kColumns + column); };
       Integers place = hn::Set(kSigned, kth_value.place);
       if (kth_value.rule != KthValue::Rule::kPlace) {
         Counter numbers;
         for (int64_t i = 0; i < length; ++i) numbers.Add(hn::Not(IsNaN(row(i))));
         place = hn::ShiftRight<1>(hn::ZeroIfNegative(hn::Sub(numbers.lanes, hn::Set(kSigned, 1))));
         if (kth_value.rule == KthValue::Rule::kMedian) {
-          place = hn::IfThenElse(hn::Lt(numbers.lanes, hn::Set(kSigned, length)), numbers.lanes, place);
+          place =
+              hn::IfThenElse(hn::Lt(numbers.lanes, hn::Set(kSigned, length)), numbers.lanes, place);
         }
       }
       Integers found = hn::Zero(kSigned);
@@ -188,7 +188,8 @@ class Selection {
     const int64_t ahead = kTuning.prefetch_distance / 2;
     for (const Key* at = keys; at < keys + length; at += kStep) {
       V next[4];
-      FOOTHILL_FOR(4, Prefetch<1>(at + i * length, ahead); next[i] = hn::LoadU(kD, at + i * length));
+      FOOTHILL_FOR(4, Prefetch<1>(at + i * length, ahead);
+                   next[i] = hn::LoadU(kD, at + i * length));
       FOOTHILL_FOR(4, body(next[i], all));
     }
     Scan(keys + 4 * length, count - 4 * length, body);
@@ -282,7 +283,7 @@ class Selection {
 template <class Key>
 constexpr KeyKernels<Key> kKernelsFor = {Selection<Key>::Sift, Selection<Key>::PickAt,
                                          Selection<Key>::Find, Selection<Key>::Position,
- Selection<Key>::Positions};
+                                         Selection<Key>::Positions};
 
 }  // namespace
 

@@ -48,7 +48,8 @@ struct KeyKernels {
   // All of a selection at once, for few keys. `spare` has room for them and the slack.
   int64_t (*position)(const Key* keys, int64_t count, const KthValue& kth_value, Key* spare);
   // The same for kColumns very short lines, which are the columns of `keys`.
-  void (*positions)(const Key* keys, int64_t length, const KthValue& kth_value, Position* positions);
+  void (*positions)(const Key* keys, int64_t length, const KthValue& kth_value,
+                    Position* positions);
 };
 
 struct KthValueKernels {

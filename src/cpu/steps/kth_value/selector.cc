@@ -46,9 +46,11 @@ template <class Key, class Body>
 void ForEachBlock(const Line& line, TileBuffer buffer, Arena& arena, int64_t begin, int64_t end,
                   const Body& body) {
   buffer.Attach(arena, kBlockKeys);
-  const bool is_direct = line.space.rank() == 1 && buffer.IsDirect(line.space[0].strides[line.operand]);
+  const bool is_direct =
+      line.space.rank() == 1 && buffer.IsDirect(line.space[0].strides[line.operand]);
   for (int64_t at = begin; at < end;) {
-    const Tile tile = TileAt(line.space, line.operand, line.base, at, end, is_direct ? kDirectKeys : kBlockKeys);
+    const Tile tile =
+        TileAt(line.space, line.operand, line.base, at, end, is_direct ? kDirectKeys : kBlockKeys);
     if (!body(reinterpret_cast<const Key*>(buffer.Read(tile).data), tile.Count())) return;
     at += tile.Count();
   }

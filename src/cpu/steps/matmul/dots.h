@@ -161,8 +161,8 @@ void Dots(const matmul::Multiplication& work) {
     // Two streams pay only while the row of a stays in the first cache beside them.
     if (work.a.rows == 1 && (work.a.columns <= 3072 || kTuning.read_streams > 2) &&
         work.b.column_stride == F::Bytes(work.a.columns)) {
-      return (kTuning.read_streams == 2 ? DotTiles<Stored, 1, 2> : DotTiles<Stored, 1, 4>)(
-          work, 0, 0, work.b.columns);
+      return (kTuning.read_streams == 2 ? DotTiles<Stored, 1, 2>
+                                        : DotTiles<Stored, 1, 4>)(work, 0, 0, work.b.columns);
     }
   }
   // Further rows take the columns while those are still in the first cache.

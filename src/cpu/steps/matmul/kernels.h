@@ -32,8 +32,8 @@ struct Multiplication {
   Scales scales = {};
 };
 
-// c = a b, or c += a b, for kLanes small matrices at once. Each operand has its elements in row-major
-// order, and for each element a lane for each matrix.
+// c = a b, or c += a b, for kLanes small matrices at once. Each operand has its elements in
+// row-major order, and for each element a lane for each matrix.
 struct LaneProduct {
   static constexpr int64_t kLanes = 64;
 

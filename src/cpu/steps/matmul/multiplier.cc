@@ -75,7 +75,8 @@ void Multiplier::Multiply(const Tile& a, const Tile& b, Rows c, bool adds) const
   } else {
     // Long rows are streams, of which memory serves only a few at a time.
     const int64_t streams = a.rows == 1 ? kRowStreams : 16;
-    const int64_t depth = std::abs(b.row_stride) > kBlockBytes ? streams : kPanelDepth;
+    const bool is_long = method_ == Method::kSweep && std::abs(b.row_stride) > kBlockBytes;
+    const int64_t depth = is_long ? streams : kPanelDepth;
     ForEachBlock(a.columns, depth, [&](Range terms) {
       SweepStrips(*in_place_, ColumnsOf(a, terms),
                   {{}, RowsOf(b, terms), c, adds || terms.first > 0});

@@ -15,6 +15,7 @@ namespace foothill::cpu::matmul {
 enum class Method {
   kDots,    // b has dense columns and is read where it lies
   kSweep,   // b has dense rows and is read where it lies
+  kBuffer,  // the same, but it lies in the cache, at a pitch that may depend on the threads
   kPanels,  // b is converted, block by block, into panels that the cache holds
   kPairs,   // the same, but BFLOAT16 factors stay so
 };

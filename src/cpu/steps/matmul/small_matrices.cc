@@ -85,7 +85,8 @@ bool MultiplySmallMatrices(const Job& job, DType compute_type, int64_t threads) 
   ProgramSpace stack = ProgramSpace::Leading(job.step, out.rank - 2);
   stack.Lengthen(LaneProduct::kLanes);
   if (stack[0].size < kFewMatrices) return false;
-  const int64_t tasks = stack.Count() / stack[0].size * DivideUp(stack[0].size, LaneProduct::kLanes);
+  const int64_t tasks =
+      stack.Count() / stack[0].size * DivideUp(stack[0].size, LaneProduct::kLanes);
   ShareTasks(job.threads, threads, tasks,
              [&](Arena& arena) { return LaneWorker(job, compute_type, stack, arena); });
   return true;

@@ -23,6 +23,18 @@ HWY_INLINE V AddProducts(V a, V b, V sum) {
   }
 }
 
+// There is one or more. Only the loops in which products spend their time are unrolled.
+template <bool kUnrolls, class Body>
+HWY_INLINE void ForEachTerm(int64_t count, const Body& body) {
+  if constexpr (kUnrolls) {
+#pragma GCC unroll 4
+    for (; count > 0; --count) body();
+  } else {
+    do body();
+    while (--count > 0);
+  }
+}
+
 // The last of `rows` stands in for those up to kRows. Unless kWhole, the one vector is `lanes`
 // long.
 template <class Stored, int kRows, int kVectors, bool kWhole>
@@ -42,8 +54,7 @@ HWY_NOINLINE void SweepTile(const matmul::Multiplication& work, const std::byte*
     Prefetch<kVectors * kVectorBytes>(c, row * pitch);
     FOOTHILL_FOR(kVectors, sums[row][i] = hn::Zero(d));
   }
-  int64_t left = work.a.columns;
-  do {
+  const auto add_term = [&]() FOOTHILL_INLINE {
     typename F::V line[kVectors];
     FOOTHILL_FOR(kVectors, line[i] = F::Load(b + F::Bytes(i * F::kStep), count));
     if constexpr (kRows < kTileRows) {
@@ -57,7 +68,8 @@ HWY_NOINLINE void SweepTile(const matmul::Multiplication& work, const std::byte*
     }
     a += a_step;
     b += b_step;
-  } while (--left > 0);
+  };
+  ForEachTerm<kRows == kTileRows && kVectors == kPanelVectors>(work.a.columns, add_term);
   const bool adds = work.adds;
   FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
     if (row >= rows) continue;

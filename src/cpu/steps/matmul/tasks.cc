@@ -15,14 +15,15 @@ Grid::Grid(int64_t matrices, Size whole, Size most, int64_t threads)
       whole_(whole),
       blocks_{DivideUp(whole.rows, most.rows), DivideUp(whole.columns, most.columns)} {
   // Each block of rows packs the right factor anew, so columns are cut sooner.
-  while (tasks() % threads != 0 && tasks() < 8 * threads) {
+  while (IsUneven(tasks(), threads)) {
     const int64_t rows = whole.rows / blocks_.rows;
     const int64_t columns = whole.columns / blocks_.columns;
     ++(rows > 2 * kWholeRows && rows > 2 * columns ? blocks_.rows : blocks_.columns);
   }
   const int64_t width = DivideUp(whole.columns, blocks_.columns);
-  block_ = {std::min(RoundUp(DivideUp(whole.rows, blocks_.rows), 6), whole.rows),
-            std::min(RoundUp(width, width > 128 ? 64 : 32), whole.columns)};
+  block_ = {
+      std::min(RoundUp(DivideUp(whole.rows, blocks_.rows), 6), whole.rows),
+      std::min(RoundUp(width, width > 128 && most.columns % 64 == 0 ? 64 : 32), whole.columns)};
   blocks_ = {DivideUp(whole.rows, block_.rows), DivideUp(whole.columns, block_.columns)};
 }
 

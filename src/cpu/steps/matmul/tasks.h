@@ -19,6 +19,11 @@ inline int64_t ThreadsFor(const ThreadPool& pool, int64_t cost) {
   return std::clamp<int64_t>(cost / (kGrain / 2), 1, pool.size());
 }
 
+// Whether some threads would be idle for a good part of the time.
+inline bool IsUneven(int64_t tasks, int64_t threads) {
+  return tasks % threads != 0 && tasks < 8 * threads;
+}
+
 // Each thread makes a worker with make(arena), and calls it for the tasks that it claims. It goes
 // through a share of its own in order, and then helps with the others.
 template <class Make>

@@ -139,7 +139,8 @@ void AverageLanes(const LaneWindow& window) {
   for (int64_t lane = 0; lane < LaneWindow::kLanes; lane += PoolPack::kSize) {
     PoolPack sum = 0;
     for (const int32_t tap : window.taps) {
-      sum = sum + LoadWide<2>(window.planes + tap * LaneWindow::kLanes + lane, PoolPack::kSize, 0.0F);
+      sum =
+          sum + LoadWide<2>(window.planes + tap * LaneWindow::kLanes + lane, PoolPack::kSize, 0.0F);
     }
     StoreNarrow(sum * window.share, window.output + lane, PoolPack::kSize);
   }
@@ -182,6 +183,7 @@ int64_t FindStrayPosition(const std::byte* positions, DType dtype, int64_t count
 
 }  // namespace
 
-extern constinit const PoolKernels kPool = {AverageLanes, LocateInLanes, RunPool, LocateMaxima, FindStrayPosition};
+extern constinit const PoolKernels kPool = {AverageLanes, LocateInLanes, RunPool, LocateMaxima,
+                                            FindStrayPosition};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

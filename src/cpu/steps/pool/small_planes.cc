@@ -40,7 +40,8 @@ class WindowTable {
       int32_t* tap = taps_[number].data();
       each(0, [&](int64_t z) {
         each(1, [&](int64_t y) {
-          each(2, [&](int64_t x) { *tap++ = static_cast<int32_t>((z * from[1] + y) * from[2] + x); });
+          each(2,
+               [&](int64_t x) { *tap++ = static_cast<int32_t>((z * from[1] + y) * from[2] + x); });
         });
       });
       windows_[number].taps = {taps_[number].data(), tap};
@@ -75,7 +76,8 @@ bool PoolSmallPlanes(const Job& job, const Pool& pool) {
 
   const WindowTable table(pool, from, to);
   const CopyKernel copy = job.kernels.copy(sizeof(float));
-  const auto kernel = pool.averages ? job.kernels.pool.average_lanes : job.kernels.pool.locate_lanes;
+  const auto kernel =
+      pool.averages ? job.kernels.pool.average_lanes : job.kernels.pool.locate_lanes;
   const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
     Arena arena(scratch);
     RowMajorBuffer source(job, input, DType::kFloat, Use::kRead, arena);

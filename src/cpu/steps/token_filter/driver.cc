@@ -11,9 +11,9 @@
 #include <functional>
 
 #include "cpu/drivers.h"
-#include "cpu/threads.h"
 #include "cpu/row_major_buffer.h"
 #include "cpu/steps/token_filter/kernels.h"
+#include "cpu/threads.h"
 #include "math/order.h"
 
 namespace foothill::cpu {
