@@ -1,4 +1,4 @@
-"""A whole model from `transformers`, with random weights, on the CPU device or through torch-npu."""
+"""A model from `transformers`, with random weights, on the CPU device or through torch-npu."""
 
 import os
 from collections.abc import Callable
