@@ -1,6 +1,7 @@
 #include "cpu/team.h"
 
 #include <exception>
+#include <thread>
 
 namespace foothill::cpu {
 
@@ -10,18 +11,19 @@ int Team::Start() noexcept {
   int filled = 1;
   try {
     for (; filled < std::ssize(seats_); ++filled) {
-      helpers_[filled - 1] = std::thread([this, filled] { Help(filled); });
+      std::thread([this, filled] { Help(filled); }).detach();
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads will do
   }
-  last_ = filled - 1;
+  helpers_ = last_ = filled - 1;
   return filled;
 }
 
 void Team::Stop() {
   stopping_ = true;
   for (int seat = 1; seat <= last_; ++seat) seats_[seat].bell.Ring();
-  for (int seat = 1; seat <= last_; ++seat) helpers_[seat - 1].join();
+  const auto have_ended = [this] { return helpers_ == 0; };
+  while (!have_ended()) seats_[0].bell.SleepUnless(have_ended);
 }
 
 void Team::LeaveCoreToClient(bool leaves) {
@@ -97,6 +99,8 @@ void Team::Help(int seat) {
       seats_[seat].bell.SleepUnless(is_called);
     }
   }
+  --helpers_;
+  seats_[0].bell.Ring();
 }
 
 bool Team::HelpUntil(const std::function<bool()>& condition) {

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
-#include <thread>
 #include <vector>
 
 #include "cpu/waiting.h"
@@ -16,12 +15,15 @@ namespace foothill::cpu {
 //
 // The client's thread needs a core too. While it submits work, the last seat's helper sleeps, and
 // while it waits for that work, it takes the last seat itself as a guest.
+//
+// The process may end at any time, so no helper is joined, and a started team must not be
+// destroyed.
 class Team {
  public:
   // Does one piece. It must not throw.
   using Job = std::function<void(int64_t piece, int seat)>;
 
-  explicit Team(int seats) : seats_(seats), helpers_(seats - 1) {}
+  explicit Team(int seats) : seats_(seats) {}
 
   // These three are for the leader. Start returns how many seats it has filled, with its own.
   int Start() noexcept;
@@ -63,8 +65,8 @@ class Team {
   void Help(int seat);
 
   std::vector<Seat> seats_;
-  std::vector<std::thread> helpers_;
-  std::atomic<int> last_{0};  // of the seats that are filled
+  std::atomic<int> helpers_{0};  // that have not ended
+  std::atomic<int> last_{0};     // of the seats that are filled
   std::atomic<bool> stopping_{false};
   std::atomic<bool> leaves_core_{false};
   std::atomic<int> guests_{0};
