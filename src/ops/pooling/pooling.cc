@@ -52,18 +52,16 @@ Status AddPool(PlanBuilder& plan, const Pool& pool, const Shape& pooled, const V
   constexpr int64_t kNarrow = 4;
   constexpr int64_t kTall = 64;
   const int down = pooled.rank - 2;
-  if (self.shape[down + 1] <= kNarrow && pooled[down] >= kTall &&
-      pool.sides[Pool::kDown].Span() <= kTall) {
-    Pool turned = pool;
-    std::swap(turned.sides[Pool::kDown], turned.sides[Pool::kAcross]);
-    View input;
-    FOOTHILL_TRY(AddPoolInput(plan, self.Transpose(down, down + 1), compute_type, &input));
-    plan.Add(turned, {input}, {out.Transpose(down, down + 1)});
-    return {};
-  }
+  const bool turns = self.shape[down + 1] <= kNarrow && pooled[down] >= kTall &&
+                     pool.sides[Pool::kDown].Span() <= kTall;
+  const auto oriented = [&](const View& view) {
+    return turns ? view.Transpose(down, down + 1) : view;
+  };
+  Pool kind = pool;
+  if (turns) std::swap(kind.sides[Pool::kDown], kind.sides[Pool::kAcross]);
   View input;
-  FOOTHILL_TRY(AddPoolInput(plan, self, compute_type, &input));
-  plan.Add(pool, {input}, {out});
+  FOOTHILL_TRY(AddPoolInput(plan, oriented(self), compute_type, &input));
+  plan.Add(kind, {input}, {oriented(out)});
   return {};
 }
 
