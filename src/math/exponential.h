@@ -16,11 +16,7 @@ struct Exponential {
     using V = decltype(FromUnsigned(word));
     const V uniform = MulAdd(FromUnsigned(word), V(0x1p-32F), V(0x1p-33F));
     // Below 1, so that the result is above 0.
-    const V number = LogOfNormal(Min(uniform, V(1 - 0x1p-24F))) * scale;
-    if (power == 1) [[likely]] {
-      return number;
-    }
-    return number * power;
+    return LogOfNormal(Min(uniform, V(1 - 0x1p-24F))) * scale * power;
   }
 };
 

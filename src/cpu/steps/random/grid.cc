@@ -70,14 +70,20 @@ class GridRun {
     const int64_t thread = task % tasks_per_counter_ * threads_;
     const auto start_of = [&](int word) { return (counter * 4 + word) * kRow + thread; };
 
-    GridBlock block{random_.offset / 4 + counter, static_cast<uint32_t>(thread), 0, {}, large_};
+    GridBlock block{.counter = random_.offset / 4 + counter,
+                    .first_thread = static_cast<uint32_t>(thread),
+                    .outputs = buffers,
+                    .bypass_cache = large_};
     for (int word = 0; word < 4; ++word) {
       const int64_t start = start_of(word);
       if (start + threads_ <= begin_ || start >= end_) continue;
-      const bool direct = dense_ && start >= begin_ && start + threads_ <= end_;
-      block.outputs[word] = direct ? base_ + (start - begin_) * size_ : buffers[word];
+      if (dense_ && start >= begin_ && start + threads_ <= end_) {
+        block.outputs[word] = base_ + (start - begin_) * size_;
+      }
       block.count = std::max(block.count, std::min(threads_, end_ - start));
+      block.words = word + 1;
     }
+    if (block.words == 0) return;
     kernel_(random_.seed, exponential_, block);
 
     for (int word = 0; word < 4; ++word) {

@@ -19,27 +19,33 @@ constexpr int64_t kBatchWords = 1024;
 // flight share the high half of their numbers.
 HWY_NOINLINE void StoreKeyedWords(const math::StreamKey key, uint64_t first, int64_t count,
                                   uint32_t* words) {
+  constexpr int kCount = 2;
+  constexpr int64_t kBlocks = kLanes<uint32_t>;  // in one vector
+  static_assert(kKeyedStep % (4 * kBlocks * kCount) == 0);
   const Tag<uint32_t> d;
   const Tag<uint64_t> wide;
-  constexpr int64_t kBlocks = kLanes<uint64_t>;  // in one vector
-  static_assert(kKeyedStep % (4 * kBlocks * Words::kCount) == 0);
-  // The even lanes take the first half of a vector's blocks, since interleaving stores those first.
-  const auto halves = hn::ShiftRight<1>(hn::Iota(wide, 0));
-  const auto order =
-      hn::BitCast(d, hn::OddEven(hn::Add(halves, hn::Set(wide, kBlocks / 2)), halves));
-  for (int64_t done = 0; done < count; done += 4 * kBlocks * Words::kCount) {
+  // Each four lanes are transposed. Lane j of every four then lands in the j-th vector stored.
+  const auto lanes = hn::Iota(d, 0);
+  const auto order = hn::Add(hn::Mul(hn::And(lanes, hn::Set(d, 3)), hn::Set(d, kBlocks / 4)),
+                             hn::ShiftRight<2>(lanes));
+  for (int64_t done = 0; done < count; done += 4 * kBlocks * kCount) {
     const uint64_t block = (first + done) / 4;
-    Words numbers;
-    FOOTHILL_FOR(Words::kCount, numbers.raw[i] = hn::Add(
-                                    order, hn::Set(d, static_cast<uint32_t>(block + i * kBlocks))));
-    const std::array<Words, 4> state = math::Philox(
+    Words<kCount> numbers;
+    FOOTHILL_FOR(kCount, numbers.raw[i] = hn::Add(
+                             order, hn::Set(d, static_cast<uint32_t>(block + i * kBlocks))));
+    const std::array<Words<kCount>, 4> state = DrawBlocks(
         math::KeyedCounter(key.offset, numbers, static_cast<uint32_t>(block >> 32)), key.seed);
-    FOOTHILL_UNROLL for (int i = 0; i < Words::kCount; ++i) {
-      const auto low = hn::BitCast(wide, hn::InterleaveEven(d, state[0].raw[i], state[1].raw[i]));
-      const auto high = hn::BitCast(wide, hn::InterleaveEven(d, state[2].raw[i], state[3].raw[i]));
+    const auto store = [&](auto low, auto high, uint32_t* to) FOOTHILL_INLINE {
+      const auto a = hn::BitCast(wide, low), b = hn::BitCast(wide, high);
+      hn::Store(hn::BitCast(d, hn::InterleaveLower(wide, a, b)), d, to);
+      hn::Store(hn::BitCast(d, hn::InterleaveUpper(wide, a, b)), d, to + kBlocks);
+    };
+    FOOTHILL_UNROLL for (int i = 0; i < kCount; ++i) {
       uint32_t* const to = words + done + 4 * kBlocks * i;
-      hn::Store(hn::BitCast(d, hn::InterleaveLower(wide, low, high)), d, to);
-      hn::Store(hn::BitCast(d, hn::InterleaveUpper(wide, low, high)), d, to + 2 * kBlocks);
+      store(hn::InterleaveLower(d, state[0].raw[i], state[1].raw[i]),
+            hn::InterleaveLower(d, state[2].raw[i], state[3].raw[i]), to);
+      store(hn::InterleaveUpper(d, state[0].raw[i], state[1].raw[i]),
+            hn::InterleaveUpper(d, state[2].raw[i], state[3].raw[i]), to + 2 * kBlocks);
     }
   }
 }

@@ -11,12 +11,13 @@
 
 namespace foothill::cpu {
 
-// Turns `count` Philox blocks, of successive threads, into numbers. outputs[i], unless null, gets
-// word i of each block, and has room for `count` rounded up to kGridStep.
+// Turns `count` Philox blocks, of successive threads, into numbers. outputs[i] gets word i of each
+// block, and has room for `count` rounded up to kGridStep. Only the first `words` are needed.
 struct GridBlock {
   uint64_t counter = 0;
   uint32_t first_thread = 0;
   int64_t count = 0;
+  int words = 0;
   std::array<std::byte*, 4> outputs{};
   bool bypass_cache = false;
 };
