@@ -80,9 +80,11 @@ aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDat
                        &tensor.too_many_sizes);
     }
     layout.has_strides = stride != nullptr;
-    for (int axis = 0; axis < layout.rank; ++axis) {
-      layout.sizes[axis] = viewDims[axis];
-      if (stride != nullptr) layout.strides[axis] = stride[axis];
+    // A loop up to the rank would become a string instruction, which is slow to start.
+    for (int axis = 0; axis < kMaxRank; ++axis) {
+      const bool exists = axis < layout.rank;
+      layout.sizes[axis] = exists ? viewDims[axis] : 0;
+      layout.strides[axis] = exists && stride != nullptr ? stride[axis] : 0;
     }
     return Status();
   });

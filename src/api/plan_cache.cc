@@ -37,9 +37,10 @@ Signature::Signature(const OperatorDef& def, const Word* arguments) {
   for (size_t i = 0; i < def.parameters.size() && complete_; ++i) {
     AddArgument(def.parameters[i], IsSkipped(def, arguments, i) ? Word{nullptr} : arguments[i]);
   }
+  constexpr uint64_t kGolden = 0x9E3779B97F4A7C15;
   uint64_t hash = 0;
-  for (const uint64_t word : words()) hash = (std::rotl(hash, 23) ^ word) * 0x9E3779B97F4A7C15;
-  hash_ = hash;
+  for (const uint64_t word : words()) hash = std::rotl(hash, 23) + word * kGolden;
+  hash_ = (hash ^ hash >> 32) * kGolden;
 }
 
 inline void Signature::Add(uint64_t word) {

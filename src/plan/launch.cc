@@ -13,20 +13,23 @@
 namespace foothill {
 namespace {
 
-Status CheckAddress(const Launch& launch, const View& view) {
-  if (view.Empty() || view.slot == View::kTemporarySlot) return {};
-  const void* address = launch.addresses[view.slot];
+Status RefuseAddress(const View& view, const void* address, uintptr_t alignment) {
   if (address == nullptr) {
     return Error(ACLNN_ERR_PARAM_NULLPTR, view.name,
                  " has a null data address; expected device memory, given to aclCreateTensor or "
                  "aclSetTensorAddr");
   }
-  const uintptr_t alignment = SizeOf(view.dtype) / (kComplexTypes.Contains(view.dtype) ? 2 : 1);
-  if ((reinterpret_cast<uintptr_t>(address) & (alignment - 1)) != 0) {
-    return Invalid(view.name, " has the data address ", address, "; expected a multiple of ",
-                   alignment, " for dtype ", view.dtype);
-  }
-  return {};
+  return Invalid(view.name, " has the data address ", address, "; expected a multiple of ",
+                 alignment, " for dtype ", view.dtype);
+}
+
+inline Status CheckAddress(const Launch& launch, const View& view) {
+  if (view.slot < 0) return {};
+  const void* address = launch.addresses[view.slot];
+  const uintptr_t alignment = SizeOf(view.dtype) >> (kComplexTypes.Contains(view.dtype) ? 1 : 0);
+  const bool is_aligned = (reinterpret_cast<uintptr_t>(address) & (alignment - 1)) == 0;
+  if ((address != nullptr && is_aligned) || view.Empty()) return {};
+  return RefuseAddress(view, address, alignment);
 }
 
 Status CheckWorkspace(uint64_t needed, const void* workspace, uint64_t bytes) {

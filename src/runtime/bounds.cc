@@ -50,16 +50,20 @@ Status CheckMapped(Runtime& runtime, const char* name, const AddressRange& range
 }  // namespace
 
 Status CheckOperand(Runtime& runtime, const char* name, const void* pointer,
-                    const AddressRange& range, bool may_overrun) {
+                    const AddressRange& range, bool may_overrun, AddressRange* holder) {
   const AddressSpace& space = runtime.addresses();
   // The pointer says which block was meant, wherever an offset leads. It may be the end of a block
   // if the tensor lies before it.
   const auto find = [&, address = reinterpret_cast<uintptr_t>(pointer)](const Allocations& list) {
-    const std::optional<Allocations::Bounds> found = list.FindBounds(address);
-    return found || range.end > address ? found : list.FindBounds(address - 1);
+    std::optional<Allocations::Bounds> found = list.FindBounds(address);
+    if (!found && range.end <= address) found = list.FindBounds(address - 1);
+    return found;
   };
   const std::optional<Allocations::Bounds> block = find(space.blocks);
-  if (block && block->range.Contains(range)) return {};
+  if (block && block->range.Contains(range)) {
+    if (holder != nullptr) *holder = block->range;
+    return {};
+  }
   if (block && block->kind != Kind::kMapped) {
     const AddressRange with_slack{block->range.begin, block->range.end + block->slack};
     if (!may_overrun || !with_slack.Contains(range)) {

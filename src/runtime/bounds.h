@@ -10,11 +10,11 @@
 namespace foothill {
 
 // An operator's tensor or workspace must lie within the allocation or registered range that
-// `pointer` names, within
-// mappings that lie side by side, or wholly in memory that the program has from elsewhere and that
-// the back end can borrow. If it `may_overrun`, the allocation's slack counts too.
+// `pointer` names, within mappings that lie side by side, or wholly in memory that the program has
+// from elsewhere and that the back end can borrow. If it `may_overrun`, the allocation's slack
+// counts too. `holder`, unless null, gets the allocation if that holds it all.
 Status CheckOperand(Runtime& runtime, const char* name, const void* pointer,
-                    const AddressRange& range, bool may_overrun);
+                    const AddressRange& range, bool may_overrun, AddressRange* holder = nullptr);
 
 // Where a side of a copy or a fill lies.
 struct Place {

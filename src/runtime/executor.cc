@@ -65,13 +65,17 @@ Status Executor::Submit(Runtime& runtime, const aclOpExecutor* handle, void* wor
 
 Status Executor::CheckOperands(Runtime& runtime, const void* workspace) const {
   ConvertedWeights& converted = runtime.addresses().converted_weights;
+  AddressRange known = {};  // a client with a pool has many tensors in one allocation
   for (size_t slot = 0; slot < bindings_.size(); ++slot) {
     const auto& [tensor, access, address, usage, bytes] = bindings_[slot];
     const View& view = plan_->arguments[slot];
     // A null address has been refused, unless no step uses the tensor.
     if (address == nullptr || bytes.begin == bytes.end) continue;
     const AddressRange range = AddressRange::Of(address, bytes);
-    FOOTHILL_TRY(CheckOperand(runtime, view.name, address, range, usage == Usage::kMayOverrun));
+    if (!known.Contains(range) || !known.Contains(AddressRange::Of(address, 1))) {
+      FOOTHILL_TRY(
+          CheckOperand(runtime, view.name, address, range, usage == Usage::kMayOverrun, &known));
+    }
     if (usage == Usage::kConverted) {
       if (converted.Has(range)) continue;
       return Invalid(view.name,

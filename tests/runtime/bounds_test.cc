@@ -2,6 +2,7 @@
 #include <optional>
 #include <random>
 
+#include "aclnnop/aclnn_logical_not.h"
 #include "aclnnop/aclnn_median.h"
 #include "fixture.h"
 
@@ -37,6 +38,18 @@ TEST_F(BoundsTest, AStrideOrAnOffsetCannotLeadToAnotherBlock) {
   }
   EXPECT_EQ(first.ReadFloats(), ones);
   EXPECT_EQ(second.ReadFloats(), ones);
+}
+
+TEST_F(BoundsTest, AnOffsetCannotLeadIntoTheBlockOfAnotherOperand) {
+  Draws({"out-of-bounds"});
+  const Floats ones(4, 1);
+  const Buffer in(ones);
+  const Buffer other(ones);
+  const int64_t distance = (in.at(0) - other.at(0)) / 4;
+  aclOpExecutor* const executor = PlanNot(NewTensor(in), NewView(other.get(), {4}, {1}, distance));
+  EXPECT_EQ(aclnnLogicalNot(nullptr, 0, executor, stream_), kRefused);
+  EXPECT_OK(aclDestroyAclOpExecutor(executor));
+  EXPECT_EQ(in.ReadFloats(), ones);
 }
 
 TEST_F(BoundsTest, AViewRunsExactlyIfItFitsInThePaddedBlock) {

@@ -85,6 +85,29 @@ void RunOnRows(const Job& job, const Constant* constants, const MapKernel& kerne
       });
 }
 
+// Most small steps are one run that the kernel takes where it lies. Returns false for any other.
+bool RunAtOnce(const Job& job, const TypedKernel& types, const Constant* constants) {
+  const View& output = job.step.outputs[0];
+  MapBlock block = {.count = 1, .inputs = {}, .output = job.launch.Address(output)};
+  for (int axis = output.shape.rank - 1; axis >= 0; block.count *= output.shape[axis--]) {
+    if (output.shape[axis] > 1 && output.strides[axis] != block.count) return false;
+  }
+  if (block.count > kGrain || output.dtype != types.output) return false;
+  MapInput* next = block.inputs.data();
+  for (const View& input : job.step.inputs) {
+    int64_t differences = 0;
+    int64_t strides = 0;
+    for (int axis = 0; axis < output.shape.rank; ++axis) {
+      differences |= input.strides[axis] ^ output.strides[axis];
+      strides |= input.strides[axis];
+    }
+    if (input.dtype != types.input || (differences != 0 && strides != 0)) return false;
+    *next++ = {job.launch.Address(input), differences != 0};
+  }
+  job.kernels.map.run(*types.kernel, constants, block);
+  return true;
+}
+
 // Passes the operands of one thread's tiles through their buffers.
 template <int kOperands>
 class MapTiles {
@@ -166,8 +189,8 @@ void RunOnTiles(const Job& job, const Tiling<kOperands>& tiling,
 }
 
 template <int kOperands>
-void RunOpcode(const Job& job, const Instruction& instruction, const Constant* constants) {
-  const TypedKernel types = KernelForStep(job, instruction);
+void RunOpcode(const Job& job, const Instruction& instruction, const TypedKernel& types,
+               const Constant* constants) {
   const MapKernel& kernel = *types.kernel;
   const auto space = BasicIterationSpace<kOperands>::MemoryOrder(job.step, 0);
 
@@ -236,9 +259,13 @@ int64_t Cost(const Step& step, const Map& map) {
 
 void Run(const Job& job, const Map& map) {
   if (!map.code.is_single) return RunProgram(job, map.code);
+  const Instruction& instruction = map.code.last();
+  const Constant* const constants = map.code.ConstantsOf(instruction);
+  const TypedKernel types = KernelForStep(job, instruction);
+  if (RunAtOnce(job, types, constants)) return;
   const auto run =
       job.OperandCount() <= kMaxOperands ? RunOpcode<kMaxOperands> : RunOpcode<kMaxProgramOperands>;
-  run(job, map.code.last(), map.code.ConstantsOf(map.code.last()));
+  run(job, instruction, types, constants);
 }
 
 }  // namespace foothill::cpu
