@@ -132,6 +132,13 @@ FOOTHILL_MATH ExpParts<V> SplitExp(V x, V shift) {
 template <class V>
 FOOTHILL_MATH V GradualExp(V x) {
   using F = Format<ElementOf<V>>;
+  if constexpr (kIsDouble<V>) {
+    // The same bits as below, since neither the scale nor the result is near an end of the range.
+    if (All(Abs(x) < V(600))) [[likely]] {
+      const auto [scale, rest] = SplitExp(x, V(0));
+      return MulAdd(rest, scale, scale);
+    }
+  }
   const auto small = x < V(0);
   const auto [scale, rest] =
       SplitExp(Clamp(x, V(F::kLogOfSmallestNormal - 40), V(F::kLogOfLargest + 1)),
