@@ -46,6 +46,30 @@ def short_axes() -> Iterator[Case]:
     yield against(binary("Add", WIDE), broadcast, f"broadcast along {note}")
 
 
+def short_rows() -> Iterator[Case]:
+    def topk(length: int) -> Case:
+        x, kept = In("FLOAT", (2**19 // length, length)), (2**19 // length, length // 4)
+        return call("Topk", x, kept[1], -1, True, True, Out("FLOAT", kept), Out("INT64", kept))
+
+    def layer_norm(length: int) -> Case:
+        x, weight = In("FLOAT", (2**19 // length, length)), In("FLOAT", (length,))
+        out = Out("FLOAT", x.shape)
+        return call("LayerNorm", x, (length,), weight, weight, 1e-5, out, None, None)
+
+    def doubled(side: int) -> Case:
+        x, size = In("FLOAT", (128**2 // side**2, 32, side, side)), (2 * side, 2 * side)
+        return call("UpsampleNearest2d", x, size, Out("FLOAT", (*x.shape[:2], *size)))
+
+    def cat(length: int) -> Case:
+        x = In("FLOAT", (2**19 // length, length))
+        return call("Cat", (x, x), -1, Out("FLOAT", (x.shape[0], 2 * length)))
+
+    yield against(topk(1024), topk(8), "2 of 8")
+    yield against(layer_norm(1024), layer_norm(4), "rows of 4")
+    yield against(doubled(64), doubled(2), "planes of 2x2")
+    yield against(cat(1024), cat(4), "rows of 4")
+
+
 def medians() -> Iterator[Case]:
     def median(shape: Shape, dim: int) -> Case:
         return along_axis("NanMedianDim", shape, dim)
@@ -73,7 +97,7 @@ def windows() -> Iterator[Case]:
 
 
 def cliffs() -> Iterator[Case]:
-    for cases in (products, short_axes, medians, windows):
+    for cases in (products, short_axes, short_rows, medians, windows):
         yield from cases()
 
 

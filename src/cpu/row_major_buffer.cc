@@ -39,16 +39,24 @@ std::optional<Rows> RowMajorBuffer::Find(const Patch& patch) const {
 
 void RowMajorBuffer::Move(Patch patch, std::byte* packed, Use use) const {
   constexpr int64_t kSmallPlane = 64;
+  const auto move = [&](const Tile& its, std::byte* at, int64_t its_pitch) {
+    const Tile dense = {at, its.rows, its.columns, its_pitch, stored_bytes_};
+    use == Use::kRead ? copy_(its, dense) : copy_(dense, its);
+  };
   if (patch.width == patch.columns) patch = {patch.first, 1, patch.Count()};
+  // A rectangle within one plane is a single tile, which may be transposed as a whole.
+  if (patch.rows > 1 && patch.width == space_[0].size &&
+      patch.first % patch.width + patch.columns <= patch.width &&
+      patch.first / patch.width % space_[1].size + patch.rows <= space_[1].size) {
+    return move({base_ + space_.Locate(patch.first)[0], patch.rows, patch.columns,
+                 space_[1].strides[0], space_[0].strides[0]},
+                packed, patch.columns * stored_bytes_);
+  }
   for (int64_t row = 0; row < patch.rows; ++row) {
     int64_t first = patch.first + row * patch.width;
     for (const int64_t end = first + patch.columns; first < end;) {
       const Tile tile = TileAt(space_, 0, base_, first, end, kCapacity);
       const int64_t pitch = tile.columns * stored_bytes_;
-      const auto move = [&](const Tile& its, std::byte* at, int64_t its_pitch) {
-        const Tile dense = {at, its.rows, its.columns, its_pitch, stored_bytes_};
-        use == Use::kRead ? copy_(its, dense) : copy_(dense, its);
-      };
       // Small planes move many at once, a row of each.
       const int64_t count = tile.Count();
       int64_t planes = 1;

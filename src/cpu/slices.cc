@@ -30,15 +30,15 @@ Slices::Slices(const View& input, uint32_t axes, int64_t most_columns, int64_t b
     if (!is_along(axis)) (step(axis) < finest ? inner_ : outer_) *= input.shape[axis];
   }
   // Short slices with few neighbours would each cost more than their elements. The coarser axes
-  // then give the columns.
+  // then give columns too.
   const bool is_cramped =
       inner_ == 1 ? length_ <= kShortRow : inner_ < kFewColumns && length_ < kSmallPlane / inner_;
   const bool turns = is_cramped && std::min(outer_, most_columns) >= kFewColumns;
-  if (turns) std::swap(outer_, inner_);
+  if (turns) inner_ *= std::exchange(outer_, 1);
   if (std::min(inner_, most_columns) < kFewestColumns) outer_ *= std::exchange(inner_, 1);
 
   const auto place = [&](int axis) {
-    const int part = is_along(axis) ? 1 : AreColumns() && (step(axis) < finest) != turns ? 2 : 0;
+    const int part = is_along(axis) ? 1 : AreColumns() && (turns || step(axis) < finest) ? 2 : 0;
     return std::tuple(part, ~step(axis), axis);
   };
   for (int axis = 0; axis < rank; ++axis) {

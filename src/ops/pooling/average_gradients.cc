@@ -56,7 +56,7 @@ Status AddAverageGradient(PlanBuilder& plan, const Pool& forward, const View& gr
   std::ranges::transform(forward.sides, pool.sides.begin(), Reversed);
   FOOTHILL_TRY(CheckWindowWidth(pool, gradient.name));
   const DType compute_type = PoolTypeOf(gradient, out);
-  View terms;
+  View terms = gradient;
   if (pool.divisor != 0 && HasOneWholeWindow(forward, self.shape, gradient.shape)) {
     FOOTHILL_TRY(plan.AddTemporary(gradient.name, out.dtype, gradient.shape, &terms));
     Program p(compute_type);
@@ -64,9 +64,7 @@ Status AddAverageGradient(PlanBuilder& plan, const Pool& forward, const View& gr
     plan.Add(Copy{}, {terms.BroadcastTo(out.shape)}, {out});
     return {};
   }
-  if (pool.divisor != 0) {
-    FOOTHILL_TRY(AddPoolInput(plan, gradient, compute_type, &terms));
-  } else {
+  if (pool.divisor == 0) {
     View counts;
     FOOTHILL_TRY(AddWindowCounts(plan, forward, self.shape, gradient.shape, compute_type, &counts));
     FOOTHILL_TRY(plan.AddTemporary(gradient.name, compute_type, gradient.shape, &terms));
@@ -74,8 +72,7 @@ Status AddAverageGradient(PlanBuilder& plan, const Pool& forward, const View& gr
     FOOTHILL_TRY(plan.Map(p, p.Load(gradient) / p.Load(counts), terms));
     pool.divisor = 1;
   }
-  plan.Add(pool, {terms}, {out});
-  return {};
+  return AddPoolStep(plan, pool, compute_type, terms, out);
 }
 
 Status AddSlidingGradient(PlanBuilder& plan, Pool pool, const AverageArrays& arrays, bool ceil_mode,

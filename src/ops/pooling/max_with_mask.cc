@@ -4,6 +4,8 @@
 // the positions within the plane, as INT32, and the rest is 0. A window of one tap needs no
 // position. Positions pass through a temporary, because the bytes may have any strides and address.
 
+#include <algorithm>
+
 #include "aclnnop/aclnn_max_pool2d_with_indices.h"
 #include "aclnnop/aclnn_max_pool2d_with_indices_backward.h"
 #include "api/operator.h"
@@ -33,15 +35,20 @@ struct MaskedWindows {
         .Slice(down + 1, 0, pooled[down + 1], pool.Along(1).stride);
   }
 
-  // Gives two views of one temporary: the mask's first two rows, and the positions in them.
-  Status AddRows(PlanBuilder& plan, const View& mask, View* rows, View* positions) const {
-    FOOTHILL_TRY(plan.AddTemporary(mask.name, mask.dtype, mask.Narrow(down, 0, 2).shape, rows));
-    View words = rows->At(down, 0);
-    words.dtype = DType::kInt32;
-    words.offset /= SizeOf(words.dtype);
-    words.shape.sizes[down] = mask.shape[down + 1] / 2;
-    *positions = *words.Dense().Narrow(down, 0, windows).Reshape(pooled);
-    return {};
+  // Copies the bytes of dense positions into the mask's first two rows, or out of them.
+  void AddCopies(PlanBuilder& plan, const View& positions, const View& mask, bool into_mask) const {
+    View bytes = positions.At(down, 0);
+    bytes.dtype = mask.dtype;
+    bytes.offset *= SizeOf(positions.dtype);
+    bytes.shape.sizes[down] = windows * SizeOf(positions.dtype);
+    bytes = bytes.Dense();
+    const int64_t width = mask.shape[down + 1];
+    for (int64_t first = 0; first < bytes.shape[down]; first += width) {
+      const int64_t count = std::min(width, bytes.shape[down] - first);
+      const View own = bytes.Narrow(down, first, count);
+      const View row = mask.At(down, first / width).Narrow(down, 0, count);
+      plan.Add(Copy{}, {into_mask ? own : row}, {into_mask ? row : own});
+    }
   }
 
   Pool pool;
@@ -66,12 +73,11 @@ FOOTHILL_CPU_OPERATOR(aclnnMaxPool2dWithMask, In(self, kArithmeticTypes, kChanne
     plan.Add(Fill{}, {}, {indices});
     return {};
   }
-  View rows, positions;
-  FOOTHILL_TRY(w.AddRows(plan, indices, &rows, &positions));
-  plan.Add(Fill{}, {}, {rows});
+  View positions;
+  FOOTHILL_TRY(plan.AddTemporary(indices.name, DType::kInt32, w.pooled, &positions));
   FOOTHILL_TRY(AddMaxima(plan, w.pool, self, out, positions));
-  plan.Add(Copy{}, {rows}, {indices.Narrow(w.down, 0, 2)});
-  if (w.taps > 2) plan.Add(Fill{}, {}, {indices.Narrow(w.down, 2, w.taps - 2)});
+  plan.Add(Fill{}, {}, {indices});
+  w.AddCopies(plan, positions, indices, true);
   return {};
 }
 
@@ -89,9 +95,9 @@ FOOTHILL_CPU_OPERATOR(aclnnMaxPool2dWithMaskBackward, In(gradOutput, kRealTypes,
     plan.Add(Copy{}, {gradOutput}, {w.Sampled(gradInput)});
     return {};
   }
-  View rows, positions;
-  FOOTHILL_TRY(w.AddRows(plan, indices, &rows, &positions));
-  plan.Add(Copy{}, {indices.Narrow(w.down, 0, 2)}, {rows});
+  View positions;
+  FOOTHILL_TRY(plan.AddTemporary(indices.name, DType::kInt32, w.pooled, &positions));
+  w.AddCopies(plan, positions, indices, false);
   return AddMaximaGradient(plan, gradOutput, positions, 2, gradInput);
 }
 

@@ -91,10 +91,7 @@ Status ReadMaximaWindows(const MaximaArrays& arrays, bool ceil_mode, const View&
 
 Status AddMaxima(PlanBuilder& plan, const Pool& pool, const View& self, const View& out,
                  const View& positions) {
-  View input;
-  FOOTHILL_TRY(AddPoolInput(plan, self, ReduceTypeOf(self.dtype), &input));
-  plan.Add(pool, {input}, {out, positions});
-  return {};
+  return AddPoolStep(plan, pool, ReduceTypeOf(self.dtype), self, out, &positions);
 }
 
 Status AddMaximaGradient(PlanBuilder& plan, const View& gradient, const View& positions, int axes,

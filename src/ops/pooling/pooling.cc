@@ -48,21 +48,7 @@ Status AddPool(PlanBuilder& plan, const Pool& pool, const Shape& pooled, const V
   if (pool.IsEven() && ShareRead(pool) <= 1.0 / 8 && self.dtype == out.dtype) {
     return Lower(Step(pool, {self}, {out}), pool, plan);
   }
-  // Its vectors run along the rows, so tall and narrow planes are turned.
-  constexpr int64_t kNarrow = 4;
-  constexpr int64_t kTall = 64;
-  const int down = pooled.rank - 2;
-  const bool turns = self.shape[down + 1] <= kNarrow && pooled[down] >= kTall &&
-                     pool.sides[Pool::kDown].Span() <= kTall;
-  const auto oriented = [&](const View& view) {
-    return turns ? view.Transpose(down, down + 1) : view;
-  };
-  Pool kind = pool;
-  if (turns) std::swap(kind.sides[Pool::kDown], kind.sides[Pool::kAcross]);
-  View input;
-  FOOTHILL_TRY(AddPoolInput(plan, oriented(self), compute_type, &input));
-  plan.Add(kind, {input}, {oriented(out)});
-  return {};
+  return AddPoolStep(plan, pool, compute_type, self, out);
 }
 
 Status AddSlidingAverage(PlanBuilder& plan, Pool pool, const AverageArrays& arrays, bool ceil_mode,

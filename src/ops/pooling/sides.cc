@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "plan/checks.h"
 
@@ -126,12 +127,41 @@ int64_t CountPlane(const Shape& shape, int axes) {
   return plane.CountFits() ? plane.Count() : INT64_MAX;
 }
 
-Status AddPoolInput(PlanBuilder& plan, const View& self, DType compute_type, View* input) {
-  const int across = self.shape.rank - 1;
-  *input = self;
-  if (self.dtype == compute_type && (self.shape[across] == 1 || self.strides[across] == 1))
-    return {};
-  return plan.AddCopy(self, compute_type, input);
+Status AddPoolStep(PlanBuilder& plan, Pool pool, DType compute_type, View self, View out,
+                   const View* positions) {
+  // The kernel's vectors run along the rows, so tall and narrow planes are turned.
+  constexpr int64_t kNarrow = 4;
+  constexpr int64_t kTall = 64;
+  const int down = self.shape.rank - 2;
+  if (positions == nullptr && std::max(self.shape[down + 1], out.shape[down + 1]) <= kNarrow &&
+      out.shape[down] >= kTall && pool.sides[Pool::kDown].Span() <= kTall) {
+    std::swap(pool.sides[Pool::kDown], pool.sides[Pool::kAcross]);
+    self = self.Transpose(down, down + 1);
+    out = out.Transpose(down, down + 1);
+  }
+  const bool copies =
+      self.dtype != compute_type || (self.shape[down + 1] > 1 && self.strides[down + 1] != 1);
+
+  // A large copy is made and pooled in parts, which share one temporary.
+  constexpr int64_t kLeastPart = int64_t{1} << 19;
+  constexpr int64_t kMostParts = 8;
+  const int axis = self.shape[0] == 1 && self.shape.rank > pool.axes + 1 ? 1 : 0;
+  const int64_t size = self.shape[axis];
+  const int64_t parts =
+      copies ? std::clamp(self.shape.Count() / kLeastPart, int64_t{1}, kMostParts) : 1;
+  for (int64_t first = 0, step = (size - 1) / parts + 1; first < size; first += step) {
+    const auto part_of = [&](const View& view) {
+      return view.Narrow(axis, first, std::min(step, size - first));
+    };
+    View input = part_of(self);
+    if (copies) FOOTHILL_TRY(plan.AddCopy(part_of(self), compute_type, &input));
+    if (positions == nullptr) {
+      plan.Add(pool, {input}, {part_of(out)});
+    } else {
+      plan.Add(pool, {input}, {part_of(out), part_of(*positions)});
+    }
+  }
+  return {};
 }
 
 }  // namespace foothill

@@ -56,7 +56,8 @@ inline DType PoolTypeOf(const View& from, const View& to) {
   return ComputeTypeOf(PromoteTypes(from.dtype, to.dtype));
 }
 
-// `self` as the input of a Pool step, which may take a copy.
-Status AddPoolInput(PlanBuilder& plan, const View& self, DType compute_type, View* input);
+// Adds a Pool step, for which it may copy `self`. `positions` is null or its second output.
+Status AddPoolStep(PlanBuilder& plan, Pool pool, DType compute_type, View self, View out,
+                   const View* positions = nullptr);
 
 }  // namespace foothill

@@ -237,6 +237,7 @@ OP_TEST(aclnnUpsampleNearest2d) {
   self.RefusesShapes({{1, 1, 1}, {self.shape[0], self.shape[1], 0, 1}});
   if (c.round() == 9) self.shape[0] = 0;
   if (c.round() == 10) self.shape = {1, 2, 3, 2500};
+  if (c.round() > 30) self.shape = {2, 9, c.Pick({3, 450}), c.Between(1, 5)};  // short rows
   Shape shape = self.shape;
   for (const int axis : {2, 3}) {
     shape[axis] =

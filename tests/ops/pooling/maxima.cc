@@ -123,6 +123,26 @@ OP_TEST(aclnnMaxPool3dWithArgmax) { MaximaCall(c, Windows::kDilated, 3); }
 OP_TEST(aclnnAdaptiveMaxPool2d) { MaximaCall(c, Windows::kAdaptive, 2); }
 OP_TEST(aclnnAdaptiveMaxPool3d) { MaximaCall(c, Windows::kAdaptive, 3); }
 
+// Such an input is converted and pooled in several parts, of which the last is shorter.
+OP_EXAMPLE(aclnnMaxPool2dWithIndices, ALargeInputOfSixteenBits) {
+  constexpr int64_t kSide = 512;
+  c.Rounds(2);
+  const int64_t images = c.round() == 0 ? 1 : 5;
+  auto& x = c.In("self", ACL_BF16, {images, 5 / images, kSide, kSide}, Uniform(-9, 9));
+  c.Integers("kernelSize", {1, 2});
+  for (const char* name : {"stride", "padding", "dilation"}) c.Integers(name, {});
+  c.Value("ceilMode", 0);
+  const Shape pooled = {images, 5 / images, kSide, kSide / 2};
+  auto& out = c.Out("out", ACL_BF16, pooled);
+  auto& indices = c.Out("indices", ACL_INT32, pooled);
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < out.count(); ++i) {
+    const int64_t winner = 2 * i + (x[2 * i + 1] > x[2 * i] ? 1 : 0);
+    out.Expect(i, x[winner]);
+    indices.Expect(i, winner % (kSide * kSide));
+  }
+}
+
 void MaximaGradientCall(Call& c, Windows::Kind kind, int axes, bool has_mask = false) {
   c.Rounds(40, has_mask ? 3 : 1);
   const Windows w(c, kind, axes);

@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstdlib>
+#include <cstring>
+#include <type_traits>
 #include <utility>
 
 #include "cpu/simd/access.h"
@@ -78,6 +80,24 @@ void Transpose(const Tile& from, const Tile& to) {
   }
 }
 
+// Dense rows of less than twice kPiece bytes, each as one or two pieces.
+template <int64_t kPiece = 16>
+void CopyShortRows(const Tile from, const Tile to, int64_t bytes) {
+  if constexpr (kPiece > 1) {
+    if (bytes < kPiece) return CopyShortRows<kPiece / 2>(from, to, bytes);
+  }
+  const auto each_row = [&](auto has_rest) FOOTHILL_INLINE {
+#pragma GCC unroll 4
+    for (int64_t row = 0; row < to.rows; ++row) {
+      const std::byte* const source = from.data + row * from.row_stride;
+      std::byte* const target = to.data + row * to.row_stride;
+      std::memcpy(target, source, kPiece);
+      if (has_rest) std::memcpy(target + bytes - kPiece, source + bytes - kPiece, kPiece);
+    }
+  };
+  bytes == kPiece ? each_row(std::false_type()) : each_row(std::true_type());
+}
+
 template <int kSize>
 void CopyTile(const Tile& source, const Tile& target) {
   Tile from = source;
@@ -91,6 +111,10 @@ void CopyTile(const Tile& source, const Tile& target) {
         return Transpose<WordOf<kSize>>(Transposed(from), Transposed(to));
       }
     }
+  }
+  if (from.column_stride == kSize && to.column_stride == kSize && from.columns > 1 &&
+      from.columns < 32 / kSize) {
+    return CopyShortRows(from, to, from.columns * kSize);
   }
   constexpr int64_t kShortLine = 8;
   if (from.columns < kShortLine && from.rows > from.columns) {

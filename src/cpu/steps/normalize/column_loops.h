@@ -96,6 +96,37 @@ struct NormalizeColumns {
           });
   }
 
+  // In double, nothing overflows or underflows before the result does.
+  static void Tiny(TinyRuns& runs, int64_t count) {
+    using W = Pack<double, 2>;
+    const int64_t length = runs.length;
+    const double share = 1 / static_cast<double>(length);
+    for (int64_t lane = 0; lane < count; lane += W::kSize) {
+      const auto load = [&](const TinyRuns::Lanes<float>& lanes)
+                            FOOTHILL_INLINE { return LoadWide<2>(&lanes[lane], W::kSize, 0.0F); };
+      const W origin = load(runs.elements[0]);
+      W sum = 0, squares = 0;
+      for (int64_t i = 0; i < length; ++i) {
+        const W term = load(runs.elements[i]) - origin;
+        sum = sum + term;
+        squares = squares + term * term;
+      }
+      const W offset = sum * share;
+      const W variance = squares * share - offset * offset;
+      const W rstd = W(1) / Sqrt(variance + runs.eps);
+      (origin + offset).Store(&runs.mean[lane]);
+      rstd.Store(&runs.rstd[lane]);
+      variance.Store(&runs.variance[lane]);
+      for (int64_t i = 0, factor = 0; i < length; ++factor) {
+        const W weight = load(runs.weights[factor]), bias = load(runs.biases[factor]);
+        for (const int64_t end = i + runs.repeats; i < end; ++i) {
+          const W z = (load(runs.elements[i]) - origin - offset) * rstd;
+          StoreNarrow(z * weight + bias, &runs.elements[i][lane], W::kSize);
+        }
+      }
+    }
+  }
+
   static constexpr ColumnKernels kKernels = {Measure, Emit, MeasureGradient, EmitGradient};
 };
 

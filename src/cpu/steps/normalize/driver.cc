@@ -21,11 +21,6 @@
 namespace foothill::cpu {
 namespace {
 
-int64_t RepeatsOf(const std::vector<View>& inputs) {
-  const int64_t factors = std::max(inputs[1].shape.Count(), inputs[2].shape.Count());
-  return factors == 0 ? 1 : inputs[0].shape.Count() / factors;
-}
-
 class Normalizer {
  public:
   static constexpr int64_t kMostRuns = 256;
@@ -237,6 +232,10 @@ class Normalizer {
 void NormalizeRows(const Job& job, const Normalize& normalize, int64_t begin, int64_t end,
                    Arena arena) {
   if (job.step.inputs.size() > 3) return ApplyStatistics(job, normalize.length, begin, end, arena);
+  if (normalize.centres && normalize.length <= TinyRuns::kLongest &&
+      WidestFloatType(job.step) == DType::kFloat) {
+    return NormalizeTinyRuns(job, normalize, begin, end, arena);
+  }
   const int64_t together =
       std::clamp(RowMajorBuffer::kBlock / normalize.length, int64_t{1}, Normalizer::kMostRuns);
   const bool large = job.BypassesCache();

@@ -39,47 +39,7 @@ struct Standardizer {
     }
   }
 
-  // Rows of floats that are so short take less time one element at a time.
-  static bool AreTiny(const NormalizeBlock& block) {
-    return std::is_same_v<Stored, float> && kCentres && block.columns <= 8;
-  }
-
-  static void MeasureTiny(const NormalizeBlock& block, Moments* moments) {
-    for (int64_t row = 0; row < block.rows; ++row) {
-      const float* x = RowOf<float>(block.x, row);
-      double sum = 0;
-      double squares = 0;
-      for (int64_t i = 0; i < block.columns; ++i) {
-        const double term = static_cast<double>(x[i]) - x[0];
-        sum += term;
-        squares += term * term;
-      }
-      moments[row] = {x[0], {sum}, {squares}};
-    }
-  }
-
-  // In double, nothing overflows before the result does.
-  static void EmitTiny(const NormalizeBlock& block, const Moments* moments) {
-    for (int64_t row = 0; row < block.rows; ++row) {
-      const Moments& run = moments[row];
-      const float* x = RowOf<float>(block.x, row);
-      const float* weight = RowOf<float>(block.weight, row);
-      const float* bias = RowOf<float>(block.bias, row);
-      float* y = RowOf<float>(block.y, row);
-      for (int64_t i = 0, factor = 0, served = block.phase; i < block.columns; ++i) {
-        double result = (x[i] - run.shift - run.offset) * run.rstd;
-        if (weight != nullptr) result *= weight[factor];
-        if (bias != nullptr) result += bias[factor];
-        y[i] = static_cast<float>(result);
-        if (++served < block.repeats) continue;
-        served = 0;
-        ++factor;
-      }
-    }
-  }
-
   static void Measure(const NormalizeBlock& block, bool starts, Moments* moments) {
-    if (starts && AreTiny(block)) return MeasureTiny(block, moments);
     using V = Pack<double, 4>;
     const int64_t piece = kCompensated<T> ? 2 * kRun * V::kSize : block.columns;
     for (int64_t row = 0; row < block.rows; ++row) {
@@ -171,7 +131,6 @@ struct Standardizer {
   }
 
   static void Emit(const NormalizeBlock& block, const Moments* moments) {
-    if (AreTiny(block)) return EmitTiny(block, moments);
     for (int64_t row = 0; row < block.rows; ++row) {
       const Moments run = moments[row];
       const Stored* x = RowOf<Stored>(block.x, row);
@@ -254,6 +213,7 @@ const GradientKernels& FindNormalizeGradients(DType elements) {
 }  // namespace
 
 extern constinit const NormalizeKernels kNormalize = {FindNormalize, FindNormalizeGradients,
-                                                      FindStandardize, NormalizeColumns::kKernels};
+                                                      FindStandardize, NormalizeColumns::kKernels,
+                                                      NormalizeColumns::Tiny};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

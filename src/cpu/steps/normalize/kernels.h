@@ -95,6 +95,20 @@ struct ColumnKernels {
   Kernel emit_gradient;     // (dy - shift + (x - mean) rstd slope) scale
 };
 
+// Centred runs of a few floats, each in a lane of its own.
+struct alignas(64) TinyRuns {
+  static constexpr int64_t kMost = 256;
+  static constexpr int64_t kLongest = 8;
+  template <class T>
+  using Lanes = std::array<T, kMost>;
+
+  std::array<Lanes<float>, kLongest> elements, weights, biases;
+  Lanes<double> mean, rstd, variance;
+  int64_t length;
+  int64_t repeats;  // neighbours that share a weight and a bias
+  double eps;
+};
+
 struct NormalizeKernels {
   // `elements` is the compute type, or BFLOAT16 for centred runs whose neighbours share their
   // factors. The factors are then floats.
@@ -102,6 +116,7 @@ struct NormalizeKernels {
   const GradientKernels& (*find_gradients)(DType elements);
   StandardizeKernel (*find_standardize)(DType dtype);  // of x and y
   ColumnKernels columns;
+  void (*tiny)(TinyRuns& runs, int64_t count);  // y takes the place of x
 };
 
 }  // namespace foothill::cpu

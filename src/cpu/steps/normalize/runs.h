@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <vector>
 
 #include "cpu/row_major_buffer.h"
 #include "plan/widest_float_type.h"
@@ -30,6 +31,12 @@ inline DType ElementTypeOf(const Step& step, std::initializer_list<const View*> 
                                                                            : type;
 }
 
+// How many neighbours share a weight and a bias among the inputs of a Normalize step.
+inline int64_t RepeatsOf(const std::vector<View>& inputs) {
+  const int64_t factors = std::max(inputs[1].shape.Count(), inputs[2].shape.Count());
+  return factors == 0 ? 1 : inputs[0].shape.Count() / factors;
+}
+
 // The next patch, from element `at` on, of `count` runs of x. Several runs must fit in one block. A
 // longer run is also cut where a long row of x ends, so that the row is read where it lies.
 inline Patch PatchOfRuns(const RowMajorBuffer& x, int64_t length, int64_t first, int64_t count,
@@ -41,5 +48,9 @@ inline Patch PatchOfRuns(const RowMajorBuffer& x, int64_t length, int64_t first,
 
 // Takes the runs [begin, end) of a Normalize step whose statistics are inputs.
 void ApplyStatistics(const Job& job, int64_t length, int64_t begin, int64_t end, Arena arena);
+
+// The same for a step that suits TinyRuns.
+void NormalizeTinyRuns(const Job& job, const Normalize& normalize, int64_t begin, int64_t end,
+                       Arena arena);
 
 }  // namespace foothill::cpu

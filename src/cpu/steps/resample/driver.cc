@@ -2,16 +2,70 @@
 // once for a strip of columns. A row that repeats the one before it is copied from there. Where an
 // axis of planes is the finest, its rows go together.
 
+#include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "cpu/drivers.h"
 #include "cpu/steps/gather/kernels.h"
 #include "cpu/steps/resample/filter.h"
 
 namespace foothill::cpu {
+namespace {
+
+constexpr int64_t kStrip = 2048;
+
+// Short rows would each cost more than their elements. If they follow each other, a strip goes on
+// through a whole volume, and serves many volumes at once.
+bool ResampleShortRows(const Job& job, const Resample& resample) {
+  constexpr int64_t kShortRow = 16;
+  const View& input = job.step.inputs[0];
+  const View& output = job.step.outputs[0];
+  const int first = output.shape.rank - 3;
+  if (output.shape[first + 2] > kShortRow) return false;
+  int64_t length = 1;
+  for (int axis = first + 2; axis >= first; length *= output.shape[axis--]) {
+    if (input.strides[axis] < 0 || (output.shape[axis] > 1 && output.strides[axis] != length))
+      return false;
+  }
+  const auto source_of = [&](int64_t number) {
+    int64_t source = 0;
+    for (int axis = first + 2; axis >= first; number /= output.shape[axis--]) {
+      source +=
+          input.strides[axis] * NearestSource(resample.sides[axis - first], input.shape[axis],
+                                              output.shape[axis], number % output.shape[axis]);
+    }
+    return source;
+  };
+  const IterationSpace volumes = IterationSpace::Leading(job.step, first);
+  const Axis& line = volumes[0];
+  constexpr int64_t kFewVolumes = 8;
+  if (line.size < kFewVolumes) return false;
+  const int size = SizeOf(output.dtype);
+  const IndexedKernel gather = job.kernels.gather.gather(size);
+  const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
+    auto* const indices = reinterpret_cast<int64_t*>(scratch);
+    for (int64_t task = begin, strip = -1, rows = 0; task < end; task += rows) {
+      const int64_t left = task / volumes.Count() * kStrip;
+      const int64_t count = std::min(kStrip, length - left);
+      if (std::exchange(strip, left) != left) {
+        for (int64_t i = 0; i < count; ++i) indices[i] = source_of(left + i);
+      }
+      const Offsets at = volumes.Locate(task % volumes.Count());
+      rows = std::min(end - task, line.size - task % line.size);
+      gather({job.Address(1) + at[1], rows, INT64_MAX, line.strides[1], size}, indices,
+             {job.Address(0) + at[0] + left * size, rows, count, line.strides[0], size});
+    }
+  };
+  job.threads.Split(DivideUp(length, kStrip) * volumes.Count(),
+                    DivideUp(kGrain, std::min(kStrip, length)), run);
+  return true;
+}
+
+}  // namespace
 
 void Run(const Job& job, const Resample& resample) {
-  constexpr int64_t kStrip = 2048;
+  if (ResampleShortRows(job, resample)) return;
   const View& output = job.step.outputs[0];
   const int rank = output.shape.rank;
   const Axis layers = AxisOf(job.step, rank - 3);  // as long as the input's

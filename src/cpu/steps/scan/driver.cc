@@ -9,13 +9,21 @@
 #include "cpu/steps/scan/kernels.h"
 
 namespace foothill::cpu {
+namespace {
+
+// Few enough to leave several groups for the threads. Columns that the output has as rows are fewer
+// still, which makes each patch tall enough to fill its cache lines.
+int64_t MostColumns(const Step& step, int axis) {
+  return step.outputs[0].strides[axis] == 1 && step.outputs[0].shape[axis] >= 32 ? 128 : 512;
+}
+
+}  // namespace
 
 void Run(const Job& job, const Scan& scan) {
   using Use = RowMajorBuffer::Use;
-  constexpr int64_t kColumns = 512;  // few enough to leave several groups for the threads
   const ScanLoops& loops = job.kernels.scan.find(scan);
   const std::vector<View>& outputs = job.step.outputs;
-  const Slices slices(job.step.inputs[0], 1U << scan.axis, kColumns);
+  const Slices slices(job.step.inputs[0], 1U << scan.axis, MostColumns(job.step, scan.axis));
   const auto run = [&](int64_t begin, int64_t end, std::byte* scratch) {
     Arena arena(scratch);
     Accumulators& totals = *reinterpret_cast<Accumulators*>(arena.Take(sizeof(Accumulators)));

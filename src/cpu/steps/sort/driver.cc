@@ -14,6 +14,7 @@
 #include "cpu/slices.h"
 #include "cpu/steps/sort/candidates.h"
 #include "cpu/steps/sort/kernels.h"
+#include "cpu/steps/sort/packed.h"
 
 namespace foothill::cpu {
 namespace {
@@ -66,6 +67,9 @@ class Sorter {
                 RowMajorBuffer::Use::kWrite, arena),
         keys_(reinterpret_cast<Key*>(arena.Take(slices.run() * sizeof(Key)))),
         items_(reinterpret_cast<Item*>(space)) {
+    if (sizes_.length <= KeySorting<Key>::kLongestPacked) {
+      packed_.emplace(kernels_, sizes_.length, slices.GroupElements(), arena);
+    }
     if (!sizes_.selects) return;
     candidates_.emplace(kernels_, std::get<const KeyKernels<Key>&>(job.kernels.kth_value.by_key),
                         sizes_.wanted, sizes_.length,
@@ -77,10 +81,15 @@ class Sorter {
     const Rows from = input_.Read(slices_.PatchOf(group, 0, sizes_.length));
     const Patch patch = {group.first_slice * sizes_.wanted, group.slices, sizes_.wanted};
     const Rows to = output_.Target(patch);
-    for (int64_t row = 0; row < patch.rows; ++row) {
-      Take(from.data + row * from.pitch, 0, sizes_.length);
-      Order();
-      Give(0, sizes_.wanted, to.data + row * to.pitch);
+    if (packed_) {
+      MakePackedKeys(from, patch.rows, packed_->keys());
+      packed_->Sort(patch.rows, sizes_.wanted, to);
+    } else {
+      for (int64_t row = 0; row < patch.rows; ++row) {
+        Take(from.data + row * from.pitch, 0, sizes_.length);
+        Order();
+        Give(0, sizes_.wanted, to.data + row * to.pitch);
+      }
     }
     output_.Commit(patch);
   }
@@ -97,6 +106,15 @@ class Sorter {
   static Item ItemOf(Key key, int64_t position) {
     return {static_cast<Unsigned>(key ^ std::numeric_limits<Key>::min()),
             static_cast<Unsigned>(position)};
+  }
+
+  void MakePackedKeys(const Rows& from, int64_t rows, Key* keys) const {
+    const int64_t length = sizes_.length;
+    const int64_t together = from.pitch == length * int64_t{sizeof(Key)} ? rows : 1;
+    for (int64_t row = 0; row < rows; row += together) {
+      kernels_.make_keys(from.data + row * from.pitch, together * length, are_real_, descending_,
+                         keys + row * length);
+    }
   }
 
   // Takes the elements of a slice from position `first` on.
@@ -188,6 +206,7 @@ class Sorter {
   Item* items_;
   const Item* sorted_ = nullptr;
   std::optional<Candidates<Key>> candidates_;
+  std::optional<PackedSlices<Key>> packed_;
   std::array<int64_t, KeySorting<Key>::kMostCounted> counted_;
 };
 

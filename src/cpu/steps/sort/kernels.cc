@@ -86,10 +86,39 @@ void SortByCounting(const Key* keys, int64_t count, int64_t* positions) {
   }
 }
 
+// The same count, for a vector that spans several slices. Each key meets its neighbours at every
+// distance.
+template <class Key>
+void RankPackedSlices(const Key* keys, const Key* positions, int64_t count, int64_t length,
+                      Key* places) {
+  const Tag<Key> d;
+  static_assert(kLanes<Key> + KeySorting<Key>::kLongestPacked <= KeySorting<Key>::kMargin);
+  for (int64_t i = 0; i < count; i += kLanes<Key>) {
+    const auto own = hn::LoadU(d, keys + i);
+    const auto before = hn::LoadU(d, positions + i);
+    const auto after = hn::Sub(hn::Set(d, static_cast<Key>(length - 1)), before);
+    auto place = hn::Zero(d);
+    auto skipped = hn::Zero(d);
+    for (int64_t distance = 1; distance < length; ++distance) {
+      const auto earlier =
+          hn::AndNot(hn::Lt(own, hn::LoadU(d, keys + i - distance)), hn::Lt(skipped, before));
+      const auto later =
+          hn::And(hn::Lt(hn::LoadU(d, keys + i + distance), own), hn::Lt(skipped, after));
+      place = hn::Sub(hn::Sub(place, hn::VecFromMask(d, earlier)), hn::VecFromMask(d, later));
+      skipped = hn::Add(skipped, hn::Set(d, 1));
+    }
+    hn::StoreU(place, d, places + i);
+  }
+}
+
+template <class Key>
+constexpr KeySorting<Key> SortingOf(int64_t vectors_counted) {
+  return {MakeSortKeys<Key>, SiftSortKeys<Key>, SortByCounting<Key>, RankPackedSlices<Key>,
+          vectors_counted * kLanes<Key>};
+}
+
 }  // namespace
 
-extern constinit const SortKernels kSort = {
-    {MakeSortKeys<int32_t>, SiftSortKeys<int32_t>, SortByCounting<int32_t>, 16 * kLanes<int32_t>},
-    {MakeSortKeys<int64_t>, SiftSortKeys<int64_t>, SortByCounting<int64_t>, 32 * kLanes<int64_t>}};
+extern constinit const SortKernels kSort = {SortingOf<int32_t>(16), SortingOf<int64_t>(32)};
 
 }  // namespace foothill::cpu::FOOTHILL_ISA

@@ -9,6 +9,8 @@ namespace foothill::cpu {
 template <class Key>
 struct KeySorting {
   static constexpr int64_t kMostCounted = 256;
+  static constexpr int64_t kLongestPacked = 16;
+  static constexpr int64_t kMargin = 2 * kLongestPacked;
 
   // Turns integers or floating-point numbers of a key's size into keys that rise in the order
   // wanted.
@@ -21,7 +23,11 @@ struct KeySorting {
   // Sorts few keys by counting, for each, those that come before it. `keys` has room for
   // kMostCounted.
   void (*sort_by_counting)(const Key* keys, int64_t count, int64_t* positions);
-  int64_t most_counted;  // keys for which that beats a radix sort
+  // Gives the place in its slice that each key has after sorting. The slices are packed, and have a
+  // `length` of at most kLongestPacked. The three arrays have a margin of kMargin on either side.
+  void (*rank_packed)(const Key* keys, const Key* positions, int64_t count, int64_t length,
+                      Key* places);
+  int64_t most_counted;  // keys for which counting beats a radix sort
 };
 
 struct SortKernels {
