@@ -109,7 +109,7 @@ std::vector<Crossing> FindCrossings(const Window& window, int64_t places, int64_
   for (int64_t i = 0; i < sizes[fixed]; ++i) {
     const int64_t start = i * steps[fixed] - window.padding;
     const auto before = [&](int64_t bound) {
-      return bound <= start ? 0 : std::min((bound - start - 1) / step + 1, sizes[1 - fixed]);
+      return CountBefore(bound, start, step, sizes[1 - fixed]);
     };
     const int64_t first = before(0);
     if (first == before(length)) continue;

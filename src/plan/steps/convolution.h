@@ -9,6 +9,12 @@
 
 namespace foothill {
 
+// How many of `count` positions, from `start` on and a positive `step` apart, lie before `bound`.
+constexpr int64_t CountBefore(int64_t bound, int64_t start, int64_t step, int64_t count) {
+  if (bound <= start) return 0;
+  return bound - start > (count - 1) * step ? count : (bound - start - 1) / step + 1;
+}
+
 // Correlates x (N, G, I, ...) with the weight (G, O, I, ...) in each of G groups and adds the
 // optional bias (G, O), into (N, G, O, ...). There are three spatial axes. Along each, tap t joins
 // output o with input o stride + t dilation - padding; if transposed, the two change places.

@@ -125,11 +125,8 @@ void InputPatch::Frame(const Phase& phase, const Box& box, int64_t channels) {
     backs[i] = std::max<int64_t>(-window, 0);
     const int64_t span = spans[2 + i] = (box.sizes[1 + i] - 1) * steps[i] + std::abs(window) + 1;
     const int64_t first = phase.start[i] + box.first[1 + i] * phase.step[i] - backs[i];
-    const auto before = [&](int64_t bound) {
-      return bound <= first ? 0 : std::min(DivideUp(bound - first, spacing), span);
-    };
-    margins[i] = before(0);
-    const int64_t count = before(phase.x.sizes[i]) - margins[i];
+    margins[i] = CountBefore(0, first, spacing, span);
+    const int64_t count = CountBefore(phase.x.sizes[i], first, spacing, span) - margins[i];
     axes_[2 + i] = {count, count > 1 ? spacing * phase.x.strides[i] : 0};
     if (count > 0) from += (first + margins[i] * spacing) * phase.x.strides[i];
     has_padding |= count < span;

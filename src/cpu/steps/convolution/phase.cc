@@ -111,13 +111,8 @@ int64_t Phase::DropPaddingTaps(const Point& output, int64_t count) {
 
 Range Phase::Inside(const Point& point, int64_t count, int64_t spacing) const {
   if (point[0] < 0 || point[0] >= x.sizes[0] || point[1] < 0 || point[1] >= x.sizes[1]) return {};
-  const auto steps_to = [&](int64_t bound) -> int64_t {
-    const int64_t distance = bound - point[2];
-    if (distance <= 0) return 0;
-    return distance > (count - 1) * spacing ? count : DivideUp(distance, spacing);
-  };
-  const int64_t first = steps_to(0);
-  return {first, steps_to(x.sizes[2]) - first};
+  const int64_t first = CountBefore(0, point[2], spacing, count);
+  return {first, CountBefore(x.sizes[2], point[2], spacing, count) - first};
 }
 
 Range PairsOfRange(const Step& step, int64_t range) {
