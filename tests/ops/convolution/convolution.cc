@@ -58,6 +58,21 @@ ConvolutionSizes DrawConvolution(Call& c) {
   return s;
 }
 
+// Enough channels for the direct method, in few enough positions for a quick reference. Mostly,
+// the images and the channels can be paired.
+ConvolutionSizes DrawManyChannels(Call& c) {
+  ConvolutionSizes s = DrawConvolution(c);
+  while (Count(s.from) * Count(s.taps) > 200) s = DrawConvolution(c);
+  const int64_t multiple = c.Chance(0.8) ? 2 : 1;
+  s.images = multiple * c.Length(2);
+  s.groups = c.Length(2);
+  s.inputs = multiple * c.Between(9, 20);
+  s.outputs = multiple * c.Between(9, 20);
+  return s;
+}
+
+enum class Factors { kAny, kBFloat16, kOneSubnormal };
+
 // Triples of a position in the input, a tap and a position in the output that belong together.
 // The position in the input is -1 for the zero padding of a plain convolution.
 std::vector<std::array<int64_t, 3>> Connections(const ConvolutionSizes& s, const Shape& to) {
@@ -132,10 +147,16 @@ void ExpectConvolution(const ConvolutionSizes& s, const ProductTypes& types, con
   }
 }
 
-void ConvolutionCall(Call& c, const ConvolutionSizes& s, double share_not_finite = 0) {
-  const ProductTypes types = c.large() && s.inputs == 1
-                                 ? ProductTypes(c.Pick(kFloats), ACL_FLOAT, ACL_FLOAT)
-                                 : ProductTypes(c);
+ProductTypes DrawTypes(Call& c, const ConvolutionSizes& s, Factors factors) {
+  if (factors == Factors::kOneSubnormal) return {ACL_BF16, ACL_BF16, ACL_FLOAT};
+  if (factors == Factors::kBFloat16) return {ACL_BF16, ACL_BF16, c.Pick(kFloats)};
+  if (c.large() && s.inputs == 1) return {c.Pick(kFloats), ACL_FLOAT, ACL_FLOAT};
+  return ProductTypes(c);
+}
+
+void ConvolutionCall(Call& c, const ConvolutionSizes& s, Factors factors = Factors::kAny,
+                     double share_not_finite = 0) {
+  const ProductTypes types = DrawTypes(c, s, factors);
   Shape to;
   for (size_t i = 0; i < s.from.size(); ++i) to.push_back(s.OutputLength(i));
   const int64_t channels = s.groups * s.outputs;
@@ -158,6 +179,10 @@ void ConvolutionCall(Call& c, const ConvolutionSizes& s, double share_not_finite
   for (Argument* tensor : {&x, &weight, &out})
     tensor->ChannelsFirst().WithExtremes(ExtremeFactors());
   c.Value("cubeMathType", c.Below(5)).Refuses({5});
+  if (factors == Factors::kOneSubnormal) {
+    PlantSubnormal(c, {&x, &weight});
+    bias.data = Values({0});
+  }
   if (!c.Run()) return;
 
   ExpectConvolution(s, types, x, weight, bias, out);
@@ -189,7 +214,28 @@ OP_TEST(aclnnConvolution, InfiniteWeights) {
        {true, 1, 37, 1, 2, {1300}, {5}, {2}, {1}, {3}, {1}}}};
   c.Rounds(80, large.size());
   const ConvolutionSizes s = c.large() ? large[c.round()] : DrawConvolution(c);
-  ConvolutionCall(c, s, 0.5 / static_cast<double>(1 + s.inputs * Count(s.taps)));
+  ConvolutionCall(c, s, Factors::kAny, 0.5 / static_cast<double>(1 + s.inputs * Count(s.taps)));
+}
+
+// Several blocks of input channels and of output channels; several ranges of positions; strides.
+ConvolutionSizes DrawForPairs(Call& c) {
+  const std::array<ConvolutionSizes, 3> large = {
+      {{false, 2, 1, 100, 140, {4, 5}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
+       {false, 6, 1, 34, 36, {25, 27}, {1, 1}, {1, 1}, {0, 0}, {1, 1}, {0, 0}},
+       {false, 4, 2, 50, 20, {19, 18}, {5, 5}, {2, 2}, {2, 2}, {1, 1}, {0, 0}}}};
+  c.Rounds(24, large.size());
+  return c.large() ? large[c.round()] : DrawManyChannels(c);
+}
+
+OP_TEST(aclnnConvolution, BFloat16) {
+  const ConvolutionSizes s = DrawForPairs(c);
+  const double share = c.Chance(0.3) ? 0.5 / static_cast<double>(s.inputs * Count(s.taps)) : 0;
+  ConvolutionCall(c, s, Factors::kBFloat16, share);
+}
+
+OP_EXAMPLE(aclnnConvolution, BFloat16Subnormals) {
+  c.Rounds(12);
+  ConvolutionCall(c, DrawManyChannels(c), Factors::kOneSubnormal);
 }
 
 OP_TEST(aclnnConvDepthwise2d) {
@@ -263,26 +309,14 @@ struct FilterPairs {
   Shape coarse;
 };
 
-OP_TEST(aclnnConvolutionBackward) {
-  // Several ranges of positions; several blocks of input channels, of taps and of output channels;
-  // many groups, with few and with many channels, and with lines of several pieces.
-  const std::array<ConvolutionSizes, 8> large = {
-      {{false, 5, 1, 2, 20, {25, 27}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
-       {true, 2, 2, 3, 40, {9, 10}, {4, 4}, {2, 2}, {1, 1}, {1, 1}, {0, 1}},
-       {false, 1, 1, 2, 3, {900}, {401}, {2}, {3}, {1}, {0}},
-       {false, 9, 1, 9, 270, {6, 7}, {1, 1}, {1, 1}, {0, 0}, {1, 1}, {0, 0}},
-       {false, 6, 70, 1, 1, {19, 21}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
-       {false, 1, 5, 1, 2, {4300}, {5}, {2}, {1}, {3}, {0}},
-       {false, 3, 17, 2, 18, {14, 13}, {3, 2}, {2, 2}, {1, 0}, {1, 1}, {0, 0}},
-       {false, 2, 1, 70, 33, {5, 6}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}}}};
-  c.Rounds(60, large.size());
-  const ConvolutionSizes s = c.large() ? large[c.round()] : DrawConvolution(c);
+void GradientsCall(Call& c, const ConvolutionSizes& s, Factors factors) {
   Shape to;
   for (size_t i = 0; i < s.from.size(); ++i) to.push_back(s.OutputLength(i));
   const FilterPairs pairs(s, to);
   const int64_t channels = s.groups * s.outputs;
   const auto declare = [&](const char* name, const Shape& shape) -> Argument& {
-    auto& tensor = c.In(name, c.DType(kReals), shape, Uniform(-1, 1)).RefusesDTypes({ACL_INT32});
+    const aclDataType dtype = factors == Factors::kAny ? c.DType(kReals) : ACL_BF16;
+    auto& tensor = c.In(name, dtype, shape, Uniform(-1, 1)).RefusesDTypes({ACL_INT32});
     return tensor.ChannelsFirst().WithExtremes(ExtremeFactors()).WithSpecials(OneOf({kInf, kNan}));
   };
   auto& dy = declare("gradOutput", Joined({s.images, channels}, to)).Tied();
@@ -293,9 +327,12 @@ OP_TEST(aclnnConvolutionBackward) {
   DeclareGeometry(c, s);
   const std::vector<bool> wanted = c.Mask("outputMask", 3);
   c.Value("cubeMathType", c.Below(5)).Refuses({-1, 5});
-  auto& dx = c.OutIf(wanted[0], "gradInput", c.DType(kReals), x.shape).ChannelsFirst();
-  auto& dweight = c.OutIf(wanted[1], "gradWeight", c.DType(kReals), weight.shape).ChannelsFirst();
-  auto& dbias = c.OutIf(wanted[2], "gradBias", c.DType(kReals), {channels});
+  const bool has_subnormal = factors == Factors::kOneSubnormal;
+  if (has_subnormal) PlantSubnormal(c, {&dy, &x, &weight});
+  const auto result_type = [&] { return has_subnormal ? ACL_FLOAT : c.DType(kReals); };
+  auto& dx = c.OutIf(wanted[0], "gradInput", result_type(), x.shape).ChannelsFirst();
+  auto& dweight = c.OutIf(wanted[1], "gradWeight", result_type(), weight.shape).ChannelsFirst();
+  auto& dbias = c.OutIf(wanted[2], "gradBias", result_type(), {channels});
   if (!c.Run()) return;
 
   const std::vector<Real> gradients = ValuesOf(dy), inputs = ValuesOf(x), taps = ValuesOf(weight);
@@ -322,6 +359,31 @@ OP_TEST(aclnnConvolutionBackward) {
   expect(of_input, weight, dx);
   expect(of_weight, x, dweight);
   expect(of_bias, dy, dbias);
+}
+
+OP_TEST(aclnnConvolutionBackward) {
+  // Several ranges of positions; several blocks of input channels, of taps and of output channels;
+  // many groups, with few and with many channels, and with lines of several pieces.
+  const std::array<ConvolutionSizes, 8> large = {
+      {{false, 5, 1, 2, 20, {25, 27}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
+       {true, 2, 2, 3, 40, {9, 10}, {4, 4}, {2, 2}, {1, 1}, {1, 1}, {0, 1}},
+       {false, 1, 1, 2, 3, {900}, {401}, {2}, {3}, {1}, {0}},
+       {false, 9, 1, 9, 270, {6, 7}, {1, 1}, {1, 1}, {0, 0}, {1, 1}, {0, 0}},
+       {false, 6, 70, 1, 1, {19, 21}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}},
+       {false, 1, 5, 1, 2, {4300}, {5}, {2}, {1}, {3}, {0}},
+       {false, 3, 17, 2, 18, {14, 13}, {3, 2}, {2, 2}, {1, 0}, {1, 1}, {0, 0}},
+       {false, 2, 1, 70, 33, {5, 6}, {3, 3}, {1, 1}, {1, 1}, {1, 1}, {0, 0}}}};
+  c.Rounds(60, large.size());
+  GradientsCall(c, c.large() ? large[c.round()] : DrawConvolution(c), Factors::kAny);
+}
+
+OP_TEST(aclnnConvolutionBackward, BFloat16) {
+  GradientsCall(c, DrawForPairs(c), Factors::kBFloat16);
+}
+
+OP_EXAMPLE(aclnnConvolutionBackward, BFloat16Subnormals) {
+  c.Rounds(18);
+  GradientsCall(c, DrawManyChannels(c), Factors::kOneSubnormal);
 }
 
 }  // namespace

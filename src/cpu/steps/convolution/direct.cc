@@ -24,6 +24,7 @@ struct DirectTasks {
   // The channels in a block. Only the inputs bear on the order of the sums.
   int64_t outputs;
   int64_t inputs;
+  Pairing pairing;  // of the input channels
 };
 
 class DirectWorker {
@@ -38,8 +39,8 @@ class DirectWorker {
         bias_(job.step.inputs[2]),
         y_(job.step.outputs[0]),
         size_(SizeOf(kind.compute_type)),
-        patch_(job.kernels, job.step.inputs[0], kind.compute_type, arena),
-        panels_(job.kernels, weight_.dtype, kind.compute_type, arena),
+        patch_(job.kernels, job.step.inputs[0], kind.compute_type, tasks.pairing, arena),
+        panels_(job.kernels, weight_, kind.compute_type, tasks.pairing, arena),
         bias_reader_(job.kernels, bias_.dtype, kind.compute_type, arena),
         writer_(job.kernels, y_.dtype, kind.compute_type, 0, arena),
         sums_{nullptr, SpreadPitch(tasks.outputs * size_)} {
@@ -83,12 +84,12 @@ class DirectWorker {
       return;
     }
     patch_.Frame(phase, box, tasks_.inputs);
-    ForEachBlock(weight_.shape[2], tasks_.inputs, [&](Range inputs) {
+    ForEachBlock(tasks_.pairing.Count(weight_.shape[2]), tasks_.inputs, [&](Range inputs) {
       patch_.Load(inputs);
       PackWeights(phase.taps, inputs, outputs.count);
       job_.kernels.convolution.multiply(
           {patch_.data(), patch_.outputs(), patch_.Terms(inputs.count), panels_.data(),
-           outputs.count * size_, sums_, has_bias || inputs.first > 0},
+           outputs.count * size_, sums_, has_bias || inputs.first > 0, tasks_.pairing.active()},
           kind_.compute_type);
     });
   }
@@ -147,23 +148,29 @@ bool RunDirect(const Job& job, const Convolution& kind, const Phases& phases, in
   const Shape& out = job.step.outputs[0].shape;
   if (kind.compute_type == DType::kInt64 || filters.Count() == 0) return false;
   const int64_t taps = InputPatch::MostTaps(filters, kind);
+  const bool wastes_lanes = out[2] < kFewOutputChannels && phases.positions >= kSmallPlane;
+  if (taps > Panels::kMostRows || wastes_lanes) return false;
+  // With few outputs, pairs would save less time than the search for subnormals takes.
+  const Pairing pairing =
+      out[0] * phases.positions >= kSmallPlane ? Pairing(job, kind.compute_type, 2) : Pairing();
   // A pointwise convolution of large planes is a plain product, which needs no transposition.
   const bool is_product =
       filters[3] * filters[4] * filters[5] == 1 && phases.positions >= kLargePlane;
-  const bool wastes_lanes = out[2] < kFewOutputChannels && phases.positions >= kSmallPlane;
-  if (taps > Panels::kMostRows || is_product || wastes_lanes) return false;
+  if (is_product && !pairing.active()) return false;
 
   Place whole = {out[0]};
   for (int i = 0; i < Convolution::kAxes; ++i)
     whole[1 + i] = DivideUp(out[3 + i], phases.counts[i]);
+  const int64_t channels = pairing.Count(filters[2]);
   const int64_t inputs = std::min(
-      EvenSize(filters[2], std::min(Panels::kMostRows / taps, kMostInputChannels), 1), filters[2]);
+      EvenSize(channels, std::min(Panels::kMostRows / taps, kMostInputChannels), 1), channels);
   int64_t most = InputPatch::FitOutputs(filters, kind, whole, inputs, InputPatch::kMostOutputs);
   if (most == 0) return false;
 
   // Each box packs the weights anew, so the channels are cut sooner.
   constexpr int64_t kPanel = 64;
-  DirectTasks tasks = {out[1], phases.counts, Boxes(whole, most), out[2], 2 * kPanel, inputs};
+  DirectTasks tasks = {out[1], phases.counts, Boxes(whole, most), out[2], 2 * kPanel,
+                       inputs, pairing};
   const auto is_uneven = [&] { return IsUneven(tasks.count(), threads); };
   if (is_uneven() || kind.compute_type == DType::kDouble) tasks.outputs = kPanel;
   while (is_uneven() && most > kPanel) tasks.boxes = Boxes(whole, most = most * 3 / 4);

@@ -21,6 +21,7 @@ struct GradientTasks {
   Boxes boxes;
   int64_t outputs;  // the channels in a block
   int64_t inputs;
+  Pairing pairing;  // of the images
 };
 
 class GradientWorker {
@@ -34,8 +35,8 @@ class GradientWorker {
         dy_(job.step.inputs[1]),
         out_(job.step.outputs[0]),
         size_(SizeOf(forward.compute_type)),
-        patch_(job.kernels, x_, forward.compute_type, arena),
-        panels_(job.kernels, dy_.dtype, forward.compute_type, arena),
+        patch_(job.kernels, x_, forward.compute_type, tasks.pairing, arena),
+        panels_(job.kernels, dy_, forward.compute_type, tasks.pairing, arena),
         writer_(job.kernels, out_.dtype, forward.compute_type, 0, arena),
         sums_{nullptr, SpreadPitch(tasks.outputs * size_)} {
     sums_.data = arena.Take((InputPatch::kMostTerms + IndirectProduct::kRows) * sums_.pitch);
@@ -51,20 +52,21 @@ class GradientWorker {
     const Phase phase(forward_, {job_, x_, {0, 0, group * shape[3]}}, {job_, out_.At(0, 0), {}},
                       {job_, dy_, {0, 0, group * shape[2] + outputs.first}}, {}, false);
 
-    const Range pairs = PairsOfRange(job_.step, place / shape[1]);
-    const int64_t end = pairs.first + pairs.count;
-    for (int64_t pair = pairs.first; pair < end;) {
-      const Box box = tasks_.boxes[tasks_.boxes.NumberAt(pair)];
-      const int64_t skipped = pair - tasks_.boxes.StartOf(box);
-      const Range used = {skipped, std::min(Volume(box.sizes) - skipped, end - pair)};
+    const Range terms = PairsOfRange(job_.step, place / shape[1]);
+    const int64_t begin = tasks_.pairing.Count(terms.first);
+    const int64_t end = tasks_.pairing.Count(terms.first + terms.count);
+    for (int64_t term = begin; term < end;) {
+      const Box box = tasks_.boxes[tasks_.boxes.NumberAt(term)];
+      const int64_t skipped = term - tasks_.boxes.StartOf(box);
+      const Range used = {skipped, std::min(Volume(box.sizes) - skipped, end - term)};
       patch_.Frame(phase, box, inputs.count);
       patch_.Load(inputs);
       PackGradient(phase.y, box, used, outputs.count);
       job_.kernels.convolution.multiply(
           {patch_.data(), patch_.Terms(inputs.count), patch_.outputs().subspan(skipped, used.count),
-           panels_.data(), outputs.count * size_, sums_, pair > pairs.first},
+           panels_.data(), outputs.count * size_, sums_, term > begin, tasks_.pairing.active()},
           forward_.compute_type);
-      pair += used.count;
+      term += used.count;
     }
 
     const int64_t taps = Volume(phase.taps.sizes);
@@ -107,12 +109,13 @@ bool RunDirectBackward(const Job& job, const Convolution& forward, int64_t threa
   const int64_t taps = InputPatch::MostTaps(filters, forward);
   if (out[2] <= kFewOutputChannels || taps > InputPatch::kMostTerms) return false;
 
-  const Place whole = {dy[0], dy[3], dy[4], dy[5]};
+  const Pairing pairing(job, forward.compute_type, 0);
+  const Place whole = {pairing.Count(dy[0]), dy[3], dy[4], dy[5]};
   const int64_t inputs = std::min(EvenSize(out[3], InputPatch::kMostTerms / taps, 1), out[3]);
   const int64_t most = InputPatch::FitOutputs(filters, forward, whole, inputs, Panels::kMostRows);
   if (most == 0) return false;
 
-  GradientTasks tasks = {out, Boxes(whole, most), 2 * kPanel, inputs};
+  GradientTasks tasks = {out, Boxes(whole, most), 2 * kPanel, inputs, pairing};
   const auto is_uneven = [&] { return IsUneven(tasks.count(), threads); };
   if (is_uneven()) tasks.outputs = kPanel;
   while (is_uneven() && tasks.inputs * taps > kPanel && tasks.inputs > 1) {

@@ -10,9 +10,10 @@ namespace foothill::cpu::FOOTHILL_ISA {
 namespace factors {
 namespace {
 
-template <class T, int kVectors>
+template <class Stored, int kVectors>
 HWY_NOINLINE void IndirectTile(const matmul::IndirectProduct& work, int64_t first_row,
                                const std::byte* b, std::byte* c) {
+  using T = typename Format<Stored>::T;
   using V = Pack<T, kVectors>;
   constexpr int kRows = matmul::IndirectProduct::kRows;
   const int64_t pitch = work.c.pitch;
@@ -27,7 +28,9 @@ HWY_NOINLINE void IndirectTile(const matmul::IndirectProduct& work, int64_t firs
   ForEachTerm<kVectors == kPanelVectors>(std::ssize(work.terms), [&]() FOOTHILL_INLINE {
     const V line = V::Load(reinterpret_cast<const T*>(b));
     FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
-      sums[row] = MulAdd(V(*reinterpret_cast<const T*>(a[row] + *term)), line, sums[row]);
+      const auto factor = hn::Set(Tag<T>(), *reinterpret_cast<const T*>(a[row] + *term));
+      FOOTHILL_FOR(kVectors,
+                   sums[row].raw[i] = AddProducts<Stored>(factor, line.raw[i], sums[row].raw[i]));
     }
     b += kPanelVectors * kVectorBytes;
     ++term;
@@ -40,7 +43,7 @@ HWY_NOINLINE void IndirectTile(const matmul::IndirectProduct& work, int64_t firs
   }
 }
 
-template <class T>
+template <class Stored>
 void MultiplyIndirectly(const matmul::IndirectProduct& work) {
   constexpr int64_t kPanelBytes = kPanelVectors * kVectorBytes;
   for (int64_t row = 0; row < std::ssize(work.rows); row += work.kRows) {
@@ -49,19 +52,22 @@ void MultiplyIndirectly(const matmul::IndirectProduct& work) {
       std::byte* const c = work.c.data + row * work.c.pitch + first;
       const int64_t left = work.row_bytes - first;
       if (left <= kVectorBytes) {
-        IndirectTile<T, 1>(work, row, b, c);
+        IndirectTile<Stored, 1>(work, row, b, c);
       } else if (left <= 2 * kVectorBytes) {
-        IndirectTile<T, 2>(work, row, b, c);
+        IndirectTile<Stored, 2>(work, row, b, c);
       } else if (left <= 3 * kVectorBytes) {
-        IndirectTile<T, std::min(3, kPanelVectors)>(work, row, b, c);
+        IndirectTile<Stored, std::min(3, kPanelVectors)>(work, row, b, c);
       } else {
-        IndirectTile<T, kPanelVectors>(work, row, b, c);
+        IndirectTile<Stored, kPanelVectors>(work, row, b, c);
       }
     }
   }
 }
 
 void MultiplyIndirectlyIn(const matmul::IndirectProduct& work, DType dtype) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if (work.has_pairs) return MultiplyIndirectly<BFloat16Pair>(work);
+#endif
   dtype == DType::kDouble ? MultiplyIndirectly<double>(work) : MultiplyIndirectly<float>(work);
 }
 

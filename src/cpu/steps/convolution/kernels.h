@@ -39,6 +39,7 @@ struct IndirectProduct {
   int64_t row_bytes = 0;  // of b and c
   Rows c;
   bool adds = false;
+  bool has_pairs = false;  // of BFLOAT16 in a and b, in place of FLOAT; see MatmulKernels::pairs
 };
 
 }  // namespace matmul

@@ -98,8 +98,9 @@ int64_t InputPatch::FitOutputs(const Shape& filters, const Convolution& kind, co
   return 0;
 }
 
-InputPatch::InputPatch(const Kernels& kernels, const View& x, DType compute_type, Arena& arena)
-    : reader_(kernels, x.dtype, compute_type, arena),
+InputPatch::InputPatch(const Kernels& kernels, const View& x, DType compute_type,
+                       const Pairing& pairing, Arena& arena)
+    : reader_(kernels, x, compute_type, pairing, arena),
       x_(x),
       size_(SizeOf(compute_type)),
       data_(arena.Take(kMostBytes)),
@@ -184,8 +185,9 @@ void InputPatch::Load(Range channels) const {
   }
 }
 
-Panels::Panels(const Kernels& kernels, DType stored, DType compute_type, Arena& arena)
-    : reader_(kernels, stored, compute_type, arena),
+Panels::Panels(const Kernels& kernels, const View& factor, DType compute_type,
+               const Pairing& pairing, Arena& arena)
+    : reader_(kernels, factor, compute_type, pairing, arena),
       size_(SizeOf(compute_type)),
       panel_bytes_(kernels.matmul.panel_bytes),
       data_(arena.Take(kMostRows * kMostRowBytes)) {}

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include "cpu/steps/convolution/pairing.h"
 #include "cpu/steps/convolution/phase.h"
-#include "cpu/steps/matmul/staging.h"
 
 namespace foothill::cpu::matmul {
 
@@ -77,7 +77,8 @@ class InputPatch {
                             int64_t channels, int64_t most);
 
   // The channels of `x` are its third axis.
-  InputPatch(const Kernels& kernels, const View& x, DType compute_type, Arena& arena);
+  InputPatch(const Kernels& kernels, const View& x, DType compute_type, const Pairing& pairing,
+             Arena& arena);
 
   // Makes room for a box and so many channels. The phase is that of the first image.
   void Frame(const Phase& phase, const Box& box, int64_t channels);
@@ -100,7 +101,7 @@ class InputPatch {
     int64_t to_stride = 0;
   };
 
-  Reader reader_;
+  FactorReader reader_;
   const View& x_;
   int64_t size_;  // of the computed type
   std::byte* data_;
@@ -119,7 +120,8 @@ class Panels {
   static constexpr int64_t kMostRows = 384;
   static constexpr int64_t kMostRowBytes = 1024;
 
-  Panels(const Kernels& kernels, DType stored, DType compute_type, Arena& arena);
+  Panels(const Kernels& kernels, const View& factor, DType compute_type, const Pairing& pairing,
+         Arena& arena);
 
   void Resize(int64_t rows, int64_t columns);
   // Fills every `step`th row from `first` on.
@@ -128,7 +130,7 @@ class Panels {
   const std::byte* data() const { return data_; }
 
  private:
-  Reader reader_;
+  FactorReader reader_;
   int64_t size_;  // of the computed type
   int64_t panel_bytes_;
   std::byte* data_;

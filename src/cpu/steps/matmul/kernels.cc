@@ -35,8 +35,8 @@ const matmul::FactorKernels& FindFactor(DType dtype) {
 
 const matmul::FactorKernels* FindPairs() {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  static constexpr matmul::FactorKernels kPairs = {PackPairs, PackColumns<float>,
-                                                   Sweep<BFloat16Pair>, nullptr};
+  static constexpr matmul::FactorKernels kPairs = {nullptr, PackColumns<float>, Sweep<BFloat16Pair>,
+                                                   nullptr};
   // Zen multiplies pairs as fast as single floats. Other processors have not been measured.
   if (__builtin_cpu_is("amd") && __builtin_cpu_supports("avx512bf16")) return &kPairs;
 #endif
@@ -84,6 +84,7 @@ extern constinit const MatmulKernels kMatmul = {
     .factor = factors::FindFactor,
     .multiply_lanes = factors::MultiplyLanesIn,
     .pairs = factors::FindPairs,
+    .pack_pairs = factors::PackPairs,
     .has_subnormal = factors::HasSubnormal,
     .all_finite = factors::AllFiniteIn,
 };

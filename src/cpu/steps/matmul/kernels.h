@@ -66,9 +66,10 @@ struct MatmulKernels {
   const matmul::FactorKernels& (*factor)(DType dtype);
   void (*multiply_lanes)(const matmul::LaneProduct& work, DType compute_type);
   // Null, unless the processor is quick at products of two BFLOAT16 pairs. These kernels take a
-  // pair of terms for one FLOAT, except that pack_rows reads single elements. Subnormals count as
-  // 0, so the factors must have none.
+  // pair of terms for one FLOAT. Subnormals count as 0, so the factors must have none.
   const matmul::FactorKernels* (*pairs)();
+  // Pairs each element of a BFLOAT16 tile with the one that lies `to_partner` bytes on.
+  void (*pack_pairs)(const Tile& from, int64_t to_partner, Rows to);
   // Whether BFLOAT16 pairs in dense rows include a subnormal.
   bool (*has_subnormal)(const Tile& pairs);
   // Whether FLOAT or DOUBLE elements in dense rows are all finite.

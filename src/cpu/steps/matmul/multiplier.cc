@@ -112,7 +112,8 @@ bool Multiplier::MultiplyPairs(const Tile& a, const Tile& b, Rows c, bool screen
   const auto pack = [&](Range pairs, Range columns, Rows to) {
     const Tile part = Part(b, {2 * pairs.first, 2 * pairs.count}, columns);
     if (b.column_stride == 2) {
-      computed_.pack_rows(part, to);
+      kernels_.pack_pairs({part.data, pairs.count, part.columns, 2 * part.row_stride, 2},
+                          part.row_stride, to);
     } else {
       computed_.pack_columns({part.data, pairs.count, part.columns, size_, part.column_stride}, {},
                              to);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 
 #include "cpu/steps/matmul/formats.h"
 
@@ -23,21 +24,6 @@ void PackRows(const Tile& tile, Rows to) {
   }
 }
 
-// Makes one row of pairs from every two rows of BFLOAT16.
-inline void PackPairs(const Tile& tile, Rows to) {
-  using F = Format<BFloat16>;
-  const Tag<uint32_t> du;
-  const Tile from = tile;
-  for (int64_t row = 0; row < from.rows / 2; ++row) {
-    ForEachStep<F::kStep>(from.columns, [&](int64_t i, int64_t count) FOOTHILL_INLINE {
-      const std::byte* source = from.data + 2 * row * from.row_stride + F::Bytes(i);
-      const auto low = hn::ShiftRight<16>(hn::BitCast(du, F::Load(source, count)));
-      const auto high = hn::BitCast(du, F::Load(source + from.row_stride, count));
-      Put<uint32_t>(hn::Or(low, high), to.data + row * to.pitch + i * sizeof(float), count);
-    });
-  }
-}
-
 // Interleaving the first half of the lines with the second, once for each bit of the side,
 // transposes a square.
 template <class T, int kDone = 1>
@@ -55,10 +41,10 @@ HWY_INLINE void TransposeLines(hn::Vec<Tag<T>> (&lines)[kLanes<T>]) {
 }
 
 // The square from (row, column) on. At the tile's edge, the last column stands in for those beyond.
-template <class Stored, bool kWhole>
-HWY_INLINE void PackSquare(const Tile& from, const matmul::Scales& scales, int64_t row,
-                           int64_t column, Rows to) {
-  using F = Format<Stored>;
+// load(address, count, row, column) gives part of a column.
+template <class F, bool kWhole, class Load>
+HWY_INLINE void PackSquare(const Tile& from, int64_t row, int64_t column, Rows to,
+                           const Load& load) {
   using T = typename F::T;
   const int64_t rows = kWhole ? F::kStep : std::min(F::kStep, from.rows - row);
   const int64_t columns = kWhole ? F::kStep : std::min(F::kStep, from.columns - column);
@@ -66,12 +52,7 @@ HWY_INLINE void PackSquare(const Tile& from, const matmul::Scales& scales, int64
   const std::byte* source = from.data + column * from.column_stride + F::Bytes(row);
   FOOTHILL_UNROLL for (int i = 0; i < F::kStep; ++i) {
     Prefetch<1, Cache::kSecondLevel>(source, F::kStep * from.column_stride);
-    lines[i] = F::Load(source, rows);
-    if constexpr (F::kScaled) {
-      const int64_t line = column + std::min<int64_t>(i, columns - 1);
-      const float scale = scales.data[line * scales.pitch + ((scales.first + row) >> scales.shift)];
-      lines[i] = hn::Mul(lines[i], hn::Set(Tag<T>(), scale));
-    }
+    lines[i] = load(source, rows, row, column + std::min<int64_t>(i, columns - 1));
     if (i + 1 < columns) source += from.column_stride;
   }
   TransposeLines<T>(lines);
@@ -81,19 +62,61 @@ HWY_INLINE void PackSquare(const Tile& from, const matmul::Scales& scales, int64
   }
 }
 
-template <class Stored>
-void PackColumns(const Tile& tile, const matmul::Scales& its_scales, Rows to) {
-  constexpr int64_t kSide = Format<Stored>::kStep;
-  const Tile from = tile;
-  const matmul::Scales scales = its_scales;
-  for (int64_t column = 0; column < from.columns; column += kSide) {
+template <class F, class Load>
+HWY_INLINE void PackSquares(const Tile& from, Rows to, const Load& load) {
+  for (int64_t column = 0; column < from.columns; column += F::kStep) {
     int64_t row = 0;
-    if (column + kSide <= from.columns) {
-      for (; row + kSide <= from.rows; row += kSide) {
-        PackSquare<Stored, true>(from, scales, row, column, to);
+    if (column + F::kStep <= from.columns) {
+      for (; row + F::kStep <= from.rows; row += F::kStep) {
+        PackSquare<F, true>(from, row, column, to, load);
       }
     }
-    for (; row < from.rows; row += kSide) PackSquare<Stored, false>(from, scales, row, column, to);
+    for (; row < from.rows; row += F::kStep) PackSquare<F, false>(from, row, column, to, load);
+  }
+}
+
+template <class Stored>
+void PackColumns(const Tile& tile, const matmul::Scales& its_scales, Rows to) {
+  using F = Format<Stored>;
+  const matmul::Scales scales = its_scales;
+  const auto load = [&](const std::byte* source, int64_t count, int64_t row,
+                        int64_t column) FOOTHILL_INLINE {
+    auto line = F::Load(source, count);
+    if constexpr (F::kScaled) {
+      const float scale =
+          scales.data[column * scales.pitch + ((scales.first + row) >> scales.shift)];
+      line = hn::Mul(line, hn::Set(Tag<float>(), scale));
+    }
+    return line;
+  };
+  PackSquares<F>(Tile(tile), to, load);
+}
+
+inline void PackPairs(const Tile& tile, int64_t to_partner, Rows to) {
+  using F = Format<BFloat16>;
+  constexpr int64_t kSize = sizeof(BFloat16);
+  const Tile from = tile;
+  const auto load = [&](const std::byte* source, int64_t count, auto...) FOOTHILL_INLINE {
+    const auto low = hn::BitCast(Tag<uint32_t>(), F::Load(source, count));
+    return hn::Or(hn::BitCast(Tag<float>(), hn::ShiftRight<16>(low)),
+                  F::Load(source + to_partner, count));
+  };
+  if (from.column_stride != kSize && from.row_stride == kSize) {
+    return PackSquares<F>(from, to, load);
+  }
+  for (int64_t row = 0; row < from.rows; ++row) {
+    const std::byte* source = from.data + row * from.row_stride;
+    std::byte* target = to.data + row * to.pitch;
+    if (from.column_stride == kSize) {
+      ForEachStep<F::kStep>(from.columns, [&](int64_t i, int64_t count) FOOTHILL_INLINE {
+        Put<float>(load(source + i * kSize, count), target + i * sizeof(float), count);
+      });
+    } else {
+      for (int64_t i = 0; i < from.columns; ++i, target += 2 * kSize) {
+        std::memcpy(target, source + i * from.column_stride, kSize);
+        std::memcpy(target + kSize, source + i * from.column_stride + to_partner, kSize);
+      }
+    }
   }
 }
 
