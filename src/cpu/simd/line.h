@@ -99,6 +99,11 @@ HWY_INLINE int64_t GatherVectors(const std::byte* from, int64_t stride, std::byt
   constexpr int64_t kSize = sizeof(Word);
   const auto* source = reinterpret_cast<const Word*>(from);
   auto* target = reinterpret_cast<Word*>(to);
+  const auto evens = [&](int64_t first) FOOTHILL_INLINE {
+    Prefetch<2 * kVectorBytes>(source + first);
+    const auto low = hn::LoadU(d, source + first);
+    return hn::ConcatEven(d, hn::LoadU(d, source + first + kStep), low);
+  };
   int64_t i = 0;
   if (stride == 0) {
     Word value = 0;
@@ -111,10 +116,10 @@ HWY_INLINE int64_t GatherVectors(const std::byte* from, int64_t stride, std::byt
     }
   } else if (stride == 2 * kSize) {
     // Stops short of the last element, since the word behind it may not be memory.
+    for (; i + kStep < count; i += kStep) hn::StoreU(evens(2 * i), d, target + i);
+  } else if (stride == 4 * kSize && kStep >= 8) {
     for (; i + kStep < count; i += kStep) {
-      Prefetch<2 * kVectorBytes>(source + 2 * i);
-      const auto low = hn::LoadU(d, source + 2 * i);
-      hn::StoreU(hn::ConcatEven(d, hn::LoadU(d, source + 2 * i + kStep), low), d, target + i);
+      hn::StoreU(hn::ConcatEven(d, evens(4 * i + 2 * kStep), evens(4 * i)), d, target + i);
     }
   }
   return i;

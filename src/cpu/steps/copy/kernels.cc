@@ -2,7 +2,6 @@
 // run backwards or skip every other element move as vectors; the rest move one element at a time,
 // which is as fast as the processors' own gathers.
 
-#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <type_traits>
@@ -10,6 +9,7 @@
 
 #include "cpu/simd/access.h"
 #include "cpu/simd/line.h"
+#include "cpu/simd/transpose.h"
 #include "cpu/steps/copy/kernels.h"
 
 namespace foothill::cpu::FOOTHILL_ISA {
@@ -19,38 +19,25 @@ Tile Transposed(const Tile& tile) {
   return {tile.data, tile.columns, tile.rows, tile.column_stride, tile.row_stride};
 }
 
-// A square of 16-byte lines. Interleaving the first half of the lines with the second, once for
-// each bit of the side, transposes it.
-template <class Word>
+template <class Word, int kSide>
 HWY_INLINE void TransposeSquare(const std::byte* from, int64_t from_pitch, std::byte* to,
                                 int64_t to_pitch) {
-  const hn::Full128<Word> d;
-  constexpr int kSide = 16 / sizeof(Word);
-  std::array<hn::Vec<decltype(d)>, kSide> lines;
-#pragma GCC unroll 16
-  for (int i = 0; i < kSide; ++i) {
+  const hn::FixedTag<Word, kSide> d;
+  hn::Vec<decltype(d)> lines[kSide];
+  FOOTHILL_UNROLL for (int i = 0; i < kSide; ++i) {
     lines[i] = hn::LoadU(d, reinterpret_cast<const Word*>(from + i * from_pitch));
   }
-#pragma GCC unroll 4
-  for (int done = 1; done < kSide; done *= 2) {
-    const auto before = lines;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < kSide / 2; ++i) {
-      lines[2 * i] = hn::InterleaveLower(d, before[i], before[i + kSide / 2]);
-      lines[2 * i + 1] = hn::InterleaveUpper(d, before[i], before[i + kSide / 2]);
-    }
-  }
-#pragma GCC unroll 16
-  for (int i = 0; i < kSide; ++i)
+  TransposeLines(d, lines);
+  FOOTHILL_UNROLL for (int i = 0; i < kSide; ++i) {
     hn::StoreU(lines[i], d, reinterpret_cast<Word*>(to + i * to_pitch));
+  }
 }
 
 // The source's rows and the target's columns are dense. Squares at the edges overlap their
 // neighbours.
-template <class Word>
-void Transpose(const Tile& from, const Tile& to) {
+template <class Word, int64_t kSide>
+void TransposeBySquares(const Tile& from, const Tile& to) {
   constexpr int64_t kSize = sizeof(Word);
-  constexpr int64_t kSide = 16 / kSize;
   const std::byte* const source = from.data;
   std::byte* const target = to.data;
   const int64_t from_pitch = from.row_stride;
@@ -60,8 +47,8 @@ void Transpose(const Tile& from, const Tile& to) {
   const auto square = [&](int64_t row, int64_t column) FOOTHILL_INLINE {
     row = std::min(row, last_row);
     column = std::min(column, last_column);
-    TransposeSquare<Word>(source + row * from_pitch + column * kSize, from_pitch,
-                          target + column * to_pitch + row * kSize, to_pitch);
+    TransposeSquare<Word, kSide>(source + row * from_pitch + column * kSize, from_pitch,
+                                 target + column * to_pitch + row * kSize, to_pitch);
   };
   // Lines that lie far apart evict each other, so finish a few of those before the next few.
   constexpr int64_t kAhead = 16;
@@ -80,11 +67,28 @@ void Transpose(const Tile& from, const Tile& to) {
   }
 }
 
+// A square of whole cache lines needs each only once, so it does not matter if they evict each
+// other.
+template <class Word>
+void Transpose(const Tile& from, const Tile& to) {
+  if constexpr (sizeof(Word) >= 4 && kVectorBytes == kCacheLine) {
+    if (std::min(from.rows, from.columns) >= kLanes<Word>) {
+      return TransposeBySquares<Word, kLanes<Word>>(from, to);
+    }
+  }
+  TransposeBySquares<Word, 16 / sizeof(Word)>(from, to);
+}
+
 // Dense rows of less than twice kPiece bytes, each as one or two pieces.
 template <int64_t kPiece = 16>
 void CopyShortRows(const Tile from, const Tile to, int64_t bytes) {
   if constexpr (kPiece > 1) {
     if (bytes < kPiece) return CopyShortRows<kPiece / 2>(from, to, bytes);
+  }
+  if constexpr (kPiece >= 2 && kPiece <= 8) {
+    if (bytes == kPiece) {
+      return CopyLine<kPiece>(from.data, from.row_stride, to.data, to.row_stride, to.rows, {});
+    }
   }
   const auto each_row = [&](auto has_rest) FOOTHILL_INLINE {
 #pragma GCC unroll 4

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "cpu/simd/transpose.h"
 #include "cpu/steps/matmul/formats.h"
 
 // Converts a tile into rows of the computed type. One with dense columns is transposed in
@@ -24,22 +25,6 @@ void PackRows(const Tile& tile, Rows to) {
   }
 }
 
-// Interleaving the first half of the lines with the second, once for each bit of the side,
-// transposes a square.
-template <class T, int kDone = 1>
-HWY_INLINE void TransposeLines(hn::Vec<Tag<T>> (&lines)[kLanes<T>]) {
-  constexpr int kSide = kLanes<T>;
-  if constexpr (kDone < kSide) {
-    hn::Vec<Tag<T>> mixed[kSide];
-    FOOTHILL_UNROLL for (int i = 0; i < kSide / 2; ++i) {
-      mixed[2 * i] = hn::InterleaveWholeLower(Tag<T>(), lines[i], lines[i + kSide / 2]);
-      mixed[2 * i + 1] = hn::InterleaveWholeUpper(Tag<T>(), lines[i], lines[i + kSide / 2]);
-    }
-    FOOTHILL_UNROLL for (int i = 0; i < kSide; ++i) lines[i] = mixed[i];
-    TransposeLines<T, 2 * kDone>(lines);
-  }
-}
-
 // The square from (row, column) on. At the tile's edge, the last column stands in for those beyond.
 // load(address, count, row, column) gives part of a column.
 template <class F, bool kWhole, class Load>
@@ -55,7 +40,7 @@ HWY_INLINE void PackSquare(const Tile& from, int64_t row, int64_t column, Rows t
     lines[i] = load(source, rows, row, column + std::min<int64_t>(i, columns - 1));
     if (i + 1 < columns) source += from.column_stride;
   }
-  TransposeLines<T>(lines);
+  TransposeLines(Tag<T>(), lines);
   std::byte* target = to.data + row * to.pitch + column * sizeof(T);
   FOOTHILL_UNROLL for (int i = 0; i < F::kStep; ++i) {
     if (i < rows) Put<T>(lines[i], target + i * to.pitch, columns);

@@ -104,8 +104,12 @@ class SoftmaxRun {
 
   Group GroupAt(int64_t number, int64_t slices) const {
     const int64_t per_plane = DivideUp(across_.size, slices);
-    const int64_t first = number % per_plane * slices;
-    Group group{outer_.Locate(number / per_plane), std::min(slices, across_.size - first)};
+    // Planes that share their cache lines take turns.
+    const bool interleaves =
+        outer_.rank() == 1 && std::abs(outer_[0].strides[1]) < std::abs(across_.strides[1]);
+    const int64_t plane = interleaves ? number % outer_.Count() : number / per_plane;
+    const int64_t first = (interleaves ? number / outer_.Count() : number % per_plane) * slices;
+    Group group{outer_.Locate(plane), std::min(slices, across_.size - first)};
     for (int k = 0; k < operands_; ++k) group.offsets[k] += first * across_.strides[k];
     return group;
   }
