@@ -180,16 +180,20 @@ class Selection {
          [&](M mask) FOOTHILL_INLINE { return hn::And(first, mask); });
   }
 
-  // The same, in no particular order. Memory serves four streams faster than one.
+  // The same, in no particular order. Most processors read four streams faster than one, but Zen
+  // needs so long to pick up a stream that it does better with one and a far request.
   template <class Body>
   static HWY_INLINE void ScanInStreams(const Key* keys, int64_t count, const Body& body) {
     const auto all = [](M mask) FOOTHILL_INLINE { return mask; };
     const int64_t length = count / (4 * kStep) * kStep;
-    const int64_t ahead = kTuning.prefetch_distance / 2;
-    for (const Key* at = keys; at < keys + length; at += kStep) {
+    const bool splits = kTuning.read_streams == 4;
+    const int64_t gap = splits ? length : kStep;
+    const int64_t advance = splits ? kStep : 4 * kStep;
+    const int64_t ahead = splits ? kTuning.prefetch_distance / 2 : 8192;
+    const Key* at = keys;
+    for (int64_t left = length; left > 0; left -= kStep, at += advance) {
       V next[4];
-      FOOTHILL_FOR(4, Prefetch<1>(at + i * length, ahead);
-                   next[i] = hn::LoadU(kD, at + i * length));
+      FOOTHILL_FOR(4, Prefetch<1>(at + i * gap, ahead); next[i] = hn::LoadU(kD, at + i * gap));
       FOOTHILL_FOR(4, body(next[i], all));
     }
     Scan(keys + 4 * length, count - 4 * length, body);
