@@ -248,7 +248,8 @@ def check_agreement(case: Case, processes: dict[str, Process]) -> None:
     samples = {name: process.ask("sample", case) for name, process in processes.items()}
     ours = samples.pop(FOOTHILL)
     for name, theirs in samples.items():
-        kept = np.isfinite(theirs) | (ours != theirs)  # Both may overflow.
+        # Both may overflow, or find only NaN in a row.
+        kept = np.isfinite(theirs) | ((ours != theirs) & ~(np.isnan(ours) & np.isnan(theirs)))
         if not kept.any():
             raise Fault(f"every result overflows, here and in {name}; expected other input data")
         if case.random:
