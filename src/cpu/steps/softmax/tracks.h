@@ -171,7 +171,8 @@ class Tracks {
     // All loads come first. The tracks often lie a multiple of 4 KiB apart, and then a load would
     // wait for a store that only seems to have its address.
     if constexpr ((kJobs & kPeak) != 0) {
-      if constexpr (kWhole) PrefetchTrack(track + kLead<kJobs>, step);
+      // A block of long columns is in the second cache by now, but no processor foresees a strip.
+      if constexpr (kWhole || !kRows) PrefetchTrack(track + kLead<kJobs>, step);
       partial.peak =
           Max(partial.peak, Io::Load(At(inputs_[0], track + kLead<kJobs>, step), count, kBlank));
     }
