@@ -172,6 +172,13 @@ OP_TEST(aclnnInplaceFillScalar) {
   for (int64_t i = 0; i < self.count(); ++i) self.ExpectBits(i, value);
 }
 
+OP_EXAMPLE(aclnnInplaceFillScalar, BeyondTheCaches) {
+  auto& self = c.Out("selfRef", ACL_INT64, {(4 << 20) + 3}).Strided({1}, 3);
+  c.Scalar("value", 0x0102030405060708, ACL_INT64);
+  if (!c.Run()) return;
+  for (int64_t i = 0; i < self.count(); ++i) self.ExpectBits(i, {0x0102030405060708});
+}
+
 OP_EXAMPLE(aclnnInplaceFillScalar, RoundsOnce) {
   struct Row {
     aclDataType from;
