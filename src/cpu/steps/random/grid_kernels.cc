@@ -19,7 +19,8 @@ namespace {
 template <class T, int kWanted, bool kBypassesCache>
 FOOTHILL_INTERLEAVED void FillGrid(uint64_t seed, const math::Exponential exponential,
                                    const GridBlock block) {
-  constexpr int kCount = 2;
+  // With fewer logarithms, it takes more chains of Philox to fill the units.
+  constexpr int kCount = kWanted < 4 ? 4 : 2;
   using Io = Storage<T, kCount>;
   static_assert(kGridStep % Io::kStep == 0);
   Words<kCount> threads = Io::Positions() + block.first_thread;
