@@ -99,6 +99,7 @@ struct NormalizeColumns {
   // In double, nothing overflows or underflows before the result does.
   static void Tiny(TinyRuns& runs, int64_t count) {
     using W = Pack<double, 2>;
+    static_assert(TinyRuns::kMostAtOnce % W::kSize == 0);
     const int64_t length = runs.length;
     const double share = 1 / static_cast<double>(length);
     for (int64_t lane = 0; lane < count; lane += W::kSize) {

@@ -98,6 +98,7 @@ struct ColumnKernels {
 // Centred runs of a few floats, each in a lane of its own.
 struct alignas(64) TinyRuns {
   static constexpr int64_t kMost = 256;
+  static constexpr int64_t kMostAtOnce = 16;  // that a kernel has in its vectors
   static constexpr int64_t kLongest = 8;
   template <class T>
   using Lanes = std::array<T, kMost>;

@@ -49,7 +49,7 @@ inline Patch PatchOfRuns(const RowMajorBuffer& x, int64_t length, int64_t first,
 // Takes the runs [begin, end) of a Normalize step whose statistics are inputs.
 void ApplyStatistics(const Job& job, int64_t length, int64_t begin, int64_t end, Arena arena);
 
-// The same for a step that suits TinyRuns.
+// Takes the runs [begin, end) of a Normalize step that suits TinyRuns.
 void NormalizeTinyRuns(const Job& job, const Normalize& normalize, int64_t begin, int64_t end,
                        Arena arena);
 

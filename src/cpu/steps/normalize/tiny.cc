@@ -34,8 +34,7 @@ void NormalizeTinyRuns(const Job& job, const Normalize& normalize, int64_t begin
   runs.repeats = RepeatsOf(inputs);
   runs.eps = normalize.eps;
   const int64_t factors = length / runs.repeats;
-  // A vector has at most 16 lanes.
-  const int64_t used = std::min(kMost, RoundUp(end - begin, 16));
+  const int64_t used = std::min(kMost, RoundUp(end - begin, TinyRuns::kMostAtOnce));
   for (int64_t i = 0; i < length; ++i) {
     std::fill_n(runs.elements[i].begin(), used, 0.0F);
     std::fill_n(runs.weights[i].begin(), used, 1.0F);

@@ -53,6 +53,7 @@ bool ResampleShortRows(const Job& job, const Resample& resample) {
       }
       const Offsets at = volumes.Locate(task % volumes.Count());
       rows = std::min(end - task, line.size - task % line.size);
+      // The indices lie within the row, so the gather need not know its length.
       gather({job.Address(1) + at[1], rows, INT64_MAX, line.strides[1], size}, indices,
              {job.Address(0) + at[0] + left * size, rows, count, line.strides[0], size});
     }
