@@ -125,27 +125,28 @@ HWY_INLINE int64_t GatherVectors(const std::byte* from, int64_t stride, std::byt
   return i;
 }
 
-// Copies the first elements of a dense line to every other place, and returns how many. Only
+// Copies the first elements of a dense line to every kEvery-th place, and returns how many. Only
 // AVX-512 can leave the places in between untouched; elsewhere constant offsets are the gain.
-template <class Word>
+template <class Word, int kEvery>
 HWY_INLINE int64_t SpreadVectors(const std::byte* from, std::byte* to, int64_t count) {
   int64_t i = 0;
-  if constexpr (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 && sizeof(Word) < 8) {
+  if constexpr (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 && kEvery * sizeof(Word) <= 8) {
+    constexpr int64_t kStep = kLanes<Word> / kEvery;
     const Tag<Word> d;
-    const hn::RepartitionToWide<Tag<Word>> wide;
-    const hn::Half<Tag<Word>> half;
-    const auto even = hn::TestBit(hn::Iota(d, 1), hn::Set(d, 1));
+    const hn::FixedTag<Word, kStep> part;
+    const Tag<hwy::UnsignedFromSize<kEvery * sizeof(Word)>> wide;
+    const auto places = hn::Eq(hn::And(hn::Iota(d, 0), hn::Set(d, kEvery - 1)), hn::Zero(d));
     auto* target = reinterpret_cast<Word*>(to);
-    for (; i + kLanes<Word> / 2 < count; i += kLanes<Word> / 2) {
-      const auto words = hn::LoadU(half, reinterpret_cast<const Word*>(from) + i);
-      Prefetch<kVectorBytes>(target + 2 * i);
-      hn::BlendedStore(hn::BitCast(d, hn::PromoteTo(wide, words)), even, d, target + 2 * i);
+    for (; i + kStep < count; i += kStep) {
+      const auto words = hn::LoadU(part, reinterpret_cast<const Word*>(from) + i);
+      Prefetch<kVectorBytes>(target + kEvery * i);
+      hn::BlendedStore(hn::BitCast(d, hn::PromoteTo(wide, words)), places, d, target + kEvery * i);
     }
   } else {
     constexpr int64_t kSize = sizeof(Word);
-    for (; i + 8 <= count; i += 8, from += 8 * kSize, to += 16 * kSize) {
+    for (; i + 8 <= count; i += 8, from += 8 * kSize, to += 8 * kEvery * kSize) {
       FOOTHILL_UNROLL for (int64_t k = 0; k < 8; ++k) {
-        std::memcpy(to + 2 * k * kSize, from + k * kSize, kSize);
+        std::memcpy(to + kEvery * k * kSize, from + k * kSize, kSize);
       }
     }
   }
@@ -160,7 +161,9 @@ HWY_INLINE void CopyLine(const std::byte* from, int64_t from_stride, std::byte* 
     if (from_stride == kSize) return CopyRun(from, to, count * kSize, next);
     if constexpr (kSize <= 8) i = GatherVectors<WordOf<kSize>>(from, from_stride, to, count);
   } else if (to_stride == 2 * kSize && from_stride == kSize) {
-    if constexpr (kSize <= 8) i = SpreadVectors<WordOf<kSize>>(from, to, count);
+    if constexpr (kSize <= 8) i = SpreadVectors<WordOf<kSize>, 2>(from, to, count);
+  } else if (to_stride == 4 * kSize && from_stride == kSize) {
+    if constexpr (kSize <= 8) i = SpreadVectors<WordOf<kSize>, 4>(from, to, count);
   }
 #pragma GCC unroll 4
   for (; i < count; ++i) std::memcpy(to + i * to_stride, from + i * from_stride, kSize);

@@ -114,6 +114,21 @@ OP_EXAMPLE(aclnnInplaceCopy, TransposedBetweenPitchesOfWholeKibibytes) {
   if (c.Run()) ExpectMoved(self, source, [&](Shape& index) { return Ravel(self.shape, index); });
 }
 
+// Elements and short rows that lie two or four times their size apart move as vectors.
+OP_EXAMPLE(aclnnInplaceCopy, RegularGaps) {
+  c.Rounds(48);
+  const std::array dtypes = {ACL_UINT8, ACL_INT16, ACL_INT32, ACL_INT64};
+  const aclDataType dtype = dtypes[c.round() % 4];
+  const int64_t width = int64_t{1} << (c.round() / 4 % 3);
+  const Shape dense = {width, 1}, sparse = {width << (1 + c.round() / 12 % 2), 1};
+  const bool gathers = c.round() < 24;
+  auto& self = c.InOut("selfRef", dtype, {c.Between(127, 130), width}, AnyBits())
+                   .Strided(gathers ? dense : sparse, c.Below(2));
+  auto& source =
+      c.In("src", dtype, self.shape, AnyBits()).Strided(gathers ? sparse : dense, c.Below(2));
+  if (c.Run()) ExpectMoved(self, source, [&](Shape& index) { return Ravel(self.shape, index); });
+}
+
 // An output of 32 MiB or more is written past the caches. This one starts within a cache line.
 OP_EXAMPLE(aclnnInplaceCopy, BeyondTheCaches) {
   constexpr int64_t kCount = (4 << 20) + 3;
