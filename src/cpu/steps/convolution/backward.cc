@@ -89,9 +89,9 @@ class FilterWorker {
     const int64_t rows = by_dots_ ? outputs : terms;
     const Rows sums = writer_.Buffer(by_dots_ ? terms : outputs);
 
-    const Range pairs = PairsOfRange(job_.step, task.part.first);
-    ForEachBlock(pairs.count, EvenSize(pairs.count, kDepth, 16), [&](Range block) {
-      Gather(task, {pairs.first + block.first, block.count});
+    const Range terms = TermsOfRange(job_.step, task.part.first);
+    ForEachBlock(terms.count, EvenSize(terms.count, kDepth, 16), [&](Range block) {
+      Gather(task, {terms.first + block.first, block.count});
       for (int64_t group = 0; group < task.groups.count; ++group) {
         const auto of_group = [&](Rows all, int64_t each) {
           return Tile{From(all, group * each, 0).data, each, block.count, all.pitch, size_};
@@ -119,15 +119,15 @@ class FilterWorker {
   static constexpr int64_t kDepth = 256;
   static constexpr int64_t kPitch = kDepth + 16;  // so that the rows do not share cache sets
 
-  // Fills both buffers with a column for each of these pairs of an image and a position.
-  void Gather(const FilterBlocks::Task& task, Range pairs) const {
+  // Fills both buffers with a column for each of these terms.
+  void Gather(const FilterBlocks::Task& task, Range terms) const {
     const auto channels = [&](Range within, int64_t each) {
       return Range{task.groups.first * each + within.first, task.groups.count * within.count};
     };
     Lattice one_tap = taps_;
     one_tap.sizes = {1, 1, 1};
     int64_t done = 0;
-    ForEachImage(dy_.shape, pairs, [&](int64_t number, Range positions) {
+    ForEachImage(dy_.shape, terms, [&](int64_t number, Range positions) {
       const Point image = {number, 0, 0};
       const Lattice dy(job_, dy_, image);
       x_unfolder_.Unfold(Phase(forward_, Lattice(job_, x_, image), taps_, dy, {}), positions,

@@ -35,7 +35,7 @@ class DepthwiseFilterWorker {
     const int64_t taps = Volume(taps_.sizes);
     std::fill_n(sums_, taps * LaneLines::kLanes, 0.0F);
     const int64_t dy_channel = groups.first * out_.shape[2] + channel;
-    ForEachImage(dy_.shape, PairsOfRange(job_.step, part), [&](int64_t image, Range positions) {
+    ForEachImage(dy_.shape, TermsOfRange(job_.step, part), [&](int64_t image, Range positions) {
       const Phase phase(forward_, Lattice(job_, x_, {image, 0, groups.first}), taps_,
                         Lattice(job_, dy_, {image, 0, dy_channel}), {});
       lines_.Forget();

@@ -52,7 +52,8 @@ class GradientWorker {
     const Phase phase(forward_, {job_, x_, {0, 0, group * shape[3]}}, {job_, out_.At(0, 0), {}},
                       {job_, dy_, {0, 0, group * shape[2] + outputs.first}}, {}, false);
 
-    const Range terms = PairsOfRange(job_.step, place / shape[1]);
+    // Paired ranges hold other terms than plain ones, but all ranges are added up in the end.
+    const Range terms = TermsOfRange(job_.step, place / shape[1]);
     const int64_t begin = tasks_.pairing.Count(terms.first);
     const int64_t end = tasks_.pairing.Count(terms.first + terms.count);
     for (int64_t term = begin; term < end;) {

@@ -115,12 +115,12 @@ Range Phase::Inside(const Point& point, int64_t count, int64_t spacing) const {
   return {first, CountBefore(x.sizes[2], point[2], spacing, count) - first};
 }
 
-Range PairsOfRange(const Step& step, int64_t range) {
+Range TermsOfRange(const Step& step, int64_t range) {
   const Shape& gradient = step.inputs[1].shape;
   const int64_t ranges = step.outputs[0].shape[0];
-  const int64_t pairs = gradient.Count() / gradient[2];
-  const int64_t first = range * (pairs / ranges);
-  return {first, range + 1 == ranges ? pairs - first : pairs / ranges};
+  const int64_t terms = gradient.Count() / gradient[2];
+  const int64_t first = range * (terms / ranges);
+  return {first, range + 1 == ranges ? terms - first : terms / ranges};
 }
 
 }  // namespace foothill::cpu::matmul

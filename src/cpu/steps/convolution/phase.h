@@ -105,17 +105,17 @@ struct Phase {
   void JoinPointwiseAxes();
 };
 
-// The pairs of an image and a position that one range of a ConvolutionBackward step sums over.
-Range PairsOfRange(const Step& step, int64_t range);
+// The terms that one range of a ConvolutionBackward step sums over, each an image and a position.
+Range TermsOfRange(const Step& step, int64_t range);
 
-// Calls body(image, positions) for each image's share of such pairs, in a gradient of this shape.
+// Calls body(image, positions) for each image's share of such terms, in a gradient of this shape.
 template <class Body>
-void ForEachImage(const Shape& gradient, Range pairs, const Body& body) {
+void ForEachImage(const Shape& gradient, Range terms, const Body& body) {
   const int64_t area = gradient[3] * gradient[4] * gradient[5];
-  for (int64_t pair = pairs.first, end = pair + pairs.count; pair < end;) {
-    const Range positions = {pair % area, std::min(end - pair, area - pair % area)};
-    body(pair / area, positions);
-    pair += positions.count;
+  for (int64_t term = terms.first, end = term + terms.count; term < end;) {
+    const Range positions = {term % area, std::min(end - term, area - term % area)};
+    body(term / area, positions);
+    term += positions.count;
   }
 }
 

@@ -1,6 +1,6 @@
 // Copies a tile of elements between any strides. Dense rows, transposes, and sources that repeat,
-// run backwards or skip every other element move as vectors; the rest move one element at a time,
-// which is as fast as the processors' own gathers.
+// run backwards or hold every second or fourth element move as vectors; the rest move one element
+// at a time, which is as fast as the processors' own gathers.
 
 #include <cstdlib>
 #include <cstring>

@@ -186,10 +186,11 @@ class Selection {
   static HWY_INLINE void ScanInStreams(const Key* keys, int64_t count, const Body& body) {
     const auto all = [](M mask) FOOTHILL_INLINE { return mask; };
     const int64_t length = count / (4 * kStep) * kStep;
+    constexpr int64_t kFarAhead = 8192;  // enough to make up for the prefetcher that it overtakes
     const bool splits = kTuning.read_streams == 4;
     const int64_t gap = splits ? length : kStep;
     const int64_t advance = splits ? kStep : 4 * kStep;
-    const int64_t ahead = splits ? kTuning.prefetch_distance / 2 : 8192;
+    const int64_t ahead = splits ? kTuning.prefetch_distance / 2 : kFarAhead;
     const Key* at = keys;
     for (int64_t left = length; left > 0; left -= kStep, at += advance) {
       V next[4];

@@ -66,7 +66,8 @@ struct MatmulKernels {
   const matmul::FactorKernels& (*factor)(DType dtype);
   void (*multiply_lanes)(const matmul::LaneProduct& work, DType compute_type);
   // Null, unless the processor is quick at products of two BFLOAT16 pairs. These kernels take a
-  // pair of terms for one FLOAT. Subnormals count as 0, so the factors must have none.
+  // pair of terms for one FLOAT, and have no pack_rows or dots. Subnormals count as 0, so the
+  // factors must have none.
   const matmul::FactorKernels* (*pairs)();
   // Pairs each element of a BFLOAT16 tile with the one that lies `to_partner` bytes on.
   void (*pack_pairs)(const Tile& from, int64_t to_partner, Rows to);
