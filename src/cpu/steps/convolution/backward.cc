@@ -89,9 +89,9 @@ class FilterWorker {
     const int64_t rows = by_dots_ ? outputs : terms;
     const Rows sums = writer_.Buffer(by_dots_ ? terms : outputs);
 
-    const Range terms = TermsOfRange(job_.step, task.part.first);
-    ForEachBlock(terms.count, EvenSize(terms.count, kDepth, 16), [&](Range block) {
-      Gather(task, {terms.first + block.first, block.count});
+    const Range summed = TermsOfRange(job_.step, task.part.first);
+    ForEachBlock(summed.count, EvenSize(summed.count, kDepth, 16), [&](Range block) {
+      Gather(task, {summed.first + block.first, block.count});
       for (int64_t group = 0; group < task.groups.count; ++group) {
         const auto of_group = [&](Rows all, int64_t each) {
           return Tile{From(all, group * each, 0).data, each, block.count, all.pitch, size_};

@@ -39,6 +39,7 @@ HWY_NOINLINE void IndirectTile(const matmul::IndirectProduct& work, int64_t firs
   FOOTHILL_UNROLL for (int row = 0; row < kRows; ++row) {
     T* const to = reinterpret_cast<T*>(c + row * pitch);
     if (adds) sums[row] = sums[row] + V::Load(to);
+    FOOTHILL_FOR(kVectors, sums[row].raw[i] = CanonicalizeNaN(Tag<T>(), sums[row].raw[i]));
     sums[row].Store(to);
   }
 }

@@ -68,15 +68,20 @@ HWY_INLINE void PutTotals(const hn::Vec<Tag<T>> (&sums)[kCount], T* to, int64_t 
       totals[1] = totals[2];
     } else {
       const auto all = AddBlocks(d, fold(fold(sums[0], sums[2]), fold(sums[1], sums[3])));
-      if (count == kCount && spacing == 1)
-        return hn::StoreU(adds ? hn::Add(all, hn::LoadU(four, to)) : all, four, to);
+      if (count == kCount && spacing == 1) {
+        const auto whole = adds ? hn::Add(all, hn::LoadU(four, to)) : all;
+        return hn::StoreU(CanonicalizeNaN(four, whole), four, to);
+      }
       hn::StoreU(all, four, totals);
     }
   } else {
     FOOTHILL_FOR(kCount, totals[i] = hn::ReduceSum(d, sums[i]));
   }
-  FOOTHILL_FOR(kCount,
-               if (i < count) to[i * spacing] = adds ? totals[i] + to[i * spacing] : totals[i]);
+  const auto put = [&](T total, T* its) FOOTHILL_INLINE {
+    const hn::CappedTag<T, 1> one;
+    hn::StoreU(CanonicalizeNaN(one, hn::Set(one, adds ? total + *its : total)), one, its);
+  };
+  FOOTHILL_FOR(kCount, if (i < count) put(totals[i], to + i * spacing));
 }
 
 // At the edges, the last row and the last column stand in for those beyond.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "cpu/simd/storage.h"
@@ -62,6 +63,17 @@ struct Format {
     return RawPart(d, from, count);
   }
 };
+
+// Which of two NaNs a sum keeps depends on its register in a tile, and so on the threads.
+template <class D>
+HWY_INLINE hn::Vec<D> CanonicalizeNaN(D d, hn::Vec<D> sums) {
+  using T = hn::TFromD<D>;
+  if constexpr (std::is_floating_point_v<T>) {
+    return hn::IfThenElse(hn::IsNaN(sums), hn::Set(d, std::numeric_limits<T>::quiet_NaN()), sums);
+  } else {
+    return sums;
+  }
+}
 
 template <class T>
 HWY_INLINE void Put(hn::Vec<Tag<T>> vector, std::byte* to, int64_t count) {

@@ -78,7 +78,7 @@ HWY_NOINLINE void SweepTile(const matmul::Multiplication& work, const std::byte*
       FOOTHILL_FOR(kVectors, sums[row][i] = hn::Add(sums[row][i],
                                                     Format<T>::Load(to + i * kVectorBytes, count)));
     }
-    FOOTHILL_FOR(kVectors, Put<T>(sums[row][i], to + i * kVectorBytes, count));
+    FOOTHILL_FOR(kVectors, Put<T>(CanonicalizeNaN(d, sums[row][i]), to + i * kVectorBytes, count));
   }
 }
 
@@ -131,7 +131,8 @@ HWY_NOINLINE int64_t SweepStreams(const matmul::Multiplication& work) {
     FOOTHILL_UNROLL for (int k = 0; k < matmul::kRowStreams; ++k) {
       sum = hn::MulAdd(factors[k], F::Load(b[k] + F::Bytes(column)), sum);
     }
-    hn::StoreU(adds ? hn::Add(sum, hn::LoadU(d, c + column)) : sum, d, c + column);
+    if (adds) sum = hn::Add(sum, hn::LoadU(d, c + column));
+    hn::StoreU(CanonicalizeNaN(d, sum), d, c + column);
   }
   return columns;
 }
