@@ -90,9 +90,10 @@ OP_TEST(aclnnMm, Weights) {
 // NaNs of both signs meet in most sums, and the threads must not decide which of them is kept.
 OP_TEST(aclnnMm, ManyNaNs) {
   c.Rounds(4, 1);
-  const auto [m, k, n] = c.large() ? MatmulSizes{145, 200, 100} : DrawMatmul(c, 20);
+  const auto [m, k, n] = c.large() ? MatmulSizes{145, 800, 100} : DrawMatmul(c, 20);
   const Matmul call(c, {ACL_FLOAT, ACL_FLOAT, ACL_FLOAT}, {m, k}, "mat2", {k, n}, {m, n});
-  call.b.data = Mix(call.b.data, OneOf({kInf, -kInf, kNan}), 0.02);
+  for (Argument* factor : {&call.a, &call.b})
+    factor->data = Mix(factor->data, OneOf({kInf, -kInf, kNan}), 0.003);
   call.Expect({}, {m, k, n});
 }
 
