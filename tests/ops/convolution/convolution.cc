@@ -180,7 +180,7 @@ void ConvolutionCall(Call& c, const ConvolutionSizes& s, Factors factors = Facto
     tensor->ChannelsFirst().WithExtremes(ExtremeFactors());
   c.Value("cubeMathType", c.Below(5)).Refuses({5});
   if (factors == Factors::kOneSubnormal) {
-    PlantSubnormal(c, {&x, &weight});
+    PlantSubnormal(c, {&x, &weight}, 0x1p50);
     bias.data = Values({0});
   }
   if (!c.Run()) return;
@@ -328,7 +328,7 @@ void GradientsCall(Call& c, const ConvolutionSizes& s, Factors factors) {
   const std::vector<bool> wanted = c.Mask("outputMask", 3);
   c.Value("cubeMathType", c.Below(5)).Refuses({-1, 5});
   const bool has_subnormal = factors == Factors::kOneSubnormal;
-  if (has_subnormal) PlantSubnormal(c, {&dy, &x, &weight});
+  if (has_subnormal) PlantSubnormal(c, {&dy, &x, &weight}, 0x1p50);
   const auto result_type = [&] { return has_subnormal ? ACL_FLOAT : c.DType(kReals); };
   auto& dx = c.OutIf(wanted[0], "gradInput", result_type(), x.shape).ChannelsFirst();
   auto& dweight = c.OutIf(wanted[1], "gradWeight", result_type(), weight.shape).ChannelsFirst();

@@ -109,18 +109,11 @@ OP_TEST(aclnnMm, BFloat16) {
   call.Expect({}, {m, k, n});
 }
 
-// One element of one factor is subnormal, and the rest of that factor is 0.
 OP_EXAMPLE(aclnnMm, BFloat16Subnormals) {
   c.Rounds(40);
   const auto [m, k, n] = MatmulSizes{16 + c.Length(20), 2 * c.Length(400), 16 + c.Length(340)};
   const Matmul call(c, {ACL_BF16, ACL_BF16, ACL_FLOAT}, {m, k}, "mat2", {k, n}, {m, n});
-  Argument& tiny = c.round() % 2 == 0 ? call.a : call.b;
-  const int64_t place = c.Pick({int64_t{0}, c.Below(tiny.count()), tiny.count() - 1});
-  const double value = c.Pick({0x1p-133, -0x1p-130, 0x7Fp-133});
-  call.a.WithSpecials({}).data = call.b.WithSpecials({}).data = Values({0x1p120});
-  tiny.data = Formula("one subnormal", [=](Draw& draw) {
-    return draw.slice * draw.length + draw.index == place ? value : 0;
-  });
+  PlantSubnormal(c, {&call.a, &call.b}, 0x1p120);
   if (c.Chance(0.5)) call.b.Strided({1, k});
   call.Expect({}, {m, k, n});
 }

@@ -104,9 +104,9 @@ inline std::pair<Shape, Shape> BroadcastSources(Call& c, const Shape& stack) {
 }
 
 // One element of one BFLOAT16 factor becomes subnormal, and the rest of that factor 0. The others
-// are so large that its products are normal.
-inline void PlantSubnormal(Call& c, const std::vector<Argument*>& factors) {
-  for (Argument* factor : factors) factor->WithSpecials({}).data = Values({0x1p50});
+// hold `large`, which must make its products normal.
+inline void PlantSubnormal(Call& c, const std::vector<Argument*>& factors, double large) {
+  for (Argument* factor : factors) factor->WithSpecials({}).data = Values({large});
   Argument& tiny = *factors[c.round() % factors.size()];
   const int64_t place = c.Pick({int64_t{0}, c.Below(tiny.count()), tiny.count() - 1});
   const double value = c.Pick({0x1p-133, -0x1p-130, 0x7Fp-133});

@@ -2,6 +2,7 @@
 // goes a tile at a time. A conversion packs a tile in a buffer unless its rows are dense.
 
 #include "cpu/drivers.h"
+#include "cpu/streaming.h"
 #include "cpu/tile_buffer.h"
 #include "cpu/tiling.h"
 
@@ -27,23 +28,15 @@ void CopyRows(const Job& job, const Axis& rows, const Axis& row, ConvertKernel c
   });
 }
 
-// Writes the output past the caches, in runs that end with a cache line.
 void StreamLine(const Job& job, const Axis& line, ConvertKernel convert) {
-  constexpr int64_t kRunBytes = 2048;
-  const int64_t size = line.strides[0];
-  std::byte* const target = job.Address(0);
-  const std::byte* const source = job.Address(1);
-  job.threads.Split(line.size, kGrain, [&](int64_t first, int64_t end, std::byte* scratch) {
-    while (first < end) {
-      std::byte* const to = target + first * size;
-      const std::byte* const from = source + first * line.strides[1];
-      const int64_t room = kRunBytes - reinterpret_cast<uintptr_t>(to) % kRunBytes;
-      const int64_t count = std::min(DivideUp(room, size), end - first);
-      if (convert != nullptr) convert(from, scratch, count);
-      job.kernels.stream(convert != nullptr ? scratch : from, to, count * size);
-      first += count;
-    }
-    job.kernels.fence();
+  std::byte* const source = job.Address(1);
+  job.threads.Split(line.size, kGrain, [&](int64_t begin, int64_t end, std::byte* scratch) {
+    StreamRange(job, begin, end, [&](int64_t first, int64_t count) {
+      std::byte* const from = source + first * line.strides[1];
+      if (convert == nullptr) return from;
+      convert(from, scratch, count);
+      return scratch;
+    });
   });
 }
 

@@ -4,7 +4,6 @@
 
 #include <cstdlib>
 #include <cstring>
-#include <type_traits>
 #include <utility>
 
 #include "cpu/simd/access.h"
@@ -79,27 +78,22 @@ void Transpose(const Tile& from, const Tile& to) {
   TransposeBySquares<Word, 16 / sizeof(Word)>(from, to);
 }
 
-// Dense rows of less than twice kPiece bytes, each as one or two pieces.
+// Dense rows of at least 2 and less than twice kPiece bytes, each as one or two pieces.
 template <int64_t kPiece = 16>
 void CopyShortRows(const Tile from, const Tile to, int64_t bytes) {
-  if constexpr (kPiece > 1) {
+  if constexpr (kPiece > 2) {
     if (bytes < kPiece) return CopyShortRows<kPiece / 2>(from, to, bytes);
   }
-  if constexpr (kPiece >= 2 && kPiece <= 8) {
-    if (bytes == kPiece) {
-      return CopyLine<kPiece>(from.data, from.row_stride, to.data, to.row_stride, to.rows, {});
-    }
+  if (bytes == kPiece) {
+    return CopyLine<kPiece>(from.data, from.row_stride, to.data, to.row_stride, to.rows, {});
   }
-  const auto each_row = [&](auto has_rest) FOOTHILL_INLINE {
 #pragma GCC unroll 4
-    for (int64_t row = 0; row < to.rows; ++row) {
-      const std::byte* const source = from.data + row * from.row_stride;
-      std::byte* const target = to.data + row * to.row_stride;
-      std::memcpy(target, source, kPiece);
-      if (has_rest) std::memcpy(target + bytes - kPiece, source + bytes - kPiece, kPiece);
-    }
-  };
-  bytes == kPiece ? each_row(std::false_type()) : each_row(std::true_type());
+  for (int64_t row = 0; row < to.rows; ++row) {
+    const std::byte* const source = from.data + row * from.row_stride;
+    std::byte* const target = to.data + row * to.row_stride;
+    std::memcpy(target, source, kPiece);
+    std::memcpy(target + bytes - kPiece, source + bytes - kPiece, kPiece);
+  }
 }
 
 template <int kSize>

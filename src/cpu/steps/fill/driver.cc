@@ -1,8 +1,8 @@
-#include <algorithm>
 #include <array>
 #include <cstring>
 
 #include "cpu/drivers.h"
+#include "cpu/streaming.h"
 #include "cpu/tiling.h"
 
 namespace foothill::cpu {
@@ -19,20 +19,12 @@ void Encode(const Kernels& kernels, const Scalar& number, DType dtype, std::byte
   std::memcpy(element, value, sizeof(double));
 }
 
-// Writes a dense line past the caches, in runs that end with a cache line.
-void StreamLine(const Job& job, const Axis& line, std::byte* element, CopyKernel copy) {
-  constexpr int64_t kRunBytes = 4096;
+void StreamElement(const Job& job, const Axis& line, std::byte* element, CopyKernel copy) {
   const int64_t size = line.strides[0];
-  job.threads.Split(line.size, kGrain, [&](int64_t first, int64_t end, std::byte* scratch) {
-    copy({element, 1, kRunBytes / size, 0, 0}, {scratch, 1, kRunBytes / size, 0, size});
-    while (first < end) {
-      std::byte* const to = job.Address(0) + first * size;
-      const int64_t room = kRunBytes - reinterpret_cast<uintptr_t>(to) % kRunBytes;
-      const int64_t count = std::min(DivideUp(room, size), end - first);
-      job.kernels.stream(scratch, to, count * size);
-      first += count;
-    }
-    job.kernels.fence();
+  const int64_t run = kStreamedRunBytes / size;
+  job.threads.Split(line.size, kGrain, [&](int64_t begin, int64_t end, std::byte* scratch) {
+    copy({element, 1, run, 0, 0}, {scratch, 1, run, 0, size});
+    StreamRange(job, begin, end, [&](int64_t /*first*/, int64_t /*count*/) { return scratch; });
   });
 }
 
@@ -52,7 +44,7 @@ void Run(const Job& job, const Fill& fill) {
   // Zeros go to memset, which is faster still.
   if (space.rank() == 1 && space[0].strides[0] == SizeOf(dtype) && job.BypassesCache() &&
       element != decltype(element){}) {
-    return StreamLine(job, space[0], element.data(), copy);
+    return StreamElement(job, space[0], element.data(), copy);
   }
   const Tiling tiling(job, space, true);
   job.threads.Split(tiling.Count(), tiling.Grain(), [&](int64_t begin, int64_t end, std::byte*) {
