@@ -76,9 +76,9 @@ beside-torch: wheel build/tests/torch-venv/ready
 	@$(TORCH_BIN)/pip install --quiet --force-reinstall --no-deps dist/*.whl
 	@$(TORCH_BIN)/pip install --quiet dist/*.whl
 
-# Under the checker, so that a report from any test fails the run.
+# In strict mode, so that a report from any test fails the run.
 test-torch: beside-torch
-	@$(TORCH_BIN)/foothill run --check $(TORCH_BIN)/pytest tests/torch $(ARGS)
+	@$(TORCH_BIN)/foothill run --strict $(TORCH_BIN)/pytest tests/torch $(ARGS)
 
 opinfo: beside-torch
 	@$(TORCH_BIN)/foothill run tests/torch/opinfo/run.py $(ARGS)

@@ -4,6 +4,9 @@ if(NOT FOOTHILL_BENCH)
   return()  # The checks on a GPU need only the caller.
 endif()
 
+add_executable(checked checked.cc)
+target_link_libraries(checked PRIVATE ascendcl)
+
 # A twin of libascendcl that lacks the hooks of the checker and the tracer.
 add_library(without_hooks SHARED EXCLUDE_FROM_ALL)
 foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS LINK_LIBRARIES LINK_OPTIONS

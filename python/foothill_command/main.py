@@ -15,7 +15,8 @@ from foothill_command.torch_doctor import check_torch
 
 def run_with(options: argparse.Namespace) -> None:
     command = options.program[options.program[0] == "--" :]
-    run(command, options.check, options.trace, options.backend)
+    check = "strict" if options.strict else "1" if options.check else None
+    run(command, check, options.trace, options.backend)
 
 
 def describe(subject: str) -> str:
@@ -34,6 +35,9 @@ def make_parser() -> argparse.ArgumentParser:
         "run", help="run a source file, a Python script or a command", allow_abbrev=False
     )
     command.add_argument("--check", action="store_true", help="report the program's mistakes")
+    command.add_argument(
+        "--strict", action="store_true", help="also report what only a real device would punish"
+    )
     command.add_argument("--trace", metavar="FILE", help="write a trace that Perfetto opens")
     command.add_argument("--backend", choices=("cpu", "cuda"))
     # As one argument, so that argparse leaves a "--" among the program's own alone.

@@ -90,11 +90,13 @@ def trace_path(name: str) -> str:
     return str(path)
 
 
-def run(command: list[str], check: bool, trace: str | None, backend: str | None) -> NoReturn:
+def run(command: list[str], check: str | None, trace: str | None, backend: str | None) -> NoReturn:
     """Becomes the program. Under the checker it waits for it, to hear from all its processes."""
     environment = toolkit_environment()
-    if check and not is_on(environment, "FOOTHILL_CHECK"):  # else it chooses the kinds of report
-        environment["FOOTHILL_CHECK"] = "1"
+    if check and not is_on(environment, "FOOTHILL_CHECK"):
+        environment["FOOTHILL_CHECK"] = check
+    elif check == "strict":  # The variable goes on choosing the kinds of report.
+        environment["FOOTHILL_CHECK"] = f"strict,{environment['FOOTHILL_CHECK']}"
     if trace:
         environment["FOOTHILL_TRACE"] = trace_path(trace)
         environment.pop("FOOTHILL_RUN_ID", None)

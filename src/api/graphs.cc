@@ -22,7 +22,7 @@ aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode) {
   return EnterStream(__func__, stream, [&](Runtime& runtime, Stream& found) {
     FOOTHILL_TRY(
         CheckEnum("mode", mode, ACL_MODEL_RI_CAPTURE_MODE_RELAXED, "an aclmdlRICaptureMode"));
-    return Graph::Begin(runtime.addresses(), found);
+    return Graph::Begin(runtime.addresses(), found, mode == ACL_MODEL_RI_CAPTURE_MODE_GLOBAL);
   });
 }
 
@@ -51,7 +51,7 @@ aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* modelRI) {
                    " was drawn into the capture by an event; expected stream ", graph->origin(),
                    ", which began it");
     }
-    graph->End();
+    graph->End(/*abandoned=*/false);
     *modelRI = graph->handle();
     return Status();
   });

@@ -165,6 +165,9 @@ aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHostRegisterType type,
     FOOTHILL_TRY(CheckNotNull("ptr", ptr));
     FOOTHILL_TRY(CheckRequest("devPtr", devPtr, size));
     FOOTHILL_TRY(CheckFlags("type", type, 0, "ACL_HOST_REGISTER_MAPPED (0)"));
+    Status refusal;
+    Observe(&Observer::CheckRegistration, ptr, &refusal);
+    FOOTHILL_TRY(refusal);
     FOOTHILL_TRY(Register(runtime, ptr, size));
     *devPtr = ptr;
     return Status();

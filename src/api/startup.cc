@@ -3,11 +3,13 @@
 #include <dlfcn.h>
 
 #include <string>
+#include <utility>
 
 #include "cpu/backend.h"
 #include "cuda/entry.h"
 #include "observe/observers.h"
 #include "runtime/settings.h"
+#include "strict/backend.h"
 
 namespace foothill {
 namespace {
@@ -35,7 +37,14 @@ Status OpenCudaBackend(std::unique_ptr<Backend>* backend) {
 }
 
 Status OpenBackend(const Settings& settings, std::unique_ptr<Backend>* backend) {
-  return settings.cuda ? OpenCudaBackend(backend) : cpu::OpenBackend(settings.cpu_devices, backend);
+  FOOTHILL_TRY(settings.cuda ? OpenCudaBackend(backend)
+                             : cpu::OpenBackend(settings.cpu_devices, backend));
+  const strict::Protection protection = {settings.check.Has(Mistake::kHostAccess),
+                                         settings.check.Has(Mistake::kPendingCopy)};
+  if (protection.hides_device_memory || protection.guards_pinned_memory) {
+    *backend = strict::Protect(std::move(*backend), protection);
+  }
+  return {};
 }
 
 }  // namespace

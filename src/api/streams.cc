@@ -22,8 +22,17 @@ Status CheckNotCaptured(Stream& stream) {
 void AbandonCapture(Stream& stream) {
   const std::shared_ptr<Graph> graph = stream.Capture();
   if (!graph || graph->origin() != stream.id()) return;
-  graph->End();
+  graph->End(/*abandoned=*/true);
   Handles<Graph>::Take(graph->handle());
+}
+
+Status CheckCurrentDevice(aclrtStream handle, const Stream& stream) {
+  Status refusal;
+  const Device* current = Runtime::BoundDevice();
+  if (current != nullptr && current->id() != stream.device()) {
+    Observe(&Observer::DestroysOtherDevicesStream, handle, stream, current->id(), &refusal);
+  }
+  return refusal;
 }
 
 aclError CreateStream(Call call, aclrtStream* handle, uint32_t flags) {
@@ -44,6 +53,7 @@ aclError DestroyStream(Call call, aclrtStream handle, bool force) {
   return Enter(call, [&](Runtime& runtime) {
     std::shared_ptr<Stream> stream;
     FOOTHILL_TRY(Handles<Stream>::Find("stream", handle, &stream));
+    if (Observed()) FOOTHILL_TRY(CheckCurrentDevice(handle, *stream));
     if (force) {
       AbandonCapture(*stream);
       runtime.DropStalled({&stream, 1});

@@ -25,6 +25,8 @@ namespace {
 using Bindings = std::vector<Executor::Binding>;
 using Kind = Parameter::Kind;
 
+constexpr uint64_t kStrictWorkspaceBytes = 4096;
+
 Status BindTensor(const Parameter& parameter, const void* pointer, std::vector<View>& views,
                   Bindings& bindings) {
   const auto* handle = static_cast<const aclTensor*>(pointer);
@@ -174,8 +176,15 @@ Status MakePlan(const OperatorDef& def, const Word* words, const Runtime& runtim
   const Settings& settings = runtime.settings();
   if (!settings.trace.empty())
     plan.traced_values = DescribeValues(def.parameters, arguments.data());
-  return builder.Finish(runtime.backend(), {.forces_lowering = settings.forces_lowering,
-                                            .validates = settings.check.any()});
+  FOOTHILL_TRY(builder.Finish(runtime.backend(), {.forces_lowering = settings.forces_lowering,
+                                                  .validates = settings.check.any()}));
+  // ggml never waits for TransMatmulWeight, so it has no safe time to free a workspace.
+  const auto converts = [](const Executor::Binding& its) { return its.usage == Usage::kConvert; };
+  if (settings.check.Has(Mistake::kWorkspace) && plan.workspace_bytes == 0 &&
+      std::ranges::none_of(bindings, converts)) {
+    plan.unused_workspace_bytes = kStrictWorkspaceBytes;
+  }
+  return {};
 }
 
 // Launches, waits for the count, and writes it into the descriptors of the counted outputs.
@@ -228,7 +237,7 @@ aclnnStatus PlanOperator(const OperatorDef& def, const Word* words, uint64_t* wo
     const Plan& plan = call->plan;
     FOOTHILL_TRY(CheckDisjointOutputs(plan, [&](int slot) { return bindings[slot].address; }));
 
-    const uint64_t workspace_bytes = plan.workspace_bytes;
+    const uint64_t workspace_bytes = plan.AskedWorkspaceBytes();
     *executor = static_cast<aclOpExecutor*>(Handles<Executor>::Add(std::make_shared<Executor>(
         std::shared_ptr<const Plan>(std::move(call), &plan), std::move(bindings))));
     *workspace_size = workspace_bytes;

@@ -79,6 +79,14 @@ Footprint Footprint::OfRows(uintptr_t begin, uint64_t bytes, uint64_t rows, uint
 
 Footprint Footprint::OfView(uintptr_t base, const View& view) {
   const uint64_t size = SizeOf(view.dtype);
+  // Most views are dense, with their axes in row-major order.
+  int64_t count = 1;
+  int axis = view.shape.rank - 1;
+  for (; axis >= 0 && (view.shape[axis] == 1 || view.strides[axis] == count); --axis) {
+    count *= view.shape[axis];
+  }
+  if (axis < 0) return {base + view.offset * size, count * size};
+
   std::array<Axis, kMaxRank> axes;
   for (int i = 0; i < view.shape.rank; ++i) {
     axes[i] = {std::abs(view.strides[i]) * size, static_cast<uint64_t>(view.shape[i])};
@@ -103,6 +111,32 @@ std::optional<bool> Footprint::FindOverlap(const Footprint& other) const {
   }
   const auto distance = static_cast<int64_t>(other.end() - 1 - begin());
   return search.Reaches(distance - static_cast<int64_t>(run_ - 1 + other.run_ - 1), distance);
+}
+
+uint64_t Footprint::WidthModulo(uint64_t period) const {
+  uint64_t width = run_;
+  for (int i = 0; i < rank_; ++i) width += (axes_[i].count - 1) * (axes_[i].stride % period);
+  return width;
+}
+
+uint64_t Footprint::Period() const {
+  uint64_t best = 0;
+  uint64_t most_side_by_side = 3;
+  for (int i = 0; i < rank_; ++i) {
+    const uint64_t side_by_side = axes_[i].stride / WidthModulo(axes_[i].stride);
+    if (side_by_side <= most_side_by_side) continue;
+    most_side_by_side = side_by_side;
+    best = axes_[i].stride;
+  }
+  return best;
+}
+
+Footprint Footprint::Slices(uint64_t first, uint64_t count) const {
+  const Axis outermost = axes_[rank_ - 1];
+  Footprint part(begin_ + first * outermost.stride, run_);
+  for (int i = 0; i < rank_ - 1; ++i) part.Repeat(axes_[i]);
+  part.Repeat({outermost.stride, count});
+  return part;
 }
 
 void Footprint::Repeat(Axis axis) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <compare>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 
@@ -41,6 +43,41 @@ class Footprint {
     return Walk(begin_, rank_, visit);
   }
 
+  // Calls visit(part) for footprints that together have those of its bytes that are in the range.
+  // It may not wrap around.
+  template <class Visit>
+  void ForEachPartIn(uintptr_t start, uint64_t bytes, const Visit& visit) const {
+    if (Within(start, bytes)) return visit(*this);
+    const uintptr_t first = std::max(begin_, start);
+    const uintptr_t last = std::min(end(), start + bytes);
+    if (first >= last) return;
+    if (dense()) return visit(Footprint(first, last - first));
+    const auto [stride, count] = axes_[rank_ - 1];
+    const uint64_t slice = span_ - (count - 1) * stride;
+    uint64_t index = first - begin_ < slice ? 0 : (first - begin_ - slice) / stride + 1;
+    while (index < count && begin_ + index * stride < last) {
+      const uintptr_t at = begin_ + index * stride;
+      const uint64_t whole =
+          at >= first && at + slice <= last ? (last - at - slice) / stride + 1 : 1;
+      Slices(index, whole).ForEachPartIn(start, bytes, visit);
+      index += whole;
+    }
+  }
+
+  Footprint MovedBy(uintptr_t distance) const {
+    Footprint moved = *this;
+    moved.begin_ += distance;
+    return moved;
+  }
+
+  // Modulo `period`, all its bytes lie within this many from its first.
+  uint64_t WidthModulo(uint64_t period) const;
+  // The stride modulo which it is narrowest, as a column is modulo the length of a row. That is 0
+  // if it fills over a quarter of each.
+  uint64_t Period() const;
+
+  size_t Hash() const { return (begin_ * 31 + span_) * 31 + run_; }
+
   // NOLINTNEXTLINE(modernize-use-nullptr): it misreads the comparison with 0.
   auto operator<=>(const Footprint&) const = default;
 
@@ -57,6 +94,8 @@ class Footprint {
 
   // Axes come in ascending order of stride.
   void Repeat(Axis axis);
+  // A part of the outermost axis.
+  Footprint Slices(uint64_t first, uint64_t count) const;
 
   template <class Visit>
   bool Walk(uintptr_t address, int rank, const Visit& visit) const {

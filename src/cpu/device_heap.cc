@@ -2,7 +2,6 @@
 
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +10,7 @@
 #include <iterator>
 #include <new>
 
+#include "base/page.h"
 #include "base/poison.h"
 #include "plan/backend.h"
 
@@ -34,17 +34,11 @@ constexpr size_t kMostTombstones = 1024;
 constexpr int kAnonymous = MAP_PRIVATE | MAP_ANONYMOUS;
 constexpr int kReadWrite = PROT_READ | PROT_WRITE;
 
-size_t PageSize() { return sysconf(_SC_PAGESIZE); }
-
-size_t AlignUp(size_t value, size_t unit) { return (value + unit - 1) / unit * unit; }
-
-// NOLINTNEXTLINE(performance-no-int-to-ptr): the addresses come from mmap
-std::byte* PointerTo(uintptr_t address) { return reinterpret_cast<std::byte*>(address); }
-
 // Eight sizes for each power of two, so that slots are used again, unless addresses are scarce.
 size_t LargeSlotSize(size_t bytes) {
   const size_t size = bytes + kGuardBytes;
-  return AlignUp(size, AddressSpaceLimit() != SIZE_MAX ? PageSize() : std::bit_floor(size) / 8);
+  const size_t unit = AddressSpaceLimit() != SIZE_MAX ? 0 : std::bit_floor(size) / 8;
+  return AlignUp(size, std::max(unit, PageSize()));
 }
 
 // Maps a huge page too much, then trims both ends so that the range starts on one.
@@ -68,7 +62,7 @@ size_t AddressSpaceLimit() {
 }
 
 DeviceHeap& DeviceHeap::Get() {
-  static auto* const heap = new DeviceHeap;
+  static auto* const heap = new DeviceHeap(true);
   return *heap;
 }
 
@@ -82,7 +76,7 @@ std::byte* DeviceHeap::Allocate(size_t bytes, size_t slack) {
   }
   std::byte* start = AddSlot(bytes, LargeSlotSize(bytes + slack), true);
   lock.unlock();
-  if (start == nullptr) return nullptr;
+  if (start == nullptr || !accessible_) return start;
   const size_t length = AlignUp(bytes + slack, PageSize());
   if (mprotect(start, length, kReadWrite) != 0) {
     const int cause = errno;
@@ -190,7 +184,7 @@ uintptr_t DeviceHeap::TakeSmall(size_t size) {
   if (fit == gaps_by_size_.end()) {
     const uintptr_t chunk = Map(kChunkBytes);
     if (chunk == 0) return 0;
-    if (mprotect(PointerTo(chunk), kChunkBytes, kReadWrite) != 0) {
+    if (accessible_ && mprotect(PointerTo(chunk), kChunkBytes, kReadWrite) != 0) {
       Unmap({chunk, chunk + kChunkBytes});
       return 0;
     }

@@ -27,7 +27,10 @@ size_t AddressSpaceLimit();
 // to the system only when addresses are scarce.
 class DeviceHeap {
  public:
-  // The process's one heap, which is never destroyed.
+  // Unless it is `accessible`, its blocks are addresses alone. It must never be destroyed.
+  explicit DeviceHeap(bool accessible) : accessible_(accessible) {}
+
+  // The CPU back end's heap.
   static DeviceHeap& Get();
 
   // `bytes` with `slack` accessible bytes behind them. From a huge page up, they start on one.
@@ -70,6 +73,7 @@ class DeviceHeap {
   void Purge();
   bool Trim();
 
+  const bool accessible_;
   mutable std::mutex mutex_;
   std::pmr::unsynchronized_pool_resource nodes_;
   std::pmr::map<uintptr_t, uintptr_t> mappings_{&nodes_};  // the end of each, by its start

@@ -11,10 +11,8 @@ using Role = Access::Role;
 
 uintptr_t Address(const void* address) { return reinterpret_cast<uintptr_t>(address); }
 
-std::vector<Access> AccessesOf(const Launch& launch) {
+void AddAccesses(const Launch& launch, std::vector<Access>& accesses) {
   const Plan& plan = *launch.plan;
-  std::vector<Access> accesses;
-  accesses.reserve(plan.arguments.size() + 1);
   const auto add = [&](const View& view, bool writes, bool indexed) {
     if (!plan.TouchesArgument(view)) return;
     const uintptr_t pointer = Address(launch.addresses[view.slot]);
@@ -30,12 +28,11 @@ std::vector<Access> AccessesOf(const Launch& launch) {
       add(view, true, traits.writes_part && &view == step.outputs.data());
     }
   }
-  if (plan.workspace_bytes > 0) {
+  if (const uint64_t bytes = plan.AskedWorkspaceBytes(); bytes > 0) {
     const uintptr_t pointer = Address(launch.workspace);
-    accesses.push_back(
-        {Role::kWorkspace, "workspace", true, pointer, {pointer, plan.workspace_bytes}, {}});
+    const Role role = plan.workspace_bytes > 0 ? Role::kWorkspace : Role::kUnusedWorkspace;
+    accesses.push_back({role, "workspace", true, pointer, {pointer, bytes}, {}});
   }
-  return accesses;
 }
 
 Access OfRows(const char* name, bool writes, const void* address, size_t bytes, size_t rows = 1,
@@ -46,16 +43,32 @@ Access OfRows(const char* name, bool writes, const void* address, size_t bytes, 
 
 }  // namespace
 
-std::vector<Access> AccessesOf(const Command& command) {
-  if (const auto* launch = std::get_if<Launch>(&command)) return AccessesOf(*launch);
-  if (const auto* fill = std::get_if<FillBytes>(&command)) {
-    return {OfRows("devPtr", true, fill->to, fill->count)};
+// ggml's workspace lies on operands that are still in use.
+bool Access::ConflictsWith(const Access& other) const {
+  if (role == Role::kUnusedWorkspace || other.role == Role::kUnusedWorkspace) {
+    return IsWorkspace() && other.IsWorkspace();
   }
-  const auto* copy = std::get_if<CopyBytes>(&command);
-  if (copy == nullptr) return {};
-  const Access target = OfRows("dst", true, copy->to, copy->count, copy->rows, copy->to_pitch);
-  if (copy->snapshot) return {target};
-  return {OfRows("src", false, copy->from, copy->count, copy->rows, copy->from_pitch), target};
+  return (writes || other.writes) && !(indexed && other.indexed);
+}
+
+void ListAccesses(const Command& command, std::vector<Access>& accesses) {
+  accesses.clear();
+  if (const auto* launch = std::get_if<Launch>(&command)) {
+    AddAccesses(*launch, accesses);
+  } else if (const auto* fill = std::get_if<FillBytes>(&command)) {
+    accesses.push_back(OfRows("devPtr", true, fill->to, fill->count));
+  } else if (const auto* copy = std::get_if<CopyBytes>(&command)) {
+    if (!copy->snapshot) {
+      accesses.push_back(
+          OfRows("src", false, copy->from, copy->count, copy->rows, copy->from_pitch));
+    }
+    accesses.push_back(OfRows("dst", true, copy->to, copy->count, copy->rows, copy->to_pitch));
+  }
+}
+
+bool DeclaresDevice(aclrtMemcpyKind kind, const Access& side) {
+  return kind == ACL_MEMCPY_DEVICE_TO_DEVICE ||
+         kind == (side.writes ? ACL_MEMCPY_HOST_TO_DEVICE : ACL_MEMCPY_DEVICE_TO_HOST);
 }
 
 Actor Actor::Of(const Origin& origin) {

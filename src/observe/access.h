@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "base/footprint.h"
@@ -16,7 +17,11 @@ struct Block;
 
 // What a command does to the bytes of one argument.
 struct Access {
-  enum class Role { kTensor, kWorkspace, kCopy };
+  enum class Role { kTensor, kWorkspace, kUnusedWorkspace, kCopy };
+
+  bool IsWorkspace() const { return role == Role::kWorkspace || role == Role::kUnusedWorkspace; }
+  // Whether the two need an order if they share a byte.
+  bool ConflictsWith(const Access& other) const;
 
   Role role = Role::kCopy;
   const char* name = "";
@@ -27,8 +32,12 @@ struct Access {
   bool indexed = false;  // it touches only those of the bytes that an index tensor picks
 };
 
-// In the order in which they happen. Only launches, copies and fills have any.
-std::vector<Access> AccessesOf(const Command& command);
+// Replaces `accesses` with the command's, in the order in which they happen. Only launches, copies
+// and fills have any.
+void ListAccesses(const Command& command, std::vector<Access>& accesses);
+
+// Whether `kind` says that this side of a copy is a device's.
+bool DeclaresDevice(aclrtMemcpyKind kind, const Access& side);
 
 // The call that made a command, and where it went.
 struct Actor {
@@ -46,9 +55,13 @@ struct Actor {
 
 // An access, with all that a report says of it.
 struct Use {
+  Use(const Access& its_access, const Actor& its_actor, std::shared_ptr<Block> its_block)
+      : access(its_access), actor(its_actor), block(std::move(its_block)) {}
+
   Access access;
   Actor actor;
   std::shared_ptr<Block> block;
+  std::vector<Footprint> mirrors;  // its bytes, where other mappings have them too
 };
 
 }  // namespace foothill::observe

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/page.h"
 #include "runtime/device.h"
 
 namespace foothill::observe {
@@ -14,6 +15,7 @@ using Blocks = std::map<uintptr_t, std::shared_ptr<Block>>;
 
 constexpr size_t kMostFreedBlocks = 4096;
 constexpr size_t kMostWithheldBytes = size_t{256} << 20;
+constexpr size_t kHeapHeaderBytes = 16;  // what `free` reads before its pointer
 
 std::shared_ptr<Block> Find(const Blocks& blocks, uintptr_t address) {
   const auto after = blocks.upper_bound(address);
@@ -52,14 +54,18 @@ void AllocationTable::Add(const Allocation& allocation, const Site* site) {
                                              site,
                                              nullptr,
                                              allocation.memory,
-                                             {begin, allocation.requested}});
+                                             {begin, allocation.requested},
+                                             nullptr});
   if (block->IsLoan()) {
     loans_.emplace(begin, std::move(block));
     return;
   }
   EraseUnder(mappings_, *block);
   if (block->kind == Kind::kMapped) {
-    NoteMapping(block, allocation.physical);
+    std::shared_ptr<PhysicalBlock>& physical = physical_[allocation.physical];
+    if (!physical) physical = std::make_shared<PhysicalBlock>(PhysicalBlock{{0, block->bytes}, {}});
+    physical->mappings.push_back(begin);
+    block->physical = physical;
   } else {
     EraseUnder(blocks_, *block);
   }
@@ -77,6 +83,7 @@ std::shared_ptr<Block> AllocationTable::Remove(const Allocation& allocation, con
   std::shared_ptr<Block> block = Find(ListOf(allocation.kind), begin);
   if (!block || block->kind != allocation.kind) return nullptr;
   block->freed = site;
+  if (block->physical) std::erase(block->physical->mappings, begin);
   freed_.push_back(block);
   if (freed_.size() > kMostFreedBlocks) {
     const std::shared_ptr<Block>& oldest = freed_.front();
@@ -111,7 +118,8 @@ Placement AllocationTable::Place(const Access& access) const {
     return {Fault::kOutside, !footprint.Within(block->begin, block->bytes), block, block->device};
   }
   if (block->kind == Kind::kReserved) return PlaceInReservation(footprint, block);
-  return {Fault::kNone, false, block, block->device};
+  const int device = block->device;
+  return {Fault::kNone, false, std::move(block), device};
 }
 
 std::shared_ptr<Block> AllocationTable::FindLoan(const Footprint& footprint) const {
@@ -130,25 +138,32 @@ std::shared_ptr<Block> AllocationTable::FindFreed(uintptr_t begin) const {
   return nullptr;
 }
 
+std::shared_ptr<Block> AllocationTable::FindNear(uintptr_t address) const {
+  if (std::shared_ptr<Block> block = Find(blocks_, address)) return block;
+  const auto after = blocks_.upper_bound(address);
+  if (after != blocks_.end() && after->first - address <= kHeapHeaderBytes) return after->second;
+  if (after == blocks_.begin()) return nullptr;
+  const std::shared_ptr<Block>& before = std::prev(after)->second;
+  const uintptr_t end = AlignUp(before->begin + before->bytes, PageSize()) + PageSize();
+  return address < end ? before : nullptr;
+}
+
+std::vector<Footprint> AllocationTable::MirrorsOf(const Use& use) const {
+  std::vector<Footprint> mirrors;
+  ForEachMappedPart(use, [&](const Block& mapping, const Footprint& part) {
+    for (const uintptr_t other : mapping.physical->mappings) {
+      if (other != mapping.begin) mirrors.push_back(part.MovedBy(other - mapping.begin));
+    }
+  });
+  return mirrors;
+}
+
 std::vector<std::shared_ptr<Block>> AllocationTable::Live() const {
   std::vector<std::shared_ptr<Block>> live;
   for (const auto& [begin, block] : blocks_) {
     if (block->freed == nullptr) live.push_back(block);
   }
   return live;
-}
-
-// Written bytes are kept by address. So memory that is mapped a second time counts as written, at
-// both addresses.
-void AllocationTable::NoteMapping(const std::shared_ptr<Block>& mapping, const void* physical) {
-  const std::shared_ptr<Block> range = Find(blocks_, mapping->begin);
-  if (!range) return;
-  const auto [entry, is_first] = first_mappings_.try_emplace(physical, mapping);
-  if (is_first) return range->written.Forget(mapping->Range());
-  range->written.Write(mapping->Range());
-  const std::shared_ptr<Block> first = entry->second.lock();
-  if (!first || first->freed != nullptr) return;
-  if (const auto other = Find(blocks_, first->begin)) other->written.Write(first->Range());
 }
 
 Placement AllocationTable::PlaceInReservation(const Footprint& footprint,

@@ -15,6 +15,12 @@
 
 namespace foothill::observe {
 
+// The memory of a handle from aclrtMallocPhysical.
+struct PhysicalBlock {
+  Shadow written;                   // by offset
+  std::vector<uintptr_t> mappings;  // where it is mapped now
+};
+
 // An Allocation, as it is remembered beyond its end.
 struct Block {
   using Kind = Allocation::Kind;
@@ -35,7 +41,8 @@ struct Block {
   const Site* made;
   const Site* freed;  // null while it lives
   std::weak_ptr<std::byte> memory;
-  Shadow written;  // kept for a device's allocations and for reservations
+  Shadow written;                           // kept for a device's allocations
+  std::shared_ptr<PhysicalBlock> physical;  // of a mapping
 };
 
 // Where an access falls.
@@ -57,11 +64,25 @@ class AllocationTable {
   std::shared_ptr<Block> Remove(const Allocation& allocation, const Site* site,
                                 std::vector<Memory>& released);
   void Release(std::vector<Memory>& released) { Withhold(0, released); }
-  void ForgetPhysical(const void* handle) { first_mappings_.erase(handle); }
+  void ForgetPhysical(const void* handle) { physical_.erase(handle); }
 
   Placement Place(const Access& access) const;
   std::shared_ptr<Block> FindLoan(const Footprint& footprint) const;
   std::shared_ptr<Block> FindFreed(uintptr_t begin) const;
+  // The block, live or freed, that has the address, or else ends or starts close to it.
+  std::shared_ptr<Block> FindNear(uintptr_t address) const;
+
+  // Calls visit(shadow, part, shift) for the parts of a use of device memory. A part has the
+  // addresses of its shadow, and `shift` turns an offset in the shadow into one in the use's block.
+  template <class Visit>
+  void ForEachShadow(const Use& use, const Visit& visit) const {
+    if (use.block->kind == Block::Kind::kDevice) visit(use.block->written, use.access.footprint, 0);
+    ForEachMappedPart(use, [&](const Block& mapping, const Footprint& part) {
+      visit(mapping.physical->written, part.MovedBy(-mapping.begin),
+            mapping.begin - use.block->begin);
+    });
+  }
+  std::vector<Footprint> MirrorsOf(const Use& use) const;
 
   // Allocations and reservations.
   std::vector<std::shared_ptr<Block>> Live() const;
@@ -70,7 +91,18 @@ class AllocationTable {
   using Blocks = std::map<uintptr_t, std::shared_ptr<Block>>;
 
   Blocks& ListOf(Block::Kind kind) { return kind == Block::Kind::kMapped ? mappings_ : blocks_; }
-  void NoteMapping(const std::shared_ptr<Block>& mapping, const void* physical);
+  template <class Visit>
+  void ForEachMappedPart(const Use& use, const Visit& visit) const {
+    if (use.block->kind != Block::Kind::kReserved) return;
+    const Footprint& footprint = use.access.footprint;
+    auto entry = mappings_.upper_bound(footprint.begin());
+    if (entry != mappings_.begin()) --entry;
+    for (; entry != mappings_.end() && entry->first < footprint.end(); ++entry) {
+      const Block& mapping = *entry->second;
+      footprint.ForEachPartIn(mapping.begin, mapping.bytes,
+                              [&](const Footprint& part) { visit(mapping, part); });
+    }
+  }
   Placement PlaceInReservation(const Footprint& footprint, std::shared_ptr<Block> range) const;
   void Withhold(size_t most, std::vector<Memory>& released);
 
@@ -78,7 +110,7 @@ class AllocationTable {
   Blocks blocks_;
   Blocks mappings_;
   std::multimap<uintptr_t, std::shared_ptr<Block>> loans_;
-  std::map<const void*, std::weak_ptr<Block>> first_mappings_;  // by physical handle
+  std::map<const void*, std::shared_ptr<PhysicalBlock>> physical_;  // by handle
 
   std::deque<std::shared_ptr<Block>> freed_;        // oldest first
   std::deque<std::pair<Memory, size_t>> withheld_;  // likewise, with their sizes

@@ -1,56 +1,22 @@
 #include "observe/checker.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <string>
 #include <string_view>
-#include <variant>
 
 #include "observe/messages.h"
-#include "observe/nan.h"
+#include "observe/python_stack.h"
 #include "observe/torch_npu.h"
-#include "runtime/graph.h"
 
 namespace foothill::observe {
 namespace {
-
-using Kind = Block::Kind;
-using Fault = Placement::Fault;
-using Role = Access::Role;
-
-constexpr size_t kMostDestroyedHandles = 16384;
-// Phase two usually follows from the same place, and has the rest of the stack.
-constexpr int kPhaseOneFrames = 3;
 
 // Streams, events, contexts and graphs are not counted as leaks.
 bool CanLeak(HandleKind kind) {
   return kind >= HandleKind::kDataBuffer && kind <= HandleKind::kPhysicalMemory;
 }
 
-// Whether the runtime takes a side of a copy for ordinary host memory.
-bool IsOrdinary(const Placement& placement) {
-  return !placement.block || placement.block->IsGone() ||
-         (placement.block->IsLoan() && placement.fault != Fault::kNone);
-}
-
-bool IsInAddressSpace(uintptr_t address) {
-  const auto page = static_cast<uintptr_t>(sysconf(_SC_PAGESIZE));
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): only the system looks at it
-  return msync(reinterpret_cast<void*>(address / page * page), 1, MS_ASYNC) == 0;
-}
-
-// Whether `kind` says that this side of a copy is a device's.
-bool DeclaresDevice(aclrtMemcpyKind kind, const Access& side) {
-  return kind == ACL_MEMCPY_DEVICE_TO_DEVICE ||
-         kind == (side.writes ? ACL_MEMCPY_HOST_TO_DEVICE : ACL_MEMCPY_DEVICE_TO_HOST);
-}
-
-const Gate* AwaitedBy(const Command& command) {
-  const auto* wait = std::get_if<Wait>(&command);
-  return wait != nullptr ? wait->gate.get() : nullptr;
-}
+bool IsRuntimeCall(Call call) { return std::string_view(call.stem).starts_with("aclrt"); }
 
 // Whether the call is phase two of an operator, a copy, a fill or a replay.
 bool SubmitsWork(Call call) {
@@ -61,10 +27,14 @@ bool SubmitsWork(Call call) {
 
 }  // namespace
 
-Checker::Checker(Backend& backend, const Settings& settings)
+Checker::Checker(Backend& backend, const Settings& settings, strict::FaultHandler fault_handler)
     : Observer("checker"),
       backend_(backend),
       asked_for_leaks_(settings.asks_for_leaks),
+      fault_handler_(settings.check.Has(Mistake::kHostAccess) ||
+                             settings.check.Has(Mistake::kPendingCopy)
+                         ? fault_handler
+                         : nullptr),
       reports_(settings.check),
       order_(ConflictReporter(), false) {}
 
@@ -78,7 +48,11 @@ bool Checker::Summarize() { return reports_.Summarize() || stopped(); }
 
 // torch-npu makes other calls under its allocator's lock, for which a thread with the GIL may wait.
 void Checker::Entered(CallScope& call) {
-  if (!torch_npu_is_loaded || SubmitsWork(call.call())) CapturePythonStack(call);
+  if (!torch_npu_is_loaded || SubmitsWork(call.call())) call.python_stack() = PythonStack();
+  // That is a system call, which the many calls for descriptors and plans can do without.
+  if (fault_handler_ != nullptr && (SubmitsWork(call.call()) || IsRuntimeCall(call.call()))) {
+    strict::CatchFaults(fault_handler_);
+  }
 }
 
 void Checker::Finalized() {
@@ -90,7 +64,7 @@ void Checker::Finalized() {
   for (const std::shared_ptr<Block>& block : allocations_.Live()) {
     singles.push_back({block->number, block->made, {}, block.get(), 1, block->requested});
   }
-  for (const auto& [handle, life] : live_) {
+  for (const HandleRecords::Life& life : handles_.Live()) {
     if (CanLeak(life.kind)) singles.push_back({life.serial, life.created, life.kind, nullptr, 1});
   }
   std::sort(singles.begin(), singles.end(), [](const Leak& a, const Leak& b) {
@@ -114,28 +88,23 @@ void Checker::Finalized() {
 }
 
 void Checker::Created(HandleKind kind, const void* handle) {
-  const Site* site = kind == HandleKind::kExecutor ? CurrentSite(kPhaseOneFrames) : CurrentSite();
+  const Site* site = CurrentSite();
   const std::lock_guard lock(mutex_);
-  live_[handle] = {handle, kind, ++handle_count_, site};
+  handles_.Created(kind, handle, site);
 }
 
 void Checker::Destroyed(HandleKind kind, const void* handle) {
   const Site* site = CurrentSite();
   const std::lock_guard lock(mutex_);
-  const auto entry = live_.extract(handle);
-  destroyed_.push_back({handle, kind, 0, entry.empty() ? nullptr : entry.mapped().created, site});
-  if (destroyed_.size() > kMostDestroyedHandles) destroyed_.pop_front();
+  handles_.Destroyed(kind, handle, site);
   if (kind == HandleKind::kPhysicalMemory) allocations_.ForgetPhysical(handle);
-  if (kind == HandleKind::kGraph) captures_.erase(handle);
 }
 
 void Checker::UsedStale(HandleKind kind, const char* name, const void* handle) {
   const Site* site = CurrentSite();
   const std::lock_guard lock(mutex_);
   reports_.Add(Mistake::kHandle, *site, [&] {
-    const auto found = std::find_if(destroyed_.rbegin(), destroyed_.rend(),
-                                    [&](const Life& life) { return life.handle == handle; });
-    const Life life = found != destroyed_.rend() ? *found : Life();
+    const HandleRecords::Life life = handles_.Find(kind, handle);
     return WordStale(kind, name, *site, life.created, life.destroyed);
   });
 }
@@ -150,11 +119,12 @@ void Checker::Freed(const Allocation& block) {
   const Site* site = CurrentSite();
   std::vector<Memory> released;
   const std::lock_guard lock(mutex_);
+  listed_ = nullptr;
   const std::shared_ptr<Block> freed = allocations_.Remove(block, site, released);
   if (!freed) return;
   // Work may be using the same bytes under another registration, or only as host memory.
   const std::optional<Use> use = order_.Evict(freed->Range(), [&](const Use& each) {
-    return freed->IsLoan() && allocations_.Place(each.access).fault == Fault::kNone;
+    return freed->IsLoan() && allocations_.Place(each.access).fault == Placement::Fault::kNone;
   });
   if (!use) return;
   reports_.Add(Mistake::kUseAfterFree, *site, [&] { return WordFreedInUse(*freed, *use); });
@@ -177,66 +147,6 @@ void Checker::GiveBack() {
 void Checker::EnabledPeer(int device, int peer) {
   const std::lock_guard lock(mutex_);
   peers_.emplace(device, peer);
-}
-
-void Checker::CheckSubmission(const Submission& work, aclrtMemcpyKind kind, Status* refusal) {
-  const std::vector<Access> accesses = AccessesOf(work.command);
-  const Actor actor = Actor::Of(work.origin);
-  const std::lock_guard lock(mutex_);
-  // The addresses decide a copy's direction, so a kind that is merely reversed says nothing.
-  const auto is_reversed = [&](const Access& side) {
-    return !DeclaresDevice(kind, side) && allocations_.Place(side).device != Block::kNoDevice;
-  };
-  for (const Access& access : accesses) {
-    const Placement placement = allocations_.Place(access);
-    const bool is_operand = access.role != Role::kCopy;
-    if (!is_operand && IsOrdinary(placement) &&
-        (!DeclaresDevice(kind, access) ||
-         std::any_of(accesses.begin(), accesses.end(), is_reversed)) &&
-        !backend_.Owns({access.pointer, access.pointer + 1}) && IsInAddressSpace(access.pointer)) {
-      continue;
-    }
-    Status verdict = Judge({access, actor, placement.block}, placement, is_operand);
-    if (refusal->ok()) *refusal = std::move(verdict);
-  }
-}
-
-void Checker::Submitting(const Submission& submission, Instrumentation* instrumentation) {
-  const std::vector<Access> accesses = AccessesOf(submission.command);
-  const Actor actor = accesses.empty() ? Actor() : Actor::Of(submission.origin);
-  const auto* wait = std::get_if<Wait>(&submission.command);
-  const auto* launch = std::get_if<Launch>(&submission.command);
-
-  std::unique_lock lock(mutex_);
-  std::vector<Use> uses = UsesOf(accesses, actor);
-  std::shared_ptr<Moment> submitted = order_.Submit(submission, uses);
-  lock.unlock();
-
-  // A wait is over only after its issue. All else must be known before others can wait for it.
-  (wait != nullptr ? instrumentation->after : instrumentation->before)
-      .emplace_back(ObserverCallback{[this, moment = std::move(submitted), uses = std::move(uses),
-                                      gate = wait != nullptr ? wait->gate : nullptr] {
-        Guard([&] {
-          const std::lock_guard issuing(mutex_);
-          order_.Issue(moment, gate.get());
-          TrackWrites(uses);
-        });
-      }});
-  if (launch != nullptr && reports_.Wants(Mistake::kNan))
-    SearchForNan(*launch, actor, *instrumentation);
-}
-
-// A replay runs on one stream, so the races between a graph's streams are looked for here.
-void Checker::Capturing(const Submission& submission, const Graph& graph, const Site** site) {
-  const std::vector<Access> accesses = AccessesOf(submission.command);
-  const Actor actor = Actor::Of(submission.origin);
-  *site = actor.site;
-  const std::lock_guard lock(mutex_);
-  Order& order = captures_.try_emplace(graph.handle(), ConflictReporter(), true).first->second;
-  // A gate from outside the graph has no place in its order.
-  const Gate* awaited = AwaitedBy(submission.command);
-  if (awaited != nullptr && !awaited->captured) return;
-  order.Issue(order.Submit(submission, UsesOf(accesses, actor)), awaited);
 }
 
 void Checker::Passed(const Gate& gate) {
@@ -267,103 +177,7 @@ void Checker::CallbackStarts(const Gate& place, const Gate* returned) {
 void Checker::CallbackEnds() {
   const std::lock_guard lock(mutex_);
   order_.CallbackEnds();
-}
-
-void Checker::SearchForNan(const Launch& launch, const Actor& actor,
-                           Instrumentation& instrumentation) {
-  const auto search = std::make_shared<NanSearch>(backend_, launch, instrumentation);
-  instrumentation.after.emplace_back(Notify{[this, search, actor] {
-    Guard([&] {
-      const std::optional<NewNan> nan = search->Run();
-      if (!nan) return;
-      const std::lock_guard lock(mutex_);
-      reports_.Add(Mistake::kNan, *actor.site, [&] { return WordNan(actor, *nan); });
-    });
-  }});
-}
-
-Status Checker::Judge(const Use& use, const Placement& placement, bool is_operand) {
-  const auto report = [&](Mistake mistake, bool refuses, const char* found, const auto& word) {
-    reports_.Add(mistake, *use.actor.site, word);
-    if (!refuses || !reports_.Wants(mistake)) return Status();
-    return Error(ACL_ERROR_RT_PARAM_INVALID, use.access.name, ' ', found,
-                 "; expected live device memory, as the checker's report explains");
-  };
-  const bool replay = use.actor.replay != nullptr;
-  // The runtime refuses such a copy itself, with the code that it has without the checker.
-  const bool left_to_runtime = !is_operand && !replay && !IsOrdinary(placement) &&
-                               use.access.pointer - use.block->begin < use.block->bytes;
-  switch (placement.fault) {
-    case Fault::kOutside:
-      return report(Mistake::kOutOfBounds, placement.wild && !left_to_runtime,
-                    "reaches outside its allocation",
-                    [&] { return WordOutside(use, placement.wild); });
-    case Fault::kUnmapped:
-      return report(Mistake::kOutOfBounds, !left_to_runtime, "reaches unmapped addresses",
-                    [&] { return WordUnmapped(use); });
-    case Fault::kFreed: {
-      const bool kept = replay && use.block->kind != Kind::kMapped && !use.block->IsGone();
-      return report(Mistake::kUseAfterFree, !kept, "is in memory that was freed",
-                    [&] { return WordFreed(use, !kept); });
-    }
-    case Fault::kUnknown:
-      return report(Mistake::kHostPointer, true, "is in no allocation",
-                    [&] { return WordForeign(use, Block::kNoDevice); });
-    case Fault::kNone:
-      break;
-  }
-  if (!is_operand || use.block->IsLoan() || placement.device == use.actor.device ||
-      peers_.contains({use.actor.device, placement.device})) {
-    return {};
-  }
-  return report(Mistake::kHostPointer, false, "",
-                [&] { return WordForeign(use, placement.device); });
-}
-
-std::vector<Use> Checker::UsesOf(const std::vector<Access>& accesses, const Actor& actor) const {
-  std::vector<Use> uses;
-  uses.reserve(accesses.size());
-  for (const Access& access : accesses) {
-    Placement placement = allocations_.Place(access);
-    if (placement.wild) continue;
-    // To a copy it is ordinary memory, which no stream is left with.
-    const bool is_lent_to_copy =
-        access.role == Role::kCopy && placement.block->kind == Kind::kBorrowed;
-    if (is_lent_to_copy && !access.writes && actor.stream != Actor::kBlocking) continue;
-    uses.push_back({access, actor, std::move(placement.block)});
-  }
-  return uses;
-}
-
-// What an operator leaves in its workspace is no result.
-void Checker::TrackWrites(const std::vector<Use>& uses) {
-  if (!reports_.Wants(Mistake::kUninitialized)) return;
-  for (const Use& use : uses) {
-    const Access& access = use.access;
-    if (use.block->kind != Kind::kDevice && use.block->kind != Kind::kReserved) continue;
-    if (access.writes) {
-      if (access.role != Role::kWorkspace) use.block->written.Write(access.footprint);
-    } else if (access.role == Role::kTensor && !access.indexed) {
-      const std::optional<uint64_t> offset = use.block->written.FindUnwritten(access.footprint);
-      if (!offset) continue;
-      reports_.Add(Mistake::kUninitialized, *use.actor.site,
-                   [&] { return WordUninitialized(use, *offset); });
-    }
-  }
-}
-
-Order::Conflict Checker::ConflictReporter() {
-  return [this](const Use& earlier, const Use& later) {
-    const Site& site = *later.actor.site;
-    if (later.actor.stream == Actor::kBlocking) {
-      reports_.Add(
-          Mistake::kMissingSync, site, [&] { return WordMissingSync(earlier, later); },
-          earlier.actor.site);
-    } else if (!earlier.access.indexed || !later.access.indexed) {
-      reports_.Add(
-          Mistake::kRace, site, [&] { return WordRace(earlier, later); }, earlier.actor.site);
-    }
-  };
+  RestoreGuards();
 }
 
 }  // namespace foothill::observe

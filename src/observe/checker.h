@@ -1,22 +1,24 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <set>
-#include <unordered_map>
+#include <span>
+#include <thread>
 #include <utility>
 #include <vector>
 
 #include "observe/access.h"
 #include "observe/allocation_table.h"
+#include "observe/handle_records.h"
 #include "observe/order.h"
 #include "observe/reports.h"
 #include "plan/backend.h"
 #include "runtime/observer.h"
 #include "runtime/settings.h"
+#include "strict/faults.h"
 
 namespace foothill::observe {
 
@@ -24,11 +26,16 @@ namespace foothill::observe {
 // what has run.
 class Checker final : public Observer {
  public:
-  Checker(Backend& backend, const Settings& settings);
+  enum class Verdict { kNotOurs, kRetry, kFatal };
+
+  // In strict mode it installs `fault_handler`, which is to call Faulted.
+  Checker(Backend& backend, const Settings& settings, strict::FaultHandler fault_handler);
 
   uint64_t TakeReports(Mistake mistake);
   // Prints a summary if the process is to fail, and says whether it is.
   bool Summarize();
+  // For the handler of an access to a protected page. It reports the host's mistake, if it is one.
+  Verdict Faulted(uintptr_t address);
 
   void Entered(CallScope& call) override;
   void Finalized() override;
@@ -43,6 +50,15 @@ class Checker final : public Observer {
   void CheckSubmission(const Submission& work, aclrtMemcpyKind kind, Status* refusal) override;
   void Submitting(const Submission& submission, Instrumentation* instrumentation) override;
   void Capturing(const Submission& submission, const Graph& graph, const Site** site) override;
+  void CaptureBegan(const Graph& graph, bool global) override;
+  void CaptureEnded(const Graph& graph, bool abandoned) override;
+  void LacksWorkspace(uint64_t asked, const void* workspace, uint64_t given) override;
+  void CheckRegistration(const void* address, Status* refusal) override;
+  void DestroysOtherDevicesStream(const void* handle, const Stream& stream, int current_device,
+                                  Status* refusal) override;
+  void WasReset(int device) override;
+  void WasSet(int device) override;
+  void FreesDeviceMemory(const void* address) override;
   void Passed(const Gate& gate) override;
   void Synchronized(const Stream& stream) override;
   void Drained(int device) override;
@@ -51,37 +67,58 @@ class Checker final : public Observer {
   void CallbackEnds() override;
 
  private:
-  struct Life {
-    const void* handle = nullptr;
-    HandleKind kind{};
-    uint64_t serial = 0;
-    const Site* created = nullptr;
-    const Site* destroyed = nullptr;
+  struct Capture {
+    explicit Capture(Order::Conflict conflict) : order(std::move(conflict), true) {}
+
+    Order order;
+    const Site* began = nullptr;
+    bool global = false;
+    std::map<int32_t, std::pair<Actor, std::shared_ptr<Moment>>> last_work;  // by stream
   };
 
   void SearchForNan(const Launch& launch, const Actor& actor, Instrumentation& instrumentation);
 
   // The rest need the lock.
   Status Judge(const Use& use, const Placement& placement, bool is_operand);
-  // The accesses that stay in live blocks.
-  std::vector<Use> UsesOf(const std::vector<Access>& accesses, const Actor& actor) const;
-  void TrackWrites(const std::vector<Use>& uses);
+  // The accesses that stay in live blocks. They last until the next call.
+  std::span<const Use> UsesOf(const Command& command, const Actor& actor);
+  void AddUse(const Access& access, const Actor& actor, std::shared_ptr<Block> block);
+  void TrackWrites(std::span<const Use> uses);
+  void CheckWritten(const Use& use);
+  void CheckAnyWritten(const Use& use);
   Order::Conflict ConflictReporter();
+
+  Status CheckBlockingCopy(const Site& site);
+  // False if it has reported the kind.
+  bool CheckCopyKind(const Access& from, const Access& to, const Actor& actor,
+                     aclrtMemcpyKind kind);
+  static void GuardPages(History::Entry& entry);
+  // Ends the guards that the access has met. False if there is none.
+  bool AllowPinnedAccess(const Site& site, uintptr_t address);
+  // Those that have given way to this thread's callback.
+  void RestoreGuards();
 
   Backend& backend_;
   const bool asked_for_leaks_;
+  const strict::FaultHandler fault_handler_;  // null unless memory is protected
 
-  // No other lock is taken while this is held, but those of the sites, and no Memory is freed.
+  // No other lock is taken while this is held, but those of the sites and of strict mode's memory,
+  // and no Memory is freed.
   std::mutex mutex_;
   Reports reports_;
   AllocationTable allocations_;
+  HandleRecords handles_;
   Order order_;
-  std::map<const void*, Order> captures_;  // by the graph's handle
+  std::map<const Graph*, Capture> captures_;  // those that are going on
   std::set<std::pair<int, int>> peers_;
+  std::map<int, const Site*> resets_;  // of the devices that have not been set since their last
+  std::multimap<std::thread::id, std::shared_ptr<Moment>> lifted_for_callbacks_;
 
-  uint64_t handle_count_ = 0;
-  std::unordered_map<const void*, Life> live_;
-  std::deque<Life> destroyed_;  // the latest
+  // These only spare each call its allocations.
+  std::vector<Access> accesses_;
+  std::vector<Use> uses_;
+  // The launch whose check has left its uses there, unless a block has ended since.
+  const Command* listed_ = nullptr;
 };
 
 }  // namespace foothill::observe

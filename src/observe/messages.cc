@@ -1,126 +1,8 @@
 #include "observe/messages.h"
 
-#include <string_view>
-
-#include "base/status.h"
+#include "observe/phrases.h"
 
 namespace foothill::observe {
-namespace {
-
-using Kind = Block::Kind;
-
-struct Words {
-  const char* noun;
-  const char* begun;
-  const char* ended;
-};
-
-Words WordsFor(Kind kind) {
-  switch (kind) {
-    case Kind::kReserved:
-      return {"reservation", "made", "released"};
-    case Kind::kMapped:
-      return {"mapping", "made", "unmapped"};
-    case Kind::kRegistered:
-    case Kind::kBorrowed:
-      return {"buffer", "registered", "unregistered"};
-    default:
-      return {"allocation", "made", "freed"};
-  }
-}
-
-std::string Count(uint64_t count, std::string_view noun) {
-  return Concat(count, ' ', noun, count == 1 ? "" : "s");
-}
-
-std::string NameOf(const Block& block) {
-  return Concat(WordsFor(block.kind).noun, ' ', block.number);
-}
-
-std::string StreamOf(const Actor& actor) {
-  return actor.null_stream ? Concat("the null stream of device ", actor.device)
-                           : Concat("stream ", actor.stream);
-}
-
-std::string Who(const Actor& actor) {
-  if (actor.stream == Actor::kBlocking) return actor.site->Name();
-  return Concat(actor.site->Name(), " on ", StreamOf(actor));
-}
-
-// Such as "aclnnLogit on stream 2 reads input".
-std::string Deed(const Use& use) {
-  return Concat(Who(use.actor), use.access.writes ? " writes " : " reads ", use.access.name);
-}
-
-const char* Doing(const Use& use) { return use.access.writes ? "writing" : "reading"; }
-
-int64_t OffsetIn(const Block& block, uintptr_t address) {
-  return static_cast<int64_t>(address - block.begin);
-}
-
-std::string Layout(const View& view) {
-  std::string text = Concat(view.dtype, ' ', view.shape);
-  if (view.strides != view.Dense().strides) {
-    text += Concat(", strides ", Shape{view.shape.rank, view.strides});
-  }
-  return view.offset != 0 ? Concat(text, ", offset ", view.offset) : text;
-}
-
-std::string Argument(const Use& use) {
-  const Access& access = use.access;
-  const Footprint& bytes = access.footprint;
-  std::string text = Concat("  ", use.actor.site->Name(), "'s ", access.name, ": ",
-                            access.tensor ? Layout(*access.tensor) : Count(bytes.span(), "byte"));
-  if (use.block) {
-    text +=
-        Concat(bytes.dense() ? ", at" : ", within", " bytes ", OffsetIn(*use.block, bytes.begin()),
-               "..", OffsetIn(*use.block, bytes.end() - 1), " of ", NameOf(*use.block));
-  }
-  return text + '\n';
-}
-
-template <class... Parts>
-std::string Stack(const Site& site, const Parts&... heading) {
-  return Concat("  ", heading..., ":\n", site.Stack());
-}
-
-std::string Called(const Site& site) { return Stack(site, site.Name(), " was called from"); }
-
-std::string Called(const Actor& actor) {
-  if (actor.replay == nullptr) return Stack(*actor.site, Who(actor), " was called from");
-  return Stack(*actor.site, actor.site->Name(), " was captured from") +
-         Stack(*actor.replay, "and replayed on ", StreamOf(actor), " by ", actor.replay->Name());
-}
-
-std::string Life(const Block& block) {
-  const Words words = WordsFor(block.kind);
-  std::string place = block.kind == Kind::kReserved ? "" : " on the host";
-  if (block.device != Block::kNoDevice) place = Concat(" on device ", block.device);
-  std::string text = Stack(*block.made, NameOf(block), " (", Count(block.requested, "byte"), place,
-                           ") was ", words.begun, " by ", block.made->Name());
-  if (block.freed != nullptr) {
-    text += Stack(*block.freed, "and ", words.ended, " by ", block.freed->Name());
-  }
-  return text;
-}
-
-std::string Particulars(const Use& use) {
-  return Argument(use) + Called(use.actor) + (use.block ? Life(*use.block) : "");
-}
-
-std::string Particulars(const Use& earlier, const Use& later) {
-  return Argument(later) + Argument(earlier) + Called(later.actor) + Called(earlier.actor) +
-         Life(*later.block);
-}
-
-template <class... Parts>
-std::string Advice(const Parts&... parts) {
-  return Concat("  ", parts..., '\n');
-}
-
-constexpr const char* kRefused = "The call is refused. ";
-
-}  // namespace
 
 std::string WordOutside(const Use& use, bool refused) {
   const Block& block = *use.block;
@@ -130,7 +12,7 @@ std::string WordOutside(const Use& use, bool refused) {
       before ? block.begin - bytes.begin() : bytes.end() - block.begin - block.requested;
   const char* advice = "Sizes and pitches count bytes, from the pointer given.";
   if (use.access.tensor) advice = "Strides and offsets count elements, and allocations bytes.";
-  if (use.access.role == Access::Role::kWorkspace) advice = "Allocate what phase one asked for.";
+  if (use.access.IsWorkspace()) advice = "Allocate what phase one asked for.";
   return Concat(
       Deed(use), ", which reaches ", Count(excess, "byte"),
       before ? " before the start of " : " past the end of ", NameOf(block), '\n', Particulars(use),
@@ -187,7 +69,19 @@ std::string WordUninitialized(const Use& use, uint64_t offset) {
                        " by a copy, aclrtMemset or an operator."));
 }
 
+std::string WordUnwrittenCopy(const Use& use) {
+  return Concat(
+      Who(use.actor), " copies to the host from ", NameOf(*use.block),
+      ", of which nothing has been written\n", Particulars(use),
+      Advice(kOnlyWarns, "New device memory is not cleared, so the host gets no result."));
+}
+
 std::string WordRace(const Use& earlier, const Use& later) {
+  if (earlier.access.IsWorkspace() && later.access.IsWorkspace()) {
+    return Concat(Who(later.actor), " is given a workspace that ", Who(earlier.actor),
+                  " may still be using\n", Particulars(earlier, later),
+                  Advice("Give each stream its own workspace, or order the two with an event."));
+  }
   return Concat(
       Deed(later), " while ", Who(earlier.actor), " may still be ", Doing(earlier),
       " the same bytes\n", Particulars(earlier, later),
@@ -200,6 +94,21 @@ std::string WordMissingSync(const Use& queued, const Use& blocking) {
                 " the same bytes\n", Particulars(queued, blocking),
                 Advice("On a device, ", blocking.actor.site->Name(),
                        " waits for no stream. Synchronise ", StreamOf(queued.actor), " first."));
+}
+
+std::string WordUnjoinedStream(const Site& site, int32_t origin, const Actor& work) {
+  return Concat(site.Name(), " ends the capture of stream ", origin, ", which has not waited for ",
+                Who(work), '\n', Called(site), Called(work),
+                Advice("Record an event on ", StreamOf(work), " after ", work.site->Name(),
+                       ", and make stream ", origin, " wait for it."));
+}
+
+std::string WordFrozenSeed(const Actor& actor) {
+  return Concat(
+      Who(actor), " is captured with its seed and offset, so every replay draws the same ",
+      "numbers\n", Called(actor),
+      Advice(kOnlyWarns, "Draw outside the graph, or use an operator that reads its seed ",
+             "and offset from tensors."));
 }
 
 std::string WordNan(const Actor& actor, const NewNan& nan) {

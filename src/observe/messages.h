@@ -23,8 +23,12 @@ std::string WordForeign(const Use& use, int device);
 std::string WordFreedInUse(const Block& block, const Use& use);
 std::string WordFreedTwice(const Block& block, const Site& site);
 std::string WordUninitialized(const Use& use, uint64_t offset);
+std::string WordUnwrittenCopy(const Use& use);
 std::string WordRace(const Use& earlier, const Use& later);
 std::string WordMissingSync(const Use& queued, const Use& blocking);
+// `origin` is the stream that began the capture.
+std::string WordUnjoinedStream(const Site& site, int32_t origin, const Actor& work);
+std::string WordFrozenSeed(const Actor& actor);
 std::string WordNan(const Actor& actor, const NewNan& nan);
 
 // The sites are null if they have been forgotten.

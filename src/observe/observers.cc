@@ -11,6 +11,7 @@
 #include "observe/checker.h"
 #include "observe/tracer.h"
 #include "runtime/runtime.h"
+#include "strict/faults.h"
 
 namespace foothill::observe {
 namespace {
@@ -37,10 +38,26 @@ void FinishWork() {
   if (observed != nullptr && !Runtime::Forked() && !InSignalHandler()) observed->Drain();
 }
 
-void Conclude(int /*status*/, void* /*data*/) {
-  if (FinalExitStatus(0) == 0) return;
+[[noreturn]] void Fail() {
   std::fflush(nullptr);
   _exit(kExitStatus);
+}
+
+void Conclude(int /*status*/, void* /*data*/) {
+  if (FinalExitStatus(0) != 0) Fail();
+}
+
+// A forked child cannot take the checker's locks, and its guards are gone.
+bool HandleFault(uintptr_t address) {
+  if (Runtime::Forked()) return false;
+  const Checker::Verdict verdict = checker->Faulted(address);
+  if (verdict == Checker::Verdict::kFatal) {
+    strict::RunOnLargeStack([] {
+      checker->Summarize();
+      Fail();
+    });
+  }
+  return verdict == Checker::Verdict::kRetry;
 }
 
 // Static destructors may draw reports, and _exit must not cut any short. A handler that is
@@ -56,7 +73,7 @@ Status StartObservers(Runtime& runtime) {
   std::unique_ptr<Checker> new_checker;
   if (settings.check.any()) {
     Reports::MarkFailuresIn(settings.report_folder);
-    new_checker = std::make_unique<Checker>(runtime.backend(), settings);
+    new_checker = std::make_unique<Checker>(runtime.backend(), settings, HandleFault);
   }
   std::unique_ptr<Tracer> tracer;
   if (!settings.trace.empty()) {

@@ -24,19 +24,28 @@ void Clock::Join(const Clock& other) {
   }
 }
 
-std::shared_ptr<Moment> Order::Submit(const Submission& submission, std::span<const Use> uses) {
+std::shared_ptr<Moment> Order::Submit(const Submission& submission, std::span<const Use> uses,
+                                      void (*note)(History::Entry&)) {
   auto moment = std::make_shared<Moment>();
   const Stream* stream = submission.origin.stream;
   if (stream != nullptr) {
     PlaceInStream(moment, *stream, submission.command);
+    if (!submission.may_be_held) Issue(moment, nullptr);
   } else {
     PlaceOnHost(*moment);
   }
-  for (const Use& use : uses) Compare(moment, use);
+  for (const Use& use : uses) {
+    Compare(moment, use, use.access.footprint);
+    for (const Footprint& mirror : use.mirrors) Compare(moment, use, mirror);
+  }
   // A blocking call is over before anything else is submitted.
   if (stream == nullptr) return moment;
   Timeline& timeline = timelines_[moment->timeline];
-  for (const Use& use : uses) timeline.history.Add({use, moment, moment->tick, timeline.segment});
+  for (const Use& use : uses) {
+    History::Entry& entry = timeline.history.Add(use, moment->tick, timeline.segment);
+    entry.moment = moment->issued ? nullptr : moment;
+    if (note != nullptr) note(entry);
+  }
   return moment;
 }
 
@@ -75,6 +84,9 @@ void Order::Ended(const Stream& stream) {
   Learn(timeline.clock);
   timeline.in_use = false;
   timeline.last_work = nullptr;
+  timeline.submitted = {};
+  std::erase_if(early_waits_,
+                [&](const auto& wait) { return wait.second.timeline == entry.mapped(); });
 }
 
 void Order::CallbackStarts(const Gate& place, const Gate* returned) {
@@ -82,6 +94,12 @@ void Order::CallbackStarts(const Gate& place, const Gate* returned) {
   if (returned == nullptr || !place.moment) return;
   returned->moment = std::make_shared<Moment>();
   callbacks_[std::this_thread::get_id()] = {place.moment, returned->moment};
+}
+
+bool Order::HasAwaited(int32_t stream, const Moment& moment) const {
+  const auto found = timeline_of_stream_.find(stream);
+  return found != timeline_of_stream_.end() &&
+         timelines_[found->second].clock[moment.timeline] >= moment.tick;
 }
 
 std::optional<Use> Order::Evict(const Footprint& range,
@@ -130,22 +148,30 @@ void Order::PlaceInStream(const std::shared_ptr<Moment>& moment, const Stream& s
   moment->timeline = TimelineOf(stream);
   Timeline& timeline = timelines_[moment->timeline];
   moment->tick = ++timeline.ticks;
-  moment->clock = timeline.clock;
-  moment->clock.Join(host_);
-  moment->clock.Raise(moment->timeline, moment->tick);
+  Clock& clock = timeline.submitted;
+  clock.Join(timeline.clock);
+  clock.Join(host_);
+  clock.Raise(moment->timeline, moment->tick);
 
   bool waits = false;
   if (stream.leader() != nullptr && !in_graph_) {
     moment->leader_work = timelines_[TimelineOf(*stream.leader())].last_work;
-    if (moment->leader_work) moment->clock.Join(moment->leader_work->clock);
+    if (moment->leader_work) clock.Join(moment->leader_work->clock);
     waits = std::exchange(timeline.followed, moment->leader_work).lock() != moment->leader_work;
   }
-  if (const auto* record = std::get_if<Record>(&command)) {
-    record->gate->moment = moment;
-  } else if (const auto* wait = std::get_if<Wait>(&command)) {
-    if (!wait->gate->moment && !wait->gate->thread) unrecorded_.push_back(wait->gate);
+  const auto* wait = std::get_if<Wait>(&command);
+  if (wait != nullptr) {
+    const Gate& gate = *wait->gate;
+    if (const Moment* record = MomentOf(gate)) clock.Join(record->clock);
+    if (!gate.moment && !gate.thread) {
+      early_waits_.emplace(&gate, EarlyWait{wait->gate, moment->timeline});
+    }
     waits = true;
-  } else {
+  }
+  moment->clock = clock;
+  if (const auto* record = std::get_if<Record>(&command)) {
+    NoteRecord(*record->gate, moment);
+  } else if (wait == nullptr && stream.leader() == nullptr) {
     timeline.last_work = moment;
   }
   // What follows this may come after work that is yet to be submitted, while what precedes does
@@ -153,25 +179,56 @@ void Order::PlaceInStream(const std::shared_ptr<Moment>& moment, const Stream& s
   if (waits && AwaitsLaterRecords()) ++timeline.segment;
 }
 
-bool Order::AwaitsLaterRecords() {
-  std::erase_if(unrecorded_, [](const std::weak_ptr<const Gate>& weak) {
-    const std::shared_ptr<const Gate> gate = weak.lock();
-    return !gate || gate->moment || gate->open;
-  });
-  return !unrecorded_.empty();
+void Order::NoteRecord(const Gate& gate, const std::shared_ptr<Moment>& moment) {
+  gate.moment = moment;
+  for (auto wait = early_waits_.find(&gate); wait != early_waits_.end();
+       wait = early_waits_.find(&gate)) {
+    timelines_[wait->second.timeline].submitted.Join(moment->clock);
+    early_waits_.erase(wait);
+  }
 }
 
-// Within a segment, whatever races with an access also races with all later ones to those bytes.
-void Order::Compare(const std::shared_ptr<Moment>& moment, const Use& use) {
-  const Footprint& footprint = use.access.footprint;
+bool Order::AwaitsLaterRecords() {
+  for (; !early_waits_.empty(); early_waits_.erase(early_waits_.begin())) {
+    const std::shared_ptr<const Gate> gate = early_waits_.begin()->second.gate.lock();
+    if (gate && !gate->open) return true;
+  }
+  return false;
+}
+
+// Within a segment, whatever races with an access also races with all later ones to those bytes. So
+// it is among all that have been issued. Work that has been issued follows nothing that is held,
+// and precedes all of that if it precedes the earliest.
+void Order::Compare(const std::shared_ptr<Moment>& moment, const Use& use,
+                    const Footprint& footprint) {
   for (size_t index = kHost + 1; index < timelines_.size(); ++index) {
-    std::optional<uint64_t> settled;
+    if (moment->clock[index] >= timelines_[index].ticks) continue;
+    const History::Entry* held = nullptr;
+    const History::Entry* issued = nullptr;
+    const auto judge = [&](const History::Entry* entry) {
+      if (entry == nullptr) return;
+      // An entry that was issued at once needs no clock here, since nothing later precedes it.
+      const auto other =
+          entry->moment ? entry->moment
+                        : std::make_shared<Moment>(Moment{index, entry->tick, {}, true, {}, {}});
+      Judge(moment, {entry->use, use, other});
+    };
     for (const History::Position entry :
          timelines_[index].history.Near(footprint, moment->clock[index], !use.access.writes)) {
-      if (entry->segment == settled || !entry->use.access.footprint.Overlaps(footprint)) continue;
-      settled = entry->segment;
-      Judge(moment, {entry->use, use, entry->moment});
+      const Access& access = entry->use.access;
+      if ((held != nullptr && entry->segment == held->segment) ||
+          !access.ConflictsWith(use.access) || !access.footprint.Overlaps(footprint)) {
+        continue;
+      }
+      if (!IsHeld(*entry)) {
+        issued = &*entry;
+        break;
+      }
+      if (!moment->issued) judge(held);
+      held = &*entry;
     }
+    judge(held);
+    judge(issued);
   }
 }
 

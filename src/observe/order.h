@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -17,8 +18,10 @@
 // What precedes what, by vector clocks. There is a timeline for each stream and one for the host.
 // All threads share that one, because the locks that order them cannot be seen from here.
 //
-// Accesses are compared when they are submitted. A command's clock is complete only when it is
-// issued, which a stall puts off, so a pair with a held command stays a race until then.
+// Accesses are compared when they are submitted. A command's clock then has what the commands so
+// far imply. It is complete only when the command is issued, which a stall puts off, since an
+// external event may be recorded after its wait. So an unordered pair with a held command is judged
+// then.
 namespace foothill::observe {
 
 // For each timeline, how many of its moments are known to be over.
@@ -52,6 +55,8 @@ struct Moment {
   std::vector<PendingRace> pending_races;
 };
 
+inline bool IsHeld(const History::Entry& entry) { return entry.moment && !entry.moment->issued; }
+
 class Order {
  public:
   // Told of two accesses to the same bytes, one writing, that nothing orders.
@@ -60,7 +65,9 @@ class Order {
   // In the order within a graph, the null stream is like any other.
   Order(Conflict conflict, bool in_graph) : conflict_(std::move(conflict)), in_graph_(in_graph) {}
 
-  std::shared_ptr<Moment> Submit(const Submission& submission, std::span<const Use> uses);
+  // It also issues a command that cannot be held. `note`, if given, gets each use's entry.
+  std::shared_ptr<Moment> Submit(const Submission& submission, std::span<const Use> uses,
+                                 void (*note)(History::Entry&) = nullptr);
   // `awaited` is the gate of a Wait.
   void Issue(const std::shared_ptr<Moment>& moment, const Gate* awaited);
 
@@ -71,6 +78,16 @@ class Order {
   void Ended(const Stream& stream);
   void CallbackStarts(const Gate& place, const Gate* returned);
   void CallbackEnds() { callbacks_.erase(std::this_thread::get_id()); }
+
+  bool InBlockingCallback() const { return callbacks_.contains(std::this_thread::get_id()); }
+  // Whether the stream's commands so far follow the moment.
+  bool HasAwaited(int32_t stream, const Moment& moment) const;
+
+  // Calls visit(entry) for the accesses that the program has not waited for.
+  template <class Visit>
+  void ForEachEntry(const Visit& visit) {
+    for (Timeline& timeline : timelines_) std::ranges::for_each(timeline.history.entries(), visit);
+  }
 
   // Forgets the accesses to a range that the program has not waited for, and returns one of them.
   // Those for which `stays` is true are left alone.
@@ -84,6 +101,7 @@ class Order {
     int device = 0;
     uint64_t ticks = 0;  // they go on rising when a later stream takes the timeline over
     Clock clock;         // of the latest command issued
+    Clock submitted;     // what is known to precede the next command
     std::shared_ptr<const Moment> last_work;
     std::weak_ptr<const Moment> followed;  // the null stream's, by the latest command
     uint64_t segment = 0;
@@ -96,13 +114,20 @@ class Order {
     std::shared_ptr<Moment> returned;  // has what the callback has waited for
   };
 
+  // A wait for a gate that had no record yet.
+  struct EarlyWait {
+    std::weak_ptr<const Gate> gate;
+    size_t timeline;
+  };
+
   size_t TimelineOf(const Stream& stream);
   const Moment* MomentOf(const Gate& gate) const;
   void PlaceOnHost(Moment& moment);
   void PlaceInStream(const std::shared_ptr<Moment>& moment, const Stream& stream,
                      const Command& command);
+  void NoteRecord(const Gate& gate, const std::shared_ptr<Moment>& moment);
   bool AwaitsLaterRecords();
-  void Compare(const std::shared_ptr<Moment>& moment, const Use& use);
+  void Compare(const std::shared_ptr<Moment>& moment, const Use& use, const Footprint& footprint);
   void Judge(const std::shared_ptr<Moment>& moment, Moment::PendingRace race);
   void Learn(const Clock& clock);
 
@@ -112,7 +137,7 @@ class Order {
   std::deque<Timeline> timelines_{1};
   std::map<int32_t, size_t> timeline_of_stream_;
   std::map<std::thread::id, Callback> callbacks_;
-  std::vector<std::weak_ptr<const Gate>> unrecorded_;  // gates that were awaited before a record
+  std::multimap<const Gate*, EarlyWait> early_waits_;
 };
 
 }  // namespace foothill::observe

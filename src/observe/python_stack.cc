@@ -6,9 +6,17 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <memory>
+#include <mutex>
+#include <set>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
+#include <vector>
+
+#include "runtime/no_destructor.h"
+#include "runtime/spin_lock.h"
 
 namespace foothill::observe {
 namespace {
@@ -44,6 +52,7 @@ struct PythonApi {
   PythonFunction<void(void**, void**, void**)> fetch_error{"PyErr_Fetch", complete};
   PythonFunction<void(void*, void*, void*)> restore_error{"PyErr_Restore", complete};
   PythonFunction<void(void*)> release{"Py_DecRef", complete};
+  PythonFunction<void(void*)> keep{"Py_IncRef", complete};
   PythonFunction<void*(void*)> frame_of{"PyThreadState_GetFrame", complete};
   PythonFunction<void*(void*)> caller_of{"PyFrame_GetBack", complete};
   PythonFunction<void*(void*)> code_of{"PyFrame_GetCode", complete};
@@ -56,6 +65,9 @@ struct PythonApi {
   PythonFunction<void*(void*)> encode{"PyUnicode_EncodeFSDefault", complete};
   PythonFunction<const char*(void*)> bytes_of{"PyBytes_AsString", complete};
   PythonFunction<void()> clear_error{"PyErr_Clear", complete};
+  // From 3.11 on, a frame's instruction is much quicker to find than its line.
+  bool has_instructions = true;
+  PythonFunction<int(void*)> instruction_of{"PyFrame_GetLasti", has_instructions};
 };
 
 const PythonApi& Python() {
@@ -106,61 +118,116 @@ std::string TextOf(void* object) {
   return bytes ? Python().bytes_of(bytes.get()) : "";
 }
 
-std::string CodeAttribute(void* frame, const char* name) {
-  const Reference code(Python().code_of(frame));
-  return TextOf(Reference(Python().attribute(code.get(), name)).get());
-}
-
 std::string PackageOf(void* frame) {
   const Reference globals(Python().attribute(frame, "f_globals"));
   const std::string module = TextOf(globals ? Python().item(globals.get(), "__name__") : nullptr);
   return module.substr(0, module.find('.'));
 }
 
-// Appends the frame and its callers. Returns whether the outermost, if any, is PyTorch's.
-bool DescribePythonFrames(void* frame, std::string& text) {
-  std::string package = "torch";
-  Reference caller;
-  for (int count = 0; frame != nullptr && count < kMostPythonFrames; frame = caller.get()) {
-    package = PackageOf(frame);
-    if (std::ranges::find(kLibraryPackages, package) == kLibraryPackages.end()) {
-      text += "      " + CodeAttribute(frame, "co_name") + " at " +
-              CodeAttribute(frame, "co_filename") + ':' + std::to_string(Python().line_of(frame)) +
-              '\n';
-      ++count;
-    }
-    caller.reset(Python().caller_of(frame));
-  }
-  return package == "torch";
+std::string AttributeText(void* object, const char* name) {
+  return TextOf(Reference(Python().attribute(object, name)).get());
 }
 
-// The engine does not say whom it works for, so this takes every thread that waits for it.
-void DescribeCallsOfBackward(void* own_frame, std::string& text) {
-  void* const current_frames = Python().from_sys("_current_frames");
-  const Reference frames(current_frames != nullptr ? Python().call(current_frames) : nullptr);
-  const char* heading = "    in the backward pass of:\n";
-  void* thread = nullptr;
-  void* frame = nullptr;
-  for (ssize_t at = 0; frames && Python().next_item(frames.get(), &at, &thread, &frame) != 0;) {
-    if (frame == own_frame || CodeAttribute(frame, "co_name") != "_engine_run_backward") continue;
-    text += std::exchange(heading, "    or of:\n");
-    DescribePythonFrames(frame, text);
+// The texts of all stacks so far. To write one takes a microsecond for each frame, so each code
+// object and each line is described once, and a stack is known by the addresses of its lines.
+class PythonStacks {
+ public:
+  const std::string* Of(void* frame) {
+    Lines lines;
+    if (AddFrames(frame, lines)) AddCallsOfBackward(frame, lines);
+    if (lines.empty()) return nullptr;
+    const std::lock_guard lock(mutex_);
+    const auto [entry, is_new] = by_lines_.try_emplace(std::move(lines));
+    if (!is_new) return entry->second;
+    std::string text;
+    for (const char* line : entry->first) text += line;
+    return entry->second = &*texts_.insert(std::move(text)).first;
   }
-}
+
+ private:
+  using Lines = std::vector<const char*>;
+
+  struct Code {
+    std::string place;  // a line without its number; empty for a library's code
+    bool is_torch = false;
+    bool runs_backward = false;
+    std::unordered_map<int, std::string> lines;  // by instruction
+  };
+
+  // The code object is kept, so that no other gets its address.
+  Code& CodeOf(void* frame) {
+    const Reference object(Python().code_of(frame));
+    std::unique_lock lock(mutex_);
+    if (const auto known = codes_.find(object.get()); known != codes_.end()) return known->second;
+    lock.unlock();
+    const std::string package = PackageOf(frame);
+    const std::string name = AttributeText(object.get(), "co_name");
+    Code code{"", package == "torch", name == "_engine_run_backward", {}};
+    if (std::ranges::find(kLibraryPackages, package) == kLibraryPackages.end()) {
+      code.place = "      " + name + " at " + AttributeText(object.get(), "co_filename") + ':';
+    }
+    Python().keep(object.get());
+    lock.lock();
+    return codes_.try_emplace(object.get(), std::move(code)).first->second;
+  }
+
+  const char* LineOf(void* frame, Code& code) {
+    const int instruction =
+        Python().has_instructions ? Python().instruction_of(frame) : Python().line_of(frame);
+    const std::lock_guard lock(mutex_);
+    std::string& line = code.lines[instruction];
+    if (line.empty()) line = code.place + std::to_string(Python().line_of(frame)) + '\n';
+    return line.c_str();
+  }
+
+  // Appends the frame and its callers. Returns whether the outermost, if any, is PyTorch's.
+  bool AddFrames(void* frame, Lines& lines) {
+    bool is_torch = true;
+    Reference caller;
+    lines.reserve(lines.size() + kMostPythonFrames);
+    for (int count = 0; frame != nullptr && count < kMostPythonFrames; frame = caller.get()) {
+      Code& code = CodeOf(frame);
+      is_torch = code.is_torch;
+      if (!code.place.empty()) {
+        lines.push_back(LineOf(frame, code));
+        ++count;
+      }
+      caller.reset(Python().caller_of(frame));
+    }
+    return is_torch;
+  }
+
+  // The engine does not say whom it works for, so this takes every thread that waits for it.
+  void AddCallsOfBackward(void* own_frame, Lines& lines) {
+    void* const current_frames = Python().from_sys("_current_frames");
+    const Reference frames(current_frames != nullptr ? Python().call(current_frames) : nullptr);
+    const char* heading = "    in the backward pass of:\n";
+    void* thread = nullptr;
+    void* frame = nullptr;
+    for (ssize_t at = 0; frames && Python().next_item(frames.get(), &at, &thread, &frame) != 0;) {
+      if (frame == own_frame || !CodeOf(frame).runs_backward) continue;
+      lines.push_back(std::exchange(heading, "    or of:\n"));
+      AddFrames(frame, lines);
+    }
+  }
+
+  SpinLock mutex_;  // for a Python without a GIL
+  std::unordered_map<void*, Code> codes_;
+  std::map<Lines, const std::string*> by_lines_;
+  std::set<std::string> texts_;
+};
 
 }  // namespace
 
 uintptr_t PythonInterpreterAddress() { return Python().is_initialized.address(); }
 
-std::string PythonStack() {
-  if (!Python().complete || Python().is_initialized() == 0) return {};
+const std::string* PythonStack() {
+  if (!Python().complete || Python().is_initialized() == 0) return nullptr;
   void* const thread = Python().this_thread();
-  if (thread == nullptr) return {};
+  if (thread == nullptr) return nullptr;
   const PythonScope scope;
   const Reference frame(Python().frame_of(thread));
-  std::string text;
-  if (DescribePythonFrames(frame.get(), text)) DescribeCallsOfBackward(frame.get(), text);
-  return text;
+  return NoDestructor<PythonStacks>().Of(frame.get());
 }
 
 }  // namespace foothill::observe

@@ -11,9 +11,9 @@ uintptr_t PythonInterpreterAddress();
 
 // An indented line for each of this thread's Python frames, innermost first, without those of
 // PyTorch, our own module and the test runners. A thread of PyTorch's autograd engine gets the
-// frames of the call of `backward`. Empty if the thread is not Python's.
+// frames of the call of `backward`. Null if there is none. The text lasts for good.
 //
 // It takes the GIL, so the caller must hold no lock that a thread with the GIL may wait for.
-std::string PythonStack();
+const std::string* PythonStack();
 
 }  // namespace foothill::observe

@@ -46,7 +46,7 @@ bool Reports::Count(Mistake mistake, const Site& site, const std::string* earlie
 }
 
 uint64_t Reports::Failures(size_t index) const {
-  return static_cast<Mistake>(index) == Mistake::kLeak ? 0 : counts_[index].load();
+  return IsWarning(static_cast<Mistake>(index)) ? 0 : counts_[index].load();
 }
 
 void Reports::UpdateMark() const {

@@ -21,7 +21,7 @@ class Reports {
   // `foothill run`, however the process ends. Call this before the first report.
   static void MarkFailuresIn(const std::string& folder);
 
-  bool Wants(Mistake mistake) const { return wanted_[static_cast<size_t>(mistake)]; }
+  bool Wants(Mistake mistake) const { return wanted_.Has(mistake); }
 
   // `word` returns the text, and is not called for a repeat. If the mistake involves an earlier
   // call, the Python lines that made it tell reports apart too.
@@ -35,7 +35,7 @@ class Reports {
   // How many were counted since the last call.
   uint64_t Take(Mistake mistake);
 
-  // Prints a summary if mistakes other than leaks are still counted, and says whether any are.
+  // Prints a summary if mistakes other than warnings are still counted, and says whether any are.
   // Unlike the others it needs no lock, which a signal handler that calls exit could not take.
   bool Summarize() const;
 

@@ -36,15 +36,6 @@ void Shadow::Write(const Footprint& footprint) {
   }
 }
 
-void Shadow::Forget(const Footprint& range) {
-  PaintListed();
-  listed_.clear();
-  ForEachPage(range.begin(), range.span(), [&](uint64_t number, uint64_t, uint64_t) {
-    if (number < pages_.size()) pages_[number] = {};
-    return number < pages_.size();
-  });
-}
-
 std::optional<uint64_t> Shadow::FindUnwritten(const Footprint& footprint) {
   if (IsKnownWritten(footprint)) return {};
   PaintListed();
@@ -61,8 +52,22 @@ uint64_t Shadow::SizeOfPage(uint64_t number) const {
   return std::min(kPageBytes, bytes_ - number * kPageBytes);
 }
 
-bool Shadow::IsKnownWritten(const Footprint& footprint) const {
-  return !Scan(footprint.begin(), footprint.span()) ||
+// The columns of a matrix have long spans, which differ in a few bytes.
+bool Shadow::IsSpanWritten(const AddressRange& span) {
+  const bool joins = span.Overlaps(known_);
+  const uintptr_t before = joins ? std::max(span.begin, known_.begin) : span.end;
+  const uintptr_t after = joins ? std::min(span.end, known_.end) : span.end;
+  if (Scan(span.begin, before - span.begin) || Scan(after, span.end - after)) return false;
+  if (joins) {
+    known_ = {std::min(span.begin, known_.begin), std::max(span.end, known_.end)};
+  } else if (span.size() > known_.size()) {
+    known_ = span;
+  }
+  return true;
+}
+
+bool Shadow::IsKnownWritten(const Footprint& footprint) {
+  return IsSpanWritten({footprint.begin(), footprint.end()}) ||
          std::any_of(listed_.begin(), listed_.end(),
                      [&](const Listed& listed) { return listed.footprint == footprint; });
 }

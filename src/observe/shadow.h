@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/address_range.h"
 #include "base/footprint.h"
 
 namespace foothill::observe {
@@ -17,8 +18,7 @@ class Shadow {
   Shadow(uintptr_t begin, uint64_t bytes) : begin_(begin), bytes_(bytes) {}
 
   void Write(const Footprint& footprint);
-  // For a range of whole granules.
-  void Forget(const Footprint& range);
+  bool IsAllUnwritten() const { return pages_.empty() && listed_.empty(); }
 
   // The offset of a byte that has not been written.
   std::optional<uint64_t> FindUnwritten(const Footprint& footprint);
@@ -42,7 +42,8 @@ class Shadow {
   bool ForEachPage(uintptr_t address, uint64_t bytes, const Visit& visit) const;
   uint64_t SizeOfPage(uint64_t number) const;
 
-  bool IsKnownWritten(const Footprint& footprint) const;
+  bool IsSpanWritten(const AddressRange& span);
+  bool IsKnownWritten(const Footprint& footprint);
   void List(const Footprint& footprint, bool painted);
   void PaintListed();
   void Paint(uintptr_t address, uint64_t bytes);
@@ -52,6 +53,7 @@ class Shadow {
   uint64_t bytes_;
   std::vector<Page> pages_;  // up to the last that has been painted
   std::vector<Listed> listed_;
+  AddressRange known_;  // a long span that has been found written
 };
 
 }  // namespace foothill::observe

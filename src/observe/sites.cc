@@ -1,53 +1,29 @@
 #include "observe/sites.h"
 
-#include <unwind.h>
-
-#include <algorithm>
 #include <map>
 #include <mutex>
-#include <string_view>
+#include <set>
 #include <unordered_set>
 #include <utility>
 
-#include "observe/python_stack.h"
-#include "observe/symbols.h"
-#include "observe/torch_npu.h"
+#include "observe/stack_text.h"
+#include "observe/stack_walk.h"
 #include "runtime/no_destructor.h"
+#include "runtime/spin_lock.h"
 
 namespace foothill::observe {
 namespace {
 
-// Whether the code only passes a Python program's calls on.
-bool IsPythonGlue(const Segment& segment) {
-  constexpr std::array<std::string_view, 5> kLibraries = {
-      "/libtorch", "/libc10", "/foothill/_core.", "/libffi", "/_ctypes."};
-  const std::string_view path = segment.path;
-  return std::ranges::any_of(
-      kLibraries, [&](std::string_view name) { return path.find(name) != std::string_view::npos; });
-}
-
-std::string DescribeStack(const Site& site) {
-  std::string text;
-  const bool in_python = site.python_stack != nullptr;
-  for (const uintptr_t address : site.frames) {
-    if (address == 0) break;
-    if (in_python || torch_npu_is_loaded) {
-      const Segment segment = SegmentAt(address);
-      if (segment.begin == SegmentAt(PythonInterpreterAddress()).begin) break;
-      if (IsPythonGlue(segment)) continue;
-    }
-    if (!DescribeFrame(address, text)) break;
-  }
-  if (in_python) return text + *site.python_stack;
-  return text.empty() && torch_npu_is_loaded ? "      torch-npu\n" : text;
-}
+// A recursive program may have a new stack for each call. From so many on, new ones are cut short.
+constexpr size_t kMostWholeStacks = 65536;
+constexpr size_t kFramesOfShortStack = 6;
 
 class Stacks {
  public:
   const std::string& Of(const Site& site) {
     const std::lock_guard lock(mutex_);
     if (const auto known = stacks_.find(&site); known != stacks_.end()) return known->second;
-    return stacks_[&site] = DescribeStack(site);
+    return stacks_[&site] = DescribeStack(*site.frames, site.python_stack);
   }
 
  private:
@@ -57,64 +33,61 @@ class Stacks {
 
 class Sites {
  public:
-  const std::string* Keep(std::string python_stack) {
-    const std::lock_guard lock(mutex_);
-    return &*python_stacks_.insert(std::move(python_stack)).first;
+  [[gnu::noinline]] const Site* Capture(Site site) {
+    const void* const top = __builtin_frame_address(0);
+    std::unique_lock lock(mutex_);
+    if (const Site** known = memo_.Find(top)) {
+      site.frames = (*known)->frames;
+      if (site != **known) *known = &*sites_.insert(site).first;
+      return *known;
+    }
+    lock.unlock();
+    StackWalk walk = StackWalk::Here();
+    const Site* kept = Keep(site, std::move(walk.frames));
+    lock.lock();
+    memo_.Add(top, walk, kept);
+    return kept;
   }
 
-  const Site* Capture(CallScope& scope, int depth) {
-    Walk walk{{scope.call().stem, scope.call().suffix, {}, scope.python_stack()}, own_code_, depth};
-    const auto add = [](_Unwind_Context* frame, void* data) {
-      auto& [site, own, most, count] = *static_cast<Walk*>(data);
-      int interrupted = 0;
-      uintptr_t address = _Unwind_GetIPInfo(frame, &interrupted);
-      if (address == 0) return _URC_END_OF_STACK;  // below a thread's first frame
-      if (interrupted == 0) --address;             // from the return address into the call
-      if (count == 0 && address >= own.begin && address < own.end) return _URC_NO_REASON;
-      site.frames[count++] = address;
-      return count == most ? _URC_END_OF_STACK : _URC_NO_REASON;
-    };
-    _Unwind_Backtrace(add, &walk);
+  const Site* Keep(Site site, Site::Frames frames) {
     const std::lock_guard lock(mutex_);
-    return &*sites_.insert(walk.site).first;
+    if (stacks_.size() >= kMostWholeStacks && frames.size() > kFramesOfShortStack &&
+        !stacks_.contains(frames)) {
+      frames.resize(kFramesOfShortStack);
+    }
+    site.frames = &*stacks_.insert(std::move(frames)).first;
+    return &*sites_.insert(site).first;
   }
 
  private:
-  struct Walk {
-    Site site;
-    const Segment& own;
-    int most = 0;
-    int count = 0;
-  };
-
   struct Hash {
-    size_t operator()(const Site& site) const {
-      auto hash =
-          reinterpret_cast<uintptr_t>(site.stem) ^ reinterpret_cast<uintptr_t>(site.python_stack);
-      for (const uintptr_t address : site.frames) hash = hash * 31 + address;
-      return hash;
+    size_t operator()(const Site& site) const noexcept {
+      const auto bits = [](const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); };
+      return (bits(site.stem) * 31 + bits(site.frames)) * 31 + bits(site.python_stack);
     }
   };
 
-  const Segment own_code_ = SegmentAt(reinterpret_cast<uintptr_t>(&SegmentAt));
-  std::mutex mutex_;
+  SpinLock mutex_;
+  StackMemo memo_;
+  std::set<Site::Frames> stacks_;
   std::unordered_set<Site, Hash> sites_;
-  std::unordered_set<std::string> python_stacks_;
 };
 
 }  // namespace
 
 const std::string& Site::Stack() const { return NoDestructor<Stacks>().Of(*this); }
 
-void CapturePythonStack(CallScope& call) {
-  std::string stack = PythonStack();
-  if (!stack.empty()) call.python_stack() = NoDestructor<Sites>().Keep(std::move(stack));
+const Site* CurrentSite() {
+  CallScope& scope = CallScope::Current();
+  if (scope.site() == nullptr) {
+    scope.site() = NoDestructor<Sites>().Capture(
+        {scope.call().stem, scope.call().suffix, nullptr, scope.python_stack()});
+  }
+  return scope.site();
 }
 
-const Site* CurrentSite(int depth) {
-  CallScope& scope = CallScope::Current();
-  if (scope.site() == nullptr) scope.site() = NoDestructor<Sites>().Capture(scope, depth);
-  return scope.site();
+const Site* SiteOfAccess(Site::Frames frames, const std::string* python_stack) {
+  return NoDestructor<Sites>().Keep({"the host", "", nullptr, python_stack}, std::move(frames));
 }
 
 }  // namespace foothill::observe

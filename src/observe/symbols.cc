@@ -11,6 +11,7 @@
 #include <cstring>
 #include <map>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -44,12 +45,14 @@ const char* PathOfObject(const dl_phdr_info& info) {
   return *info.dlpi_name != '\0' ? info.dlpi_name : program_invocation_name;
 }
 
-std::string Demangle(const char* symbol) {
+// A dot begins the compiler's suffix for a part or a variant of the function, such as ".cold".
+std::string Demangle(std::string_view symbol) {
+  std::string name(symbol.substr(0, symbol.find('.')));
   const std::unique_ptr<char, decltype(&std::free)> plain(
-      std::strncmp(symbol, "_Z", 2) == 0 ? abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr)
-                                         : nullptr,
+      name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
+                             : nullptr,
       std::free);
-  std::string name = plain ? plain.get() : symbol;
+  if (plain) name = plain.get();
   constexpr std::string_view kNoise = "(anonymous namespace)::";
   for (size_t at = 0; (at = name.find(kNoise)) != std::string::npos;) name.erase(at, kNoise.size());
   return name.size() <= kLongestName ? name : name.substr(0, kLongestName) + "...";
@@ -95,14 +98,15 @@ Frames FramesAt(uintptr_t address, const Segment& segment) {
     return 0;
   };
   const auto name = [](void* data, uintptr_t, const char* symbol, uintptr_t, uintptr_t) {
-    *static_cast<const char**>(data) = symbol;
+    if (symbol != nullptr) *static_cast<const char**>(data) = symbol;
   };
   Frames frames;
   backtrace_state* state = NoDestructor<BacktraceStates>().For(segment);
   if (state != nullptr) backtrace_pcinfo(state, address, add, IgnoreError, &frames);
   frames.count = std::max<size_t>(frames.count, 1);
   const char*& outermost = frames.list[frames.count - 1].function;
-  if (state != nullptr && outermost == nullptr) {
+  // The debug information names a function with internal linkage without its scope.
+  if (state != nullptr && (outermost == nullptr || std::strncmp(outermost, "_Z", 2) != 0)) {
     backtrace_syminfo(state, address, name, IgnoreError, static_cast<void*>(&outermost));
   }
   return frames;
@@ -141,18 +145,22 @@ Segment SegmentAt(uintptr_t address) {
   return search.second;
 }
 
-bool DescribeFrame(uintptr_t address, std::string& text) {
+std::vector<Function> FunctionsAt(uintptr_t address) {
   const Segment segment = SegmentAt(address);
   const Frames frames = FramesAt(address, segment);
-  for (size_t i = 0; i < frames.count; ++i) {
-    const auto& [function, file, line] = frames.list[i];
-    const std::string name = function != nullptr ? Demangle(function) : "?";
-    text += file != nullptr ? Concat("      ", name, " at ", file, ':', line, '\n')
-                            : Concat("      ", name, " in ", segment.path, "+0x", std::hex,
-                                     address - segment.bias, '\n');
-    if (name == "main") return false;
+  std::vector<Function> functions;
+  for (const auto& [symbol, file, line] : std::span(frames.list).first(frames.count)) {
+    functions.push_back(
+        {symbol != nullptr ? symbol : "?", file != nullptr ? file : "", line, segment, address});
   }
-  return true;
+  return functions;
+}
+
+std::string Describe(const Function& function) {
+  const std::string name = Demangle(function.symbol);
+  if (*function.file != '\0') return Concat(name, " at ", function.file, ':', function.line);
+  return Concat(name, " in ", function.segment.path, "+0x", std::hex,
+                function.address - function.segment.bias);
 }
 
 }  // namespace foothill::observe

@@ -94,8 +94,8 @@ std::string DescribeLaunch(const Plan& plan) {
   }
   return Concat(R"("cat":"operator","name":")", plan.name, R"(","args":{)", DescribeArguments(plan),
                 plan.traced_values, R"("bytes_read":)", read, R"(,"bytes_written":)", written,
-                R"(,"bytes":)", read + written, R"(,"workspace_bytes":)", plan.workspace_bytes,
-                '}');
+                R"(,"bytes":)", read + written, R"(,"workspace_bytes":)",
+                plan.AskedWorkspaceBytes(), '}');
 }
 
 }  // namespace

@@ -26,6 +26,7 @@ class Tracer final : public Observer {
     return file_.Open(path, run_id);
   }
 
+  void Entered(CallScope& call) override { call.start() = std::chrono::steady_clock::now(); }
   void Failed(aclError code, const char* message) override;
   void Returned(const CallScope& call) override;
   void Counted(int device, int64_t bytes) override;

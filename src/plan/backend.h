@@ -192,6 +192,10 @@ class Backend {
   virtual Status Allocate(int device, size_t bytes, Memory* memory, size_t* slack) = 0;
   // Host memory that queues can copy to and from.
   virtual Status AllocateHost(size_t bytes, Memory* memory) = 0;
+  // The same, for the program.
+  virtual Status AllocatePinned(size_t bytes, Memory* memory) {
+    return AllocateHost(bytes, memory);
+  }
   virtual Status GetMemoryInfo(int device, size_t* free, size_t* total) const = 0;
   // Gives back what the back end keeps for later launches.
   virtual void FreeSpareMemory() {}
@@ -204,6 +208,11 @@ class Backend {
   virtual bool Owns(const AddressRange& range) const = 0;
   // Whether kernels can use memory that the program has from elsewhere.
   virtual bool CanBorrow(const void* address) const = 0;
+  // Where the runtime itself finds these bytes of the program's, while the result is owned. Only
+  // strict mode makes that another address.
+  virtual Memory AliasOf(const void* address, size_t /*bytes*/) {
+    return {Memory(), static_cast<std::byte*>(const_cast<void*>(address))};
+  }
 
   // Sizes are multiples of kGranuleBytes, and so is the address of a reservation.
   virtual Status ReserveAddresses(size_t bytes, Memory* addresses) = 0;

@@ -203,7 +203,7 @@ Status AvoidOverlap(Launch& launch) {
 
 Status MakeLaunch(std::shared_ptr<const Plan> plan, std::vector<std::byte*> addresses,
                   void* workspace, uint64_t workspace_bytes, Launch* launch) {
-  FOOTHILL_TRY(CheckWorkspace(plan->workspace_bytes, workspace, workspace_bytes));
+  FOOTHILL_TRY(CheckWorkspace(plan->AskedWorkspaceBytes(), workspace, workspace_bytes));
   *launch = {std::move(plan), std::move(addresses), static_cast<std::byte*>(workspace)};
   for (const Step& step : launch->plan->steps) {
     for (const View& view : step.inputs) FOOTHILL_TRY(CheckAddress(*launch, view));

@@ -44,6 +44,11 @@ struct Plan {
   std::vector<CountedOutput> counted_outputs;
   // Under the tracer, the arguments that are no tensors, as members of a JSON object.
   std::string traced_values;
+  // In strict mode, the workspace of a plan that needs none. Nothing touches it.
+  uint64_t unused_workspace_bytes = 0;
+
+  // What phase one reports.
+  uint64_t AskedWorkspaceBytes() const { return workspace_bytes + unused_workspace_bytes; }
 
   // Whether the view has elements in one of the caller's tensors.
   bool TouchesArgument(const View& view) const {

@@ -91,6 +91,7 @@ struct Origin {
 struct Submission {
   const Command& command;
   Origin origin;
+  bool may_be_held = false;  // If this is false, it is issued before the call returns.
 };
 
 // What observers put around a command.
@@ -100,8 +101,7 @@ struct Instrumentation {
 };
 
 // Lets the observers refuse work.
-inline Status CheckSubmission(const Submission& work,
-                              aclrtMemcpyKind kind = ACL_MEMCPY_HOST_TO_HOST) {
+inline Status CheckSubmission(const Submission& work, aclrtMemcpyKind kind = ACL_MEMCPY_DEFAULT) {
   Status refusal;
   Observe(&Observer::CheckSubmission, work, kind, &refusal);
   return refusal;

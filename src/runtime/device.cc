@@ -23,6 +23,11 @@ std::vector<std::shared_ptr<Stream>> Device::Streams() const {
   return streams;
 }
 
+void Device::AddUse() {
+  ++uses_;
+  Observe(&Observer::WasSet, id_);
+}
+
 // Clients reset more often than they set.
 bool Device::EndUse() {
   int64_t before = uses_;

@@ -45,7 +45,7 @@ class Device {
 
   // aclrtSetDevice and aclrtCreateContext count up, and their opposites down. True if no use is
   // left.
-  void AddUse() { ++uses_; }
+  void AddUse();
   bool EndUse();
   bool InUse() const { return uses_ > 0; }
   void EndAllUses() { uses_ = 0; }

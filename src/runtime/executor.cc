@@ -48,6 +48,10 @@ Status Executor::Submit(Runtime& runtime, const aclOpExecutor* handle, void* wor
   // Another thread found the handle at the same time, and was quicker.
   if (spent_) return Handles<Executor>::Explain("executor", handle);
 
+  if (const uint64_t asked = plan_->AskedWorkspaceBytes();
+      asked > 0 && (workspace == nullptr || workspace_bytes < asked)) {
+    Observe(&Observer::LacksWorkspace, asked, workspace, workspace_bytes);
+  }
   std::vector<std::byte*> addresses;
   addresses.reserve(bindings_.size());
   for (const Binding& binding : bindings_) addresses.push_back(binding.address);

@@ -11,16 +11,18 @@
 
 namespace foothill {
 
-Status Graph::Begin(const AddressSpace& space, Stream& stream) {
+Status Graph::Begin(const AddressSpace& space, Stream& stream, bool global) {
   const auto graph = std::make_shared<Graph>(space, stream.id());
   FOOTHILL_TRY(stream.JoinCapture(graph));  // undone if the graph dies here
   graph->handle_ = Handles<Graph>::Add(graph);
+  Observe(&Observer::CaptureBegan, *graph, global);
   return {};
 }
 
-void Graph::End() {
+void Graph::End(bool abandoned) {
   const std::lock_guard lock(mutex_);
   capturing_ = false;
+  Observe(&Observer::CaptureEnded, *this, abandoned);
 }
 
 Status Graph::Add(const Stream& stream, Command&& command) {
@@ -127,11 +129,13 @@ void Graph::NoteMemoryOf(const Command& command) {
   const auto* launch = std::get_if<Launch>(&command);
   if (launch == nullptr) return;
   temporary_bytes_ = std::max(temporary_bytes_, launch->temporary_bytes);
-  // A tensor may lie wholly in the slack of its block.
-  for (const std::byte* address : launch->addresses) {
+  const auto keep_block_at = [&](const std::byte* address) {
     const std::optional<Allocation> block = space_.blocks.Find(address);
     if (block && block->kind != Kind::kMapped) keep(*block);
-  }
+  };
+  // A tensor may lie wholly in the slack of its block.
+  std::ranges::for_each(launch->addresses, keep_block_at);
+  if (launch->plan->unused_workspace_bytes > 0) keep_block_at(launch->workspace);
 }
 
 Status Graph::CheckReplay(const Stream& stream) const {

@@ -34,8 +34,8 @@ class Graph : public std::enable_shared_from_this<Graph> {
   Graph(const AddressSpace& space, int32_t origin) : space_(space), origin_(origin) {}
 
   // Makes a graph with a handle, and starts to capture the stream into it.
-  static Status Begin(const AddressSpace& space, Stream& stream);
-  void End();
+  static Status Begin(const AddressSpace& space, Stream& stream, bool global);
+  void End(bool abandoned);
 
   void* handle() const { return handle_; }
   // The id of the stream that began the capture.

@@ -46,6 +46,8 @@ const char* NameOf(HandleKind kind) {
   return index < kNames.size() ? kNames[index] : nullptr;
 }
 
+size_t SlotOf(const void* handle) { return Decode(handle).slot; }
+
 void* HandleTable::Add(std::shared_ptr<void> object) {
   std::unique_lock lock(mutex_);
   if (first_free_ == kNone) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -29,9 +30,14 @@ enum class HandleKind : uint8_t {
   kPhysicalMemory,
   kGraph,
 };
+inline constexpr size_t kHandleKindCount =
+    static_cast<size_t>(HandleKind::kGraph) - static_cast<size_t>(HandleKind::kContext) + 1;
 
 // The C type, such as "aclTensor". Null if the value is no kind.
 const char* NameOf(HandleKind kind);
+
+// Tells apart the live handles of one kind, and is below the most that were ever live at once.
+size_t SlotOf(const void* handle);
 
 // The live objects of one kind. A handle holds the kind, a slot and the slot's generation, so it is
 // never dereferenced and never names a later object.

@@ -48,6 +48,19 @@ void Pack(CopyBytes& copy, std::byte* packed) {
   copy.from_pitch = copy.count;
 }
 
+void CopyOnHost(Backend& backend, CopyBytes copy, std::vector<std::byte>& packed) {
+  const Memory to = backend.AliasOf(copy.to, copy.Target().size());
+  const Memory from = backend.AliasOf(copy.from, copy.Source().size());
+  copy.to = to.get();
+  copy.from = from.get();
+  if (!packed.empty()) Pack(copy, packed.data());
+  MoveRows(copy);
+}
+
+void FillOnHost(Backend& backend, const FillBytes& fill) {
+  std::memset(backend.AliasOf(fill.to, fill.count).get(), fill.value, fill.count);
+}
+
 // Calls `run`, which does what the command says on this thread.
 template <class Run>
 void RunOnHost(const Command& command, const Stream* stream, const Run& run) {
@@ -95,7 +108,7 @@ Status Allocate(Runtime& runtime, Device* device, size_t requested, size_t bytes
                    device};
   FOOTHILL_TRY(WithAllMemory([&] {
     return device != nullptr ? device->Allocate(bytes, &block.memory, &block.slack)
-                             : runtime.backend().AllocateHost(bytes, &block.memory);
+                             : runtime.backend().AllocatePinned(bytes, &block.memory);
   }));
   runtime.addresses().blocks.Add(block);
   Observe(&Observer::Allocated, block);
@@ -133,7 +146,10 @@ Status Free(Runtime& runtime, void* address, bool host) {
                  host ? "aclrtMallocHost" : "aclrtMalloc");
   };
   AddressSpace& space = runtime.addresses();
-  if (!host && space.released_blocks.Remove(address)) return {};
+  if (!host && space.released_blocks.Remove(address)) {
+    Observe(&Observer::FreesDeviceMemory, address);
+    return {};
+  }
   const std::optional<Allocation> block = space.blocks.Find(address);
   if (!block) {
     Observe(&Observer::FreedUnknown, address);
@@ -145,6 +161,7 @@ Status Free(Runtime& runtime, void* address, bool host) {
   }
   if (host != (block->device == nullptr)) return refuse("is ", host ? "device" : "host", " memory");
 
+  if (!host) Observe(&Observer::FreesDeviceMemory, address);
   if (!Retire(runtime, space.blocks, *block)) return refuse("another thread has just freed");
   while (const std::optional<Allocation> part = space.registered.Find(address, block->bytes)) {
     if (space.registered.Remove(part->memory.get())) Observe(&Observer::Freed, *part);
@@ -205,15 +222,13 @@ Status CopyNow(Runtime& runtime, const CopyBytes& copy) {
     device->Drain();
     if (from.device != nullptr && from.device != device) from.device->Drain();
   }
-  FOOTHILL_TRY(runtime.PeekUnreported(copy.Source()));
+  // Failures are recorded at the addresses that the work used.
+  const std::byte* const source = runtime.backend().AliasOf(copy.from, 0).get();
+  FOOTHILL_TRY(runtime.PeekUnreported(AddressRange::Of(source, copy.Source().size())));
   NoteCopy(runtime, copy, to);
   if (device == nullptr) {
     std::vector<std::byte> packed(copy.rows > 1 && copy.MayOverlap() ? copy.Bytes() : 0);
-    RunOnHost(copy, nullptr, [&] {
-      CopyBytes apart = copy;
-      if (!packed.empty()) Pack(apart, packed.data());
-      MoveRows(apart);
-    });
+    RunOnHost(copy, nullptr, [&] { CopyOnHost(runtime.backend(), copy, packed); });
     return {};
   }
   return device->Transfer(copy, nullptr);
@@ -224,7 +239,7 @@ Status FillNow(Runtime& runtime, const FillBytes& fill) {
   FOOTHILL_TRY(Locate(runtime, fill, &to));
   if (to.device == nullptr) {
     runtime.Drain();
-    RunOnHost(fill, nullptr, [&] { std::memset(fill.to, fill.value, fill.count); });
+    RunOnHost(fill, nullptr, [&] { FillOnHost(runtime.backend(), fill); });
     return {};
   }
   to.device->Drain();
@@ -250,6 +265,8 @@ Status CopyInOrder(Runtime& runtime, Stream& stream, CopyBytes copy, OrdinarySou
   }
   if (from.ordinary) {
     FOOTHILL_TRY(runtime.backend().AllocateHost(copy.Bytes(), &copy.snapshot));
+    const Memory alias = runtime.backend().AliasOf(copy.from, copy.Source().size());
+    copy.from = alias.get();
     Pack(copy, copy.snapshot.get());
   }
   return stream.Submit(std::move(copy));
@@ -261,7 +278,7 @@ Status FillInOrder(Runtime& runtime, Stream& stream, const FillBytes& fill) {
   if (!to.ordinary) return stream.Submit(fill);
   if (stream.Capture()) return RefuseOrdinary(stream, "devPtr");
   FOOTHILL_TRY(stream.CatchUp());
-  RunOnHost(fill, &stream, [&] { std::memset(fill.to, fill.value, fill.count); });
+  RunOnHost(fill, &stream, [&] { FillOnHost(runtime.backend(), fill); });
   Observe(&Observer::Synchronized, stream);
   return {};
 }

@@ -7,43 +7,74 @@
 namespace foothill {
 namespace {
 
-constexpr std::array<const char*, kMistakeCount> kNames = {
-    "out-of-bounds", "use-after-free", "uninitialized", "race", "missing-sync",
-    "host-pointer",  "handle",         "leak",          "nan"};
-constexpr auto kNan = static_cast<size_t>(Mistake::kNan);
+struct MistakeKind {
+  const char* name;
+  std::string_view word = "1";  // of FOOTHILL_CHECK, that turns it on
+  bool is_warning = false;
+};
+
+constexpr std::array<MistakeKind, kMistakeCount> kKinds = {{
+    {"out-of-bounds"},
+    {"use-after-free"},
+    {"uninitialized"},
+    {"race"},
+    {"missing-sync"},
+    {"host-pointer"},
+    {"handle"},
+    {"leak", "1", true},
+    {"nan", "nan"},
+    {"unjoined-stream"},
+    {"unwritten-copy", "1", true},
+    {"frozen-seed", "1", true},
+    {"host-access", "strict"},
+    {"pending-copy", "strict"},
+    {"copy-kind", "strict"},
+    {"workspace", "strict"},
+    {"refused-call", "strict"},
+    {"late-free", "strict", true},
+}};
 
 // kMistakeCount if it is none.
 size_t IndexOf(std::string_view name) {
-  return std::find(kNames.begin(), kNames.end(), name) - kNames.begin();
+  return std::ranges::find(kKinds, name, &MistakeKind::name) - kKinds.begin();
 }
 
 std::string AllNames() {
   std::string names;
-  for (const char* name : kNames) names += Concat(names.empty() ? "" : ", ", name);
+  for (const MistakeKind& kind : kKinds) names += Concat(names.empty() ? "" : ", ", kind.name);
   return names;
+}
+
+Mistakes TurnedOnBy(std::string_view word) {
+  Mistakes on;
+  for (size_t index = 0; index < kMistakeCount; ++index) on[index] = kKinds[index].word == word;
+  return on;
 }
 
 }  // namespace
 
-const char* MistakeName(Mistake mistake) { return kNames[static_cast<size_t>(mistake)]; }
+const char* MistakeName(Mistake mistake) { return kKinds[static_cast<size_t>(mistake)].name; }
+
+bool IsWarning(Mistake mistake) { return kKinds[static_cast<size_t>(mistake)].is_warning; }
 
 Status ParseMistakes(const EnvironmentVariable& variable, Mistakes* wanted) {
   wanted->reset();
   if (!ParseSwitch(variable.Word("0")).value_or(true)) return {};
-  Mistakes on = Mistakes().set().reset(kNan);
+  Mistakes on = TurnedOnBy("1");
   Mistakes off;
   for (const std::string_view word : variable.Words()) {
-    if (word == kNames[kNan] || word == MistakeName(Mistake::kLeak)) {
-      on.set(IndexOf(word));
+    if (TurnedOnBy(word).any() || word == MistakeName(Mistake::kLeak)) {
+      on |= TurnedOnBy(word);
     } else if (word.starts_with('-') && IndexOf(word.substr(1)) < kMistakeCount) {
       off.set(IndexOf(word.substr(1)));
     } else if (!ParseSwitch(word).value_or(false)) {
       return variable.Expected(
-          "0, or a list such as 1,-leak of the words 1, nan, leak and -KIND, where KIND is one of ",
+          "0, or a list such as 1,-leak of the words 1, strict, nan, leak and -KIND, where KIND is "
+          "one of ",
           AllNames());
     }
   }
-  *wanted = on & ~off;
+  *wanted = {on & ~off};
   return {};
 }
 

@@ -20,12 +20,25 @@ enum class Mistake {
   kHandle,
   kLeak,
   kNan,
+  kUnjoinedStream,
+  kUnwrittenCopy,
+  kFrozenSeed,
+  kHostAccess,
+  kPendingCopy,
+  kCopyKind,
+  kWorkspace,
+  kRefusedCall,
+  kLateFree,
 };
-inline constexpr size_t kMistakeCount = static_cast<size_t>(Mistake::kNan) + 1;
+inline constexpr size_t kMistakeCount = static_cast<size_t>(Mistake::kLateFree) + 1;
 
-using Mistakes = std::bitset<kMistakeCount>;
+struct Mistakes : std::bitset<kMistakeCount> {
+  bool Has(Mistake mistake) const { return (*this)[static_cast<size_t>(mistake)]; }
+};
 
 const char* MistakeName(Mistake mistake);
+// Whether its reports leave the exit status alone.
+bool IsWarning(Mistake mistake);
 
 // The kinds that FOOTHILL_CHECK asks for.
 Status ParseMistakes(const EnvironmentVariable& variable, Mistakes* wanted);

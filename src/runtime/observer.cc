@@ -26,7 +26,6 @@ void CallScope::BeginObserved() {
   begun_ = true;
   outer_ = std::exchange(current_call, this);
   TellObservers(&Observer::Entered, *this);
-  start_ = std::chrono::steady_clock::now();
 }
 
 void CallScope::End() {

@@ -80,6 +80,21 @@ class Observer {
   virtual void Capturing(const Submission& /*submission*/, const Graph& /*graph*/,
                          const observe::Site** /*site*/) {}
 
+  // A capture is `global` if its mode is. It ends on the stream that began it, or is abandoned.
+  virtual void CaptureBegan(const Graph& /*graph*/, bool /*global*/) {}
+  virtual void CaptureEnded(const Graph& /*graph*/, bool /*abandoned*/) {}
+
+  // Calls that a device may refuse. The runtime itself refuses the first.
+  virtual void LacksWorkspace(uint64_t /*asked*/, const void* /*workspace*/, uint64_t /*given*/) {}
+  virtual void CheckRegistration(const void* /*address*/, Status* /*refusal*/) {}
+  virtual void DestroysOtherDevicesStream(const void* /*handle*/, const Stream& /*stream*/,
+                                          int /*current_device*/, Status* /*refusal*/) {}
+  // From a device's last reset to its next use, a real one has no memory to free.
+  virtual void WasReset(int /*device*/) {}
+  virtual void WasSet(int /*device*/) {}
+  // Before Freed, or in its place if aclFinalize has released the block.
+  virtual void FreesDeviceMemory(const void* /*address*/) {}
+
   // The program has learnt that work is over. Waits that it did not ask for do not count.
   virtual void Passed(const Gate& /*gate*/) {}
   virtual void Synchronized(const Stream& /*stream*/) {}
@@ -148,6 +163,8 @@ class CallScope {
   static CallScope& Current();
 
   Call call() const { return call_; }
+  // The tracer sets this.
+  std::chrono::steady_clock::time_point& start() { return start_; }
   std::chrono::steady_clock::time_point start() const { return start_; }
   // Where the program made the call. Null until the checker has needed it.
   const observe::Site*& site() { return site_; }

@@ -81,6 +81,7 @@ Status Runtime::ResetDevice(Device& device) {
   if (device.EndUse()) {
     callbacks_.AwaitBlocking([&] { device.Drain(); });
     DropStalled(streams);
+    Observe(&Observer::WasReset, device.id());
   }
   Observe(&Observer::Drained, device.id());
   return ReportUnreported(streams);
@@ -179,6 +180,11 @@ Status Runtime::GetCurrentContext(aclrtContext* context, Device** device) {
 Status Runtime::GetCurrentDevice(Device** device) {
   aclrtContext context = nullptr;
   return GetCurrentContext(&context, device);
+}
+
+const Device* Runtime::BoundDevice() {
+  const std::shared_ptr<Context> context = Handles<Context>::Get(current_context);
+  return context ? context->device : nullptr;
 }
 
 Status Runtime::GetStream(aclrtStream handle, std::shared_ptr<Stream>* stream) {

@@ -58,6 +58,8 @@ class Runtime {
   static void SetCurrentContext(aclrtContext context);
   Status GetCurrentContext(aclrtContext* context, Device** device);
   Status GetCurrentDevice(Device** device);
+  // Null if the thread has no binding yet.
+  static const Device* BoundDevice();
 
   // The null handle is the default stream of the current device.
   Status GetStream(aclrtStream handle, std::shared_ptr<Stream>* stream);

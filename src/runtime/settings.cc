@@ -98,7 +98,7 @@ Status ReadSettings(Settings* settings) {
   FOOTHILL_TRY(ParseMistakes(check, &settings->check));
   settings->asks_for_leaks = std::ranges::count(check.Words(), MistakeName(Mistake::kLeak)) > 0;
   // Work that is searched for NaN ends before the next call, so that reports come in one order.
-  settings->blocking_launches |= settings->check[static_cast<size_t>(Mistake::kNan)];
+  settings->blocking_launches |= settings->check.Has(Mistake::kNan);
 
   const EnvironmentVariable trace("FOOTHILL_TRACE");
   const std::optional<bool> as_switch = ParseSwitch(trace.Word());

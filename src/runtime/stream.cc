@@ -162,7 +162,8 @@ Status Stream::EnterInstrumented(Command&& command, Origin origin) {
     }
   };
   Instrumentation instrumentation;
-  Observe(&Observer::Submitting, Submission{command, origin}, &instrumentation);
+  const bool may_be_held = backlog_.stalled() || std::holds_alternative<Wait>(command);
+  Observe(&Observer::Submitting, Submission{command, origin, may_be_held}, &instrumentation);
   enter(instrumentation.before);
   FOOTHILL_TRY(backlog_.Enter(std::move(command)));
   enter(instrumentation.after);

@@ -69,9 +69,13 @@ endforeach()
 foothill_cuda_test(runtime emulated runtime_test --gtest_brief=1)
 foothill_cuda_test(plan emulated plan_test --gtest_brief=1)
 
-foothill_cuda_test(checker emulated observe_test --gtest_brief=1 --gtest_filter=-EnduranceTest.*)
+foothill_cuda_test(checker emulated observe_test --gtest_brief=1
+  --gtest_filter=CheckerTest.*:RandomProgramTest.*)
 set_property(TEST cuda.checker APPEND PROPERTY ENVIRONMENT FOOTHILL_CHECK=1)
-foreach(subject reports trace)
+foothill_cuda_test(strict emulated observe_test --gtest_brief=1
+  --gtest_filter=StrictTest.*:*/PinnedTest.*:*.RaceFreePrograms*)
+set_property(TEST cuda.strict APPEND PROPERTY ENVIRONMENT FOOTHILL_CHECK=strict)
+foreach(subject reports strict_reports trace)
   foothill_cuda_test(${subject} emulated
     "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/tests/observe/${subject}_test.py")
   set_property(TEST cuda.${subject} APPEND PROPERTY

@@ -2,12 +2,14 @@
 // random_program_test.cc covers plain streams and events.
 #include <pthread.h>
 
+#include <algorithm>
+#include <array>
+#include <random>
+
 #include "aclnnop/aclnn_logical_not.h"
 #include "aclnnop/aclnn_median.h"
 #include "fixture.h"
 #include "foothill/foothill.h"
-
-#define EXPECT_DRAWN(...) EXPECT_EQ(TakeReports(), (Reports{__VA_ARGS__}))
 
 namespace foothill::test {
 namespace {
@@ -88,6 +90,8 @@ TEST_F(CheckerTest, AnExternalEventOrdersTheStreamsOfAGraph) {
   EXPECT_OK(aclrtRecordEvent(external, stream_));
   EXPECT_OK(aclrtStreamWaitEvent(other_, external));
   EXPECT_OK(Not(b_.get(), a_.get(), other_));
+  EXPECT_OK(aclrtRecordEvent(fork, other_));
+  EXPECT_OK(aclrtStreamWaitEvent(stream_, fork));
   EXPECT_OK(aclmdlRICaptureEnd(stream_, &graph));
   EXPECT_OK(aclmdlRIExecuteAsync(graph, stream_));
   Finish(stream_);
@@ -329,6 +333,77 @@ TEST_F(CheckerTest, TheStreamsOfAGraphMayRace) {
     a_.Fill(2, stream_);
     EXPECT_DRAWN({"race", 1});
   });
+  EXPECT_DRAWN({"unjoined-stream", 1});
+}
+
+TEST_F(CheckerTest, AViewAcrossMappingsMeetsOnlyItsOwnBytesElsewhere) {
+  constexpr size_t kEnd = kGranule / 4;  // of the first mapping, in floats
+  const Owned range = NewReservation(3 * kGranule);
+  const Owned shared = NewPhysical(kGranule);
+  const Owned own = NewPhysical(kGranule);
+  const Owned mappings[] = {NewMapping(range, 0, kGranule, own),
+                            NewMapping(range, kGranule, kGranule, shared),
+                            NewMapping(range, 2 * kGranule, kGranule, shared)};
+  const Buffer zeros(64);
+  EXPECT_OK(Not(zeros.get(), Element(range, kEnd - 4), stream_, 5, 2));
+  EXPECT_OK(Not(zeros.get(), Element(range, 2 * kEnd - 3), other_, 3));
+  EXPECT_OK(Not(zeros.get(), Element(range, 2 * kEnd + 1), other_, 3, 2));
+  EXPECT_DRAWN();
+  EXPECT_OK(Not(Element(range, 2 * kEnd + 4), a_.get(), other_, 1));
+  EXPECT_DRAWN({"race", 1});
+  EXPECT_OK(aclrtSynchronizeDevice());
+  EXPECT_OK(Not(Element(range, kEnd), zeros.get(), stream_, 6));
+  EXPECT_DRAWN();
+  EXPECT_OK(Not(Element(range, kEnd), zeros.get(), stream_, 7));
+  EXPECT_DRAWN({"uninitialized", 1});
+  Finish(stream_);
+}
+
+// So many accesses are pending that the search needs the index.
+TEST_F(CheckerTest, ARaceIsFoundAmongManyViewsOfAMatrix) {
+  constexpr int kSide = 200;
+  const Buffer matrix(kSide * kSide * sizeof(float));
+  std::mt19937 random(1);
+  const auto zero = [&](aclrtStream stream, std::set<int>& cells) {
+    const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
+    const int step = std::array{kSide, kSide, kSide + 1, 2 * kSide, 7}[below(5)];
+    const int rows = 1 + below(8);
+    const int columns = 1 + below(3);
+    const int first = below(kSide * kSide - rows * step);
+    for (int i = 0; i < rows * columns; ++i) cells.insert(first + i / columns * step + i % columns);
+    EXPECT_OK(LaunchZero(NewView(matrix.get(), {rows, columns}, {step, 1}, first), stream));
+  };
+  std::set<int> pending;
+  for (int i = 0; i < 400; ++i) zero(stream_, pending);
+  int races = 0;
+  for (int i = 0; i < 2000; ++i) {
+    std::set<int> cells;
+    zero(other_, cells);
+    const bool meets = std::ranges::any_of(cells, [&](int its) { return pending.contains(its); });
+    ASSERT_EQ(TakeReports()["race"], meets) << i;
+    races += meets ? 1 : 0;
+  }
+  EXPECT_GT(races, 500);
+  EXPECT_LT(races, 1500);
+  EXPECT_OK(aclrtSynchronizeDevice());
+}
+
+TEST_F(CheckerTest, HeldWorkIsJudgedByTheRecordThatReleasesIt) {
+  for (const bool too_early : {false, true}) {
+    const Owned event = NewEvent(ACL_EVENT_EXTERNAL);
+    for (int round = 0; round < 3; ++round) {
+      EXPECT_OK(aclrtStreamWaitEvent(other_, event.get()));
+      a_.Fill(1, other_);
+      EXPECT_OK(aclrtResetEvent(event.get(), other_));
+    }
+    if (too_early) EXPECT_OK(aclrtRecordEvent(event.get(), stream_));
+    a_.Fill(2, stream_);
+    for (int round = too_early ? 1 : 0; round < 3; ++round) {
+      EXPECT_OK(aclrtRecordEvent(event.get(), stream_));
+    }
+    EXPECT_OK(aclrtSynchronizeDevice());
+    EXPECT_EQ(TakeReports()["race"], too_early);
+  }
 }
 
 }  // namespace

@@ -63,5 +63,24 @@ TEST_F(EnduranceTest, ManySmallLaunchesRunCleanInFlatMemory) {
   std::printf("The heap held %zu bytes halfway, and %zu at the end\n", halfway, heap.back());
 }
 
+TEST_F(EnduranceTest, HeldLaunchesTakeMemoryInProportion) {
+  constexpr int kHeld = 800;
+  const Buffer flags(Floats(16, 5));
+  const Owned other = NewStream();
+  const Owned event = NewEvent();
+  const size_t before = HeapBytes();
+  Hold hold(stream_);
+  for (int launch = 0; launch < kHeld; ++launch) {
+    aclrtStream stream = launch % 2 == 0 ? stream_ : other.get();
+    EXPECT_OK(aclrtStreamWaitEvent(stream, event.get()));
+    LaunchNot(flags, flags, stream);
+    EXPECT_OK(aclrtRecordEvent(event.get(), stream));
+  }
+  EXPECT_LT(HeapBytes(), before + kHeld * size_t{8192});
+  hold.Release();
+  Finish(other.get());
+  EXPECT_EQ(flags.ReadFloats(), Floats(16, 1));
+}
+
 }  // namespace
 }  // namespace foothill::test

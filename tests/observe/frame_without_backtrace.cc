@@ -5,7 +5,8 @@
 #include "observe/symbols.h"
 
 int main() {
-  std::string text;
-  foothill::observe::DescribeFrame(reinterpret_cast<uintptr_t>(&aclInit) + 1, text);
-  std::fputs(text.c_str(), stdout);
+  using namespace foothill::observe;
+  for (const Function& function : FunctionsAt(reinterpret_cast<uintptr_t>(&aclInit) + 1)) {
+    std::puts(Describe(function).c_str());
+  }
 }

@@ -1,17 +1,15 @@
 // usage: mistakes NAME [mended]
 // Makes one mistake, or else runs its corrected twin. reports_test.py reads what the checker says.
+#include <alloca.h>
+
 #include <cmath>
-#include <map>
-#include <string>
+#include <functional>
 
 #include "aclnnop/aclnn_rotary_position_embedding.h"
-#include "program.h"
+#include "aclnnop/aclnn_sim_thread_exponential.h"
+#include "named_programs.h"
 
 namespace {
-
-aclrtStream stream = nullptr;
-void* x = nullptr;  // 4 floats between 0 and 1
-void* y = nullptr;  // room for 4 floats
 
 void OutOfBounds(bool mended) {
   void* out = Allocate(mended ? 4 * sizeof(float) : 4);
@@ -111,6 +109,83 @@ void NanInALoweredStep(bool mended) {
   Must(aclDestroyTensor(out));
 }
 
+void TwoMappingsRace(bool mended) {
+  const Physical physical;
+  const Mapping first(physical);
+  const Mapping second(physical);
+  aclrtStream other = NewStream();
+  Must(aclrtMemsetAsync(first.address, 16, 0, 16, stream));
+  if (mended) Follow(other, stream);
+  Must(aclrtMemsetAsync(second.address, 16, 1, 16, other));
+  Must(aclrtDestroyStream(other));
+  Must(aclrtSynchronizeStream(stream));
+}
+
+void RemappedUninitialized(bool mended) {
+  const Physical physical;
+  Must(aclrtMemset(Mapping(physical).address, 16, 0, mended ? 16 : 8));
+  const Mapping again(physical);
+  Logit(again.address, y, 4, stream);
+  Must(aclrtSynchronizeStream(stream));
+}
+
+void UnjoinedStream(bool mended) {
+  aclrtStream other = NewStream();
+  aclmdlRI graph = nullptr;
+  Must(aclmdlRICaptureBegin(stream, ACL_MODEL_RI_CAPTURE_MODE_GLOBAL));
+  Follow(other, stream);
+  Logit(x, y, 4, other);
+  if (mended) Follow(stream, other);
+  Must(aclmdlRICaptureEnd(stream, &graph));
+  Must(aclmdlRIDestroy(graph));
+  Must(aclrtDestroyStream(other));
+}
+
+void UnwrittenCopy(bool mended) {
+  float result[4];
+  if (mended) Must(aclrtMemset(y, 16, 0, 1));
+  Must(aclrtMemcpy(result, 16, y, 16, ACL_MEMCPY_DEVICE_TO_HOST));
+}
+
+void FrozenSeed(bool mended) {
+  aclTensor* noise = Describe(y, 4);
+  uint64_t size = 0;
+  aclOpExecutor* executor = nullptr;
+  aclmdlRI graph = nullptr;
+  Must(aclnnSimThreadExponentialGetWorkspaceSize(noise, 4, 1, 7, 0, &size, &executor));
+  if (mended) Must(aclnnSimThreadExponential(nullptr, size, executor, stream));
+  Must(aclmdlRICaptureBegin(stream, ACL_MODEL_RI_CAPTURE_MODE_GLOBAL));
+  if (!mended) Must(aclnnSimThreadExponential(nullptr, size, executor, stream));
+  Must(aclmdlRICaptureEnd(stream, &graph));
+  Must(aclmdlRIDestroy(graph));
+  Must(aclDestroyTensor(noise));
+}
+
+template <int kDepth>
+void Nested(bool mended) {
+  if constexpr (kDepth == 0) {
+    std::function([](bool its) { MissingSync(its); })(mended);
+  } else {
+    Nested<kDepth - 1>(mended);
+  }
+}
+
+void Deep(bool mended) { Nested<20>(mended); }
+
+// Each call has the frames of the others, but for one that alloca has made longer.
+[[gnu::noinline]] void CopyBelow(size_t bytes) {
+  void* result = alloca(bytes);
+  Must(aclrtMemcpy(result, 16, y, 16, ACL_MEMCPY_DEVICE_TO_HOST));
+}
+
+void FromTheLastOfSeveralPlaces(bool mended) {
+  Must(aclrtMemset(y, 16, 0, 16));
+  CopyBelow(16);
+  CopyBelow(256);
+  Logit(x, y, 4, stream);
+  if (!mended) CopyBelow(16);
+}
+
 void Repeated(bool mended) {
   for (int round = 0; round < 100; ++round) MissingSync(mended);
 }
@@ -129,26 +204,27 @@ void InAStaticDestructor(bool mended) { late.block = mended ? nullptr : x; }
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::map<std::string, void (*)(bool)> programs = {
-#define PROGRAM(name) {#name, name}
-      PROGRAM(OutOfBounds),       PROGRAM(BeyondThePadding), PROGRAM(FreedInUse),
-      PROGRAM(UsedAfterFree),     PROGRAM(Uninitialized),    PROGRAM(Race),
-      PROGRAM(MissingSync),       PROGRAM(HostPointer),      PROGRAM(Handle),
-      PROGRAM(LeakedMemory),      PROGRAM(LeakedTensor),     PROGRAM(Nan),
-      PROGRAM(NanInALoweredStep), PROGRAM(Repeated),         PROGRAM(InAStaticDestructor)};
-  const auto program = programs.find(argc > 1 ? argv[1] : "");
-  if (program == programs.end()) {
-    for (const auto& [name, function] : programs) std::puts(name.c_str());
-    return 2;
-  }
-  Must(aclInit(nullptr));
-  Must(aclrtSetDevice(0));
-  stream = NewStream();
-  x = Upload({0.1F, 0.2F, 0.3F, 0.4F});
-  y = Allocate(16);
-  program->second(argc > 2);
-  Must(aclrtDestroyStream(stream));
-  Must(aclrtFree(x));
-  Must(aclrtFree(y));
-  Must(aclFinalize());
+  return RunProgram({PROGRAM(OutOfBounds),
+                     PROGRAM(BeyondThePadding),
+                     PROGRAM(FreedInUse),
+                     PROGRAM(UsedAfterFree),
+                     PROGRAM(Uninitialized),
+                     PROGRAM(Race),
+                     PROGRAM(MissingSync),
+                     PROGRAM(HostPointer),
+                     PROGRAM(Handle),
+                     PROGRAM(LeakedMemory),
+                     PROGRAM(LeakedTensor),
+                     PROGRAM(Nan),
+                     PROGRAM(NanInALoweredStep),
+                     PROGRAM(TwoMappingsRace),
+                     PROGRAM(RemappedUninitialized),
+                     PROGRAM(UnjoinedStream),
+                     PROGRAM(UnwrittenCopy),
+                     PROGRAM(FrozenSeed),
+                     PROGRAM(Deep),
+                     PROGRAM(FromTheLastOfSeveralPlaces),
+                     PROGRAM(Repeated),
+                     PROGRAM(InAStaticDestructor)},
+                    argc, argv);
 }

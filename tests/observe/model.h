@@ -14,6 +14,7 @@ namespace foothill::test {
 class Model {
  public:
   static constexpr int kBytes = 256;
+  static constexpr int kAllBytes = kBytes + 64;  // with those that stand for other allocations
   static constexpr int kStreams = 4;
   static constexpr int kEvents = 3;
   static constexpr int kNullStream = 0;
@@ -62,7 +63,7 @@ class Model {
 
  private:
   using Commands = std::bitset<256>;
-  using ByteSet = std::bitset<kBytes>;
+  using ByteSet = std::bitset<kAllBytes>;
 
   struct Touched {
     ByteSet read;

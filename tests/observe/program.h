@@ -38,13 +38,17 @@ inline aclTensor* Describe(void* data, int64_t count) {
   return aclCreateTensor(&count, 1, ACL_FLOAT, nullptr, 0, ACL_FORMAT_ND, &count, 1, data);
 }
 
-inline void Logit(void* from, void* to, int64_t count, aclrtStream stream) {
+// What strict mode asks for.
+inline constexpr size_t kWorkspaceBytes = 4096;
+
+inline void Logit(void* from, void* to, int64_t count, aclrtStream stream,
+                  void* workspace = nullptr) {
   aclTensor* input = Describe(from, count);
   aclTensor* out = Describe(to, count);
   uint64_t size = 0;
   aclOpExecutor* executor = nullptr;
   Must(aclnnLogitGetWorkspaceSize(input, -1, out, &size, &executor));
-  Must(aclnnLogit(nullptr, size, executor, stream));
+  Must(aclnnLogit(workspace, size, executor, stream));
   Must(aclDestroyTensor(input));
   Must(aclDestroyTensor(out));
 }

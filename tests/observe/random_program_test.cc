@@ -1,4 +1,5 @@
-// Seeded random programs of streams, events, copies and operators, on one small buffer.
+// Seeded random programs of streams, events, copies and operators, on one small buffer. In strict
+// mode they also share workspaces, and the host uses pinned blocks between their copies.
 #include <algorithm>
 #include <array>
 #include <list>
@@ -11,6 +12,12 @@
 
 namespace foothill::test {
 namespace {
+
+constexpr int kBlocks = 3;  // of each of the two kinds
+constexpr int kPinnedBytes = 8;
+// Where the model has them. A workspace is one byte there.
+constexpr int kFirstPinned = Model::kBytes;
+constexpr int kFirstWorkspace = kFirstPinned + kBlocks * kPinnedBytes;
 
 struct Style {
   bool race_free = false;  // leaves out the work that would be a mistake
@@ -199,12 +206,47 @@ class RandomProgram {
         if (low && std::count(first, last, 0) < input.size) low = *low ^ 1;
       }
     }
+    const int workspace = Strict() ? Below(kBlocks) : 0;
+    if (Strict()) work.writes.push_back(kFirstWorkspace + workspace);
     if (!Admit(work, results)) return;
     uint64_t size = 0;
     aclOpExecutor* executor = nullptr;
     EXPECT_OK(aclnnLogicalXorGetWorkspaceSize(Describe(inputs[0]).get(), Describe(inputs[1]).get(),
                                               Describe(out).get(), &size, &executor));
-    EXPECT_OK(aclnnLogicalXor(nullptr, size, executor, StreamOf(stream)));
+    EXPECT_OK(
+        aclnnLogicalXor(workspaces_.at(workspace * kWorkspace), size, executor, StreamOf(stream)));
+  }
+
+  static Grid PinnedGrid(int block) {
+    return {1, kFirstPinned + block * kPinnedBytes, {1, kPinnedBytes}, {0, 1}};
+  }
+
+  void CopyPinned(int block, bool to_host, int stream) {
+    const Grid device = Rows(1, kPinnedBytes);
+    const Grid from = to_host ? device : PinnedGrid(block);
+    const Grid to = to_host ? PinnedGrid(block) : device;
+    if (!Admit({stream, from.Offsets(), to.Offsets()}, Get(from))) return;
+    void* const host = pinned_[block].get();
+    Transfer(to_host ? host : At(device), 0, to_host ? At(device) : host, 0, device,
+             to_host ? ACL_MEMCPY_DEVICE_TO_HOST : ACL_MEMCPY_HOST_TO_DEVICE, stream);
+  }
+
+  // A report ends the guards, so a program makes this mistake at most once.
+  void TouchPinned(int block, bool writes) {
+    const Grid grid = PinnedGrid(block);
+    Model::Work work;
+    (writes ? work.writes : work.reads) = grid.Offsets();
+    auto* const host = static_cast<volatile uint8_t*>(pinned_[block].get());
+    if (!model_.Judge(work).empty()) {
+      if (style_.race_free || std::exchange(touched_early_, true)) return;
+      expected_.insert("pending-copy");
+    }
+    Bytes seen;
+    for (int i = 0; i < kPinnedBytes; ++i) {
+      if (writes) host[i] = *(contents_[grid.offset + i] = Below(256));
+      seen.push_back(+host[i]);
+    }
+    ExpectContents(grid, seen);
   }
 
   // Small work on an idle stream runs at once, which would put all in the order of submission.
@@ -236,7 +278,9 @@ class RandomProgram {
     const int stream_or_host = Below(5) == 0 ? Model::kBlocking : stream;
     const int64_t height = 1 + Below(3);
     const int64_t width = 1 + Below(12);
-    const int choice = Below(16);
+    const int choice = Below(Strict() ? 22 : 16);
+    if (choice >= 19) return TouchPinned(Below(kBlocks), Below(2) == 0);
+    if (choice >= 16) return CopyPinned(Below(kBlocks), Below(2) == 0, stream_or_host);
     if (choice == 0) Upload(Rows(height, width), stream_or_host);
     if (choice == 1) Fill(Rows(1, width), stream_or_host);
     if (choice == 2) Inspect(Rows(height, width));
@@ -258,10 +302,14 @@ class RandomProgram {
   const Style style_;
   const Buffer& ballast_;
   Model model_;
-  Values contents_ = Values(Model::kBytes);
+  Values contents_ = Values(Model::kAllBytes);
+  bool touched_early_ = false;
   Model::Verdict expected_;  // since the last comparison
 
   Owned memory_{nullptr, aclrtFree};
+  const Buffer workspaces_{kBlocks * kWorkspace};
+  const std::array<Owned, kBlocks> pinned_ = {NewPinned(kPinnedBytes), NewPinned(kPinnedBytes),
+                                              NewPinned(kPinnedBytes)};
   const std::array<Owned, Model::kStreams> streams_ = {Owned(nullptr, nullptr), NewStream(),
                                                        NewStream(), NewStream()};
   const std::array<Owned, Model::kEvents> events_ = {NewEvent(), NewEvent(), NewEvent()};
@@ -294,6 +342,7 @@ TEST_F(RandomProgramTest, TheCheckersVerdictIsTheBruteForceOne) {
   for (const char* kind : {"none", "race", "missing-sync", "uninitialized"}) {
     EXPECT_GE(programs[kind], 50) << kind;
   }
+  EXPECT_GE(programs["pending-copy"], Strict() ? 50 : 0);
 }
 
 }  // namespace

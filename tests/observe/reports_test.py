@@ -1,28 +1,12 @@
 """Each program of mistakes.cc draws exactly its report, and its corrected twin draws none."""
 
-import os
 import re
 import shutil
 import tempfile
 import unittest
-from dataclasses import dataclass
-from pathlib import Path
 
 from programs import program, run
-
-FAILED = 66
-HAS_BACKTRACE = os.environ.get("HAS_BACKTRACE") != "OFF"
-SOURCE = Path(__file__).with_name("mistakes.cc").read_text().splitlines()
-
-
-@dataclass
-class Expected:
-    kind: str
-    headline: str
-    details: list[str]
-    lines: list[str]  # of mistakes.cc, to which the stacks must lead
-    refused: bool = False
-
+from reports import FAILED, HAS_BACKTRACE, Expected, ReportTests
 
 REPORTS = {
     "OutOfBounds": Expected(
@@ -36,7 +20,7 @@ REPORTS = {
         "aclnnLogit on stream 2 reads input, which reaches 1584 bytes past the end of allocation 1",
         ["The call is refused"],
         ["x = Upload({0.1F, 0.2F, 0.3F, 0.4F});"],
-        refused=True,
+        code=107000,
     ),
     "FreedInUse": Expected(
         "use-after-free",
@@ -49,7 +33,7 @@ REPORTS = {
         "aclnnLogit on stream 2 writes out, which is in allocation 3 after it was freed",
         ["and freed by aclrtFree"],
         ["if (!mended) Must(aclrtFree(out));", "Logit(x, out, 4, stream);"],
-        refused=True,
+        code=107000,
     ),
     "Uninitialized": Expected(
         "uninitialized",
@@ -75,14 +59,14 @@ REPORTS = {
         "aclnnLogit on stream 2 reads input, which is in no allocation",
         ["Allocate it with aclrtMalloc"],
         ["Logit(mended ? x : values, y, 4, stream);"],
-        refused=True,
+        code=107000,
     ),
     "Handle": Expected(
         "handle",
         "aclnnLogit is given executor, an aclOpExecutor that was already used up",
         ["made by aclnnLogitGetWorkspaceSize", "aclSetAclOpExecutorRepeatable"],
         ["Must(aclnnLogit(nullptr, size, executor, stream));"],
-        refused=True,
+        code=107000,
     ),
     "LeakedMemory": Expected(
         "leak",
@@ -108,6 +92,51 @@ REPORTS = {
         ["FLOAT (4), with the first NaN at index (2)"],
         ["Must(aclnnRotaryPositionEmbedding(nullptr, size, executor, stream));"],
     ),
+    "TwoMappingsRace": Expected(
+        "race",
+        "aclrtMemsetAsync on stream 3 writes devPtr while aclrtMemsetAsync on stream 2 may still "
+        "be writing the same bytes",
+        ["of reservation 3", "of reservation 5", "the same physical memory is mapped at both"],
+        ["const Mapping first(physical);", "const Mapping second(physical);"],
+    ),
+    "RemappedUninitialized": Expected(
+        "uninitialized",
+        "aclnnLogit on stream 2 reads input, but nothing has written byte 8 of reservation 5",
+        [],
+        ["Logit(again.address, y, 4, stream);"],
+    ),
+    "UnjoinedStream": Expected(
+        "unjoined-stream",
+        "aclmdlRICaptureEnd ends the capture of stream 2, which has not waited for aclnnLogit on "
+        "stream 3",
+        [],
+        ["Logit(x, y, 4, other);", "Must(aclmdlRICaptureEnd(stream, &graph));"],
+    ),
+    "UnwrittenCopy": Expected(
+        "unwritten-copy",
+        "aclrtMemcpy copies to the host from allocation 2, of which nothing has been written",
+        ["only a warning"],
+        ["y = Allocate(16);"],
+    ),
+    "FrozenSeed": Expected(
+        "frozen-seed",
+        "aclnnSimThreadExponential on stream 2 is captured with its seed and offset, so every "
+        "replay draws the same numbers",
+        ["only a warning"],
+        ["if (!mended) Must(aclnnSimThreadExponential(nullptr, size, executor, stream));"],
+    ),
+    "Deep": Expected(
+        "missing-sync",
+        "aclrtMemcpy reads src while aclnnLogit on stream 2 may still be writing the same bytes",
+        ["Nested<0>(bool)::{lambda(bool)#1}::operator()", "Nested<20>(bool) at", "  main at "],
+        ["void Deep(bool mended) { Nested<20>(mended); }"],
+    ),
+    "FromTheLastOfSeveralPlaces": Expected(
+        "missing-sync",
+        "aclrtMemcpy reads src while aclnnLogit on stream 2 may still be writing the same bytes",
+        [],
+        ["if (!mended) CopyBelow(16);"],
+    ),
     "Repeated": Expected(
         "missing-sync",
         "aclrtMemcpy reads src while aclnnLogit on stream 2 may still be writing the same bytes",
@@ -123,37 +152,23 @@ REPORTS = {
 }
 
 
-def setting(expected: Expected) -> str:
-    return "nan" if expected.kind == "nan" else "1"
+class Reports(ReportTests, unittest.TestCase):
+    program = "mistakes"
+    reports = REPORTS
+    check = "1"
 
+    def test_static_destructors_run_before_the_status_changes(self) -> None:
+        for name in ("Race", "HostPointer", "InAStaticDestructor"):
+            self.assertIn("the last destructor has run", self.run_program(name).stdout)
 
-class Reports(unittest.TestCase):
-    def test_every_program_is_listed(self) -> None:
-        names = run("mistakes").stdout.splitlines()[:-1]
-        self.assertCountEqual(names, REPORTS)
-
-    def test_a_faulty_program_draws_exactly_its_report(self) -> None:
-        for name, expected in REPORTS.items():
-            with self.subTest(name):
-                result = run("mistakes", name, FOOTHILL_CHECK=setting(expected))
-                headlines = re.findall(r"^foothill: (.*?): (.*)$", result.stderr, re.MULTILINE)
-                self.assertEqual(headlines, [(expected.kind, expected.headline)])
-                self.assertEqual(result.returncode, 0 if expected.kind == "leak" else FAILED)
-                self.assertEqual(result.stdout.startswith("107000 "), expected.refused)
-                self.assertIn("the last destructor has run", result.stdout)
-                if not HAS_BACKTRACE:
-                    continue
-                for detail in expected.details:
-                    self.assertIn(detail, result.stderr)
-                numbers = re.findall(r" at \S*mistakes\.cc:(\d+)$", result.stderr, re.MULTILINE)
-                for line in expected.lines:
-                    self.assertIn(line, [SOURCE[int(number) - 1].strip() for number in numbers])
-
-    def test_a_corrected_twin_draws_none(self) -> None:
-        for name, expected in REPORTS.items():
-            with self.subTest(name):
-                result = run("mistakes", name, "mended", FOOTHILL_CHECK=setting(expected))
-                self.assertEqual((result.returncode, result.stderr), (0, ""))
+    @unittest.skipUnless(HAS_BACKTRACE, "only exported symbols are known")
+    def test_a_stack_ends_at_the_test(self) -> None:
+        only = "--gtest_filter=CheckerTest.AWaitThatTimesOutIsNone"
+        report = run("observe_test", only, FOOTHILL_CHECK="1").stderr
+        last_frames = re.findall(r"^      (.*) (?:at|in) .*\n  \S", report, re.MULTILINE)
+        body = "foothill::test::CheckerTest_AWaitThatTimesOutIsNone_Test::TestBody()"
+        self.assertEqual(last_frames[:2], [body, body])
+        self.assertNotIn("testing::", report)
 
     def test_timing_changes_no_report(self) -> None:
         for name in ("Race", "MissingSync", "FreedInUse", "Nan"):
@@ -182,11 +197,11 @@ class Reports(unittest.TestCase):
     @unittest.skipUnless(HAS_BACKTRACE, "only exported symbols are known")
     def test_without_debug_information_a_frame_has_its_function_and_offset(self) -> None:
         report = run("mistakes_plain", "Race", FOOTHILL_CHECK="1").stderr
-        self.assertRegex(report, r"\n +Race\(bool\) in \S*mistakes_plain\+0x[0-9a-f]+\n +main in ")
+        self.assertRegex(report, r"\n +Race\(bool\) in \S*mistakes_plain\+0x[0-9a-f]+\n")
 
     def test_without_libbacktrace_a_frame_has_its_symbol_library_and_offset(self) -> None:
         frame = run("frame_without_backtrace").stdout
-        self.assertRegex(frame, r"^ +aclInit in \S*/libascendcl\.so\+0x[0-9a-f]+\n$")
+        self.assertRegex(frame, r"^aclInit in \S*/libascendcl\.so\+0x[0-9a-f]+\n$")
 
     def test_memory_does_not_grow_with_reports_between_loads_of_libraries(self) -> None:
         with tempfile.TemporaryDirectory() as folder:

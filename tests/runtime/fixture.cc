@@ -59,10 +59,13 @@ bool OnCpu() { return foothillGetBackendName() == std::string("cpu"); }
 
 bool Checking() { return std::getenv("FOOTHILL_CHECK") != nullptr; }
 
+bool Strict() { return Checking() && std::getenv("FOOTHILL_CHECK") == std::string("strict"); }
+
 Reports TakeReports() {
   Reports reports;
   for (const char* kind : {"out-of-bounds", "use-after-free", "uninitialized", "race",
-                           "missing-sync", "host-pointer", "handle", "nan"}) {
+                           "missing-sync", "host-pointer", "handle", "nan", "unjoined-stream",
+                           "pending-copy", "copy-kind", "workspace", "refused-call"}) {
     uint64_t count = 0;
     EXPECT_OK(foothillTakeReports(kind, &count));
     if (count > 0) reports[kind] = count;
@@ -80,6 +83,12 @@ Owned NewEvent(uint32_t flags) {
   aclrtEvent event = nullptr;
   EXPECT_OK(aclrtCreateEventWithFlag(&event, flags));
   return {event, aclrtDestroyEvent};
+}
+
+Owned NewPinned(size_t size) {
+  void* address = nullptr;
+  EXPECT_OK(aclrtMallocHost(&address, size));
+  return {address, aclrtFreeHost};
 }
 
 Buffer::Buffer(size_t size) : size_(size), memory_(nullptr, aclrtFree) {
@@ -202,13 +211,13 @@ aclError LaunchZero(const Tensor& tensor, aclrtStream stream) {
   return code;
 }
 
-aclError BadSelect::Launch(const Buffer& out, aclrtStream stream) const {
+aclError BadSelect::Launch(const Buffer& out, aclrtStream stream, void* workspace) const {
   uint64_t size = 0;
   aclOpExecutor* executor = nullptr;
   EXPECT_OK(aclnnIndexSelectGetWorkspaceSize(NewTensor(table_).get(), 0,
                                              NewView(index_.get(), {1}, {1}, 0, ACL_INT32).get(),
                                              NewTensor(out).get(), &size, &executor));
-  return aclnnIndexSelect(nullptr, 0, executor, stream);
+  return aclnnIndexSelect(workspace, size, executor, stream);
 }
 
 Hold::Hold(aclrtStream stream) : event_(NewEvent(ACL_EVENT_EXTERNAL)) {

@@ -30,6 +30,9 @@
 #define EXPECT_NULL(call, ...) \
   EXPECT_TRUE((call) == nullptr && ::foothill::test::Explained(#call, {__VA_ARGS__})) << #call
 
+// The checker has found these kinds of mistake, so often, since it was last asked.
+#define EXPECT_DRAWN(...) EXPECT_EQ(TakeReports(), (Reports{__VA_ARGS__}))
+
 namespace foothill::test {
 
 using Bytes = std::vector<uint8_t>;
@@ -52,7 +55,10 @@ void Finish(aclrtStream stream);
 bool OnCpu();
 // Whether FOOTHILL_CHECK is set.
 bool Checking();
-// How often the checker has found each kind of mistake since the last call. Leaks are left out.
+// Whether it is "strict". Operators then ask for a workspace of this size.
+bool Strict();
+inline constexpr size_t kWorkspace = 4096;
+// How often the checker has found each kind of mistake since the last call. Warnings are left out.
 using Reports = std::map<std::string, uint64_t>;
 Reports TakeReports();
 
@@ -60,6 +66,7 @@ Reports TakeReports();
 using Owned = std::unique_ptr<void, aclError (*)(void*)>;
 Owned NewStream();
 Owned NewEvent(uint32_t flags = 0);
+Owned NewPinned(size_t size);
 
 // Device memory, zeroed unless it is given values.
 class Buffer {
@@ -124,7 +131,7 @@ aclError LaunchZero(const Tensor& tensor, aclrtStream stream);
 class BadSelect {
  public:
   // What phase two returns.
-  aclError Launch(const Buffer& out, aclrtStream stream) const;
+  aclError Launch(const Buffer& out, aclrtStream stream, void* workspace = nullptr) const;
 
  private:
   const Buffer table_{Floats{3, 4}};

@@ -1,4 +1,4 @@
-"""`make test-torch` runs these tests with `foothill run --check`, on the published torch-npu."""
+"""`make test-torch` runs these tests with `foothill run --strict`, on the published torch-npu."""
 
 import os
 import subprocess

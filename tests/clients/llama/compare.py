@@ -87,7 +87,7 @@ class Comparison:
 
     def checker(self, setup: Setup) -> Iterator[Finding]:
         status = status_under_checker(setup, self.device.threads, PROMPTS, CHECKED_TOKENS)
-        yield Finding(status == 0, f"under FOOTHILL_CHECK=1 the exit status is {status}")
+        yield Finding(status == 0, f"under FOOTHILL_CHECK=strict the exit status is {status}")
 
     def speed(self, setup: Setup) -> Iterator[Finding]:
         for name, workload in WORKLOADS.items():

@@ -122,7 +122,7 @@ def _call(setup: Setup, threads: int, method: Callable[..., Any], *args: Any, **
 
 
 def _generate_checked(setup: Setup, threads: int, prompts: Sequence[str], count: int) -> None:
-    _set_environment({"FOOTHILL_CHECK": "1", **_variables(True, threads)})
+    _set_environment({"FOOTHILL_CHECK": "strict", **_variables(True, threads)})
     model = Model(setup, threads)
     for prompt in prompts:
         model.continuation(prompt, count, None)

@@ -1,0 +1,191 @@
+// The part of the checker that only strict mode has.
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "base/page.h"
+#include "observe/checker.h"
+#include "observe/python_stack.h"
+#include "observe/stack_walk.h"
+#include "observe/strict_messages.h"
+#include "runtime/stream.h"
+#include "strict/aliases.h"
+#include "strict/faults.h"
+#include "strict/page_guards.h"
+
+namespace foothill::observe {
+namespace {
+
+using strict::PageGuards;
+
+// What a device returns for a blocking copy in a capture. Our headers have no name for it.
+constexpr aclError kNotAllowedInCapture = 107030;
+
+bool Has(const std::vector<AddressRange>& pages, uintptr_t address) {
+  return std::ranges::any_of(pages, [&](auto its) { return its.Contains({address, address + 1}); });
+}
+
+}  // namespace
+
+void Checker::LacksWorkspace(uint64_t asked, const void* workspace, uint64_t given) {
+  const Site* site = CurrentSite();
+  const std::lock_guard lock(mutex_);
+  reports_.Add(Mistake::kWorkspace, *site,
+               [&] { return WordLackingWorkspace(*site, asked, workspace == nullptr, given); });
+}
+
+// A device aligns pinned blocks to pages, so one of ours is taken to start on a page.
+void Checker::CheckRegistration(const void* address, Status* refusal) {
+  if (!reports_.Wants(Mistake::kRefusedCall)) return;
+  const Site* site = CurrentSite();
+  const std::lock_guard lock(mutex_);
+  auto offset = reinterpret_cast<uintptr_t>(address);
+  const std::shared_ptr<Block> block = allocations_.FindNear(offset);
+  if (block && offset - block->begin < block->bytes) offset -= block->begin;
+  if (offset % PageSize() == 0) return;
+  reports_.Add(Mistake::kRefusedCall, *site, [&] { return WordUnalignedRegistration(*site); });
+  *refusal = Error(ACL_ERROR_RT_PARAM_INVALID, "ptr is ", address, "; expected a multiple of ",
+                   PageSize(), " in strict mode");
+}
+
+void Checker::DestroysOtherDevicesStream(const void* handle, const Stream& stream,
+                                         int current_device, Status* refusal) {
+  if (!reports_.Wants(Mistake::kRefusedCall)) return;
+  const Actor actor = Actor::Of({&stream});
+  const std::lock_guard lock(mutex_);
+  reports_.Add(Mistake::kRefusedCall, *actor.site, [&] {
+    return WordOtherDevicesStream(*actor.site, actor, current_device,
+                                  handles_.Find(HandleKind::kStream, handle).created);
+  });
+  *refusal = Error(ACL_ERROR_RT_STREAM_CONTEXT, "stream is on device ", stream.device(),
+                   "; expected one on the current device, ", current_device, ", in strict mode");
+}
+
+void Checker::WasReset(int device) {
+  const Site* site = CurrentSite();
+  const std::lock_guard lock(mutex_);
+  resets_.try_emplace(device, site);
+}
+
+void Checker::WasSet(int device) {
+  const std::lock_guard lock(mutex_);
+  resets_.erase(device);
+}
+
+void Checker::FreesDeviceMemory(const void* address) {
+  const Site* site = CurrentSite();
+  const std::lock_guard lock(mutex_);
+  const std::shared_ptr<Block> block = allocations_.FindNear(reinterpret_cast<uintptr_t>(address));
+  const auto reset = block ? resets_.find(block->device) : resets_.end();
+  if (reset == resets_.end()) return;
+  reports_.Add(Mistake::kLateFree, *site,
+               [&] { return WordLateFree(*site, *block, *reset->second); });
+}
+
+Status Checker::CheckBlockingCopy(const Site& site) {
+  if (!reports_.Wants(Mistake::kRefusedCall)) return {};
+  for (const auto& [handle, capture] : captures_) {
+    if (!capture.global) continue;
+    reports_.Add(Mistake::kRefusedCall, site,
+                 [&site, &began = *capture.began] { return WordCopyInCapture(site, began); });
+    return {kNotAllowedInCapture,
+            "a stream is being captured in global mode; expected aclmdlRICaptureEnd before a "
+            "blocking copy, in strict mode"};
+  }
+  return {};
+}
+
+// Memory that is registered or lent is right as either side's.
+bool Checker::CheckCopyKind(const Access& from, const Access& to, const Actor& actor,
+                            aclrtMemcpyKind kind) {
+  if (kind == ACL_MEMCPY_DEFAULT || !reports_.Wants(Mistake::kCopyKind)) return true;
+  const Placement source = allocations_.Place(from);
+  const Placement target = allocations_.Place(to);
+  const auto is_device = [&](const Placement& placement, const Access& side) {
+    if (!placement.block || placement.block->IsLoan() || placement.block->IsGone()) {
+      return placement.block && DeclaresDevice(kind, side);
+    }
+    return placement.block->kind != Block::Kind::kHost;
+  };
+  const auto right = static_cast<aclrtMemcpyKind>((is_device(source, from) ? 2 : 0) |
+                                                  (is_device(target, to) ? 1 : 0));
+  if (kind == right) return true;
+  reports_.Add(Mistake::kCopyKind, *actor.site, [&] {
+    return WordCopyKind({from, actor, source.block}, {to, actor, target.block}, kind, right);
+  });
+  return false;
+}
+
+void Checker::GuardPages(History::Entry& entry) {
+  const Access& access = entry.use.access;
+  if (access.role != Access::Role::kCopy || entry.guard) return;
+  std::vector<AddressRange> pages = PageGuards::Get().PagesOf(access.footprint);
+  if (!pages.empty()) entry.guard = PageGuards::Get().Guard(std::move(pages), !access.writes);
+}
+
+Checker::Verdict Checker::Faulted(uintptr_t address) {
+  const AddressRange byte{address, address + 1};
+  const bool in_region = PageGuards::Get().OverlapsRegion(byte);
+  if (!in_region && !(reports_.Wants(Mistake::kHostAccess) && strict::IsInViews(byte))) {
+    return Verdict::kNotOurs;
+  }
+  Verdict verdict = Verdict::kNotOurs;
+  Guard([&] {
+    Site::Frames frames = StackWalk::Interrupted().frames;
+    const auto judge = [&] {
+      const Site& site = *SiteOfAccess(std::move(frames), PythonStack());
+      const std::lock_guard lock(mutex_);
+      if (in_region) return AllowPinnedAccess(site, address) ? Verdict::kRetry : Verdict::kNotOurs;
+      reports_.Add(Mistake::kHostAccess, site, [&] {
+        return WordHostAccess(site, address, allocations_.FindNear(address).get());
+      });
+      return Verdict::kFatal;
+    };
+    strict::RunOnLargeStack([&] { Guard([&] { verdict = judge(); }); });
+  });
+  if (!in_region || verdict != Verdict::kNotOurs) return verdict;
+
+  if (stopped()) PageGuards::Get().LiftAll();
+  // The guard may have ended since the fault. If none has, the page is the program's own doing.
+  static thread_local uint64_t seen_releases = 0;
+  const uint64_t releases = PageGuards::Get().releases();
+  return std::exchange(seen_releases, releases) != releases ? Verdict::kRetry : Verdict::kNotOurs;
+}
+
+// The access is a write, unless a copy that writes has closed the page. That copy is tried first,
+// and a write then faults again.
+bool Checker::AllowPinnedAccess(const Site& site, uintptr_t address) {
+  std::vector<History::Entry*> copies;
+  order_.ForEachEntry([&](History::Entry& entry) {
+    if (entry.guard && Has(PageGuards::Get().PagesOf(entry.use.access.footprint), address)) {
+      copies.push_back(&entry);
+    }
+  });
+  const auto writes = [](const History::Entry* entry) { return entry->use.access.writes; };
+  if (std::ranges::any_of(copies, writes)) std::erase_if(copies, std::not_fn(writes));
+
+  for (History::Entry* copy : copies) {
+    // A blocking callback runs before the work that it holds back.
+    if (order_.InBlockingCallback() && IsHeld(*copy)) {
+      lifted_for_callbacks_.emplace(std::this_thread::get_id(), copy->moment);
+    } else {
+      reports_.Add(
+          Mistake::kPendingCopy, site, [&] { return WordPendingCopy(site, address, copy->use); },
+          copy->use.actor.site);
+    }
+    copy->guard = nullptr;
+  }
+  return !copies.empty();
+}
+
+void Checker::RestoreGuards() {
+  const auto [first, last] = lifted_for_callbacks_.equal_range(std::this_thread::get_id());
+  if (first == last) return;
+  order_.ForEachEntry([&, first = first, last = last](History::Entry& entry) {
+    const auto is_its = [&](const auto& lifted) { return lifted.second == entry.moment; };
+    if (std::any_of(first, last, is_its)) GuardPages(entry);
+  });
+  lifted_for_callbacks_.erase(first, last);
+}
+
+}  // namespace foothill::observe
