@@ -90,7 +90,7 @@ build/%-venv/ready: %/requirements.txt
 
 bench: build/bench-venv/ready
 	@$(call configure,-DFOOTHILL_BENCH=ON)
-	@$(call compile,ascendcl caller $(if $(findstring --base,$(ARGS)),,without_hooks native) \
+	@$(call compile,ascendcl caller $(if $(findstring --base,$(ARGS)),,without_hooks native checked) \
 	  $(if $(findstring --device,$(ARGS)),cuda_back_end))
 	@$(if $(findstring --base,$(ARGS))$(findstring --device,$(ARGS)),,\
 	  $(MAKE) install PREFIX=$(BUILD)/toolkit >/dev/null)

@@ -2,13 +2,12 @@
 // Programs that are hard on the checker, for checker_costs.py. Each makes COUNT launches, and
 // prints the seconds that they take and the bytes by which the peak of resident memory grows.
 
-#include <sys/resource.h>
-
 #include <array>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <functional>
 #include <map>
 #include <string>
@@ -117,10 +116,13 @@ void Held(int64_t count) {
   Check(aclrtRecordEvent(start, nullptr));
 }
 
+// getrusage would count the parent's peak too.
 int64_t PeakBytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_maxrss << 10;
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != "VmHWM:";) continue;
+  int64_t kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes << 10;
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ import report
 import whole_models
 from case import FOOTHILL, LARGE_ON_GPU, LIMIT, Case
 from cases import all_cases
+from checker_costs import COSTS, SECTION, Cost, StrictModel
 from contest import BASE, Contest, Fault, Result, Setup
 from workloads import WORKLOADS, Workload
 
@@ -102,11 +103,22 @@ def against_peers(contest: Contest, cases: list[Case], options: argparse.Namespa
 
 def against_cpu_device(setup: Setup, workloads: list[Workload], folder: Path) -> None:
     rows = []
+    sides = whole_models.environments(setup.build / "toolkit")
     for workload in workloads:
         print(workload.title, file=sys.stderr, flush=True)
-        rows.append(whole_models.run(workload, setup).cells())
+        rows.append(whole_models.run(workload, setup, sides).cells())
         text = f"- Processor: {processor()}\n\n{report.markdown('Whole models', rows)}"
         report.replace_file(folder / "models.md", text)
+    print(text)
+
+
+def against_unchecked(setup: Setup, costs: list[Cost | StrictModel], folder: Path) -> None:
+    rows = []
+    for cost in costs:
+        print(cost.title, file=sys.stderr, flush=True)
+        rows.append(cost.cells(setup))
+        text = f"- Processor: {processor()}\n\n{report.markdown(SECTION, rows)}"
+        report.replace_file(folder / "checker.md", text)
     print(text)
 
 
@@ -128,13 +140,16 @@ def main() -> int:
             cases = choose_cases(contest, options.only)
             has_models = options.device == "cpu" and not options.base
             workloads = [w for w in WORKLOADS if has_models and options.only.search(w.title)]
-            if not cases and not workloads:
+            costs = [cost for cost in COSTS if has_models and options.only.search(cost.title)]
+            if not cases and not workloads and not costs:
                 raise Fault(f"no case to time matches --only {options.only.pattern!r}")
             against = against_base if options.base else against_peers
             results = against(contest, cases, options) if cases else []
+            contest.close()
             if workloads:
-                contest.close()
                 against_cpu_device(setup, workloads, options.output)
+            if costs:
+                against_unchecked(setup, costs, options.output)
         except Fault as fault:
             sys.exit(str(fault))
         finally:

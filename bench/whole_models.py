@@ -65,19 +65,19 @@ def check_agreement(workload: Workload, processes: dict[str, Process]) -> None:
     """Dropout differs between the devices. Under autocast, so may a near tie between tokens."""
     if workload.autocast and workload.task == "generation":
         return
-    ours, theirs = (processes[name].ask("read") for name in (FOOTHILL, PYTORCH))
+    ours, theirs = (process.ask("read") for process in processes.values())
     error, size = np.abs(ours - theirs).mean(), np.abs(theirs).mean()
     tolerance = 0.05 if workload.autocast or workload.task == "training step" else 0.001
     if not error <= tolerance * size:
         raise Fault(f"{workload.title}: the results differ by a mean of {error:.3g} in {size:.3g}")
 
 
-def run(workload: Workload, setup: Setup) -> ModelResult:
-    """Each side gets a new process, so that no earlier model's memory counts."""
+def run(workload: Workload, setup: Setup, sides: dict[str, dict[str, str]]) -> ModelResult:
+    """Each of the two sides gets a new process with its variables, so no earlier memory counts."""
     with ExitStack() as stack:
         processes = {
             name: stack.enter_context(closing(Process(name, "model", environment)))
-            for name, environment in environments(setup.build / "toolkit").items()
+            for name, environment in sides.items()
         }
         for process in processes.values():
             process.ask("version")

@@ -25,6 +25,9 @@ constexpr int kMostPythonFrames = 32;
 constexpr std::array<std::string_view, 9> kLibraryPackages = {"torch",    "torch_npu", "foothill",
                                                               "_pytest",  "pluggy",    "pytest",
                                                               "unittest", "runpy",     "threading"};
+// The functions of the test runners that call a test or a fixture.
+constexpr std::array<std::string_view, 3> kTestCallers = {"pytest_pyfunc_call", "call_fixture_func",
+                                                          "_callTestMethod"};
 
 // A function of Python's C interface, from 3.10 on. Every object is a void*.
 template <class Signature>
@@ -151,6 +154,7 @@ class PythonStacks {
     std::string place;  // a line without its number; empty for a library's code
     bool is_torch = false;
     bool runs_backward = false;
+    bool calls_test = false;
     std::unordered_map<int, std::string> lines;  // by instruction
   };
 
@@ -162,7 +166,11 @@ class PythonStacks {
     lock.unlock();
     const std::string package = PackageOf(frame);
     const std::string name = AttributeText(object.get(), "co_name");
-    Code code{"", package == "torch", name == "_engine_run_backward", {}};
+    Code code{"",
+              package == "torch",
+              name == "_engine_run_backward",
+              std::ranges::count(kTestCallers, name) > 0,
+              {}};
     if (std::ranges::find(kLibraryPackages, package) == kLibraryPackages.end()) {
       code.place = "      " + name + " at " + AttributeText(object.get(), "co_filename") + ':';
     }
@@ -180,7 +188,8 @@ class PythonStacks {
     return line.c_str();
   }
 
-  // Appends the frame and its callers. Returns whether the outermost, if any, is PyTorch's.
+  // Appends the frame and its callers, up to a test. Returns whether the outermost, if any, is
+  // PyTorch's.
   bool AddFrames(void* frame, Lines& lines) {
     bool is_torch = true;
     Reference caller;
@@ -188,6 +197,7 @@ class PythonStacks {
     for (int count = 0; frame != nullptr && count < kMostPythonFrames; frame = caller.get()) {
       Code& code = CodeOf(frame);
       is_torch = code.is_torch;
+      if (code.calls_test) break;
       if (!code.place.empty()) {
         lines.push_back(LineOf(frame, code));
         ++count;

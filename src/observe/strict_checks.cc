@@ -1,5 +1,6 @@
 // The part of the checker that only strict mode has.
 #include <algorithm>
+#include <chrono>
 #include <thread>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include "observe/python_stack.h"
 #include "observe/stack_walk.h"
 #include "observe/strict_messages.h"
+#include "observe/torch_npu.h"
 #include "runtime/stream.h"
 #include "strict/aliases.h"
 #include "strict/faults.h"
@@ -20,6 +22,8 @@ using strict::PageGuards;
 
 // What a device returns for a blocking copy in a capture. Our headers have no name for it.
 constexpr aclError kNotAllowedInCapture = 107030;
+
+constexpr std::chrono::milliseconds kHeadStart{50};
 
 bool Has(const std::vector<AddressRange>& pages, uintptr_t address) {
   return std::ranges::any_of(pages, [&](auto its) { return its.Contains({address, address + 1}); });
@@ -133,7 +137,11 @@ Checker::Verdict Checker::Faulted(uintptr_t address) {
   Guard([&] {
     Site::Frames frames = StackWalk::Interrupted().frames;
     const auto judge = [&] {
-      const Site& site = *SiteOfAccess(std::move(frames), PythonStack());
+      const std::string* const python_stack = PythonStack();
+      // PyTorch's threads have no Python lines. The one that shares the work out has, and is about
+      // to meet the same guard.
+      if (python_stack == nullptr && torch_npu_is_loaded) std::this_thread::sleep_for(kHeadStart);
+      const Site& site = *SiteOfAccess(std::move(frames), python_stack);
       const std::lock_guard lock(mutex_);
       if (in_region) return AllowPinnedAccess(site, address) ? Verdict::kRetry : Verdict::kNotOurs;
       reports_.Add(Mistake::kHostAccess, site, [&] {

@@ -98,6 +98,6 @@ if(CMAKE_CROSSCOMPILING)
   foothill_ops_test(ops.quick "" ${quick})
 elseif(NOT sanitizers)
   # The checker must find nothing. Under a sanitizer, the other suites exercise it in less time.
-  foothill_ops_test(checked.ops.rows FOOTHILL_CHECK=1 acl*-*/Large* --cases=40 --share=6)
+  foothill_ops_test(checked.ops.rows FOOTHILL_CHECK=strict acl*-*/Large* --cases=40 --share=6)
   foothill_ops_test(checked.ops.families FOOTHILL_CHECK=1 -acl*:Grid/acl*:Threads.*)
 endif()

@@ -284,6 +284,12 @@ def test_a_forked_child_of_any_program_does_unless_it_takes_the_report(foothill,
     assert (result.stdout, result.returncode) == ("0", 0)
 
 
+def test_strict_adds_to_the_kinds_that_the_variable_chooses(foothill):
+    for given, result in ("", "strict"), ("off", "strict"), ("1,-leak", "strict,1,-leak"):
+        shown = foothill("run", "--strict", "printenv", "FOOTHILL_CHECK", FOOTHILL_CHECK=given)
+        assert shown.stdout == f"{result}\n"
+
+
 def test_a_forked_worker_is_traced_whole(foothill, fresh, tmp_path):
     foothill("run", "--trace", "t.json", fresh / "python", "-c", WORKER, "0.5")
     events = json.loads((tmp_path / "t.json").read_text())

@@ -62,3 +62,46 @@ def test_so_does_each_faulty_line_that_comes_first(run):
 def test_leaks_are_reported_on_request(run):
     errors = run('\nx = torch.ones(2, device="npu")', FOOTHILL_CHECK="1,leak").stderr
     assert "foothill: leak: " in errors
+
+
+def test_a_stack_ends_at_the_test(call, tmp_path):
+    source = """import torch
+def test_it():
+    with torch.npu.stream(torch.npu.Stream()):
+        x = torch.ones(1000, device="npu")
+    x * 2
+"""
+    (tmp_path / "test_it.py").write_text(source)
+    errors = call("foothill", "run", "--check", "pytest", "--capture=no").stderr
+    assert re.findall(r"^      (\S+) at ", errors, re.MULTILINE) == ["test_it", "test_it"]
+
+
+def test_strict_mode_reports_the_hosts_own_accesses(run):
+    source = """
+    import ctypes
+    result = torch.ones(1 << 20, device="npu").to("cpu", non_blocking=True)  # 3
+    result.sum()  # 4
+    batch = torch.ones(4096).pin_memory()
+    x = batch.to("npu", non_blocking=True)  # 6
+    batch.zero_()  # 7
+    ctypes.c_char.from_address(x.data_ptr()).value  # 8
+    """
+    assert lines_of_reports(run(source, "--strict", status=REPORTED).stderr) == [
+        ("pending-copy", [4, 3]),
+        ("pending-copy", [7, 6]),
+        ("host-access", [8]),
+    ]
+
+
+def test_it_is_silent_on_pinned_batches_and_a_second_device(run):
+    source = """
+    data = torch.utils.data.TensorDataset(torch.ones(2048, 64))
+    total = torch.zeros(64, device="npu:1")
+    for (batch,) in torch.utils.data.DataLoader(data, 128, pin_memory=True, num_workers=2):
+        total += batch.to("npu:0", non_blocking=True).sum(0).to("npu:1")
+    result = total.to("cpu", non_blocking=True)
+    torch.npu.synchronize(1)
+    print(result.unique().item())
+    """
+    result = run(source, "--strict", FOOTHILL_DEVICES="2")
+    assert (result.stdout, lines_of_reports(result.stderr)) == ("2048.0\n", [])

@@ -1,5 +1,7 @@
 #include "harness/refusal.h"
 
+#include "foothill/foothill.h"
+
 namespace foothill::test {
 namespace {
 
@@ -59,6 +61,8 @@ bool Refusals::ExpectBadWorkspace(bool null) const {
       null ? nullptr : workspace.data(), null ? size : size - 1, executor, SharedStream());
   CheckRefused(valid_, status, null ? ACLNN_ERR_PARAM_NULLPTR : ACLNN_ERR_PARAM_INVALID, "",
                null ? "workspace" : "workspaceSize");
+  uint64_t reports = 0;  // Strict mode makes one.
+  Must(foothillTakeReports("workspace", &reports));
   Must(aclrtSynchronizeStream(SharedStream()));
   if (!workspace.IsPoison(0, workspace.size())) Fail(valid_, "a refused call wrote its workspace");
   return true;
