@@ -45,6 +45,15 @@ const char* PathOfObject(const dl_phdr_info& info) {
   return *info.dlpi_name != '\0' ? info.dlpi_name : program_invocation_name;
 }
 
+std::string WithoutParameters(const std::string& name) {
+  int depth = 0;
+  for (size_t at = name.rfind(')'); at != std::string::npos; --at) {
+    if (name[at] == ')') ++depth;
+    if (name[at] == '(' && --depth == 0) return name.substr(0, at) + "(...)";
+  }
+  return name;
+}
+
 // A dot begins the compiler's suffix for a part or a variant of the function, such as ".cold".
 std::string Demangle(std::string_view symbol) {
   std::string name(symbol.substr(0, symbol.find('.')));
@@ -55,6 +64,7 @@ std::string Demangle(std::string_view symbol) {
   if (plain) name = plain.get();
   constexpr std::string_view kNoise = "(anonymous namespace)::";
   for (size_t at = 0; (at = name.find(kNoise)) != std::string::npos;) name.erase(at, kNoise.size());
+  if (name.size() > kLongestName) name = WithoutParameters(name);
   return name.size() <= kLongestName ? name : name.substr(0, kLongestName) + "...";
 }
 
