@@ -46,7 +46,9 @@ class Cost:
         return f"{SECTION}: {self.name}"
 
     def cells(self, setup: Setup) -> dict[str, str]:
-        turns = [(self.run.measure(setup), self.baseline.measure(setup)) for _ in range(setup.rounds)]
+        turns = [
+            (self.run.measure(setup), self.baseline.measure(setup)) for _ in range(setup.rounds)
+        ]
         ours, theirs = ([seconds for seconds, _ in side] for side in zip(*turns, strict=True))
         grown = max(its_bytes for (_, its_bytes), _ in turns)
         memory = report.judged(grown / MEGABYTE, grown <= (self.most_bytes or grown))
@@ -85,8 +87,8 @@ def times(name: str, ours: list[float], theirs: list[float], most: float | None)
 
 def small_launches(scenario: str, how: str, check: str = "1") -> Cost:
     name = f"100,000 launches on 16 elements, {how}, against the checker off"
-    runs = (Run(scenario, 100_000, mode) for mode in (check, "0"))
-    return Cost(name, *runs, most=4 if check == "1" else None)
+    run, baseline = (Run(scenario, 100_000, mode) for mode in (check, "0"))
+    return Cost(name, run, baseline, most=4 if check == "1" else None)
 
 
 COSTS: list[Cost | StrictModel] = [
