@@ -66,6 +66,9 @@ class AllocationTable {
   void Release(std::vector<Memory>& released) { Withhold(0, released); }
   void ForgetPhysical(const void* handle) { physical_.erase(handle); }
 
+  // The number of the latest block.
+  uint64_t count() const { return count_; }
+
   Placement Place(const Access& access) const;
   std::shared_ptr<Block> FindLoan(const Footprint& footprint) const;
   std::shared_ptr<Block> FindFreed(uintptr_t begin) const;

@@ -41,7 +41,10 @@ void Checker::Capturing(const Submission& submission, const Graph& graph, const 
   Capture& capture = captures_.try_emplace(&graph, ConflictReporter()).first->second;
   const std::span<const Use> uses = UsesOf(submission.command, actor);
   const std::shared_ptr<Moment> moment = capture.order.Submit(submission, uses);
-  if (!uses.empty()) capture.last_work[actor.stream] = {actor, moment};
+  // The wait that draws a stream into the capture counts as its work.
+  if (!uses.empty() || !capture.last_work.contains(actor.stream)) {
+    capture.last_work[actor.stream] = {actor, moment};
+  }
 }
 
 void Checker::CaptureEnded(const Graph& graph, bool abandoned) {

@@ -162,6 +162,8 @@ void Checker::Synchronized(const Stream& stream) {
 void Checker::Drained(int device) {
   const std::lock_guard lock(mutex_);
   order_.Drained(device);
+  // A reset or the end of a context ends a real device's capture.
+  for (auto& [graph, capture] : captures_) capture.global = false;
 }
 
 void Checker::Ended(const Stream& stream) {
@@ -172,12 +174,13 @@ void Checker::Ended(const Stream& stream) {
 void Checker::CallbackStarts(const Gate& place, const Gate* returned) {
   const std::lock_guard lock(mutex_);
   order_.CallbackStarts(place, returned);
+  if (reports_.Wants(Mistake::kPendingCopy)) PrepareCallback();
 }
 
 void Checker::CallbackEnds() {
+  if (reports_.Wants(Mistake::kPendingCopy)) ConcludeCallback();
   const std::lock_guard lock(mutex_);
   order_.CallbackEnds();
-  RestoreGuards();
 }
 
 }  // namespace foothill::observe

@@ -76,7 +76,16 @@ class Checker final : public Observer {
     std::map<int32_t, std::pair<Actor, std::shared_ptr<Moment>>> last_work;  // by stream
   };
 
+  struct Reset {
+    const Site* site = nullptr;
+    uint64_t last_block = 0;
+    bool was_set_since = false;
+  };
+
   void SearchForNan(const Launch& launch, const Actor& actor, Instrumentation& instrumentation);
+  // Around a callback, while pinned memory may be guarded.
+  static void PrepareCallback();
+  void ConcludeCallback();
 
   // The rest need the lock.
   Status Judge(const Use& use, const Placement& placement, bool is_operand);
@@ -95,8 +104,6 @@ class Checker final : public Observer {
   static void GuardPages(History::Entry& entry);
   // Ends the guards that the access has met. False if there is none.
   bool AllowPinnedAccess(const Site& site, uintptr_t address);
-  // Those that have given way to this thread's callback.
-  void RestoreGuards();
 
   Backend& backend_;
   const bool asked_for_leaks_;
@@ -111,8 +118,8 @@ class Checker final : public Observer {
   Order order_;
   std::map<const Graph*, Capture> captures_;  // those that are going on
   std::set<std::pair<int, int>> peers_;
-  std::map<int, const Site*> resets_;  // of the devices that have not been set since their last
-  std::multimap<std::thread::id, std::shared_ptr<Moment>> lifted_for_callbacks_;
+  std::map<int, Reset> resets_;  // the latest of each device that ended its use
+  std::multimap<std::thread::id, std::shared_ptr<void>> lifts_;  // of guards, for callbacks
 
   // These only spare each call its allocations.
   std::vector<Access> accesses_;

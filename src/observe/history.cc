@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace foothill::observe {
 namespace {
 
 // To look at so many entries takes less time than to search the index.
 constexpr int kMostWithoutIndex = 16;
+constexpr uint64_t kMostWindows = 64;
 
 int BitsOf(uint64_t value) { return std::min(static_cast<int>(std::bit_width(value)), 63); }
 
@@ -46,37 +48,41 @@ void History::Erase(Position entry) {
 }
 
 template <class Visit>
-void History::Search(const Footprint& footprint, const Visit& visit) const {
-  const auto scan = [&](Place group, uint64_t first, uint64_t end) {
+void History::SearchGroup(Place group, const Footprint& footprint, const Visit& visit) const {
+  const auto scan = [&](uint64_t first, uint64_t end) {
     group.serial = 0;
     group.residue = end;
     const auto last = index_.lower_bound(group);
     group.residue = first;
     for (auto it = index_.lower_bound(group); it != last; ++it) visit(it->second);
   };
-  for (auto it = index_.begin(); it != index_.end();) {
-    Place group = it->first;
-    const uint64_t first_band = std::max<uint64_t>(footprint.begin() >> group.span_bits, 1) - 1;
-    if (group.band < first_band) {
-      it = index_.lower_bound({group.span_bits, first_band});
-      continue;
-    }
-    if (group.band > (footprint.end() - 1) >> group.span_bits) {
-      it = index_.lower_bound({group.span_bits + 1});
-      continue;
-    }
-    const uint64_t period = group.period;
-    const uint64_t widest = uint64_t{1} << group.width_bits;
-    const uint64_t window = period == 0 ? 0 : widest + footprint.WidthModulo(period);
-    if (window >= period) {
-      scan(group, 0, UINT64_MAX);
+  const uint64_t period = group.period;
+  if (period == 0) return scan(0, UINT64_MAX);
+  // A column meets those of every second row in two places of their period, and so on.
+  const uint64_t widest = uint64_t{1} << group.width_bits;
+  uint64_t step = period;
+  if (widest + footprint.WidthModulo(step) >= step) step = std::gcd(period, footprint.Period());
+  const uint64_t window = widest + footprint.WidthModulo(step);
+  if (window >= step || period / step > kMostWindows) return scan(0, UINT64_MAX);
+  const uint64_t first = (footprint.begin() % step + step - widest) % step;
+  if (first + window > step) scan(0, first + window - step);
+  for (uint64_t at = first; at < period; at += step) scan(at, at + window);
+}
+
+template <class Visit>
+void History::Search(const Footprint& footprint, bool writers, const Visit& visit) const {
+  for (auto it = index_.begin(); it != index_.end() && !(writers && it->first.only_reads);) {
+    Place next = it->first;
+    const uint64_t first_band = std::max<uint64_t>(footprint.begin() >> next.span_bits, 1) - 1;
+    if (next.band < first_band) {
+      next = {next.only_reads, next.span_bits, first_band};
+    } else if (next.band > (footprint.end() - 1) >> next.span_bits) {
+      next = {next.only_reads, next.span_bits + 1};
     } else {
-      const uint64_t first = (footprint.begin() % period + period - widest) % period;
-      scan(group, first, first + window);
-      if (first + window > period) scan(group, 0, first + window - period);
+      SearchGroup(next, footprint, visit);
+      next.residue = UINT64_MAX;
     }
-    group.residue = UINT64_MAX;
-    it = index_.lower_bound(group);
+    it = index_.lower_bound(next);
   }
 }
 
@@ -97,7 +103,7 @@ std::vector<History::Position> History::Near(const Footprint& footprint, uint64_
   }
   found.clear();
   UpdateIndex();
-  Search(footprint, consider);
+  Search(footprint, writers, consider);
   std::ranges::sort(found, [](Position a, Position b) { return a->serial > b->serial; });
   return found;
 }
@@ -108,7 +114,13 @@ void History::UpdateIndex() {
     if (entry->place) continue;
     const Footprint& footprint = entry->use.access.footprint;
     const int span_bits = BitsOf(footprint.span());
-    Place place{span_bits, footprint.begin() >> span_bits, footprint.Period(), 0, 0, entry->serial};
+    Place place{!entry->use.access.writes,
+                span_bits,
+                footprint.begin() >> span_bits,
+                footprint.Period(),
+                0,
+                0,
+                entry->serial};
     if (place.period != 0) {
       place.width_bits = BitsOf(footprint.WidthModulo(place.period));
       place.residue = footprint.begin() % place.period;

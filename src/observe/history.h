@@ -14,6 +14,7 @@
 
 namespace foothill::observe {
 
+struct CopyGuard;
 struct Moment;
 
 // The accesses of one stream that the program has not waited for. An access replaces an earlier one
@@ -24,6 +25,7 @@ class History {
   struct Place {
     auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr)
 
+    bool only_reads = false;
     int span_bits = 0;
     uint64_t band = 0;  // the first address, without so many bits
     uint64_t period = 0;
@@ -41,8 +43,8 @@ class History {
     Use use;
     std::shared_ptr<Moment> moment;  // null if it was issued at once
     uint64_t tick = 0;
-    uint64_t segment;             // entries of different segments do not replace each other
-    std::shared_ptr<void> guard;  // of the pinned pages of a copy
+    uint64_t segment;                  // entries of different segments do not replace each other
+    std::shared_ptr<CopyGuard> guard;  // of the pinned pages of a copy
     uint64_t serial = 0;
     std::optional<Place> place;
   };
@@ -59,8 +61,6 @@ class History {
   // Those entries after `tick` that may share a byte with the footprint, newest first. If `writers`
   // is set, only those that write.
   std::vector<Position> Near(const Footprint& footprint, uint64_t tick, bool writers);
-
-  std::list<Entry>& entries() { return entries_; }
 
  private:
   // Points at what makes two entries alike.
@@ -79,7 +79,9 @@ class History {
   // Most programs never need the index, so it is brought up to date only for a search.
   void UpdateIndex();
   template <class Visit>
-  void Search(const Footprint& footprint, const Visit& visit) const;
+  void Search(const Footprint& footprint, bool writers, const Visit& visit) const;
+  template <class Visit>
+  void SearchGroup(Place group, const Footprint& footprint, const Visit& visit) const;
 
   std::list<Entry> entries_;  // oldest first
   std::unordered_map<Key, Position, Hash> alike_;

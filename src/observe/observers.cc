@@ -38,8 +38,9 @@ void FinishWork() {
   if (observed != nullptr && !Runtime::Forked() && !InSignalHandler()) observed->Drain();
 }
 
+// This flushes as exit does. fflush would wait for a thread that is blocked in a read.
 [[noreturn]] void Fail() {
-  std::fflush(nullptr);
+  fcloseall();
   _exit(kExitStatus);
 }
 

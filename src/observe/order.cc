@@ -1,6 +1,7 @@
 #include "observe/order.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 #include <variant>
 
@@ -34,9 +35,12 @@ std::shared_ptr<Moment> Order::Submit(const Submission& submission, std::span<co
   } else {
     PlaceOnHost(*moment);
   }
-  for (const Use& use : uses) {
-    Compare(moment, use, use.access.footprint);
-    for (const Footprint& mirror : use.mirrors) Compare(moment, use, mirror);
+  for (size_t index = kHost + 1; index < timelines_.size(); ++index) {
+    if (moment->clock[index] >= timelines_[index].ticks) continue;
+    for (const Use& use : uses) {
+      Compare(moment, use, {use.access.footprint, index});
+      for (const Footprint& mirror : use.mirrors) Compare(moment, use, {mirror, index});
+    }
   }
   // A blocking call is over before anything else is submitted.
   if (stream == nullptr) return moment;
@@ -59,6 +63,9 @@ void Order::Issue(const std::shared_ptr<Moment>& moment, const Gate* awaited) {
   }
   latest = moment->clock;
   for (auto& race : std::exchange(moment->pending_races, {})) Judge(moment, std::move(race));
+  for (const auto& [use, search] : std::exchange(moment->pending_searches, {})) {
+    Compare(moment, use, search);
+  }
 }
 
 void Order::Passed(const Gate& gate) {
@@ -94,6 +101,22 @@ void Order::CallbackStarts(const Gate& place, const Gate* returned) {
   if (returned == nullptr || !place.moment) return;
   returned->moment = std::make_shared<Moment>();
   callbacks_[std::this_thread::get_id()] = {place.moment, returned->moment};
+}
+
+std::vector<std::thread::id> Order::CallbacksBefore(const History::Entry& entry) const {
+  std::vector<std::thread::id> threads;
+  for (const auto& [thread, callback] : callbacks_) {
+    if (IsHeld(entry) && Precedes(*callback.place, *entry.moment)) threads.push_back(thread);
+  }
+  return threads;
+}
+
+std::vector<History::Position> Order::Near(const Footprint& range) {
+  std::vector<History::Position> all;
+  for (Timeline& timeline : timelines_) {
+    std::ranges::copy(timeline.history.Near(range, 0, false), std::back_inserter(all));
+  }
+  return all;
 }
 
 bool Order::HasAwaited(int32_t stream, const Moment& moment) const {
@@ -198,38 +221,38 @@ bool Order::AwaitsLaterRecords() {
 
 // Within a segment, whatever races with an access also races with all later ones to those bytes. So
 // it is among all that have been issued. Work that has been issued follows nothing that is held,
-// and precedes all of that if it precedes the earliest.
+// and precedes all of that if it precedes the earliest. Held work might race with any held segment.
+// To keep a pair for each would take quadratic memory, so the older ones are searched at its issue.
 void Order::Compare(const std::shared_ptr<Moment>& moment, const Use& use,
-                    const Footprint& footprint) {
-  for (size_t index = kHost + 1; index < timelines_.size(); ++index) {
-    if (moment->clock[index] >= timelines_[index].ticks) continue;
-    const History::Entry* held = nullptr;
-    const History::Entry* issued = nullptr;
-    const auto judge = [&](const History::Entry* entry) {
-      if (entry == nullptr) return;
-      // An entry that was issued at once needs no clock here, since nothing later precedes it.
-      const auto other =
-          entry->moment ? entry->moment
-                        : std::make_shared<Moment>(Moment{index, entry->tick, {}, true, {}, {}});
-      Judge(moment, {entry->use, use, other});
-    };
-    for (const History::Position entry :
-         timelines_[index].history.Near(footprint, moment->clock[index], !use.access.writes)) {
-      const Access& access = entry->use.access;
-      if ((held != nullptr && entry->segment == held->segment) ||
-          !access.ConflictsWith(use.access) || !access.footprint.Overlaps(footprint)) {
-        continue;
-      }
-      if (!IsHeld(*entry)) {
-        issued = &*entry;
-        break;
-      }
-      if (!moment->issued) judge(held);
-      held = &*entry;
+                    const Moment::Search& search) {
+  const auto& [footprint, index, end_segment] = search;
+  const History::Entry* held = nullptr;
+  const History::Entry* issued = nullptr;
+  for (const History::Position entry :
+       timelines_[index].history.Near(footprint, moment->clock[index], !use.access.writes)) {
+    const Access& access = entry->use.access;
+    if (entry->segment >= end_segment || (held != nullptr && entry->segment == held->segment) ||
+        !access.ConflictsWith(use.access) || !access.footprint.Overlaps(footprint)) {
+      continue;
     }
-    judge(held);
-    judge(issued);
+    if (!IsHeld(*entry)) {
+      issued = &*entry;
+      break;
+    }
+    if (held != nullptr && !moment->issued) {
+      moment->pending_searches.push_back({use, {footprint, index, held->segment}});
+      break;
+    }
+    held = &*entry;
   }
+  if (held != nullptr) Judge(moment, {held->use, use, held->moment});
+  if (issued == nullptr) return;
+  // It needs no clock here, since nothing that was submitted later precedes it.
+  const auto other = std::make_shared<Moment>();
+  other->timeline = index;
+  other->tick = issued->tick;
+  other->issued = true;
+  Judge(moment, {issued->use, use, issued->moment ? issued->moment : other});
 }
 
 void Order::Judge(const std::shared_ptr<Moment>& moment, Moment::PendingRace race) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -9,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "observe/access.h"
@@ -45,14 +45,22 @@ struct Moment {
     std::shared_ptr<Moment> other;
   };
 
+  // Part of a comparison: with the entries of one timeline that lie in segments before this one.
+  struct Search {
+    Footprint footprint;
+    size_t timeline = 0;
+    uint64_t end_segment = UINT64_MAX;
+  };
+
   size_t timeline = 0;
   uint64_t tick = 0;
   Clock clock;
   bool issued = false;
 
-  // Both are used up by the issue.
+  // These are used up by the issue.
   std::shared_ptr<const Moment> leader_work;
   std::vector<PendingRace> pending_races;
+  std::vector<std::pair<Use, Search>> pending_searches;
 };
 
 inline bool IsHeld(const History::Entry& entry) { return entry.moment && !entry.moment->issued; }
@@ -80,14 +88,13 @@ class Order {
   void CallbackEnds() { callbacks_.erase(std::this_thread::get_id()); }
 
   bool InBlockingCallback() const { return callbacks_.contains(std::this_thread::get_id()); }
+  // The threads whose blocking callbacks are running now, and hold the entry's work back.
+  std::vector<std::thread::id> CallbacksBefore(const History::Entry& entry) const;
   // Whether the stream's commands so far follow the moment.
   bool HasAwaited(int32_t stream, const Moment& moment) const;
 
-  // Calls visit(entry) for the accesses that the program has not waited for.
-  template <class Visit>
-  void ForEachEntry(const Visit& visit) {
-    for (Timeline& timeline : timelines_) std::ranges::for_each(timeline.history.entries(), visit);
-  }
+  // The accesses that the program has not waited for, and that may have a byte of the range.
+  std::vector<History::Position> Near(const Footprint& range);
 
   // Forgets the accesses to a range that the program has not waited for, and returns one of them.
   // Those for which `stays` is true are left alone.
@@ -127,7 +134,7 @@ class Order {
                      const Command& command);
   void NoteRecord(const Gate& gate, const std::shared_ptr<Moment>& moment);
   bool AwaitsLaterRecords();
-  void Compare(const std::shared_ptr<Moment>& moment, const Use& use, const Footprint& footprint);
+  void Compare(const std::shared_ptr<Moment>& moment, const Use& use, const Moment::Search& search);
   void Judge(const std::shared_ptr<Moment>& moment, Moment::PendingRace race);
   void Learn(const Clock& clock);
 

@@ -1,6 +1,11 @@
 // The part of the checker that only strict mode has.
+#include <signal.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <chrono>
+#include <functional>
+#include <iterator>
 #include <thread>
 #include <utility>
 
@@ -25,11 +30,32 @@ constexpr aclError kNotAllowedInCapture = 107030;
 
 constexpr std::chrono::milliseconds kHeadStart{50};
 
-bool Has(const std::vector<AddressRange>& pages, uintptr_t address) {
-  return std::ranges::any_of(pages, [&](auto its) { return its.Contains({address, address + 1}); });
+// What this thread's callback has replaced, to be put back at its end.
+thread_local bool blocked_faults = false;
+thread_local int errno_before_callback = 0;
+
+// Returns whether they were blocked.
+bool BlockFaults(bool blocks) {
+  sigset_t faults;
+  sigset_t before;
+  sigemptyset(&faults);
+  sigaddset(&faults, SIGSEGV);
+  pthread_sigmask(blocks ? SIG_BLOCK : SIG_UNBLOCK, &faults, &before);
+  return sigismember(&before, SIGSEGV) == 1;
 }
 
 }  // namespace
+
+struct CopyGuard {
+  bool Covers(uintptr_t address) const {
+    const auto after = std::ranges::upper_bound(pages, address, {}, &AddressRange::begin);
+    return after != pages.begin() && address < std::prev(after)->end;
+  }
+
+  std::vector<AddressRange> pages;  // in ascending order
+  PageGuards::Hold hold;
+  std::thread::id submitter;
+};
 
 void Checker::LacksWorkspace(uint64_t asked, const void* workspace, uint64_t given) {
   const Site* site = CurrentSite();
@@ -68,12 +94,13 @@ void Checker::DestroysOtherDevicesStream(const void* handle, const Stream& strea
 void Checker::WasReset(int device) {
   const Site* site = CurrentSite();
   const std::lock_guard lock(mutex_);
-  resets_.try_emplace(device, site);
+  resets_[device] = {site, allocations_.count()};
 }
 
 void Checker::WasSet(int device) {
   const std::lock_guard lock(mutex_);
-  resets_.erase(device);
+  const auto reset = resets_.find(device);
+  if (reset != resets_.end()) reset->second.was_set_since = true;
 }
 
 void Checker::FreesDeviceMemory(const void* address) {
@@ -82,8 +109,9 @@ void Checker::FreesDeviceMemory(const void* address) {
   const std::shared_ptr<Block> block = allocations_.FindNear(reinterpret_cast<uintptr_t>(address));
   const auto reset = block ? resets_.find(block->device) : resets_.end();
   if (reset == resets_.end()) return;
+  if (reset->second.was_set_since && block->number > reset->second.last_block) return;
   reports_.Add(Mistake::kLateFree, *site,
-               [&] { return WordLateFree(*site, *block, *reset->second); });
+               [&] { return WordLateFree(*site, *block, *reset->second.site); });
 }
 
 Status Checker::CheckBlockingCopy(const Site& site) {
@@ -122,9 +150,14 @@ bool Checker::CheckCopyKind(const Access& from, const Access& to, const Actor& a
 
 void Checker::GuardPages(History::Entry& entry) {
   const Access& access = entry.use.access;
-  if (access.role != Access::Role::kCopy || entry.guard) return;
-  std::vector<AddressRange> pages = PageGuards::Get().PagesOf(access.footprint);
-  if (!pages.empty()) entry.guard = PageGuards::Get().Guard(std::move(pages), !access.writes);
+  if (access.role != Access::Role::kCopy) return;
+  if (!entry.guard) {
+    std::vector<AddressRange> pages = PageGuards::Get().PagesOf(access.footprint);
+    if (pages.empty()) return;
+    PageGuards::Hold hold = PageGuards::Get().Guard(pages, !access.writes);
+    entry.guard = std::make_shared<CopyGuard>(CopyGuard{std::move(pages), std::move(hold), {}});
+  }
+  entry.guard->submitter = std::this_thread::get_id();
 }
 
 Checker::Verdict Checker::Faulted(uintptr_t address) {
@@ -163,37 +196,53 @@ Checker::Verdict Checker::Faulted(uintptr_t address) {
 // The access is a write, unless a copy that writes has closed the page. That copy is tried first,
 // and a write then faults again.
 bool Checker::AllowPinnedAccess(const Site& site, uintptr_t address) {
-  std::vector<History::Entry*> copies;
-  order_.ForEachEntry([&](History::Entry& entry) {
-    if (entry.guard && Has(PageGuards::Get().PagesOf(entry.use.access.footprint), address)) {
-      copies.push_back(&entry);
-    }
-  });
-  const auto writes = [](const History::Entry* entry) { return entry->use.access.writes; };
+  // The last page of a block may be guarded beyond the block's end.
+  std::vector<History::Position> copies = order_.Near({AlignDown(address, PageSize()), PageSize()});
+  std::erase_if(copies,
+                [&](auto entry) { return !entry->guard || !entry->guard->Covers(address); });
+  const auto writes = [](History::Position entry) { return entry->use.access.writes; };
   if (std::ranges::any_of(copies, writes)) std::erase_if(copies, std::not_fn(writes));
 
-  for (History::Entry* copy : copies) {
-    // A blocking callback runs before the work that it holds back.
-    if (order_.InBlockingCallback() && IsHeld(*copy)) {
-      lifted_for_callbacks_.emplace(std::this_thread::get_id(), copy->moment);
-    } else {
-      reports_.Add(
-          Mistake::kPendingCopy, site, [&] { return WordPendingCopy(site, address, copy->use); },
-          copy->use.actor.site);
+  const std::thread::id self = std::this_thread::get_id();
+  std::optional<std::pair<std::thread::id, History::Position>> excused;
+  bool reported = false;
+  for (const History::Position copy : copies) {
+    // A blocking callback runs before the work that it holds back, and may have threads of its own.
+    std::vector<std::thread::id> callbacks = order_.CallbacksBefore(*copy);
+    if (self == copy->guard->submitter || order_.InBlockingCallback())
+      std::erase_if(callbacks, [&](auto its) { return its != self; });
+    if (!callbacks.empty()) {
+      excused = {callbacks.front(), copy};
+      continue;
     }
+    reports_.Add(
+        Mistake::kPendingCopy, site, [&] { return WordPendingCopy(site, address, copy->use); },
+        copy->use.actor.site);
     copy->guard = nullptr;
+    reported = true;
+  }
+  if (excused && !reported) {
+    lifts_.emplace(excused->first, PageGuards::Get().Lift(excused->second->guard->pages));
   }
   return !copies.empty();
 }
 
-void Checker::RestoreGuards() {
-  const auto [first, last] = lifted_for_callbacks_.equal_range(std::this_thread::get_id());
-  if (first == last) return;
-  order_.ForEachEntry([&, first = first, last = last](History::Entry& entry) {
-    const auto is_its = [&](const auto& lifted) { return lifted.second == entry.moment; };
-    if (std::any_of(first, last, is_its)) GuardPages(entry);
-  });
-  lifted_for_callbacks_.erase(first, last);
+// A callback that is right may meet a guard, so its thread must take the signal.
+void Checker::PrepareCallback() {
+  blocked_faults = BlockFaults(false);
+  errno_before_callback = std::exchange(errno, 0);
+}
+
+// A system call raises no signal. A run in which one may have failed for a guard must not pass.
+void Checker::ConcludeCallback() {
+  const bool met_bad_address = errno == EFAULT && PageGuards::Get().GuardsAny();
+  if (errno == 0) errno = errno_before_callback;
+  if (blocked_faults) BlockFaults(true);
+  const Site* site = met_bad_address ? CurrentSite() : nullptr;
+  const std::lock_guard lock(mutex_);
+  lifts_.erase(std::this_thread::get_id());
+  if (site == nullptr) return;
+  reports_.Add(Mistake::kPendingCopy, *site, [&] { return WordGuardedSystemCall(*site); });
 }
 
 }  // namespace foothill::observe

@@ -46,6 +46,14 @@ std::string WordPendingCopy(const Site& site, uintptr_t address, const Use& copy
                        copy.actor.site->Name(), ", first."));
 }
 
+std::string WordGuardedSystemCall(const Site& site) {
+  return Concat("a system call in a callback failed with EFAULT while pinned memory was guarded\n",
+                Called(site),
+                Advice("A system call cannot use the memory of a copy that has been submitted. If ",
+                       "the callback rightly runs before that copy, use ",
+                       "FOOTHILL_CHECK=strict,-pending-copy."));
+}
+
 std::string WordCopyKind(const Use& from, const Use& to, aclrtMemcpyKind given,
                          aclrtMemcpyKind right) {
   const auto memory = [&](aclrtMemcpyKind mixed) {

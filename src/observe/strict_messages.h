@@ -14,6 +14,7 @@ namespace foothill::observe {
 // `block` is null if the address is near none that is remembered.
 std::string WordHostAccess(const Site& site, uintptr_t address, const Block* block);
 std::string WordPendingCopy(const Site& site, uintptr_t address, const Use& copy);
+std::string WordGuardedSystemCall(const Site& site);
 
 std::string WordCopyKind(const Use& from, const Use& to, aclrtMemcpyKind given,
                          aclrtMemcpyKind right);

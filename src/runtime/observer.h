@@ -89,7 +89,7 @@ class Observer {
   virtual void CheckRegistration(const void* /*address*/, Status* /*refusal*/) {}
   virtual void DestroysOtherDevicesStream(const void* /*handle*/, const Stream& /*stream*/,
                                           int /*current_device*/, Status* /*refusal*/) {}
-  // From a device's last reset to its next use, a real one has no memory to free.
+  // The last reset of a real device releases its memory.
   virtual void WasReset(int /*device*/) {}
   virtual void WasSet(int /*device*/) {}
   // Before Freed, or in its place if aclFinalize has released the block.

@@ -1,12 +1,17 @@
 #include "strict/backend.h"
 
+#include <linux/futex.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
+#include "base/page.h"
 #include "cpu/memory.h"
 #include "strict/aliases.h"
 #include "strict/page_guards.h"
@@ -38,6 +43,15 @@ void MakeRegion(size_t bytes, bool owns_last_page, Memory* memory) {
   auto region = PageGuards::Get().AddRegion(AddressRange::Of(memory->get(), bytes), owns_last_page);
   *memory =
       Memory(std::make_shared<std::pair<Memory, decltype(region)>>(*memory, region), memory->get());
+}
+
+// Memory that is read-only needs no guard, and the end of one would make it writable. The system
+// call changes no bit of the word, but fails if it could not write.
+bool IsWritable(const void* address) {
+  const uintptr_t word = AlignDown(reinterpret_cast<uintptr_t>(address), sizeof(uint32_t));
+  const int operation = FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0);
+  return syscall(SYS_futex, word, FUTEX_WAKE_OP_PRIVATE, 0, 0, word, operation) >= 0 ||
+         errno != EFAULT;
 }
 
 class StrictPages final : public Pages {
@@ -134,7 +148,7 @@ class StrictBackend final : public Backend {
 
   Status RegisterHost(void* address, size_t bytes, Memory* memory) override {
     FOOTHILL_TRY(inner_->RegisterHost(address, bytes, memory));
-    if (protection_.guards_pinned_memory) MakeRegion(bytes, false, memory);
+    if (protection_.guards_pinned_memory && IsWritable(address)) MakeRegion(bytes, false, memory);
     return {};
   }
 

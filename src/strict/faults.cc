@@ -21,6 +21,7 @@ namespace {
 using Action = struct sigaction;
 
 constexpr size_t kMostHandlers = 16;
+constexpr size_t kMostHandlerStackBytes = size_t{1} << 16;
 constexpr size_t kLargeStackBytes = size_t{1} << 20;
 
 std::atomic<FaultHandler> fault_handler{nullptr};
@@ -40,8 +41,21 @@ void PassOn(const Action& next, siginfo_t* info, void* context) {
   }
 }
 
+bool RestoreFlags();
+
+// A handler of one parameter passes a signal on without its information, which lies on the stack.
+[[gnu::no_sanitize("address")]] bool IsInformation(const siginfo_t* info) {
+  const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  return reinterpret_cast<uintptr_t>(info) - here < kMostHandlerStackBytes &&
+         info->si_signo == SIGSEGV;
+}
+
 template <size_t kIndex>
 void OnSignal(int /*number*/, siginfo_t* info, void* context) {
+  if (RestoreFlags()) return;  // The fault comes again, with its address.
+  siginfo_t unknown = {};
+  unknown.si_signo = SIGSEGV;
+  if (!IsInformation(info)) info = &unknown;
   const int error = errno;
   const bool handled = info->si_code == SEGV_ACCERR &&
                        fault_handler.load()(reinterpret_cast<uintptr_t>(info->si_addr));
@@ -60,11 +74,21 @@ bool GetProgramsAction(Action* action) {
   return std::ranges::find(kHandlers, action->sa_sigaction) == kHandlers.end();
 }
 
+// A program that puts our handler back with `signal` drops SA_SIGINFO. True if that had happened.
+bool RestoreFlags() {
+  Action current = {};
+  if (GetProgramsAction(&current) || (current.sa_flags & SA_SIGINFO) != 0) return false;
+  current.sa_flags |= SA_SIGINFO;
+  sigaction(SIGSEGV, &current, nullptr);
+  return true;
+}
+
 }  // namespace
 
 void CatchFaults(FaultHandler handler) {
   Action current = {};
-  if (!GetProgramsAction(&current)) return;
+  if (!GetProgramsAction(&current) && (current.sa_flags & SA_SIGINFO) != 0) return;
+  RestoreFlags();
 
   static std::mutex mutex;
   static size_t used = 0;

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <iterator>
 #include <new>
 #include <utility>
@@ -10,6 +11,12 @@
 #include "base/page.h"
 
 namespace foothill::strict {
+namespace {
+
+// Each takes one of the 65,530 mappings that Linux allows by default.
+constexpr size_t kMostPieces = 16384;
+
+}  // namespace
 
 PageGuards& PageGuards::Get() {
   static auto* const guards = new PageGuards;
@@ -65,6 +72,9 @@ std::vector<AddressRange> PageGuards::PagesOf(const Footprint& footprint) const 
 }
 
 PageGuards::Hold PageGuards::Guard(std::vector<AddressRange> pages, bool allows_reads) {
+  std::unique_lock lock(mutex_);
+  pages.resize(std::min(pages.size(), (kMostPieces - std::min(pieces_.size(), kMostPieces)) / 2));
+  lock.unlock();
   return Add(std::move(pages), allows_reads ? &Counts::against_writes : &Counts::against_all);
 }
 
@@ -74,6 +84,11 @@ PageGuards::Hold PageGuards::Lift(std::vector<AddressRange> ranges) {
     end = AlignUp(end, PageSize());
   }
   return Add(std::move(ranges), &Counts::lifts);
+}
+
+bool PageGuards::GuardsAny() const {
+  const std::lock_guard lock(mutex_);
+  return pieces_.size() > 1;
 }
 
 void PageGuards::LiftAll() {
@@ -109,7 +124,7 @@ PageGuards::Hold PageGuards::Add(std::vector<AddressRange> pages, int64_t Counts
           }};
 }
 
-// The system refuses a guard once the process has too many mappings. The pages then stay open.
+// If the system refuses a guard, the pages stay open.
 void PageGuards::Change(const AddressRange& pages, int64_t Counts::*count, int64_t step) {
   if (ended_) return;
   const auto first = SplitAt(pages.begin);

@@ -26,10 +26,12 @@ class PageGuards {
   std::vector<AddressRange> PagesOf(const Footprint& footprint) const;
 
   // Each of these holds while its result is owned. They may overlap, and a lift overrides guards.
+  // Pages beyond a limit on the number of separate ranges are not guarded.
   using Hold = std::shared_ptr<void>;
   Hold Guard(std::vector<AddressRange> pages, bool allows_reads);
   Hold Lift(std::vector<AddressRange> ranges);
 
+  bool GuardsAny() const;
   // For good.
   void LiftAll();
 

@@ -366,7 +366,7 @@ TEST_F(CheckerTest, ARaceIsFoundAmongManyViewsOfAMatrix) {
   std::mt19937 random(1);
   const auto zero = [&](aclrtStream stream, std::set<int>& cells) {
     const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
-    const int step = std::array{kSide, kSide, kSide + 1, 2 * kSide, 7}[below(5)];
+    const int step = std::array{kSide, kSide, kSide + 1, 2 * kSide, 3 * kSide, 7}[below(6)];
     const int rows = 1 + below(8);
     const int columns = 1 + below(3);
     const int first = below(kSide * kSide - rows * step);
@@ -386,6 +386,39 @@ TEST_F(CheckerTest, ARaceIsFoundAmongManyViewsOfAMatrix) {
   EXPECT_GT(races, 500);
   EXPECT_LT(races, 1500);
   EXPECT_OK(aclrtSynchronizeDevice());
+}
+
+// Each stream's round follows the other's last, unless a record comes too early.
+TEST_F(CheckerTest, ARaceIsFoundBetweenTwoHeldStreams) {
+  for (const int early_round : {-1, 1}) {
+    const Owned turn = NewEvent(ACL_EVENT_EXTERNAL);
+    Hold hold(stream_);
+    std::vector<Owned> done;
+    for (int round = 0; round < 4; ++round) {
+      a_.Fill(1, stream_);
+      EXPECT_OK(aclrtRecordEvent(done.emplace_back(NewEvent()).get(), stream_));
+      EXPECT_OK(aclrtStreamWaitEvent(stream_, turn.get()));
+      EXPECT_OK(aclrtResetEvent(turn.get(), stream_));
+    }
+    for (int round = 0; round < 4; ++round) {
+      EXPECT_OK(aclrtStreamWaitEvent(other_, done[round].get()));
+      if (round == early_round) EXPECT_OK(aclrtRecordEvent(turn.get(), other_));
+      a_.Fill(2, other_);
+      if (round != early_round) EXPECT_OK(aclrtRecordEvent(turn.get(), other_));
+    }
+    hold.Release();
+    EXPECT_OK(aclrtSynchronizeDevice());
+    EXPECT_EQ(TakeReports()["race"], early_round >= 0);
+  }
+}
+
+TEST_F(CheckerTest, AStreamThatJoinsACaptureMustBeWaitedForEvenWithoutWork) {
+  const Owned event = NewEvent();
+  Capture(stream_, [&] {
+    EXPECT_OK(aclrtRecordEvent(event.get(), stream_));
+    EXPECT_OK(aclrtStreamWaitEvent(other_, event.get()));
+  });
+  EXPECT_DRAWN({"unjoined-stream", 1});
 }
 
 TEST_F(CheckerTest, HeldWorkIsJudgedByTheRecordThatReleasesIt) {

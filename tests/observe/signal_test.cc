@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstdlib>
 
 #include "fixture.h"
@@ -114,6 +115,53 @@ TEST_F(SignalTest, AHandlerMayPassTheSignalToTheOneThatItReplaced) {
     Touch(ClosedPage());
   };
   EXPECT_EXIT(run(), ExitedWithCode(kHandled), "^x$");
+}
+
+TEST_F(SignalTest, OurHandlerMayBeSavedWithSignal) {
+  static sighandler_t old = nullptr;
+  const auto put_back = [] {
+    void* memory = DeviceMemory();
+    signal(SIGSEGV, signal(SIGSEGV, SIG_DFL));
+    Touch(memory);
+  };
+  EXPECT_EXIT(put_back(), ExitedWithCode(66), "host-access");
+  const auto pass_on = [] {
+    Install(Exit);
+    DeviceMemory();
+    old = signal(SIGSEGV, [](int number) { old(number); });
+    DeviceMemory();
+    Touch(ClosedPage());
+  };
+  EXPECT_EXIT(pass_on(), ExitedWithCode(kHandled), "^$");
+}
+
+TEST_F(SignalTest, RegisteredMemoryThatIsReadOnlyStaysSo) {
+  const auto run = [] {
+    const size_t page = sysconf(_SC_PAGESIZE);
+    Install(Exit);
+    DeviceMemory();
+    const Buffer device(page);
+    void* host = mmap(nullptr, page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    aclrtHostRegister(host, page, ACL_HOST_REGISTER_MAPPED, &host);
+    aclrtMemcpyAsync(device.get(), page, host, page, ACL_MEMCPY_HOST_TO_DEVICE, nullptr);
+    aclrtSynchronizeStream(nullptr);
+    Touch(host);
+  };
+  EXPECT_EXIT(run(), ExitedWithCode(kHandled), "^$");
+}
+
+TEST_F(SignalTest, TheProcessEndsAlthoughAThreadHoldsAFile) {
+  const auto run = [] {
+    std::atomic<bool> holds = false;
+    std::thread([&] {
+      flockfile(stdin);
+      holds = true;
+      pause();
+    }).detach();
+    while (!holds) std::this_thread::yield();
+    Touch(DeviceMemory());
+  };
+  EXPECT_EXIT(run(), ExitedWithCode(66), "host-access");
 }
 
 TEST_F(SignalTest, ASmallSignalStackServesBoth) {

@@ -131,7 +131,9 @@ void FreeAfterReset(bool mended) {
   void* block = Allocate(16);
   if (mended) Must(aclrtFree(block));
   Must(aclrtResetDevice(1));
+  Must(aclrtSetDevice(1));
   if (!mended) Must(aclrtFree(block));
+  Must(aclrtFree(Allocate(16)));
   Must(aclrtSetDevice(0));
 }
 

@@ -1,5 +1,7 @@
 // The finer rules of strict mode. strict_reports_test.py has one program for each kind of report.
 #include <pthread.h>
+#include <signal.h>
+#include <sys/random.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -224,6 +226,51 @@ TEST_P(PinnedTest, ABlockingCallbackMayUseWhatALaterCopyWill) {
   EXPECT_EQ(device_.Read()[0], 3);
 }
 
+TEST_P(PinnedTest, SoMayItsOwnThreadsWhateverSignalsItBlocks) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  const Reporter reporter(stream_);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  Hold hold(stream_);
+  const aclrtCallback fill = [](void* to) { std::thread(std::memset, to, 6, page).join(); };
+  EXPECT_OK(aclrtLaunchCallback(fill, At(0), ACL_CALLBACK_BLOCK, stream_));
+  Send(0, stream_);
+  hold.Release();
+  Finish(stream_);
+  EXPECT_EQ(Download(device_.get(), page), Bytes(page, 6));
+}
+
+TEST_P(PinnedTest, ACallbackExcusesNeitherTheSubmitterNorAnotherStreamsCopy) {
+  static std::atomic<int> stage;
+  stage = 0;
+  const aclrtCallback linger = [](void* byte) {
+    Read(byte);
+    for (stage = 1; stage == 1;) std::this_thread::yield();
+  };
+  const Reporter reporter(stream_);
+  const Hold hold(other_);
+  Fetch(page, page, other_);
+  EXPECT_OK(aclrtLaunchCallback(linger, At(page), ACL_CALLBACK_BLOCK, stream_));
+  Fetch(0, page, stream_);
+  while (stage == 0) std::this_thread::yield();
+  EXPECT_DRAWN({"pending-copy", 1});
+  Read(At(0));
+  EXPECT_DRAWN({"pending-copy", 1});
+  stage = 2;
+  Finish(stream_);
+}
+
+TEST_P(PinnedTest, ASystemCallThatAGuardStopsInACallbackFailsTheRun) {
+  EXPECT_OK(aclrtSubscribeReport(pthread_self(), stream_));
+  const aclrtCallback fill = [](void* to) { EXPECT_EQ(getrandom(to, 16, 0), -1); };
+  EXPECT_OK(aclrtLaunchCallback(fill, At(0), ACL_CALLBACK_BLOCK, stream_));
+  Send(0, stream_);
+  EXPECT_OK(aclrtProcessReport(-1));
+  EXPECT_DRAWN({"pending-copy", 1});
+}
+
 TEST_P(PinnedTest, TheRuntimesOwnAccessesPassAGuard) {
   Bytes ordinary(page);
   device_.Fill(9, stream_);
@@ -236,6 +283,30 @@ TEST_P(PinnedTest, TheRuntimesOwnAccessesPassAGuard) {
   Finish(stream_);
   EXPECT_EQ(TakeReports().count("pending-copy"), 0);
   EXPECT_EQ(Bytes(At(12), At(20)), Bytes({1, 1, 1, 1, 0, 0, 0, 0}));
+}
+
+TEST_F(StrictTest, GuardsLeaveMappingsForTheProgram) {
+  constexpr size_t kRows = 40'000;
+  const Owned pinned = NewPinned(2 * kRows * page);
+  const Owned range = NewReservation(kRows * page);
+  const Owned physical = NewPhysical(kRows * page);
+  const Owned mapping = NewMapping(range, 0, kRows * page, physical);
+  Hold hold(stream_);
+  EXPECT_OK(aclrtMemcpy2dAsync(range.get(), page, pinned.get(), 2 * page, page, kRows,
+                               ACL_MEMCPY_HOST_TO_DEVICE, stream_));
+  NewPinned(1);
+  EXPECT_OK(aclrtDestroyStreamForce(std::exchange(stream_, NewStream().release())));
+}
+
+TEST_F(StrictTest, AResetEndsTheRuleOfAGlobalCapture) {
+  Capture(stream_, [&] {
+    float value = 0;
+    EXPECT_EQ(aclrtMemcpy(&value, 4, device_.get(), 4, ACL_MEMCPY_DEFAULT), 107030);
+    EXPECT_DRAWN({"refused-call", 1});
+    EXPECT_OK(aclrtResetDevice(0));
+    EXPECT_OK(aclrtSetDevice(0));
+    EXPECT_OK(aclrtMemcpy(&value, 4, device_.get(), 4, ACL_MEMCPY_DEFAULT));
+  });
 }
 
 TEST_F(StrictTest, SmallPinnedBlocksShareNoPage) {
