@@ -49,7 +49,7 @@ class Walker {
   }
 
   // `bottom` is the frame's stack pointer at its call.
-  [[gnu::no_sanitize("address")]] void Link(_Unwind_Context* frame, uintptr_t address) {
+  [[gnu::no_sanitize_address]] void Link(_Unwind_Context* frame, uintptr_t address) {
     const uintptr_t bottom = _Unwind_GetCFA(frame);
     const uintptr_t callee_bottom = std::exchange(bottom_, bottom);
 #ifdef __aarch64__
@@ -83,7 +83,7 @@ StackWalk StackWalk::Interrupted() { return Walker(true).Run(); }
 
 // A slot is read only if all before it held what they once did, so it lies in a live frame. Only
 // alloca can have moved that frame's return address, and the slot then holds something else.
-[[gnu::no_sanitize("address")]] const Site** StackMemo::Find(const void* top) {
+[[gnu::no_sanitize_address]] const Site** StackMemo::Find(const void* top) {
   const auto root = nodes_.find({top, 0});
   if (root == nodes_.end()) return nullptr;
   Node* node = &root->second;

@@ -44,7 +44,7 @@ void PassOn(const Action& next, siginfo_t* info, void* context) {
 bool RestoreFlags();
 
 // A handler of one parameter passes a signal on without its information, which lies on the stack.
-[[gnu::no_sanitize("address")]] bool IsInformation(const siginfo_t* info) {
+[[gnu::no_sanitize_address]] bool IsInformation(const siginfo_t* info) {
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   return reinterpret_cast<uintptr_t>(info) - here < kMostHandlerStackBytes &&
          info->si_signo == SIGSEGV;
