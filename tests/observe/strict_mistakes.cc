@@ -24,9 +24,9 @@ void HostReads(bool mended) {
 }
 
 void HostWritesThroughTheLibrary(bool mended) {
-  std::vector<float> values(4);
-  std::vector<float> other(4);
-  std::ranges::copy(values, mended ? other.data() : static_cast<float*>(y));
+  const std::vector<char> values(1);  // The library may begin a longer copy at any byte.
+  char other = 0;
+  std::ranges::copy(values, mended ? &other : static_cast<char*>(y));
 }
 
 void HostReadsMappedMemoryOnAThread(bool mended) {

@@ -16,7 +16,7 @@ REPORTS = {
         "host-access",
         "the host touches byte 0 of allocation 2, which is device memory",
         ["the access was made from:\n      HostWritesThroughTheLibrary(bool) at "],
-        ["std::ranges::copy(values, mended ? other.data() : static_cast<float*>(y));"],
+        ["std::ranges::copy(values, mended ? &other : static_cast<char*>(y));"],
     ),
     "HostReadsMappedMemoryOnAThread": Expected(
         "host-access",
