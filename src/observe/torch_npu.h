@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "observe/sites.h"
 #include "observe/symbols.h"
 
 namespace foothill::observe {
@@ -15,5 +16,9 @@ inline bool IsInTorchNpu(const void* code) {
   const std::string_view path = SegmentAt(reinterpret_cast<uintptr_t>(code)).path;
   return path.ends_with("/libtorch_npu.so");
 }
+
+// Whether PyTorch made the call to run an operator on its CPU device. It then moves the operator's
+// outputs to the host too, before anything has written them.
+bool IsInCpuFallback(const Site& site);
 
 }  // namespace foothill::observe

@@ -9,6 +9,7 @@
 #include "observe/checker.h"
 #include "observe/messages.h"
 #include "observe/nan.h"
+#include "observe/torch_npu.h"
 
 namespace foothill::observe {
 namespace {
@@ -197,7 +198,7 @@ void Checker::CheckWritten(const Use& use) {
     offset = shadow.FindUnwritten(part);
     if (offset) *offset += shift;
   });
-  if (!offset) return;
+  if (!offset || IsInCpuFallback(*use.actor.site)) return;
   reports_.Add(Mistake::kUninitialized, *use.actor.site,
                [&] { return WordUninitialized(use, *offset); });
 }
@@ -206,7 +207,7 @@ void Checker::CheckAnyWritten(const Use& use) {
   bool any = false;
   allocations_.ForEachShadow(
       use, [&](Shadow& shadow, const Footprint&, uint64_t) { any |= !shadow.IsAllUnwritten(); });
-  if (any) return;
+  if (any || IsInCpuFallback(*use.actor.site)) return;
   reports_.Add(Mistake::kUnwrittenCopy, *use.actor.site, [&] { return WordUnwrittenCopy(use); });
 }
 

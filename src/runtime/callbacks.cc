@@ -137,10 +137,7 @@ Status Callbacks::Submit(const Request& model, bool blocking, Stream& stream) {
                        }});
   }
   const auto call = std::make_shared<Call>(Call{model, stream.id(), *thread, ++submitted_});
-  if (Observed()) {
-    call->place = std::make_shared<Gate>();
-    FOOTHILL_TRY(stream.Submit(Record{call->place}));
-  }
+  if (Observed()) call->place = std::make_shared<Gate>();
   if (blocking) {
     call->returned = std::make_shared<Gate>();
     call->returned->thread = thread;
@@ -152,7 +149,7 @@ Status Callbacks::Submit(const Request& model, bool blocking, Stream& stream) {
     call->due = true;
     changed_.notify_all();
   };
-  FOOTHILL_TRY(stream.Submit(Notify{make_due}, {&stream}, call->returned));
+  FOOTHILL_TRY(stream.Submit(Notify{make_due}, {&stream}, call->place, call->returned));
 
   std::unique_lock lock(mutex_);
   if (threads_.contains(call->stream)) {

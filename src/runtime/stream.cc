@@ -22,7 +22,8 @@ Stream::Stream(int device, std::shared_ptr<FailureLog> failures, std::unique_ptr
       queue_(std::move(queue)),
       backlog_(*queue_, failures_) {}
 
-Status Stream::Submit(Command&& command, Origin origin, std::shared_ptr<const Gate> then) {
+Status Stream::Submit(Command&& command, Origin origin, const std::shared_ptr<Gate>& place,
+                      std::shared_ptr<const Gate> then) {
   if (const std::shared_ptr<Graph> graph = Capture()) return graph->Add(*this, std::move(command));
   queue_->Throttle();
   const std::lock_guard lock(submitting_);
@@ -31,6 +32,7 @@ Status Stream::Submit(Command&& command, Origin origin, std::shared_ptr<const Ga
   const bool is_work = !is_wait && !std::holds_alternative<Record>(command);
   // Followers must not inherit a wait that no work follows: they may be the ones to end it.
   if (is_wait && leader_ == nullptr) FOOTHILL_TRY(MarkEndOfWork());
+  if (place) FOOTHILL_TRY(Enter(Record{place}, origin));
   FOOTHILL_TRY(Enter(std::move(command), origin));
   if (is_work) {
     end_of_work_ = nullptr;

@@ -31,8 +31,10 @@ class Stream {
   const Stream* leader() const { return leader_; }
 
   Status Submit(Command&& command) { return Submit(std::move(command), {this}); }
-  // If there is a gate `then`, later commands wait for it. A capture takes no such gate.
-  Status Submit(Command&& command, Origin origin, std::shared_ptr<const Gate> then = nullptr);
+  // A gate `place` is recorded just before the command, and later commands wait for a gate `then`.
+  // No other thread's command comes between them. A capture takes neither gate.
+  Status Submit(Command&& command, Origin origin, const std::shared_ptr<Gate>& place = nullptr,
+                std::shared_ptr<const Gate> then = nullptr);
 
   // The graph that takes this stream's commands, if there is one.
   std::shared_ptr<Graph> Capture() { return captured_ ? FindCapture() : nullptr; }

@@ -29,8 +29,9 @@ endfunction()
 
 foothill_observe_test(observe.on FOOTHILL_CHECK=1 observe_test --gtest_brief=1
   --gtest_filter=CheckerTest.*:EnduranceTest.*:RandomProgramTest.*)
-foothill_observe_test(observe.strict FOOTHILL_CHECK=strict observe_test --gtest_brief=1
-  --gtest_filter=-CheckerTest.*:EnduranceTest.*)
+# A fault interrupts only the access that made it, so its handler may allocate.
+foothill_observe_test(observe.strict "FOOTHILL_CHECK=strict;TSAN_OPTIONS=report_signal_unsafe=0"
+  observe_test --gtest_brief=1 --gtest_filter=-CheckerTest.*:EnduranceTest.*)
 foothill_observe_test(observe.off "" observe_test --gtest_brief=1
   --gtest_filter=EnduranceTest.*:*.RaceFreePrograms*)
 set(environment "PROGRAMS=${CMAKE_CURRENT_BINARY_DIR}" HAS_BACKTRACE=${FOOTHILL_HAS_BACKTRACE})

@@ -59,6 +59,15 @@ def test_so_does_each_faulty_line_that_comes_first(run):
     ]
 
 
+def test_a_fallback_may_move_its_unwritten_outputs_to_the_host(run):
+    source = """
+    torch.linalg.solve(torch.eye(3, device="npu"), torch.ones(3, device="npu"))
+    torch.empty(3, device="npu").cpu()  # 3
+    """
+    errors = run(source, "--check", PYTORCH_NO_NPU_MEMORY_CACHING="1").stderr
+    assert lines_of_reports(errors) == [("unwritten-copy", [3])]
+
+
 def test_leaks_are_reported_on_request(run):
     errors = run('\nx = torch.ones(2, device="npu")', FOOTHILL_CHECK="1,leak").stderr
     assert "foothill: leak: " in errors
