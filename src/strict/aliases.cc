@@ -76,15 +76,11 @@ Status HideReservation(size_t bytes, Memory* memory) {
   return AddView(0, bytes, memory, [&](cpu::DeviceHeap& heap) { return heap.Reserve(bytes); });
 }
 
-Status MapAgain(size_t bytes, Memory* memory) {
-  std::byte* const alias = memory->get();
-  const size_t length = AlignUp(bytes, PageSize());
-  FOOTHILL_TRY(HideReservation(length, memory));
-  // With an old size of 0, this leaves the first mapping in place.
-  if (mremap(alias, 0, length, MREMAP_MAYMOVE | MREMAP_FIXED, memory->get()) != MAP_FAILED) {
-    return {};
-  }
-  return cpu::RefusedBySystem(bytes);
+Status MapAgain(int file, size_t bytes, Memory* memory) {
+  FOOTHILL_TRY(HideReservation(AlignUp(bytes, PageSize()), memory));
+  const void* mapped =
+      mmap(memory->get(), bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, 0);
+  return mapped != MAP_FAILED ? Status() : cpu::RefusedBySystem(bytes);
 }
 
 Memory PinView(std::byte* start) {

@@ -14,8 +14,8 @@ namespace foothill::strict {
 // The view of device memory and of a reservation has no memory behind it.
 Status HideBlock(size_t bytes, size_t slack, Memory* memory);
 Status HideReservation(size_t bytes, Memory* memory);
-// The block must be a shared mapping, which the view maps again.
-Status MapAgain(size_t bytes, Memory* memory);
+// The block is a shared mapping of this file, which the view maps again.
+Status MapAgain(int file, size_t bytes, Memory* memory);
 
 // As Backend::Pin, for a result of HideBlock.
 Memory PinView(std::byte* start);

@@ -2,6 +2,7 @@
 
 #include <linux/futex.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -24,6 +25,22 @@ namespace {
 constexpr int64_t kMostGuardedBlocks = 12288;
 
 std::atomic<int64_t> guarded_blocks{0};
+
+// To pass the limit on file sizes would raise SIGXFSZ.
+bool CanGuard(size_t bytes) {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  return guarded_blocks < kMostGuardedBlocks && bytes <= limit.rlim_cur;
+}
+
+// Its memory lasts as long as a mapping of it.
+struct MemoryFile {
+  ~MemoryFile() {
+    if (descriptor >= 0) close(descriptor);
+  }
+
+  const int descriptor = memfd_create("foothill-pinned", MFD_CLOEXEC);
+};
 
 struct SharedMapping {
   SharedMapping() { ++guarded_blocks; }
@@ -131,17 +148,20 @@ class StrictBackend final : public Backend {
   }
 
   Status AllocatePinned(size_t bytes, Memory* memory) override {
-    if (!protection_.guards_pinned_memory || guarded_blocks >= kMostGuardedBlocks) {
+    if (!protection_.guards_pinned_memory || !CanGuard(bytes)) {
       return inner_->AllocatePinned(bytes, memory);
     }
     const auto mapping = std::make_shared<SharedMapping>();
     FOOTHILL_TRY(mapping->share.Take(bytes, cpu::Purpose::kOther));
-    mapping->address =
-        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    const MemoryFile file;
+    if (file.descriptor >= 0 && ftruncate(file.descriptor, static_cast<off_t>(bytes)) == 0) {
+      mapping->address =
+          mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.descriptor, 0);
+    }
     if (mapping->address == MAP_FAILED) return cpu::RefusedBySystem(bytes);
     FOOTHILL_TRY(inner_->RegisterHost(mapping->address, bytes, &mapping->registration));
     *memory = Memory(mapping, static_cast<std::byte*>(mapping->address));
-    FOOTHILL_TRY(MapAgain(bytes, memory));
+    FOOTHILL_TRY(MapAgain(file.descriptor, bytes, memory));
     MakeRegion(bytes, true, memory);
     return {};
   }
