@@ -50,6 +50,7 @@ int Descend(const volatile char* above) {
 class SignalTest : public testing::Test {
  protected:
   void SetUp() override {
+    if (*EMULATOR != 0) GTEST_SKIP() << "a death test cannot start the emulator";
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     ASSERT_STREQ(std::getenv("FOOTHILL_CHECK"), "strict");
   }
