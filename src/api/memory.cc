@@ -5,6 +5,7 @@
 
 #include "acl/acl.h"
 #include "api/entry.h"
+#include "base/page.h"
 #include "observe/torch_npu.h"
 #include "runtime/virtual_memory.h"
 
@@ -39,8 +40,7 @@ aclError AllocateOnDevice(Call call, void** address, size_t size, aclrtMemMalloc
     FOOTHILL_TRY(CheckPolicy(policy));
     Device* device = nullptr;
     FOOTHILL_TRY(runtime.GetCurrentDevice(&device));
-    const size_t rounded = (size + kSizeUnit - 1) / kSizeUnit * kSizeUnit;
-    return Allocate(runtime, device, size, rounded + padding, address);
+    return Allocate(runtime, device, size, AlignUp(size, kSizeUnit) + padding, address);
   });
 }
 

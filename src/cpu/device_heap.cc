@@ -1,7 +1,6 @@
 #include "cpu/device_heap.h"
 
 #include <sys/mman.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
@@ -12,6 +11,7 @@
 
 #include "base/page.h"
 #include "base/poison.h"
+#include "base/resource_limits.h"
 #include "plan/backend.h"
 
 namespace foothill::cpu {
@@ -54,12 +54,6 @@ uintptr_t MapAligned(size_t size) {
 }
 
 }  // namespace
-
-size_t AddressSpaceLimit() {
-  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(RLIMIT_AS, &limit);
-  return limit.rlim_cur == RLIM_INFINITY ? SIZE_MAX : limit.rlim_cur;
-}
 
 DeviceHeap& DeviceHeap::Get() {
   static auto* const heap = new DeviceHeap(true);

@@ -15,9 +15,6 @@ namespace foothill::cpu {
 
 inline constexpr size_t kHugePage = size_t{2} << 20;
 
-// The process's limit on its address space, as `ulimit -v` sets it, or SIZE_MAX.
-size_t AddressSpaceLimit();
-
 // The address ranges that blocks and reservations come from. They are mapped as they are needed,
 // and stay here after a free. So a stale pointer never leads to the program's other data, and is
 // recognised. Each block lies at the start of a slot, which also holds its slack and its guard.

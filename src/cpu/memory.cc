@@ -11,6 +11,8 @@
 #include <memory>
 #include <new>
 
+#include "base/page.h"
+#include "base/resource_limits.h"
 #include "cpu/cgroup.h"
 #include "cpu/device_heap.h"
 #include "cpu/pages.h"
@@ -108,7 +110,7 @@ bool FreeSpareTemporary() { return spare.Take() != nullptr; }
 
 size_t TotalMemory() {
   static const size_t total =
-      std::min<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), TheSystem().Limit());
+      std::min<size_t>(sysconf(_SC_PHYS_PAGES) * PageSize(), TheSystem().Limit());
   return total;
 }
 

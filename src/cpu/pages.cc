@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/resource_limits.h"
 #include "cpu/memory.h"
 
 namespace foothill::cpu {
@@ -70,10 +70,9 @@ class PageFile {
  private:
   Status Grow(size_t granules, size_t requested) {
     const size_t length = granules * kGranuleBytes;
-    // Passing the limit would raise SIGXFSZ, which ends the process.
-    if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && length > limit.rlim_cur) {
+    if (const size_t limit = FileSizeLimit(); length > limit) {
       return Error(ACL_ERROR_RT_MEMORY_ALLOCATION, "out of memory: physical memory would take ",
-                   length, " bytes in all; expected at most the ", limit.rlim_cur,
+                   length, " bytes in all; expected at most the ", limit,
                    " that the limit on file sizes (ulimit -f) allows");
     }
     if (descriptor_ < 0) descriptor_ = memfd_create("foothill", MFD_CLOEXEC);

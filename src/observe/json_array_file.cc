@@ -1,7 +1,6 @@
 #include "observe/json_array_file.h"
 
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -9,12 +8,15 @@
 #include <system_error>
 #include <utility>
 
+#include "base/page.h"
+#include "base/resource_limits.h"
+
 namespace foothill::observe {
 namespace {
 
 constexpr std::string_view kClosing = "\n]\n";
 
-off_t FilePageBytes() { return sysconf(_SC_PAGESIZE); }
+off_t FilePageBytes() { return static_cast<off_t>(PageSize()); }
 
 }  // namespace
 
@@ -64,9 +66,7 @@ void JsonArrayFile::MoveBracketToNextPage() {
 }
 
 bool JsonArrayFile::Write(std::string_view text, off_t offset) const {
-  // A write beyond the limit would raise SIGXFSZ, which kills the program.
-  rlimit limit = {};
-  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + text.size() > limit.rlim_cur) {
+  if (offset + text.size() > FileSizeLimit()) {
     errno = EFBIG;
     return false;
   }

@@ -12,6 +12,16 @@ namespace {
 
 bool Precedes(const Moment& a, const Moment& b) { return b.clock[a.timeline] >= a.tick; }
 
+// An entry that was issued at once needs no clock, since nothing submitted later precedes it.
+std::shared_ptr<Moment> MomentOfEntry(const History::Entry& entry, size_t timeline) {
+  if (entry.moment) return entry.moment;
+  auto moment = std::make_shared<Moment>();
+  moment->timeline = timeline;
+  moment->tick = entry.tick;
+  moment->issued = true;
+  return moment;
+}
+
 }  // namespace
 
 void Clock::Raise(size_t timeline, uint64_t tick) {
@@ -246,13 +256,7 @@ void Order::Compare(const std::shared_ptr<Moment>& moment, const Use& use,
     held = &*entry;
   }
   if (held != nullptr) Judge(moment, {held->use, use, held->moment});
-  if (issued == nullptr) return;
-  // It needs no clock here, since nothing that was submitted later precedes it.
-  const auto other = std::make_shared<Moment>();
-  other->timeline = index;
-  other->tick = issued->tick;
-  other->issued = true;
-  Judge(moment, {issued->use, use, issued->moment ? issued->moment : other});
+  if (issued != nullptr) Judge(moment, {issued->use, use, MomentOfEntry(*issued, index)});
 }
 
 void Order::Judge(const std::shared_ptr<Moment>& moment, Moment::PendingRace race) {

@@ -64,7 +64,7 @@ void Checker::LacksWorkspace(uint64_t asked, const void* workspace, uint64_t giv
                [&] { return WordLackingWorkspace(*site, asked, workspace == nullptr, given); });
 }
 
-// A device aligns pinned blocks to pages, so one of ours is taken to start on a page.
+// The program cannot choose where one of our blocks starts, so that counts as the start of a page.
 void Checker::CheckRegistration(const void* address, Status* refusal) {
   if (!reports_.Wants(Mistake::kRefusedCall)) return;
   const Site* site = CurrentSite();

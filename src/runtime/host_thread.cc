@@ -2,16 +2,16 @@
 
 #include <pthread.h>
 #include <sys/mman.h>
-#include <unistd.h>
+
+#include "base/page.h"
 
 namespace foothill {
 
 HostThread::HostThread(uint64_t id) : id_(id) {
   // The C library follows a pthread_t as a pointer, to a structure of about this size.
   constexpr size_t kDescriptorBytes = 1024;
-  const size_t offset = id % sysconf(_SC_PAGESIZE);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): only the system looks at it
-  if (msync(reinterpret_cast<void*>(id - offset), offset + kDescriptorBytes, MS_ASYNC) != 0) return;
+  const size_t offset = id % PageSize();
+  if (msync(PointerTo(id - offset), offset + kDescriptorBytes, MS_ASYNC) != 0) return;
   if (clockid_t clock = 0; pthread_getcpuclockid(id, &clock) == 0) clock_ = clock;
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/page.h"
 #include "runtime/memory.h"
 #include "runtime/observer.h"
 
@@ -11,7 +12,7 @@ namespace {
 
 using Kind = Allocation::Kind;
 
-size_t RoundUp(size_t bytes) { return (bytes + kGranuleBytes - 1) / kGranuleBytes * kGranuleBytes; }
+size_t RoundUp(size_t bytes) { return AlignUp(bytes, kGranuleBytes); }
 
 template <class... Parts>
 Status Refuse(const void* address, const Parts&... parts) {

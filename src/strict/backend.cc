@@ -2,7 +2,6 @@
 
 #include <linux/futex.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -13,6 +12,7 @@
 #include <vector>
 
 #include "base/page.h"
+#include "base/resource_limits.h"
 #include "cpu/memory.h"
 #include "strict/aliases.h"
 #include "strict/page_guards.h"
@@ -26,11 +26,8 @@ constexpr int64_t kMostGuardedBlocks = 12288;
 
 std::atomic<int64_t> guarded_blocks{0};
 
-// To pass the limit on file sizes would raise SIGXFSZ.
 bool CanGuard(size_t bytes) {
-  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(RLIMIT_FSIZE, &limit);
-  return guarded_blocks < kMostGuardedBlocks && bytes <= limit.rlim_cur;
+  return guarded_blocks < kMostGuardedBlocks && bytes <= FileSizeLimit();
 }
 
 // Its memory lasts as long as a mapping of it.

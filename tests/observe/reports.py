@@ -37,6 +37,13 @@ class ReportTests:
         folder = Path(__file__).parent
         return [(folder / file).read_text().splitlines()[int(at) - 1].strip() for file, at in lines]
 
+    def assert_statuses(self, rows: list[tuple[str, str, int]]) -> None:
+        """Each row has a program, its FOOTHILL_CHECK and its status. Only a failure prints."""
+        for name, check, status in rows:
+            with self.subTest(name, check=check):
+                result = run(self.program, name, FOOTHILL_CHECK=check)
+                self.assertEqual((result.returncode, bool(result.stderr)), (status, status != 0))
+
     def test_every_program_is_listed(self) -> None:
         names = [line for line in run(self.program).stdout.splitlines() if " " not in line]
         self.assertCountEqual(names, self.reports)

@@ -180,19 +180,18 @@ class Reports(ReportTests, unittest.TestCase):
                 self.assertEqual(len(reports), 1)
 
     def test_kinds_can_be_switched_off(self) -> None:
-        for name, check, status in [
-            ("Race", "", 0),
-            ("Race", "0", 0),
-            ("Race", "-race", 0),
-            ("Race", "1,-leak,-race", 0),
-            ("Race", "-leak", FAILED),
-            ("Race", "nan", FAILED),
-            ("Nan", "1", 0),
-            ("LeakedMemory", "1,-leak", 0),
-        ]:
-            with self.subTest(name, check=check):
-                result = run("mistakes", name, FOOTHILL_CHECK=check)
-                self.assertEqual((result.returncode, bool(result.stderr)), (status, status != 0))
+        self.assert_statuses(
+            [
+                ("Race", "", 0),
+                ("Race", "0", 0),
+                ("Race", "-race", 0),
+                ("Race", "1,-leak,-race", 0),
+                ("Race", "-leak", FAILED),
+                ("Race", "nan", FAILED),
+                ("Nan", "1", 0),
+                ("LeakedMemory", "1,-leak", 0),
+            ]
+        )
 
     @unittest.skipUnless(HAS_BACKTRACE, "only exported symbols are known")
     def test_without_debug_information_a_frame_has_its_function_and_offset(self) -> None:

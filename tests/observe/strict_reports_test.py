@@ -127,18 +127,17 @@ class StrictReports(ReportTests, unittest.TestCase):
                 self.assertEqual((result.returncode, result.stderr), (0, ""))
 
     def test_kinds_can_be_switched_off(self) -> None:
-        for name, check, status in [
-            ("NullWorkspace", "strict,-workspace", 0),
-            ("NullWorkspace", " Strict , -leak\r", FAILED),
-            ("PinnedReadEarly", "strict,-pending-copy", 0),
-            ("PinnedReadEarly", "strict,-host-access", FAILED),
-            ("HostReads", "nan,strict,-pending-copy", FAILED),
-            ("ReversedKind", "strict,-copy-kind", 0),
-            ("CopyInCapture", "strict,-refused-call", 0),
-        ]:
-            with self.subTest(name, check=check):
-                result = self.run_program(name, check=check)
-                self.assertEqual((result.returncode, bool(result.stderr)), (status, status != 0))
+        self.assert_statuses(
+            [
+                ("NullWorkspace", "strict,-workspace", 0),
+                ("NullWorkspace", " Strict , -leak\r", FAILED),
+                ("PinnedReadEarly", "strict,-pending-copy", 0),
+                ("PinnedReadEarly", "strict,-host-access", FAILED),
+                ("HostReads", "nan,strict,-pending-copy", FAILED),
+                ("ReversedKind", "strict,-copy-kind", 0),
+                ("CopyInCapture", "strict,-refused-call", 0),
+            ]
+        )
 
     def test_it_reports_what_the_plain_checker_does(self) -> None:
         result = run("mistakes", "TwoMappingsRace", FOOTHILL_CHECK="strict")
