@@ -33,7 +33,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # The version of Huawei's toolkit that clients are told of.
 set(FOOTHILL_CANN_VERSION 9.1.0)
-set(FOOTHILL_TORCH_NPU_LIBRARIES acl_tdt_channel aclnn_ops_infer ge_runner graph hccl)
+set(FOOTHILL_TORCH_NPU_LIBRARIES acl_tdt_channel aclnn_ops_infer ge_runner graph)
 
 add_subdirectory(src)
 include(cmake/Clients.cmake)

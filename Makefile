@@ -23,7 +23,8 @@ MAKEFLAGS += --no-print-directory
 
 libraries:
 	@$(call configure)
-	@$(call compile,opapi acl_op_compiler torch_npu_libraries ascend_hal npu-smi cuda_back_end)
+	@$(call compile,opapi acl_op_compiler hccl hcomm torch_npu_libraries ascend_hal npu-smi \
+	  cuda_back_end)
 
 # Builds FILE as a user would, against an installed toolkit, and runs it with ARGS.
 run:
@@ -32,7 +33,7 @@ run:
 	@cmake --install $(BUILD) --prefix $(BUILD)/toolkit >/dev/null
 	@$(CXX) -O2 $(CXXFLAGS) "$$FOOTHILL_FILE" -o $(BUILD)/program -pthread \
 	  -I$(BUILD)/toolkit/include -I$(BUILD)/toolkit/include/aclnn -L$(BUILD)/toolkit/lib64 \
-	  -Wl,-rpath,'$$ORIGIN/toolkit/lib64' -lascendcl -lnnopbase -lopapi $(LDFLAGS)
+	  -Wl,-rpath,'$$ORIGIN/toolkit/lib64' -lascendcl -lnnopbase -lopapi -lhccl $(LDFLAGS)
 	@$(BUILD)/program $(ARGS)
 
 install:

@@ -1,7 +1,7 @@
 # Lays out a toolkit as Ascend programs and their build scripts expect it.
-install(TARGETS foothill ascendcl nnopbase opapi acl_op_compiler EXPORT foothill
+install(TARGETS foothill ascendcl nnopbase opapi acl_op_compiler hccl EXPORT foothill
   LIBRARY DESTINATION lib64)
-install(TARGETS ${FOOTHILL_TORCH_NPU_LIBRARIES} ascend_hal npu-smi
+install(TARGETS ${FOOTHILL_TORCH_NPU_LIBRARIES} hcomm ascend_hal npu-smi
   LIBRARY DESTINATION lib64 RUNTIME DESTINATION bin)
 install(FILES python/site/sitecustomize.py DESTINATION python/site-packages)
 install(DIRECTORY include "${FOOTHILL_FORWARDING_HEADERS}" DESTINATION .)

@@ -17,7 +17,7 @@ function(foothill_link_stubs target lib64)
   # From a file, since CMake's generators differ in how they escape a dollar sign.
   target_link_options(${target} PRIVATE "LINKER:@${PROJECT_BINARY_DIR}/${target}.options")
   foreach(folder IN LISTS ARGN)
-    install(TARGETS ${target} nnopbase opapi acl_op_compiler LIBRARY DESTINATION ${folder})
+    install(TARGETS ${target} nnopbase opapi acl_op_compiler hccl LIBRARY DESTINATION ${folder})
   endforeach()
 endfunction()
 

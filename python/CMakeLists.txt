@@ -17,7 +17,7 @@ set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNI
 # `foothill run` has the loader ask this library where the toolkit's libraries are.
 add_library(foothill_audit MODULE audit.c)
 get_target_property(libraries foothill INTERFACE_LINK_LIBRARIES)
-list(APPEND libraries ascend_hal ${FOOTHILL_TORCH_NPU_LIBRARIES})
+list(APPEND libraries hcomm ascend_hal ${FOOTHILL_TORCH_NPU_LIBRARIES})
 list(TRANSFORM libraries REPLACE ".+" "\"lib\\0.so\"")
 list(JOIN libraries "," libraries)
 target_compile_definitions(foothill_audit PRIVATE "FOOTHILL_LIBRARIES=${libraries}")

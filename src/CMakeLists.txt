@@ -22,7 +22,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
-list(FILTER core_sources EXCLUDE REGEX "^cuda/|^ops/|^torch_npu/|^cpu/simd/|^cpu/eigen/|kernels.cc$")
+list(FILTER core_sources EXCLUDE REGEX "^cuda/|^gloo/|^ops/|^torch_npu/|^cpu/simd/|^cpu/eigen/|kernels.cc$")
 
 # Makes one translation unit of the target's sources in each folder. Even an empty unit of kernels
 # takes seconds to compile, so the folders of the CPU's steps share five units.
@@ -80,6 +80,7 @@ add_dependencies(ascendcl eigen_routines)
 add_subdirectory(ops)
 add_subdirectory(cpu)
 add_subdirectory(cuda)
+add_subdirectory(gloo)
 
 # The other libraries of a toolkit are empty. Linking or opening one brings in libascendcl, and
 # dlsym on its handle finds every symbol there.
@@ -92,11 +93,14 @@ endfunction()
 foothill_front_library(nnopbase ascendcl)
 foothill_front_library(opapi nnopbase)
 foothill_front_library(acl_op_compiler ascendcl)
+foothill_front_library(hccl ascendcl)
+foothill_front_library(hcomm ascendcl)
+add_dependencies(hccl gloo_transport)
 add_subdirectory(torch_npu)
 
-# All four. With add_subdirectory, the targets have the names that find_package gives them.
+# Those that programs link. With add_subdirectory, the targets have the names that find_package gives them.
 add_library(foothill INTERFACE)
-target_link_libraries(foothill INTERFACE ascendcl nnopbase opapi acl_op_compiler)
-foreach(target foothill ascendcl nnopbase opapi acl_op_compiler)
+target_link_libraries(foothill INTERFACE ascendcl nnopbase opapi acl_op_compiler hccl)
+foreach(target foothill ascendcl nnopbase opapi acl_op_compiler hccl)
   add_library(foothill::${target} ALIAS ${target})
 endforeach()

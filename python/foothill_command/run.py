@@ -52,7 +52,7 @@ def compile_command(source: Path, program: Path) -> list[str]:
         *compiler,
         *("-O1", "-g", "-pthread", *words(flags), str(source), "-o", str(program)),
         *(f"-I{ROOT}/include", f"-I{ROOT}/include/aclnn", f"-L{LIBRARIES}", *words("LDFLAGS")),
-        *("-lascendcl", "-lnnopbase", "-lopapi", "-lacl_op_compiler", "-lm"),
+        *("-lascendcl", "-lnnopbase", "-lopapi", "-lacl_op_compiler", "-lhccl", "-lm"),
     ]
 
 

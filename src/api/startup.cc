@@ -8,22 +8,17 @@
 #include "cpu/backend.h"
 #include "cuda/entry.h"
 #include "observe/observers.h"
+#include "runtime/own_folder.h"
 #include "runtime/settings.h"
 #include "strict/backend.h"
 
 namespace foothill {
 namespace {
 
-// Beside this library. Its run path would not do, since a sanitizer's dlopen ignores that.
-std::string OwnCudaLibrary() {
-  Dl_info self = {};
-  const std::string path = dladdr(&kStartup, &self) != 0 ? self.dli_fname : "";
-  return path.substr(0, path.rfind('/') + 1) + "libfoothill_cuda.so";
-}
-
 // The library stays loaded for good.
 Status OpenCudaBackend(std::unique_ptr<Backend>* backend) {
-  const std::string path = CudaLibrary().empty() ? OwnCudaLibrary() : CudaLibrary();
+  const std::string path =
+      CudaLibrary().empty() ? OwnFolder() + "libfoothill_cuda.so" : CudaLibrary();
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* entry = library != nullptr ? dlsym(library, cuda::kEntryName) : nullptr;
   if (entry == nullptr) {

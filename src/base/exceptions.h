@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "acl/acl_base.h"
+#include "base/status.h"
 
 namespace foothill {
 
@@ -25,6 +26,17 @@ inline CaughtException DescribeCurrentException() noexcept {
     return {ACL_ERROR_INTERNAL_ERROR, error.what()};
   } catch (...) {
     return {ACL_ERROR_INTERNAL_ERROR, "an unknown exception was thrown"};
+  }
+}
+
+// Calls `work`, which returns a Status, and turns an exception into one too.
+template <class Work>
+Status WithoutExceptions(const Work& work) {
+  try {
+    return work();
+  } catch (const std::exception&) {
+    const CaughtException caught = DescribeCurrentException();
+    return {caught.code, caught.message};
   }
 }
 

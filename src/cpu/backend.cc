@@ -19,6 +19,7 @@ class CpuBackend final : public Backend {
   const char* Name() const override { return "cpu"; }
   const char* InstructionSet() const override { return InstructionSetOf(kernels_); }
   int DeviceCount() const override { return device_count_; }
+  bool SharesMemoryWithHost() const override { return true; }
 
   Status CanAccessPeer(int /*device*/, int /*peer*/, bool* can) const override {
     *can = true;

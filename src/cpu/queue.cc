@@ -5,7 +5,6 @@
 #include <memory>
 #include <utility>
 
-#include "cpu/memory.h"
 #include "cpu/task.h"
 #include "cpu/thread_pool.h"
 
@@ -59,7 +58,7 @@ class CpuQueue final : public Queue {
   ~CpuQueue() override { engine_.Retire(queue_); }
 
   Status Add(Launch&& launch, const Ticket& ticket) override {
-    if (launch.temporary_bytes > 0 && !launch.temporary) FOOTHILL_TRY(GiveTemporary(launch));
+    if (LacksTemporary(launch) && !ticket.held) FOOTHILL_TRY(GiveTemporary(launch));
     return Submit(RunKernels{std::move(launch), &kernels_}, ticket);
   }
 
@@ -119,10 +118,7 @@ class CpuQueue final : public Queue {
       launch.temporary = temporary_.lock();
       if (launch.temporary) return {};
     }
-    const Status status = AllocateTemporary(bytes, &launch.temporary);
-    // By the first three words, torch-npu knows to raise an OutOfMemoryError.
-    if (!status.ok())
-      return Error(status.code(), "Failed to allocate a temporary: ", status.message());
+    FOOTHILL_TRY(TakeTemporary(launch));
     temporary_ = launch.temporary;
     temporary_bytes_ = bytes;
     return {};

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/exceptions.h"
+#include "cpu/memory.h"
 
 namespace foothill::cpu {
 namespace {
@@ -43,12 +44,20 @@ void RunWork(const Task& task, const Work& work, const char* what, const Body& b
 
 }  // namespace
 
+Status TakeTemporary(Launch& launch) {
+  const Status status = AllocateTemporary(launch.temporary_bytes, &launch.temporary);
+  if (status.ok()) return {};
+  // By the first three words, torch-npu knows to raise an OutOfMemoryError.
+  return Error(status.code(), "Failed to allocate a temporary: ", status.message());
+}
+
 bool CanRun(const Task& task) {
   const auto* await = std::get_if<AwaitStamp>(&task.work);
   return await == nullptr || await->stamp->reached;
 }
 
 bool CanRunInline(const Task& task) {
+  if (task.ticket.held && !std::holds_alternative<AwaitStamp>(task.work)) return false;
   if (const auto* run = std::get_if<RunKernels>(&task.work)) return IsSmall(run->launch);
   if (const auto* copy = std::get_if<CopyBytes>(&task.work)) return copy->count <= kSmallBytes;
   if (const auto* fill = std::get_if<FillBytes>(&task.work)) return fill->count <= kSmallBytes;
@@ -65,16 +74,19 @@ int64_t CostOf(const Task& task) {
 
 int64_t WeightOf(const Task& task, int64_t cost) {
   size_t owned = 0;
-  if (const auto* run = std::get_if<RunKernels>(&task.work)) owned = run->launch.temporary_bytes;
+  if (const auto* run = std::get_if<RunKernels>(&task.work))
+    owned = run->launch.temporary ? run->launch.temporary_bytes : 0;
   if (const auto* copy = std::get_if<CopyBytes>(&task.work))
     owned = copy->snapshot ? copy->count : 0;
   return static_cast<int64_t>(1 + owned / kBytesPerWeight) + cost / kCostPerWeight;
 }
 
-void Run(const Task& task, const ThreadPool* threads) noexcept {
-  if (const auto* run = std::get_if<RunKernels>(&task.work)) {
-    RunWork(task, run->launch, run->launch.plan->name,
-            [&] { return Execute(run->launch, *run->kernels, *threads); });
+void Run(Task& task, const ThreadPool* threads) noexcept {
+  if (auto* run = std::get_if<RunKernels>(&task.work)) {
+    RunWork(task, run->launch, run->launch.plan->name, [&] {
+      if (LacksTemporary(run->launch)) FOOTHILL_TRY(TakeTemporary(run->launch));
+      return Execute(run->launch, *run->kernels, *threads);
+    });
   } else if (const auto* copy = std::get_if<CopyBytes>(&task.work)) {
     RunWork(task, *copy, "a copy", [&] {
       Share(copy->count, copy->MayOverlap() ? nullptr : threads,

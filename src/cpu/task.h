@@ -42,6 +42,11 @@ struct Task {
   Ticket ticket;
 };
 
+inline bool LacksTemporary(const Launch& launch) {
+  return launch.temporary_bytes > 0 && !launch.temporary;
+}
+Status TakeTemporary(Launch& launch);
+
 // False while the task awaits a stamp.
 bool CanRun(const Task& task);
 
@@ -56,7 +61,7 @@ int64_t CostOf(const Task& task);
 int64_t WeightOf(const Task& task, int64_t cost);
 
 // Only RunKernels needs a pool. Without one, the calling thread does all the work. A failure goes
-// to the queue's log.
-void Run(const Task& task, const ThreadPool* threads) noexcept;
+// to the queue's log. A launch that lacks its temporary takes it now.
+void Run(Task& task, const ThreadPool* threads) noexcept;
 
 }  // namespace foothill::cpu

@@ -209,6 +209,6 @@ Status OpenBackend(std::unique_ptr<Backend>* backend) {
 }  // namespace
 }  // namespace foothill::cuda
 
-void FoothillOpenCuda8(std::unique_ptr<foothill::Backend>* backend, foothill::Status* status) {
+void FoothillOpenCuda9(std::unique_ptr<foothill::Backend>* backend, foothill::Status* status) {
   *status = foothill::cuda::OpenBackend(backend);
 }

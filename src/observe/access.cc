@@ -35,6 +35,18 @@ void AddAccesses(const Launch& launch, std::vector<Access>& accesses) {
   }
 }
 
+void AddAccesses(const CollectiveCall& call, std::vector<Access>& accesses) {
+  using Use = CollectiveCall::Operand::Use;
+  for (const auto& [name, pointer, range, use] : call.operands) {
+    accesses.push_back({use == Use::kMoved ? Role::kMessage : Role::kTensor,
+                        name,
+                        use == Use::kWritten,
+                        Address(pointer),
+                        {range.begin, range.size()},
+                        {}});
+  }
+}
+
 Access OfRows(const char* name, bool writes, const void* address, size_t bytes, size_t rows = 1,
               size_t pitch = 0) {
   const uintptr_t pointer = Address(address);
@@ -55,6 +67,8 @@ void ListAccesses(const Command& command, std::vector<Access>& accesses) {
   accesses.clear();
   if (const auto* launch = std::get_if<Launch>(&command)) {
     AddAccesses(*launch, accesses);
+  } else if (const auto* collective = std::get_if<Collective>(&command)) {
+    AddAccesses(*collective->call, accesses);
   } else if (const auto* fill = std::get_if<FillBytes>(&command)) {
     accesses.push_back(OfRows("devPtr", true, fill->to, fill->count));
   } else if (const auto* copy = std::get_if<CopyBytes>(&command)) {

@@ -17,7 +17,8 @@ struct Block;
 
 // What a command does to the bytes of one argument.
 struct Access {
-  enum class Role { kTensor, kWorkspace, kUnusedWorkspace, kCopy };
+  // A message is what a collective sends without computing on it.
+  enum class Role { kTensor, kWorkspace, kUnusedWorkspace, kCopy, kMessage };
 
   bool IsWorkspace() const { return role == Role::kWorkspace || role == Role::kUnusedWorkspace; }
   // Whether the two need an order if they share a byte.
@@ -32,8 +33,8 @@ struct Access {
   bool indexed = false;  // it touches only those of the bytes that an index tensor picks
 };
 
-// Replaces `accesses` with the command's, in the order in which they happen. Only launches, copies
-// and fills have any.
+// Replaces `accesses` with the command's, in the order in which they happen. Only launches, copies,
+// fills and collectives have any.
 void ListAccesses(const Command& command, std::vector<Access>& accesses);
 
 // Whether `kind` says that this side of a copy is a device's.

@@ -11,18 +11,20 @@
 namespace foothill::observe {
 namespace {
 
-// Streams, events, contexts and graphs are not counted as leaks.
+// Streams, events, contexts, graphs and communicators are not counted as leaks.
 bool CanLeak(HandleKind kind) {
   return kind >= HandleKind::kDataBuffer && kind <= HandleKind::kPhysicalMemory;
 }
 
 bool IsRuntimeCall(Call call) { return std::string_view(call.stem).starts_with("aclrt"); }
 
-// Whether the call is phase two of an operator, a copy, a fill or a replay.
+// Whether the call is phase two of an operator, a copy, a fill, a replay or a collective.
 bool SubmitsWork(Call call) {
   const std::string_view name = call.stem;
   return (name.starts_with("aclnn") && *call.suffix == '\0') || name.starts_with("aclrtMemcpy") ||
-         name.starts_with("aclrtMemset") || name == "aclmdlRIExecuteAsync";
+         name.starts_with("aclrtMemset") || name == "aclmdlRIExecuteAsync" ||
+         (name.starts_with("Hccl") && !name.starts_with("HcclGet") &&
+          !name.starts_with("HcclComm"));
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ std::string WordOutside(const Use& use, bool refused) {
   const uint64_t excess =
       before ? block.begin - bytes.begin() : bytes.end() - block.begin - block.requested;
   const char* advice = "Sizes and pitches count bytes, from the pointer given.";
+  if (use.access.role != Access::Role::kCopy) advice = "Counts and displacements are in elements.";
   if (use.access.tensor) advice = "Strides and offsets count elements, and allocations bytes.";
   if (use.access.IsWorkspace()) advice = "Allocate what phase one asked for.";
   return Concat(

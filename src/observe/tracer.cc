@@ -98,6 +98,17 @@ std::string DescribeLaunch(const Plan& plan) {
                 plan.AskedWorkspaceBytes(), '}');
 }
 
+std::string DescribeCollective(const CollectiveCall& call) {
+  size_t read = 0;
+  size_t written = 0;
+  for (const CollectiveCall::Operand& operand : call.operands) {
+    (operand.use == CollectiveCall::Operand::Use::kWritten ? written : read) +=
+        operand.range.size();
+  }
+  return Concat(R"("cat":"collective","name":")", call.name, R"(","args":{)", call.traced_values,
+                R"("bytes_read":)", read, R"(,"bytes_written":)", written, '}');
+}
+
 }  // namespace
 
 void Tracer::Failed(aclError code, const char* message) {
@@ -135,7 +146,7 @@ void Tracer::Submitting(const Submission& submission, Instrumentation* instrumen
     flow += track;
   }
   const auto start = std::make_shared<Time>(Now());
-  const bool waits = std::holds_alternative<Wait>(submission.command);
+  const bool waits = AwaitedGate(submission.command) != nullptr;
   instrumentation->before.emplace_back(Notify{[start] { *start = Now(); }, !waits});
   const auto write = [this, start, members = what + ',' + track, flow] {
     file_.Append(Slice(members, *start));
@@ -191,6 +202,9 @@ std::string Tracer::Describe(const Command& command) const {
     return block && block->device != nullptr ? Concat("device ", block->device->id()) : "host";
   };
   if (const auto* launch = std::get_if<Launch>(&command)) return DescribeLaunch(*launch->plan);
+  if (const auto* collective = std::get_if<Collective>(&command)) {
+    return DescribeCollective(*collective->call);
+  }
   if (const auto* copy = std::get_if<CopyBytes>(&command)) {
     return Concat(R"("cat":"copy","name":"copy )", side(copy->from), " to ", side(copy->to),
                   R"(","args":{"bytes":)", copy->Bytes(), R"(,"rows":)", copy->rows, '}');

@@ -1,4 +1,4 @@
-// The part of the checker that judges launches, copies and fills.
+// The part of the checker that judges launches, copies, fills and collectives.
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -73,8 +73,9 @@ void Checker::Submitting(const Submission& submission, Instrumentation* instrume
   const Command& command = submission.command;
   const auto* wait = std::get_if<Wait>(&command);
   const auto* launch = std::get_if<Launch>(&command);
-  const bool is_copy = std::holds_alternative<CopyBytes>(command);
-  const bool is_work = launch != nullptr || is_copy || std::holds_alternative<FillBytes>(command);
+  const bool is_work = launch != nullptr || std::holds_alternative<CopyBytes>(command) ||
+                       std::holds_alternative<FillBytes>(command) ||
+                       std::holds_alternative<Collective>(command);
   const Actor actor = is_work ? Actor::Of(submission.origin) : Actor();
 
   std::unique_lock lock(mutex_);
@@ -84,8 +85,9 @@ void Checker::Submitting(const Submission& submission, Instrumentation* instrume
   if (!submission.may_be_held) {
     TrackWrites(uses);
   } else {
-    // A wait is over only after its issue. All else must be known before others can wait for it.
-    (wait != nullptr ? instrumentation->after : instrumentation->before)
+    // A wait or a collective is over only after its issue. All else must be known before others can
+    // wait for it.
+    (AwaitedGate(command) != nullptr ? instrumentation->after : instrumentation->before)
         .emplace_back(ObserverCallback{[this, moment = std::move(moment), uses = uses_,
                                         gate = wait != nullptr ? wait->gate : nullptr] {
           Guard([&] {
@@ -185,7 +187,7 @@ void Checker::TrackWrites(std::span<const Use> uses) {
           use, [](Shadow& shadow, const Footprint& part, uint64_t) { shadow.Write(part); });
     } else if (access.role == Role::kTensor) {
       if (!access.indexed && reports_.Wants(Mistake::kUninitialized)) CheckWritten(use);
-    } else if (uses.size() == 1 || !IsOnDevice(uses.back())) {
+    } else if (access.role == Role::kCopy && (uses.size() == 1 || !IsOnDevice(uses.back()))) {
       CheckAnyWritten(use);
     }
   }

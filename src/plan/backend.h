@@ -146,7 +146,7 @@ class Queue {
   virtual ~Queue() = default;
 
   // One thread at a time calls these. They wait for no other work, but may finish small work at
-  // once.
+  // once. Work that was held is only queued, and takes its temporary when it runs.
   virtual Status Add(Launch&& launch, const Ticket& ticket) = 0;
   virtual Status Add(CopyBytes&& copy, const Ticket& ticket) = 0;
   virtual Status Add(const FillBytes& fill, const Ticket& ticket) = 0;
@@ -183,6 +183,8 @@ class Backend {
   virtual const char* Name() const = 0;
   virtual const char* InstructionSet() const = 0;
   virtual int DeviceCount() const = 0;
+  // Whether the host can read and write the devices' memory, at its alias.
+  virtual bool SharesMemoryWithHost() const { return false; }
   virtual Status CanAccessPeer(int device, int peer, bool* can) const = 0;
   // Repeats succeed, as does a device that is its own peer.
   virtual Status EnablePeerAccess(int device, int peer) = 0;

@@ -24,6 +24,8 @@ struct Ticket {
   uint64_t position = 0;  // rises within a stream
   uint64_t reports = 0;   // how many failures the process had been told of
   bool stops = false;     // whether work is skipped if it is spoiled
+  // Whether a stall held the work. It then comes with much else, on the thread that ends the stall.
+  bool held = false;
 };
 
 // What went wrong. All the streams that it reaches share it.

@@ -16,6 +16,9 @@ namespace {
 // No notice comes when a thread ends, so a wait looks again this often for whether it can end.
 constexpr std::chrono::milliseconds kRecheckInterval{50};
 
+// How long a full backlog delays a command if the collective may need a later call of this thread.
+constexpr std::chrono::milliseconds kThrottledPace{1};
+
 struct Stalls {
   std::mutex mutex;
   std::condition_variable changed;
@@ -25,8 +28,8 @@ struct Stalls {
 Stalls& Shared() { return NoDestructor<Stalls>(); }
 
 bool CanIssue(const Command& command) {
-  const auto* wait = std::get_if<Wait>(&command);
-  return wait == nullptr || wait->gate->open;
+  const Gate* gate = AwaitedGate(command);
+  return gate == nullptr || gate->open;
 }
 
 // For a gate that has been passed.
@@ -52,6 +55,13 @@ struct Issuer {
     return {};
   }
 
+  Status operator()(Collective& collective) const {
+    if (const Status& failure = collective.run->failure; !failure.ok()) {
+      failures.Add(ticket.position, collective.call->name, kCollectiveFailed, failure.message());
+    }
+    return {};
+  }
+
   Status operator()(ObserverCallback& callback) const {
     callback.function();
     return {};
@@ -73,6 +83,9 @@ Backlog::Backlog(Queue& queue, std::shared_ptr<FailureLog> failures)
 }
 
 Status Backlog::Enter(Command&& command) {
+  if (const auto* collective = std::get_if<Collective>(&command)) {
+    FOOTHILL_TRY(StartInOrder(collective->run));
+  }
   const Ticket ticket = failures_->CommandTicket();
   if (auto* record = std::get_if<Record>(&command)) record->gate->mark = {failures_, ticket};
   if (!stalled_ && CanIssue(command)) return Issue(command, ticket);
@@ -80,7 +93,9 @@ Status Backlog::Enter(Command&& command) {
   const std::lock_guard lock(Shared().mutex);
   std::vector<Backlog*>& backlogs = Shared().backlogs;
   backlogs.reserve(backlogs.size() + 1);
-  held_.push_back({std::move(command), ticket});
+  const auto* copy = std::get_if<CopyBytes>(&command);
+  const size_t bytes = copy != nullptr && copy->snapshot ? copy->Bytes() : 0;
+  Hold(std::move(command), ticket, bytes);
   if (auto* record = std::get_if<Record>(&held_.back().command)) record->gate->holder = this;
   if (!stalled_.exchange(true)) backlogs.push_back(this);
   AdvanceLocked();  // the gate may have opened since the test above
@@ -110,6 +125,7 @@ void Backlog::Drop(std::span<Backlog* const> backlogs) {
     const std::lock_guard lock(Shared().mutex);
     for (Backlog* backlog : backlogs) {
       backlog->released_ += backlog->held_.size();
+      backlog->weight_ = 0;
       dropped.splice(dropped.end(), backlog->held_);
     }
     if (dropped.empty()) return;
@@ -118,7 +134,13 @@ void Backlog::Drop(std::span<Backlog* const> backlogs) {
     }
     AdvanceLocked();
   }
-  // What is dropped may keep memory that the queued work uses.
+  // What is dropped may keep memory that the collectives and the queued work use.
+  for (const Held& held : dropped) {
+    if (const auto* collective = std::get_if<Collective>(&held.command)) {
+      collective->run->Cancel();
+      static_cast<void>(WaitUntilOpen(collective->run->done));
+    }
+  }
   for (Backlog* backlog : backlogs) backlog->queue_.Drain({});
 }
 
@@ -142,11 +164,23 @@ Status Backlog::WaitUntilOpen(const Gate& gate) {
   return {};
 }
 
-void Backlog::Keep(const Memory& memory) {
+void Backlog::Keep(const Memory& memory, size_t bytes) {
+  AwaitRoom(nullptr);
   const std::lock_guard lock(Shared().mutex);
-  for (Backlog* backlog : Shared().backlogs) {
-    backlog->held_.push_back({Notify{[memory] {}}, {}});
-  }
+  for (Backlog* backlog : Shared().backlogs) backlog->Hold(Notify{[memory] {}}, {}, bytes);
+}
+
+void Backlog::AwaitRoom(const Backlog* only) {
+  std::unique_lock lock(Shared().mutex);
+  const auto any_full_behind = [&](Gate::Ranks ranks) {
+    return std::ranges::any_of(Shared().backlogs, [&](const Backlog* backlog) {
+      return (only == nullptr || backlog == only) && backlog->weight_ >= kFullWeight &&
+             backlog->FirstCause().ranks == ranks;
+    });
+  };
+  Shared().changed.wait(lock, [&] { return !any_full_behind(Gate::Ranks::kElsewhere); });
+  Shared().changed.wait_for(lock, kThrottledPace,
+                            [&] { return !any_full_behind(Gate::Ranks::kHere); });
 }
 
 template <class Visit>
@@ -211,7 +245,29 @@ Status Backlog::CheckCanOpen(const char* name, const Gate& awaited) {
                "never end; expected the record on a stream that can run");
 }
 
-const Gate& Backlog::FrontGate() const { return *std::get<Wait>(held_.front().command).gate; }
+const Gate& Backlog::FrontGate() const { return *AwaitedGate(held_.front().command); }
+
+const Gate& Backlog::FirstCause() const {
+  const Gate* gate = &FrontGate();
+  for (size_t links = Shared().backlogs.size(); links > 0 && gate->holder != nullptr && !gate->open;
+       --links) {
+    gate = &gate->holder->FrontGate();
+  }
+  return *gate;
+}
+
+Status Backlog::StartInOrder(const std::shared_ptr<CollectiveRun>& run) {
+  return Enter(Notify{[run, failures = failures_, ticket = failures_->WaitTicket()] {
+    run->Start(failures->Spoils(ticket) ? std::optional(failures->PeekUnreported(ticket.position))
+                                        : std::nullopt);
+  }});
+}
+
+void Backlog::Hold(Command&& command, Ticket ticket, size_t bytes) {
+  ticket.held = true;
+  held_.push_back({std::move(command), ticket, static_cast<int64_t>(1 + bytes / kBytesPerWeight)});
+  weight_ += held_.back().weight;
+}
 
 Status Backlog::Issue(Command& command, const Ticket& ticket) {
   return std::visit(Issuer{queue_, *failures_, ticket}, command);
@@ -248,6 +304,7 @@ bool Backlog::IssueWhatCan() {
   const uint64_t before = released_;
   for (; !held_.empty() && CanIssue(held_.front().command); ++released_) {
     IssueHeld(held_.front());
+    weight_ -= held_.front().weight;
     held_.pop_front();
   }
   return released_ != before;

@@ -14,8 +14,9 @@
 
 namespace foothill {
 
-// Stands in front of a stream's queue, which may never wait for the host. A Wait for a closed gate
-// stalls the stream: it and all later commands are held here, and issued when the gate opens.
+// Stands in front of a stream's queue, which may never wait for the host. A command that awaits a
+// closed gate stalls the stream: it and all later commands are held here, and issued when the gate
+// opens.
 //
 // Opening one gate can release commands that open others, so all backlogs share one lock. A stream
 // that is not stalled never takes it.
@@ -26,6 +27,12 @@ class Backlog {
 
   bool stalled() const { return stalled_; }
 
+  // Waits while so much is held behind a collective that more would only take up memory. Any other
+  // stall may be the caller's to end, and so has no limit.
+  void Throttle() const {
+    if (weight_.load(std::memory_order_relaxed) >= kFullWeight) AwaitRoom(this);
+  }
+
   // Issues the command or holds it. One thread at a time calls this.
   Status Enter(Command&& command);
 
@@ -33,8 +40,8 @@ class Backlog {
   // first. Without a deadline, a wait that cannot end is refused.
   Status WaitUntilIssued(const Deadline& deadline, bool* issued);
 
-  // Discards the held commands, and lets those who wait for their records go on. All go in one
-  // step, so that none of them releases another.
+  // Discards the held commands, ends their collectives, and lets those who wait for their records
+  // go on. All go in one step, so that none of them releases another.
   static void Drop(std::span<Backlog* const> backlogs);
 
   // Opens a gate that has no marker, and issues what waited for it.
@@ -46,8 +53,9 @@ class Backlog {
   // Refuses a wait that cannot end.
   static Status WaitUntilOpen(const Gate& gate);
 
-  // Keeps the memory until every command that is held now has finished.
-  static void Keep(const Memory& memory);
+  // Keeps the memory until every command that is held now has finished. It is throttled as a
+  // command that holds so many bytes.
+  static void Keep(const Memory& memory, size_t bytes);
 
   // The gates that held commands wait for.
   static std::set<const Gate*> AwaitedGates();
@@ -58,14 +66,26 @@ class Backlog {
   struct Held {
     Command command;
     Ticket ticket;
+    int64_t weight;
   };
+
+  // A command weighs 1, and 1 more for each kBytesPerWeight that it keeps alive.
+  static constexpr int64_t kFullWeight = 16384;
+  static constexpr size_t kBytesPerWeight = size_t{16} << 10;
 
   template <class Visit>
   static void ForEachHeld(const Visit& visit);
   static void AdvanceLocked();
   static Status CheckCanOpen(const char* name, const Gate& awaited);
 
+  // In this backlog, or in all of them if it is null.
+  static void AwaitRoom(const Backlog* only);
+
   const Gate& FrontGate() const;
+  // The gate that ends the chain of stalls which starts here.
+  const Gate& FirstCause() const;
+  Status StartInOrder(const std::shared_ptr<CollectiveRun>& run);
+  void Hold(Command&& command, Ticket ticket, size_t bytes);
   Status Issue(Command& command, const Ticket& ticket);
   void IssueHeld(Held& held) noexcept;
   bool IssueWhatCan();
@@ -73,8 +93,9 @@ class Backlog {
   Queue& queue_;
   const std::shared_ptr<FailureLog> failures_;
   std::atomic<bool> stalled_{false};
+  std::atomic<int64_t> weight_{0};  // of `held_`
 
-  // The shared lock guards the rest. Whenever it is free, `held_` is empty or starts with a Wait.
+  // The shared lock guards the rest. Whenever it is free, the first of `held_` awaits a gate.
   std::list<Held> held_;
   uint64_t released_ = 0;  // how many commands have left `held_`
 };

@@ -1,60 +1,17 @@
 #pragma once
 
-#include <atomic>
-#include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <variant>
 #include <vector>
 
 #include "plan/backend.h"
 #include "plan/launch.h"
-#include "runtime/host_thread.h"
+#include "runtime/collective.h"
+#include "runtime/gate.h"
 #include "runtime/observer.h"
 
 namespace foothill {
-
-class Backlog;
-
-namespace observe {
-struct Moment;
-}
-
-// Something that streams can wait for: a place in a stream, or the return of a callback. A stream
-// that waits for it is stalled until it opens; from then on the back end does the waiting.
-struct Gate {
-  std::atomic<bool> open{false};
-  // Set before the gate opens. Null if there is nothing left to wait for by then.
-  std::shared_ptr<const Marker> marker;
-  FailureMark mark;  // set when its record is submitted
-
-  // Who is to open it, if that is known. This is how a wait that cannot end is found.
-  std::optional<HostThread> thread;
-  const Backlog* holder = nullptr;
-
-  // A gate that was recorded into a graph is open from the start, and orders nothing outside it.
-  bool captured = false;
-  std::weak_ptr<Graph> graph;
-
-  mutable std::shared_ptr<observe::Moment> moment;  // the checker's, under its lock
-
-  bool Passed() const { return open && (!marker || marker->Reached()); }
-
-  // For a wait on the host and for a query, once the gate has been passed.
-  Status ReportFailure() const {
-    return CollectFailures() ? mark.log->Report(mark.ticket) : Status();
-  }
-  Status PeekUnreported() const {
-    return CollectFailures() ? mark.log->PeekUnreported(mark.ticket.position) : Status();
-  }
-
- private:
-  bool CollectFailures() const {
-    if (marker) marker->CollectFailures(*mark.log);
-    return mark.log != nullptr;
-  }
-};
 
 // Opens the gate, with a marker of this place.
 struct Record {
@@ -65,6 +22,12 @@ struct Wait {
   std::shared_ptr<const Gate> gate;
 };
 
+// Starts the run when the stream comes to it, and stalls the stream until the run is done.
+struct Collective {
+  std::shared_ptr<const CollectiveCall> call;
+  std::shared_ptr<CollectiveRun> run;  // null in a graph
+};
+
 // An observer's function. It is called when the commands before it have been issued, so after the
 // issue of everything that they wait for, and must not throw.
 struct ObserverCallback {
@@ -72,7 +35,15 @@ struct ObserverCallback {
 };
 
 // What enters a stream. A callback is a Notify, followed by a Wait if it blocks.
-using Command = std::variant<Launch, CopyBytes, FillBytes, Notify, Record, Wait, ObserverCallback>;
+using Command =
+    std::variant<Launch, CopyBytes, FillBytes, Notify, Record, Wait, Collective, ObserverCallback>;
+
+// The gate that must be open before a stream can issue the command, if there is one.
+inline const Gate* AwaitedGate(const Command& command) {
+  if (const auto* wait = std::get_if<Wait>(&command)) return wait->gate.get();
+  const auto* collective = std::get_if<Collective>(&command);
+  return collective != nullptr && collective->run ? &collective->run->done : nullptr;
+}
 
 // Calls visit(range, writes) for the program's memory that the command uses.
 template <class Visit>
@@ -80,6 +51,11 @@ void ForEachRangeOf(const Command& command, const Visit& visit) {
   if (const auto* launch = std::get_if<Launch>(&command)) ForEachRange(*launch, visit);
   if (const auto* copy = std::get_if<CopyBytes>(&command)) ForEachRange(*copy, visit);
   if (const auto* fill = std::get_if<FillBytes>(&command)) ForEachRange(*fill, visit);
+  if (const auto* collective = std::get_if<Collective>(&command)) {
+    for (const CollectiveCall::Operand& operand : collective->call->operands) {
+      visit(operand.range, operand.use == CollectiveCall::Operand::Use::kWritten);
+    }
+  }
 }
 
 // Where the program put a command.

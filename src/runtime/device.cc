@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/device_failures.h"
+
 namespace foothill {
 
 Status Device::Start() {
@@ -89,7 +91,7 @@ Status Device::Synchronize(const Deadline& deadline) {
   // After a timeout, the failures are left for the next wait.
   if (!first.ok()) return first;
   for (size_t i = 0; i < streams.size(); ++i) keep_first(streams[i]->failures().Report(tickets[i]));
-  return first;
+  return ReportDeviceFailure(id_, std::move(first));
 }
 
 Status Device::PeekUnreported(const AddressRange& range) const {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/backlog.h"
+#include "runtime/device_failures.h"
 #include "runtime/graph.h"
 
 namespace foothill {
@@ -97,7 +98,7 @@ Status Event::Synchronize() const {
   FOOTHILL_TRY(Backlog::WaitUntilOpen(*gate));
   if (gate->marker) gate->marker->Wait();
   Observe(&Observer::Passed, *gate);
-  return gate->ReportFailure();
+  return ReportDeviceFailure(gate->device, gate->ReportFailure());
 }
 
 Status Event::Query(bool* complete) const { return QueryGate(Latest(), complete); }

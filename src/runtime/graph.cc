@@ -63,6 +63,9 @@ Status Graph::Replay(Device& device, Stream& stream) const {
   const auto submit = [&](const Node& node) {
     if (const auto* action = std::get_if<Action>(&node.content)) return action->run(stream);
     Command command = std::get<Command>(node.content);
+    if (const auto* collective = std::get_if<Collective>(&command)) {
+      return collective->call->Replay(stream, {&stream, node.site});
+    }
     auto* launch = std::get_if<Launch>(&command);
     if (launch != nullptr && launch->temporary_bytes > 0) launch->temporary = temporary;
     return stream.Submit(std::move(command), {&stream, node.site});
@@ -142,9 +145,13 @@ Status Graph::CheckReplay(const Stream& stream) const {
   for (const Node& node : nodes_) {
     if (const auto* action = std::get_if<Action>(&node.content)) {
       FOOTHILL_TRY(action->check());
-    } else if (Observed()) {
-      FOOTHILL_TRY(CheckSubmission({std::get<Command>(node.content), {&stream, node.site}}));
+      continue;
     }
+    const auto& command = std::get<Command>(node.content);
+    if (const auto* collective = std::get_if<Collective>(&command)) {
+      FOOTHILL_TRY(collective->call->CheckReplay(stream));
+    }
+    if (Observed()) FOOTHILL_TRY(CheckSubmission({command, {&stream, node.site}}));
   }
   return CheckMemory();
 }

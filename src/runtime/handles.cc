@@ -41,7 +41,7 @@ const char* NameOf(HandleKind kind) {
   constexpr std::array kNames = {
       "aclrtContext",  "aclrtStream",   "aclrtEvent",        "aclDataBuffer", "aclTensor",
       "aclScalar",     "aclIntArray",   "aclFloatArray",     "aclBoolArray",  "aclTensorList",
-      "aclScalarList", "aclOpExecutor", "aclrtDrvMemHandle", "aclmdlRI"};
+      "aclScalarList", "aclOpExecutor", "aclrtDrvMemHandle", "aclmdlRI",      "HcclComm"};
   const size_t index = static_cast<size_t>(kind) - static_cast<size_t>(HandleKind::kContext);
   return index < kNames.size() ? kNames[index] : nullptr;
 }

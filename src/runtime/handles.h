@@ -29,9 +29,10 @@ enum class HandleKind : uint8_t {
   kExecutor,
   kPhysicalMemory,
   kGraph,
+  kCommunicator,
 };
 inline constexpr size_t kHandleKindCount =
-    static_cast<size_t>(HandleKind::kGraph) - static_cast<size_t>(HandleKind::kContext) + 1;
+    static_cast<size_t>(HandleKind::kCommunicator) - static_cast<size_t>(HandleKind::kContext) + 1;
 
 // The C type, such as "aclTensor". Null if the value is no kind.
 const char* NameOf(HandleKind kind);

@@ -8,6 +8,7 @@
 
 #include "runtime/backlog.h"
 #include "runtime/bounds.h"
+#include "runtime/device_failures.h"
 
 namespace foothill {
 namespace {
@@ -119,7 +120,7 @@ Status Allocate(Runtime& runtime, Device* device, size_t requested, size_t bytes
 
 bool Retire(Runtime& runtime, Allocations& list, const Allocation& block) {
   // In this order, a held command that is issued in between is still waited for.
-  Backlog::Keep(block.memory);
+  Backlog::Keep(block.memory, block.kind == Kind::kRegistered ? 0 : block.bytes);
   runtime.Drain();
   return Unlist(runtime, list, block);
 }
@@ -221,6 +222,9 @@ Status CopyNow(Runtime& runtime, const CopyBytes& copy) {
   } else {
     device->Drain();
     if (from.device != nullptr && from.device != device) from.device->Drain();
+  }
+  for (const Device* side : {from.device, to.device}) {
+    if (side != nullptr) FOOTHILL_TRY(ReportDeviceFailure(side->id()));
   }
   // Failures are recorded at the addresses that the work used.
   const std::byte* const source = runtime.backend().AliasOf(copy.from, 0).get();

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "runtime/config_file.h"
+#include "runtime/device_failures.h"
 #include "runtime/event.h"
 #include "runtime/graph.h"
 #include "runtime/log.h"
@@ -105,6 +106,7 @@ Status Runtime::Finalize() {
 
   Status failure = ReportUnreported(streams);
   FailureLog::ForgetReported();
+  ForgetDeviceFailures();
   for (Device* device : devices_) {
     if (device != nullptr) device->EndAllUses();
   }

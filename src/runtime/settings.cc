@@ -23,7 +23,7 @@ struct IntegerVariable {
   int preset;
 };
 
-constexpr IntegerVariable kDevices = {"FOOTHILL_DEVICES", 1, 64, 1};
+constexpr int kMostDevices = 64;
 constexpr IntegerVariable kLogLevel = {"ASCEND_GLOBAL_LOG_LEVEL", ACL_DEBUG, ACL_ERROR + 1,
                                        ACL_ERROR};
 
@@ -87,7 +87,11 @@ Status ReadSettings(Settings* settings) {
 
   int log_level = 0;
   FOOTHILL_TRY(ReadInteger(kLogLevel, &log_level));
-  FOOTHILL_TRY(ReadInteger(kDevices, &settings->cpu_devices));
+  // torchrun's ranks each use the device with their local rank.
+  const int local_ranks = ParseInteger(EnvironmentVariable("LOCAL_WORLD_SIZE").text()).value_or(1);
+  FOOTHILL_TRY(
+      ReadInteger({"FOOTHILL_DEVICES", 1, kMostDevices, std::clamp(local_ranks, 1, kMostDevices)},
+                  &settings->cpu_devices));
   FOOTHILL_TRY(ReadMemoryCap(&settings->memory_cap));
   aclCANNPackageVersion version;
   FOOTHILL_TRY(ReadCannVersion(&version));
@@ -104,6 +108,9 @@ Status ReadSettings(Settings* settings) {
   const std::optional<bool> as_switch = ParseSwitch(trace.Word());
   if (as_switch.value_or(false)) return trace.Expected("a file name, such as trace.json");
   if (!as_switch) settings->trace = trace.text();
+  if (const std::optional<int> rank = JobRank(); rank && !settings->trace.empty()) {
+    settings->trace += Concat('.', *rank);
+  }
   settings->run_id = EnvironmentVariable("FOOTHILL_RUN_ID").text();
   settings->report_folder = EnvironmentVariable("FOOTHILL_RUN_REPORTS").text();
   return {};
@@ -128,6 +135,11 @@ std::vector<int> VisibleDevices(int device_count) {
     devices.push_back(id);
   }
   return devices;
+}
+
+std::optional<int> JobRank() {
+  const std::optional<int> rank = ParseInteger(EnvironmentVariable("RANK").text());
+  return rank >= 0 ? rank : std::nullopt;
 }
 
 std::string CudaLibrary() {

@@ -33,6 +33,9 @@ Status ReadSettings(Settings* settings);
 // The machine's devices that ASCEND_RT_VISIBLE_DEVICES leaves, in its order.
 std::vector<int> VisibleDevices(int device_count);
 
+// The process's RANK in a distributed job.
+std::optional<int> JobRank();
+
 // The path of the CUDA back end, or nothing for the toolkit's own.
 std::string CudaLibrary();
 

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/device_failures.h"
 #include "runtime/graph.h"
 
 namespace foothill {
@@ -25,11 +26,14 @@ Stream::Stream(int device, std::shared_ptr<FailureLog> failures, std::unique_ptr
 Status Stream::Submit(Command&& command, Origin origin, const std::shared_ptr<Gate>& place,
                       std::shared_ptr<const Gate> then) {
   if (const std::shared_ptr<Graph> graph = Capture()) return graph->Add(*this, std::move(command));
+  const bool is_wait = std::holds_alternative<Wait>(command);
+  auto* record = std::get_if<Record>(&command);
+  const bool is_work = !is_wait && record == nullptr;
+  if (record != nullptr) record->gate->device = device_;
   queue_->Throttle();
+  if (is_work) backlog_.Throttle();
   const std::lock_guard lock(submitting_);
   FOOTHILL_TRY(FollowLeader());
-  const bool is_wait = std::holds_alternative<Wait>(command);
-  const bool is_work = !is_wait && !std::holds_alternative<Record>(command);
   // Followers must not inherit a wait that no work follows: they may be the ones to end it.
   if (is_wait && leader_ == nullptr) FOOTHILL_TRY(MarkEndOfWork());
   if (place) FOOTHILL_TRY(Enter(Record{place}, origin));
@@ -61,7 +65,7 @@ bool Stream::Ready() const {
 Status Stream::Synchronize(const Deadline& deadline) {
   Ticket ticket;
   FOOTHILL_TRY(Await(deadline, &ticket));
-  return failures().Report(ticket);
+  return ReportDeviceFailure(device_, failures().Report(ticket));
 }
 
 Status Stream::Await(const Deadline& deadline, Ticket* ticket) {
@@ -93,7 +97,7 @@ Status Stream::CatchUp() {
     const std::lock_guard lock(submitting_);
     FOOTHILL_TRY(FollowLeader());
   }
-  return FinishAndReport();
+  return ReportDeviceFailure(device_, FinishAndReport());
 }
 
 Status Stream::FinishAndReport() {
@@ -138,7 +142,7 @@ Status Stream::Finish(const Deadline& deadline, Ticket* ticket) {
   FOOTHILL_TRY(backlog_.WaitUntilIssued(deadline, &issued));
   if (!issued || !queue_->Drain(deadline)) {
     return Error(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "stream ", id_, " is ",
-                 issued ? "still running" : "stalled on a callback or an event",
+                 issued ? "still running" : "stalled on a callback, an event or a collective",
                  "; expected it to finish within the timeout");
   }
   queue_->CollectFailures();
@@ -164,7 +168,7 @@ Status Stream::EnterInstrumented(Command&& command, Origin origin) {
     }
   };
   Instrumentation instrumentation;
-  const bool may_be_held = backlog_.stalled() || std::holds_alternative<Wait>(command);
+  const bool may_be_held = backlog_.stalled() || AwaitedGate(command) != nullptr;
   Observe(&Observer::Submitting, Submission{command, origin, may_be_held}, &instrumentation);
   enter(instrumentation.before);
   FOOTHILL_TRY(backlog_.Enter(std::move(command)));

@@ -205,6 +205,7 @@ class StrictBackend final : public Backend {
   const char* Name() const override { return inner_->Name(); }
   const char* InstructionSet() const override { return inner_->InstructionSet(); }
   int DeviceCount() const override { return inner_->DeviceCount(); }
+  bool SharesMemoryWithHost() const override { return inner_->SharesMemoryWithHost(); }
   Status CanAccessPeer(int device, int peer, bool* can) const override {
     return inner_->CanAccessPeer(device, peer, can);
   }

@@ -1,4 +1,4 @@
-# The libraries that torch-npu needs besides the usual four. Calls that only refuse are kept here, so
+# The libraries that torch-npu needs besides the usual ones. Calls that only refuse are kept here, so
 # that any other program that needs one still fails to link.
 function(foothill_torch_npu_library name)
   add_library(${name} SHARED ${ARGN})
@@ -8,7 +8,6 @@ function(foothill_torch_npu_library name)
 endfunction()
 
 foothill_torch_npu_library(ge_runner absent_calls.cc graph_compiler.cc on_load.cc)
-foothill_torch_npu_library(hccl collectives.cc)
 foothill_front_library(graph ascendcl)
 foothill_front_library(acl_tdt_channel ascendcl)
 

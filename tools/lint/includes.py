@@ -20,7 +20,9 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "runtime": ("plan",),
     "strict": ("plan", "cpu/device_heap.h", "cpu/memory.h"),
     "observe": ("runtime", "strict"),
-    "api": ("observe", "cpu", "cuda/entry.h"),
+    "hccl": ("runtime", "cpu"),
+    "gloo": ("base", "hccl/errors.h", "hccl/transport.h"),
+    "api": ("observe", "hccl", "cuda/entry.h"),
     "ops": ("plan", "api/operator.h"),
     "torch_npu": ("api/private.h",),
 }
