@@ -13,6 +13,7 @@ endif()
 add_subdirectory(install)
 add_subdirectory(runtime)
 add_subdirectory(observe)
+add_subdirectory(hccl)
 add_subdirectory(plan)
 add_subdirectory(ops)
 add_subdirectory(benchmark)
@@ -22,4 +23,4 @@ add_subdirectory(gpu_script)
 # What the tests labelled runtime need.
 add_custom_target(runtime_tests)
 add_dependencies(runtime_tests runtime_test runtime_process_test runtime_out_of_memory_test
-  runtime_system_memory_test observe_test mistakes traced five_operators)
+  runtime_system_memory_test observe_test mistakes traced five_operators hccl_test all_reduce)

@@ -67,6 +67,10 @@ foreach(test NoLibrary NoDriverOrGpu NoRoomForATemporary AKernelFaultSurfacesAtE
   foothill_cuda_test(${test} emulated cuda_failure_test --gtest_filter=CudaFailure.${test})
 endforeach()
 foothill_cuda_test(runtime emulated runtime_test --gtest_brief=1)
+if(TARGET foothill_gloo)
+  foothill_cuda_test(hccl emulated hccl_test --gtest_brief=1
+    --gtest_filter=Values.*:Order.*:Mismatch.*)
+endif()
 foothill_cuda_test(plan emulated plan_test --gtest_brief=1)
 
 foothill_cuda_test(checker emulated observe_test --gtest_brief=1

@@ -20,26 +20,29 @@ if [[ -f $cuda ]]; then
 fi
 
 echo "The libraries that programs link export what the headers declare, and nothing else"
-nm -D --defined-only "$root"/lib64/lib{ascendcl,nnopbase,opapi,acl_op_compiler}.so |
+nm -D --defined-only "$root"/lib64/lib{ascendcl,nnopbase,opapi,acl_op_compiler,hccl}.so |
   awk 'NF == 3 { print $3 }' | grep -vxE 'Foothill(Refuse|NoteTorchNpu)' | sort -u >exported
 # In the preprocessed text of our headers, a name before a list of parameters is that of a function.
 find "$root/include" -name '*.h' -printf '#include "%p"\n' | "$cc" -E -I"$root/include" - |
   awk -v ours="$root/include" '/^# [0-9]/ { kept = index($0, ours); next } kept' | tr '\n' ' ' |
+  sed 's/static inline[^{]*{[^}]*}[^}]*}//' |  # HcclCommConfigInit
   grep -oP '\b\w+(?= *\((?! *\*))' | grep -vxE '__attribute__|visibility' | sort -u >declared
 diff declared exported
 
-echo "They need only each other and the compiler's own libraries, and find each other"
+echo "They need only each other, the compiler's own libraries and Gloo, and find each other"
 for library in "$root"/lib64/*.so; do
   readelf -d "$library" >dynamic
   grep -qF "soname: [$(basename "$library")]" dynamic
   grep -qF 'path: [$ORIGIN]' dynamic
+  [[ $library == */libfoothill_gloo.so ]] && sed -i '/libgloo\.so/d' dynamic
   sed -n 's/.*Shared library: \[\(.*\)\]/\1/p' dynamic |
     { ! grep -vE '^(lib(ascendcl|nnopbase|c|m|dl|rt|pthread|stdc\+\+|gcc_s|g?omp)\.so|ld-)'; }
 done
 
 echo "Each opens with dlopen, and all share one runtime"
 "$cc" "$here/open_library.c" -o open_library -ldl
-for name in ascendcl nnopbase opapi acl_op_compiler acl_tdt_channel ascend_hal ge_runner graph hccl; do
+for name in ascendcl nnopbase opapi acl_op_compiler acl_tdt_channel ascend_hal ge_runner graph hccl \
+  hcomm; do
   ./open_library "$root/lib64/lib$name.so" "$root/lib64/libopapi.so"
 done
 
