@@ -9,15 +9,19 @@ import platform
 import re
 import sys
 import tempfile
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+import checker_costs
+import collectives
 import compare
 import report
 import whole_models
 from case import FOOTHILL, LARGE_ON_GPU, LIMIT, Case
 from cases import all_cases
-from checker_costs import COSTS, SECTION, Cost, StrictModel
+from checker_costs import COSTS, Cost, StrictModel
+from collectives import ALL_REDUCES, AllReduce
 from contest import BASE, Contest, Fault, Result, Setup
 from workloads import WORKLOADS, Workload
 
@@ -112,13 +116,16 @@ def against_cpu_device(setup: Setup, workloads: list[Workload], folder: Path) ->
     print(text)
 
 
-def against_unchecked(setup: Setup, costs: list[Cost | StrictModel], folder: Path) -> None:
+def tabulate(
+    setup: Setup, section: str, cases: Sequence[Cost | StrictModel | AllReduce], path: Path
+) -> None:
+    """For cases that start their own programs."""
     rows = []
-    for cost in costs:
-        print(cost.title, file=sys.stderr, flush=True)
-        rows.append(cost.cells(setup))
-        text = f"- Processor: {processor()}\n\n{report.markdown(SECTION, rows)}"
-        report.replace_file(folder / "checker.md", text)
+    for case in cases:
+        print(case.title, file=sys.stderr, flush=True)
+        rows.append(case.cells(setup))
+        text = f"- Processor: {processor()}\n\n{report.markdown(section, rows)}"
+        report.replace_file(path, text)
     print(text)
 
 
@@ -141,7 +148,8 @@ def main() -> int:
             has_models = options.device == "cpu" and not options.base
             workloads = [w for w in WORKLOADS if has_models and options.only.search(w.title)]
             costs = [cost for cost in COSTS if has_models and options.only.search(cost.title)]
-            if not cases and not workloads and not costs:
+            sums = [its for its in ALL_REDUCES if has_models and options.only.search(its.title)]
+            if not (cases or workloads or costs or sums):
                 raise Fault(f"no case to time matches --only {options.only.pattern!r}")
             against = against_base if options.base else against_peers
             results = against(contest, cases, options) if cases else []
@@ -149,7 +157,9 @@ def main() -> int:
             if workloads:
                 against_cpu_device(setup, workloads, options.output)
             if costs:
-                against_unchecked(setup, costs, options.output)
+                tabulate(setup, checker_costs.SECTION, costs, options.output / "checker.md")
+            if sums:
+                tabulate(setup, collectives.SECTION, sums, options.output / "collectives.md")
         except Fault as fault:
             sys.exit(str(fault))
         finally:

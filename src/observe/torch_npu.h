@@ -17,8 +17,8 @@ inline bool IsInTorchNpu(const void* code) {
   return path.ends_with("/libtorch_npu.so");
 }
 
-// Whether PyTorch made the call to run an operator on its CPU device. It then moves the operator's
-// outputs to the host too, before anything has written them.
-bool IsInCpuFallback(const Site& site);
+// Whether the call comes from a place where PyTorch reads outputs before anything has written them.
+// It moves them to the host to run an operator on its CPU device, and pads those of an all-gather.
+bool ReadsOutputsEarly(const Site& site);
 
 }  // namespace foothill::observe

@@ -200,7 +200,7 @@ void Checker::CheckWritten(const Use& use) {
     offset = shadow.FindUnwritten(part);
     if (offset) *offset += shift;
   });
-  if (!offset || IsInCpuFallback(*use.actor.site)) return;
+  if (!offset || ReadsOutputsEarly(*use.actor.site)) return;
   reports_.Add(Mistake::kUninitialized, *use.actor.site,
                [&] { return WordUninitialized(use, *offset); });
 }
@@ -209,7 +209,7 @@ void Checker::CheckAnyWritten(const Use& use) {
   bool any = false;
   allocations_.ForEachShadow(
       use, [&](Shadow& shadow, const Footprint&, uint64_t) { any |= !shadow.IsAllUnwritten(); });
-  if (any || IsInCpuFallback(*use.actor.site)) return;
+  if (any || ReadsOutputsEarly(*use.actor.site)) return;
   reports_.Add(Mistake::kUnwrittenCopy, *use.actor.site, [&] { return WordUnwrittenCopy(use); });
 }
 

@@ -117,15 +117,6 @@ def test_so_is_one_that_needs_the_graph_compiler(name, call):
     assert still_works()
 
 
-def test_so_are_collectives(run):
-    source = """
-    import torch.distributed as dist
-    dist.init_process_group("hccl", "file:store", rank=0, world_size=1)
-    dist.all_reduce(torch.ones(2, device="npu"))
-    """
-    assert "Foothill does not provide HCCL's collectives" in run(source, status=1).stderr
-
-
 @pytest.mark.parametrize("options", [(), ("--check",)])
 def test_ctrl_c_ends_a_busy_script(start, script, options):
     source = """

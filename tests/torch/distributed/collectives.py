@@ -2,6 +2,7 @@
 
 import torch
 import torch.distributed as dist
+import torch_npu.distributed as npu_dist
 from torch.distributed import ReduceOp
 
 REDUCED = [torch.int8, torch.int16, torch.int32, torch.int64]
@@ -33,7 +34,7 @@ def own(count, dtype, salt=0):
 
 
 def blank(count, dtype):
-    return torch.zeros(count, dtype=dtype).npu()
+    return torch.full((count,), 99).to(dtype).npu()
 
 
 def reduced(count, dtype, op, salt=0, ranks=RANKS):
@@ -53,7 +54,7 @@ def all_reduce_and_reduce(dtype, op):
 
 
 def reduce_scatter(dtype, op):
-    dist.reduce_scatter_tensor(x := blank(17, dtype), own(17 * size, dtype), op)
+    dist.reduce_scatter_single(x := blank(17, dtype), own(17 * size, dtype), op)
     expect(x, reduced(17 * size, dtype, op).chunk(size)[rank])
     for counts in ([5] * size, [peer + 1 for peer in RANKS]):
         parts = [own(counts[peer], dtype, peer) for peer in RANKS]
@@ -73,7 +74,7 @@ def broadcast_scatter_and_gather(dtype):
 
 
 def all_gather(dtype):
-    dist.all_gather_into_tensor(x := blank(17 * size, dtype), own(17, dtype))
+    dist.all_gather_single(x := blank(17 * size, dtype), own(17, dtype))
     expect(x, torch.cat([values(peer, 17, dtype) for peer in RANKS]))
     for counts in ([5] * size, [peer + 1 for peer in RANKS]):
         parts = [blank(count, dtype) for count in counts]
@@ -94,8 +95,6 @@ def all_to_all(dtype):
 
 
 def uneven(dtype):
-    import torch_npu.distributed as npu_dist
-
     counts = [2 * peer + 1 for peer in RANKS]
     x = blank(sum(counts), dtype)
     npu_dist.all_gather_into_tensor_uneven(x, own(counts[rank], dtype), counts)
