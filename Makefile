@@ -50,7 +50,8 @@ wheel: build/python-venv/ready
 	@rm -rf build/wheel/out dist/*.whl
 	@CMAKE_GENERATOR="Unix Makefiles" CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) \
 	  build/python-venv/bin/python -m build --wheel --outdir build/wheel/out \
-	  -Cbuild-dir=build/wheel -Ccmake.define.FOOTHILL_DEPS_DIR="$(CURDIR)/build/deps"
+	  -Cbuild-dir=build/wheel -Ccmake.define.FOOTHILL_DOWNLOAD_GLOO=ON \
+	  -Ccmake.define.FOOTHILL_DEPS_DIR="$(CURDIR)/build/deps"
 	@PATH="$(CURDIR)/build/python-venv/bin:$$PATH" auditwheel repair -w dist build/wheel/out/*.whl
 
 tests:

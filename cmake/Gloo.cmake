@@ -1,27 +1,29 @@
 # Defines foothill_gloo_dependency from an installed Gloo, or else from a pinned download. If there is
 # neither, the build goes on, and a communicator of several ranks is refused.
-option(FOOTHILL_SYSTEM_GLOO "Use an installed Gloo, which the toolkit then needs to run" ON)
+option(FOOTHILL_DOWNLOAD_GLOO "Prefer the download, which is linked statically, to an installed Gloo" OFF)
 set(gloo_commit 10909297fedab0a680799211a299203e53515032)
 set(FOOTHILL_GLOO_URL "https://github.com/pytorch/gloo/archive/${gloo_commit}.tar.gz"
   CACHE STRING "Where Gloo's source is downloaded from; empty for no download")
 
-if(FOOTHILL_SYSTEM_GLOO AND NOT CMAKE_CROSSCOMPILING)
+set(gloo_is_installed OFF)
+if(NOT CMAKE_CROSSCOMPILING)
   find_path(FOOTHILL_GLOO_HEADERS gloo/transport/tcp/device.h)
   find_library(FOOTHILL_GLOO_LIBRARY libgloo.so)
   # Every revision calls itself 0.5.0. Those with listener.h keep a port open for good, and route its
   # connections by a number that a stranger can guess.
-  if(FOOTHILL_GLOO_LIBRARY AND EXISTS "${FOOTHILL_GLOO_HEADERS}/gloo/alltoall.h"
+  if(EXISTS "${FOOTHILL_GLOO_LIBRARY}" AND EXISTS "${FOOTHILL_GLOO_HEADERS}/gloo/alltoall.h"
      AND NOT EXISTS "${FOOTHILL_GLOO_HEADERS}/gloo/transport/tcp/listener.h")
-    add_library(foothill_gloo_dependency INTERFACE)
-    target_include_directories(foothill_gloo_dependency SYSTEM INTERFACE "${FOOTHILL_GLOO_HEADERS}")
-    target_link_libraries(foothill_gloo_dependency INTERFACE "${FOOTHILL_GLOO_LIBRARY}")
-    return()
+    set(gloo_is_installed ON)
   endif()
 endif()
 
-# FetchContent would stop the build if the download failed.
 set(gloo_source "${FOOTHILL_DEPS_DIR}/gloo-${gloo_commit}")
-if(FOOTHILL_GLOO_URL AND NOT EXISTS "${gloo_source}")
+set(wants_source OFF)
+if(FOOTHILL_DOWNLOAD_GLOO OR NOT gloo_is_installed)
+  set(wants_source ON)
+endif()
+# FetchContent would stop the build if the download failed.
+if(wants_source AND FOOTHILL_GLOO_URL AND NOT EXISTS "${gloo_source}")
   message(STATUS "Downloading ${FOOTHILL_GLOO_URL}")
   set(archive "${CMAKE_CURRENT_BINARY_DIR}/gloo.tar.gz")
   file(DOWNLOAD "${FOOTHILL_GLOO_URL}" "${archive}" TLS_VERIFY ON TIMEOUT 120 INACTIVITY_TIMEOUT 20
@@ -30,9 +32,19 @@ if(FOOTHILL_GLOO_URL AND NOT EXISTS "${gloo_source}")
     file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${FOOTHILL_DEPS_DIR}")
   endif()
 endif()
-if(NOT EXISTS "${gloo_source}")
-  message(WARNING "Building without Gloo, which is neither installed nor could be downloaded, so "
-    "a communicator can have only one rank. On Debian, install libgloo-dev.")
+
+if(NOT wants_source OR NOT EXISTS "${gloo_source}")
+  if(NOT gloo_is_installed)
+    message(WARNING "Building without Gloo, which is not installed and could not be downloaded, so "
+      "a communicator can have only one rank. On Debian, install libgloo-dev.")
+    return()
+  endif()
+  if(wants_source)
+    message(WARNING "Using the installed Gloo, since its source could not be downloaded")
+  endif()
+  add_library(foothill_gloo_dependency INTERFACE)
+  target_include_directories(foothill_gloo_dependency SYSTEM INTERFACE "${FOOTHILL_GLOO_HEADERS}")
+  target_link_libraries(foothill_gloo_dependency INTERFACE "${FOOTHILL_GLOO_LIBRARY}")
   return()
 endif()
 

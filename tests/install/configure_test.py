@@ -29,6 +29,7 @@ OPTIONS = [
         f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
         for name in ("hwy", "nlohmann_json", "Eigen3", "GTest")
     ),
+    "-DFOOTHILL_GLOO_URL=",
     *("-DFOOTHILL_CONDA=", "-DFOOTHILL_CUDA_ARCHS=", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"),
 ]
 
@@ -105,6 +106,21 @@ class Configure(unittest.TestCase):
         )
         self.assertIn("without libbacktrace", log)
         self.assertNotIn("FOOTHILL_HAS_BACKTRACE", str(self.commands()))
+
+    def test_a_gloo_that_keeps_its_port_open_is_passed_over(self) -> None:
+        (self.folder / "gloo/transport/tcp").mkdir(parents=True)
+        for name in ("libgloo.so", "gloo/alltoall.h", "gloo/transport/tcp/device.h"):
+            (self.folder / name).touch()
+        installed = (
+            f'set(FOOTHILL_GLOO_HEADERS "{self.folder}")',
+            f'set(FOOTHILL_GLOO_LIBRARY "{self.folder}/libgloo.so")',
+            f'set(FOOTHILL_GLOO_URL "file://{self.folder}/absent.tar.gz")',
+        )
+        self.assertNotIn("Gloo", self.configure_as_subdirectory(*installed))
+        (self.folder / "gloo/transport/tcp/listener.h").touch()
+        log = self.configure_as_subdirectory(*installed)
+        self.assertIn("absent.tar.gz", log)
+        self.assertIn("Building without Gloo", log)
 
     def test_every_download_is_pinned(self) -> None:
         self.configure("set(FOOTHILL_TESTS ON)", f'include("{SOURCE}/cmake/Dependencies.cmake")')
