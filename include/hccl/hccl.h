@@ -25,7 +25,8 @@ extern "C" {
 
 /*
  * Opens the meeting place of one communicator in this process, which must live until all ranks have
- * joined. Pass the result to each rank, by any means.
+ * joined. Pass the result to each rank, by any means. The first must come within
+ * HCCL_CONNECT_TIMEOUT.
  */
 ACL_FUNC_VISIBILITY HcclResult HcclGetRootInfo(HcclRootInfo* rootInfo);
 

@@ -10,6 +10,7 @@
 #include "api/hccl_entry.h"
 #include "base/exceptions.h"
 #include "hccl/root.h"
+#include "hccl/submission.h"
 
 using namespace foothill;
 
@@ -150,7 +151,11 @@ HcclResult HcclCommDestroy(HcclComm comm) {
     FOOTHILL_TRY(FindCommunicator(comm, &communicator));
     FOOTHILL_TRY(Handles<Communicator>::Remove("comm", comm));
     communicator->Destroy();
-    return Status();
+    if (!hccl::IsInOpenGroup(communicator)) return Status();
+    return Status(
+        ACL_ERROR_INVALID_PARAM,
+        "the communicator is destroyed, but this thread's group still holds sends or receives "
+        "for it, which never ran; expected HcclGroupEnd first");
   });
 }
 

@@ -71,7 +71,7 @@ aclError aclmdlRIDestroy(aclmdlRI modelRI) {
     std::shared_ptr<Graph> graph;
     FOOTHILL_TRY(FindFinished(modelRI, &graph));
     // Replays may use blocks that only the graph still keeps.
-    Backlog::Keep(Memory(graph, nullptr), 0);
+    Backlog::Keep(Memory(graph, nullptr));
     runtime.Drain();
     return Handles<Graph>::Remove("modelRI", modelRI);
   });

@@ -15,23 +15,28 @@ class AbortableContext::Buffer final : public gloo::transport::UnboundBuffer {
         inner_(context.inner_->createUnboundBuffer(data, bytes)) {
     const std::lock_guard lock(context_.buffers_mutex_);
     if (context_.aborted_) throw Aborted();
-    context_.buffers_.insert(inner_.get());
+    context_.buffers_.insert(this);
   }
 
+  // Gloo's thread would spin on a message whose buffer is gone.
   ~Buffer() override {
+    if (unfinished_ > 0) context_.Close();
     const std::lock_guard lock(context_.buffers_mutex_);
-    context_.buffers_.erase(inner_.get());
+    context_.buffers_.erase(this);
   }
 
   void send(int peer, uint64_t slot, size_t offset, size_t bytes) override {
+    ++unfinished_;
     context_.With(receiver_ = peer, [&] { inner_->send(peer, slot, offset, bytes); });
   }
 
   void recv(int peer, uint64_t slot, size_t offset, size_t bytes) override {
+    ++unfinished_;
     context_.With(sender_ = peer, [&] { inner_->recv(peer, slot, offset, bytes); });
   }
 
   void recv(std::vector<int> peers, uint64_t slot, size_t offset, size_t bytes) override {
+    ++unfinished_;
     inner_->recv(std::move(peers), slot, offset, bytes);
   }
 
@@ -40,6 +45,7 @@ class AbortableContext::Buffer final : public gloo::transport::UnboundBuffer {
     context_.With(receiver_, [&] {
       if (!inner_->waitSend(peer, TimeLeft())) throw Aborted();
     });
+    --unfinished_;
     return true;
   }
 
@@ -47,7 +53,24 @@ class AbortableContext::Buffer final : public gloo::transport::UnboundBuffer {
     context_.With(sender_, [&] {
       if (!inner_->waitRecv(peer, TimeLeft())) throw Aborted();
     });
+    --unfinished_;
     return true;
+  }
+
+  bool ReceiveUnlessNudged() {
+    bool finished = false;
+    takes_nudges_ = true;
+    context_.With(sender_, [&] { finished = inner_->waitRecv(TimeLeft()); });
+    takes_nudges_ = false;
+    unfinished_ -= finished;
+    const std::lock_guard lock(context_.buffers_mutex_);
+    if (!finished && context_.aborted_) throw Aborted();
+    return finished;
+  }
+
+  // Gloo keeps it for the next wait if none is going on.
+  void Nudge() {
+    if (takes_nudges_) inner_->abortWaitRecv();
   }
 
   void abortWaitSend() override { inner_->abortWaitSend(); }
@@ -63,6 +86,8 @@ class AbortableContext::Buffer final : public gloo::transport::UnboundBuffer {
 
   AbortableContext& context_;
   const std::unique_ptr<UnboundBuffer> inner_;
+  std::atomic<bool> takes_nudges_{false};
+  int unfinished_ = 0;
   int receiver_ = -1;  // the latest
   int sender_ = -1;
 };
@@ -78,9 +103,25 @@ std::unique_ptr<gloo::transport::UnboundBuffer> AbortableContext::createUnboundB
 void AbortableContext::Abort() {
   const std::lock_guard lock(buffers_mutex_);
   aborted_ = true;
-  for (gloo::transport::UnboundBuffer* buffer : buffers_) {
+  for (Buffer* buffer : buffers_) {
     buffer->abortWaitSend();
     buffer->abortWaitRecv();
+  }
+}
+
+bool AbortableContext::ReceiveUnlessNudged(gloo::transport::UnboundBuffer& buffer) {
+  return static_cast<Buffer&>(buffer).ReceiveUnlessNudged();
+}
+
+void AbortableContext::Nudge() {
+  const std::lock_guard lock(buffers_mutex_);
+  for (Buffer* buffer : buffers_) buffer->Nudge();
+}
+
+void AbortableContext::Close() {
+  Abort();
+  for (int peer = 0; peer < size; ++peer) {
+    if (const auto& pair = getPair(peer)) pair->close();
   }
 }
 

@@ -33,6 +33,10 @@ class AbortableContext final : public gloo::transport::Context {
   bool IsOverdue() const { return Clock::now() >= deadline_; }
   void Abort();
 
+  // Waits for a receive of one of this context's buffers. False if a Nudge has come first.
+  static bool ReceiveUnlessNudged(gloo::transport::UnboundBuffer& buffer);
+  void Nudge();
+
   // -1 while there is none.
   int failed_peer() const { return failed_peer_; }
   // Calls `work`, and notes the peer if that is the first to throw.
@@ -50,12 +54,14 @@ class AbortableContext final : public gloo::transport::Context {
  private:
   class Buffer;
 
+  void Close();
+
   const std::shared_ptr<gloo::transport::Context> inner_;
   Clock::time_point deadline_ = Clock::now();
   std::atomic<int> failed_peer_{-1};
 
   std::mutex buffers_mutex_;  // guards the members below
-  std::set<gloo::transport::UnboundBuffer*> buffers_;
+  std::set<Buffer*> buffers_;
   bool aborted_ = false;
 };
 

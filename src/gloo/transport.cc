@@ -77,6 +77,7 @@ class GlooTransport final : public Transport {
     pairs_->set_deadline(deadline);
   }
   void Abort() override { pairs_->Abort(); }
+  void Nudge() override { pairs_->Nudge(); }
   int FailedPeer() const override { return pairs_->failed_peer(); }
 
   Status Send(int peer, Tag tag, const void* data, size_t bytes,
@@ -164,6 +165,10 @@ class GlooTransport final : public Transport {
 
     Status Wait() override {
       return transport_.Try([this] { sends_ ? buffer_->waitSend() : buffer_->waitRecv(); });
+    }
+
+    Status WaitUnlessNudged(bool* finished) override {
+      return transport_.Try([&] { *finished = AbortableContext::ReceiveUnlessNudged(*buffer_); });
     }
 
    private:

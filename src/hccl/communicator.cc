@@ -28,10 +28,13 @@ Communicator::Communicator(Runtime& runtime, const Device& device, Options optio
     : runtime_(runtime), device_(device), options_(std::move(options)) {}
 
 std::future<Status> Communicator::Start() {
-  control_ =
-      std::make_shared<Control>(rank(), size(), options_.timeouts, [weak = weak_from_this()] {
-        if (const std::shared_ptr<Communicator> self = weak.lock()) self->Interrupt();
-      });
+  const auto hook = [weak = weak_from_this()](void (Communicator::*method)()) {
+    return [weak, method] {
+      if (const std::shared_ptr<Communicator> self = weak.lock()) ((*self).*method)();
+    };
+  };
+  const Control::Hooks hooks = {hook(&Communicator::Interrupt), hook(&Communicator::Nudge)};
+  control_ = std::make_shared<Control>(rank(), size(), options_.timeouts, hooks);
   const auto started = std::make_shared<std::promise<Status>>();
   std::future<Status> result = started->get_future();
   cpu::StartThread("foothill-hccl", [self = shared_from_this(), started] { self->Work(*started); });
@@ -44,6 +47,7 @@ void Communicator::Destroy() {
     closed_ = true;
   }
   control_->Leave("destroyed the communicator");
+  control_->AwaitRelay();
   std::unique_lock lock(mutex_);
   changed_.notify_all();
   changed_.wait(lock, [this] { return ended_; });
@@ -193,6 +197,11 @@ void Communicator::Interrupt() {
   closed_ = interrupted_ = true;
   if (transport_ != nullptr) transport_->Abort();
   changed_.notify_all();
+}
+
+void Communicator::Nudge() {
+  const std::lock_guard lock(mutex_);
+  if (transport_ != nullptr) transport_->Nudge();
 }
 
 }  // namespace foothill::hccl

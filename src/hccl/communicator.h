@@ -81,6 +81,7 @@ class Communicator : public std::enable_shared_from_this<Communicator> {
   Status AwaitJob(Job** job);
   void FinishFirstJob(const Status& status);
   void Interrupt();
+  void Nudge();
 
   Runtime& runtime_;
   const Device& device_;

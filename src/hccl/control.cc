@@ -29,8 +29,8 @@ std::string ListRanks(std::span<const std::string> names) {
   return listed < names.size() ? Concat(text, " and ", names.size() - listed, " more") : text;
 }
 
-Control::Control(int rank, int size, const Timeouts& timeouts, std::function<void()> on_failure)
-    : rank_(rank), timeouts_(timeouts), on_failure_(std::move(on_failure)), peers_(size) {}
+Control::Control(int rank, int size, const Timeouts& timeouts, Hooks hooks)
+    : rank_(rank), timeouts_(timeouts), hooks_(std::move(hooks)), peers_(size) {}
 
 Status Control::Join(const RootInfo& root, const Member& self, Clock::time_point deadline) {
   root_name_ = Concat("the process on ", root.host.data(), " that called HcclGetRootInfo");
@@ -40,8 +40,8 @@ Status Control::Join(const RootInfo& root, const Member& self, Clock::time_point
                  root.port, " of ", root.host.data(), " (", status.message(), "); expected ",
                  is_astray
                      ? "FOOTHILL_HCCL_ADDRESS to give it an address that other machines reach"
-                     : "a new result of HcclGetRootInfo for each communicator, from a process "
-                       "that is running and can be reached");
+                     : "a new result of HcclGetRootInfo for each communicator, used within "
+                       "HCCL_CONNECT_TIMEOUT, from a process that is running and can be reached");
   }
   address_ = connection_->socket().LocalEndpoint().address;
   cpu::StartThread("foothill-rank", [control = shared_from_this(),
@@ -122,7 +122,7 @@ Status Control::Fail(Status failure) {
       // The others still find their connections closed.
     }
   }
-  on_failure_();
+  hooks_.on_failure();
   return failure;
 }
 
@@ -138,6 +138,18 @@ void Control::Leave(const char* how) {
   }
 }
 
+void Control::AwaitRelay() {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, kMostTimeForNews, [this] { return !AwaitsRelay(); });
+}
+
+// What a rank has sent before its goodbye may still be on its way.
+Status Control::CheckPresent(int peer) const {
+  const std::lock_guard lock(mutex_);
+  const std::optional<Clock::time_point>& left = peers_[peer].left;
+  return left && Clock::now() - *left > kMostTimeForNews ? HasLeft(peer) : Status();
+}
+
 Status Control::FailForConnection(int peer, const char* reason) {
   std::unique_lock lock(mutex_);
   changed_.wait_for(lock, kMostTimeForNews,
@@ -151,23 +163,21 @@ Status Control::FailForConnection(int peer, const char* reason) {
 }
 
 void Control::Serve(const Farewell& farewell) {
-  for (Clock::time_point last = Clock::now();;) {
+  while (true) {
     Status status;
     pollfd interest = {-1, 0, 0};
     try {
       if (farewell.IsDue()) Leave("exited");
       const std::lock_guard lock(mutex_);
       status = Service();
-      const Clock::time_point now = Clock::now();
-      if (status.ok()) status = CheckAwaited(std::min<Clock::duration>(now - last, 2 * kTick));
-      last = now;
-      if (leaving_) return connection_.reset();
+      if (leaving_ && !AwaitsRelay()) return connection_.reset();
       if (connection_) interest = connection_->Interest();
     } catch (...) {
       status = {kPeerLost, DescribeCurrentException().message};
     }
     if (!status.ok()) static_cast<void>(Fail(std::move(status)));
     poll(&interest, 1, kTick.count());
+    hooks_.on_tick();
   }
 }
 
@@ -180,8 +190,10 @@ Status Control::Service() {
     if (first.ok()) first = std::move(status);
   }
   Status alive = connection_ ? CheckAlive(*connection_, timeouts_.silence, root_name_) : Status();
-  if (!alive.ok()) connection_.reset();
-  return first.ok() ? alive : first;
+  if (alive.ok()) return first;
+  connection_.reset();
+  changed_.notify_all();
+  return first.ok() && !IsRootExcused() ? alive : first;
 }
 
 Status Control::Handle(Message message) {
@@ -200,24 +212,25 @@ Status Control::Handle(Message message) {
   if (message.kind == Kind::kJoined && !peer.member) {
     peer.member = FromBytes<Member>(message.text);
     ++joined_;
-    if (message.number != 0) root_name_ = peer.member->FullName(message.rank);
+    peer.holds_root = message.number != 0;
+    if (peer.holds_root) root_name_ = peer.member->FullName(message.rank);
   } else if (message.kind == Kind::kPost) {
     peer.posts.push_back(std::move(message.text));
   } else if (message.kind == Kind::kGoodbye) {
-    peer.left = true;
+    peer.left = Clock::now();
   }
   return {};
 }
 
-// What a rank has sent before its goodbye may still be on its way.
-Status Control::CheckAwaited(Clock::duration elapsed) {
-  for (int rank = 0; rank < size(); ++rank) {
-    Peer& peer = peers_[rank];
-    if (peer.left && peer.awaited && (peer.awaited_in_vain += elapsed) > kMostTimeForNews) {
-      return HasLeft(rank);
-    }
-  }
-  return {};
+// The root answers a goodbye last, when it has told all others.
+bool Control::AwaitsRelay() const {
+  return connection_ && peers_[rank_].holds_root && !peers_[rank_].left;
+}
+
+// A process whose ranks have all said goodbye may end as it likes, even by _exit.
+bool Control::IsRootExcused() const {
+  return joined_ == size() && std::ranges::any_of(peers_, &Peer::holds_root) &&
+         std::ranges::none_of(peers_, [](const Peer& its) { return its.holds_root && !its.left; });
 }
 
 Status Control::HasLeft(int peer) const {

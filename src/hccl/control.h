@@ -23,8 +23,13 @@ class Farewell;
 // which of them have left, and the communicator's first failure. Any thread may use it.
 class Control : public std::enable_shared_from_this<Control> {
  public:
-  // `on_failure` is called once, on any thread and with no lock held.
-  Control(int rank, int size, const Timeouts& timeouts, std::function<void()> on_failure);
+  // Both are called with no lock held.
+  struct Hooks {
+    std::function<void()> on_failure;  // once, on any thread
+    std::function<void()> on_tick;     // at least every kTick
+  };
+
+  Control(int rank, int size, const Timeouts& timeouts, Hooks hooks);
 
   int rank() const { return rank_; }
   int size() const { return static_cast<int>(peers_.size()); }
@@ -47,10 +52,13 @@ class Control : public std::enable_shared_from_this<Control> {
   void set_busy(bool busy) { busy_ = busy; }
   // Says goodbye, or fails the communicator if the rank is busy. `how` completes "rank 1 has".
   void Leave(const char* how);
+  // After Leave. If the root is in this process, which may end at once, it waits until the root has
+  // passed this rank's last words on.
+  void AwaitRelay();
 
-  // Fails the communicator if `peer` has left while this rank goes on waiting for its next call.
-  // Gloo does not notice that if a forked child still holds the peer's sockets.
-  void set_awaited(int peer, bool awaited) { peers_[peer].awaited = awaited; }
+  // For a rank that waits for the peer's next call. It fails if the peer has left, which Gloo does
+  // not notice while a forked child holds the peer's sockets.
+  Status CheckPresent(int peer) const;
   // Fails the communicator for a broken connection. That may be an effect of another failure, so it
   // first gives the root a moment to tell of the cause.
   Status FailForConnection(int peer, const char* reason);
@@ -59,9 +67,8 @@ class Control : public std::enable_shared_from_this<Control> {
   struct Peer {
     std::optional<Member> member;
     std::deque<std::string> posts;
-    bool left = false;
-    std::atomic<bool> awaited{false};
-    Clock::duration awaited_in_vain{};
+    bool holds_root = false;                // its process does
+    std::optional<Clock::time_point> left;  // when its goodbye came
   };
 
   Status Knock(const RootInfo& root, const Member& self, Clock::time_point deadline);
@@ -70,13 +77,14 @@ class Control : public std::enable_shared_from_this<Control> {
   // These need the lock.
   Status Service();
   Status Handle(Message message);
-  Status CheckAwaited(Clock::duration elapsed);
+  bool AwaitsRelay() const;
+  bool IsRootExcused() const;
   Status HasLeft(int peer) const;
   Status NameAbsent() const;
 
   const int rank_;
   const Timeouts timeouts_;
-  const std::function<void()> on_failure_;
+  const Hooks hooks_;
   std::string address_;
   std::atomic<bool> busy_{false};
 

@@ -18,7 +18,8 @@ struct Handshake {
 };
 
 // Sends each peer its fingerprint, and waits for theirs. A failure names both sides of a mismatch,
-// or the ranks that are late. `finished` counts the communicator's collectives so far.
+// or the ranks that are late. Those are also named on stderr after a long wait. `finished` counts
+// the communicator's collectives so far.
 Status ShakeHands(Control& control, Transport& transport, uint64_t finished,
                   std::span<Handshake> handshakes);
 

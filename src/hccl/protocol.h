@@ -52,7 +52,7 @@ struct RootInfo {
   Secret token;
   std::array<char, 64> address;
   std::array<char, 64> host;  // its name
-  uint32_t port;
+  uint16_t port;
   uint32_t id;  // for the communicator's name
 };
 

@@ -43,7 +43,7 @@ class Root {
   Status CheckJoin(int rank, int size, const Member& member) const;
   void Join(Link& link, int rank, int size, const Member& member);
   Message Introduce(int rank) const;
-  void TellAll(const Message& message);
+  void TellAll(const Message& message, const Link* but = nullptr);
   void Fail(const Status& failure);
 
   const Farewell farewell_{Farewell::kRoots};
@@ -116,7 +116,8 @@ void Root::Handle(Link& link, Message message) {
     }
   } else if (message.kind == Kind::kGoodbye) {
     link.said_goodbye = true;
-    TellAll({Kind::kGoodbye, link.rank});
+    TellAll({Kind::kGoodbye, link.rank}, &link);
+    link.connection.Send({Kind::kGoodbye, link.rank});
   } else if (message.kind == Kind::kFailure) {
     Fail({message.number, message.text});
   }
@@ -163,9 +164,9 @@ Message Root::Introduce(int rank) const {
   return {Message::Kind::kJoined, rank, member.SharesProcessWith(self_), BytesOf(member)};
 }
 
-void Root::TellAll(const Message& message) {
+void Root::TellAll(const Message& message, const Link* but) {
   for (Link& link : links_) {
-    if (link.rank != kNoRank) link.connection.Send(message);
+    if (link.rank != kNoRank && &link != but) link.connection.Send(message);
   }
 }
 

@@ -266,4 +266,9 @@ Status EndGroup() {
   return StartOrCapture(placements);
 }
 
+bool IsInOpenGroup(const std::shared_ptr<Communicator>& communicator) {
+  return std::ranges::any_of(group.by_stream,
+                             [&](const auto& its) { return its.second.contains(communicator); });
+}
+
 }  // namespace foothill::hccl

@@ -18,5 +18,7 @@ Status Submit(Runtime& runtime, const char* name, std::shared_ptr<Communicator> 
 // The calling thread's group. Groups nest.
 void StartGroup();
 Status EndGroup();
+// Whether it holds sends or receives of the communicator.
+bool IsInOpenGroup(const std::shared_ptr<Communicator>& communicator);
 
 }  // namespace foothill::hccl

@@ -25,6 +25,8 @@ class Transport {
    public:
     virtual ~Request() = default;
     virtual Status Wait() = 0;
+    // For a receive. The wait may also end at a Nudge, and can then be repeated.
+    virtual Status WaitUnlessNudged(bool* finished) = 0;
   };
 
   struct Reduction {
@@ -42,8 +44,9 @@ class Transport {
 
   // For all later waits.
   virtual void SetDeadline(std::chrono::steady_clock::time_point deadline) = 0;
-  // Fails every wait, now and later. Any thread may call it.
+  // Any thread may call these two. The first fails every wait, now and later.
   virtual void Abort() = 0;
+  virtual void Nudge() = 0;
   // The rank whose connection failed first.
   virtual int FailedPeer() const = 0;
 

@@ -32,6 +32,12 @@ bool CanIssue(const Command& command) {
   return gate == nullptr || gate->open;
 }
 
+bool UsesRange(const Command& command, const AddressRange& range) {
+  bool uses = false;
+  ForEachRangeOf(command, [&](const AddressRange& used, bool) { uses |= used.Overlaps(range); });
+  return uses;
+}
+
 // For a gate that has been passed.
 void InheritFailures(FailureLog& failures, const Ticket& ticket, const Gate& gate) {
   if (gate.mark.log) failures.Inherit(ticket, *gate.mark.log, gate.mark.ticket);
@@ -164,23 +170,28 @@ Status Backlog::WaitUntilOpen(const Gate& gate) {
   return {};
 }
 
-void Backlog::Keep(const Memory& memory, size_t bytes) {
-  AwaitRoom(nullptr);
+// Behind a collective, only memory that is used counts towards the limit. That limit also keeps the
+// search short.
+void Backlog::Keep(const Memory& memory, const AddressRange& range, size_t bytes) {
   const std::lock_guard lock(Shared().mutex);
-  for (Backlog* backlog : Shared().backlogs) backlog->Hold(Notify{[memory] {}}, {}, bytes);
+  const auto uses = [&](const Held& held) { return UsesRange(held.command, range); };
+  for (Backlog* backlog : Shared().backlogs) {
+    if (range.size() == 0 || backlog->FirstCause().ranks == Gate::Ranks::kNone) {
+      backlog->Hold(Notify{[memory] {}}, {}, 0);
+    } else if (std::any_of(backlog->held_.rbegin(), backlog->held_.rend(), uses)) {
+      backlog->Hold(Notify{[memory] {}}, {}, bytes);
+    }
+  }
 }
 
-void Backlog::AwaitRoom(const Backlog* only) {
+void Backlog::AwaitRoom() const {
   std::unique_lock lock(Shared().mutex);
-  const auto any_full_behind = [&](Gate::Ranks ranks) {
-    return std::ranges::any_of(Shared().backlogs, [&](const Backlog* backlog) {
-      return (only == nullptr || backlog == only) && backlog->weight_ >= kFullWeight &&
-             backlog->FirstCause().ranks == ranks;
-    });
+  const auto is_full_behind = [this](Gate::Ranks ranks) {
+    return weight_ >= kFullWeight && FirstCause().ranks == ranks;
   };
-  Shared().changed.wait(lock, [&] { return !any_full_behind(Gate::Ranks::kElsewhere); });
+  Shared().changed.wait(lock, [&] { return !is_full_behind(Gate::Ranks::kElsewhere); });
   Shared().changed.wait_for(lock, kThrottledPace,
-                            [&] { return !any_full_behind(Gate::Ranks::kHere); });
+                            [&] { return !is_full_behind(Gate::Ranks::kHere); });
 }
 
 template <class Visit>
@@ -201,9 +212,7 @@ std::set<const Gate*> Backlog::AwaitedGates() {
 
 bool Backlog::Uses(const AddressRange& range) {
   bool uses = false;
-  ForEachHeld([&](const Command& command) {
-    ForEachRangeOf(command, [&](const AddressRange& used, bool) { uses |= used.Overlaps(range); });
-  });
+  ForEachHeld([&](const Command& command) { uses |= UsesRange(command, range); });
   return uses;
 }
 

@@ -30,7 +30,7 @@ class Backlog {
   // Waits while so much is held behind a collective that more would only take up memory. Any other
   // stall may be the caller's to end, and so has no limit.
   void Throttle() const {
-    if (weight_.load(std::memory_order_relaxed) >= kFullWeight) AwaitRoom(this);
+    if (weight_.load(std::memory_order_relaxed) >= kFullWeight) AwaitRoom();
   }
 
   // Issues the command or holds it. One thread at a time calls this.
@@ -53,9 +53,9 @@ class Backlog {
   // Refuses a wait that cannot end.
   static Status WaitUntilOpen(const Gate& gate);
 
-  // Keeps the memory until every command that is held now has finished. It is throttled as a
-  // command that holds so many bytes.
-  static void Keep(const Memory& memory, size_t bytes);
+  // Keeps the memory until every command that is held now and may use it has finished. If it is one
+  // block, `range` has its addresses with their slack, and `bytes` is its size.
+  static void Keep(const Memory& memory, const AddressRange& range = {}, size_t bytes = 0);
 
   // The gates that held commands wait for.
   static std::set<const Gate*> AwaitedGates();
@@ -78,9 +78,7 @@ class Backlog {
   static void AdvanceLocked();
   static Status CheckCanOpen(const char* name, const Gate& awaited);
 
-  // In this backlog, or in all of them if it is null.
-  static void AwaitRoom(const Backlog* only);
-
+  void AwaitRoom() const;
   const Gate& FrontGate() const;
   // The gate that ends the chain of stalls which starts here.
   const Gate& FirstCause() const;

@@ -120,7 +120,8 @@ Status Allocate(Runtime& runtime, Device* device, size_t requested, size_t bytes
 
 bool Retire(Runtime& runtime, Allocations& list, const Allocation& block) {
   // In this order, a held command that is issued in between is still waited for.
-  Backlog::Keep(block.memory, block.kind == Kind::kRegistered ? 0 : block.bytes);
+  Backlog::Keep(block.memory, AddressRange::Of(block.memory.get(), block.bytes + block.slack),
+                block.bytes);
   runtime.Drain();
   return Unlist(runtime, list, block);
 }

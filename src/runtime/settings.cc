@@ -45,6 +45,16 @@ Status ReadInteger(const IntegerVariable& variable, int* value) {
   return {};
 }
 
+// torchrun's ranks each use the visible device with their local rank.
+int UsualDeviceCount() {
+  std::optional<int> count = ParseInteger(EnvironmentVariable("LOCAL_WORLD_SIZE").text());
+  if (!count) return 1;
+  for (const std::string& entry : EnvironmentVariable("ASCEND_RT_VISIBLE_DEVICES").Words()) {
+    count = std::max(*count, std::min(ParseInteger(entry).value_or(0), kMostDevices) + 1);
+  }
+  return std::clamp(*count, 1, kMostDevices);
+}
+
 Status ReadSwitch(const char* name, bool* on) {
   const EnvironmentVariable variable(name);
   const std::optional<bool> parsed = ParseSwitch(variable.Word("0"));
@@ -87,11 +97,8 @@ Status ReadSettings(Settings* settings) {
 
   int log_level = 0;
   FOOTHILL_TRY(ReadInteger(kLogLevel, &log_level));
-  // torchrun's ranks each use the device with their local rank.
-  const int local_ranks = ParseInteger(EnvironmentVariable("LOCAL_WORLD_SIZE").text()).value_or(1);
-  FOOTHILL_TRY(
-      ReadInteger({"FOOTHILL_DEVICES", 1, kMostDevices, std::clamp(local_ranks, 1, kMostDevices)},
-                  &settings->cpu_devices));
+  FOOTHILL_TRY(ReadInteger({"FOOTHILL_DEVICES", 1, kMostDevices, UsualDeviceCount()},
+                           &settings->cpu_devices));
   FOOTHILL_TRY(ReadMemoryCap(&settings->memory_cap));
   aclCANNPackageVersion version;
   FOOTHILL_TRY(ReadCannVersion(&version));

@@ -1,6 +1,8 @@
 // Ranks that are absent, late or dead.
 #include <sys/resource.h>
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <csignal>
 #include <thread>
@@ -34,12 +36,17 @@ TEST(Absence, RanksThatNeverJoinAreNamed) {
 }
 
 TEST(Absence, RanksThatNeverCallAreNamed) {
-  Job{3, {{"HCCL_EXEC_TIMEOUT", "0.3"}}}.Run([](Rank& self) {
+  Job{3, {{"HCCL_EXEC_TIMEOUT", "1.5"}}}.Run([](Rank& self) {
     const char* text =
-        "rank 0 has waited for rank 1 and rank 2 for 0.3 s (HCCL_EXEC_TIMEOUT) in HcclBarrier";
+        "rank 0 has waited for rank 1 and rank 2 for 1.5 s (HCCL_EXEC_TIMEOUT) in HcclBarrier";
     if (self.rank != 0) return self.ExpectFailure(HCCL_E_TIMEOUT, {text});
+    testing::internal::CaptureStderr();
     EXPECT_OK(HcclBarrier(self.comm, self.stream));
     self.ExpectFailedCollective(HCCL_E_TIMEOUT, {text});
+    EXPECT_EQ(
+        testing::internal::GetCapturedStderr(),
+        "Foothill: rank 0 has waited for rank 1 and rank 2 for 0.75 s in HcclBarrier, after 0 "
+        "collectives, and goes on waiting.\n");
   });
 }
 
@@ -128,18 +135,37 @@ TEST(Absence, ARankThatLeavesFailsOnlyTheCallsThatNeedIt) {
   }
 }
 
-TEST(Absence, TheOthersGoOnAfterTheRootHasExited) {
+TEST(Absence, ARankThatLeavesIsNotHiddenByALateOne) {
   Job{3}.Run([](Rank& self) {
-    const Buffer data(Floats{1});
-    self.ExpectWorking();
-    if (self.rank == 0) return;
-    std::this_thread::sleep_for(500ms);
-    EXPECT_OK((self.rank == 1 ? HcclSend : HcclRecv)(data.get(), 1, HCCL_DATA_TYPE_FP32,
-                                                     3 - self.rank, self.comm, self.stream));
-    Finish(self.stream);
-    EXPECT_OK(HcclRecv(data.get(), 1, HCCL_DATA_TYPE_FP32, 0, self.comm, self.stream));
-    self.ExpectFailedCollective(HCCL_E_REMOTE, {"rank 0, which is"});
+    const Texts texts = {"rank 1, which is", "has exited or destroyed the communicator"};
+    if (self.rank == 0) return self.ExpectFailure(HCCL_E_REMOTE, texts);
+    if (self.rank == 1) return self.AwaitSignals(1);
+    EXPECT_OK(HcclBarrier(self.comm, self.stream));
+    std::this_thread::sleep_for(100ms);
+    self.Signal();
+    self.ExpectFailedCollective(HCCL_E_REMOTE, texts);
   });
+}
+
+// The workers that Python's multiprocessing forks end with _exit.
+TEST(Absence, TheOthersGoOnAfterTheRootHasExited) {
+  for (const bool abruptly : {false, true}) {
+    Job{3}.Run([&](Rank& self) {
+      const Buffer data(Floats{1});
+      self.ExpectWorking();
+      if (self.rank == 0) {
+        self.Destroy();
+        if (abruptly) _exit(Verdict());
+        return;
+      }
+      std::this_thread::sleep_for(500ms);
+      const auto pass = self.rank == 1 ? HcclSend : HcclRecv;
+      EXPECT_OK(pass(data.get(), 1, HCCL_DATA_TYPE_FP32, 3 - self.rank, self.comm, self.stream));
+      Finish(self.stream);
+      EXPECT_OK(HcclRecv(data.get(), 1, HCCL_DATA_TYPE_FP32, 0, self.comm, self.stream));
+      self.ExpectFailedCollective(HCCL_E_REMOTE, {"rank 0, which is"});
+    });
+  }
 }
 
 // Rank 0 gives up a barrier in some way, and rank 1 is told.
@@ -213,9 +239,8 @@ void LaunchTranspose(const Buffer& buffer, int64_t side, aclrtStream stream) {
 TEST(LateRank, CostsTheOthersBoundedMemory) {
   Job{5}.Run([](Rank& self) {
     constexpr size_t kMostGrowth = size_t{320} << 20;
-    constexpr int64_t kSide = 4200;
     const Buffer value(Floats{1});
-    const Buffer large(self.rank == 3 ? kSide * kSide * 4 : kLarge);
+    const Buffer large(kLarge);
     const Bytes ordinary(kLarge);
     const size_t before = PeakBytes();
     if (self.rank == 4) {
@@ -223,21 +248,48 @@ TEST(LateRank, CostsTheOthersBoundedMemory) {
       self.Signal();
     }
     EXPECT_OK(HcclBarrier(self.comm, self.stream));
-    for (int i = 0; self.rank == 3 && i < 12; ++i) {
-      LaunchTranspose(large, kSide, self.stream);
-      LaunchTranspose(large, 2, self.stream);
-    }
-    while (self.rank < 3 && !self.HasSignals(1)) {
+    while (!self.HasSignals(1)) {
       if (self.rank == 0) LaunchAdd(value, value, self.stream);
       if (self.rank == 1) {
         EXPECT_OK(aclrtMemcpyAsync(large.get(), kLarge, ordinary.data(), kLarge,
                                    ACL_MEMCPY_HOST_TO_DEVICE, self.stream));
       }
       if (self.rank == 2) Buffer(kLarge).Fill(1, self.stream);
+      if (self.rank == 3) {
+        EXPECT_OK(HcclBatchSendRecv(nullptr, 0, self.comm, self.stream));
+      }
       ASSERT_LT(PeakBytes() - before, kMostGrowth);
     }
     Finish(self.stream);
-    EXPECT_LT(PeakBytes() - before, kMostGrowth);
+  });
+}
+
+TEST(LateRank, ReleasesLaunchesThatTakeTheirTemporariesInTurn) {
+  Job{1}.Run([](Rank& self) {
+    constexpr int64_t kSide = 4200;
+    const Buffer matrix(kSide * kSide * sizeof(float));
+    const size_t before = FreeBytes();
+    Hold hold(self.stream);
+    for (int i = 0; i < 8; ++i) {
+      LaunchTranspose(matrix, kSide, self.stream);
+      LaunchTranspose(matrix, 2, self.stream);
+    }
+    hold.Release();
+    size_t least = before;
+    while (!IsIdle(self.stream)) least = std::min(least, FreeBytes());
+    EXPECT_LT(before - least, 2 * matrix.size());
+  });
+}
+
+TEST(LateRank, DoesNotHoldUpMemoryThatNoWorkUses) {
+  Job{2}.Run([](Rank& self) {
+    if (self.rank == 1) self.AwaitSignals(1);
+    EXPECT_OK(HcclBarrier(self.comm, self.stream));
+    const size_t before = FreeBytes();
+    for (int i = 0; i < 100; ++i) NewPinned(kLarge);
+    EXPECT_EQ(FreeBytes(), before);
+    self.Signal();
+    Finish(self.stream);
   });
 }
 

@@ -80,9 +80,9 @@ TEST(Mismatch, OfASendAndItsReceive) {
                  "HcclSend(4 FP32), but rank 1 calls HcclRecv(5 FP32)");
   ExpectMismatch(send, WithRank(HcclRecv, 4, 0, kInt32), "but rank 1 calls HcclRecv(4 INT32)");
   ExpectMismatch(send, WithRank(HcclSend, 4, 0),
-                 "HcclSend(4 FP32), but rank 1 calls HcclSend(4 FP32)");
+                 "HcclSend(4 FP32), and rank 1 calls HcclSend(4 FP32), so each would wait");
   ExpectMismatch(WithRank(HcclRecv, 4, 1), WithRank(HcclRecv, 4, 0),
-                 "HcclRecv(4 FP32), but rank 1 calls HcclRecv(4 FP32)");
+                 "HcclRecv(4 FP32), and rank 1 calls HcclRecv(4 FP32), so each would wait");
 }
 
 TEST(Mismatch, OfUnevenCounts) {
@@ -124,6 +124,16 @@ TEST(Mismatch, FailsEveryRankAndEveryWaitUntilTheCommunicatorIsDestroyed) {
     }
     self.Destroy();
     EXPECT_OK(aclrtSynchronizeDevice());
+  });
+}
+
+TEST(Mismatch, IsNotHiddenByALateRank) {
+  Job{3}.Run([](Rank& self) {
+    const char* text = "rank 1 calls HcclAllReduce(1 FP32, SUM), but rank 2 calls HcclAllReduce(2";
+    if (self.rank == 0) return self.ExpectFailure(HCCL_E_PARA, {text});
+    const Buffer data(Floats{1, 2});
+    EXPECT_OK(self.Sum(data, self.rank));
+    self.ExpectFailedCollective(HCCL_E_PARA, {text});
   });
 }
 
@@ -190,6 +200,17 @@ TEST(BadCall, IsRefusedAndLeavesTheCommunicatorWorking) {
     self.ExpectWorking();
     self.Destroy();
     EXPECT_REFUSED(HcclBarrier(c, s), HCCL_E_PARA, "already destroyed");
+  });
+}
+
+TEST(BadCall, AGroupThatNeverEndsIsNamed) {
+  Job{2}.Run([](Rank& self) {
+    const Buffer data(Floats{1});
+    EXPECT_OK(HcclGroupStart());
+    EXPECT_OK(HcclSend(data.get(), 1, kFp32, 1 - self.rank, self.comm, self.stream));
+    EXPECT_REFUSED(HcclCommDestroy(std::exchange(self.comm, nullptr)), HCCL_E_PARA,
+                   "HcclGroupEnd first");
+    EXPECT_REFUSED(HcclGroupEnd(), HCCL_E_PARA, "was destroyed");
   });
 }
 

@@ -160,7 +160,6 @@ TEST(Order, TheCheckerSeesTheBuffers) {
     const auto reduce = [&](void* from, void* to) {
       return HcclAllReduce(from, to, 2, kFloat, HCCL_REDUCE_SUM, self.comm, self.stream);
     };
-    int signals = 0;
     testing::internal::CaptureStderr();
     EXPECT_OK(reduce(in.get(), out.get()));
     Finish(self.stream);
@@ -168,23 +167,20 @@ TEST(Order, TheCheckerSeesTheBuffers) {
     Finish(other.get());
     EXPECT_DRAWN();
 
-    // Rank 0 makes its mistakes while the collective waits for rank 1, so no bytes really race.
+    // The collective is held meanwhile, so no bytes really race.
     const auto mistake = [&](const std::function<void()>& make) {
-      if (self.rank == 1) self.AwaitSignals(++signals);
+      Hold hold(self.stream);
       EXPECT_OK(reduce(in.get(), out.get()));
-      if (self.rank == 0) {
-        make();
-        self.Signal();
-      }
+      make();
+      hold.Release();
       EXPECT_OK(aclrtSynchronizeDevice());
     };
     mistake([&] {
       in.Fill(0, other.get());
-      Finish(other.get());
+      FinishUnseen();
     });
     mistake([&] { out.Read(); });
-    EXPECT_EQ(TakeReports(),
-              (self.rank == 0 ? Reports{{"race", 1}, {"missing-sync", 1}} : Reports{}));
+    EXPECT_DRAWN({"race", 1}, {"missing-sync", 1});
 
     void* fresh = nullptr;
     EXPECT_OK(aclrtMalloc(&fresh, 8, ACL_MEM_MALLOC_HUGE_FIRST));

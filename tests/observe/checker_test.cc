@@ -136,6 +136,7 @@ TEST_F(CheckerTest, AnExternalWaitOrdersWorkThatIsSubmittedLater) {
   a_.Fill(1, stream_);
   EXPECT_OK(aclrtRecordEvent(event.get(), stream_));
   EXPECT_DRAWN();
+  FinishUnseen();
   b_.Fill(1, stream_);
   EXPECT_DRAWN({"race", 1});
 }
@@ -430,6 +431,7 @@ TEST_F(CheckerTest, HeldWorkIsJudgedByTheRecordThatReleasesIt) {
       EXPECT_OK(aclrtResetEvent(event.get(), other_));
     }
     if (too_early) EXPECT_OK(aclrtRecordEvent(event.get(), stream_));
+    FinishUnseen();
     a_.Fill(2, stream_);
     for (int round = too_early ? 1 : 0; round < 3; ++round) {
       EXPECT_OK(aclrtRecordEvent(event.get(), stream_));

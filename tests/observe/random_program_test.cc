@@ -263,6 +263,7 @@ class RandomProgram {
 
   void Synchronize(int stream, int event) {
     holds_.clear();
+    if (!style_.race_free) FinishUnseen();
     if (Below(2) == 0) {
       model_.SynchronizeStream(stream);
       Finish(StreamOf(stream));

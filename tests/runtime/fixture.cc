@@ -55,6 +55,11 @@ size_t FreeBytes() {
 
 void Finish(aclrtStream stream) { EXPECT_OK(aclrtSynchronizeStream(stream)); }
 
+void FinishUnseen() {
+  uint8_t byte = 0;
+  EXPECT_OK(aclrtMemset(&byte, 1, 0, 1));
+}
+
 bool OnCpu() { return foothillGetBackendName() == std::string("cpu"); }
 
 bool Checking() { return std::getenv("FOOTHILL_CHECK") != nullptr; }

@@ -51,6 +51,9 @@ bool IsIdle(aclrtStream stream);
 bool IsComplete(aclrtEvent event);
 size_t FreeBytes();
 void Finish(aclrtStream stream);
+// Waits for the work that is not stalled, in a way that the checker does not count. A test's
+// deliberate race is then none for ThreadSanitizer.
+void FinishUnseen();
 
 bool OnCpu();
 // Whether FOOTHILL_CHECK is set.

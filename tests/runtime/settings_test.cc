@@ -61,6 +61,16 @@ TEST(SettingsTest, TheEnvironmentSetsTheDeviceCount) {
   }
 }
 
+TEST(SettingsTest, EachLocalRankOfAJobGetsADevice) {
+  const auto expect = [](Environment environment, uint32_t count) {
+    InNewProcess(environment, [&] { EXPECT_EQ(DeviceCount(), count); });
+  };
+  expect({{"LOCAL_WORLD_SIZE", "3"}}, 3);
+  expect({{"LOCAL_WORLD_SIZE", "3"}, {"FOOTHILL_DEVICES", "2"}}, 2);
+  expect({{"LOCAL_WORLD_SIZE", "2"}, {"ASCEND_RT_VISIBLE_DEVICES", "6,7"}}, 2);
+  expect({{"LOCAL_WORLD_SIZE", "auto"}}, 1);
+}
+
 TEST(SettingsTest, ABadVariableFailsCallsUntilItIsMended) {
   for (const auto& row : Environment{{"FOOTHILL_DEVICES", "0"},
                                      {"FOOTHILL_DEVICES", "65"},
