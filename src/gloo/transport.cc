@@ -21,6 +21,10 @@
 namespace foothill::hccl {
 namespace {
 
+// BCube takes fewer rounds than the ring, but needs a copy of the buffer and is slower on a large
+// one.
+constexpr size_t kMostBcubeBytes = size_t{256} << 10;
+
 // Gloo's messages start with the file and the line in brackets.
 std::string WithoutPlace(std::string_view message) {
   const size_t end = message.starts_with('[') ? message.find("] ") : std::string_view::npos;
@@ -102,6 +106,7 @@ class GlooTransport final : public Transport {
     return Try([&] {
       gloo::AllreduceOptions options(context_);
       SetOperands(options, in, out, bytes, how);
+      if (bytes <= kMostBcubeBytes) options.setAlgorithm(gloo::AllreduceOptions::Algorithm::BCUBE);
       gloo::allreduce(options);
     });
   }

@@ -272,6 +272,21 @@ TEST(Values, OfOneRank) { Job{1}.Run(CheckEveryForm); }
 TEST(Values, OfTwoProcesses) { Job{2}.Run(CheckEveryForm); }
 TEST(Values, OfThreeProcesses) { Job{3}.Run(CheckEveryForm); }
 TEST(Values, OfFourProcesses) { Job{4}.Run(CheckEveryForm); }
+
+// Gloo cuts a buffer by the factors of the number of ranks, and changes its algorithm above 256
+// KiB.
+TEST(Values, OfAllReduceAtAnyCount) {
+  for (const uint32_t size : {2, 3, 5, 6, 8}) {
+    Job{size}.Run([](Rank& self) {
+      std::mt19937 random(self.size);
+      for (const uint64_t count : {1, 2, 3, 4, 5, 6, 7, 9, 11, 13, 25, 65535, 65536, 65537}) {
+        const Layout layout = count % 2 == 0 ? kInPlace : kApart;
+        Call(self, kAllReduce, kTypes[2], HCCL_REDUCE_SUM, layout, count, random).Check();
+      }
+    });
+  }
+}
+
 TEST(Values, OfTwoThreads) { Job{2}.RunThreads(CheckEveryForm); }
 TEST(Values, OfLargeBuffers) { Job{3}.Run(CheckSeveralPieces); }
 

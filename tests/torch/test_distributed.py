@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+import torch
 
 SCRIPTS = Path(__file__).with_name("distributed")
 JOIN = """
@@ -72,6 +73,15 @@ torch.npu.synchronize()
         expected = {"rank": rank, "ranks": 2, "dtype": "FP32", "count": 4, "op": "SUM"}
         assert first["name"] == "HcclAllReduce"
         assert first["args"] == expected | {"bytes_read": 16, "bytes_written": 16}
+
+
+def test_a_program_that_links_pytorchs_own_gloo(call):
+    example = SCRIPTS.parents[2] / "examples" / "all_reduce.cc"
+    folder = Path(torch.__file__).with_name("lib")
+    link = f"-Wl,--no-as-needed,-rpath,{folder} -L{folder} -ltorch_cpu"
+    result = call("foothill", "run", example, "threads", "2", LDFLAGS=link, FOOTHILL_DEVICES="2")
+    assert result.returncode == 0, result.stderr
+    assert result.stdout.count("every sum is exact") == 2
 
 
 class TwoHosts:
