@@ -56,9 +56,10 @@ template <class T, class Convert>
 bool SumIsExact(const Rank& self, const char* name, HcclDataType type, Convert convert) {
   std::vector<T> values(kCount);
   std::vector<T> expected(kCount);
+  const int odd_ranks = self.size / 2;
   for (int i = 0; i < kCount; ++i) {
     values[i] = convert(i % 8 + self.rank % 2);
-    expected[i] = convert(i % 8 * self.size + self.size / 2);
+    expected[i] = convert(i % 8 * self.size + odd_ranks);
   }
   constexpr size_t kBytes = kCount * sizeof(T);
   void* buffer = nullptr;

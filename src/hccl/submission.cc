@@ -256,6 +256,7 @@ Status EndGroup() {
   if (--group.depth > 0 || group.by_stream.empty()) return {};
   auto by_stream = std::exchange(group.by_stream, {});
   std::vector<Placement> placements;
+  placements.reserve(by_stream.size());
   for (auto& [stream, operations] : by_stream) {
     placements.push_back(
         {stream.get(), std::make_shared<StreamCall>("HcclGroupEnd", std::move(operations))});
