@@ -13,6 +13,7 @@ extern "C" {
  * an integer or a number to BOOL is refused.
  * Each tensor is FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8, BOOL,
  * COMPLEX64 or COMPLEX128. If an input is complex, out must be.
+ * All may also have one dtype of UINT16, UINT32, UINT64, FLOAT8_E4M3FN or FLOAT8_E5M2.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnCatGetWorkspaceSize(const aclTensorList* tensors, int64_t dim,
                                                          aclTensor* out, uint64_t* workspaceSize,

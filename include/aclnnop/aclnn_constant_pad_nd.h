@@ -14,6 +14,7 @@ extern "C" {
  * floating-point dtype includes the infinities and NaN.
  * self and out have one dtype: FLOAT, FLOAT16, BFLOAT16, DOUBLE, INT8, INT16, INT32, INT64, UINT8,
  * BOOL, COMPLEX64 or COMPLEX128.
+ * If value is 0, it may also be UINT16, UINT32, UINT64, FLOAT8_E4M3FN or FLOAT8_E5M2.
  * value may be complex. Its imaginary part must be 0, unless the dtype is complex or BOOL.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnConstantPadNdGetWorkspaceSize(

@@ -135,3 +135,18 @@ def test_a_graph_replays_with_new_inputs_and_new_random_numbers():
         assert_close(dropped.cpu(), (2 * result * kept).cpu())
         drawn.append((noise.tolist(), kept.tolist()))
     assert all(first != second for first, second in zip(*drawn, strict=True))
+
+
+@pytest.mark.parametrize(
+    "dtype", [torch.uint16, torch.uint32, torch.uint64, torch.float8_e4m3fn, torch.float8_e5m2]
+)
+def test_dtypes_without_arithmetic_are_moved_bit_for_bit(dtype):
+    bits = torch.arange(256, dtype=torch.uint8).view(4, 64)
+    x = bits.view(dtype).npu()
+    moved = torch.nn.functional.pad(torch.cat([x, x[::2].clone()]), (0, 0, 1, 0))
+    expected = torch.cat([torch.zeros_like(bits[:1]), bits, bits[::2]])
+    assert torch.equal(moved.cpu().view(torch.uint8), expected)
+    with pytest.raises(RuntimeError, match="value is 1; expected 0"):
+        torch.nn.functional.pad(x, (1, 0), value=1)
+    with pytest.raises(RuntimeError, match="is not converted"):
+        torch.empty(x.shape, device="npu").copy_(x)

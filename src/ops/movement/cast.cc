@@ -4,6 +4,7 @@
 #include "aclnnop/aclnn_copy.h"
 #include "api/operator.h"
 #include "ops/movement/checks.h"
+#include "ops/movement/opaque.h"
 #include "plan/complex.h"
 
 namespace foothill::movement {
@@ -50,9 +51,11 @@ FOOTHILL_OPERATOR(aclnnCast, In(self, kCastTypes), Type(dtype), Out(out, kCastTy
   return AddCast(plan, self, out);
 }
 
-FOOTHILL_OPERATOR(aclnnInplaceCopy, InOut(selfRef, kCastTypes), In(src, kCastTypes)) {
+FOOTHILL_OPERATOR(aclnnInplaceCopy, InOut(selfRef, kCastTypes | kOpaqueTypes),
+                  In(src, kCastTypes | kOpaqueTypes)) {
+  FOOTHILL_TRY(CheckOpaqueMatch(selfRef, src));
   FOOTHILL_TRY(CheckBroadcastsTo(src, selfRef));
-  return AddCast(plan, src.BroadcastTo(selfRef.shape), selfRef);
+  return AddCast(plan, Transparent(src).BroadcastTo(selfRef.shape), Transparent(selfRef));
 }
 
 }  // namespace foothill::movement

@@ -6,6 +6,7 @@
 #include "aclnnop/aclnn_stack.h"
 #include "api/operator.h"
 #include "ops/movement/checks.h"
+#include "ops/movement/opaque.h"
 #include "ops/movement/reshape.h"
 #include "plan/complex.h"
 
@@ -17,7 +18,11 @@ bool IsJoined(const View& view) { return view.shape.rank != 1 || view.shape[0] !
 
 Status CheckSources(std::span<const View> tensors, const View& out) {
   if (tensors.empty()) return Invalid("tensors is empty; expected at least one tensor");
-  for (const View& tensor : tensors) FOOTHILL_TRY(CheckCanStore(tensor.dtype, out));
+  for (const View& tensor : tensors) {
+    if (tensor.dtype == out.dtype) continue;
+    FOOTHILL_TRY(CheckOpaqueMatch(tensor, out));
+    FOOTHILL_TRY(CheckCanStore(tensor.dtype, out));
+  }
   return {};
 }
 
@@ -55,7 +60,8 @@ Status AddChunks(PlanBuilder& plan, const View& tensor, int axis, const View& ch
 
 }  // namespace
 
-FOOTHILL_OPERATOR(aclnnCat, InList(tensors, kAnyType), Int(dim), Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnCat, InList(tensors, kAnyType | kOpaqueTypes), Int(dim),
+                  Out(out, kAnyType | kOpaqueTypes)) {
   FOOTHILL_TRY(CheckSources(tensors, out));
   const auto joined = std::find_if(tensors.begin(), tensors.end(), IsJoined);
   const View& model = joined == tensors.end() ? tensors[0] : *joined;
@@ -79,7 +85,8 @@ FOOTHILL_OPERATOR(aclnnCat, InList(tensors, kAnyType), Int(dim), Out(out, kAnyTy
   int64_t first = 0;
   for (const View& tensor : tensors) {
     if (tensor.Empty()) continue;
-    FOOTHILL_TRY(AddConversion(plan, tensor, out.Narrow(axis, first, tensor.shape[axis])));
+    FOOTHILL_TRY(AddConversion(plan, Transparent(tensor),
+                               Transparent(out.Narrow(axis, first, tensor.shape[axis]))));
     first += tensor.shape[axis];
   }
   return {};

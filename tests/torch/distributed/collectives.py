@@ -8,6 +8,7 @@ from torch.distributed import ReduceOp
 REDUCED = [torch.int8, torch.int16, torch.int32, torch.int64]
 REDUCED += [torch.float16, torch.bfloat16, torch.float32]
 MOVED = [*REDUCED, torch.bool, torch.uint8, torch.float64]
+MOVED += [torch.uint16, torch.uint32, torch.uint64, torch.float8_e4m3fn, torch.float8_e5m2]
 REDUCTIONS = {
     ReduceOp.SUM: torch.sum,
     ReduceOp.PRODUCT: torch.prod,
@@ -25,7 +26,7 @@ LAST = size - 1
 def values(owner, count, dtype, salt=0):
     """Small integers, whose sums and products are exact in every dtype."""
     generator = torch.Generator().manual_seed(100 * owner + salt)
-    low, high = {torch.bool: (0, 2), torch.uint8: (0, 4)}.get(dtype, (-3, 4))
+    low, high = -3 if dtype.is_signed else 0, 2 if dtype is torch.bool else 4
     return torch.randint(low, high, (count,), generator=generator).to(dtype)
 
 
@@ -146,6 +147,11 @@ for op in REDUCTIONS:
 for dtype in MOVED:
     for check in (broadcast_scatter_and_gather, all_gather, all_to_all, uneven, send_and_receive):
         check(dtype)
+# The client passes complex numbers as pairs in these, and refuses them in some others.
+for check in (all_gather, all_to_all, send_and_receive):
+    check(torch.complex64)
+dist.all_reduce(x := own(5, torch.complex64) * 1j)
+expect(x, sum(values(peer, 5, torch.complex64) for peer in RANKS) * 1j)
 the_rest()
 dist.destroy_process_group()
 print(f"rank {rank} passed")
