@@ -16,6 +16,7 @@ namespace foothill::test {
 struct SharedState {
   HcclRootInfo root;
   std::atomic<bool> has_root;
+  std::atomic<uint32_t> joined;
   std::atomic<int> signals;
 };
 
@@ -54,7 +55,11 @@ void BeRank(const Job& job, Rank rank, int32_t device, const RankBody& body) {
   ASSERT_OK(aclrtSetDevice(device));
   ASSERT_OK(aclrtCreateStream(&rank.stream));
   if (job.joins) {
-    ASSERT_OK(rank.Join());
+    // A failure that one rank causes at once would otherwise reach another while it still joins.
+    const HcclResult result = rank.Join();
+    ++rank.shared->joined;
+    ASSERT_OK(result);
+    AwaitCondition([&] { return rank.shared->joined == rank.size; });
   }
   body(rank);
   if (rank.comm != nullptr) rank.Destroy();
