@@ -113,7 +113,7 @@ TEST(Absence, ARankThatLeavesFailsOnlyTheCallsThatNeedIt) {
       const Buffer data(Floats{1});
       self.ExpectWorking();
       if (self.rank == 2) {
-        if (!destroys) ForkABystander(self, 3);
+        if (!destroys) ForkABystander(self, 5);
         self.Signal();
         if (!destroys) self.comm = nullptr;
         return;
@@ -123,6 +123,8 @@ TEST(Absence, ARankThatLeavesFailsOnlyTheCallsThatNeedIt) {
       EXPECT_OK((self.rank == 0 ? HcclSend : HcclRecv)(data.get(), 1, HCCL_DATA_TYPE_FP32,
                                                        1 - self.rank, self.comm, self.stream));
       Finish(self.stream);
+      self.Signal();
+      self.AwaitSignals(3);
       const char* text = "has exited or destroyed the communicator";
       if (self.rank == 0) {
         self.ExpectFailure(HCCL_E_REMOTE, {"rank 2, which is", text});
@@ -162,6 +164,8 @@ TEST(Absence, TheOthersGoOnAfterTheRootHasExited) {
       const auto pass = self.rank == 1 ? HcclSend : HcclRecv;
       EXPECT_OK(pass(data.get(), 1, HCCL_DATA_TYPE_FP32, 3 - self.rank, self.comm, self.stream));
       Finish(self.stream);
+      self.Signal();
+      self.AwaitSignals(2);
       EXPECT_OK(HcclRecv(data.get(), 1, HCCL_DATA_TYPE_FP32, 0, self.comm, self.stream));
       self.ExpectFailedCollective(HCCL_E_REMOTE, {"rank 0, which is"});
     });
