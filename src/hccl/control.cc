@@ -33,7 +33,6 @@ Control::Control(int rank, int size, const Timeouts& timeouts, Hooks hooks)
     : rank_(rank), timeouts_(timeouts), hooks_(std::move(hooks)), peers_(size) {}
 
 Status Control::Join(const RootInfo& root, const Member& self, Clock::time_point deadline) {
-  root_name_ = Concat("the process on ", root.host.data(), " that called HcclGetRootInfo");
   if (const Status status = Knock(root, self, deadline); !status.ok()) {
     const bool is_astray = root.host != self.host && root.endpoint().address.starts_with("127.");
     return Error(status.code(), "cannot join the root at ", root.address.data(), " port ",
@@ -43,7 +42,6 @@ Status Control::Join(const RootInfo& root, const Member& self, Clock::time_point
                      : "a new result of HcclGetRootInfo for each communicator, used within "
                        "HCCL_CONNECT_TIMEOUT, from a process that is running and can be reached");
   }
-  address_ = connection_->socket().LocalEndpoint().address;
   cpu::StartThread("foothill-rank", [control = shared_from_this(),
                                      farewell = std::make_shared<Farewell>(Farewell::kRanks)] {
     control->Serve(*farewell);
@@ -62,17 +60,22 @@ Status Control::Knock(const RootInfo& root, const Member& self, Clock::time_poin
   for (int knocks = 0; knocks < kMostKnocks; ++knocks) {
     Socket socket;
     FOOTHILL_TRY(Socket::Connect(root.endpoint(), deadline, &socket));
-    connection_.emplace(std::move(socket), BytesOf(root.token));
-    connection_->Send({Message::Kind::kJoin, rank_, size(), BytesOf(self)});
-    while (!connection_->ended()) {
+    Connection connection(std::move(socket), BytesOf(root.token));
+    connection.Send({Message::Kind::kJoin, rank_, size(), BytesOf(self)});
+    while (!connection.ended() && !connection.HasMessage()) {
       if (Clock::now() > deadline) {
         return Error(kTimedOut, "no answer within ", timeouts_.connect.Describe());
       }
-      pollfd interest = connection_->Interest();
+      pollfd interest = connection.Interest();
       poll(&interest, 1, kTick.count());
-      connection_->Service();
-      if (connection_->HasMessage()) return {};
+      connection.Service();
     }
+    if (!connection.HasMessage()) continue;
+    address_ = connection.socket().LocalEndpoint().address;
+    const std::lock_guard lock(mutex_);
+    root_name_ = Concat("the process on ", root.host.data(), " that called HcclGetRootInfo");
+    connection_ = std::move(connection);
+    return {};
   }
   return {kPeerLost, "it does not accept the token"};
 }
