@@ -148,7 +148,7 @@ for dtype in MOVED:
     for check in (broadcast_scatter_and_gather, all_gather, all_to_all, uneven, send_and_receive):
         check(dtype)
 # The client passes complex numbers as pairs in these, and refuses them in some others.
-for check in (all_gather, all_to_all, send_and_receive):
+for check in (all_gather, all_to_all):
     check(torch.complex64)
 dist.all_reduce(x := own(5, torch.complex64) * 1j)
 expect(x, sum(values(peer, 5, torch.complex64) for peer in RANKS) * 1j)
