@@ -12,7 +12,7 @@ from pathlib import Path
 import torch
 import torch.distributed as dist
 
-from worker import status_kib
+from worker import peak_bytes_above, reset_peak_memory
 
 TURN_BYTES = 128 << 20
 MOST_CALLS = 200
@@ -43,10 +43,9 @@ def main(size: int, rounds: int, output: Path) -> None:
     for _ in range(20):  # The first calls load code and start threads, whatever their size.
         dist.all_reduce(torch.zeros(8).npu())
         torch.npu.synchronize()
-    Path("/proc/self/clear_refs").write_text("5")  # resets the peak of resident memory
-    resident = status_kib("VmRSS")
+    resident = reset_peak_memory()
     ours()
-    grown = (status_kib("VmHWM") - resident) * 1024
+    grown = peak_bytes_above(resident)
     theirs()
     if not torch.equal(on_device.cpu(), on_cpu):
         sys.exit("the back ends' sums differ")

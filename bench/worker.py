@@ -25,6 +25,16 @@ def status_kib(field: str) -> int:
     return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
 
 
+def reset_peak_memory() -> int:
+    """Returns the resident KiB, from which the new peak starts."""
+    Path("/proc/self/clear_refs").write_text("5")
+    return status_kib("VmRSS")
+
+
+def peak_bytes_above(resident_kib: int) -> int:
+    return (status_kib("VmHWM") - resident_kib) * 1024
+
+
 def confine_threads(cores: set[int]) -> None:
     for thread in os.listdir("/proc/self/task"):
         with suppress(ProcessLookupError):
@@ -65,11 +75,10 @@ class Worker:
         return True
 
     def watch_memory(self) -> None:
-        Path("/proc/self/clear_refs").write_text("5")  # resets the peak of resident memory
-        self.resident = status_kib("VmRSS")
+        self.resident = reset_peak_memory()
 
     def grown_memory(self) -> int:
-        return (status_kib("VmHWM") - self.resident) * 1024
+        return peak_bytes_above(self.resident)
 
     def run(self, batch: int) -> float:
         start = self.clock()

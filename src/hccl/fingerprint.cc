@@ -13,8 +13,8 @@ Fingerprint Fingerprint::OfCollective(const Operation& operation, int peer) {
   Fingerprint print = {operation.kind, operation.type, operation.op, operation.root,
                        operation.count};
   if (operation.traits().uneven) {
-    print.send = Leg::Of(&operation.InputFor(peer));
-    print.receive = Leg::Of(&operation.OutputFrom(peer));
+    print.send = Leg::Of(&PartFor(operation.inputs, peer));
+    print.receive = Leg::Of(&PartFor(operation.outputs, peer));
   }
   return print;
 }

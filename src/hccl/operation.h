@@ -56,10 +56,6 @@ struct Operation {
   static const Traits& TraitsOf(Kind kind);
   const Traits& traits() const { return TraitsOf(kind); }
 
-  // For any kind but kSendRecv, and a side that the rank has.
-  const Part& InputFor(int peer) const { return inputs[inputs.size() > 1 ? peer : 0]; }
-  const Part& OutputFrom(int peer) const { return outputs[outputs.size() > 1 ? peer : 0]; }
-
   Kind kind = Kind::kNone;
   HcclDataType type = HCCL_DATA_TYPE_INT8;
   uint64_t count = 0;  // of each part, unless the kind is uneven
@@ -70,6 +66,11 @@ struct Operation {
   std::vector<Part> inputs = {};
   std::vector<Part> outputs = {};
 };
+
+// Of a collective's side that is not empty. A single part stands for every rank.
+inline const Part& PartFor(const std::vector<Part>& side, int peer) {
+  return side[side.size() > 1 ? peer : 0];
+}
 
 // Refuses outputs that overlap each other, and parts for `rank` itself that do not match.
 Status CheckParts(const Operation& operation, int rank);

@@ -299,7 +299,7 @@ Status Runner::SendPieces(std::span<const Part> sends, size_t offset, size_t pie
 std::vector<Part> Runner::ForPeers(const std::vector<Part>& side) const {
   std::vector<Part> parts;
   for (int peer = 0; peer < size_; ++peer) {
-    if (peer != rank_) parts.emplace_back(side[side.size() > 1 ? peer : 0]).peer = peer;
+    if (peer != rank_) parts.emplace_back(PartFor(side, peer)).peer = peer;
   }
   return parts;
 }

@@ -49,7 +49,7 @@ class Runner {
   Status Transfer(std::span<const Part> sends, std::span<const Part> receives);
   Status SendPieces(std::span<const Part> sends, size_t offset, size_t piece, Requests& requests);
 
-  // A side's parts for the other ranks. A single part stands for each.
+  // A side's parts for the other ranks.
   std::vector<Part> ForPeers(const std::vector<Part>& side) const;
   size_t PieceUnlessDirect(size_t piece) const { return staging_.staged() ? piece : SIZE_MAX; }
 
