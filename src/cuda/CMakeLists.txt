@@ -4,10 +4,10 @@ option(FOOTHILL_CUDA_LINEINFO "Give the kernels line tables, for compute-sanitiz
 
 # The back end's host code, compiled against the target `runtime`.
 function(foothill_cuda_objects name runtime)
-  set(sources cuda/backend.cc cuda/gpu.cc cuda/queue.cc cuda/virtual_memory.cc
-    base/dtype.cc base/view.cc plan/failure.cc plan/iteration_space.cc)
-  list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/src/")
-  add_library(${name} OBJECT ${sources})
+  file(GLOB_RECURSE own CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/cuda/*.cc")
+  set(shared base/dtype.cc base/view.cc plan/failure.cc plan/iteration_space.cc)
+  list(TRANSFORM shared PREPEND "${PROJECT_SOURCE_DIR}/src/")
+  add_library(${name} OBJECT ${own} ${shared})
   target_link_libraries(${name} PUBLIC foothill_internal ${runtime} Threads::Threads)
 endfunction()
 
@@ -35,7 +35,8 @@ endif()
 # nvcc is called directly: CMake's CUDA language stops the whole build if the compiler is unusable,
 # and knows C++20 only from 3.25.2 on. As on the CPU, only an explicit MulAdd may be fused.
 set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -O2 -DNDEBUG
-  -fmad=false --expt-relaxed-constexpr -Xcompiler=-fPIC,-fvisibility=hidden -Xfatbin=-compress-all
+  -fmad=false --expt-relaxed-constexpr --extended-lambda
+  -Xcompiler=-fPIC,-fvisibility=hidden -Xfatbin=-compress-all
   --Werror=cross-execution-space-call
   "-I${PROJECT_SOURCE_DIR}/src" "-I${PROJECT_SOURCE_DIR}/include")
 if(FOOTHILL_CUDA_LINEINFO)
@@ -60,10 +61,10 @@ endif()
 
 # Named by architecture, so that an install and a test build do not undo each other's work.
 string(REPLACE ";" "_" suffix "${archs}")
-file(GLOB sources CONFIGURE_DEPENDS steps/*/kernels.cu)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cu)
 foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME kernel)
+  cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE kernel)
+  string(MAKE_C_IDENTIFIER "${kernel}" kernel)
   set(object "${CMAKE_CURRENT_BINARY_DIR}/${kernel}.sm_${suffix}.o")
   add_custom_command(OUTPUT "${object}" DEPENDS "${source}" DEPFILE "${object}.d" VERBATIM
     COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${nvcc} -MD -MF "${object}.d" -c "${source}" -o "${object}")

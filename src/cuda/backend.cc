@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "cuda/dispatch.h"
 #include "cuda/entry.h"
 #include "cuda/gpu.h"
-#include "cuda/job.h"
 #include "cuda/queue.h"
 #include "cuda/virtual_memory.h"
 
@@ -64,7 +64,7 @@ class CudaBackend final : public Backend {
 
   Status Open() {
     for (int i = 0; i < DeviceCount(); ++i) FOOTHILL_TRY(gpus_[i].Open(i));
-    instruction_set_ = Concat("sm_", gpus_[0].architecture());
+    instruction_set_ = Concat("sm_", gpus_[0].facts().architecture);
     return {};
   }
 
@@ -152,15 +152,12 @@ class CudaBackend final : public Backend {
     return cuda::AllocatePages(gpus_[device], bytes, pages);
   }
 
-  bool Supports(const Step& step) const override {
-    if (const auto* reduce = std::get_if<Reduce>(&step.kind)) return reduce->op != ReduceOp::kNorm;
-    return std::visit([]<class Kind>(const Kind&) { return HasKernels<Kind>; }, step.kind);
-  }
+  bool Supports(const Step& step) const override { return IsSupported(step); }
 
-  // Selection counts digits and moves no elements, so a stream's scratch is enough for every step.
+  // A step takes its scratch memory when it is launched.
   Status GetStepMemory(const Step& step, StepMemory* memory) const override {
     *memory = {};
-    return Supports(step) ? Status() : Refusal();
+    return CheckSupported(step);
   }
 
   Status CreateQueue(int device, FailureLog& failures, std::unique_ptr<Queue>* queue) override {

@@ -53,12 +53,15 @@ Status Check(const char* what, cudaError_t result) {
 }
 
 Status Gpu::Open(int ordinal) {
-  ordinal_ = ordinal;
-  FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &multiprocessors_, cudaDevAttrMultiProcessorCount,
+  facts_.ordinal = ordinal;
+  int major = 0;
+  int minor = 0;
+  FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &facts_.multiprocessors, cudaDevAttrMultiProcessorCount,
                     ordinal);
-  FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &max_blocks_, cudaDevAttrMaxGridDimX, ordinal);
-  FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &major_, cudaDevAttrComputeCapabilityMajor, ordinal);
-  FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &minor_, cudaDevAttrComputeCapabilityMinor, ordinal);
+  FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &facts_.max_blocks, cudaDevAttrMaxGridDimX, ordinal);
+  FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &major, cudaDevAttrComputeCapabilityMajor, ordinal);
+  FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &minor, cudaDevAttrComputeCapabilityMinor, ordinal);
+  facts_.architecture = 10 * major + minor;
   return {};
 }
 

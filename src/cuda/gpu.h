@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "base/status.h"
+#include "cuda/job.h"
 
 // Returns from a function that gives a Status, unless the CUDA call succeeds.
 #define FOOTHILL_CUDA_TRY(function, ...) \
@@ -24,23 +25,17 @@ class Gpu {
   Status Open(int ordinal);
 
   // Makes this the calling thread's CUDA device.
-  cudaError_t Enter() const { return cudaSetDevice(ordinal_); }
+  cudaError_t Enter() const { return cudaSetDevice(ordinal()); }
 
   // Keeps the failure of a call whose caller cannot report one. True if the call succeeded.
   bool Defer(cudaError_t result);
   Status TakeFailure();
 
-  int ordinal() const { return ordinal_; }
-  int multiprocessors() const { return multiprocessors_; }
-  int max_blocks() const { return max_blocks_; }
-  int architecture() const { return 10 * major_ + minor_; }
+  int ordinal() const { return facts_.ordinal; }
+  const GpuFacts& facts() const { return facts_; }
 
  private:
-  int ordinal_ = 0;
-  int multiprocessors_ = 0;
-  int max_blocks_ = 0;
-  int major_ = 0;
-  int minor_ = 0;
+  GpuFacts facts_;
   std::atomic<cudaError_t> failure_{cudaSuccess};
 };
 

@@ -5,15 +5,19 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
 
-#include "cuda/gpu.h"
+#include "cuda/findings.h"
 #include "plan/iteration_space.h"
 #include "plan/launch.h"
 
 namespace foothill::cuda {
 
 inline constexpr int kBlockThreads = 256;
-inline constexpr int64_t kScratchBytes = int64_t{1} << 20;
+// What a step that works in tiles may take for one of them.
+inline constexpr int64_t kTileBytes = int64_t{64} << 20;
 
 constexpr int64_t DivideUp(int64_t count, int64_t unit) {
   return count / unit + (count % unit > 0 ? 1 : 0);
@@ -21,65 +25,112 @@ constexpr int64_t DivideUp(int64_t count, int64_t unit) {
 
 // By value, since device code cannot refer to a constant of the host's.
 constexpr int64_t Min(int64_t a, int64_t b) { return a < b ? a : b; }
+constexpr int64_t Max(int64_t a, int64_t b) { return a < b ? b : a; }
 
-// One step on its way into a stream.
-struct Job {
-  const Launch& launch;
-  const Step& step;
-  const Gpu& gpu;
-  cudaStream_t stream;
-  void*& stream_scratch;
+struct GpuFacts {
+  int ordinal = 0;
+  int architecture = 0;  // such as 90
+  int multiprocessors = 0;
+  int max_blocks = 0;
+};
+
+class Commands;
+
+// One step on its way into a stream. Its kernels are only recorded, and are queued once all the
+// steps of the launch have their memory. If anything fails before that, nothing is queued, so a
+// driver goes on without looking at errors.
+class Job {
+ public:
+  Job(Commands& commands, const Step& its_step);
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  // Later steps may then have its scratch memory.
+  ~Job();
 
   // Operands are numbered as in Offsets.
   int OperandCount() const { return static_cast<int>(step.outputs.size() + step.inputs.size()); }
   DType TypeOf(int operand) const { return OperandOf(step, operand).dtype; }
-  std::byte* Address(int operand) const { return launch.Address(OperandOf(step, operand)); }
+  std::byte* Address(int operand) const { return Address(OperandOf(step, operand)); }
+  // Null for an empty view.
+  std::byte* Address(const View& view) const;
+  std::span<const int64_t> Literals() const;
 
   // How many blocks of kBlockThreads fill the GPU.
-  int64_t FullGrid() const { return int64_t{8} * gpu.multiprocessors(); }
+  int64_t FullGrid() const { return int64_t{8} * gpu.multiprocessors; }
+  // The most that one tile should take on this GPU.
+  int64_t TileBytes() const { return Min(kTileBytes, gpu.multiprocessors * (kTileBytes / 64)); }
 
-  // kScratchBytes that hold anything. The stream gets them when it first needs them.
-  Status GetScratch(void** scratch) const {
-    if (stream_scratch == nullptr) {
-      FOOTHILL_CUDA_TRY(cudaMallocAsync, scratch, kScratchBytes, stream);
-      stream_scratch = *scratch;
-    }
-    *scratch = stream_scratch;
-    return {};
+  // Scratch memory that holds anything, is aligned to 256 bytes, and lasts as long as the job.
+  template <class T>
+  T* Take(int64_t count) const {
+    return reinterpret_cast<T*>(TakeBytes(count, sizeof(T)));
   }
+  // The same as a dense tensor, which further steps can use.
+  View AddTemporary(DType dtype, const Shape& shape) const;
+  // One that gets the elements of `source`, converted to `dtype`.
+  View AddCopy(const View& source, DType dtype) const;
+
+  // Runs a further step as part of this one, unless its outputs are empty.
+  template <class Kind>
+  void RunStep(const Kind& kind, std::vector<View> inputs, std::vector<View> outputs) const {
+    if (std::ranges::all_of(outputs, &View::Empty)) return;
+    const Step part(kind, std::move(inputs), std::move(outputs));
+    Run(Job(commands_, part), kind);
+  }
+  // A job for the same step, whose scratch memory is given back sooner.
+  Job Part() const { return {commands_, step}; }
 
   // A grid may have fewer blocks than there are tiles, so each kernel strides over them.
   template <class Arguments>
-  Status Start(void (*kernel)(Arguments), const Arguments& arguments, int64_t tiles,
-               int threads = kBlockThreads) const {
-    cudaLaunchConfig_t config = {};
-    config.gridDim = dim3(static_cast<unsigned>(std::min<int64_t>(tiles, gpu.max_blocks())));
-    config.blockDim = dim3(threads);
-    config.stream = stream;
-    FOOTHILL_CUDA_TRY(cudaLaunchKernelEx, &config, kernel, arguments);
-    return {};
+  void Start(void (*kernel)(Arguments, Guard), const Arguments& arguments, int64_t tiles,
+             int threads = kBlockThreads, size_t shared_bytes = 0) const {
+    if (tiles == 0) return;
+    const auto blocks = static_cast<unsigned>(Min(tiles, gpu.max_blocks));
+    AddKernel(reinterpret_cast<const void*>(kernel), [=, guard = guard()](cudaStream_t stream) {
+      cudaLaunchConfig_t config = {};
+      config.gridDim = dim3(blocks);
+      config.blockDim = dim3(threads);
+      config.dynamicSmemBytes = shared_bytes;
+      config.stream = stream;
+      return cudaLaunchKernelEx(&config, kernel, arguments, guard);
+    });
   }
+  // Records a call that queues work of a library. No guard can stop that.
+  void AddCall(std::function<Status(cudaStream_t)> call) const;
+  // Refuses the launch.
+  void Refuse(Status status) const;
+
+  // For a kernel that may fail the launch or give it its count, which the host then reads. The
+  // kernels that are recorded after it are stopped if `last_failed` becomes `*number`.
+  Findings* OpenFindings(uint64_t* number) const;
+
+  const Step& step;
+  const GpuFacts& gpu;
+
+ private:
+  std::byte* TakeBytes(int64_t count, int64_t size) const;
+  Guard guard() const;
+  void AddKernel(const void* kernel, std::function<cudaError_t(cudaStream_t)> launch) const;
+
+  Commands& commands_;
+  size_t scratch_mark_;
 };
 
-// Each queues the kernels of a step, and waits for nothing.
-Status Run(const Job& job, const Copy& copy);
-Status Run(const Job& job, const Fill& fill);
-Status Run(const Job& job, const Iota& iota);
-Status Run(const Job& job, const Map& map);
-Status Run(const Job& job, const Reduce& reduce);  // but for a norm
-Status Run(const Job& job, const Softmax& softmax);
-Status Run(const Job& job, const KthValue& kth_value);
-Status Run(const Job& job, const Random& random);
+// Each records the kernels of a step.
+void Run(const Job& job, const Copy& copy);
+void Run(const Job& job, const Fill& fill);
+void Run(const Job& job, const Iota& iota);
+void Run(const Job& job, const Literal& literal);
+void Run(const Job& job, const Map& map);
+void Run(const Job& job, const Reduce& reduce);
+void Run(const Job& job, const Softmax& softmax);
+void Run(const Job& job, const KthValue& kth_value);
+void Run(const Job& job, const Random& random);
+void Run(const Job& job, const Gather& gather);
 
 template <class Kind>
 concept HasKernels = requires(const Job& job, const Kind& kind) {
   Run(job, kind);
 };
-
-inline Status Refusal() {
-  return Error(ACL_ERROR_API_NOT_SUPPORT,
-               "this call has no CUDA kernel; expected FOOTHILL_BACKEND=cpu, or an operator that "
-               "`foothill ops` lists for cuda");
-}
 
 }  // namespace foothill::cuda

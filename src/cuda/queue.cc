@@ -7,7 +7,7 @@
 #include <utility>
 #include <variant>
 
-#include "cuda/job.h"
+#include "cuda/dispatch.h"
 
 namespace foothill::cuda {
 namespace {
@@ -75,7 +75,7 @@ class EventMarker final : public Marker {
 
 }  // namespace
 
-class Queues::Member final : public Queue {
+class Queues::Member final : public Queue, public Commands::Stream {
  public:
   Member(Queues& all, Gpu& gpu, FailureLog& failures) : all_(all), gpu_(gpu), failures_(failures) {}
   Member(const Member&) = delete;
@@ -102,6 +102,26 @@ class Queues::Member final : public Queue {
     return {};
   }
 
+  const GpuFacts& facts() const override { return gpu_.facts(); }
+  cudaStream_t handle() const override { return stream_; }
+  Status Allocate(size_t bytes, Memory* memory) override {
+    void* address = nullptr;
+    FOOTHILL_CUDA_TRY(cudaMallocAsync, &address, bytes, stream_);
+    memory->reset(static_cast<std::byte*>(address),
+                  [this](void* block) { gpu_.Defer(cudaFreeAsync(block, stream_)); });
+    return {};
+  }
+  Status Load(const void* /*kernel*/) override { return {}; }
+  Status OpenFindings(Findings** findings, uint64_t* number) override {
+    if (scratch_ == nullptr) {
+      FOOTHILL_CUDA_TRY(cudaMallocAsync, &scratch_, sizeof(Findings), stream_);
+      FOOTHILL_CUDA_TRY(cudaMemsetAsync, scratch_, 0, sizeof(Findings), stream_);
+    }
+    *findings = static_cast<Findings*>(scratch_);
+    *number = ++launches_;
+    return {};
+  }
+
   Status Add(Launch&& launch, const Ticket& ticket) override {
     FOOTHILL_CUDA_TRY(gpu_.Enter);
     if (Skips(launch, ticket)) return {};
@@ -109,14 +129,19 @@ class Queues::Member final : public Queue {
     std::list<Kept> kept(has_temporary ? 1 : 0);
     Status status = WithTemporary(has_temporary ? 0 : launch.temporary_bytes, [&](void* temporary) {
       if (!has_temporary) launch.temporary = Memory(Memory(), static_cast<std::byte*>(temporary));
-      for (const Step& step : launch.plan->steps) {
-        const Job job{launch, step, gpu_, stream_, scratch_};
-        const auto run = [&]<class Kind>(const Kind& kind) {
-          if constexpr (HasKernels<Kind>) return Run(job, kind);
-          return Refusal();
-        };
-        FOOTHILL_TRY(std::visit(run, step.kind));
-      }
+      Commands commands(*this, launch, {});
+      RecordSteps(commands, launch.plan->steps);
+      FOOTHILL_TRY(commands.Submit());
+      if (commands.number() == 0) return Status();
+      Findings found;
+      FOOTHILL_CUDA_TRY(cudaMemcpyAsync, &found, scratch_, sizeof(found), cudaMemcpyDefault,
+                        stream_);
+      FOOTHILL_CUDA_TRY(cudaStreamSynchronize, stream_);
+      if (launch.count) *launch.count = found.count;
+      if (found.last_failed != commands.number()) return Status();
+      const Status failure = found.result.ToStatus();
+      failures_.Add(ticket.position, launch.plan->name, failure.code(), failure.message());
+      NoteOutputs(launch, failures_);
       return Status();
     });
     if (has_temporary) {
@@ -289,6 +314,7 @@ class Queues::Member final : public Queue {
   FailureLog& failures_;
   cudaStream_t stream_ = nullptr;
   void* scratch_ = nullptr;
+  uint64_t launches_ = 0;
 
   std::mutex mutex_;  // guards the members below
   std::list<Kept> kept_;

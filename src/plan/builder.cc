@@ -137,7 +137,7 @@ Status PlanBuilder::AddCopy(const View& source, DType dtype, View* view) {
 
 Status PlanBuilder::AddLiteral(const char* role, std::span<const int64_t> values, View* view) {
   FOOTHILL_TRY(AddTemporary(role, DType::kInt64, Shape::Of({std::ssize(values)}), view));
-  Add(Literal{std::ssize(plan_.literals)}, {}, {*view});
+  Add(Literal{NextLiteral()}, {}, {*view});
   plan_.literals.insert(plan_.literals.end(), values.begin(), values.end());
   return {};
 }

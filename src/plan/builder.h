@@ -71,6 +71,8 @@ class PlanBuilder {
   Status AddCopy(const View& source, DType dtype, View* view);
   // A 1-D INT64 temporary that holds values of the host's.
   Status AddLiteral(const char* role, std::span<const int64_t> values, View* view);
+  // The place among the plan's literals that the next ones get.
+  int64_t NextLiteral() const { return std::ssize(plan_.literals); }
   // An INT64 view of this shape in which each element is its own coordinate along `axis`.
   Status AddCoordinates(const Shape& shape, int axis, View* view);
 

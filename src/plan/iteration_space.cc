@@ -12,17 +12,6 @@ int OperandCount(const Step& step) {
 
 const Shape& ShapeOf(const Step& step) { return OperandOf(step, OperandCount(step) - 1).shape; }
 
-template <int kOperands>
-bool Continues(const BasicAxis<kOperands>& inner, const BasicAxis<kOperands>& outer) {
-  for (int k = 0; k < kOperands; ++k) {
-    int64_t next = 0;
-    if (__builtin_mul_overflow(inner.strides[k], inner.size, &next) || next != outer.strides[k]) {
-      return false;
-    }
-  }
-  return true;
-}
-
 }  // namespace
 
 int LeadingInput(const Step& step) {
@@ -136,7 +125,7 @@ BasicAxis<kOperands> BasicIterationSpace<kOperands>::Take(int index) {
 template <int kOperands>
 void BasicIterationSpace<kOperands>::Append(const Axis& axis) {
   if (axis.size == 1) return;
-  if (rank_ > 0 && Continues(axes_[rank_ - 1], axis)) {
+  if (rank_ > 0 && axes_[rank_ - 1].IsContinuedBy(axis)) {
     axes_[rank_ - 1].size *= axis.size;
   } else {
     axes_[rank_++] = axis;

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 
-#include "base/host_device.h"
 #include "base/view.h"
 #include "plan/step.h"
 
@@ -20,6 +19,15 @@ using Offsets = BasicOffsets<kMaxOperands>;
 
 template <int kOperands>
 struct BasicAxis {
+  // Whether every operand walks evenly through this axis and `outer`.
+  bool IsContinuedBy(const BasicAxis& outer) const {
+    for (int k = 0; k < kOperands; ++k) {
+      int64_t next = 0;
+      if (__builtin_mul_overflow(strides[k], size, &next) || next != outer.strides[k]) return false;
+    }
+    return true;
+  }
+
   int64_t size = 1;
   BasicOffsets<kOperands> strides{};
 };
@@ -76,15 +84,9 @@ class BasicIterationSpace {
 
   // Where the element with this number lies in each operand.
   Offsets Locate(int64_t number) const {
-    return Locate(number, [this](int64_t n, int axis) { return n / axes_[axis].size; });
-  }
-
-  // The same, where divide(n, axis) divides by the length of an axis.
-  template <class Divide>
-  FOOTHILL_MATH Offsets Locate(int64_t number, const Divide& divide) const {
     Offsets offsets{};
     for (int i = 0; i < rank_ && number > 0; ++i) {
-      const int64_t outer = number < axes_[i].size ? 0 : divide(number, i);
+      const int64_t outer = number < axes_[i].size ? 0 : number / axes_[i].size;
       const int64_t index = number - outer * axes_[i].size;
       for (int k = 0; k < kOperands; ++k) offsets[k] += index * axes_[i].strides[k];
       number = outer;

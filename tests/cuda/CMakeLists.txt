@@ -19,7 +19,7 @@ file(READ "${kernels}/random/kernels.cu" source)
 string(REPLACE "at < a.end)" "at <= a.end)" source "${source}")
 file(CONFIGURE OUTPUT planted.cu CONTENT "${source}" @ONLY)
 
-file(GLOB sound CONFIGURE_DEPENDS ${kernels}/*/kernels.cu)
+file(GLOB_RECURSE sound CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/cuda/*.cu")
 set(random ${kernels}/random/kernels.cu)
 list(REMOVE_ITEM sound ${random})
 set(planted "${CMAKE_CURRENT_BINARY_DIR}/planted.cu")

@@ -25,7 +25,7 @@ class Emulator : public testing::Test {
   }
 
   cudaError_t Run(void (*kernel)(int*), unsigned blocks = 1, unsigned threads = kThreads) {
-    const cudaLaunchConfig_t config = {dim3(blocks), dim3(threads), stream_};
+    const cudaLaunchConfig_t config = {dim3(blocks), dim3(threads), 0, stream_};
     const cudaError_t result = cudaLaunchKernelEx(&config, kernel, data_);
     cudaStreamSynchronize(stream_);
     return result;

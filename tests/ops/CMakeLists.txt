@@ -78,7 +78,7 @@ endforeach()
 
 # The operators whose specialised steps a back end may replace by general ones.
 foothill_ops_test(ops.lowered "FOOTHILL_TEST_LOWERING=1;FOOTHILL_CHECK=1"
-  aclnn*Norm.*:aclnn*NormBackward.*:aclnn*Pool*:aclnnRotary*:aclnnDropoutDoMask.*:aclnn*Tril.*:aclnn*Triu.*-*/Refusals*
+  aclnn*Norm.*:aclnn*NormBackward.*:aclnn*Pool*:aclnnRotary*:aclnnNLLLoss*:aclnnDropoutDoMask.*:aclnn*Tril.*:aclnn*Triu.*-*/Refusals*
   ${share})
 
 if(sanitizers MATCHES thread)

@@ -18,8 +18,10 @@
 // An array stays in registers only if every loop over it is unrolled.
 #ifdef __CUDA_ARCH__
 #define FOOTHILL_UNROLL _Pragma("unroll")
+#define FOOTHILL_NO_UNROLL _Pragma("unroll 1")
 #else
 #define FOOTHILL_UNROLL
+#define FOOTHILL_NO_UNROLL
 #endif
 
 // Moves elements between their type in memory and registers.

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 
-#include "math/vocabulary.h"
+#include "cuda/device/elements.h"
 #include "plan/iteration_space.h"
 
 namespace foothill::cuda {
@@ -29,30 +30,78 @@ class Divisor {
   uint64_t factor_ = 1;
 };
 
-// An IterationSpace for kernels, since a GPU has no instruction that divides integers.
-class Locator {
+inline constexpr uint32_t kEveryAxis = ~uint32_t{0};
+
+// Finds the offsets of some operands from the number of an element. It is an IterationSpace for
+// kernels, since a GPU has no instruction that divides integers. The innermost axis comes first.
+template <int kOperands>
+class BasicLocator {
  public:
-  Locator() = default;
-  explicit Locator(const IterationSpace& space)
-      : linear_(space.rank() <= 1), strides_(space[0].strides), space_(space) {
-    for (int i = 0; i < space.rank(); ++i) sizes_[i] = Divisor(std::max<int64_t>(space[i].size, 1));
+  using Axis = BasicAxis<kOperands>;
+
+  BasicLocator() = default;
+  explicit BasicLocator(const BasicIterationSpace<kOperands>& space) {
+    for (int i = 0; i < space.rank(); ++i) Append(space[i]);
+  }
+  // Counts along the axes of `shape` that have a bit, in row-major order, with the views' strides.
+  BasicLocator(const Shape& shape, uint32_t axes, const std::array<View, kOperands>& views) {
+    for (int i = shape.rank - 1; i >= 0; --i) {
+      if ((axes >> i & 1) == 0) continue;
+      Axis axis = {shape[i]};
+      for (int k = 0; k < kOperands; ++k) {
+        axis.strides[k] = views[k].strides[i] * SizeOf(views[k].dtype);
+      }
+      Append(axis);
+    }
   }
 
-  FOOTHILL_MATH Offsets operator()(int64_t number) const {
-    if (linear_) return {number * strides_[0], number * strides_[1], number * strides_[2]};
-    return space_.Locate(number, [this](int64_t n, int axis) { return sizes_[axis].Divide(n); });
+  // Adds an axis outside the others.
+  void Append(const Axis& axis) {
+    if (axis.size == 1) return;
+    count_ *= axis.size;
+    if (rank_ > 0 && axes_[rank_ - 1].IsContinuedBy(axis)) {
+      axes_[rank_ - 1].size *= axis.size;
+    } else {
+      axes_[rank_++] = axis;
+    }
+    sizes_[rank_ - 1] = Divisor(std::max<int64_t>(axes_[rank_ - 1].size, 1));
+  }
+
+  constexpr int rank() const { return rank_; }
+  constexpr int64_t count() const { return count_; }
+  // Those beyond the rank have length 1.
+  constexpr const Axis& axis(int index) const { return axes_[index]; }
+
+  FOOTHILL_MATH BasicOffsets<kOperands> operator()(int64_t number) const {
+    BasicOffsets<kOperands> offsets{};
+    const auto add = [&](int64_t index, const Axis& axis) {
+      FOOTHILL_UNROLL for (int k = 0; k < kOperands; ++k) offsets[k] += index * axis.strides[k];
+    };
+    // The usual case, for which the loop would take as long as a simple functor.
+    if (rank_ <= 1) {
+      add(number, axes_[0]);
+      return offsets;
+    }
+    int i = 0;
+    FOOTHILL_NO_UNROLL for (; i + 1 < rank_; ++i) {
+      const int64_t outer = sizes_[i].Divide(number);
+      add(number - outer * axes_[i].size, axes_[i]);
+      number = outer;
+    }
+    add(number, axes_[i]);
+    return offsets;
   }
 
  private:
-  static_assert(kMaxOperands == 3);
+  // One more, for the bytes of an element.
+  static constexpr int kMostAxes = kMaxRank + 1;
 
-  // The usual case, for which the general loop would take as long as a simple functor.
-  bool linear_ = true;
-  Offsets strides_{};
-
-  IterationSpace space_;
-  Divisor sizes_[kMaxRank];
+  int rank_ = 0;
+  int64_t count_ = 1;
+  Axis axes_[kMostAxes];
+  Divisor sizes_[kMostAxes];
 };
+using Locator = BasicLocator<kMaxOperands>;
 
 // The same for the many operands of a program, which it locates one at a time.
 class ProgramLocator {

@@ -63,8 +63,9 @@ Status PlanFlash(PlanBuilder& plan, const FlashArguments& arguments, const Flash
   FOOTHILL_TRY(CheckFlashResults(call, results));
   if (!call.HasQueries()) return {};
   std::vector<View> inputs;
+  const Attention kind = call.Kind(plan);
   FOOTHILL_TRY(call.AddInputs(plan, &inputs));
-  plan.Add(call.Kind(), std::move(inputs),
+  plan.Add(kind, std::move(inputs),
            {call.AsQueries(results.attention), call.AsStatistic(results.maxima),
             call.AsStatistic(results.totals)});
   return {};
@@ -86,77 +87,77 @@ Status PlanFlashGradient(PlanBuilder& plan, const FlashArguments& arguments, con
     return {};
   }
   std::vector<View> inputs;
+  const Attention kind = call.Kind(plan);
   FOOTHILL_TRY(call.AddInputs(plan, &inputs));
   inputs.insert(
       inputs.end(),
       {call.AsQueries(results.attention), call.AsStatistic(results.maxima).Narrow(4, 0, 1),
        call.AsStatistic(results.totals).Narrow(4, 0, 1), call.AsQueries(dy)});
-  return AddBackwardStep(plan, call.Kind(), std::move(inputs),
+  return AddBackwardStep(plan, kind, std::move(inputs),
                          {call.AsQueries(dq), call.AsKeys(dk), call.AsKeys(dv),
                           dpse.Empty() ? dpse : call.Grouped(dpse)});
 }
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnFlashAttentionScore, In(query, kFloatTypes), In(key, kFloatTypes),
-                      In(value, kFloatTypes), In(pse, kFloatTypes, kOptional),
-                      In(dropMask, kBitTypes, kOptional),
-                      Unsupported(paddingMask, "a padding mask", kKeepsSlot),
-                      In(attenMask, kMaskTypes, kOptional), Ignored(prefix), Real(scale),
-                      Real(keepProb), Int(preTokens), Int(nextTokens), Int(headNum),
-                      Text(inputLayout), Int(innerPrecise, 0, 3), Int(sparseMode),
-                      Out(softmaxMax, kStatisticTypes), Out(softmaxSum, kStatisticTypes),
-                      Out(softmaxOut, kFloatTypes, kOptional), Out(attentionOut, kFloatTypes)) {
+FOOTHILL_OPERATOR(aclnnFlashAttentionScore, In(query, kFloatTypes), In(key, kFloatTypes),
+                  In(value, kFloatTypes), In(pse, kFloatTypes, kOptional),
+                  In(dropMask, kBitTypes, kOptional),
+                  Unsupported(paddingMask, "a padding mask", kKeepsSlot),
+                  In(attenMask, kMaskTypes, kOptional), Ignored(prefix), Real(scale),
+                  Real(keepProb), Int(preTokens), Int(nextTokens), Int(headNum), Text(inputLayout),
+                  Int(innerPrecise, 0, 3), Int(sparseMode), Out(softmaxMax, kStatisticTypes),
+                  Out(softmaxSum, kStatisticTypes), Out(softmaxOut, kFloatTypes, kOptional),
+                  Out(attentionOut, kFloatTypes)) {
   return PlanFlash(plan,
                    {query, key, value, pse, dropMask, attenMask, scale, keepProb, preTokens,
                     nextTokens, headNum, inputLayout, sparseMode},
                    {softmaxMax, softmaxSum, attentionOut});
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnFlashAttentionScoreGrad, In(query, kFloatTypes), In(key, kFloatTypes),
-                      In(value, kFloatTypes), In(dy, kFloatTypes), In(pse, kFloatTypes, kOptional),
-                      In(dropMask, kBitTypes, kOptional),
-                      Unsupported(paddingMask, "a padding mask", kKeepsSlot),
-                      In(attenMask, kMaskTypes, kOptional), In(softmaxMax, kStatisticTypes),
-                      In(softmaxSum, kStatisticTypes), In(softmaxIn, kFloatTypes, kOptional),
-                      In(attentionIn, kFloatTypes), Ignored(prefix), Real(scale), Real(keepProb),
-                      Int(preTokens), Int(nextTokens), Int(headNum), Text(inputLayout),
-                      Int(innerPrecise, 0, 3), Int(sparseMode), Out(dq, kFloatTypes),
-                      Out(dk, kFloatTypes), Out(dv, kFloatTypes),
-                      Out(dpse, kFloatTypes, kOptional)) {
+FOOTHILL_OPERATOR(aclnnFlashAttentionScoreGrad, In(query, kFloatTypes), In(key, kFloatTypes),
+                  In(value, kFloatTypes), In(dy, kFloatTypes), In(pse, kFloatTypes, kOptional),
+                  In(dropMask, kBitTypes, kOptional),
+                  Unsupported(paddingMask, "a padding mask", kKeepsSlot),
+                  In(attenMask, kMaskTypes, kOptional), In(softmaxMax, kStatisticTypes),
+                  In(softmaxSum, kStatisticTypes), In(softmaxIn, kFloatTypes, kOptional),
+                  In(attentionIn, kFloatTypes), Ignored(prefix), Real(scale), Real(keepProb),
+                  Int(preTokens), Int(nextTokens), Int(headNum), Text(inputLayout),
+                  Int(innerPrecise, 0, 3), Int(sparseMode), Out(dq, kFloatTypes),
+                  Out(dk, kFloatTypes), Out(dv, kFloatTypes), Out(dpse, kFloatTypes, kOptional)) {
   return PlanFlashGradient(plan,
                            {query, key, value, pse, dropMask, attenMask, scale, keepProb, preTokens,
                             nextTokens, headNum, inputLayout, sparseMode},
                            dy, {softmaxMax, softmaxSum, attentionIn}, {dq, dk, dv, dpse});
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnFlashAttentionVarLenScore, In(query, kFloatTypes), In(key, kFloatTypes),
-                      In(value, kFloatTypes), In(pse, kFloatTypes, kOptional),
-                      In(dropMask, kBitTypes, kOptional),
-                      Unsupported(paddingMask, "a padding mask", kKeepsSlot),
-                      In(attenMask, kMaskTypes, kOptional), Ignored(prefix), Ints(actualSeqQLen),
-                      Ints(actualSeqKvLen), Real(scale), Real(keepProb), Int(preTokens),
-                      Int(nextTokens), Int(headNum), Text(inputLayout), Int(innerPrecise, 0, 3),
-                      Int(sparseMode), Out(softmaxMax, kStatisticTypes),
-                      Out(softmaxSum, kStatisticTypes), Out(softmaxOut, kFloatTypes, kOptional),
-                      Out(attentionOut, kFloatTypes)) {
+FOOTHILL_OPERATOR(aclnnFlashAttentionVarLenScore, In(query, kFloatTypes), In(key, kFloatTypes),
+                  In(value, kFloatTypes), In(pse, kFloatTypes, kOptional),
+                  In(dropMask, kBitTypes, kOptional),
+                  Unsupported(paddingMask, "a padding mask", kKeepsSlot),
+                  In(attenMask, kMaskTypes, kOptional), Ignored(prefix), Ints(actualSeqQLen),
+                  Ints(actualSeqKvLen), Real(scale), Real(keepProb), Int(preTokens),
+                  Int(nextTokens), Int(headNum), Text(inputLayout), Int(innerPrecise, 0, 3),
+                  Int(sparseMode), Out(softmaxMax, kStatisticTypes),
+                  Out(softmaxSum, kStatisticTypes), Out(softmaxOut, kFloatTypes, kOptional),
+                  Out(attentionOut, kFloatTypes)) {
   return PlanFlash(plan,
                    {query, key, value, pse, dropMask, attenMask, scale, keepProb, preTokens,
                     nextTokens, headNum, inputLayout, sparseMode, &actualSeqQLen, &actualSeqKvLen},
                    {softmaxMax, softmaxSum, attentionOut});
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnFlashAttentionUnpaddingScoreGrad, In(query, kFloatTypes),
-                      In(key, kFloatTypes), In(value, kFloatTypes), In(dy, kFloatTypes),
-                      In(pse, kFloatTypes, kOptional), In(dropMask, kBitTypes, kOptional),
-                      Unsupported(paddingMask, "a padding mask", kKeepsSlot),
-                      In(attenMask, kMaskTypes, kOptional), In(softmaxMax, kStatisticTypes),
-                      In(softmaxSum, kStatisticTypes), In(softmaxIn, kFloatTypes, kOptional),
-                      In(attentionIn, kFloatTypes), Ignored(prefix), Ints(actualSeqQLen),
-                      Ints(actualSeqKvLen), Real(scale), Real(keepProb), Int(preTokens),
-                      Int(nextTokens), Int(headNum), Text(inputLayout), Int(innerPrecise, 0, 3),
-                      Int(sparseMode), Out(dq, kFloatTypes), Out(dk, kFloatTypes),
-                      Out(dv, kFloatTypes), Out(dpse, kFloatTypes, kOptional)) {
+FOOTHILL_OPERATOR(aclnnFlashAttentionUnpaddingScoreGrad, In(query, kFloatTypes),
+                  In(key, kFloatTypes), In(value, kFloatTypes), In(dy, kFloatTypes),
+                  In(pse, kFloatTypes, kOptional), In(dropMask, kBitTypes, kOptional),
+                  Unsupported(paddingMask, "a padding mask", kKeepsSlot),
+                  In(attenMask, kMaskTypes, kOptional), In(softmaxMax, kStatisticTypes),
+                  In(softmaxSum, kStatisticTypes), In(softmaxIn, kFloatTypes, kOptional),
+                  In(attentionIn, kFloatTypes), Ignored(prefix), Ints(actualSeqQLen),
+                  Ints(actualSeqKvLen), Real(scale), Real(keepProb), Int(preTokens),
+                  Int(nextTokens), Int(headNum), Text(inputLayout), Int(innerPrecise, 0, 3),
+                  Int(sparseMode), Out(dq, kFloatTypes), Out(dk, kFloatTypes), Out(dv, kFloatTypes),
+                  Out(dpse, kFloatTypes, kOptional)) {
   return PlanFlashGradient(
       plan,
       {query, key, value, pse, dropMask, attenMask, scale, keepProb, preTokens, nextTokens, headNum,

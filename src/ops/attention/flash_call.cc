@@ -179,7 +179,7 @@ Attention::Band FlashCall::Band() const {
           diagonal + std::clamp(its_.tokens_after, -most, most)};
 }
 
-Attention FlashCall::Kind() const {
+Attention FlashCall::Kind(const PlanBuilder& plan) const {
   const auto scale = static_cast<float>(its_.scale);
   const double probability = its_.keep_probability;
   return {.scale = scale,
@@ -188,7 +188,7 @@ Attention FlashCall::Kind() const {
           .band = Band(),
           .shares_keys = true,
           .packing = {std::max<int64_t>(sequences_.most_queries(), 1), sequences_.most_keys(),
-                      IsPacked() && its_.sparse_mode != kTopLeftCausal}};
+                      IsPacked() && its_.sparse_mode != kTopLeftCausal, plan.NextLiteral()}};
 }
 
 Status FlashCall::AddInputs(PlanBuilder& plan, std::vector<View>* inputs) const {

@@ -46,7 +46,8 @@ class FlashCall {
 
   // The rest need HasQueries.
 
-  Attention Kind() const;
+  // Comes right before AddInputs, whose literals it names.
+  Attention Kind(const PlanBuilder& plan) const;
   Status AddInputs(PlanBuilder& plan, std::vector<View>* inputs) const;
   // A tensor in the call's layout, with the heads of the queries or of the keys, as a step has it.
   View AsQueries(const View& view) const { return Grouped(ByHeads(view, its_.heads)); }

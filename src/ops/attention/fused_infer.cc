@@ -66,24 +66,26 @@ Status PlanAttention(PlanBuilder& plan, const View& q, const View& k, const View
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(
-    aclnnFusedInferAttentionScoreV2, In(query, kFloatTypes), InList(key, kFloatTypes),
-    InList(value, kFloatTypes), In(pseShift, kFloatTypes, kOptional),
-    Unsupported(attenMask, "a boolean mask"), Unsupported(seqLenQ, kRagged),
-    Unsupported(seqLenKv, kRagged), Unsupported(deqScale1, kQuantised),
-    Unsupported(quantScale1, kQuantised), Unsupported(deqScale2, kQuantised),
-    Unsupported(quantScale2, kQuantised), Unsupported(quantOffset2, kQuantised),
-    Unsupported(antiquantScale, kQuantised), Unsupported(antiquantOffset, kQuantised),
-    Unsupported(blockTable, kPaged), Unsupported(qPadSize, "left padding"),
-    Unsupported(kvPadSize, "left padding"), Unsupported(kAntiquantScale, kQuantised),
-    Unsupported(kAntiquantOffset, kQuantised), Unsupported(vAntiquantScale, kQuantised),
-    Unsupported(vAntiquantOffset, kQuantised), Unsupported(kSharedPrefix, kPrefix),
-    Unsupported(vSharedPrefix, kPrefix), Unsupported(sharedPrefixLen, kPrefix), Int(numHeads),
-    Real(scale), Ignored(preTokens), Ignored(nextTokens), Text(layout), Int(numKvHeads),
-    Unsupported(sparseMode, "built-in masks"), Int(innerPrecise, 0, 3),
-    Unsupported(blockSize, kPaged), Unsupported(antiquantMode, kQuantised),
-    Unsupported(lseFlag, "the log-sum-exp output"), Unsupported(kAntiquantMode, kQuantised),
-    Unsupported(vAntiquantMode, kQuantised), Out(out, kFloatTypes), Ignored(lse)) {
+FOOTHILL_OPERATOR(aclnnFusedInferAttentionScoreV2, In(query, kFloatTypes), InList(key, kFloatTypes),
+                  InList(value, kFloatTypes), In(pseShift, kFloatTypes, kOptional),
+                  Unsupported(attenMask, "a boolean mask"), Unsupported(seqLenQ, kRagged),
+                  Unsupported(seqLenKv, kRagged), Unsupported(deqScale1, kQuantised),
+                  Unsupported(quantScale1, kQuantised), Unsupported(deqScale2, kQuantised),
+                  Unsupported(quantScale2, kQuantised), Unsupported(quantOffset2, kQuantised),
+                  Unsupported(antiquantScale, kQuantised), Unsupported(antiquantOffset, kQuantised),
+                  Unsupported(blockTable, kPaged), Unsupported(qPadSize, "left padding"),
+                  Unsupported(kvPadSize, "left padding"), Unsupported(kAntiquantScale, kQuantised),
+                  Unsupported(kAntiquantOffset, kQuantised),
+                  Unsupported(vAntiquantScale, kQuantised),
+                  Unsupported(vAntiquantOffset, kQuantised), Unsupported(kSharedPrefix, kPrefix),
+                  Unsupported(vSharedPrefix, kPrefix), Unsupported(sharedPrefixLen, kPrefix),
+                  Int(numHeads), Real(scale), Ignored(preTokens), Ignored(nextTokens), Text(layout),
+                  Int(numKvHeads), Unsupported(sparseMode, "built-in masks"),
+                  Int(innerPrecise, 0, 3), Unsupported(blockSize, kPaged),
+                  Unsupported(antiquantMode, kQuantised),
+                  Unsupported(lseFlag, "the log-sum-exp output"),
+                  Unsupported(kAntiquantMode, kQuantised), Unsupported(vAntiquantMode, kQuantised),
+                  Out(out, kFloatTypes), Ignored(lse)) {
   if (std::strcmp(layout, "BSND") != 0) {
     return Invalid("layout is \"", layout, "\"; expected \"BSND\"");
   }

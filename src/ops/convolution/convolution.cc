@@ -108,21 +108,21 @@ Status PlanConvolution(PlanBuilder& plan, Convolution kind, const View& input, c
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnConvolution, In(input, kArithmeticTypes, kChannelsFirst),
-                      In(weight, kArithmeticTypes, kChannelsFirst),
-                      In(bias, kArithmeticTypes, kOptional), Ints(stride), Ints(padding),
-                      Ints(dilation), Bool(transposed), Ints(outputPadding, kOnlyIfTrue),
-                      Int(groups), Out(out, kArithmeticTypes, kChannelsFirst),
-                      Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_OPERATOR(aclnnConvolution, In(input, kArithmeticTypes, kChannelsFirst),
+                  In(weight, kArithmeticTypes, kChannelsFirst),
+                  In(bias, kArithmeticTypes, kOptional), Ints(stride), Ints(padding),
+                  Ints(dilation), Bool(transposed), Ints(outputPadding, kOnlyIfTrue), Int(groups),
+                  Out(out, kArithmeticTypes, kChannelsFirst),
+                  Int(cubeMathType, 0, kLastCubeMathType)) {
   return PlanConvolution(plan, {.transposed = transposed}, input, weight, bias,
                          {stride, padding, dilation, outputPadding}, groups, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnConvDepthwise2d, In(self, kArithmeticTypes, kChannelsFirst),
-                      In(weight, kArithmeticTypes, kChannelsFirst), Ints(kernelSize),
-                      In(bias, kArithmeticTypes, kOptional), Ints(stride), Ints(padding),
-                      Ints(dilation), Out(out, kArithmeticTypes, kChannelsFirst),
-                      Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_OPERATOR(aclnnConvDepthwise2d, In(self, kArithmeticTypes, kChannelsFirst),
+                  In(weight, kArithmeticTypes, kChannelsFirst), Ints(kernelSize),
+                  In(bias, kArithmeticTypes, kOptional), Ints(stride), Ints(padding),
+                  Ints(dilation), Out(out, kArithmeticTypes, kChannelsFirst),
+                  Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(self, 4, 4));
   PerAxis taps{};
   FOOTHILL_TRY(ReadPerAxis(kernelSize, 2, 1, taps));
@@ -137,14 +137,14 @@ FOOTHILL_CPU_OPERATOR(aclnnConvDepthwise2d, In(self, kArithmeticTypes, kChannels
                          out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnConvolutionBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      In(input, kRealTypes, kChannelsFirst), In(weight, kRealTypes, kChannelsFirst),
-                      Ignored(biasSizes), Ints(stride), Ints(padding), Ints(dilation),
-                      Bool(transposed), Ints(outputPadding, kOnlyIfTrue), Int(groups),
-                      Bools(outputMask), Int(cubeMathType, 0, kLastCubeMathType),
-                      Out(gradInput, kRealTypes, kOptional, kChannelsFirst),
-                      Out(gradWeight, kRealTypes, kOptional, kChannelsFirst),
-                      Out(gradBias, kRealTypes, kOptional)) {
+FOOTHILL_OPERATOR(aclnnConvolutionBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  In(input, kRealTypes, kChannelsFirst), In(weight, kRealTypes, kChannelsFirst),
+                  Ignored(biasSizes), Ints(stride), Ints(padding), Ints(dilation), Bool(transposed),
+                  Ints(outputPadding, kOnlyIfTrue), Int(groups), Bools(outputMask),
+                  Int(cubeMathType, 0, kLastCubeMathType),
+                  Out(gradInput, kRealTypes, kOptional, kChannelsFirst),
+                  Out(gradWeight, kRealTypes, kOptional, kChannelsFirst),
+                  Out(gradBias, kRealTypes, kOptional)) {
   Convolution kind = {.transposed = transposed};
   Shape shape;
   FOOTHILL_TRY(ReadConvolution(input, weight, {stride, padding, dilation, outputPadding}, groups,

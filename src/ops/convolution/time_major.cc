@@ -37,9 +37,9 @@ Status ReadTimeMajor(const View& input, const View& weight, const View& bias, in
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnConvTbc, In(self, kArithmeticTypes), In(weight, kArithmeticTypes),
-                      In(bias, kArithmeticTypes), Int(pad, 0, INT32_MAX),
-                      Out(out, kArithmeticTypes), Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_OPERATOR(aclnnConvTbc, In(self, kArithmeticTypes), In(weight, kArithmeticTypes),
+                  In(bias, kArithmeticTypes), Int(pad, 0, INT32_MAX), Out(out, kArithmeticTypes),
+                  Int(cubeMathType, 0, kLastCubeMathType)) {
   Convolution kind;
   FOOTHILL_TRY(ReadTimeMajor(self, weight, bias, pad, out, &kind));
   FOOTHILL_TRY(SumTypeOf({self, weight, bias}, out, &kind.compute_type));
@@ -47,10 +47,10 @@ FOOTHILL_CPU_OPERATOR(aclnnConvTbc, In(self, kArithmeticTypes), In(weight, kArit
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnConvTbcBackward, In(gradOutput, kRealTypes), In(input, kRealTypes),
-                      In(weight, kRealTypes), In(bias, kRealTypes), Int(pad, 0, INT32_MAX),
-                      Int(cubeMathType, 0, kLastCubeMathType), Out(gradInput, kRealTypes),
-                      Out(gradWeight, kRealTypes), Out(gradBias, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnConvTbcBackward, In(gradOutput, kRealTypes), In(input, kRealTypes),
+                  In(weight, kRealTypes), In(bias, kRealTypes), Int(pad, 0, INT32_MAX),
+                  Int(cubeMathType, 0, kLastCubeMathType), Out(gradInput, kRealTypes),
+                  Out(gradWeight, kRealTypes), Out(gradBias, kRealTypes)) {
   Convolution kind;
   FOOTHILL_TRY(ReadTimeMajor(input, weight, bias, pad, gradOutput, &kind));
   FOOTHILL_TRY(CheckSameShape(gradInput, input));

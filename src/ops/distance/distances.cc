@@ -37,8 +37,8 @@ int64_t CoordinatesOf(const View& x) { return x.shape[x.shape.rank - 1]; }
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnCdist, In(x1, kRealTypes), In(x2, kRealTypes), Real(p), Int(mode, 0, 2),
-                      Out(out, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnCdist, In(x1, kRealTypes), In(x2, kRealTypes), Real(p), Int(mode, 0, 2),
+                  Out(out, kRealTypes)) {
   FOOTHILL_TRY(CheckPower(p));
   for (const View* x : {&x1, &x2}) FOOTHILL_TRY(CheckRank(*x, 2, kMaxRank));
   const int64_t n = PointsOf(x1), m = PointsOf(x2), depth = CoordinatesOf(x1);
@@ -73,7 +73,7 @@ FOOTHILL_CPU_OPERATOR(aclnnCdist, In(x1, kRealTypes), In(x2, kRealTypes), Real(p
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnPdist, In(self, kRealTypes), Real(p), Out(out, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnPdist, In(self, kRealTypes), Real(p), Out(out, kRealTypes)) {
   FOOTHILL_TRY(CheckPower(p));
   FOOTHILL_TRY(CheckRank(self, 2, 2));
   const int64_t n = self.shape[0];
@@ -95,8 +95,8 @@ FOOTHILL_CPU_OPERATOR(aclnnPdist, In(self, kRealTypes), Real(p), Out(out, kRealT
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnCdistBackward, In(grad, kRealTypes), In(x1, kRealTypes),
-                      In(x2, kRealTypes), In(cdist, kRealTypes), Real(p), Out(gradX1, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnCdistBackward, In(grad, kRealTypes), In(x1, kRealTypes), In(x2, kRealTypes),
+                  In(cdist, kRealTypes), Real(p), Out(gradX1, kRealTypes)) {
   FOOTHILL_TRY(CheckPower(p));
   FOOTHILL_TRY(CheckRank(x1, 2, kMaxRank));
   const int rank = x1.shape.rank;

@@ -87,8 +87,7 @@ bool HasEmptyIndex(uint32_t placeholders, const std::function<Status(uint32_t)>&
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnIndex, In(self, kAnyType), InList(indices, kAnyType),
-                      Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnIndex, In(self, kAnyType), InList(indices, kAnyType), Out(out, kAnyType)) {
   Lookup lookup;
   const auto resolve = [&](uint32_t placeholders) {
     Shape shape;
@@ -107,8 +106,8 @@ FOOTHILL_CPU_OPERATOR(aclnnIndex, In(self, kAnyType), InList(indices, kAnyType),
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnIndexPutImpl, InOut(selfRef, kAnyType), InList(indices, kAnyType),
-                      In(values, kAnyType), Bool(accumulate), Ignored(unsafe)) {
+FOOTHILL_OPERATOR(aclnnIndexPutImpl, InOut(selfRef, kAnyType), InList(indices, kAnyType),
+                  In(values, kAnyType), Bool(accumulate), Ignored(unsafe)) {
   FOOTHILL_TRY(CheckSameDType(values, selfRef));
   Lookup lookup;
   View list = {.name = "the indexed part of selfRef", .shape = {}};

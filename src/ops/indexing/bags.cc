@@ -38,12 +38,12 @@ Status AddBagNumbers(PlanBuilder& plan, const View& bounds, const View& numbers)
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnEmbeddingBag, In(weight, kRealTypes), In(indices, kIndexTypes),
-                      In(offsets, kIndexTypes), Ignored(scaleGradByFreq), Int(mode, 0, 2),
-                      Ignored(sparse), In(perSampleWeights, kRealTypes, kOptional),
-                      Bool(includeLastOffset), Int(paddingIdx), Out(out, kRealTypes),
-                      Out(offset2bag, kIndexTypes), Out(bagSize, kIndexTypes),
-                      Out(maxIndices, kIndexTypes)) {
+FOOTHILL_OPERATOR(aclnnEmbeddingBag, In(weight, kRealTypes), In(indices, kIndexTypes),
+                  In(offsets, kIndexTypes), Ignored(scaleGradByFreq), Int(mode, 0, 2),
+                  Ignored(sparse), In(perSampleWeights, kRealTypes, kOptional),
+                  Bool(includeLastOffset), Int(paddingIdx), Out(out, kRealTypes),
+                  Out(offset2bag, kIndexTypes), Out(bagSize, kIndexTypes),
+                  Out(maxIndices, kIndexTypes)) {
   const Bag bag = {static_cast<Bag::Mode>(mode), paddingIdx};
   const bool is_max = bag.mode == Bag::Mode::kMax;
   FOOTHILL_TRY(CheckRank(weight, 2, 2));

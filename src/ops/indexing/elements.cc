@@ -29,8 +29,8 @@ Status ResolveFlatIndex(const View& table, const View& index, Lookup* lookup) {
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnGather, In(self, kAnyType), Int(dim), In(index, kNumberTypes),
-                      Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnGather, In(self, kAnyType), Int(dim), In(index, kNumberTypes),
+                  Out(out, kAnyType)) {
   View table = self;
   Lookup lookup;
   FOOTHILL_TRY(ResolveElementIndex(dim, index, &table, &lookup));
@@ -39,7 +39,7 @@ FOOTHILL_CPU_OPERATOR(aclnnGather, In(self, kAnyType), Int(dim), In(index, kNumb
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnTake, In(self, kAnyType), In(index, kIndexTypes), Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnTake, In(self, kAnyType), In(index, kIndexTypes), Out(out, kAnyType)) {
   Lookup lookup;
   View table;
   FOOTHILL_TRY(ResolveFlatIndex(self, index, &lookup));
@@ -49,8 +49,8 @@ FOOTHILL_CPU_OPERATOR(aclnnTake, In(self, kAnyType), In(index, kIndexTypes), Out
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnInplacePut, InOut(selfRef, kAnyType), In(index, kIndexTypes),
-                      In(source, kAnyType), Bool(accumulate)) {
+FOOTHILL_OPERATOR(aclnnInplacePut, InOut(selfRef, kAnyType), In(index, kIndexTypes),
+                  In(source, kAnyType), Bool(accumulate)) {
   Lookup lookup;
   View list;
   FOOTHILL_TRY(ResolveFlatIndex(selfRef, index, &lookup));
@@ -66,9 +66,8 @@ FOOTHILL_CPU_OPERATOR(aclnnInplacePut, InOut(selfRef, kAnyType), In(index, kInde
   return movement::WriteReshaped(plan, selfRef, FlatShape(selfRef), put, true);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnOneHot, In(self, kIntegerTypes), Int(numClasses, 0, INT64_MAX),
-                      In(onValue, kAnyType), In(offValue, kAnyType), Int(axis),
-                      Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnOneHot, In(self, kIntegerTypes), Int(numClasses, 0, INT64_MAX),
+                  In(onValue, kAnyType), In(offValue, kAnyType), Int(axis), Out(out, kAnyType)) {
   FOOTHILL_TRY(CheckRank(self, 0, kMaxRank - 1));
   FOOTHILL_TRY(CheckOneElement(onValue));
   FOOTHILL_TRY(CheckOneElement(offValue));

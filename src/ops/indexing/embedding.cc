@@ -46,8 +46,8 @@ Status LimitRowNorms(PlanBuilder& plan, const View& rows, const View& uses, doub
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnEmbedding, In(weight, movement::kAnyType), In(indices, kIndexTypes),
-                      Out(out, movement::kAnyType)) {
+FOOTHILL_OPERATOR(aclnnEmbedding, In(weight, movement::kAnyType), In(indices, kIndexTypes),
+                  Out(out, movement::kAnyType)) {
   FOOTHILL_TRY(CheckRank(weight, 2, 2));
   FOOTHILL_TRY(CheckRank(indices, 0, kMaxRank - 1));
   FOOTHILL_TRY(CheckHasPlaces(weight, 0, indices));
@@ -58,9 +58,9 @@ FOOTHILL_CPU_OPERATOR(aclnnEmbedding, In(weight, movement::kAnyType), In(indices
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnEmbeddingDenseBackward, In(gradOutput, kRealTypes),
-                      In(indices, kIndexTypes), Int(numWeights, 0, INT64_MAX), Int(paddingIdx),
-                      Bool(scaleGradByFreq), Out(gradWeight, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnEmbeddingDenseBackward, In(gradOutput, kRealTypes), In(indices, kIndexTypes),
+                  Int(numWeights, 0, INT64_MAX), Int(paddingIdx), Bool(scaleGradByFreq),
+                  Out(gradWeight, kRealTypes)) {
   FOOTHILL_TRY(CheckRank(gradOutput, 1, kMaxRank));
   const int last = gradOutput.shape.rank - 1;
   const Shape leading = gradOutput.shape.Without(last);
@@ -87,8 +87,8 @@ FOOTHILL_CPU_OPERATOR(aclnnEmbeddingDenseBackward, In(gradOutput, kRealTypes),
   return AddScatter(plan, ScatterOp::kAdd, rows, lookup, gradWeight);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnEmbeddingRenorm, InOut(selfRef, kRealTypes), In(indices, kIndexTypes),
-                      Real(maxNorm), Real(normType)) {
+FOOTHILL_OPERATOR(aclnnEmbeddingRenorm, InOut(selfRef, kRealTypes), In(indices, kIndexTypes),
+                  Real(maxNorm), Real(normType)) {
   FOOTHILL_TRY(CheckRank(selfRef, 2, 2));
   FOOTHILL_TRY(CheckHasPlaces(selfRef, 0, indices));
   if (indices.Empty() || selfRef.Empty()) return {};

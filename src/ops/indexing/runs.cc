@@ -73,30 +73,30 @@ Status AddWindowSums(PlanBuilder& plan, const View& windows, int axis, int64_t s
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnRepeatInterleaveWithDim, In(self, kAnyType), In(repeats, kIndexTypes),
-                      Int(dim), Int(outputSize, 0, INT64_MAX), Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnRepeatInterleaveWithDim, In(self, kAnyType), In(repeats, kIndexTypes),
+                  Int(dim), Int(outputSize, 0, INT64_MAX), Out(out, kAnyType)) {
   int axis = 0;
   FOOTHILL_TRY(ResolveAxis(dim, self, &axis));
   return PlanRepeatInterleave(plan, self.AtLeast1D(), repeats, axis, outputSize, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnRepeatInterleave, In(self, kAnyType), In(repeats, kIndexTypes),
-                      Int(outputSize, 0, INT64_MAX), Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnRepeatInterleave, In(self, kAnyType), In(repeats, kIndexTypes),
+                  Int(outputSize, 0, INT64_MAX), Out(out, kAnyType)) {
   View line;
   FOOTHILL_TRY(movement::ReadReshaped(plan, self, movement::FlatShape(self), &line));
   return PlanRepeatInterleave(plan, line, repeats, 0, outputSize, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnRepeatInterleaveTensor, In(repeats, kIndexTypes),
-                      Int(outputSize, 0, INT64_MAX), Out(out, kIndexTypes)) {
+FOOTHILL_OPERATOR(aclnnRepeatInterleaveTensor, In(repeats, kIndexTypes),
+                  Int(outputSize, 0, INT64_MAX), Out(out, kIndexTypes)) {
   FOOTHILL_TRY(CheckRank(repeats, 0, 1));
   FOOTHILL_TRY(CheckShape(out, Shape::Of({outputSize}), "with outputSize elements"));
   plan.Add(NumberRuns{}, {repeats.AtLeast1D()}, {out});
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnRepeatInterleaveGrad, In(gradOutput, kAnyType), In(repeats, kIndexTypes),
-                      Int(dim), Out(gradInput, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnRepeatInterleaveGrad, In(gradOutput, kAnyType), In(repeats, kIndexTypes),
+                  Int(dim), Out(gradInput, kAnyType)) {
   FOOTHILL_TRY(CheckRank(gradOutput, 1, kMaxRank));
   FOOTHILL_TRY(CheckRank(repeats, 0, 1));
   int axis = 0;
@@ -110,8 +110,8 @@ FOOTHILL_CPU_OPERATOR(aclnnRepeatInterleaveGrad, In(gradOutput, kAnyType), In(re
   return AddScatter(plan, ScatterOp::kAdd, gradOutput, lookup, gradInput);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUnfoldGrad, In(gradOutput, kAnyType), Ints(inputSizes), Int(dim),
-                      Int(size, 0, INT64_MAX), Int(step, 1, INT64_MAX), Out(gradInput, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnUnfoldGrad, In(gradOutput, kAnyType), Ints(inputSizes), Int(dim),
+                  Int(size, 0, INT64_MAX), Int(step, 1, INT64_MAX), Out(gradInput, kAnyType)) {
   if (inputSizes.size() >= kMaxRank) {
     return Invalid("inputSizes has ", inputSizes.size(), " values; expected at most ",
                    kMaxRank - 1);

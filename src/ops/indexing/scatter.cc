@@ -120,39 +120,39 @@ Status PlanScatterValue(PlanBuilder& plan, const View& self, int64_t dim, const 
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnScatter, In(self, kAnyType), Int(dim), In(index, kNumberTypes),
-                      In(src, kAnyType), Int(reduce, 0, 2), Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnScatter, In(self, kAnyType), Int(dim), In(index, kNumberTypes),
+                  In(src, kAnyType), Int(reduce, 0, 2), Out(out, kAnyType)) {
   return PlanScatter(plan, self, dim, index, src, {reduce}, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnInplaceScatter, InOut(selfRef, kAnyType), Int(dim),
-                      In(index, kNumberTypes), In(src, kAnyType), Int(reduce, 0, 2)) {
+FOOTHILL_OPERATOR(aclnnInplaceScatter, InOut(selfRef, kAnyType), Int(dim), In(index, kNumberTypes),
+                  In(src, kAnyType), Int(reduce, 0, 2)) {
   return PlanScatter(plan, selfRef, dim, index, src, {reduce}, selfRef);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnScatterAdd, In(self, kAnyType), Int(dim), In(index, kNumberTypes),
-                      In(src, kAnyType), Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnScatterAdd, In(self, kAnyType), Int(dim), In(index, kNumberTypes),
+                  In(src, kAnyType), Out(out, kAnyType)) {
   return PlanScatter(plan, self, dim, index, src, {Combination::kSum}, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnScatterReduce, In(self, kAnyType), Int(dim), In(index, kNumberTypes),
-                      In(src, kAnyType), Int(reduce, 0, 5), Bool(includeSelf), Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnScatterReduce, In(self, kAnyType), Int(dim), In(index, kNumberTypes),
+                  In(src, kAnyType), Int(reduce, 0, 5), Bool(includeSelf), Out(out, kAnyType)) {
   return PlanScatter(plan, self, dim, index, src, {reduce, includeSelf}, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnInplaceScatterReduce, InOut(selfRef, kAnyType), Int(dim),
-                      In(index, kNumberTypes), In(src, kAnyType), Int(reduce, 0, 5),
-                      Bool(includeSelf)) {
+FOOTHILL_OPERATOR(aclnnInplaceScatterReduce, InOut(selfRef, kAnyType), Int(dim),
+                  In(index, kNumberTypes), In(src, kAnyType), Int(reduce, 0, 5),
+                  Bool(includeSelf)) {
   return PlanScatter(plan, selfRef, dim, index, src, {reduce, includeSelf}, selfRef);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnScatterValue, In(self, kAnyType), Int(dim), In(index, kNumberTypes),
-                      Scalar(value, kMayBeComplex), Int(reduce, 0, 2), Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnScatterValue, In(self, kAnyType), Int(dim), In(index, kNumberTypes),
+                  Scalar(value, kMayBeComplex), Int(reduce, 0, 2), Out(out, kAnyType)) {
   return PlanScatterValue(plan, self, dim, index, value, reduce, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnInplaceScatterValue, InOut(selfRef, kAnyType), Int(dim),
-                      In(index, kNumberTypes), Scalar(value, kMayBeComplex), Int(reduce, 0, 2)) {
+FOOTHILL_OPERATOR(aclnnInplaceScatterValue, InOut(selfRef, kAnyType), Int(dim),
+                  In(index, kNumberTypes), Scalar(value, kMayBeComplex), Int(reduce, 0, 2)) {
   return PlanScatterValue(plan, selfRef, dim, index, value, reduce, selfRef);
 }
 

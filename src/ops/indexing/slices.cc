@@ -109,13 +109,13 @@ Status ScaleTerms(PlanBuilder& plan, const ScalarArgument& alpha, View* terms, d
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnIndexSelect, In(self, kAnyType), Int(dim), In(index, kIndexTypes),
-                      Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnIndexSelect, In(self, kAnyType), Int(dim), In(index, kIndexTypes),
+                  Out(out, kAnyType)) {
   return PlanIndexSelect(plan, self, dim, index, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnGatherV2, In(self, kAnyType), Int(dim), In(index, kIndexTypes),
-                      Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnGatherV2, In(self, kAnyType), Int(dim), In(index, kIndexTypes),
+                  Out(out, kAnyType)) {
   if (index.shape.rank == 1 || (index.shape.rank == 0 && out.shape.rank == self.shape.rank)) {
     return PlanIndexSelect(plan, self, dim, index, out);
   }
@@ -131,18 +131,18 @@ FOOTHILL_CPU_OPERATOR(aclnnGatherV2, In(self, kAnyType), Int(dim), In(index, kIn
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnIndexCopy, In(self, kAnyType), Int(dim), In(index, kIndexTypes),
-                      In(source, kAnyType), Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnIndexCopy, In(self, kAnyType), Int(dim), In(index, kIndexTypes),
+                  In(source, kAnyType), Out(out, kAnyType)) {
   return PlanIndexCopy(plan, self, dim, index, source, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnInplaceIndexCopy, InOut(selfRef, kAnyType), Int(dim),
-                      In(index, kIndexTypes), In(source, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnInplaceIndexCopy, InOut(selfRef, kAnyType), Int(dim), In(index, kIndexTypes),
+                  In(source, kAnyType)) {
   return PlanIndexCopy(plan, selfRef, dim, index, source, selfRef);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnIndexAdd, In(self, kAnyType), Int(dim), In(index, kIndexTypes),
-                      In(source, kAnyType), Scalar(alpha, kMayBeComplex), Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnIndexAdd, In(self, kAnyType), Int(dim), In(index, kIndexTypes),
+                  In(source, kAnyType), Scalar(alpha, kMayBeComplex), Out(out, kAnyType)) {
   Lookup lookup;
   View list = source.AtLeast1D();
   double factor = 1;
@@ -152,34 +152,33 @@ FOOTHILL_CPU_OPERATOR(aclnnIndexAdd, In(self, kAnyType), Int(dim), In(index, kIn
   return AddScatter(plan, ScatterOp::kAdd, list, lookup, out.AtLeast1D(), factor);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnIndexFill, In(self, kAnyType), Int(dim), In(index, kIndexTypes),
-                      Scalar(value, kMayBeComplex), Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnIndexFill, In(self, kAnyType), Int(dim), In(index, kIndexTypes),
+                  Scalar(value, kMayBeComplex), Out(out, kAnyType)) {
   return PlanIndexFill(plan, self, dim, index, value, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnInplaceIndexFill, InOut(selfRef, kAnyType), Int(dim),
-                      In(index, kIndexTypes), Scalar(value, kMayBeComplex)) {
+FOOTHILL_OPERATOR(aclnnInplaceIndexFill, InOut(selfRef, kAnyType), Int(dim), In(index, kIndexTypes),
+                  Scalar(value, kMayBeComplex)) {
   return PlanIndexFill(plan, selfRef, dim, index, value, selfRef);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnIndexFillTensor, In(self, kAnyType), Int(dim), Ints(index),
-                      Scalar(value, kMayBeComplex), Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnIndexFillTensor, In(self, kAnyType), Int(dim), Ints(index),
+                  Scalar(value, kMayBeComplex), Out(out, kAnyType)) {
   View places;
   FOOTHILL_TRY(AddHostIndex(plan, self, dim, index, &places));
   return PlanIndexFill(plan, self, dim, places, value, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnInplaceIndexFillTensor, InOut(selfRef, kAnyType), Int(dim), Ints(index),
-                      Scalar(value, kMayBeComplex)) {
+FOOTHILL_OPERATOR(aclnnInplaceIndexFillTensor, InOut(selfRef, kAnyType), Int(dim), Ints(index),
+                  Scalar(value, kMayBeComplex)) {
   View places;
   FOOTHILL_TRY(AddHostIndex(plan, selfRef, dim, index, &places));
   return PlanIndexFill(plan, selfRef, dim, places, value, selfRef);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnCoalesceSparse, In(uniqueLen, kIndexTypes),
-                      In(uniqueIndices, kIndexTypes), In(indices, kIndexTypes),
-                      In(values, kAnyType), Out(newIndices, kIndexTypes),
-                      Out(newValues, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnCoalesceSparse, In(uniqueLen, kIndexTypes), In(uniqueIndices, kIndexTypes),
+                  In(indices, kIndexTypes), In(values, kAnyType), Out(newIndices, kIndexTypes),
+                  Out(newValues, kAnyType)) {
   FOOTHILL_TRY(CheckRank(uniqueLen, 1, 1));
   FOOTHILL_TRY(CheckRank(uniqueIndices, 1, 1));
   FOOTHILL_TRY(CheckRank(indices, 2, 2));

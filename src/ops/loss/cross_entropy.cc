@@ -4,8 +4,8 @@
 
 namespace foothill {
 
-FOOTHILL_CPU_OPERATOR(aclnnSoftmaxCrossEntropyWithLogits, In(features, kRealTypes),
-                      In(labels, kRealTypes), Out(loss, kRealTypes), Out(backprop, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnSoftmaxCrossEntropyWithLogits, In(features, kRealTypes),
+                  In(labels, kRealTypes), Out(loss, kRealTypes), Out(backprop, kRealTypes)) {
   if (features.shape.rank != 2) {
     return Invalid("features has shape ", features.shape, "; expected rank 2");
   }

@@ -124,9 +124,9 @@ Status AddProbabilities(PlanBuilder& plan, const CtcOperands& ctc, const View& g
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnCtcLoss, In(logProbs, kCtcTypes), In(targets, kLabelTypes),
-                      Ints(inputLengths), Ints(targetLengths), Int(blank), Bool(zeroInfinity),
-                      Out(negLogLikelihood, kCtcTypes), Out(logAlpha, kCtcTypes)) {
+FOOTHILL_OPERATOR(aclnnCtcLoss, In(logProbs, kCtcTypes), In(targets, kLabelTypes),
+                  Ints(inputLengths), Ints(targetLengths), Int(blank), Bool(zeroInfinity),
+                  Out(negLogLikelihood, kCtcTypes), Out(logAlpha, kCtcTypes)) {
   CtcOperands ctc;
   FOOTHILL_TRY(ctc.Add(plan, logProbs, targets, inputLengths, targetLengths, blank,
                        negLogLikelihood, logAlpha));
@@ -134,10 +134,10 @@ FOOTHILL_CPU_OPERATOR(aclnnCtcLoss, In(logProbs, kCtcTypes), In(targets, kLabelT
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnCtcLossBackward, In(gradOutput, kCtcTypes), In(logProbs, kCtcTypes),
-                      In(targets, kLabelTypes), Ints(inputLengths), Ints(targetLengths),
-                      In(negLogLikelihood, kCtcTypes), In(logAlpha, kCtcTypes), Int(blank),
-                      Bool(zeroInfinity), Out(gradInput, kCtcTypes)) {
+FOOTHILL_OPERATOR(aclnnCtcLossBackward, In(gradOutput, kCtcTypes), In(logProbs, kCtcTypes),
+                  In(targets, kLabelTypes), Ints(inputLengths), Ints(targetLengths),
+                  In(negLogLikelihood, kCtcTypes), In(logAlpha, kCtcTypes), Int(blank),
+                  Bool(zeroInfinity), Out(gradInput, kCtcTypes)) {
   CtcOperands ctc;
   View gradient;
   FOOTHILL_TRY(ctc.Add(plan, logProbs, targets, inputLengths, targetLengths, blank,

@@ -31,9 +31,9 @@ Status AddMargins(PlanBuilder& plan, View x, View targets, const View& is_target
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnMultilabelMarginLoss, In(self, kRealTypes),
-                      In(target, DTypeSet({DType::kInt64, DType::kInt32})), Int(reduction, 0, 2),
-                      Out(output, kRealTypes), Out(isTarget, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnMultilabelMarginLoss, In(self, kRealTypes),
+                  In(target, DTypeSet({DType::kInt64, DType::kInt32})), Int(reduction, 0, 2),
+                  Out(output, kRealTypes), Out(isTarget, kRealTypes)) {
   FOOTHILL_TRY(CheckRank(self, 0, 2));
   const View x = AsSamples(self);
   if (x.shape[1] == 0)

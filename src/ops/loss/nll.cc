@@ -80,32 +80,32 @@ Status AddLikelihoodGradient(PlanBuilder& plan, const View& grad_output, Likelih
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnNLLLoss, In(self, kRealTypes), In(target, kTargetTypes),
-                      In(weight, kRealTypes), Int(reduction, 0, 2), Int(ignoreIndex),
-                      Out(out, kRealTypes), Out(totalWeight, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnNLLLoss, In(self, kRealTypes), In(target, kTargetTypes),
+                  In(weight, kRealTypes), Int(reduction, 0, 2), Int(ignoreIndex),
+                  Out(out, kRealTypes), Out(totalWeight, kRealTypes)) {
   FOOTHILL_TRY(CheckRank(self, 1, 2));
   return AddLikelihood(plan, {self, target, weight, reduction, ignoreIndex}, out, totalWeight);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnNLLLoss2d, In(self, kRealTypes, kChannelsFirst),
-                      In(target, kTargetTypes), In(weight, kRealTypes), Int(reduction, 0, 2),
-                      Int(ignoreIndex), Out(out, kRealTypes), Out(totalWeight, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnNLLLoss2d, In(self, kRealTypes, kChannelsFirst), In(target, kTargetTypes),
+                  In(weight, kRealTypes), Int(reduction, 0, 2), Int(ignoreIndex),
+                  Out(out, kRealTypes), Out(totalWeight, kRealTypes)) {
   FOOTHILL_TRY(CheckRank(self, 4, 4));
   return AddLikelihood(plan, {self, target, weight, reduction, ignoreIndex}, out, totalWeight);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnNLLLossBackward, In(gradOutput, kRealTypes), In(self, kRealTypes),
-                      In(target, kTargetTypes), In(weight, kRealTypes), Int(reduction, 0, 2),
-                      Int(ignoreIndex), In(totalWeight, kRealTypes), Out(gradInput, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnNLLLossBackward, In(gradOutput, kRealTypes), In(self, kRealTypes),
+                  In(target, kTargetTypes), In(weight, kRealTypes), Int(reduction, 0, 2),
+                  Int(ignoreIndex), In(totalWeight, kRealTypes), Out(gradInput, kRealTypes)) {
   FOOTHILL_TRY(CheckRank(self, 1, 2));
   return AddLikelihoodGradient(plan, gradOutput, {self, target, weight, reduction, ignoreIndex},
                                totalWeight, gradInput);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnNLLLoss2dBackward, In(gradOutput, kRealTypes),
-                      In(self, kRealTypes, kChannelsFirst), In(target, kTargetTypes),
-                      In(weight, kRealTypes), Int(reduction, 0, 2), Int(ignoreIndex),
-                      In(totalWeight, kRealTypes), Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnNLLLoss2dBackward, In(gradOutput, kRealTypes),
+                  In(self, kRealTypes, kChannelsFirst), In(target, kTargetTypes),
+                  In(weight, kRealTypes), Int(reduction, 0, 2), Int(ignoreIndex),
+                  In(totalWeight, kRealTypes), Out(gradInput, kRealTypes, kChannelsFirst)) {
   FOOTHILL_TRY(CheckRank(self, 4, 4));
   return AddLikelihoodGradient(plan, gradOutput, {self, target, weight, reduction, ignoreIndex},
                                totalWeight, gradInput);

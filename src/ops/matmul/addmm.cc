@@ -103,31 +103,31 @@ Status PlanAddmm(PlanBuilder& plan, const View& self, const View& a, const View&
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnAddmm, In(self, kFactorTypes), In(mat1, kFactorTypes),
-                      In(mat2, kFactorTypes, AcceptUntiledNz), Scalar(beta, kMayBeComplex),
-                      Scalar(alpha, kMayBeComplex), Out(out, kFactorTypes),
-                      Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_OPERATOR(aclnnAddmm, In(self, kFactorTypes), In(mat1, kFactorTypes),
+                  In(mat2, kFactorTypes, AcceptUntiledNz), Scalar(beta, kMayBeComplex),
+                  Scalar(alpha, kMayBeComplex), Out(out, kFactorTypes),
+                  Int(cubeMathType, 0, kLastCubeMathType)) {
   return PlanAddmm(plan, self, mat1, mat2, beta, alpha, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnInplaceAddmm, InOut(selfRef, kFactorTypes), In(mat1, kFactorTypes),
-                      In(mat2, kFactorTypes, AcceptUntiledNz), Scalar(beta, kMayBeComplex),
-                      Scalar(alpha, kMayBeComplex), Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_OPERATOR(aclnnInplaceAddmm, InOut(selfRef, kFactorTypes), In(mat1, kFactorTypes),
+                  In(mat2, kFactorTypes, AcceptUntiledNz), Scalar(beta, kMayBeComplex),
+                  Scalar(alpha, kMayBeComplex), Int(cubeMathType, 0, kLastCubeMathType)) {
   return PlanAddmm(plan, selfRef, mat1, mat2, beta, alpha, selfRef);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnBaddbmm, In(self, kFactorTypes), In(batch1, kFactorTypes),
-                      In(batch2, kFactorTypes), Scalar(beta, kMayBeComplex),
-                      Scalar(alpha, kMayBeComplex), Out(out, kFactorTypes),
-                      Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_OPERATOR(aclnnBaddbmm, In(self, kFactorTypes), In(batch1, kFactorTypes),
+                  In(batch2, kFactorTypes), Scalar(beta, kMayBeComplex),
+                  Scalar(alpha, kMayBeComplex), Out(out, kFactorTypes),
+                  Int(cubeMathType, 0, kLastCubeMathType)) {
   return PlanAddmm(plan, self, batch1, batch2, beta, alpha, out, 3);
 }
 
 // The matrices of batch1 side by side, times those of batch2 one below the other.
-FOOTHILL_CPU_OPERATOR(aclnnAddbmm, In(self, kFactorTypes), In(batch1, kFactorTypes),
-                      In(batch2, kFactorTypes), Scalar(beta, kMayBeComplex),
-                      Scalar(alpha, kMayBeComplex), Out(out, kFactorTypes),
-                      Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_OPERATOR(aclnnAddbmm, In(self, kFactorTypes), In(batch1, kFactorTypes),
+                  In(batch2, kFactorTypes), Scalar(beta, kMayBeComplex),
+                  Scalar(alpha, kMayBeComplex), Out(out, kFactorTypes),
+                  Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckFactors(batch1, batch2, 3));
   const int64_t rows = batch1.shape[1];
   const int64_t columns = batch2.shape[2];
@@ -139,10 +139,9 @@ FOOTHILL_CPU_OPERATOR(aclnnAddbmm, In(self, kFactorTypes), In(batch1, kFactorTyp
   return AddScaledProduct(plan, self, a, b, beta, alpha, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnAddmv, In(self, kFactorTypes), In(mat, kFactorTypes),
-                      In(vec, kFactorTypes), Scalar(alpha, kMayBeComplex),
-                      Scalar(beta, kMayBeComplex), Out(out, kFactorTypes),
-                      Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_OPERATOR(aclnnAddmv, In(self, kFactorTypes), In(mat, kFactorTypes), In(vec, kFactorTypes),
+                  Scalar(alpha, kMayBeComplex), Scalar(beta, kMayBeComplex), Out(out, kFactorTypes),
+                  Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(mat, 2, 2));
   FOOTHILL_TRY(CheckShape(vec, mat.shape.Without(0), "with an element for each column of mat"));
   FOOTHILL_TRY(CheckShape(out, mat.shape.Without(1), "with an element for each row of mat"));
@@ -151,9 +150,9 @@ FOOTHILL_CPU_OPERATOR(aclnnAddmv, In(self, kFactorTypes), In(mat, kFactorTypes),
   return AddScaledProduct(plan, addend, mat, vec.Unsqueeze(1), beta, alpha, out.Unsqueeze(1));
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnGemm, In(a, kFactorTypes), In(b, kFactorTypes), In(c, kFactorTypes),
-                      Real(alpha), Real(beta), Int(transA), Int(transB), Out(out, kFactorTypes),
-                      Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_OPERATOR(aclnnGemm, In(a, kFactorTypes), In(b, kFactorTypes), In(c, kFactorTypes),
+                  Real(alpha), Real(beta), Int(transA), Int(transB), Out(out, kFactorTypes),
+                  Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(a, 2, 2));
   FOOTHILL_TRY(CheckRank(b, 2, 2));
   return PlanAddmm(plan, c, transA != 0 ? a.Transpose(0, 1) : a,

@@ -58,30 +58,29 @@ Status PlanMatmul(PlanBuilder& plan, const View& left, const View& right, const 
 }  // namespace
 
 // Every cubeMathType computes in full precision.
-FOOTHILL_CPU_OPERATOR(aclnnMm, In(self, kFactorTypes), In(mat2, kFactorTypes, AcceptUntiledNz),
-                      Out(out, kFactorTypes), Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_OPERATOR(aclnnMm, In(self, kFactorTypes), In(mat2, kFactorTypes, AcceptUntiledNz),
+                  Out(out, kFactorTypes), Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(self, 2, 2));
   FOOTHILL_TRY(CheckRank(mat2, 2, 2));
   return PlanMatmul(plan, self, mat2, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnBatchMatMul, In(self, kFactorTypes),
-                      In(mat2, kFactorTypes, AcceptUntiledNz), Out(out, kFactorTypes),
-                      Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_OPERATOR(aclnnBatchMatMul, In(self, kFactorTypes), In(mat2, kFactorTypes, AcceptUntiledNz),
+                  Out(out, kFactorTypes), Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(self, 3, 3));
   FOOTHILL_TRY(CheckRank(mat2, 3, 3));
   return PlanMatmul(plan, self, mat2, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnMatmul, In(self, kFactorTypes), In(mat2, kFactorTypes, AcceptUntiledNz),
-                      Out(out, kFactorTypes), Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_OPERATOR(aclnnMatmul, In(self, kFactorTypes), In(mat2, kFactorTypes, AcceptUntiledNz),
+                  Out(out, kFactorTypes), Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(self, 1, kMaxRank));
   FOOTHILL_TRY(CheckRank(mat2, 1, kMaxRank));
   return PlanMatmul(plan, self, mat2, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnMv, In(self, kFactorTypes), In(vec, kFactorTypes, AcceptUntiledNz),
-                      Out(out, kFactorTypes), Int(cubeMathType, 0, kLastCubeMathType)) {
+FOOTHILL_OPERATOR(aclnnMv, In(self, kFactorTypes), In(vec, kFactorTypes, AcceptUntiledNz),
+                  Out(out, kFactorTypes), Int(cubeMathType, 0, kLastCubeMathType)) {
   FOOTHILL_TRY(CheckRank(self, 2, 2));
   FOOTHILL_TRY(CheckRank(vec, 1, 1));
   return PlanMatmul(plan, self, vec, out);

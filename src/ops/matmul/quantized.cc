@@ -70,12 +70,12 @@ Status PlanQuantized(PlanBuilder& plan, const View& x, const View& weight, View 
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnWeightQuantBatchMatmulV2, In(x, kFloatTypes),
-                      In(weight, kQuantizedTypes, AcceptUntiledNz), In(scale, kFloatTypes),
-                      In(offset, kFloatTypes, kOptional),
-                      Unsupported(quantScale, kQuantizedOutput, kKeepsSlot),
-                      Unsupported(quantOffset, kQuantizedOutput, kKeepsSlot),
-                      In(bias, kFloatTypes, kOptional), Int(groupSize), Out(y, kFloatTypes)) {
+FOOTHILL_OPERATOR(aclnnWeightQuantBatchMatmulV2, In(x, kFloatTypes),
+                  In(weight, kQuantizedTypes, AcceptUntiledNz), In(scale, kFloatTypes),
+                  In(offset, kFloatTypes, kOptional),
+                  Unsupported(quantScale, kQuantizedOutput, kKeepsSlot),
+                  Unsupported(quantOffset, kQuantizedOutput, kKeepsSlot),
+                  In(bias, kFloatTypes, kOptional), Int(groupSize), Out(y, kFloatTypes)) {
   return PlanQuantized(plan, x, weight, scale, offset, bias, groupSize, y);
 }
 

@@ -41,8 +41,8 @@ Status PlanNonzero(PlanBuilder& plan, const View& self, const View& out, int cou
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnMaskedSelect, In(self, kAnyType), In(mask, DTypeSet{DType::kBool}),
-                      Out(out, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnMaskedSelect, In(self, kAnyType), In(mask, DTypeSet{DType::kBool}),
+                  Out(out, kAnyType)) {
   FOOTHILL_TRY(CheckSameDType(out, self));
   Shape shape;
   FOOTHILL_TRY(BroadcastShape(std::array{self, mask}, &shape));
@@ -56,19 +56,19 @@ FOOTHILL_CPU_OPERATOR(aclnnMaskedSelect, In(self, kAnyType), In(mask, DTypeSet{D
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnInplaceMaskedScatter, InOut(selfRef, kAnyType),
-                      In(mask, DTypeSet{DType::kBool}), In(source, kAnyType)) {
+FOOTHILL_OPERATOR(aclnnInplaceMaskedScatter, InOut(selfRef, kAnyType),
+                  In(mask, DTypeSet{DType::kBool}), In(source, kAnyType)) {
   FOOTHILL_TRY(CheckBroadcastsTo(mask, selfRef));
   FOOTHILL_TRY(CheckSameDType(source, selfRef));
   plan.Add(Uncompact{}, {source, mask.BroadcastTo(selfRef.shape)}, {selfRef});
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnNonzero, In(self, kAnyType), Out(out, DTypeSet{DType::kInt64})) {
+FOOTHILL_OPERATOR(aclnnNonzero, In(self, kAnyType), Out(out, DTypeSet{DType::kInt64})) {
   return PlanNonzero(plan, self, out, 0);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnNonzeroV2, In(self, kAnyType), Out(out, DTypeSet{DType::kInt64})) {
+FOOTHILL_OPERATOR(aclnnNonzeroV2, In(self, kAnyType), Out(out, DTypeSet{DType::kInt64})) {
   return PlanNonzero(plan, self, out, 1);
 }
 

@@ -92,32 +92,32 @@ Status AddAdaptiveGradient(PlanBuilder& plan, int axes, const View& gradient, co
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnAvgPool2dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      In(self, kRealTypes, kChannelsFirst), Ints(kernelSize), Ints(stride),
-                      Ints(padding), Bool(ceilMode), Bool(countIncludePad), Int(divisorOverride),
-                      Int(cubeMathType, 0, kLastCubeMathType),
-                      Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnAvgPool2dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  In(self, kRealTypes, kChannelsFirst), Ints(kernelSize), Ints(stride),
+                  Ints(padding), Bool(ceilMode), Bool(countIncludePad), Int(divisorOverride),
+                  Int(cubeMathType, 0, kLastCubeMathType),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return AddSlidingGradient(plan, {2, true, countIncludePad, divisorOverride},
                             {kernelSize, stride, padding}, ceilMode, gradOutput, self, gradInput);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnAvgPool3dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      In(self, kRealTypes, kChannelsFirst), Ints(kernelSize), Ints(stride),
-                      Ints(padding), Bool(ceilMode), Bool(countIncludePad), Int(divisorOverride),
-                      Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnAvgPool3dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  In(self, kRealTypes, kChannelsFirst), Ints(kernelSize), Ints(stride),
+                  Ints(padding), Bool(ceilMode), Bool(countIncludePad), Int(divisorOverride),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return AddSlidingGradient(plan, {3, true, countIncludePad, divisorOverride},
                             {kernelSize, stride, padding}, ceilMode, gradOutput, self, gradInput);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnAdaptiveAvgPool2dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      In(self, kRealTypes, kChannelsFirst),
-                      Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnAdaptiveAvgPool2dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  In(self, kRealTypes, kChannelsFirst),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return AddAdaptiveGradient(plan, 2, gradOutput, self, gradInput);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnAdaptiveAvgPool3dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      In(self, kRealTypes, kChannelsFirst),
-                      Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnAdaptiveAvgPool3dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  In(self, kRealTypes, kChannelsFirst),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return AddAdaptiveGradient(plan, 3, gradOutput, self, gradInput);
 }
 

@@ -60,9 +60,9 @@ struct MaskedWindows {
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnMaxPool2dWithMask, In(self, kArithmeticTypes, kChannelsFirst),
-                      Ints(kernelSize), Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
-                      Out(out, kArithmeticTypes, kChannelsFirst), Out(indices, kMaskTypes)) {
+FOOTHILL_OPERATOR(aclnnMaxPool2dWithMask, In(self, kArithmeticTypes, kChannelsFirst),
+                  Ints(kernelSize), Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
+                  Out(out, kArithmeticTypes, kChannelsFirst), Out(indices, kMaskTypes)) {
   MaskedWindows w;
   FOOTHILL_TRY(w.Read(self, {kernelSize, stride, padding, dilation}, ceilMode, indices));
   FOOTHILL_TRY(CheckPooled(out, w.pooled));
@@ -81,10 +81,10 @@ FOOTHILL_CPU_OPERATOR(aclnnMaxPool2dWithMask, In(self, kArithmeticTypes, kChanne
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnMaxPool2dWithMaskBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      In(self, kRealTypes, kChannelsFirst), In(indices, kMaskTypes),
-                      Ints(kernelSize), Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
-                      Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnMaxPool2dWithMaskBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  In(self, kRealTypes, kChannelsFirst), In(indices, kMaskTypes), Ints(kernelSize),
+                  Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   MaskedWindows w;
   FOOTHILL_TRY(w.Read(self, {kernelSize, stride, padding, dilation}, ceilMode, indices));
   FOOTHILL_TRY(CheckPooled(gradOutput, w.pooled));

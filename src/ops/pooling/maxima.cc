@@ -109,57 +109,57 @@ Status AddMaximaGradient(PlanBuilder& plan, const View& gradient, const View& po
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnMaxPool2dWithIndices, In(self, kArithmeticTypes, kChannelsFirst),
-                      Ints(kernelSize), Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
-                      Out(out, kArithmeticTypes, kChannelsFirst), Out(indices, kPoolIndexTypes)) {
+FOOTHILL_OPERATOR(aclnnMaxPool2dWithIndices, In(self, kArithmeticTypes, kChannelsFirst),
+                  Ints(kernelSize), Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
+                  Out(out, kArithmeticTypes, kChannelsFirst), Out(indices, kPoolIndexTypes)) {
   return PlanSlidingMaxima(plan, 2, self, {kernelSize, stride, padding, dilation}, ceilMode, out,
                            indices);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnMaxPool2dWithIndicesBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      In(self, kRealTypes, kChannelsFirst), In(indices, kPoolIndexTypes),
-                      Ints(kernelSize), Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
-                      Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnMaxPool2dWithIndicesBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  In(self, kRealTypes, kChannelsFirst), In(indices, kPoolIndexTypes),
+                  Ints(kernelSize), Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return MaximaGradient{2, gradOutput, self, indices, gradInput}.OfSliding(
       plan, {kernelSize, stride, padding, dilation}, ceilMode);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnMaxPool3dWithArgmax, In(self, kArithmeticTypes, kChannelsFirst),
-                      Ints(kernelSize), Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
-                      Out(out, kArithmeticTypes, kChannelsFirst), Out(indices, kPoolIndexTypes)) {
+FOOTHILL_OPERATOR(aclnnMaxPool3dWithArgmax, In(self, kArithmeticTypes, kChannelsFirst),
+                  Ints(kernelSize), Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
+                  Out(out, kArithmeticTypes, kChannelsFirst), Out(indices, kPoolIndexTypes)) {
   return PlanSlidingMaxima(plan, 3, self, {kernelSize, stride, padding, dilation}, ceilMode, out,
                            indices);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnMaxPool3dWithArgmaxBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      In(self, kRealTypes, kChannelsFirst), In(indices, kPoolIndexTypes),
-                      Ints(kernelSize), Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
-                      Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnMaxPool3dWithArgmaxBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  In(self, kRealTypes, kChannelsFirst), In(indices, kPoolIndexTypes),
+                  Ints(kernelSize), Ints(stride), Ints(padding), Ints(dilation), Bool(ceilMode),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return MaximaGradient{3, gradOutput, self, indices, gradInput}.OfSliding(
       plan, {kernelSize, stride, padding, dilation}, ceilMode);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnAdaptiveMaxPool2d, In(self, kArithmeticTypes, kChannelsFirst),
-                      Ints(outputSize), Out(out, kArithmeticTypes, kChannelsFirst),
-                      Out(indices, kPoolIndexTypes)) {
+FOOTHILL_OPERATOR(aclnnAdaptiveMaxPool2d, In(self, kArithmeticTypes, kChannelsFirst),
+                  Ints(outputSize), Out(out, kArithmeticTypes, kChannelsFirst),
+                  Out(indices, kPoolIndexTypes)) {
   return PlanAdaptiveMaxima(plan, 2, self, outputSize, out, indices);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnAdaptiveMaxPool2dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      In(self, kRealTypes, kChannelsFirst), In(indices, kPoolIndexTypes),
-                      Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnAdaptiveMaxPool2dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  In(self, kRealTypes, kChannelsFirst), In(indices, kPoolIndexTypes),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return MaximaGradient{2, gradOutput, self, indices, gradInput}.OfAdaptive(plan);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnAdaptiveMaxPool3d, In(self, kArithmeticTypes, kChannelsFirst),
-                      Ints(outputSize), Out(out, kArithmeticTypes, kChannelsFirst),
-                      Out(indices, kPoolIndexTypes)) {
+FOOTHILL_OPERATOR(aclnnAdaptiveMaxPool3d, In(self, kArithmeticTypes, kChannelsFirst),
+                  Ints(outputSize), Out(out, kArithmeticTypes, kChannelsFirst),
+                  Out(indices, kPoolIndexTypes)) {
   return PlanAdaptiveMaxima(plan, 3, self, outputSize, out, indices);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnAdaptiveMaxPool3dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      In(self, kRealTypes, kChannelsFirst), In(indices, kPoolIndexTypes),
-                      Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnAdaptiveMaxPool3dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  In(self, kRealTypes, kChannelsFirst), In(indices, kPoolIndexTypes),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return MaximaGradient{3, gradOutput, self, indices, gradInput}.OfAdaptive(plan);
 }
 

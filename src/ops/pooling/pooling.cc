@@ -83,13 +83,13 @@ FOOTHILL_OPERATOR(aclnnAvgPool3d, In(self, kAveragedTypes, kChannelsFirst), Ints
                            {kernelSize, stride, padding}, ceilMode, self, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnAdaptiveAvgPool2d, In(self, kRealTypes, kChannelsFirst),
-                      Ints(outputSize), Out(out, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnAdaptiveAvgPool2d, In(self, kRealTypes, kChannelsFirst), Ints(outputSize),
+                  Out(out, kRealTypes, kChannelsFirst)) {
   return AddAdaptiveAverage(plan, 2, self, outputSize, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnAdaptiveAvgPool3d, In(self, kRealTypes, kChannelsFirst),
-                      Ints(outputSize), Out(out, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnAdaptiveAvgPool3d, In(self, kRealTypes, kChannelsFirst), Ints(outputSize),
+                  Out(out, kRealTypes, kChannelsFirst)) {
   return AddAdaptiveAverage(plan, 3, self, outputSize, out);
 }
 

@@ -39,15 +39,15 @@ Status PlanUnpool(PlanBuilder& plan, int axes, const View& self, const View& ind
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnMaxUnpool2d, In(self, kArithmeticTypes, kChannelsFirst),
-                      In(indices, kPoolIndexTypes), Ints(outputSize),
-                      Out(out, kArithmeticTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnMaxUnpool2d, In(self, kArithmeticTypes, kChannelsFirst),
+                  In(indices, kPoolIndexTypes), Ints(outputSize),
+                  Out(out, kArithmeticTypes, kChannelsFirst)) {
   return PlanUnpool(plan, 2, self, indices, outputSize, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnMaxUnpool3d, In(self, kArithmeticTypes, kChannelsFirst),
-                      In(indices, kPoolIndexTypes), Ints(outputSize), Ints(stride), Ints(padding),
-                      Out(out, kArithmeticTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnMaxUnpool3d, In(self, kArithmeticTypes, kChannelsFirst),
+                  In(indices, kPoolIndexTypes), Ints(outputSize), Ints(stride), Ints(padding),
+                  Out(out, kArithmeticTypes, kChannelsFirst)) {
   FOOTHILL_TRY(movement::CheckValues(stride, 3, 1));
   FOOTHILL_TRY(movement::CheckValues(padding, 3));
   return PlanUnpool(plan, 3, self, indices, outputSize, out);

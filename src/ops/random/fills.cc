@@ -146,8 +146,8 @@ FOOTHILL_OPERATOR(aclnnInplaceRandomTensor, InOut(selfRef, kNumberTypes), Int(fr
   return FillIntegers(plan, selfRef, from, to, {seed, offset, offsetDelta});
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnRandperm, Int(n, 0, INT64_MAX), Unsigned(seed), Unsigned(offset),
-                      Out(out, kArithmeticTypes)) {
+FOOTHILL_OPERATOR(aclnnRandperm, Int(n, 0, INT64_MAX), Unsigned(seed), Unsigned(offset),
+                  Out(out, kArithmeticTypes)) {
   const int64_t largest = kRealTypes.Contains(out.dtype)
                               ? int64_t{1} << FloatGrid::Of(out.dtype).digits
                               : IntegerRangeOf(out.dtype).second;

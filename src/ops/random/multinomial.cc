@@ -54,15 +54,15 @@ Status DrawCategories(PlanBuilder& plan, const View& self, int64_t samples, bool
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnMultinomial, In(self, kRealTypes), Int(numSamples, 1, INT64_MAX),
-                      Bool(replacement), Unsigned(seed), Unsigned(offset),
-                      Out(out, DTypeSet{DType::kInt64})) {
+FOOTHILL_OPERATOR(aclnnMultinomial, In(self, kRealTypes), Int(numSamples, 1, INT64_MAX),
+                  Bool(replacement), Unsigned(seed), Unsigned(offset),
+                  Out(out, DTypeSet{DType::kInt64})) {
   return DrawCategories(plan, self, numSamples, replacement, {seed, offset}, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnMultinomialTensor, In(self, kRealTypes), Int(numSamples, 1, INT64_MAX),
-                      Bool(replacement), In(seed, kKeyTypes), In(offset, kKeyTypes),
-                      Unsigned(offsetDelta), Out(out, DTypeSet{DType::kInt64})) {
+FOOTHILL_OPERATOR(aclnnMultinomialTensor, In(self, kRealTypes), Int(numSamples, 1, INT64_MAX),
+                  Bool(replacement), In(seed, kKeyTypes), In(offset, kKeyTypes),
+                  Unsigned(offsetDelta), Out(out, DTypeSet{DType::kInt64})) {
   return DrawCategories(plan, self, numSamples, replacement, {seed, offset, offsetDelta}, out);
 }
 

@@ -23,8 +23,8 @@ Status CheckTokenRows(const View& logits, std::initializer_list<View> of_rows) {
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnApplyTopKTopP, In(logits, kFloatTypes), In(p, kFloatTypes, kOptional),
-                      In(k, kTokenCountType, kOptional), Out(out, kFloatTypes)) {
+FOOTHILL_OPERATOR(aclnnApplyTopKTopP, In(logits, kFloatTypes), In(p, kFloatTypes, kOptional),
+                  In(k, kTokenCountType, kOptional), Out(out, kFloatTypes)) {
   FOOTHILL_TRY(CheckTokenRows(logits, {p, k}));
   FOOTHILL_TRY(CheckSameDType(out, logits));
   FOOTHILL_TRY(CheckSameShape(out, logits));
@@ -32,11 +32,11 @@ FOOTHILL_CPU_OPERATOR(aclnnApplyTopKTopP, In(logits, kFloatTypes), In(p, kFloatT
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnTopKTopPSample, In(logits, kFloatTypes), In(topK, kTokenCountType),
-                      In(topP, kFloatTypes), In(q, kTokenScoreType, kOptional), Real(eps),
-                      Bool(isNeedLogits), Ignored(topKGuess),
-                      Out(logitsSelectIdx, DTypeSet{DType::kInt64}),
-                      Out(logitsTopKpSelect, kTokenScoreType, kOptional)) {
+FOOTHILL_OPERATOR(aclnnTopKTopPSample, In(logits, kFloatTypes), In(topK, kTokenCountType),
+                  In(topP, kFloatTypes), In(q, kTokenScoreType, kOptional), Real(eps),
+                  Bool(isNeedLogits), Ignored(topKGuess),
+                  Out(logitsSelectIdx, DTypeSet{DType::kInt64}),
+                  Out(logitsTopKpSelect, kTokenScoreType, kOptional)) {
   FOOTHILL_TRY(CheckTokenRows(logits, {topK, topP, logitsSelectIdx}));
   if (q.Given()) FOOTHILL_TRY(CheckSameShape(q, logits));
   if (!(eps >= 0)) return Invalid("eps is ", eps, "; expected 0 or more");

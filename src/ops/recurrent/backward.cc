@@ -134,16 +134,16 @@ class RecurrentGradients {
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnLstmBackward, In(input, kRealTypes), InList(hx, kRealTypes),
-                      InList(params, kRealTypes), In(gradOutput, kRealTypes, kOptional),
-                      In(gradHy, kRealTypes, kOptional), In(gradCy, kRealTypes, kOptional),
-                      InList(i, kRealTypes), InList(j, kRealTypes), InList(f, kRealTypes),
-                      InList(o, kRealTypes), InList(h, kRealTypes), InList(c, kRealTypes),
-                      InList(tanhC, kRealTypes), In(batchSizes, kBatchSizeTypes, kOptional),
-                      Bool(hasBiases), Int(numLayers, 1, INT32_MAX), Real(dropout), Bool(train),
-                      Bool(bidirectional), Bool(batchFirst), Ignored(outputMask),
-                      Out(gradInput, kRealTypes), Out(gradHx, kRealTypes), Out(gradCx, kRealTypes),
-                      OutList(gradParams, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnLstmBackward, In(input, kRealTypes), InList(hx, kRealTypes),
+                  InList(params, kRealTypes), In(gradOutput, kRealTypes, kOptional),
+                  In(gradHy, kRealTypes, kOptional), In(gradCy, kRealTypes, kOptional),
+                  InList(i, kRealTypes), InList(j, kRealTypes), InList(f, kRealTypes),
+                  InList(o, kRealTypes), InList(h, kRealTypes), InList(c, kRealTypes),
+                  InList(tanhC, kRealTypes), In(batchSizes, kBatchSizeTypes, kOptional),
+                  Bool(hasBiases), Int(numLayers, 1, INT32_MAX), Real(dropout), Bool(train),
+                  Bool(bidirectional), Bool(batchFirst), Ignored(outputMask),
+                  Out(gradInput, kRealTypes), Out(gradHx, kRealTypes), Out(gradCx, kRealTypes),
+                  OutList(gradParams, kRealTypes)) {
   FOOTHILL_TRY(CheckNoDropout(dropout, train, numLayers));
   FOOTHILL_TRY(CheckListLength({"hx", hx}, 2, "the hidden and the cell state"));
   const std::vector<NamedList> saved = {{"i", i},         {"f", f}, {"j", j}, {"o", o},
@@ -156,14 +156,14 @@ FOOTHILL_CPU_OPERATOR(aclnnLstmBackward, In(input, kRealTypes), InList(hx, kReal
   return gradients.Plan();
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnGRUBackward, In(input, kRealTypes), InList(params, kRealTypes),
-                      In(hx, kRealTypes), In(gradOutput, kRealTypes, kOptional),
-                      In(gradHy, kRealTypes, kOptional), InList(r, kRealTypes),
-                      InList(z, kRealTypes), InList(n, kRealTypes), InList(hn, kRealTypes),
-                      InList(h, kRealTypes), In(batchSizes, kBatchSizeTypes, kOptional),
-                      Bool(hasBiases), Int(numLayers, 1, INT32_MAX), Bool(bidirectional),
-                      Bool(batchFirst), Out(gradInput, kRealTypes), Out(gradHx, kRealTypes),
-                      OutList(gradParams, kRealTypes)) {
+FOOTHILL_OPERATOR(aclnnGRUBackward, In(input, kRealTypes), InList(params, kRealTypes),
+                  In(hx, kRealTypes), In(gradOutput, kRealTypes, kOptional),
+                  In(gradHy, kRealTypes, kOptional), InList(r, kRealTypes), InList(z, kRealTypes),
+                  InList(n, kRealTypes), InList(hn, kRealTypes), InList(h, kRealTypes),
+                  In(batchSizes, kBatchSizeTypes, kOptional), Bool(hasBiases),
+                  Int(numLayers, 1, INT32_MAX), Bool(bidirectional), Bool(batchFirst),
+                  Out(gradInput, kRealTypes), Out(gradHx, kRealTypes),
+                  OutList(gradParams, kRealTypes)) {
   const std::vector<NamedList> saved = {{"r", r}, {"z", z}, {"hn", hn}, {"n", n}, {"h", h}};
   RecurrentGradients gradients(
       plan,

@@ -70,14 +70,14 @@ Status PlanRecurrent(PlanBuilder& plan, RecurrentNetwork net, double dropout, bo
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnLSTM, In(input, kRealTypes), InList(params, kRealTypes),
-                      InList(hx, kRealTypes), In(batchSizes, kBatchSizeTypes, kOptional),
-                      Bool(hasBiases), Int(numLayers, 1, INT32_MAX), Real(dropout), Bool(train),
-                      Bool(bidirectional), Bool(batchFirst), Out(out, kRealTypes),
-                      Out(hy, kRealTypes), Out(cy, kRealTypes), OutList(i, kRealTypes, kOptional),
-                      OutList(j, kRealTypes, kOptional), OutList(f, kRealTypes, kOptional),
-                      OutList(o, kRealTypes, kOptional), OutList(h, kRealTypes, kOptional),
-                      OutList(c, kRealTypes, kOptional), OutList(tanhC, kRealTypes, kOptional)) {
+FOOTHILL_OPERATOR(aclnnLSTM, In(input, kRealTypes), InList(params, kRealTypes),
+                  InList(hx, kRealTypes), In(batchSizes, kBatchSizeTypes, kOptional),
+                  Bool(hasBiases), Int(numLayers, 1, INT32_MAX), Real(dropout), Bool(train),
+                  Bool(bidirectional), Bool(batchFirst), Out(out, kRealTypes), Out(hy, kRealTypes),
+                  Out(cy, kRealTypes), OutList(i, kRealTypes, kOptional),
+                  OutList(j, kRealTypes, kOptional), OutList(f, kRealTypes, kOptional),
+                  OutList(o, kRealTypes, kOptional), OutList(h, kRealTypes, kOptional),
+                  OutList(c, kRealTypes, kOptional), OutList(tanhC, kRealTypes, kOptional)) {
   FOOTHILL_TRY(CheckListLength({"hx", hx}, 2, "the hidden and the cell state"));
   return PlanRecurrent(
       plan,
@@ -90,13 +90,13 @@ FOOTHILL_CPU_OPERATOR(aclnnLSTM, In(input, kRealTypes), InList(params, kRealType
        {{"i", i}, {"f", f}, {"j", j}, {"o", o}, {"tanhC", tanhC}, {"c", c}, {"h", h}}});
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnGRU, In(input, kRealTypes), InList(params, kRealTypes),
-                      In(hx, kRealTypes), In(batchSizes, kBatchSizeTypes, kOptional),
-                      Bool(hasBiases), Int(numLayers, 1, INT32_MAX), Real(dropout), Bool(train),
-                      Bool(bidirectional), Bool(batchFirst), Out(out, kRealTypes),
-                      Out(hy, kRealTypes), OutList(r, kRealTypes, kOptional),
-                      OutList(z, kRealTypes, kOptional), OutList(n, kRealTypes, kOptional),
-                      OutList(hn, kRealTypes, kOptional), OutList(h, kRealTypes, kOptional)) {
+FOOTHILL_OPERATOR(aclnnGRU, In(input, kRealTypes), InList(params, kRealTypes), In(hx, kRealTypes),
+                  In(batchSizes, kBatchSizeTypes, kOptional), Bool(hasBiases),
+                  Int(numLayers, 1, INT32_MAX), Real(dropout), Bool(train), Bool(bidirectional),
+                  Bool(batchFirst), Out(out, kRealTypes), Out(hy, kRealTypes),
+                  OutList(r, kRealTypes, kOptional), OutList(z, kRealTypes, kOptional),
+                  OutList(n, kRealTypes, kOptional), OutList(hn, kRealTypes, kOptional),
+                  OutList(h, kRealTypes, kOptional)) {
   return PlanRecurrent(plan,
                        {RecurrentCell::kGru, input, params, hx, kAbsent, batchSizes, hasBiases,
                         numLayers, bidirectional, batchFirst},

@@ -58,8 +58,8 @@ Status AddTally(PlanBuilder& plan, const View& places, View weights, const View&
   return {};
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnBincount, In(self, kIntegerTypes), In(weight, kNumberTypes, kOptional),
-                      Int(minlength, 0, INT64_MAX), Out(out, kTallyTypes)) {
+FOOTHILL_OPERATOR(aclnnBincount, In(self, kIntegerTypes), In(weight, kNumberTypes, kOptional),
+                  Int(minlength, 0, INT64_MAX), Out(out, kTallyTypes)) {
   FOOTHILL_TRY(CheckRank(self, 1, 1));
   if (weight.Given()) FOOTHILL_TRY(CheckSameShape(weight, self));
   if (!weight.Empty()) FOOTHILL_TRY(CheckCanStore(weight.dtype, out));
@@ -70,8 +70,8 @@ FOOTHILL_CPU_OPERATOR(aclnnBincount, In(self, kIntegerTypes), In(weight, kNumber
   return AddTally(plan, self, weight, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnHistc, In(self, kArithmeticTypes), Int(bins, 1, int64_t{1} << 53),
-                      Scalar(min), Scalar(max), Out(out, kArithmeticTypes)) {
+FOOTHILL_OPERATOR(aclnnHistc, In(self, kArithmeticTypes), Int(bins, 1, int64_t{1} << 53),
+                  Scalar(min), Scalar(max), Out(out, kArithmeticTypes)) {
   FOOTHILL_TRY(CheckShape(out, Shape::Of({bins}), "one element for each of the bins"));
   const DType edge_type = kRealTypes.Contains(self.dtype) ? self.dtype : DType::kDouble;
   const double low = min.RoundedTo(edge_type);

@@ -79,18 +79,18 @@ FOOTHILL_OPERATOR(aclnnMinDim, In(self, kNumberTypes), Int(dim), Bool(keepDim),
   return PlanExtremeAndPosition(plan, ReduceOp::kMin, self, dim, keepDim, values, indices);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnCummax, In(self, kNumberTypes), Int(dim), Out(values, kNumberTypes),
-                      Out(indices, kPositionTypes)) {
+FOOTHILL_OPERATOR(aclnnCummax, In(self, kNumberTypes), Int(dim), Out(values, kNumberTypes),
+                  Out(indices, kPositionTypes)) {
   return PlanRunningExtreme(plan, ReduceOp::kMax, self, dim, values, indices);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnCummin, In(self, kNumberTypes), Int(dim), Out(values, kNumberTypes),
-                      Out(indices, kPositionTypes)) {
+FOOTHILL_OPERATOR(aclnnCummin, In(self, kNumberTypes), Int(dim), Out(values, kNumberTypes),
+                  Out(indices, kPositionTypes)) {
   return PlanRunningExtreme(plan, ReduceOp::kMin, self, dim, values, indices);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnArgsort, In(self, kNumberTypes), Int(dim), Bool(descending),
-                      Out(out, kPositionTypes)) {
+FOOTHILL_OPERATOR(aclnnArgsort, In(self, kNumberTypes), Int(dim), Bool(descending),
+                  Out(out, kPositionTypes)) {
   int axis = 0;
   FOOTHILL_TRY(ResolvePositions(dim, self, out, &axis));
   FOOTHILL_TRY(CheckSameShape(out, self));

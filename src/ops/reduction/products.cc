@@ -55,8 +55,8 @@ FOOTHILL_OPERATOR(aclnnProdDim, In(self, kNumberTypes | kComplexTypes), Int(dim)
   return PlanProduct(plan, factors, axis, Axes::One(axis, keepDim), out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnCumprod, In(self, kNumberTypes | kComplexTypes), Scalar(dim),
-                      Type(dtype), Out(out, kArithmeticTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnCumprod, In(self, kNumberTypes | kComplexTypes), Scalar(dim), Type(dtype),
+                  Out(out, kArithmeticTypes | kComplexTypes)) {
   if (dim.kind != Scalar::Kind::kInteger) {
     return Invalid("dim is ", dim.real, " and has no integer dtype; expected an integer");
   }

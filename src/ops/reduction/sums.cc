@@ -105,8 +105,8 @@ FOOTHILL_OPERATOR(aclnnMeanV2, In(self, kNumberTypes | kComplexTypes), Ints(dim)
   return PlanMean(plan, self, axes, out.dtype, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnCumsum, In(self, kNumberTypes | kComplexTypes), Int(dim), Type(dtype),
-                      Out(out, kArithmeticTypes | kComplexTypes)) {
+FOOTHILL_OPERATOR(aclnnCumsum, In(self, kNumberTypes | kComplexTypes), Int(dim), Type(dtype),
+                  Out(out, kArithmeticTypes | kComplexTypes)) {
   int axis = 0;
   FOOTHILL_TRY(ResolveAxis(dim, self, &axis));
   FOOTHILL_TRY(CheckSameShape(out, self));

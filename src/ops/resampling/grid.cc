@@ -147,35 +147,35 @@ FOOTHILL_OPERATOR(aclnnAffineGrid, In(theta, kRealTypes), Ints(size), Bool(align
   return plan.Map(p, axes == 2 ? in_plane : add_term(p, in_plane, 2), out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnGridSampler2D, In(input, kRealTypes, kChannelsFirst),
-                      In(grid, kRealTypes), Int(interpolationMode, 0, 2), Int(paddingMode, 0, 2),
-                      Bool(alignCorners), Out(out, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnGridSampler2D, In(input, kRealTypes, kChannelsFirst), In(grid, kRealTypes),
+                  Int(interpolationMode, 0, 2), Int(paddingMode, 0, 2), Bool(alignCorners),
+                  Out(out, kRealTypes, kChannelsFirst)) {
   return SampleAtGrid(plan, 2, GridSampleOf(interpolationMode, paddingMode, alignCorners, input),
                       input, grid, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnGridSampler2DBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      In(input, kRealTypes, kChannelsFirst), In(grid, kRealTypes),
-                      Int(interpolationMode, 0, 2), Int(paddingMode, 0, 2), Bool(alignCorners),
-                      Bools(outputMask), Out(gradInput, kRealTypes, kOptional),
-                      Out(gradGrid, kRealTypes, kOptional)) {
+FOOTHILL_OPERATOR(aclnnGridSampler2DBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  In(input, kRealTypes, kChannelsFirst), In(grid, kRealTypes),
+                  Int(interpolationMode, 0, 2), Int(paddingMode, 0, 2), Bool(alignCorners),
+                  Bools(outputMask), Out(gradInput, kRealTypes, kOptional),
+                  Out(gradGrid, kRealTypes, kOptional)) {
   return DifferentiateSampling(plan, 2,
                                GridSampleOf(interpolationMode, paddingMode, alignCorners, input),
                                gradOutput, input, grid, outputMask, gradInput, gradGrid);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnGridSampler3D, In(input, kRealTypes, kChannelsFirst),
-                      In(grid, kRealTypes), Int(interpolationMode, 0, 1), Int(paddingMode, 0, 2),
-                      Bool(alignCorners), Out(out, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnGridSampler3D, In(input, kRealTypes, kChannelsFirst), In(grid, kRealTypes),
+                  Int(interpolationMode, 0, 1), Int(paddingMode, 0, 2), Bool(alignCorners),
+                  Out(out, kRealTypes, kChannelsFirst)) {
   return SampleAtGrid(plan, 3, GridSampleOf(interpolationMode, paddingMode, alignCorners, input),
                       input, grid, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnGridSampler3DBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      In(input, kRealTypes, kChannelsFirst), In(grid, kRealTypes),
-                      Int(interpolationMode, 0, 1), Int(paddingMode, 0, 2), Bool(alignCorners),
-                      Bools(outputMask), Out(gradInput, kRealTypes, kOptional),
-                      Out(gradGrid, kRealTypes, kOptional)) {
+FOOTHILL_OPERATOR(aclnnGridSampler3DBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  In(input, kRealTypes, kChannelsFirst), In(grid, kRealTypes),
+                  Int(interpolationMode, 0, 1), Int(paddingMode, 0, 2), Bool(alignCorners),
+                  Bools(outputMask), Out(gradInput, kRealTypes, kOptional),
+                  Out(gradGrid, kRealTypes, kOptional)) {
   return DifferentiateSampling(plan, 3,
                                GridSampleOf(interpolationMode, paddingMode, alignCorners, input),
                                gradOutput, input, grid, outputMask, gradInput, gradGrid);

@@ -31,91 +31,88 @@ double WidenScale(double scale) {
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnUpsampleNearest2d, In(self, movement::kAnyType, kChannelsFirst),
-                      Ints(outputSize), Out(out, movement::kAnyType, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnUpsampleNearest2d, In(self, movement::kAnyType, kChannelsFirst),
+                  Ints(outputSize), Out(out, movement::kAnyType, kChannelsFirst)) {
   return Resizer(Resizing::Filter::kRatio, {0, 0}).Forward(plan, self, outputSize, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUpsampleNearest1dV2, In(self, movement::kAnyType, kChannelsFirst),
-                      Ints(outputSize), Real(scales),
-                      Out(out, movement::kAnyType, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnUpsampleNearest1dV2, In(self, movement::kAnyType, kChannelsFirst),
+                  Ints(outputSize), Real(scales), Out(out, movement::kAnyType, kChannelsFirst)) {
   return Resizer(Resizing::Filter::kNearest, {WidenScale(scales)})
       .Forward(plan, self, outputSize, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUpsampleNearest1dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      Ints(outputSize), Ints(inputSize), Real(scales),
-                      Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnUpsampleNearest1dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  Ints(outputSize), Ints(inputSize), Real(scales),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return Resizer(Resizing::Filter::kNearest, {scales})
       .Backward(plan, gradOutput, outputSize, inputSize, gradInput);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUpsampleNearest2dV2, In(self, movement::kAnyType, kChannelsFirst),
-                      Ints(outputSize), Real(scalesH), Real(scalesW),
-                      Out(out, movement::kAnyType, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnUpsampleNearest2dV2, In(self, movement::kAnyType, kChannelsFirst),
+                  Ints(outputSize), Real(scalesH), Real(scalesW),
+                  Out(out, movement::kAnyType, kChannelsFirst)) {
   return Resizer(Resizing::Filter::kNearest, {WidenScale(scalesH), WidenScale(scalesW)})
       .Forward(plan, self, outputSize, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUpsampleNearest2dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      Ints(outputSize), Ints(inputSize), Real(scalesH), Real(scalesW),
-                      Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnUpsampleNearest2dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  Ints(outputSize), Ints(inputSize), Real(scalesH), Real(scalesW),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return Resizer(Resizing::Filter::kNearest, {scalesH, scalesW})
       .Backward(plan, gradOutput, outputSize, inputSize, gradInput);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUpsampleNearest3d, In(self, movement::kAnyType, kChannelsFirst),
-                      Ints(outputSize), Real(scalesD), Real(scalesH), Real(scalesW),
-                      Out(out, movement::kAnyType, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnUpsampleNearest3d, In(self, movement::kAnyType, kChannelsFirst),
+                  Ints(outputSize), Real(scalesD), Real(scalesH), Real(scalesW),
+                  Out(out, movement::kAnyType, kChannelsFirst)) {
   return Resizer(Resizing::Filter::kNearest, {scalesD, scalesH, scalesW})
       .Forward(plan, self, outputSize, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUpsampleNearest3dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
-                      Ints(outputSize), Ints(inputSize), Real(scalesD), Real(scalesH),
-                      Real(scalesW), Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnUpsampleNearest3dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  Ints(outputSize), Ints(inputSize), Real(scalesD), Real(scalesH), Real(scalesW),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return Resizer(Resizing::Filter::kNearest, {scalesD, scalesH, scalesW})
       .Backward(plan, gradOutput, outputSize, inputSize, gradInput);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUpsampleNearestExact1d, In(self, movement::kAnyType, kChannelsFirst),
-                      Ints(outputSize), Real(scales),
-                      Out(out, movement::kAnyType, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnUpsampleNearestExact1d, In(self, movement::kAnyType, kChannelsFirst),
+                  Ints(outputSize), Real(scales), Out(out, movement::kAnyType, kChannelsFirst)) {
   return Resizer(Resizing::Filter::kNearestExact, {scales}).Forward(plan, self, outputSize, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUpsampleNearestExact1dBackward,
-                      In(gradOutput, kRealTypes, kChannelsFirst), Ints(outputSize), Ints(inputSize),
-                      Real(scales), Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnUpsampleNearestExact1dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  Ints(outputSize), Ints(inputSize), Real(scales),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return Resizer(Resizing::Filter::kNearestExact, {scales})
       .Backward(plan, gradOutput, outputSize, inputSize, gradInput);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUpsampleNearestExact2d, In(self, movement::kAnyType, kChannelsFirst),
-                      Ints(outputSize), Real(scalesH), Real(scalesW),
-                      Out(out, movement::kAnyType, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnUpsampleNearestExact2d, In(self, movement::kAnyType, kChannelsFirst),
+                  Ints(outputSize), Real(scalesH), Real(scalesW),
+                  Out(out, movement::kAnyType, kChannelsFirst)) {
   return Resizer(Resizing::Filter::kNearestExact, {scalesH, scalesW})
       .Forward(plan, self, outputSize, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUpsampleNearestExact2dBackward,
-                      In(gradOutput, kRealTypes, kChannelsFirst), Ints(outputSize), Ints(inputSize),
-                      Real(scalesH), Real(scalesW), Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnUpsampleNearestExact2dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  Ints(outputSize), Ints(inputSize), Real(scalesH), Real(scalesW),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return Resizer(Resizing::Filter::kNearestExact, {scalesH, scalesW})
       .Backward(plan, gradOutput, outputSize, inputSize, gradInput);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUpsampleNearestExact3d, In(self, movement::kAnyType, kChannelsFirst),
-                      Ints(outputSize), Real(scalesD), Real(scalesH), Real(scalesW),
-                      Out(out, movement::kAnyType, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnUpsampleNearestExact3d, In(self, movement::kAnyType, kChannelsFirst),
+                  Ints(outputSize), Real(scalesD), Real(scalesH), Real(scalesW),
+                  Out(out, movement::kAnyType, kChannelsFirst)) {
   return Resizer(Resizing::Filter::kNearestExact, {scalesD, scalesH, scalesW})
       .Forward(plan, self, outputSize, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUpsampleNearestExact3dBackward,
-                      In(gradOutput, kRealTypes, kChannelsFirst), Ints(outputSize), Ints(inputSize),
-                      Real(scalesD), Real(scalesH), Real(scalesW),
-                      Out(gradInput, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnUpsampleNearestExact3dBackward, In(gradOutput, kRealTypes, kChannelsFirst),
+                  Ints(outputSize), Ints(inputSize), Real(scalesD), Real(scalesH), Real(scalesW),
+                  Out(gradInput, kRealTypes, kChannelsFirst)) {
   return Resizer(Resizing::Filter::kNearestExact, {scalesD, scalesH, scalesW})
       .Backward(plan, gradOutput, outputSize, inputSize, gradInput);
 }

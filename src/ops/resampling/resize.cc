@@ -8,8 +8,8 @@
 
 namespace foothill {
 
-FOOTHILL_CPU_OPERATOR(aclnnResize, In(self, kRealTypes, kChannelsFirst), Floats(scales), Text(mode),
-                      Out(out, kRealTypes, kChannelsFirst)) {
+FOOTHILL_OPERATOR(aclnnResize, In(self, kRealTypes, kChannelsFirst), Floats(scales), Text(mode),
+                  Out(out, kRealTypes, kChannelsFirst)) {
   const std::string_view name = mode;
   if (name != "nearest" && name != "bilinear") {
     return Invalid("mode is \"", mode, "\"; expected \"nearest\" or \"bilinear\"");

@@ -72,15 +72,15 @@ Status PlanSearch(PlanBuilder& plan, View sequence, View values, bool out_int32,
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnSearchSorted, In(sortedSequence, kArithmeticTypes),
-                      In(self, kNumberTypes), Bool(outInt32), Bool(right),
-                      In(sorter, kPlaceTypes, kOptional), Out(out, kPlaceTypes)) {
+FOOTHILL_OPERATOR(aclnnSearchSorted, In(sortedSequence, kArithmeticTypes), In(self, kNumberTypes),
+                  Bool(outInt32), Bool(right), In(sorter, kPlaceTypes, kOptional),
+                  Out(out, kPlaceTypes)) {
   return PlanSearch(plan, sortedSequence, self, outInt32, right, sorter, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnSearchSorteds, In(sortedSequence, kArithmeticTypes), Scalar(self),
-                      Bool(outInt32), Bool(right), In(sorter, kPlaceTypes, kOptional),
-                      Out(out, kPlaceTypes)) {
+FOOTHILL_OPERATOR(aclnnSearchSorteds, In(sortedSequence, kArithmeticTypes), Scalar(self),
+                  Bool(outInt32), Bool(right), In(sorter, kPlaceTypes, kOptional),
+                  Out(out, kPlaceTypes)) {
   FOOTHILL_TRY(CheckRank(sortedSequence, 1, 1));
   View value;
   FOOTHILL_TRY(AddPromotedScalar(plan, self, sortedSequence, &value));

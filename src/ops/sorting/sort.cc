@@ -22,15 +22,15 @@ Status PlanTop(PlanBuilder& plan, const View& self, int axis, bool greatest, con
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnSort, In(self, kNumberTypes), Bool(stable), Int(dim), Bool(descending),
-                      Out(values, kNumberTypes), Out(indices, kPositionType)) {
+FOOTHILL_OPERATOR(aclnnSort, In(self, kNumberTypes), Bool(stable), Int(dim), Bool(descending),
+                  Out(values, kNumberTypes), Out(indices, kPositionType)) {
   int axis = 0;
   FOOTHILL_TRY(ResolveAxis(dim, self, &axis));
   return PlanTop(plan, self, axis, descending, self.shape, "the shape of self", values, indices);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnTopk, In(self, kArithmeticTypes), Int(k), Int(dim), Bool(largest),
-                      Bool(sorted), Out(values, kArithmeticTypes), Out(indices, kPositionType)) {
+FOOTHILL_OPERATOR(aclnnTopk, In(self, kArithmeticTypes), Int(k), Int(dim), Bool(largest),
+                  Bool(sorted), Out(values, kArithmeticTypes), Out(indices, kPositionType)) {
   int axis = 0;
   FOOTHILL_TRY(ResolveAxis(dim, self, &axis));
   const int64_t length = self.AtLeast1D().shape[axis];

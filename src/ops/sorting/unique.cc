@@ -144,30 +144,30 @@ Status PlanUniqueSlices(PlanBuilder& plan, const View& self, int64_t dim, bool s
 
 }  // namespace
 
-FOOTHILL_CPU_OPERATOR(aclnnUnique, In(self, kNumberTypes), Bool(sorted), Bool(returnInverse),
-                      Out(values, kNumberTypes), Out(inverse, kCountType)) {
+FOOTHILL_OPERATOR(aclnnUnique, In(self, kNumberTypes), Bool(sorted), Bool(returnInverse),
+                  Out(values, kNumberTypes), Out(inverse, kCountType)) {
   return PlanUniqueElements(plan, self, true, {values, IfWanted(returnInverse, inverse), kAbsent});
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUnique2, In(self, kNumberTypes), Bool(sorted), Bool(returnInverse),
-                      Bool(returnCounts), Out(values, kNumberTypes), Out(inverse, kCountType),
-                      Out(counts, kCountType)) {
+FOOTHILL_OPERATOR(aclnnUnique2, In(self, kNumberTypes), Bool(sorted), Bool(returnInverse),
+                  Bool(returnCounts), Out(values, kNumberTypes), Out(inverse, kCountType),
+                  Out(counts, kCountType)) {
   return PlanUniqueElements(
       plan, self, true, {values, IfWanted(returnInverse, inverse), IfWanted(returnCounts, counts)});
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUniqueConsecutive, In(self, kNumberTypes), Bool(returnInverse),
-                      Bool(returnCounts), Int(dim), Out(values, kNumberTypes),
-                      Out(inverse, kCountType), Out(counts, kCountType)) {
+FOOTHILL_OPERATOR(aclnnUniqueConsecutive, In(self, kNumberTypes), Bool(returnInverse),
+                  Bool(returnCounts), Int(dim), Out(values, kNumberTypes), Out(inverse, kCountType),
+                  Out(counts, kCountType)) {
   const UniqueOutputs out = {values, IfWanted(returnInverse, inverse),
                              IfWanted(returnCounts, counts)};
   return dim == kNoDim ? PlanUniqueElements(plan, self, false, out)
                        : PlanUniqueSlices(plan, self, dim, false, out);
 }
 
-FOOTHILL_CPU_OPERATOR(aclnnUniqueDim, In(self, kNumberTypes), Bool(sorted), Bool(returnInverse),
-                      Int(dim), Out(values, kNumberTypes), Out(inverse, kCountType),
-                      Out(counts, kCountType)) {
+FOOTHILL_OPERATOR(aclnnUniqueDim, In(self, kNumberTypes), Bool(sorted), Bool(returnInverse),
+                  Int(dim), Out(values, kNumberTypes), Out(inverse, kCountType),
+                  Out(counts, kCountType)) {
   return PlanUniqueSlices(plan, self, dim, true,
                           {values, IfWanted(returnInverse || !inverse.Empty(), inverse), counts});
 }

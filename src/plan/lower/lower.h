@@ -12,10 +12,12 @@
 namespace foothill {
 
 Status Lower(const Step& step, const ApplyMask& kind, PlanBuilder& plan);
+Status Lower(const Step& step, const Likelihood& kind, PlanBuilder& plan);
 Status Lower(const Step& step, const Normalize& normalize, PlanBuilder& plan);
 Status Lower(const Step& step, const NormalizeBackward& kind, PlanBuilder& plan);
 // Not for uneven windows or the positions of maxima. It truncates an average of INT64.
 Status Lower(const Step& step, const Pool& pool, PlanBuilder& plan);
+Status Lower(const Step& step, const PoolBackward& kind, PlanBuilder& plan);
 Status Lower(const Step& step, const Rope& rope, PlanBuilder& plan);
 Status Lower(const Step& step, const Triangle& triangle, PlanBuilder& plan);
 // For a norm alone.

@@ -54,6 +54,11 @@ Status Lower(const Step& step, const NormalizeBackward& kind, PlanBuilder& plan)
     FOOTHILL_TRY(plan.Reduce(Reduction::Sum(), shared, p, p.Load(dy), step.outputs[2]));
   }
   if (step.outputs[0].Empty()) return {};
+  // A back end may have a kernel for the gradient of x alone.
+  if (!step.outputs[1].Empty() || !step.outputs[2].Empty()) {
+    plan.Add(kind, step.inputs, {step.outputs[0], kAbsent, kAbsent});
+    return {};
+  }
 
   View shift, slope;
   if (!mean.Empty()) {

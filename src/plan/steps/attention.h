@@ -51,6 +51,7 @@ struct Attention {
     int64_t most_queries = 0;  // at least 1; both are for sharing out the work
     int64_t most_keys = 0;
     bool band_from_end = false;  // which moves it by a sequence's keys less its queries
+    int64_t first_literal = 0;   // where the plan's literals hold `sequences`, for the host to read
   };
 
   float scale = 1;

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <type_traits>
+#include <utility>
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): CUDA's spelling
 
@@ -36,7 +38,13 @@ namespace foothill::emulator {
 // Every lane of the warp offers a value, at the same line of source. Returns all 32.
 const uint64_t* Exchange(unsigned mask, uint64_t value, int line);
 
+// The memory that the launch has asked for, and not a byte more.
+extern void* dynamic_shared;
+
 }  // namespace foothill::emulator
+
+#define FOOTHILL_DYNAMIC_SHARED(type, name) \
+  type* const name = static_cast<type*>(::foothill::emulator::dynamic_shared)
 
 void __syncthreads(int line = __builtin_LINE());
 
@@ -59,9 +67,23 @@ inline int __ffs(int bits) { return __builtin_ffs(bits); }
 
 // Threads change over only at barriers and shuffles.
 template <class T, class U>
-void atomicAdd(T* counter, U amount) {
-  *counter += amount;
+T atomicAdd(T* word, U amount) {
+  static_assert(std::is_unsigned_v<T>, "a floating-point sum would depend on the order of threads");
+  return std::exchange(*word, *word + amount);
 }
+
+template <class T>
+T atomicMax(T* word, T value) {
+  return std::exchange(*word, *word < value ? value : *word);
+}
+
+template <class T>
+T atomicExch(T* word, T value) {
+  return std::exchange(*word, value);
+}
+
+inline void __threadfence() {}
+inline void __threadfence_system() {}
 
 enum cudaError_t {
   cudaSuccess = 0,
@@ -115,6 +137,7 @@ using cudaStreamCallback_t = void (*)(cudaStream_t, cudaError_t, void*);
 struct cudaLaunchConfig_t {
   dim3 gridDim;
   dim3 blockDim;
+  size_t dynamicSmemBytes;
   cudaStream_t stream;
 };
 
@@ -167,12 +190,14 @@ cudaError_t QueueKernel(const cudaLaunchConfig_t& config, const void* kernel,
 
 }  // namespace foothill::emulator
 
-template <class Arguments>
-cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Arguments),
-                               const Arguments& arguments) {
-  static_assert(sizeof(Arguments) <= 4096, "more than every CUDA driver can pass to a kernel");
+template <class... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Arguments...),
+                               const Arguments&... arguments) {
+  static_assert((std::is_trivially_copyable_v<Arguments> && ...), "CUDA copies only their bytes");
+  static_assert((sizeof(Arguments) + ...) <= 4096,
+                "more than every CUDA driver can pass to a kernel");
   return foothill::emulator::QueueKernel(*config, reinterpret_cast<const void*>(kernel),
-                                         [kernel, arguments] { kernel(arguments); });
+                                         [=] { kernel(arguments...); });
 }
 
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -11,6 +11,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <vector>
 
 #include "base/float_mode.h"
 #include "cuda_runtime.h"
@@ -137,12 +138,17 @@ void RunBlock() {
 
 }  // namespace
 
+void* dynamic_shared = nullptr;
+
 void Abort(const char* misuse) {
   std::fprintf(stderr, "CUDA emulator: %s\n", misuse);
   std::abort();
 }
 
-void RunGrid(unsigned blocks, unsigned threads, const std::function<void()>& thread) {
+void RunGrid(unsigned blocks, unsigned threads, size_t shared_bytes,
+             const std::function<void()>& thread) {
+  std::vector<std::byte> shared(shared_bytes, std::byte{0x7F});
+  dynamic_shared = shared.data();
   const DefaultFloatMode mode;
   body = &thread;
   backwards = !backwards;

@@ -125,14 +125,15 @@ cudaError_t foothill::emulator::QueueKernel(const cudaLaunchConfig_t& config, co
   const auto lock = Lock();
   const unsigned blocks = config.gridDim.x;
   const unsigned threads = config.blockDim.x;
+  const size_t shared_bytes = config.dynamicSmemBytes;
   if (blocks == 0 || std::cmp_greater(blocks, MostBlocks()) || threads == 0 ||
-      threads > kMostThreads) {
+      threads > kMostThreads || shared_bytes > kMostSharedBytes) {
     return cudaErrorInvalidConfiguration;
   }
   LogKernel(kernel);
   cudaError_t* fault = Emulates("kernel-fault") ? &Shared().fault : nullptr;
-  return Add(config.stream, [blocks, threads, fault, thread = std::move(thread)] {
-    if (fault == nullptr) return RunGrid(blocks, threads, thread);
+  return Add(config.stream, [blocks, threads, shared_bytes, fault, thread = std::move(thread)] {
+    if (fault == nullptr) return RunGrid(blocks, threads, shared_bytes, thread);
     *fault = cudaErrorIllegalAddress;
   });
 }

@@ -8,7 +8,7 @@
 
 #include "cpu/drivers.h"
 #include "cpu/steps/gather/kernels.h"
-#include "cpu/steps/resample/filter.h"
+#include "plan/resizing_matrix.h"
 
 namespace foothill::cpu {
 namespace {

@@ -7,9 +7,9 @@
 #include <cstdlib>
 
 #include "cpu/drivers.h"
-#include "cpu/steps/resample/filter.h"
 #include "cpu/steps/resample/kernels.h"
 #include "cpu/tile_buffer.h"
+#include "plan/resizing_matrix.h"
 
 namespace foothill::cpu {
 namespace {

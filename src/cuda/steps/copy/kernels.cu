@@ -8,7 +8,8 @@ namespace {
 struct CopyArguments : Items {};
 
 __global__ void __launch_bounds__(kBlockThreads)
-    CopyElements(const __grid_constant__ CopyArguments a) {
+    CopyElements(const __grid_constant__ CopyArguments a, Guard guard) {
+  if (guard.Stops()) return;
   const Operand& from = a.operands[1];
   const Operand& to = a.operands[0];
   Raw x[kElementsPerThread] = {};
@@ -22,9 +23,9 @@ __global__ void __launch_bounds__(kBlockThreads)
 
 }  // namespace
 
-Status Run(const Job& job, const Copy& /*copy*/) {
+void Run(const Job& job, const Copy& /*copy*/) {
   const CopyArguments a = {{job, IterationSpace::MemoryOrder(job.step, 0)}};
-  return job.Start(CopyElements, a, a.Blocks());
+  job.Start(CopyElements, a, a.Blocks());
 }
 
 }  // namespace foothill::cuda

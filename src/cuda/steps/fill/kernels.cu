@@ -1,6 +1,7 @@
 // The steps that read no tensor, Fill and Iota. Each value is computed from its own number, so that
 // no error accumulates.
 
+#include "cuda/device/each.h"
 #include "cuda/device/items.h"
 
 namespace foothill::cuda {
@@ -24,7 +25,8 @@ FOOTHILL_DEVICE uint64_t ValueAt(const SequenceArguments& a, int64_t number) {
 }
 
 __global__ void __launch_bounds__(kBlockThreads)
-    WriteSequence(const __grid_constant__ SequenceArguments a) {
+    WriteSequence(const __grid_constant__ SequenceArguments a, Guard guard) {
+  if (guard.Stops()) return;
   const uint64_t first = ValueAt(a, 0);
   for (int64_t number = int64_t{blockIdx.x} * blockDim.x + threadIdx.x; number < a.end;
        number += int64_t{gridDim.x} * blockDim.x) {
@@ -32,16 +34,30 @@ __global__ void __launch_bounds__(kBlockThreads)
   }
 }
 
-Status StartSequence(const Job& job, const Iota& values, bool is_constant) {
+void StartSequence(const Job& job, const Iota& values, bool is_constant) {
   const SequenceArguments a = {
       {job, IterationSpace::MemoryOrder(job.step, 0)}, values, is_constant};
-  return job.Start(WriteSequence, a, a.Blocks());
+  job.Start(WriteSequence, a, a.Blocks());
 }
 
 }  // namespace
 
-Status Run(const Job& job, const Fill& fill) { return StartSequence(job, {fill.value, {}}, true); }
+void Run(const Job& job, const Fill& fill) { return StartSequence(job, {fill.value, {}}, true); }
 
-Status Run(const Job& job, const Iota& iota) { return StartSequence(job, iota, false); }
+void Run(const Job& job, const Iota& iota) { return StartSequence(job, iota, false); }
+
+// The values travel as the arguments of kernels, so that nothing on the host has to outlive them.
+void Run(const Job& job, const Literal& literal) {
+  constexpr int64_t kBatch = 480;
+  const int64_t count = job.step.outputs[0].shape[0];
+  for (int64_t first = 0; first < count; first += kBatch) {
+    const int64_t size = Min(kBatch, count - first);
+    std::array<int64_t, kBatch> values = {};
+    std::copy_n(job.Literals().begin() + literal.first + first, size, values.begin());
+    auto* const to = reinterpret_cast<int64_t*>(job.Address(0)) + first;
+    ForEach(
+        job, size, FOOTHILL_KERNEL_LAMBDA(int64_t i) { to[i] = values[i]; });
+  }
+}
 
 }  // namespace foothill::cuda

@@ -4,7 +4,7 @@
 //
 // A short line sits in the registers of part of a warp, and its digits are single bits. A longer
 // one has a block, which counts 11-bit digits in shared memory. If such lines are too few to fill
-// the GPU, each is cut into segments, whose counts meet in the stream's scratch between launches.
+// the GPU, each is cut into segments, whose counts meet in scratch memory between launches.
 
 #include "cuda/device/team.h"
 #include "cuda/job.h"
@@ -50,7 +50,8 @@ struct KthValueArguments {
 
 template <class Word>
 __global__ void __launch_bounds__(kBlockThreads)
-    ShortLines(const __grid_constant__ KthValueArguments a) {
+    ShortLines(const __grid_constant__ KthValueArguments a, Guard guard) {
+  if (guard.Stops()) return;
   using Key = typename Line<Word>::Key;
   constexpr Key kLast = Line<Word>::kLastKey;
   const int size = a.teams.size();
@@ -171,7 +172,8 @@ FOOTHILL_DEVICE void Finish(const Line<Word>& line, int64_t begin, int64_t end, 
 
 template <class Word>
 __global__ void __launch_bounds__(kBlockThreads)
-    BlockLines(const __grid_constant__ KthValueArguments a) {
+    BlockLines(const __grid_constant__ KthValueArguments a, Guard guard) {
+  if (guard.Stops()) return;
   __shared__ uint32_t bins[kCounters];
   for (int64_t number = blockIdx.x; number < a.lines.count; number += gridDim.x) {
     const Line<Word> line(a.lines, number);
@@ -188,7 +190,8 @@ __global__ void __launch_bounds__(kBlockThreads)
 // with one bin for each segment.
 template <class Word>
 __global__ void __launch_bounds__(kBlockThreads)
-    CountSegments(const __grid_constant__ KthValueArguments a) {
+    CountSegments(const __grid_constant__ KthValueArguments a, Guard guard) {
+  if (guard.Stops()) return;
   using Key = typename Line<Word>::Key;
   __shared__ uint32_t bins[kCounters];
   for (int64_t tile = blockIdx.x; tile < a.tally_count * a.segments; tile += gridDim.x) {
@@ -218,7 +221,8 @@ __global__ void __launch_bounds__(kBlockThreads)
 // Acts on what CountSegments has found, and clears the bins for its next launch.
 template <class Word>
 __global__ void __launch_bounds__(kBlockThreads)
-    ReadTallies(const __grid_constant__ KthValueArguments a) {
+    ReadTallies(const __grid_constant__ KthValueArguments a, Guard guard) {
+  if (guard.Stops()) return;
   for (int64_t number = blockIdx.x; number < a.tally_count; number += gridDim.x) {
     Tally& tally = a.tallies[number];
     const Line<Word> line(a.lines, a.first_line + number);
@@ -239,28 +243,27 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 template <class Word>
-Status StartSegments(const Job& job, KthValueArguments a) {
-  constexpr int64_t kMostTallies = kScratchBytes / sizeof(Tally);
-  void* scratch = nullptr;
-  FOOTHILL_TRY(job.GetScratch(&scratch));
-  a.tallies = static_cast<Tally*>(scratch);
+void StartSegments(const Job& job, KthValueArguments a) {
+  constexpr int64_t kMostTallies = 64;
+  const View tallies =
+      job.AddTemporary(DType::kUint8, Shape::Of({Min(kMostTallies, a.lines.count), sizeof(Tally)}));
+  a.tallies = reinterpret_cast<Tally*>(job.Address(tallies));
   for (; a.first_line < a.lines.count; a.first_line += a.tally_count) {
     a.tally_count = Min(kMostTallies, a.lines.count - a.first_line);
     const int64_t wanted = Min(DivideUp(2 * job.FullGrid(), a.tally_count), kBins);
     a.segment_length = std::max(DivideUp(a.lines.length, wanted), kShortestSegment);
     a.segments = DivideUp(a.lines.length, a.segment_length);
-    FOOTHILL_CUDA_TRY(cudaMemsetAsync, scratch, 0, a.tally_count * sizeof(Tally), job.stream);
+    job.RunStep(Fill{}, {}, {tallies});
     for (a.open_bits = Line<Word>::kBits;; a.open_bits = OpenAfterDigit(a.open_bits)) {
-      FOOTHILL_TRY(job.Start(CountSegments<Word>, a, a.tally_count * a.segments));
-      FOOTHILL_TRY(job.Start(ReadTallies<Word>, a, a.tally_count));
+      job.Start(CountSegments<Word>, a, a.tally_count * a.segments);
+      job.Start(ReadTallies<Word>, a, a.tally_count);
       if (a.open_bits == 0) break;
     }
   }
-  return {};
 }
 
 template <class Word>
-Status StartLines(const Job& job, const Lines& lines) {
+void StartLines(const Job& job, const Lines& lines) {
   KthValueArguments a = {};
   a.lines = lines;
   if (lines.length <= kHeldKeys * kWarp) {
@@ -269,7 +272,7 @@ Status StartLines(const Job& job, const Lines& lines) {
   }
   const bool few = lines.count < job.FullGrid() / 4 && lines.length >= 4 * kShortestSegment;
   if (few || lines.length > kMostCounted) return StartSegments<Word>(job, a);
-  return job.Start(BlockLines<Word>, a, lines.count);
+  job.Start(BlockLines<Word>, a, lines.count);
 }
 
 uint64_t InfinityOf(DType dtype) {
@@ -281,7 +284,7 @@ uint64_t InfinityOf(DType dtype) {
 
 }  // namespace
 
-Status Run(const Job& job, const KthValue& kth_value) {
+void Run(const Job& job, const KthValue& kth_value) {
   const Step& step = job.step;
   const int source = job.OperandCount() - 1;
   const DType dtype = job.TypeOf(source);
@@ -309,7 +312,7 @@ Status Run(const Job& job, const KthValue& kth_value) {
                   infinity,
                   infinity != 0 ? sign : 0,
                   infinity != 0 ? sign - 1 : 0};
-  return WithWord(size, [&](auto word) { return StartLines<decltype(word)>(job, all); });
+  WithWord(size, [&](auto word) { return StartLines<decltype(word)>(job, all); });
 }
 
 }  // namespace foothill::cuda

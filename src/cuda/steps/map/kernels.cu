@@ -20,7 +20,8 @@ struct ProgramArguments {
 };
 
 __global__ void __launch_bounds__(kBlockThreads)
-    MapProgram(const __grid_constant__ ProgramArguments a) {
+    MapProgram(const __grid_constant__ ProgramArguments a, Guard guard) {
+  if (guard.Stops()) return;
   __shared__ SharedValues values;
   const Interpreter& interpreter = a.interpreter;
   const int64_t tile = int64_t{kBlockThreads} * interpreter.items();
@@ -41,11 +42,11 @@ __global__ void __launch_bounds__(kBlockThreads)
   }
 }
 
-Status StartProgram(const Job& job, const Bytecode& code, int64_t first) {
+void StartProgram(const Job& job, const Bytecode& code, int64_t first) {
   const ProgramSpace space = ProgramSpace::MemoryOrder(job.step, 0);
   const ProgramArguments a = {{job, code}, ProgramLocator(space), first, space.Count()};
-  if (a.begin == a.end) return {};
-  return job.Start(MapProgram, a, DivideUp(a.end - a.begin, kBlockThreads * a.interpreter.items()));
+  if (a.begin == a.end) return;
+  job.Start(MapProgram, a, DivideUp(a.end - a.begin, kBlockThreads * a.interpreter.items()));
 }
 
 template <Opcode kOpcode>
@@ -102,7 +103,8 @@ FOOTHILL_DEVICE Raw ApplyToRaw(const MapArguments<kOpcode>& a, const Raw (&x)[kI
 
 template <Opcode kOpcode, class T>
 __global__ void __launch_bounds__(kBlockThreads)
-    MapChunks(const __grid_constant__ MapArguments<kOpcode> a) {
+    MapChunks(const __grid_constant__ MapArguments<kOpcode> a, Guard guard) {
+  if (guard.Stops()) return;
   uint4 x[kChunksPerThread][kInputs<kOpcode>] = {};
   ForEachItem<kChunksPerThread, kChunkSize<T>>(
       a,
@@ -131,7 +133,8 @@ __global__ void __launch_bounds__(kBlockThreads)
 
 template <Opcode kOpcode>
 __global__ void __launch_bounds__(kBlockThreads)
-    MapElements(const __grid_constant__ MapArguments<kOpcode> a) {
+    MapElements(const __grid_constant__ MapArguments<kOpcode> a, Guard guard) {
+  if (guard.Stops()) return;
   Raw x[kElementsPerThread][kInputs<kOpcode>] = {};
   ForEachItem<kElementsPerThread, 1>(
       a,
@@ -162,8 +165,8 @@ int64_t ChunkedCount(const MapArguments<kOpcode>& a, const IterationSpace& space
 }
 
 template <Opcode kOpcode>
-Status StartChunks(const Job& job, MapArguments<kOpcode> a, int64_t count) {
-  if (count == 0) return {};
+void StartChunks(const Job& job, MapArguments<kOpcode> a, int64_t count) {
+  if (count == 0) return;
   a.end = count;
   const auto start = [&](auto type) {
     using T = decltype(type);
@@ -177,7 +180,7 @@ Status StartChunks(const Job& job, MapArguments<kOpcode> a, int64_t count) {
 }
 
 template <Opcode kOpcode>
-Status RunOpcode(const Job& job, const Bytecode& code) {
+void RunOpcode(const Job& job, const Bytecode& code) {
   if constexpr (kHasChunks<kOpcode>) {
     const DType dtype = job.TypeOf(0);
     const bool one_float_type = code.last().type() == DType::kFloat &&
@@ -188,10 +191,10 @@ Status RunOpcode(const Job& job, const Bytecode& code) {
     MapArguments<kOpcode> a = {{job, space},
                                math::MakeFunctor<kOpcode>(code.ConstantsOf(code.last()))};
     const int64_t taken = ChunkedCount(a, space);
-    FOOTHILL_TRY(StartChunks(job, a, taken));
+    StartChunks(job, a, taken);
     if constexpr (kStandsAlone<kOpcode>) {
       a.begin = taken;
-      return a.begin == a.end ? Status() : job.Start(MapElements<kOpcode>, a, a.Blocks());
+      job.Start(MapElements<kOpcode>, a, a.Blocks());
     } else {
       return StartProgram(job, code, taken);
     }
@@ -202,13 +205,13 @@ Status RunOpcode(const Job& job, const Bytecode& code) {
 
 }  // namespace
 
-Status Run(const Job& job, const Map& map) {
+void Run(const Job& job, const Map& map) {
   if (!map.code.is_single) return StartProgram(job, map.code, 0);
 #define FOOTHILL_RUNNER(name, ...) RunOpcode<Opcode::k##name>,
-  static constexpr Status (*kRunners[])(const Job&,
-                                        const Bytecode&) = {FOOTHILL_OPCODES(FOOTHILL_RUNNER)};
+  static constexpr void (*kRunners[])(const Job&,
+                                      const Bytecode&) = {FOOTHILL_OPCODES(FOOTHILL_RUNNER)};
 #undef FOOTHILL_RUNNER
-  return kRunners[static_cast<int>(map.code.last().opcode)](job, map.code);
+  kRunners[static_cast<int>(map.code.last().opcode)](job, map.code);
 }
 
 }  // namespace foothill::cuda

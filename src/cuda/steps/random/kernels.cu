@@ -44,7 +44,9 @@ FOOTHILL_DEVICE void StoreRow(const FillArguments& a, const Chunk<T>& values, in
 }
 
 template <class T>
-__global__ void __launch_bounds__(kBlockThreads) Fill(const __grid_constant__ FillArguments a) {
+__global__ void __launch_bounds__(kBlockThreads)
+    DrawGrid(const __grid_constant__ FillArguments a, Guard guard) {
+  if (guard.Stops()) return;
   constexpr int kWidth = kChunkSize<T>;
   static_assert(kRow % kWidth == 0);
   for (int64_t column = a.first_column + (int64_t{blockIdx.x} * blockDim.x + threadIdx.x) * kWidth;
@@ -89,8 +91,8 @@ std::array<uint64_t, math::kPhiloxRounds> RoundKeys(uint64_t seed) {
 }
 
 template <class T>
-Status RunAs(const Job& job, const Random& random,
-             const distributions::GridExponential& exponential) {
+void RunAs(const Job& job, const Random& random,
+           const distributions::GridExponential& exponential) {
   constexpr int kWidth = kChunkSize<T>;
   const IterationSpace space = IterationSpace::RowMajor(job.step);
   const int64_t begin = exponential.first + static_cast<int64_t>(random.offset % 4) * kRow;
@@ -114,13 +116,13 @@ Status RunAs(const Job& job, const Random& random,
                         end,
                         first_column,
                         end_column};
-  return job.Start(Fill<T>, a, DivideUp(end_column - first_column, kBlockThreads * kWidth));
+  job.Start(DrawGrid<T>, a, DivideUp(end_column - first_column, kBlockThreads * kWidth));
 }
 
 }  // namespace
 
-Status Run(const Job& job, const Random& random) {
-  return std::visit(
+void Run(const Job& job, const Random& random) {
+  std::visit(
       [&]<class Its>(const Its& distribution) {
         if constexpr (std::is_same_v<Its, distributions::GridExponential>) {
           return WithFloatType(job.TypeOf(0), [&](auto type) {

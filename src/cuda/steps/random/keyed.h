@@ -128,7 +128,8 @@ struct KeyedArguments {
 
 template <class Maker>
 __global__ void __launch_bounds__(kBlockThreads)
-    DrawKeyed(const __grid_constant__ KeyedArguments<Maker> a) {
+    DrawKeyed(const __grid_constant__ KeyedArguments<Maker> a, Guard guard) {
+  if (guard.Stops()) return;
   using T = typename Maker::Element;
   math::StreamKey key = a.key;
   if (a.seed != nullptr) {
@@ -151,7 +152,7 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 template <class Maker>
-Status StartKeyed(const Job& job, const Random& random, const Maker& maker) {
+void StartKeyed(const Job& job, const Random& random, const Maker& maker) {
   constexpr int64_t kBytes = sizeof(typename Maker::Element);
   const IterationSpace space = IterationSpace::Of(job.step.outputs[0]);
   const Operand output = OperandAt(job, 0);
@@ -166,32 +167,32 @@ Status StartKeyed(const Job& job, const Random& random, const Maker& maker) {
                                    output.size == kBytes && space.rank() == 1 &&
                                        space[0].strides[0] == kBytes &&
                                        IsAligned(output.base, kBytes * Maker::kSize)};
-  return job.Start(DrawKeyed<Maker>, a, DivideUp(a.count, kBlockThreads * Maker::kSize));
+  job.Start(DrawKeyed<Maker>, a, DivideUp(a.count, kBlockThreads * Maker::kSize));
 }
 
-inline Status RunKeyed(const Job& job, const Random& random, const distributions::Uniform& its) {
+inline void RunKeyed(const Job& job, const Random& random, const distributions::Uniform& its) {
   const DefaultFloatMode mode;  // for the rounding of the parameters
-  return WithFloatType<double>(job.TypeOf(0), [&](auto type) {
+  WithFloatType<double>(job.TypeOf(0), [&](auto type) {
     using T = decltype(type);
     return StartKeyed(job, random, UniformMaker<T>{math::Uniform<DrawnAs<T>>(its)});
   });
 }
 
-inline Status RunKeyed(const Job& job, const Random& random, const distributions::Normal& its) {
+inline void RunKeyed(const Job& job, const Random& random, const distributions::Normal& its) {
   const DefaultFloatMode mode;  // for the rounding of the parameters
-  return WithFloatType<double>(job.TypeOf(0), [&](auto type) {
+  WithFloatType<double>(job.TypeOf(0), [&](auto type) {
     using T = decltype(type);
     return StartKeyed(job, random, NormalMaker<T>{math::Normal<DrawnAs<T>>(its)});
   });
 }
 
-inline Status RunKeyed(const Job& job, const Random& random, const distributions::Integers& its) {
+inline void RunKeyed(const Job& job, const Random& random, const distributions::Integers& its) {
   if (its.IsWide()) return StartKeyed(job, random, IntegerMaker<true>{its, job.TypeOf(0)});
-  return StartKeyed(job, random, IntegerMaker<false>{its, job.TypeOf(0)});
+  StartKeyed(job, random, IntegerMaker<false>{its, job.TypeOf(0)});
 }
 
-inline Status RunKeyed(const Job& job, const Random& random, const distributions::PackedBits& its) {
-  return StartKeyed(job, random, BitMaker{its.threshold});
+inline void RunKeyed(const Job& job, const Random& random, const distributions::PackedBits& its) {
+  StartKeyed(job, random, BitMaker{its.threshold});
 }
 
 }  // namespace foothill::cuda

@@ -159,7 +159,8 @@ FOOTHILL_DEVICE void ReduceInTeams(const ReduceArguments& a, const Share& share)
 }
 
 __global__ void __launch_bounds__(kBlockThreads)
-    ReduceTerms(const __grid_constant__ ReduceArguments a) {
+    ReduceTerms(const __grid_constant__ ReduceArguments a, Guard guard) {
+  if (guard.Stops()) return;
   __shared__ SharedValues values;
   ReduceInTeams(a, [&](int64_t slice, int64_t first, int64_t end) {
     const int64_t pitch = a.TeamSize();
@@ -178,7 +179,8 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 __global__ void __launch_bounds__(kBlockThreads)
-    JoinParts(const __grid_constant__ ReduceArguments a) {
+    JoinParts(const __grid_constant__ ReduceArguments a, Guard guard) {
+  if (guard.Stops()) return;
   ReduceInTeams(a, [&](int64_t slice, int64_t first, int64_t end) {
     Partial total = Neutral(a);
     for (; first < end; first += a.TeamSize())
@@ -198,10 +200,9 @@ ProgramSpace SpaceAlong(Step step, uint32_t axes, int leader) {
 
 }  // namespace
 
-Status Run(const Job& job, const Reduce& reduce) {
+void Run(const Job& job, const Reduce& reduce) {
   constexpr int64_t kWantedBlocks = 1024;
   constexpr int64_t kLeastShare = 32;  // of each thread in a part
-  constexpr int64_t kMostPartials = kScratchBytes / sizeof(Partial);
   const int leader = 1 + LeadingInput(job.step);
   const ProgramSpace slices = SpaceAlong(job.step, ~reduce.axes, leader);
   const ProgramSpace terms = SpaceAlong(job.step, reduce.axes, leader);
@@ -219,21 +220,18 @@ Status Run(const Job& job, const Reduce& reduce) {
   a.team_bits = std::min(BitsFor(DivideUp(a.length, Interpreter::kMostItems)),
                          BitsFor(kBlockThreads) - across_bits);
   const int64_t parts =
-      std::min({kWantedBlocks / a.Groups(), a.length / (kLeastShare * a.TeamSize()),
-                kMostPartials / a.slices});
+      std::min(kWantedBlocks / a.Groups(), a.length / (kLeastShare * a.TeamSize()));
   a.part_length = DivideUp(a.length, std::max<int64_t>(parts, 1));
   a.parts = DivideUp(a.length, a.part_length);
   if (a.parts == 1) return job.Start(ReduceTerms, a, a.Groups());
 
-  void* scratch = nullptr;
-  FOOTHILL_TRY(job.GetScratch(&scratch));
-  a.partials = static_cast<Partial*>(scratch);
-  FOOTHILL_TRY(job.Start(ReduceTerms, a, a.Groups() * a.parts));
+  a.partials = job.Take<Partial>(a.slices * a.parts);
+  job.Start(ReduceTerms, a, a.Groups() * a.parts);
   a.length = a.part_length = a.parts;
   a.parts = 1;
   a.interleaved = false;
   a.team_bits = std::min(BitsFor(a.length), BitsFor(kBlockThreads));
-  return job.Start(JoinParts, a, a.Groups());
+  job.Start(JoinParts, a, a.Groups());
 }
 
 }  // namespace foothill::cuda

@@ -2,7 +2,7 @@
 // for columns one thread of each of several warps. A line that fits the team's registers is read
 // once: up to 32,768 elements, 16,384 for a gradient and 4,096 in double. A longer one is read
 // twice, first into a running sum and then for its results; if there are too few of those to fill
-// the GPU, they are cut into segments, whose sums meet in the stream's scratch between two
+// the GPU, they are cut into segments, whose sums meet in scratch memory between two
 // launches. The order of additions never depends on an address.
 
 #include <cstdlib>
@@ -199,7 +199,9 @@ FOOTHILL_DEVICE int64_t LineOf(const RowArguments& a, int64_t group) {
 }
 
 template <class Functor, class Io>
-__global__ void __launch_bounds__(kMostThreads) HeldLines(const __grid_constant__ RowArguments a) {
+__global__ void __launch_bounds__(kMostThreads)
+    HeldLines(const __grid_constant__ RowArguments a, Guard guard) {
+  if (guard.Stops()) return;
   using V = ScalarPack<typename Io::Real>;
   for (int64_t tile = blockIdx.x; tile < a.tiles; tile += gridDim.x) {
     const int64_t line = LineOf(a, tile);
@@ -226,7 +228,8 @@ __global__ void __launch_bounds__(kMostThreads) HeldLines(const __grid_constant_
 
 template <class Functor, class Io>
 __global__ void __launch_bounds__(kBlockThreads, kInDouble<Io> ? 2 : 4)
-    StreamedLines(const __grid_constant__ RowArguments a) {
+    StreamedLines(const __grid_constant__ RowArguments a, Guard guard) {
+  if (guard.Stops()) return;
   using V = ScalarPack<typename Io::Real>;
   using Running = math::RunningSum<Functor, V>;
   using Part = Batch<Functor, Io, kStreamedItems<Functor, Io>>;
@@ -264,30 +267,28 @@ __global__ void __launch_bounds__(kBlockThreads, kInDouble<Io> ? 2 : 4)
 }
 
 template <class Functor, class Io>
-Status StartStreamed(const Job& job, RowArguments a) {
+void StartStreamed(const Job& job, RowArguments a) {
   constexpr int64_t kFewestSteps = 2;
-  constexpr int64_t kSumsInScratch =
-      kScratchBytes / sizeof(math::RunningSum<Functor, ScalarPack<typename Io::Real>>);
+  using Running = math::RunningSum<Functor, ScalarPack<typename Io::Real>>;
   a.teams.size_bits = BitsFor(kBlockThreads) - a.teams.across_bits;
   const int64_t groups = DivideUp(a.lines, a.teams.across());
   const int64_t step = kStreamedItems<Functor, Io> * a.teams.size();
   const int64_t steps = DivideUp(a.along.size, step);
-  const int64_t wanted =
-      std::min({job.FullGrid() / groups, steps / kFewestSteps, kSumsInScratch / a.lines});
+  const int64_t wanted = std::min(job.FullGrid() / groups, steps / kFewestSteps);
   a.segment_length = DivideUp(steps, std::max<int64_t>(wanted, 1)) * step;
   a.segments = DivideUp(a.along.size, a.segment_length);
   a.tiles = groups * a.segments;
   if (a.segments > 1) {
-    FOOTHILL_TRY(job.GetScratch(&a.partial_sums));
+    a.partial_sums = job.Take<Running>(a.lines * a.segments);
     a.pass = Pass::kSum;
-    FOOTHILL_TRY(job.Start(StreamedLines<Functor, Io>, a, a.tiles));
+    job.Start(StreamedLines<Functor, Io>, a, a.tiles);
     a.pass = Pass::kEmit;
   }
-  return job.Start(StreamedLines<Functor, Io>, a, a.tiles);
+  job.Start(StreamedLines<Functor, Io>, a, a.tiles);
 }
 
 template <class Functor, class Io>
-Status StartRows(const Job& job, RowArguments a) {
+void StartRows(const Job& job, RowArguments a) {
   // Neighbouring threads should cover at least this much of neighbouring memory.
   constexpr int kBurstBytes = 64;
   const int burst_bits = BitsFor(kBurstBytes / (SizeOf(a.dtypes[1]) * Io::kWidth));
@@ -301,7 +302,7 @@ Status StartRows(const Job& job, RowArguments a) {
   a.teams.size_bits = std::max(held_bits, std::min(runs_bits, burst_bits - a.teams.across_bits));
   const int threads = std::max(a.teams.span(), kFewestThreads);
   a.tiles = DivideUp(a.lines, threads / a.teams.size());
-  return job.Start(HeldLines<Functor, Io>, a, a.tiles, threads);
+  job.Start(HeldLines<Functor, Io>, a, a.tiles, threads);
 }
 
 // Whether the lines are dense rows of whole chunks, which are all aligned if the first is.
@@ -317,7 +318,7 @@ bool HasChunks(const Job& job, const Axis& along, const IterationSpace& lines) {
 }
 
 template <class Functor>
-Status RunRows(const Job& job, int axis) {
+void RunRows(const Job& job, int axis) {
   const IterationSpace lines = IterationSpace::MemoryOrder(job.step, 1, axis);
   RowArguments a = {};
   a.along = AxisOf(job.step, axis);
@@ -339,13 +340,13 @@ Status RunRows(const Job& job, int axis) {
   if (CommonFloatType(job.step) == DType::kDouble) {
     return StartRows<Functor, Elements<double>>(job, a);
   }
-  return StartRows<Functor, Elements<float>>(job, a);
+  StartRows<Functor, Elements<float>>(job, a);
 }
 
 }  // namespace
 
-Status Run(const Job& job, const Softmax& softmax) {
-  return math::WithSoftmaxFunctor(
+void Run(const Job& job, const Softmax& softmax) {
+  math::WithSoftmaxFunctor(
       softmax.form, [&]<class Functor>(Functor) { return RunRows<Functor>(job, softmax.axis); });
 }
 

@@ -4,18 +4,18 @@
 #include <cmath>
 #include <cstdint>
 
+#include "base/host_device.h"
 #include "plan/steps/resample.h"
 
-namespace foothill::cpu {
+namespace foothill {
 
 // The element of the original axis that a nearest filter gives element i of the resized one.
-inline int64_t NearestSource(const Resizing& resizing, int64_t original, int64_t resized,
-                             int64_t i) {
+FOOTHILL_MATH int64_t NearestSource(const Resizing& resizing, int64_t original, int64_t resized,
+                                    int64_t i) {
   if (resizing.filter == Resizing::Filter::kRatio) {
     if (original == resized) return i;
-    int64_t product = 0;
-    if (!__builtin_mul_overflow(i, original, &product)) return product / resized;
-    return static_cast<int64_t>(__int128_t{i} * original / resized);
+    const __int128_t product = __int128_t{i} * original;
+    return product >> 63 == 0 ? i * original / resized : static_cast<int64_t>(product / resized);
   }
   const double shift = resizing.filter == Resizing::Filter::kNearestExact ? 0.5 : 0;
   const auto position = static_cast<float>((static_cast<double>(i) + shift) * resizing.step);
@@ -45,12 +45,12 @@ class ResizingMatrix {
         width_(antialiased_ ? std::max(resizing.step, 1.0) : 1),
         radius_((cubic_ ? 2 : 1) * width_) {}
 
-  int64_t LongestBand() const {
+  FOOTHILL_MATH int64_t LongestBand() const {
     if (resizing_.IsNearest()) return 1;
     return Within(2 * std::ceil(radius_) + (antialiased_ ? 1 : 0), original_);
   }
 
-  Band BandOf(int64_t row) const {
+  FOOTHILL_MATH Band BandOf(int64_t row) const {
     if (resizing_.IsNearest()) {
       const int64_t source = NearestSource(resizing_, original_, resized_, row);
       return {source, source + 1};
@@ -72,7 +72,7 @@ class ResizingMatrix {
 
   // Calls take(column, weight) once for each column of the band.
   template <class Take>
-  void Weigh(const Band& band, const Take& take) const {
+  FOOTHILL_MATH void Weigh(const Band& band, const Take& take) const {
     if (antialiased_) return WeighAntialiased(band, take);
     if (band.end == band.first + 1) return take(band.first, 1);
     if (!cubic_) {
@@ -92,18 +92,18 @@ class ResizingMatrix {
  private:
   using Filter = Resizing::Filter;
 
-  static double Rounded(double x) { return static_cast<T>(x); }
+  FOOTHILL_MATH static double Rounded(double x) { return static_cast<T>(x); }
   // x rounded down, and clamped to [0, most].
-  static int64_t Within(double x, int64_t most) {
+  FOOTHILL_MATH static int64_t Within(double x, int64_t most) {
     return x < 0x1p62 ? std::min(static_cast<int64_t>(x > 0 ? x : 0), most) : most;
   }
-  static double Keys(double x, double a) {
+  FOOTHILL_MATH static double Keys(double x, double a) {
     if (x < 1) return ((a + 2) * x - (a + 3)) * x * x + 1;
     return x < 2 ? a * (x - 1) * (x - 2) * (x - 2) : 0;
   }
 
   template <class Take>
-  void WeighAntialiased(const Band& band, const Take& take) const {
+  FOOTHILL_MATH void WeighAntialiased(const Band& band, const Take& take) const {
     const auto weight_of = [&](int64_t column) {
       const double distance = std::abs(static_cast<double>(column) - band.fraction) / width_;
       return cubic_ ? Keys(distance, -0.5) : std::max(1 - distance, 0.0);
@@ -125,4 +125,4 @@ class ResizingMatrix {
   double radius_;
 };
 
-}  // namespace foothill::cpu
+}  // namespace foothill
