@@ -16,8 +16,6 @@
 namespace foothill::cuda {
 
 inline constexpr int kBlockThreads = 256;
-// What a step that works in tiles may take for one of them.
-inline constexpr int64_t kTileBytes = int64_t{64} << 20;
 
 constexpr int64_t DivideUp(int64_t count, int64_t unit) {
   return count / unit + (count % unit > 0 ? 1 : 0);
@@ -57,8 +55,10 @@ class Job {
 
   // How many blocks of kBlockThreads fill the GPU.
   int64_t FullGrid() const { return int64_t{8} * gpu.multiprocessors; }
-  // The most that one tile should take on this GPU.
-  int64_t TileBytes() const { return Min(kTileBytes, gpu.multiprocessors * (kTileBytes / 64)); }
+  // What a step that works in tiles should take for one. A small GPU has less memory and cache.
+  int64_t TileBytes() const {
+    return Min(int64_t{64} << 20, int64_t{16384} * gpu.multiprocessors * gpu.multiprocessors);
+  }
 
   // Scratch memory that holds anything, is aligned to 256 bytes, and lasts as long as the job.
   template <class T>
@@ -127,10 +127,49 @@ void Run(const Job& job, const Softmax& softmax);
 void Run(const Job& job, const KthValue& kth_value);
 void Run(const Job& job, const Random& random);
 void Run(const Job& job, const Gather& gather);
+void Run(const Job& job, const Scatter& scatter);
+void Run(const Job& job, const Scan& scan);
+void Run(const Job& job, const Sort& sort);
+void Run(const Job& job, const SortSlices& sort);
+void Run(const Job& job, const Search& search);
+void Run(const Job& job, const Compact& compact);
+void Run(const Job& job, const Uncompact& uncompact);
+void Run(const Job& job, const Nonzero& nonzero);
+void Run(const Job& job, const NumberRuns& runs);
+void Run(const Job& job, const Bag& bag);
+void Run(const Job& job, const Categorical& kind);
+void Run(const Job& job, const Permutation& kind);
+void Run(const Job& job, const TokenFilter& kind);
+void Run(const Job& job, const Resample& resample);
+void Run(const Job& job, const Interpolate& kind);
+void Run(const Job& job, const GridSample& kind);
+void Run(const Job& job, const Pool& pool);
+void Run(const Job& job, const Normalize& normalize);
+void Run(const Job& job, const NormalizeBackward& kind);
+void Run(const Job& job, const CrossEntropy& cross_entropy);
+void Run(const Job& job, const MultilabelMargin& kind);
+void Run(const Job& job, const Ctc& kind);
+void Run(const Job& job, const CtcBackward& kind);
+void Run(const Job& job, const Distance& kind);
+void Run(const Job& job, const DistanceBackward& kind);
+void Run(const Job& job, const Matmul& kind);
+void Run(const Job& job, const QuantizedMatmul& kind);
+void Run(const Job& job, const Convolution& kind);
+void Run(const Job& job, const ConvolutionBackward& kind);
+void Run(const Job& job, const Attention& kind);
+void Run(const Job& job, const AttentionBackward& kind);
+void Run(const Job& job, const Recurrent& kind);
+void Run(const Job& job, const RecurrentBackward& kind);
 
-template <class Kind>
-concept HasKernels = requires(const Job& job, const Kind& kind) {
-  Run(job, kind);
-};
+// The steps of these kinds that have no kernel are lowered.
+bool HasKernel(const Step& step, const Reduce& reduce);
+bool HasKernel(const Step& step, const Pool& pool);
+bool HasKernel(const Step& step, const Normalize& normalize);
+bool HasKernel(const Step& step, const NormalizeBackward& kind);
+
+// Each records one kernel for the job's step, which is the first of `steps`, and some that follow
+// it. It returns how many steps that is, or 0 if it has recorded nothing.
+size_t RunTogether(const Job& job, const Copy& copy, std::span<const Step> steps);
+size_t RunTogether(const Job& job, const Map& map, std::span<const Step> steps);
 
 }  // namespace foothill::cuda

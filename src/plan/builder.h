@@ -14,9 +14,6 @@ namespace foothill {
 
 class Backend;
 
-// An optional operand that is left out.
-inline constexpr View kAbsent = {.slot = View::kNoSlot, .shape = {1, {}}};
-
 // The axes of a reduction.
 struct Axes {
   static constexpr Axes One(int axis, bool keep) { return {1U << axis, keep}; }

@@ -57,6 +57,9 @@
 
 namespace foothill {
 
+// An optional operand that is left out.
+inline constexpr View kAbsent = {.slot = View::kNoSlot, .shape = {1, {}}};
+
 // What a back end runs. When it does, some output has elements, and an output either shares no byte
 // with another operand or, if the traits allow it, is the very same view as an input. The
 // elements of an output are distinct. An optional operand that is absent is an empty view.

@@ -24,6 +24,11 @@
 #define FOOTHILL_NO_UNROLL
 #endif
 
+// Declares the shared memory whose size a launch gives.
+#ifndef FOOTHILL_DYNAMIC_SHARED
+#define FOOTHILL_DYNAMIC_SHARED(type, name) extern __shared__ type name[]
+#endif
+
 // Moves elements between their type in memory and registers.
 namespace foothill::cuda {
 

@@ -103,21 +103,36 @@ class BasicLocator {
 };
 using Locator = BasicLocator<kMaxOperands>;
 
-// The same for the many operands of a program, which it locates one at a time.
+// The same for the many operands of a program, which it locates one at a time. It counts items of
+// `width` neighbours along the innermost axis, of which the last in a row may have fewer.
 class ProgramLocator {
  public:
   ProgramLocator() = default;
-  explicit ProgramLocator(const ProgramSpace& space) : rank_(space.rank()) {
+  explicit ProgramLocator(const ProgramSpace& space, int width = 1)
+      : rank_(space.rank()), width_(width), inner_(space[0]) {
+    for (int i = 0; i < rank_; ++i) axes_[i] = space[i];
+    axes_[0].size = (inner_.size - 1) / width + 1;
+    for (int64_t& stride : axes_[0].strides) stride *= width;
     for (int i = 0; i < rank_; ++i) {
-      axes_[i] = space[i];
-      sizes_[i] = Divisor(space[i].size);
+      sizes_[i] = Divisor(axes_[i].size);
+      count_ *= axes_[i].size;
     }
+  }
+
+  constexpr int64_t count() const { return count_; }
+  constexpr int64_t InnerStride(int operand) const { return inner_.strides[operand]; }
+  // The elements of an item, which is 0 beyond the count.
+  FOOTHILL_MATH int WidthAt(int64_t number) const {
+    if (number >= count_) return 0;
+    if (rank_ > 1) number -= sizes_[0].Divide(number) * axes_[0].size;
+    const int64_t left = inner_.size - number * width_;
+    return left < width_ ? static_cast<int>(left) : width_;
   }
 
   FOOTHILL_MATH int64_t operator()(int64_t number, int operand) const {
     int64_t offset = 0;
     int i = 0;
-    for (; i + 1 < rank_; ++i) {
+    FOOTHILL_NO_UNROLL for (; i + 1 < rank_; ++i) {
       const int64_t outer = sizes_[i].Divide(number);
       offset += (number - outer * axes_[i].size) * axes_[i].strides[operand];
       number = outer;
@@ -127,6 +142,9 @@ class ProgramLocator {
 
  private:
   int rank_ = 0;
+  int width_ = 1;
+  int64_t count_ = 1;
+  ProgramSpace::Axis inner_;
   ProgramSpace::Axis axes_[kMaxRank];
   Divisor sizes_[kMaxRank];
 };

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdlib>
 
 #include "cuda/device/elements.h"
 #include "cuda/device/locator.h"
@@ -29,6 +30,33 @@ FOOTHILL_DEVICE void StoreWord(uint4 bits, std::byte* to, int bytes) {
 constexpr int WordBytes(uint64_t bits) {
   bits |= kChunkBytes;
   return static_cast<int>(bits & (0 - bits));
+}
+
+// The views with their axes in the order in which the first has them in memory.
+template <int kViews>
+std::array<View, kViews> InMemoryOrder(std::array<View, kViews> views) {
+  for (int end = views[0].shape.rank; end > 1; --end) {
+    for (int axis = 1; axis < end; ++axis) {
+      if (std::abs(views[0].strides[axis - 1]) >= std::abs(views[0].strides[axis])) continue;
+      for (View& view : views) view = view.Transpose(axis - 1, axis);
+    }
+  }
+  return views;
+}
+
+// A long dense view whose length would make its words short is better taken in two parts. This is
+// the length of the first, or else 0.
+inline int64_t BulkOf(const View& view) {
+  constexpr int64_t kLongBytes = 16384;
+  const int64_t bytes = view.shape.Count() * SizeOf(view.dtype);
+  if (bytes < kLongBytes || bytes % kChunkBytes == 0 || view.strides != view.Dense().strides)
+    return 0;
+  return bytes / kChunkBytes * kChunkBytes / SizeOf(view.dtype);
+}
+
+// Some elements of a dense view.
+inline View FlatPart(const View& view, int64_t first, int64_t count) {
+  return view.Reshape(Shape::Of({view.shape.Count()}))->Narrow(0, first, count);
 }
 
 // The elements of some views in row-major order, in the longest words that their layouts allow.

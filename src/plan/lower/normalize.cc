@@ -189,25 +189,9 @@ Status AddMerged(const Step& step, const Normalize& normalize, int first, PlanBu
 }  // namespace
 
 Status Lower(const Step& step, const Normalize& normalize, PlanBuilder& plan) {
-  const Shape& shape = step.inputs[0].shape;
-  int first = shape.rank;
-  int64_t rest = normalize.length;
-  while (rest > 1 && rest % shape[first - 1] == 0) rest /= shape[--first];
-
-  // A run may take part of one more axis, which is then split in two.
-  Shape split = shape;
-  if (rest > 1) {
-    if (shape.rank == kMaxRank) return AddMerged(step, normalize, first, plan);
-    split = step.inputs[0].Unsqueeze(first).shape;
-    split.sizes[first - 1] /= rest;
-    split.sizes[first] = rest;
-  }
-  const auto arrange = [&](View view) {
-    if (view.Empty()) return view;
-    while (view.shape.rank < shape.rank) view = view.Unsqueeze(view.shape.rank);
-    return *view.BroadcastTo(shape).Reshape(split);
-  };
-
+  const RunAxes axes(step.inputs[0], normalize);
+  if (!axes.fits) return AddMerged(step, normalize, axes.first, plan);
+  const auto arrange = [&](const View& view) { return axes.Arrange(view); };
   if (step.inputs.size() > 3) {
     const View operands[] = {step.inputs[0], arrange(step.inputs[2]), arrange(step.inputs[3]),
                              arrange(step.inputs[4])};
@@ -218,7 +202,7 @@ Status Lower(const Step& step, const Normalize& normalize, PlanBuilder& plan) {
   }
 
   const auto is_double = [](const View& view) { return view.dtype == DType::kDouble; };
-  NormalizeLowering lowering(plan, normalize, arrange(step.inputs[0]), first,
+  NormalizeLowering lowering(plan, normalize, arrange(step.inputs[0]), axes.first,
                              std::ranges::any_of(step.inputs, is_double));
   FOOTHILL_TRY(lowering.Measure());
   FOOTHILL_TRY(lowering.WriteResults(arrange(step.inputs[1]), arrange(step.inputs[2]),

@@ -23,6 +23,33 @@ struct Normalize {
   double eps = 0;
 };
 
+// The shape of x in which each run is whole axes. A run may take part of one axis, which is then
+// split in two.
+struct RunAxes {
+  RunAxes(const View& x, const Normalize& normalize)
+      : shape(x.shape), split(x.shape), first(x.shape.rank) {
+    int64_t rest = normalize.length;
+    while (rest > 1 && rest % shape[first - 1] == 0) rest /= shape[--first];
+    fits = rest == 1 || shape.rank < kMaxRank;
+    if (rest == 1 || !fits) return;
+    split = x.Unsqueeze(first).shape;
+    split.sizes[first - 1] /= rest;
+    split.sizes[first] = rest;
+  }
+
+  // An operand that has the shape of x, or of its first axes, in that shape.
+  View Arrange(View view) const {
+    if (view.Empty()) return view;
+    while (view.shape.rank < shape.rank) view = view.Unsqueeze(view.shape.rank);
+    return *view.BroadcastTo(shape).Reshape(split);
+  }
+
+  Shape shape;
+  Shape split;
+  int first;  // of a run's axes
+  bool fits;  // false if x has no room for the further axis
+};
+
 // Whether the elements along the first axis lie side by side, and are enough for vectors. If they
 // are the runs of a step that computes in FLOAT, the CPU takes them as columns, with no copy.
 inline bool RunsAreColumns(const View& x) { return x.strides[0] == 1 && x.shape[0] >= 8; }

@@ -1,8 +1,9 @@
-// The steps that read no tensor, Fill and Iota. Each value is computed from its own number, so that
-// no error accumulates.
+// The steps that read no tensor. Fill stores words of up to 16 bytes. Iota computes each value from
+// its own number, so that no error accumulates.
 
 #include "cuda/device/each.h"
 #include "cuda/device/items.h"
+#include "cuda/device/words.h"
 
 namespace foothill::cuda {
 namespace {
@@ -40,9 +41,38 @@ void StartSequence(const Job& job, const Iota& values, bool is_constant) {
   job.Start(WriteSequence, a, a.Blocks());
 }
 
+struct WordArguments {
+  Words<1> words;
+  Operand output;
+  Scalar value;
+};
+
+// A word holds whole elements.
+__global__ void __launch_bounds__(kBlockThreads)
+    FillWords(const __grid_constant__ WordArguments a, Guard guard) {
+  if (guard.Stops()) return;
+  uint64_t bits = a.value.kind == Scalar::Kind::kReal ? BitsFrom(a.value.real, a.output.dtype)
+                                                      : BitsFrom(a.value.integer, a.output.dtype);
+  if (a.output.size < 8) bits &= (uint64_t{1} << 8 * a.output.size) - 1;
+  for (int size = a.output.size; size < 8; size *= 2) bits |= bits << 8 * size;
+  const auto word = BitCast<uint4>(Raw{bits, a.output.size <= 8 ? bits : 0});
+  StrideOver(a.words.locate.count(), [&](int64_t number) {
+    StoreWord(word, a.output.base + a.words.locate(number)[0], a.words.bytes);
+  });
+}
+
 }  // namespace
 
-void Run(const Job& job, const Fill& fill) { return StartSequence(job, {fill.value, {}}, true); }
+void Run(const Job& job, const Fill& fill) {
+  const View out = InMemoryOrder<1>({job.step.outputs[0]})[0];
+  if (const int64_t bulk = BulkOf(out); bulk > 0) {
+    job.RunStep(fill, {}, {FlatPart(out, 0, bulk)});
+    return job.RunStep(fill, {}, {FlatPart(out, bulk, out.shape.Count() - bulk)});
+  }
+  const WordArguments a = {{job, {out}, 1}, OperandAt(job, 0), fill.value};
+  if (a.words.bytes < a.output.size) return StartSequence(job, {fill.value, {}}, true);
+  job.Start(FillWords, a, DivideUp(a.words.locate.count(), kBlockThreads * kElementsPerThread));
+}
 
 void Run(const Job& job, const Iota& iota) { return StartSequence(job, iota, false); }
 

@@ -1,10 +1,13 @@
-// One kernel interprets any program, element by element. The most used opcodes also have kernels of
-// their own, for a program that is just that opcode. Where the innermost axis is dense and aligned,
-// a thread then takes 16 bytes of each input at a time.
+// One kernel interprets any program, element by element, and floats.cu has faster ones for programs
+// of floats. The most used opcodes also have kernels of their own, for a program that is just that
+// opcode. Where the innermost axis is dense and aligned, a thread then takes 16 bytes of each input
+// at a time.
 
+#include <algorithm>
 #include <type_traits>
 
 #include "cuda/device/items.h"
+#include "cuda/steps/map/floats.h"
 #include "cuda/steps/map/interpreter.h"
 
 namespace foothill::cuda {
@@ -43,9 +46,9 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 void StartProgram(const Job& job, const Bytecode& code, int64_t first) {
+  if (first == job.step.outputs[0].shape.Count() || StartFloatProgram(job, code, first)) return;
   const ProgramSpace space = ProgramSpace::MemoryOrder(job.step, 0);
   const ProgramArguments a = {{job, code}, ProgramLocator(space), first, space.Count()};
-  if (a.begin == a.end) return;
   job.Start(MapProgram, a, DivideUp(a.end - a.begin, kBlockThreads * a.interpreter.items()));
 }
 
@@ -65,11 +68,15 @@ template <Opcode kOpcode>
 constexpr bool kStandsAlone = kIsLogic<kOpcode> || kOpcode == Opcode::kLogit ||
                               kOpcode == Opcode::kClampedLogit || kOpcode == Opcode::kLogitGrad;
 
+constexpr Opcode kMostUsed[] = {
+    Opcode::kAdd,       Opcode::kMul,       Opcode::kDiv,         Opcode::kAffine,
+    Opcode::kDivScalar, Opcode::kThreshold, Opcode::kSelect,      Opcode::kClamp,
+    Opcode::kSqrt,      Opcode::kExp,       Opcode::kTanh,        Opcode::kSigmoid,
+    Opcode::kSilu,      Opcode::kSiluGrad,  Opcode::kSwiGlu,      Opcode::kGelu,
+    Opcode::kGeluGrad,  Opcode::kTanhGelu,  Opcode::kTanhGeluGrad};
+
 template <Opcode kOpcode>
-constexpr bool kHasChunks =
-    kStandsAlone<kOpcode> || kOpcode == Opcode::kAdd || kOpcode == Opcode::kMul ||
-    kOpcode == Opcode::kAffine || kOpcode == Opcode::kSilu || kOpcode == Opcode::kSwiGlu ||
-    kOpcode == Opcode::kGelu;
+constexpr bool kHasChunks = kStandsAlone<kOpcode> || std::ranges::count(kMostUsed, kOpcode) > 0;
 
 // One result from input(0), and input(1) if the opcode takes two. T is their type in memory, or for
 // truth values an integer of its size.
@@ -81,7 +88,9 @@ FOOTHILL_DEVICE auto Apply(const MapArguments<kOpcode>& a, const Input& input) {
     };
     return static_cast<uint8_t>(ApplyFunctor<kOpcode, math::Precision::kFull>(a.functor, x).value);
   } else {
-    return Narrow<T>(ApplyFunctor<kOpcode, kPrecisionOf<T>>(
+    // The others share their tensors with an interpreter, and must give its bits.
+    constexpr auto kPrecision = kStandsAlone<kOpcode> ? kPrecisionOf<T> : math::Precision::kFull;
+    return Narrow<T>(ApplyFunctor<kOpcode, kPrecision>(
         a.functor, [&](int k) { return Widen<float>(input(k)); }));
   }
 }

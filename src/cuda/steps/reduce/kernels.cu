@@ -1,7 +1,8 @@
 // A team of threads takes each slice. A thread interprets the program on its share of the elements
 // and accumulates the results, and the team then joins these in a tree. If there are few slices,
 // each is cut into parts, which a second launch joins. The teams and the parts depend on shapes and
-// strides alone, so a result is the same on every run and every GPU.
+// strides alone, so a result is the same on every run and every GPU. Sums, extremes and Euclidean
+// norms of floats take their terms in quads.
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +10,7 @@
 
 #include "cuda/device/locator.h"
 #include "cuda/device/team.h"
-#include "cuda/steps/map/interpreter.h"
+#include "cuda/steps/map/float_interpreter.h"
 #include "math/summation.h"
 
 namespace foothill::cuda {
@@ -27,7 +28,8 @@ struct ReduceArguments {
   ProgramLocator locate_slice;
   ProgramLocator locate_term;  // within its slice
   int64_t slices;
-  int64_t length;  // of a slice, in elements or, for JoinParts, in parts
+  int64_t length;  // of a slice, in elements, quads or parts
+  int threads = kBlockThreads;
   int64_t parts = 1;
   int64_t part_length = 0;
   Partial* partials = nullptr;  // `parts` for each slice
@@ -35,10 +37,12 @@ struct ReduceArguments {
   bool interleaved = false;     // whether neighbouring threads serve different teams
 
   constexpr int TeamSize() const { return 1 << team_bits; }
-  constexpr int TeamsInBlock() const { return kBlockThreads >> team_bits; }
+  constexpr int TeamsInBlock() const { return threads >> team_bits; }
   constexpr int64_t Groups() const { return DivideUp(slices, TeamsInBlock()); }
   constexpr bool IsInteger() const { return reduction.compute_type == DType::kInt64; }
 };
+
+constexpr bool IsSum(ReduceOp op) { return op == ReduceOp::kSum || op == ReduceOp::kNorm; }
 
 FOOTHILL_DEVICE Partial Neutral(const ReduceArguments& a) {
   const auto of = [&](int64_t integer, double real) {
@@ -47,7 +51,7 @@ FOOTHILL_DEVICE Partial Neutral(const ReduceArguments& a) {
     if (a.reduction.op == ReduceOp::kArgMax) partial.extra.integer = INT64_MAX;
     return partial;
   };
-  if (a.reduction.op == ReduceOp::kSum) return of(0, 0);
+  if (IsSum(a.reduction.op)) return of(0, 0);
   if (a.reduction.op == ReduceOp::kProduct) return of(1, 1);
   return a.reduction.op == ReduceOp::kMin ? of(INT64_MAX, HUGE_VAL) : of(INT64_MIN, -HUGE_VAL);
 }
@@ -63,7 +67,7 @@ template <class T>
 FOOTHILL_DEVICE Partial JoinAs(ReduceOp op, Partial first, const Partial& second) {
   const ScalarPack<T> x = BitCast<T>(first.value);
   const ScalarPack<T> y = BitCast<T>(second.value);
-  if (op == ReduceOp::kSum)
+  if (IsSum(op))
     return {BitCast<Constant>(x + y),
             BitCast<Constant>(BitCast<double>(first.extra) + BitCast<double>(second.extra))};
   if (op == ReduceOp::kProduct) return {BitCast<Constant>(x * y), {}};
@@ -121,6 +125,7 @@ FOOTHILL_DEVICE void StoreResult(const ReduceArguments& a, int64_t slice, const 
     result.real = overflows ? total.extra.real / reduction.number / kOverflowScale
                             : result.real / reduction.number;
   }
+  if (reduction.op == ReduceOp::kNorm) result.real = std::sqrt(result.real);
   const bool is_integer = a.IsInteger() || reduction.op == ReduceOp::kArgMax;
   StoreAs(BitCast<uint64_t>(result), is_integer ? DType::kInt64 : DType::kDouble,
           a.interpreter.operand(0), a.locate_slice(slice, 0));
@@ -178,6 +183,44 @@ __global__ void __launch_bounds__(kBlockThreads)
   });
 }
 
+__global__ void __launch_bounds__(kFloatThreads)
+    ReduceFloats(const __grid_constant__ ReduceArguments a, Guard guard) {
+  if (guard.Stops()) return;
+  const Bytecode& code = a.interpreter.code();
+  const ReduceOp op = a.reduction.op;
+  ReduceInTeams(a, [&](int64_t slice, int64_t first, int64_t end) {
+    const int64_t pitch = a.TeamSize();
+    double sum = 0;
+    float extreme = op == ReduceOp::kMin ? HUGE_VALF : -HUGE_VALF;
+    for (; first < end; first += pitch * kQuadsPerThread) {
+      const auto count = [&](int quad) {
+        return first + quad * pitch < end ? a.locate_term.WidthAt(first + quad * pitch) : 0;
+      };
+      InterpretFloats(code, code.constants.data(), [&](int quad, int input) {
+        const int k = 1 + input;
+        const Operand& operand = a.interpreter.operand(k);
+        return QuadPlace{
+            operand.base + a.locate_slice(slice, k) + a.locate_term(first + quad * pitch, k),
+            a.locate_term.InnerStride(k), count(quad), operand.dtype};
+      });
+      FOOTHILL_UNROLL for (int quad = 0; quad < kQuadsPerThread; ++quad) {
+        const Quad terms = QuadValues().Get(code.SourceOf(0).result, quad);
+        const int used = count(quad);
+        FOOTHILL_UNROLL for (int i = 0; i < kQuadSize; ++i) {
+          if (i >= used) break;
+          if (IsSum(op)) {
+            const double term = terms[i];
+            sum = std::fma(term, op == ReduceOp::kNorm ? term : 1, sum);
+          } else if (Beats(op, terms[i], extreme)) {
+            extreme = terms[i];
+          }
+        }
+      }
+    }
+    return Partial{BitCast<Constant>(IsSum(op) ? sum : double{extreme}), {}};
+  });
+}
+
 __global__ void __launch_bounds__(kBlockThreads)
     JoinParts(const __grid_constant__ ReduceArguments a, Guard guard) {
   if (guard.Stops()) return;
@@ -198,35 +241,50 @@ ProgramSpace SpaceAlong(Step step, uint32_t axes, int leader) {
   return ProgramSpace::MemoryOrder(step, leader);
 }
 
+bool TakesQuads(const Step& step, const Reduce& reduce) {
+  return reduce.op != ReduceOp::kProduct && reduce.op != ReduceOp::kArgMax &&
+         reduce.compute_type == DType::kFloat && IsFloatProgram(step, reduce.code);
+}
+
 }  // namespace
 
+bool HasKernel(const Step& step, const Reduce& reduce) {
+  return reduce.op != ReduceOp::kNorm || (reduce.number == 2 && TakesQuads(step, reduce));
+}
+
 void Run(const Job& job, const Reduce& reduce) {
-  constexpr int64_t kWantedBlocks = 1024;
+  constexpr int64_t kWantedThreads = int64_t{1} << 19;
   constexpr int64_t kLeastShare = 32;  // of each thread in a part
   const int leader = 1 + LeadingInput(job.step);
   const ProgramSpace slices = SpaceAlong(job.step, ~reduce.axes, leader);
   const ProgramSpace terms = SpaceAlong(job.step, reduce.axes, leader);
+  const bool takes_quads = TakesQuads(job.step, reduce);
+  const ProgramLocator locate_term(terms, takes_quads ? kQuadSize : 1);
   ReduceArguments a = {static_cast<const Reduction&>(reduce),
                        {job, reduce.code},
                        ProgramLocator(slices),
-                       ProgramLocator(terms),
+                       locate_term,
                        slices.Count(),
-                       terms.Count()};
+                       locate_term.count(),
+                       takes_quads ? kFloatThreads : kBlockThreads};
 
   // Threads that neighbour each other read neighbouring elements.
   a.interleaved =
       slices.rank() > 0 && std::abs(slices[0].strides[leader]) < std::abs(terms[0].strides[leader]);
   const int across_bits = a.interleaved ? BitsFor(std::min<int64_t>(slices[0].size, kWarp)) : 0;
   a.team_bits = std::min(BitsFor(DivideUp(a.length, Interpreter::kMostItems)),
-                         BitsFor(kBlockThreads) - across_bits);
+                         BitsFor(a.threads) - across_bits);
+  const int64_t least_share = takes_quads ? kLeastShare / kQuadSize : kLeastShare;
   const int64_t parts =
-      std::min(kWantedBlocks / a.Groups(), a.length / (kLeastShare * a.TeamSize()));
+      std::min(kWantedThreads / a.threads / a.Groups(), a.length / (least_share * a.TeamSize()));
   a.part_length = DivideUp(a.length, std::max<int64_t>(parts, 1));
   a.parts = DivideUp(a.length, a.part_length);
-  if (a.parts == 1) return job.Start(ReduceTerms, a, a.Groups());
+  if (a.parts > 1) a.partials = job.Take<Partial>(a.slices * a.parts);
+  job.Start(takes_quads ? ReduceFloats : ReduceTerms, a, a.Groups() * a.parts, a.threads,
+            takes_quads ? QuadValues::BytesFor(reduce.code) : 0);
+  if (a.parts == 1) return;
 
-  a.partials = job.Take<Partial>(a.slices * a.parts);
-  job.Start(ReduceTerms, a, a.Groups() * a.parts);
+  a.threads = kBlockThreads;
   a.length = a.part_length = a.parts;
   a.parts = 1;
   a.interleaved = false;

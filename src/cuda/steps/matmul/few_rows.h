@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "cuda/device/each.h"
+#include "cuda/device/locator.h"
+#include "cuda/device/quads.h"
+#include "cuda/device/tensor.h"
+#include "cuda/steps/matmul/products.h"
+
+// A product of a few rows of floats, whose time goes into reading the right factor. A team takes a
+// column of that for up to four rows, and converts it in registers.
+namespace foothill::cuda {
+
+// The last two axes of a view.
+struct Matrix : Numbers {
+  Matrix(const Job& job, const View& view)
+      : Numbers(job, view),
+        down(view.shape.rank < 2 ? 0 : view.strides[view.shape.rank - 2] * size),
+        across(view.strides[view.shape.rank - 1] * size) {}
+
+  FOOTHILL_DEVICE int64_t Offset(int64_t row, int64_t column) const {
+    return row * down + column * across;
+  }
+
+  int64_t down;
+  int64_t across;
+};
+
+struct Sums {
+  friend FOOTHILL_DEVICE Sums operator+(Sums a, const Sums& b) {
+    FOOTHILL_UNROLL for (int i = 0; i < kQuadSize; ++i) a.rows[i] += b.rows[i];
+    return a;
+  }
+
+  Quad rows = {};
+};
+
+// `right` stands for product.b, which gives only the leading strides. It has
+//   Fetch(offset of the matrix, first row, count, column) and Quad Decode(that, first row, column).
+template <class Right>
+void StartFewRows(const Job& job, const Product& product, const Right& right, bool has_dense_rows) {
+  constexpr int kAtOnce = 4;
+  const Matrix out(job, product.out), left(job, product.a), addend(job, product.addend);
+  const BasicLocator<4> stack(product.out.shape, product.StackAxes(),
+                              {product.out, product.a, product.b, product.addend});
+  const int64_t rows = product.rows(), columns = product.columns(), depth = product.depth();
+  const int64_t groups = DivideUp(rows, kQuadSize);
+  const int64_t quads = DivideUp(depth, kQuadSize);
+  const Divisor by_columns(columns), by_groups(groups);
+  const auto multiply = FOOTHILL_KERNEL_LAMBDA(const Team& team) {
+    const int64_t outer = by_columns.Divide(team.line);
+    const int64_t column = team.line - outer * columns;
+    const int64_t matrix = by_groups.Divide(outer);
+    const int64_t top = (outer - matrix * groups) * kQuadSize;
+    const auto offsets = stack(matrix);
+    const int size = team.teams.size();
+    Sums sums;
+    for (int64_t first = team.teams.Member(); first < quads; first += kAtOnce * size) {
+      uint4 bits[kAtOnce];
+      FOOTHILL_UNROLL for (int j = 0; j < kAtOnce; ++j) {
+        const int64_t quad = first + j * size;
+        bits[j] = right.Fetch(offsets[2], quad * kQuadSize, CountInQuad(depth, quad), column);
+      }
+      FOOTHILL_UNROLL for (int j = 0; j < kAtOnce; ++j) {
+        const int64_t quad = first + j * size;
+        const int count = CountInQuad(depth, quad);
+        if (count == 0) break;
+        const Quad y = right.Decode(bits[j], quad * kQuadSize, count, column);
+        FOOTHILL_UNROLL for (int i = 0; i < kQuadSize; ++i) {
+          if (top + i >= rows) break;
+          std::byte* const at = left.base + offsets[1] + left.Offset(top + i, quad * kQuadSize);
+          const Quad x = QuadPlace{at, left.across, count, left.dtype}.Read();
+          FOOTHILL_UNROLL for (int k = 0; k < kQuadSize; ++k) {
+            sums.rows[i] = std::fma(x[k], y[k], sums.rows[i]);
+          }
+        }
+      }
+    }
+    sums = team.Sum(sums);
+    FOOTHILL_UNROLL for (int i = 0; i < kQuadSize; ++i) {
+      if (!team.Leads() || top + i >= rows) break;
+      float sum = sums.rows[i];
+      if (addend.Exists()) sum += addend.Read<float>(offsets[3] + addend.Offset(top + i, column));
+      out.Write(sum, offsets[0] + out.Offset(top + i, column));
+    }
+  };
+  ForEachLine(job, stack.count() * groups * columns, DivideUp(quads, 2 * kAtOnce), multiply,
+              has_dense_rows);
+}
+
+}  // namespace foothill::cuda
