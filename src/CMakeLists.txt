@@ -80,6 +80,8 @@ add_dependencies(ascendcl eigen_routines)
 add_subdirectory(ops)
 add_subdirectory(cpu)
 add_subdirectory(cuda)
+target_link_libraries(ascendcl PRIVATE $<TARGET_OBJECTS:cuda_version>)
+add_dependencies(ascendcl cuda_version)
 add_subdirectory(gloo)
 
 # The other libraries of a toolkit are empty. Linking or opening one brings in libascendcl, and

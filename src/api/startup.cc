@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "cpu/backend.h"
@@ -20,11 +21,17 @@ Status OpenCudaBackend(std::unique_ptr<Backend>* backend) {
   const std::string path =
       CudaLibrary().empty() ? OwnFolder() + "libfoothill_cuda.so" : CudaLibrary();
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* entry = library != nullptr ? dlsym(library, cuda::kEntryName) : nullptr;
+  void* version = library != nullptr ? dlsym(library, cuda::kVersionName) : nullptr;
+  void* entry = version != nullptr ? dlsym(library, cuda::kEntryName) : nullptr;
   if (entry == nullptr) {
     return Error(ACL_ERROR_API_NOT_SUPPORT,
                  "FOOTHILL_BACKEND is cuda, but the CUDA back end does not load (", dlerror(),
-                 "); expected this release of Foothill, built with nvcc on PATH");
+                 "); expected Foothill ", cuda::BuildVersion(), ", built with nvcc on PATH");
+  }
+  const std::string_view found = reinterpret_cast<cuda::VersionEntry>(version)();
+  if (found != cuda::BuildVersion()) {
+    return Error(ACL_ERROR_API_NOT_SUPPORT, "the CUDA back end ", path, " belongs to Foothill ",
+                 found, "; expected ", cuda::BuildVersion(), ", which libascendcl has");
   }
   Status status;
   reinterpret_cast<cuda::Entry>(entry)(backend, &status);

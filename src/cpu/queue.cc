@@ -84,7 +84,7 @@ class CpuQueue final : public Queue {
     return {};
   }
 
-  Status Record(std::shared_ptr<const Marker>* marker) override {
+  Status Record(bool /*timed*/, std::shared_ptr<const Marker>* marker) override {
     auto made = std::make_shared<CpuMarker>(engine_);
     FOOTHILL_TRY(Submit(SetStamp{made}));
     *marker = std::move(made);

@@ -2,6 +2,17 @@ set(FOOTHILL_CUDA_ARCHS 80 CACHE STRING
     "GPU architectures, such as 80,90; the last also gets PTX. Empty leaves the CUDA back end out")
 option(FOOTHILL_CUDA_LINEINFO "Give the kernels line tables, for compute-sanitizer's reports" OFF)
 
+# The version that libascendcl and the back end compare. It changes with the headers that they share.
+file(GLOB_RECURSE shared_headers CONFIGURE_DEPENDS ../base/*.h ../plan/*.h)
+list(APPEND shared_headers
+  "${PROJECT_SOURCE_DIR}/src/math/opcodes.h" "${CMAKE_CURRENT_SOURCE_DIR}/entry.h")
+set(script "${PROJECT_SOURCE_DIR}/cmake/WriteCudaVersion.cmake")
+add_custom_command(OUTPUT version.cc DEPENDS ${shared_headers} "${script}" VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DHEADERS=${shared_headers}" -DRELEASE=${PROJECT_VERSION}
+    -DOUTPUT=version.cc -P "${script}")
+add_library(cuda_version OBJECT version.cc)
+set_target_properties(cuda_version PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
+
 # The back end's host code, compiled against the target `runtime`.
 function(foothill_cuda_objects name runtime)
   file(GLOB_RECURSE own CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/cuda/*.cc")
@@ -13,7 +24,7 @@ endfunction()
 
 # Further arguments are the kernels.
 function(foothill_cuda_library name objects)
-  add_library(${name} SHARED ${ARGN})
+  add_library(${name} SHARED ${ARGN} $<TARGET_OBJECTS:cuda_version>)
   target_link_libraries(${name} PRIVATE ${objects})
   target_link_options(${name} PRIVATE
     "LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/cuda/exports.map")
@@ -39,6 +50,13 @@ set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c+
   -Xcompiler=-fPIC,-fvisibility=hidden -Xfatbin=-compress-all
   --Werror=cross-execution-space-call
   "-I${PROJECT_SOURCE_DIR}/src" "-I${PROJECT_SOURCE_DIR}/include")
+include("${PROJECT_SOURCE_DIR}/cmake/NvccHostFlags.cmake")
+string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+get_directory_property(definitions COMPILE_DEFINITIONS)
+get_directory_property(options COMPILE_OPTIONS)
+foothill_nvcc_host_flags(host_flags
+  "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}}" "${options}" "${definitions}")
+list(APPEND nvcc ${host_flags})
 if(FOOTHILL_CUDA_LINEINFO)
   list(APPEND nvcc -lineinfo)
 endif()

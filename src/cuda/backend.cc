@@ -1,14 +1,19 @@
 #include <algorithm>
+#include <atomic>
+#include <cstdint>
 #include <mutex>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "cuda/blocks.h"
 #include "cuda/dispatch.h"
 #include "cuda/entry.h"
 #include "cuda/gpu.h"
 #include "cuda/queue.h"
+#include "cuda/registration.h"
+#include "cuda/snapshots.h"
 #include "cuda/virtual_memory.h"
 
 namespace foothill::cuda {
@@ -42,13 +47,12 @@ class Pins {
 
 // CUDA does not promise kMemoryAlignment, and knows no pins. Only a block that cannot start where
 // CUDA put it is replaced by a padded one.
-template <class Allocate, class Free>
-Status AllocateAligned(size_t bytes, const Pins& pins, const Allocate& allocate, const Free& free,
+template <class Allocate>
+Status AllocateAligned(Gpu& gpu, size_t bytes, const Pins& pins, const Allocate& allocate,
                        Memory* memory) {
   for (size_t padding = 0;;) {
-    void* address = nullptr;
-    FOOTHILL_TRY(allocate(&address, bytes + padding));
-    const Memory block(static_cast<std::byte*>(address), free);
+    Memory block;
+    FOOTHILL_TRY(allocate(gpu, bytes + padding, &block));
     const size_t lead = pins.LeadFrom(block.get());
     if (lead <= padding) {
       *memory = Memory(block, block.get() + lead);
@@ -60,17 +64,23 @@ Status AllocateAligned(size_t bytes, const Pins& pins, const Allocate& allocate,
 
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(int count) : gpus_(count), queues_(count) {}
+  explicit CudaBackend(int count) : queues_(count) {}
 
   Status Open() {
-    for (int i = 0; i < DeviceCount(); ++i) FOOTHILL_TRY(gpus_[i].Open(i));
-    instruction_set_ = Concat("sm_", gpus_[0].facts().architecture);
+    for (int i = 0; i < DeviceCount(); ++i) FOOTHILL_TRY(GpuOf(i).Open(i));
     return {};
+  }
+
+  void SetVisibleDevices(std::span<const int> devices) override {
+    visible_.assign(devices.begin(), devices.end());
+    if (devices.empty()) return;
+    used_device_ = devices.front();
+    instruction_set_ = Concat("sm_", GpuOf(devices.front()).facts().architecture);
   }
 
   const char* Name() const override { return "cuda"; }
   const char* InstructionSet() const override { return instruction_set_.c_str(); }
-  int DeviceCount() const override { return static_cast<int>(gpus_.size()); }
+  int DeviceCount() const override { return static_cast<int>(queues_.size()); }
 
   Status CanAccessPeer(int device, int peer, bool* can) const override {
     int answer = 1;
@@ -92,44 +102,41 @@ class CudaBackend final : public Backend {
 
   Status Allocate(int device, size_t bytes, Memory* memory, size_t* slack) override {
     *slack = 0;  // it would take memory here
-    FOOTHILL_CUDA_TRY(cudaSetDevice, device);
-    const auto allocate = [](void** address, size_t size) {
-      return Check("cudaMalloc", cudaMalloc(address, size));
-    };
-    return AllocateAligned(bytes, pins_, allocate, Freer(device, cudaFree), memory);
+    return WithAllOfGpu(device, [&] {
+      return AllocateAligned(GpuOf(device), bytes, pins_, AllocateOnGpu, memory);
+    });
   }
 
-  // Every GPU can use the memory. It comes from one that is in use, to start no further context.
+  // CUDA promises nothing about what follows a pinned block, so the guard bytes are part of it.
   Status AllocateHost(size_t bytes, Memory* memory) override {
-    const int device = used_device_;
-    FOOTHILL_CUDA_TRY(cudaSetDevice, device);
-    const auto allocate = [](void** address, size_t size) {
-      return Check("cudaHostAlloc", cudaHostAlloc(address, size, cudaHostAllocPortable));
-    };
-    return AllocateAligned(bytes, pins_, allocate, Freer(device, cudaFreeHost), memory);
+    FOOTHILL_TRY(CheckAnyVisible());
+    if (bytes > PTRDIFF_MAX) return Check("cudaHostAlloc", cudaErrorMemoryAllocation);
+    RunPostponedFrees();
+    return AllocateAligned(UsedGpu(), bytes + kGuardBytes, pins_, AllocatePinnedBlock, memory);
+  }
+
+  Status AllocateSnapshot(size_t bytes, Memory* memory) override {
+    *memory = snapshots_.Take(UsedGpu(), bytes);
+    if (*memory) return {};
+    for (Queues& queues : queues_) queues.Reap();
+    *memory = snapshots_.Take(UsedGpu(), bytes);
+    return *memory ? Status() : AllocatePageable(bytes, memory);
   }
 
   Status GetMemoryInfo(int device, size_t* free, size_t* total) const override {
+    queues_[device].FreeSpareMemory();
     FOOTHILL_CUDA_TRY(cudaSetDevice, device);
     FOOTHILL_CUDA_TRY(cudaMemGetInfo, free, total);
     return {};
   }
 
+  void FreeSpareMemory() override {
+    for (Queues& queues : queues_) queues.FreeSpareMemory();
+  }
+
   Status RegisterHost(void* address, size_t bytes, Memory* memory) override {
-    const int device = used_device_;
-    int can = 0;
-    FOOTHILL_CUDA_TRY(cudaDeviceGetAttribute, &can, cudaDevAttrCanUseHostPointerForRegisteredMem,
-                      device);
-    if (can == 0) {
-      return {ACL_ERROR_API_NOT_SUPPORT,
-              "this GPU cannot use registered memory at the host's address; expected memory from "
-              "aclrtMallocHost instead"};
-    }
-    FOOTHILL_CUDA_TRY(cudaSetDevice, device);
-    FOOTHILL_CUDA_TRY(cudaHostRegister, address, bytes,
-                      cudaHostRegisterPortable | cudaHostRegisterMapped);
-    *memory = Memory(static_cast<std::byte*>(address), Freer(device, cudaHostUnregister));
-    return {};
+    FOOTHILL_TRY(CheckAnyVisible());
+    return RegisterHostMemory(UsedGpu(), address, bytes, memory);
   }
 
   Memory Pin(std::byte* start) override { return pins_.Add(start); }
@@ -137,19 +144,23 @@ class CudaBackend final : public Backend {
   // The addresses of a freed block go back to CUDA, which then no longer knows them.
   bool Owns(const AddressRange& /*range*/) const override { return false; }
 
-  // If CUDA itself fails, the launch is left to report that.
+  // The question would open a context on the thread's current device, which may be a hidden one. If
+  // CUDA itself fails, the launch is left to report that.
   bool CanBorrow(const void* address) const override {
     cudaPointerAttributes attributes{};
-    return cudaPointerGetAttributes(&attributes, address) != cudaSuccess ||
+    return UsedGpu().Enter() != cudaSuccess ||
+           cudaPointerGetAttributes(&attributes, address) != cudaSuccess ||
            attributes.type != cudaMemoryTypeUnregistered;
   }
 
   Status ReserveAddresses(size_t bytes, Memory* addresses) override {
-    return cuda::ReserveAddresses(gpus_[used_device_], bytes, addresses);
+    FOOTHILL_TRY(CheckAnyVisible());
+    return cuda::ReserveAddresses(UsedGpu(), bytes, addresses);
   }
 
   Status AllocatePages(int device, size_t bytes, std::unique_ptr<Pages>* pages) override {
-    return cuda::AllocatePages(gpus_[device], bytes, pages);
+    return WithAllOfGpu(device,
+                        [&] { return cuda::AllocatePages(GpuOf(device), visible_, bytes, pages); });
   }
 
   bool Supports(const Step& step) const override { return IsSupported(step); }
@@ -161,29 +172,42 @@ class CudaBackend final : public Backend {
   }
 
   Status CreateQueue(int device, FailureLog& failures, std::unique_ptr<Queue>* queue) override {
+    FOOTHILL_TRY(queues_[device].Create(failures, queue));
     used_device_ = device;
-    return queues_[device].Create(gpus_[device], failures, queue);
+    return {};
   }
 
   void Drain(int device) override { queues_[device].Drain(); }
 
  private:
-  struct FreeOnGpu {
-    Gpu& gpu;
-    cudaError_t (*free)(void*);
+  Gpu& GpuOf(int device) const { return queues_[device].gpu(); }
+  // For what serves every GPU. One that is in use lends its context, so that no other is opened.
+  Gpu& UsedGpu() const { return GpuOf(used_device_); }
 
-    void operator()(void* address) const {
-      if (gpu.Defer(gpu.Enter())) gpu.Defer(free(address));
-    }
-  };
+  Status CheckAnyVisible() const {
+    if (!visible_.empty()) return {};
+    return {ACL_ERROR_RT_NO_DEVICE,
+            "CUDA needs a GPU for this, but none is visible; expected one in "
+            "ASCEND_RT_VISIBLE_DEVICES"};
+  }
 
-  FreeOnGpu Freer(int device, cudaError_t (*free)(void*)) { return {gpus_[device], free}; }
+  // Calls `allocate`, and again if it lacked memory that finished or queued work may have held.
+  template <class Allocate>
+  Status WithAllOfGpu(int device, const Allocate& allocate) {
+    RunPostponedFrees();
+    Status status = allocate();
+    if (status.code() != ACL_ERROR_RT_MEMORY_ALLOCATION) return status;
+    queues_[device].Drain();
+    queues_[device].FreeSpareMemory();
+    return allocate();
+  }
 
-  std::vector<Gpu> gpus_;
-  std::vector<Queues> queues_;  // by device
+  mutable std::vector<Queues> queues_;  // by device; a query of free memory tidies them
+  std::vector<int> visible_;
   std::atomic<int> used_device_{0};
   Pins pins_;
-  std::string instruction_set_;
+  SnapshotArena snapshots_;
+  std::string instruction_set_ = "none";
 };
 
 Status OpenBackend(std::unique_ptr<Backend>* backend) {
@@ -206,6 +230,8 @@ Status OpenBackend(std::unique_ptr<Backend>* backend) {
 }  // namespace
 }  // namespace foothill::cuda
 
-void FoothillOpenCuda9(std::unique_ptr<foothill::Backend>* backend, foothill::Status* status) {
+const char* FoothillCudaVersion() { return foothill::cuda::BuildVersion(); }
+
+void FoothillOpenCuda(std::unique_ptr<foothill::Backend>* backend, foothill::Status* status) {
   *status = foothill::cuda::OpenBackend(backend);
 }

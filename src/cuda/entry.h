@@ -5,14 +5,21 @@
 #include "base/status.h"
 #include "plan/backend.h"
 
-// All that libfoothill_cuda.so exports. The number rises with every change to the types in plan/,
-// so that a library from another release is refused.
-extern "C" [[gnu::visibility("default")]] void FoothillOpenCuda9(
+// All that libfoothill_cuda.so exports. The second may be called only if the first gives the
+// caller's own BuildVersion.
+extern "C" [[gnu::visibility("default")]] const char* FoothillCudaVersion();
+extern "C" [[gnu::visibility("default")]] void FoothillOpenCuda(
     std::unique_ptr<foothill::Backend>* backend, foothill::Status* status);
 
 namespace foothill::cuda {
 
-using Entry = decltype(&FoothillOpenCuda9);
-inline constexpr char kEntryName[] = "FoothillOpenCuda9";
+using VersionEntry = decltype(&FoothillCudaVersion);
+inline constexpr char kVersionName[] = "FoothillCudaVersion";
+using Entry = decltype(&FoothillOpenCuda);
+inline constexpr char kEntryName[] = "FoothillOpenCuda";
+
+// The release, a digest of the headers that both libraries include, and the standard library's ABI.
+// The build writes this function, and each library has its own copy.
+const char* BuildVersion();
 
 }  // namespace foothill::cuda

@@ -29,6 +29,9 @@ class Gpu {
 
   // Keeps the failure of a call whose caller cannot report one. True if the call succeeded.
   bool Defer(cudaError_t result);
+  // The same for the answer to a query. Work that has failed counts as ended.
+  bool HasEnded(cudaError_t answer);
+  // A failure that has ended CUDA for the process stays, so that every thread finds it.
   Status TakeFailure();
 
   int ordinal() const { return facts_.ordinal; }

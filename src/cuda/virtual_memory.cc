@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "cuda/blocks.h"
+
 #define FOOTHILL_DRIVER(function, ...) CallDriver<decltype(function)>(#function, __VA_ARGS__)
 #define FOOTHILL_DRIVER_TRY(function, ...) \
   FOOTHILL_TRY(Check(#function, FOOTHILL_DRIVER(function, __VA_ARGS__)))
@@ -31,11 +33,13 @@ cudaError_t CallDriver(const char* name, Arguments... arguments) {
 
 class GpuPages final : public Pages {
  public:
-  GpuPages(Gpu& gpu, size_t bytes) : gpu_(gpu), bytes_(bytes) {}
+  GpuPages(Gpu& gpu, std::span<const int> visible, size_t bytes)
+      : gpu_(gpu), visible_(visible), bytes_(bytes) {}
   GpuPages(const GpuPages&) = delete;
   GpuPages& operator=(const GpuPages&) = delete;
   ~GpuPages() override {
-    if (handle_ && gpu_.Defer(gpu_.Enter())) gpu_.Defer(FOOTHILL_DRIVER(cuMemRelease, *handle_));
+    if (handle_)
+      FreeOn(gpu_, [handle = *handle_] { return FOOTHILL_DRIVER(cuMemRelease, handle); });
   }
 
   Status Allocate() {
@@ -59,11 +63,12 @@ class GpuPages final : public Pages {
   Status MapAt(std::byte* address, Memory* mapping) override {
     std::vector<CUmemAccessDesc> users;
     FOOTHILL_TRY(ListUsers(users));
+    RunPostponedFrees();  // one may unmap these addresses
     FOOTHILL_CUDA_TRY(gpu_.Enter);
     const auto start = std::bit_cast<CUdeviceptr>(address);
     FOOTHILL_DRIVER_TRY(cuMemMap, start, bytes_, 0, handle_.value_or(0), 0);
     Memory mapped(address, [&gpu = gpu_, start, bytes = bytes_](std::byte* /*address*/) {
-      if (gpu.Defer(gpu.Enter())) gpu.Defer(FOOTHILL_DRIVER(cuMemUnmap, start, bytes));
+      FreeOn(gpu, [=] { return FOOTHILL_DRIVER(cuMemUnmap, start, bytes); });
     });
     FOOTHILL_DRIVER_TRY(cuMemSetAccess, start, bytes_, users.data(), users.size());
     *mapping = std::move(mapped);
@@ -73,9 +78,7 @@ class GpuPages final : public Pages {
  private:
   // Enabling peer access does not extend to mappings.
   Status ListUsers(std::vector<CUmemAccessDesc>& users) const {
-    int count = 0;
-    FOOTHILL_CUDA_TRY(cudaGetDeviceCount, &count);
-    for (int user = 0; user < count; ++user) {
+    for (const int user : visible_) {
       int can = 1;
       if (user != gpu_.ordinal()) {
         FOOTHILL_CUDA_TRY(cudaDeviceCanAccessPeer, &can, user, gpu_.ordinal());
@@ -87,6 +90,7 @@ class GpuPages final : public Pages {
   }
 
   Gpu& gpu_;
+  const std::span<const int> visible_;
   const size_t bytes_;
   std::optional<CUmemGenericAllocationHandle> handle_;
 };
@@ -98,13 +102,14 @@ Status ReserveAddresses(Gpu& gpu, size_t bytes, Memory* addresses) {
   CUdeviceptr start = 0;
   FOOTHILL_DRIVER_TRY(cuMemAddressReserve, &start, bytes, kGranuleBytes, 0, 0);
   *addresses = Memory(std::bit_cast<std::byte*>(start), [&gpu, start, bytes](std::byte* /*at*/) {
-    if (gpu.Defer(gpu.Enter())) gpu.Defer(FOOTHILL_DRIVER(cuMemAddressFree, start, bytes));
+    FreeOn(gpu, [=] { return FOOTHILL_DRIVER(cuMemAddressFree, start, bytes); });
   });
   return {};
 }
 
-Status AllocatePages(Gpu& gpu, size_t bytes, std::unique_ptr<Pages>* pages) {
-  auto made = std::make_unique<GpuPages>(gpu, bytes);
+Status AllocatePages(Gpu& gpu, std::span<const int> visible, size_t bytes,
+                     std::unique_ptr<Pages>* pages) {
+  auto made = std::make_unique<GpuPages>(gpu, visible, bytes);
   FOOTHILL_TRY(made->Allocate());
   *pages = std::move(made);
   return {};

@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 
 #include "base/address_range.h"
 #include "base/status.h"
@@ -134,7 +135,7 @@ class Marker {
   virtual void Wait() const = 0;
   // As that of its queue, whose log this is.
   virtual void CollectFailures(FailureLog& /*failures*/) const {}
-  // Both markers have been reached.
+  // Both markers are timed, and have been reached.
   virtual Status MillisecondsSince(const Marker& start, float* milliseconds) const = 0;
 };
 
@@ -151,7 +152,7 @@ class Queue {
   virtual Status Add(CopyBytes&& copy, const Ticket& ticket) = 0;
   virtual Status Add(const FillBytes& fill, const Ticket& ticket) = 0;
   virtual Status Add(const Notify& notify) = 0;
-  virtual Status Record(std::shared_ptr<const Marker>* marker) = 0;
+  virtual Status Record(bool timed, std::shared_ptr<const Marker>* marker) = 0;
   // The marker may come from any queue of this back end. The failures before it are inherited.
   virtual Status Await(const std::shared_ptr<const Marker>& marker, const FailureMark& awaited,
                        const Ticket& ticket) = 0;
@@ -183,6 +184,8 @@ class Backend {
   virtual const char* Name() const = 0;
   virtual const char* InstructionSet() const = 0;
   virtual int DeviceCount() const = 0;
+  // Comes before any allocation or queue. The back end must leave the other devices alone.
+  virtual void SetVisibleDevices(std::span<const int> /*devices*/) {}
   // Whether the host can read and write the devices' memory, at its alias.
   virtual bool SharesMemoryWithHost() const { return false; }
   virtual Status CanAccessPeer(int device, int peer, bool* can) const = 0;
@@ -196,6 +199,10 @@ class Backend {
   virtual Status AllocateHost(size_t bytes, Memory* memory) = 0;
   // The same, for the program.
   virtual Status AllocatePinned(size_t bytes, Memory* memory) {
+    return AllocateHost(bytes, memory);
+  }
+  // The same, for the source of one CopyBytes, whose `snapshot` it is. This waits for no work.
+  virtual Status AllocateSnapshot(size_t bytes, Memory* memory) {
     return AllocateHost(bytes, memory);
   }
   virtual Status GetMemoryInfo(int device, size_t* free, size_t* total) const = 0;

@@ -155,7 +155,9 @@ void FailureLog::AddLocked(const std::shared_ptr<Failure>& failure, uint64_t pos
     // With none reported, the latest gives way. A wait that covers it covers an earlier one too.
     entries_.erase(reported != entries_.end() ? reported : entries_.end() - 1);
   }
-  entries_.push_back({failure, position, true});
+  // A device may tell of an inherited failure before it has come to an earlier one of its own.
+  const auto later = std::ranges::upper_bound(entries_, position, {}, &Entry::position);
+  entries_.insert(later, {failure, position, true});
   sound_from_ = Failure::kUnreported;
   pending_ = true;
   *any_failed_ = true;

@@ -109,7 +109,7 @@ class FailureLog {
   mutable std::mutex mutex_;  // guards all below, though the atomics may be read without it
   mutable std::atomic<uint64_t> sound_from_{0};  // no ticket with this many reports is spoiled
   std::atomic<bool> pending_{false};
-  std::vector<Entry> entries_;  // oldest first; it never grows beyond its first capacity
+  std::vector<Entry> entries_;  // by position; it never grows beyond its first capacity
   std::set<AddressRange> outputs_;
   bool outputs_unknown_ = false;
 };

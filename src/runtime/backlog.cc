@@ -56,7 +56,7 @@ struct Issuer {
   Status operator()(Notify& notify) const { return queue.Add(notify); }
 
   Status operator()(Record& record) const {
-    FOOTHILL_TRY(queue.Record(&record.gate->marker));
+    FOOTHILL_TRY(queue.Record(record.timed, &record.gate->marker));
     record.gate->open = true;
     return {};
   }

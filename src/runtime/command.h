@@ -16,6 +16,7 @@ namespace foothill {
 // Opens the gate, with a marker of this place.
 struct Record {
   std::shared_ptr<Gate> gate;
+  bool timed = false;  // whether the program may ask for the marker's time
 };
 
 struct Wait {

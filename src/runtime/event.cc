@@ -46,7 +46,7 @@ Status Event::RecordNow(Stream& stream, bool by_graph) {
   const std::lock_guard lock(mutex_);
   const bool promised = !promised_.empty();
   const std::shared_ptr<Gate> gate = promised ? promised_.front() : std::make_shared<Gate>();
-  FOOTHILL_TRY(stream.Submit(Record{gate}));
+  FOOTHILL_TRY(stream.Submit(Record{.gate = gate, .timed = true}));
   recorded_by_graph_ = by_graph;
   // If a reset followed the wait for this record, it also follows the record.
   if (!promised || gate == next_) latest_ = gate;

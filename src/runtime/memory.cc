@@ -269,7 +269,7 @@ Status CopyInOrder(Runtime& runtime, Stream& stream, CopyBytes copy, OrdinarySou
     return TransferAfter(runtime, stream, std::move(copy));
   }
   if (from.ordinary) {
-    FOOTHILL_TRY(runtime.backend().AllocateHost(copy.Bytes(), &copy.snapshot));
+    FOOTHILL_TRY(runtime.backend().AllocateSnapshot(copy.Bytes(), &copy.snapshot));
     const Memory alias = runtime.backend().AliasOf(copy.from, copy.Source().size());
     copy.from = alias.get();
     Pack(copy, copy.snapshot.get());

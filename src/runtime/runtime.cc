@@ -35,7 +35,9 @@ Runtime::Runtime(const Settings& settings, std::unique_ptr<Backend> backend)
     : settings_(settings),
       backend_(std::move(backend)),
       ordinals_(VisibleDevices(backend_->DeviceCount())),
-      devices_(ordinals_.size()) {}
+      devices_(ordinals_.size()) {
+  backend_->SetVisibleDevices(ordinals_);
+}
 
 Status Runtime::Get(const Startup& startup, Runtime** runtime) {
   *runtime = instance;

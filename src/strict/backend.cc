@@ -104,7 +104,9 @@ class StrictQueue final : public Queue {
   }
 
   Status Add(const Notify& notify) override { return inner_->Add(notify); }
-  Status Record(std::shared_ptr<const Marker>* marker) override { return inner_->Record(marker); }
+  Status Record(bool timed, std::shared_ptr<const Marker>* marker) override {
+    return inner_->Record(timed, marker);
+  }
   Status Await(const std::shared_ptr<const Marker>& marker, const FailureMark& awaited,
                const Ticket& ticket) override {
     return inner_->Await(marker, awaited, ticket);
@@ -205,6 +207,9 @@ class StrictBackend final : public Backend {
   const char* Name() const override { return inner_->Name(); }
   const char* InstructionSet() const override { return inner_->InstructionSet(); }
   int DeviceCount() const override { return inner_->DeviceCount(); }
+  void SetVisibleDevices(std::span<const int> devices) override {
+    inner_->SetVisibleDevices(devices);
+  }
   bool SharesMemoryWithHost() const override { return inner_->SharesMemoryWithHost(); }
   Status CanAccessPeer(int device, int peer, bool* can) const override {
     return inner_->CanAccessPeer(device, peer, can);
@@ -214,6 +219,9 @@ class StrictBackend final : public Backend {
   }
   Status AllocateHost(size_t bytes, Memory* memory) override {
     return inner_->AllocateHost(bytes, memory);
+  }
+  Status AllocateSnapshot(size_t bytes, Memory* memory) override {
+    return inner_->AllocateSnapshot(bytes, memory);
   }
   Status GetMemoryInfo(int device, size_t* free, size_t* total) const override {
     return inner_->GetMemoryInfo(device, free, total);

@@ -1,6 +1,7 @@
 # The emulator's targets always exist, so that clang-tidy finds their compile commands.
 add_library(cuda_emulator OBJECT
   emulator/kernel_log.cc emulator/driver.cc emulator/launcher.cc emulator/machine.cc emulator/streams.cc)
+target_sources(cuda_emulator PRIVATE emulator/pools.cc emulator/probe.cc)
 target_include_directories(cuda_emulator PUBLIC emulator)
 target_link_libraries(cuda_emulator PUBLIC foothill_internal ${CMAKE_DL_LIBS})
 # GCC 12's LeakSanitizer can crash on the dynamic thread-local storage of an opened library.
@@ -30,10 +31,14 @@ foothill_cuda_library(emulated "emulated_back_end;cuda_emulator" ${random})
 foothill_cuda_library(planted "emulated_back_end;cuda_emulator" ${planted})
 set_target_properties(planted PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-add_executable(emulator_test emulator_test.cc)
+add_executable(emulator_test emulator_test.cc ledger_test.cc
+  "${PROJECT_SOURCE_DIR}/src/cuda/ledger.cc" "${PROJECT_SOURCE_DIR}/src/plan/failure.cc")
 target_link_libraries(emulator_test PRIVATE cuda_emulator GTest::gtest_main Threads::Threads)
-add_executable(cuda_failure_test failure_test.cc)
-target_include_directories(cuda_failure_test PRIVATE ../runtime)
+add_executable(cuda_failure_test failure_test.cc deferred_test.cc memory_test.cc waiting_test.cc)
+target_include_directories(cuda_failure_test PRIVATE ../runtime emulator)
+add_library(stale_back_end MODULE EXCLUDE_FROM_ALL stale_back_end.cc)
+target_compile_definitions(cuda_failure_test PRIVATE STALE_LIBRARY="$<TARGET_FILE:stale_back_end>")
+add_dependencies(cuda_failure_test stale_back_end)
 target_link_libraries(cuda_failure_test PRIVATE runtime_fixture ${CMAKE_DL_LIBS})
 
 function(foothill_cuda_test name library)
@@ -60,16 +65,24 @@ endif()
 
 add_test(NAME cuda.emulator COMMAND emulator_test)
 set_tests_properties(cuda.emulator PROPERTIES LABELS cuda)
-foreach(test NoLibrary NoDriverOrGpu NoRoomForATemporary AKernelFaultSurfacesAtEverySynchronisation
-        SnapshotsOfOrdinarySourcesTakeBoundedPinnedMemory AChildIsToldOfTheFork
-        StaticDestructorsMayFreeAfterCudaHasEnded EventsOfTwoGpusHaveNoInterval
-        AGpuWithPlainMemoryRefusesMappingAndRegistration)
-  foothill_cuda_test(${test} emulated cuda_failure_test --gtest_filter=CudaFailure.${test})
+# Each of these tests needs a process of its own.
+set(sources failure_test.cc deferred_test.cc memory_test.cc waiting_test.cc)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+foreach(source IN LISTS sources)
+  file(READ ${source} text)
+  string(REGEX MATCHALL "\nTEST(_F)?\\(Cuda[A-Za-z]+,[ \n]+[A-Za-z]+" tests "${text}")
+  list(TRANSFORM tests REPLACE ".*[ \n]" "")
+  foreach(test IN LISTS tests)
+    foothill_cuda_test(${test} emulated cuda_failure_test --gtest_filter=Cuda*.${test})
+  endforeach()
 endforeach()
+add_test(NAME cuda.build COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}"
+  "-DCXX=${CMAKE_CXX_COMPILER}" -P "${CMAKE_CURRENT_SOURCE_DIR}/build_test.cmake")
+set_tests_properties(cuda.build PROPERTIES LABELS cuda)
 foothill_cuda_test(runtime emulated runtime_test --gtest_brief=1)
 if(TARGET foothill_gloo)
   foothill_cuda_test(hccl emulated hccl_test --gtest_brief=1
-    --gtest_filter=Values.*:Order.*:Mismatch.*)
+    --gtest_filter=Values.*:Order.*:Mismatch.*:Absence.TheResultOfFailedWorkIsNotSent)
 endif()
 foothill_cuda_test(plan emulated plan_test --gtest_brief=1)
 

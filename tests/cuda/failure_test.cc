@@ -7,18 +7,102 @@
 #include <iostream>
 
 #include "aclnnop/aclnn_logical_not.h"
-#include "fixture.h"
+#include "emulated_gpu.h"
 
 namespace foothill::test {
 namespace {
-
-void Emulate(const char* condition) { setenv("FOOTHILL_EMULATE", condition, 1); }
 
 TEST(CudaFailure, NoLibrary) {
   setenv("FOOTHILL_CUDA_LIBRARY", "/no/such/library.so", 1);
   EXPECT_REFUSED(aclInit(nullptr), 200001, "CUDA", "/no/such/library.so", "nvcc");
   setenv("FOOTHILL_CUDA_LIBRARY", "libm.so.6", 1);
   EXPECT_REFUSED(aclInit(nullptr), 200001, "CUDA", "undefined symbol");
+}
+
+TEST(CudaFailure, ALibraryOfAnotherBuildIsRefusedWithBothVersions) {
+  const char* own = reinterpret_cast<const char* (*)()>(FindInEmulator("FoothillCudaVersion"))();
+  setenv("FOOTHILL_CUDA_LIBRARY", STALE_LIBRARY, 1);
+  EXPECT_REFUSED(aclInit(nullptr), 200001, "0.0.9 (headers 0123456789abcdef)", own);
+}
+
+TEST(CudaFailure, EveryErrorThatEndsCudaSaysSo) {
+  ASSERT_OK(aclrtSetDevice(0));
+  void* address = nullptr;
+  for (const int error : {214, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911}) {
+    FailCall("cudaMalloc", error);
+    EXPECT_REFUSED(aclrtMalloc(&address, 8, ACL_MEM_MALLOC_HUGE_FIRST), 507015,
+                   std::to_string(error), "cannot use CUDA again");
+  }
+}
+
+TEST(CudaFailure, AnUnfitDriverIsToldWithItsRemedy) {
+  ASSERT_OK(aclrtSetDevice(0));
+  void* address = nullptr;
+  const std::map<int, const char*> remedies = {
+      {34, "a driver for"},          {35, "a driver for"},    {36, "a newer driver"},
+      {222, "CUDA_ARCHS"},           {802, "fabric manager"}, {803, "kernel module"},
+      {804, "forward-compatibility"}};
+  for (const auto& [error, remedy] : remedies) {
+    FailCall("cudaMalloc", error);
+    EXPECT_REFUSED(aclrtMalloc(&address, 8, ACL_MEM_MALLOC_HUGE_FIRST), 207004, remedy);
+  }
+}
+
+// The overlap makes two kernels of each launch, of which the first is loaded beforehand.
+TEST(CudaFailure, OnlyALaunchThatHasQueuedNothingInvitesARetry) {
+  ASSERT_OK(aclrtSetDevice(0));
+  const Buffer buffer(Floats{0, 5, 0, 7});
+  const Buffer other(12);
+  LaunchNot(other, other, nullptr);
+  const auto plan = [&] {
+    return PlanNot(NewTensor({3}, buffer.get()), NewTensor({3}, buffer.at(4)));
+  };
+  aclOpExecutor* executor = plan();
+  const int64_t launches = Count("cudaLaunchKernelEx");
+  Emulate("no-room-for-kernels");
+  EXPECT_REFUSED(aclnnLogicalNot(nullptr, 0, executor, nullptr), 207001, "loading of a kernel");
+  EXPECT_EQ(Count("cudaLaunchKernelEx"), launches);
+  Emulate("");
+  EXPECT_OK(aclnnLogicalNot(nullptr, 0, executor, nullptr));
+  EXPECT_EQ(buffer.ReadFloats(), (Floats{0, 1, 0, 1}));
+
+  executor = plan();
+  FailCall("cudaLaunchKernelEx", 2, 1);
+  EXPECT_REFUSED(aclnnLogicalNot(nullptr, 0, executor, nullptr), 507000, "already queued");
+  EXPECT_OK(aclDestroyAclOpExecutor(executor));
+}
+
+TEST(CudaFailure, EveryQueryReportsAKernelFault) {
+  ASSERT_OK(aclrtSetDevice(0));
+  const Buffer buffer(64);
+  aclrtStream other = NewStream().release();
+  Emulate("kernel-fault");
+  KeepGpuBusy();
+  LaunchNot(buffer, buffer, nullptr);
+  const Owned event = Recorded(nullptr);
+  KeepGpuBusy(false);
+  aclrtEventStatus event_status = ACL_EVENT_STATUS_NOT_READY;
+  while (aclrtQueryEvent(event.get(), &event_status) == ACL_SUCCESS) {
+    ASSERT_EQ(event_status, ACL_EVENT_STATUS_NOT_READY);
+  }
+  aclrtStreamStatus stream_status{};
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_REFUSED(aclrtQueryEvent(event.get(), &event_status), 507015, "CUDA error 700");
+    EXPECT_REFUSED(aclrtStreamQuery(nullptr, &stream_status), 507015, "CUDA error 700");
+    EXPECT_REFUSED(aclrtStreamQuery(other, &stream_status), 507015, "CUDA error 700");
+    EXPECT_EQ(aclrtSynchronizeDevice(), 507015);
+  }
+}
+
+TEST(CudaFailure, AKernelFaultEndsTheWaitForAReceipt) {
+  ASSERT_OK(aclrtSetDevice(0));
+  const BadSelect select;
+  const Buffer out(4);
+  aclrtStream stream = NewStream().release();
+  Emulate("kernel-fault");
+  KeepGpuBusy();
+  EXPECT_OK(select.Launch(out, stream));
+  EXPECT_REFUSED(aclrtDestroyStream(stream), 507015, "CUDA error 700");
 }
 
 TEST(CudaFailure, NoDriverOrGpu) {

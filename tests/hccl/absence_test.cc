@@ -205,7 +205,6 @@ TEST(Absence, SoDoExitingAndDestroyingTheStreamByForce) {
 }
 
 TEST(Absence, TheResultOfFailedWorkIsNotSent) {
-  if (std::getenv("FOOTHILL_CUDA_LIBRARY") != nullptr) GTEST_SKIP() << "CUDA has no IndexSelect";
   Job{2, {{"FOOTHILL_CHECK", "0"}}}.Run([](Rank& self) {
     const Buffer data(Floats{1});
     const BadSelect select;

@@ -15,8 +15,9 @@ mv first "$root"
 
 cuda=$root/lib64/libfoothill_cuda.so
 if [[ -f $cuda ]]; then
-  echo "The CUDA back end exports only its entry"
-  [[ $(nm -D --defined-only --format=just-symbols "$cuda") =~ ^FoothillOpenCuda[0-9]+$ ]]
+  echo "The CUDA back end exports only its version and its entry"
+  test "$(nm -D --defined-only --format=just-symbols "$cuda" | xargs)" = \
+    "FoothillCudaVersion FoothillOpenCuda"
 fi
 
 echo "The libraries that programs link export what the headers declare, and nothing else"

@@ -105,7 +105,6 @@ TEST_F(StrictTest, TransMatmulWeightAsksForNoWorkspace) {
 }
 
 TEST_F(StrictTest, AFailureStillSpoilsItsResult) {
-  if (!OnCpu()) GTEST_SKIP() << "CUDA has no IndexSelect";
   const BadSelect select;
   const Buffer out(4);
   EXPECT_OK(select.Launch(out, stream_, device_.get()));

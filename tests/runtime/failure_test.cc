@@ -14,7 +14,6 @@ constexpr aclrtMemcpyKind kToHost = ACL_MEMCPY_DEVICE_TO_HOST;
 class FailureTest : public RuntimeTest, public testing::WithParamInterface<bool> {
  protected:
   void SetUp() override {
-    if (!OnCpu()) GTEST_SKIP() << "only the CPU gathers";
     if (GetParam()) hold_.emplace(side_.get());
   }
 

@@ -83,12 +83,7 @@ class LaunchTest : public RuntimeTest {
   aclOpExecutor* executor_ = nullptr;
 };
 
-class IndexTest : public LaunchTest {
- protected:
-  void SetUp() override {
-    if (!OnCpu()) GTEST_SKIP() << "only the CPU gathers";
-  }
-};
+using IndexTest = LaunchTest;
 
 // Staging the transposed output lets more lines lie side by side than phase one has planned for.
 TEST_F(LaunchTest, AStagedOutputDoesNotOutgrowTheScratchOfItsStep) {
@@ -157,7 +152,6 @@ TEST_F(LaunchTest, EachQueuedLaunchHasTemporariesOfItsOwnAndReturnsThem) {
 }
 
 TEST_F(LaunchTest, AShapeThatDependsOnTheDataIsKnownWhenPhaseTwoReturns) {
-  if (!OnCpu()) GTEST_SKIP();
   const Buffer flags(6);
   const Buffer result(24);
   EXPECT_OK(aclrtMemset(flags.at(3), 2, 1, 2));

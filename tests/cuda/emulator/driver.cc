@@ -6,8 +6,10 @@
 #include <unistd.h>
 
 #include <bit>
+#include <string>
 #include <string_view>
 
+#include "counts.h"
 #include "cuda.h"
 #include "launcher.h"
 #include "machine.h"
@@ -94,10 +96,11 @@ CUresult cuMemUnmap(CUdeviceptr start, size_t bytes) {
   return Valid(MapNothing(AddressOf(start), bytes, MAP_FIXED) != MAP_FAILED);
 }
 
-CUresult cuMemSetAccess(CUdeviceptr start, size_t bytes, const CUmemAccessDesc* /*users*/,
+CUresult cuMemSetAccess(CUdeviceptr start, size_t bytes, const CUmemAccessDesc* users,
                         size_t count) {
   const auto lock = Lock();
-  return Valid(count == kDevices && mprotect(AddressOf(start), bytes, PROT_READ | PROT_WRITE) == 0);
+  for (size_t i = 0; i < count; ++i) ++Count("mappings on " + std::to_string(users[i].location.id));
+  return Valid(count > 0 && mprotect(AddressOf(start), bytes, PROT_READ | PROT_WRITE) == 0);
 }
 
 cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function,

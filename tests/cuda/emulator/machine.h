@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <string_view>
 
@@ -11,7 +12,8 @@ namespace foothill::emulator {
 inline constexpr int kDevices = 2;
 
 // Whether FOOTHILL_EMULATE names this condition: large-gpu, no-driver, no-gpu, empty-pool,
-// little-pinned-memory, kernel-fault, or plain-memory, which can be neither mapped nor registered.
+// no-pools, no-room-for-kernels, little-pinned-memory, no-read-only-registration, kernel-fault, or
+// plain-memory, which can be neither mapped nor registered.
 bool Emulates(std::string_view condition);
 
 // The limit of a grid. But for a large GPU, even a small tensor has more tiles.
@@ -22,9 +24,21 @@ int CurrentDevice();
 // Every call holds this, as does all queued work while it runs. Aborts within a stream's callback.
 std::unique_lock<std::mutex> Lock();
 
+// Takes the lock, and queues work that is no kernel.
+cudaError_t QueueWork(cudaStream_t stream, std::function<void()> work);
+
+// Whether all the bytes are device, pinned or registered memory. It serves with or without the
+// lock.
+bool IsDeviceAccessible(const void* address, size_t bytes);
+// Whether they lie partly within a registered range and partly outside it. Likewise.
+bool StraddlesRegistration(const void* address, size_t bytes);
+
 // For memory that is allocated and freed in stream order. The caller holds the lock.
 cudaError_t AllocateBlock(void** address, size_t bytes, bool host);
 cudaError_t FreeBlock(void* address, bool host);
+
+// As at a synchronisation, each pool gives back what exceeds its threshold.
+void ShrinkPools();
 
 // For virtual memory, likewise.
 bool TakeDeviceBytes(size_t bytes);

@@ -10,6 +10,7 @@
 #include <thread>
 #include <utility>
 
+#include "counts.h"
 #include "kernel_log.h"
 #include "launcher.h"
 #include "machine.h"
@@ -70,6 +71,7 @@ void RunOldWork() {
   while (true) {
     std::this_thread::sleep_for(kDelay);
     const auto lock = Lock();
+    if (IsBusy()) continue;
     const Clock::time_point due = Clock::now() - kDelay;
     for (const auto& lane : Shared().lanes) {
       while (!lane->pending.empty() && lane->pending.front().queued < due) {
@@ -100,6 +102,7 @@ struct CUstream_st {
 
 struct CUevent_st {
   int device;
+  bool timed;
   Record record;
 };
 // NOLINTEND(readability-identifier-naming)
@@ -138,6 +141,11 @@ cudaError_t foothill::emulator::QueueKernel(const cudaLaunchConfig_t& config, co
   });
 }
 
+cudaError_t foothill::emulator::QueueWork(cudaStream_t stream, std::function<void()> work) {
+  const auto lock = Lock();
+  return Add(stream, std::move(work));
+}
+
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
   static std::once_flag started;
   std::call_once(started, [] { std::thread(RunOldWork).detach(); });
@@ -160,7 +168,9 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   const auto lock = Lock();
+  ++Count("waits");
   stream->lane->RunUntil(stream->lane->Added());
+  ShrinkPools();
   return Progress(true);
 }
 
@@ -179,16 +189,6 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
   });
 }
 
-cudaError_t cudaMallocAsync(void** address, size_t bytes, cudaStream_t /*stream*/) {
-  const auto lock = Lock();
-  return Emulates("empty-pool") ? cudaErrorMemoryAllocation : AllocateBlock(address, bytes, false);
-}
-
-cudaError_t cudaFreeAsync(void* address, cudaStream_t stream) {
-  const auto lock = Lock();
-  return Add(stream, [address] { FreeBlock(address, false); });
-}
-
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream) {
   return cudaMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, kind, stream);
@@ -201,10 +201,16 @@ cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_
   if (width > to_pitch || width > from_pitch) return cudaErrorInvalidValue;
   const auto target = reinterpret_cast<uintptr_t>(to);
   const auto source = reinterpret_cast<uintptr_t>(from);
-  if (target < source + (height - 1) * from_pitch + width &&
-      source < target + (height - 1) * to_pitch + width) {
+  const size_t to_span = (height - 1) * to_pitch + width;
+  const size_t from_span = (height - 1) * from_pitch + width;
+  if (target < source + from_span && source < target + to_span) {
     Abort("the areas of a copy overlap");
   }
+  if (StraddlesRegistration(to, to_span) || StraddlesRegistration(from, from_span)) {
+    return cudaErrorInvalidValue;
+  }
+  // A copy of pageable memory may wait for its stream.
+  if (!IsDeviceAccessible(to, to_span) || !IsDeviceAccessible(from, from_span)) ++Count("waits");
   return Add(stream, [=] {
     for (size_t row = 0; row < height; ++row) {
       std::memcpy(static_cast<char*>(to) + row * to_pitch,
@@ -218,9 +224,9 @@ cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stre
   return Add(stream, [=] { std::memset(to, value, bytes); });
 }
 
-cudaError_t cudaEventCreate(cudaEvent_t* event) {
-  const auto lock = Lock();
-  *event = new CUevent_st{CurrentDevice(), {}};
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  FOOTHILL_EMULATED_CALL();
+  *event = new CUevent_st{CurrentDevice(), (flags & cudaEventDisableTiming) == 0, {}};
   return cudaSuccess;
 }
 
@@ -231,8 +237,9 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  const auto lock = Lock();
+  FOOTHILL_EMULATED_CALL();
   if (event->device != stream->device) return cudaErrorInvalidResourceHandle;
+  if (event->timed) ++Count("timed records");
   const auto time = std::make_shared<Clock::time_point>();
   const cudaError_t result = Add(stream, [time] { *time = Clock::now(); });
   if (result == cudaSuccess) event->record = {stream->lane, stream->lane->Added(), time};
@@ -246,7 +253,9 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   const auto lock = Lock();
+  ++Count("waits");
   event->record.Reach();
+  ShrinkPools();
   return Progress(true);
 }
 
@@ -255,6 +264,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
   const Record& from = start->record;
   const Record& to = end->record;
   if (!from.lane || !to.lane || start->device != end->device) return cudaErrorInvalidResourceHandle;
+  if (!start->timed || !end->timed) return cudaErrorInvalidResourceHandle;
   if (!from.Reached() || !to.Reached()) return cudaErrorNotReady;
   *milliseconds = std::chrono::duration<float, std::milli>(*to.time - *from.time).count();
   return cudaSuccess;
