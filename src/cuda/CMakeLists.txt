@@ -19,15 +19,15 @@ function(foothill_cuda_objects name runtime)
   set(shared base/dtype.cc base/view.cc plan/failure.cc plan/iteration_space.cc)
   list(TRANSFORM shared PREPEND "${PROJECT_SOURCE_DIR}/src/")
   add_library(${name} OBJECT ${own} ${shared})
-  target_link_libraries(${name} PUBLIC foothill_internal ${runtime} Threads::Threads)
+  target_link_libraries(${name} PUBLIC foothill_internal ${runtime} Threads::Threads
+    ${CMAKE_DL_LIBS})
 endfunction()
 
-# Further arguments are the kernels.
-function(foothill_cuda_library name objects)
+# `exports` is a version script, and further arguments are the kernels.
+function(foothill_cuda_library name objects exports)
   add_library(${name} SHARED ${ARGN} $<TARGET_OBJECTS:cuda_version>)
   target_link_libraries(${name} PRIVATE ${objects})
-  target_link_options(${name} PRIVATE
-    "LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/cuda/exports.map")
+  target_link_options(${name} PRIVATE "LINKER:--version-script=${exports}")
 endfunction()
 
 # The library if it can be built, and else nothing.
@@ -91,6 +91,6 @@ endforeach()
 foothill_cuda_objects(cuda_host CUDA::cudart_static)
 # The linter reads these sources as the emulator compiles them.
 set_target_properties(cuda_host PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-foothill_cuda_library(foothill_cuda cuda_host ${objects})
+foothill_cuda_library(foothill_cuda cuda_host "${CMAKE_CURRENT_SOURCE_DIR}/exports.map" ${objects})
 add_dependencies(cuda_back_end foothill_cuda)
 install(TARGETS foothill_cuda LIBRARY DESTINATION lib64)

@@ -1,7 +1,7 @@
 # The emulator's targets always exist, so that clang-tidy finds their compile commands.
 add_library(cuda_emulator OBJECT
-  emulator/kernel_log.cc emulator/driver.cc emulator/launcher.cc emulator/machine.cc emulator/streams.cc)
-target_sources(cuda_emulator PRIVATE emulator/pools.cc emulator/probe.cc)
+  emulator/kernel_log.cc emulator/driver.cc emulator/launcher.cc emulator/machine.cc
+  emulator/pools.cc emulator/probe.cc emulator/streams.cc)
 target_include_directories(cuda_emulator PUBLIC emulator)
 target_link_libraries(cuda_emulator PUBLIC foothill_internal ${CMAKE_DL_LIBS})
 # GCC 12's LeakSanitizer can crash on the dynamic thread-local storage of an opened library.
@@ -13,23 +13,17 @@ endif()
 target_compile_options(cuda_emulator INTERFACE -xc++ -fno-strict-aliasing -UNDEBUG
   -fno-sanitize-address-use-after-scope -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr)
 
-# A copy of one kernel file, which stores one element beyond the end of its output.
-set(kernels "${PROJECT_SOURCE_DIR}/src/cuda/steps")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${kernels}/random/kernels.cu")
-file(READ "${kernels}/random/kernels.cu" source)
-string(REPLACE "at < a.end)" "at <= a.end)" source "${source}")
-file(CONFIGURE OUTPUT planted.cu CONTENT "${source}" @ONLY)
-
-file(GLOB_RECURSE sound CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/cuda/*.cu")
-set(random ${kernels}/random/kernels.cu)
-list(REMOVE_ITEM sound ${random})
-set(planted "${CMAKE_CURRENT_BINARY_DIR}/planted.cu")
-set_source_files_properties(${sound} ${random} ${planted} PROPERTIES LANGUAGE CXX)
+include(PlantFaults.cmake)
 foothill_cuda_objects(emulated_back_end cuda_emulator)
-target_sources(emulated_back_end PRIVATE ${sound})
-foothill_cuda_library(emulated "emulated_back_end;cuda_emulator" ${random})
-foothill_cuda_library(planted "emulated_back_end;cuda_emulator" ${planted})
-set_target_properties(planted PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_sources(emulated_back_end PRIVATE ${sound_kernels} emulator/cublas_lt.cc)
+foothill_cuda_library(emulated "emulated_back_end;cuda_emulator"
+  "${CMAKE_CURRENT_SOURCE_DIR}/emulator/exports.map" ${planted_kernels})
+# Under that name, the loader takes the library itself for the cuBLASLt that the back end asks for.
+target_link_options(emulated PRIVATE LINKER:-soname,libcublasLt.so.13)
+set_target_properties(emulated PROPERTIES NO_SONAME TRUE EXPORT_COMPILE_COMMANDS OFF)
+# The linter reads the kernels without their faults.
+add_library(original_kernels OBJECT EXCLUDE_FROM_ALL ${original_kernels})
+target_link_libraries(original_kernels PRIVATE cuda_emulator)
 
 add_executable(emulator_test emulator_test.cc ledger_test.cc
   "${PROJECT_SOURCE_DIR}/src/cuda/ledger.cc" "${PROJECT_SOURCE_DIR}/src/plan/failure.cc")
@@ -58,7 +52,7 @@ elseif(NOT FOOTHILL_EMULATOR)
 endif()
 
 if(NOT FOOTHILL_EMULATOR)
-  set_target_properties(cuda_emulator emulated_back_end emulated planted emulator_test
+  set_target_properties(cuda_emulator emulated_back_end emulated emulator_test
     PROPERTIES EXCLUDE_FROM_ALL TRUE)
   return()
 endif()
@@ -123,5 +117,5 @@ set_tests_properties(cuda.every_kernel PROPERTIES LABELS cuda FIXTURES_REQUIRED 
 foothill_cuda_test(ops.large_gpu emulated ops_test --gtest_filter=Grid.* --gtest_brief=1)
 set_property(TEST cuda.ops.large_gpu APPEND PROPERTY ENVIRONMENT FOOTHILL_EMULATE=large-gpu)
 
-foothill_cuda_test(planted_fault planted ops_test --gtest_filter=Exponential.ExtremeRates)
-set_tests_properties(cuda.planted_fault PROPERTIES PASS_REGULAR_EXPRESSION "belongs to no output")
+foothill_cuda_test(planted_faults emulated
+  "${CMAKE_CURRENT_SOURCE_DIR}/planted_faults.sh" $<TARGET_FILE:ops_test> ${planted_faults})

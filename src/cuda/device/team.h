@@ -56,7 +56,7 @@ struct Teams {
   template <class T, class Combine>
   FOOTHILL_DEVICE T Reduce(T value, T identity, const Combine& combine) const {
     __shared__ WordsOf<T> partials[kMostThreads];
-    __shared__ WordsOf<T> totals[kFewestThreads / 2];
+    __shared__ WordsOf<T> totals[kBlockThreads / 2];
     value = ReduceLanes(value, across(), span() < kWarp ? span() : kWarp, combine);
     if (span() <= kWarp) return value;
 

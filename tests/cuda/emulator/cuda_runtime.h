@@ -38,6 +38,9 @@ namespace foothill::emulator {
 // Every lane of the warp offers a value, at the same line of source. Returns all 32.
 const uint64_t* Exchange(unsigned mask, uint64_t value, int line);
 
+// 1 if FOOTHILL_PLANT names this fault of PlantFaults.cmake, and else 0.
+int IsPlanted(const char* kind);
+
 // The memory that the launch has asked for, and not a byte more.
 extern void* dynamic_shared;
 

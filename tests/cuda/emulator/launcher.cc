@@ -11,6 +11,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <vector>
 
 #include "base/float_mode.h"
@@ -139,6 +140,11 @@ void RunBlock() {
 }  // namespace
 
 void* dynamic_shared = nullptr;
+
+int IsPlanted(const char* kind) {
+  static const char* const planted = std::getenv("FOOTHILL_PLANT");
+  return planted != nullptr && std::strcmp(planted, kind) == 0 ? 1 : 0;
+}
 
 void Abort(const char* misuse) {
   std::fprintf(stderr, "CUDA emulator: %s\n", misuse);

@@ -41,7 +41,7 @@ void StartSequence(const Job& job, const Iota& values, bool is_constant) {
   job.Start(WriteSequence, a, a.Blocks());
 }
 
-struct WordArguments {
+struct PatternArguments {
   Words<1> words;
   Operand output;
   Scalar value;
@@ -49,7 +49,7 @@ struct WordArguments {
 
 // A word holds whole elements.
 __global__ void __launch_bounds__(kBlockThreads)
-    FillWords(const __grid_constant__ WordArguments a, Guard guard) {
+    FillWords(const __grid_constant__ PatternArguments a, Guard guard) {
   if (guard.Stops()) return;
   uint64_t bits = a.value.kind == Scalar::Kind::kReal ? BitsFrom(a.value.real, a.output.dtype)
                                                       : BitsFrom(a.value.integer, a.output.dtype);
@@ -69,7 +69,7 @@ void Run(const Job& job, const Fill& fill) {
     job.RunStep(fill, {}, {FlatPart(out, 0, bulk)});
     return job.RunStep(fill, {}, {FlatPart(out, bulk, out.shape.Count() - bulk)});
   }
-  const WordArguments a = {{job, {out}, 1}, OperandAt(job, 0), fill.value};
+  const PatternArguments a = {{job, {out}, 1}, OperandAt(job, 0), fill.value};
   if (a.words.bytes < a.output.size) return StartSequence(job, {fill.value, {}}, true);
   job.Start(FillWords, a, DivideUp(a.words.locate.count(), kBlockThreads * kElementsPerThread));
 }

@@ -16,7 +16,9 @@ namespace {
 std::optional<Gemm::Layout> LayoutOf(const View& view) {
   const int row_axis = view.shape.rank - 2;
   if (std::ranges::any_of(view.strides, [](int64_t stride) { return stride < 0; })) return {};
-  for (const bool transposed : {false, true}) {
+  // A vector suits both layouts, and must get the same alignment as its transpose.
+  const bool is_row = view.shape[row_axis] == 1 && view.shape[row_axis + 1] > 1;
+  for (const bool transposed : {is_row, !is_row}) {
     const int dense = row_axis + (transposed ? 1 : 0);
     const int other = row_axis + (transposed ? 0 : 1);
     const int64_t length = view.shape[dense];
