@@ -14,10 +14,6 @@ namespace {
 std::atomic<size_t> open_entries{0};
 std::atomic<size_t> open_launches{0};
 
-bool HasArrived(Receipt& receipt) {
-  return std::atomic_ref(receipt.done).load(std::memory_order_acquire) != 0;
-}
-
 }  // namespace
 
 struct Ledger::Shared {
@@ -96,7 +92,7 @@ bool Ledger::OpenWait(const Place& place, const FailureMark& awaited, const Tick
 }
 
 void Ledger::Cancel(const ReceiptOrder& order) {
-  std::atomic_ref(order.receipt->done).store(1, std::memory_order_release);
+  __atomic_store_n(&order.receipt->done, 1, __ATOMIC_RELEASE);
 }
 
 // A wait inherits before the GPU has come to it. Otherwise its guard would stop work that is
@@ -130,7 +126,7 @@ void Ledger::Open(std::list<Entry>& entry, ReceiptOrder* order) {
 // an entry that is being settled.
 // NOLINTNEXTLINE(misc-no-recursion)
 void Ledger::Settle(uint64_t last) {
-  while (HasOpen(last) && HasArrived(*entries_.front().receipt)) {
+  while (HasOpen(last) && entries_.front().receipt->HasArrived()) {
     const Entry& entry = entries_.front();
     if (entry.wait) {
       const Place& place = (*entry.wait)->place;

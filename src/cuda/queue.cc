@@ -7,6 +7,7 @@
 
 #include "cuda/copies.h"
 #include "cuda/marker.h"
+#include "cuda/stopwatch.h"
 #include "cuda/submission.h"
 
 namespace foothill::cuda {
@@ -73,7 +74,7 @@ class Queues::Member final : public Queue {
 
   Status Add(const Notify& notify) override {
     FOOTHILL_CUDA_TRY(gpu_.Enter);
-    return stream_.keeper().AddCall(notify.function, stream_.handle());
+    return stopwatch_.Add(notify);
   }
 
   Status Record(bool timed, std::shared_ptr<const Marker>* marker) override {
@@ -170,6 +171,7 @@ class Queues::Member final : public Queue {
   Queues& all_;
   Gpu& gpu_;
   CudaStream stream_;
+  Stopwatch stopwatch_{stream_};
 };
 
 Status Queues::Create(FailureLog& failures, std::unique_ptr<Queue>* queue) {

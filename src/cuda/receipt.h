@@ -11,8 +11,11 @@ namespace foothill::cuda {
 // A stream's Findings as they were at one place in it. It lies in pinned host memory, so the host
 // reads it without a call of CUDA's, and so does any other GPU.
 struct Receipt {
+  bool HasArrived() const { return __atomic_load_n(&done, __ATOMIC_ACQUIRE) != 0; }
+
   Findings findings;
-  uint32_t done;  // written last
+  uint64_t nanoseconds;  // by the GPU's clock
+  uint32_t done;         // written last
 };
 
 struct ReceiptOrder {

@@ -118,7 +118,8 @@ void Tracer::Failed(aclError code, const char* message) {
 
 void Tracer::Returned(const CallScope& call) {
   const std::string event =
-      Slice(R"("cat":"call","name":")" + NameOf(call.call()) + "\"," + ThreadTrack(), call.start());
+      Slice(R"("cat":"call","name":")" + NameOf(call.call()) + "\"," + ThreadTrack(), call.start(),
+            Now());
   // A process that only asks questions, as `foothill info` does, must not replace a trace.
   if (std::strstr(call.call().stem, "Get") != nullptr) return file_.AppendMinor(event);
   file_.Append(event);
@@ -147,14 +148,18 @@ void Tracer::Submitting(const Submission& submission, Instrumentation* instrumen
   }
   const auto start = std::make_shared<Time>(Now());
   const bool waits = AwaitedGate(submission.command) != nullptr;
-  instrumentation->before.emplace_back(Notify{[start] { *start = Now(); }, !waits});
-  const auto write = [this, start, members = what + ',' + track, flow] {
-    file_.Append(Slice(members, *start));
+  const auto duration =
+      waits ? nullptr : std::make_shared<std::optional<std::chrono::nanoseconds>>();
+  instrumentation->before.emplace_back(Notify{[start] { *start = Now(); }, !waits, duration});
+  const auto write = [this, start, duration, members = what + ',' + track, flow] {
+    const Time now = Now();
+    const bool is_measured = duration && duration->has_value();
+    file_.Append(Slice(members, *start, is_measured ? std::min(now, *start + **duration) : now));
     if (!flow.empty()) file_.Append(R"({"ph":"f","bp":"e",)" + flow + Stamp(*start) + '}');
   };
   // Ahead of any other observer's commands, so that those are not timed.
   instrumentation->after.emplace(instrumentation->after.begin(),
-                                 Notify{[this, write] { Guard(write); }});
+                                 Notify{[this, write] { Guard(write); }, false, duration});
 }
 
 void Tracer::Ended(const Stream& stream) {
@@ -225,8 +230,7 @@ void Tracer::Name(const char* what, const std::string& track, const std::string&
       Concat(R"({"ph":"M","name":")", what, "\",", track, R"("args":{"name":)", Quote(name), "}}"));
 }
 
-std::string Tracer::Slice(const std::string& members, Time start) const {
-  const Time end = Now();
+std::string Tracer::Slice(const std::string& members, Time start, Time end) const {
   return R"({"ph":"X",)" + members + Stamp(start) + R"(,"dur":)" + Microseconds(end - start) + '}';
 }
 

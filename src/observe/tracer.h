@@ -44,8 +44,7 @@ class Tracer final : public Observer {
 
   std::string Describe(const Command& command) const;
   void Name(const char* what, const std::string& track, const std::string& name);
-  // An event that lasts from `start` until now.
-  std::string Slice(const std::string& members, Time start) const;
+  std::string Slice(const std::string& members, Time start, Time end) const;
 
   const Allocations& blocks_;
   const Time start_ = std::chrono::steady_clock::now();

@@ -123,6 +123,9 @@ struct Notify {
   std::function<void()> function;
   // Work follows at once, and the call should come as shortly before its start as can be.
   bool announces = false;
+  // An announcement may share this with the Notify behind its work. A back end whose calls come
+  // late then sets it, before the second call, to the time that the work took.
+  std::shared_ptr<std::optional<std::chrono::nanoseconds>> duration = nullptr;
 };
 
 // A place in a queue. It may outlive the queue.

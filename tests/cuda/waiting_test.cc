@@ -1,5 +1,11 @@
 // Which calls wait for the GPU, and what their events cost.
 
+#include <unistd.h>
+
+#include <cstdio>
+#include <fstream>
+#include <sstream>
+
 #include "emulated_gpu.h"
 
 namespace foothill::test {
@@ -99,6 +105,25 @@ TEST_F(CudaWaiting, EventsAreReusedAndOnlyTheProgramsAreTimed) {
   float milliseconds = 0;
   EXPECT_OK(aclrtEventElapsedTime(&milliseconds, start.get(), end.get()));
   EXPECT_GT(milliseconds, 0);
+}
+
+// Each callback comes half a second late.
+TEST(CudaTrace, AKernelsTimeLeavesOutTheLatencyOfCallbacks) {
+  const std::string path = testing::TempDir() + "trace" + std::to_string(getpid()) + ".json";
+  setenv("FOOTHILL_TRACE", path.c_str(), 1);
+  ASSERT_OK(aclrtSetDevice(0));
+  const Buffer sum(Floats{1});
+  KeepGpuBusy();
+  Emulate("slow-callbacks");
+  LaunchAdd(sum, sum, nullptr);
+  Finish(nullptr);
+  const std::string trace = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+  std::remove(path.c_str());
+  const size_t duration = trace.find(R"("dur":)", trace.find(R"("cat":"operator")"));
+  ASSERT_NE(duration, std::string::npos);
+  const double microseconds = std::stod(trace.substr(duration + 6));
+  EXPECT_GT(microseconds, 0);
+  EXPECT_LT(microseconds, 500'000);
 }
 
 }  // namespace

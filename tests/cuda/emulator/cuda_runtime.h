@@ -235,6 +235,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
 
 namespace foothill::emulator {
 
+// PTX's register %globaltimer, in nanoseconds.
+uint64_t GlobalTimer();
+
 // Loads the kernel unless that is done, which may fail.
 cudaError_t PrepareLaunch(const void* kernel);
 cudaError_t QueueKernel(const cudaLaunchConfig_t& config, const void* kernel,

@@ -12,8 +12,8 @@ namespace foothill::emulator {
 inline constexpr int kDevices = 2;
 
 // Whether FOOTHILL_EMULATE names this condition: large-gpu, no-driver, no-gpu, empty-pool,
-// no-pools, no-room-for-kernels, little-pinned-memory, no-read-only-registration, kernel-fault, or
-// plain-memory, which can be neither mapped nor registered.
+// no-pools, no-room-for-kernels, little-pinned-memory, no-read-only-registration, slow-callbacks,
+// kernel-fault, or plain-memory, which can be neither mapped nor registered.
 bool Emulates(std::string_view condition);
 
 // The limit of a grid. But for a large GPU, even a small tensor has more tiles.

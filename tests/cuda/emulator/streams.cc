@@ -85,6 +85,8 @@ void RunOldWork() {
 
 }  // namespace
 
+uint64_t GlobalTimer() { return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count(); }
+
 std::unique_lock<std::mutex> Lock() {
   if (in_callback) Abort("a stream's callback calls CUDA");
   return std::unique_lock(Shared().mutex);
@@ -182,7 +184,9 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
                                   unsigned /*flags*/) {
   const auto lock = Lock();
+  const std::chrono::milliseconds latency(Emulates("slow-callbacks") ? 500 : 0);
   return Add(stream, [=] {
+    std::this_thread::sleep_for(latency);
     in_callback = true;
     callback(stream, Shared().fault, data);
     in_callback = false;
