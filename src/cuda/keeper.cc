@@ -36,8 +36,8 @@ Status Keeper::AddCall(std::function<void()> function, cudaStream_t stream) {
 }
 
 // A fault ends the wait for a stream at once, perhaps ahead of its callbacks.
-void Keeper::ReapAll(uint64_t count, Gpu& gpu) {
-  while (!ReapFinished(count) && !IsExiting(gpu.Enter())) std::this_thread::yield();
+void Keeper::ReapAll(uint64_t count, Gpu& gpu, Remains& remains) {
+  while (!ReapFinished(count, remains) && !IsExiting(gpu.Enter())) std::this_thread::yield();
 }
 
 void Keeper::Append(std::list<Item>& item) {
@@ -47,18 +47,17 @@ void Keeper::Append(std::list<Item>& item) {
   items_.splice(items_.end(), item);
 }
 
-bool Keeper::ReapFinished(uint64_t count) {
+bool Keeper::ReapFinished(uint64_t count, Remains& remains) {
   if (reaped_ == added_) return true;
   const auto is_finished = [count](const Item& item) {
     if (item.function) return !item.call_pending;
     return item.serial <= count || (item.event && item.event->Reached());
   };
-  std::list<Item> finished;  // destroyed after the lock is released
   const std::lock_guard lock(mutex_);
   while (!items_.empty() && is_finished(items_.front())) {
     weight_ -= items_.front().weight;
     reaped_ = items_.front().serial;
-    finished.splice(finished.end(), items_, items_.begin());
+    remains.splice(remains.end(), items_, items_.begin());
   }
   return reaped_ >= count;
 }

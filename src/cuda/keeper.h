@@ -25,6 +25,9 @@ class Keeper {
   };
 
  public:
+  // What finished work has left. Destroying it may destroy a queue, so no lock may be held then.
+  using Remains = std::list<Item>;
+
   // Room for one block. It is made before the work is queued, so that keeping cannot fail.
   class Slot {
    public:
@@ -47,15 +50,15 @@ class Keeper {
   size_t weight() const { return weight_; }
   uint64_t added() const { return added_; }
 
-  // Destroys what finished work has left, and waits for nothing.
-  void Reap() { ReapFinished(0); }
+  // Waits for nothing.
+  void Reap(Remains& remains) { ReapFinished(0, remains); }
   // For a caller who has waited for the stream since `added()` gave this count.
-  void ReapAll(uint64_t count, Gpu& gpu);
+  void ReapAll(uint64_t count, Gpu& gpu, Remains& remains);
 
  private:
   void Append(std::list<Item>& item);
   // Whether the first `count` items, whose work is known to have ended, are all gone.
-  bool ReapFinished(uint64_t count);
+  bool ReapFinished(uint64_t count, Remains& remains);
 
   EventPool& events_;
   std::atomic<uint64_t> added_{0};

@@ -19,6 +19,16 @@ constexpr size_t kMostObservedBytes = size_t{256} << 20;
 
 constexpr std::chrono::microseconds kPollInterval{50};
 
+void Discard(Keeper::Remains& remains) {
+  remains.clear();
+  RunPostponedFrees();
+}
+
+void DiscardWithoutWaiting(Keeper::Remains& remains) {
+  const FreesPostponed postponed;
+  remains.clear();
+}
+
 }  // namespace
 
 class Queues::Member final : public Queue {
@@ -104,7 +114,9 @@ class Queues::Member final : public Queue {
 
   // CUDA itself makes a submitter wait when its queue is full.
   void Throttle() override {
-    Reap();
+    Keeper::Remains remains;
+    Reap(remains);
+    DiscardWithoutWaiting(remains);
     if (stream_.keeper().weight() >= kMostObservedBytes) Drain({});
   }
 
@@ -115,17 +127,9 @@ class Queues::Member final : public Queue {
   }
 
   bool Drain(const Deadline& deadline) override {
-    const uint64_t kept = stream_.keeper().added();
-    if (deadline) {
-      if (!Poll(*deadline)) return false;
-      const FreesPostponed postponed;
-      stream_.keeper().ReapAll(kept, gpu_);
-    } else {
-      if (gpu_.Defer(gpu_.Enter())) gpu_.Defer(cudaStreamSynchronize(stream_.handle()));
-      stream_.keeper().ReapAll(kept, gpu_);
-      RunPostponedFrees();
-    }
-    SettleLedgers(gpu_);
+    Keeper::Remains remains;
+    if (!Wait(deadline, remains)) return false;
+    deadline ? DiscardWithoutWaiting(remains) : Discard(remains);
     return true;
   }
 
@@ -135,9 +139,16 @@ class Queues::Member final : public Queue {
     CollectFromGpu(gpu_, stream_.failures());
   }
 
-  void Reap() {
-    const FreesPostponed postponed;
-    stream_.keeper().Reap();
+  void Reap(Keeper::Remains& remains) { stream_.keeper().Reap(remains); }
+
+  // As Drain, but the caller discards the remains.
+  bool Wait(const Deadline& deadline, Keeper::Remains& remains) {
+    const uint64_t kept = stream_.keeper().added();
+    if (deadline && !Poll(*deadline)) return false;
+    if (!deadline && gpu_.Defer(gpu_.Enter())) gpu_.Defer(cudaStreamSynchronize(stream_.handle()));
+    stream_.keeper().ReapAll(kept, gpu_, remains);
+    SettleLedgers(gpu_);
+    return true;
   }
 
  private:
@@ -182,13 +193,19 @@ Status Queues::Create(FailureLog& failures, std::unique_ptr<Queue>* queue) {
 }
 
 void Queues::Drain() {
-  const std::shared_lock lock(mutex_);
-  for (Member* member : members_) member->Drain({});
+  Keeper::Remains remains;
+  std::shared_lock lock(mutex_);
+  for (Member* member : members_) member->Wait({}, remains);
+  lock.unlock();
+  Discard(remains);
 }
 
 void Queues::Reap() {
-  const std::shared_lock lock(mutex_);
-  for (Member* member : members_) member->Reap();
+  Keeper::Remains remains;
+  std::shared_lock lock(mutex_);
+  for (Member* member : members_) member->Reap(remains);
+  lock.unlock();
+  DiscardWithoutWaiting(remains);
 }
 
 void Queues::FreeSpareMemory() {

@@ -6,7 +6,7 @@ target_include_directories(cuda_emulator PUBLIC emulator)
 target_link_libraries(cuda_emulator PUBLIC foothill_internal ${CMAKE_DL_LIBS})
 # GCC 12's LeakSanitizer can crash on the dynamic thread-local storage of an opened library.
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
-  target_compile_options(cuda_emulator PRIVATE -ftls-model=initial-exec)
+  target_compile_options(cuda_emulator PUBLIC -ftls-model=initial-exec)
 endif()
 # The checks left out keep every variable in memory, which makes the kernels several times slower to
 # compile and to run. Load and Store assert their alignment instead.

@@ -162,6 +162,7 @@ TEST(CudaMemory, ARegistrationIsRefusedWithItsCause) {
 }
 
 TEST(CudaMemory, APinnedBlockOwnsItsGuardBytes) {
+  Emulate("large-gpu");  // its blocks need no padding
   for (const size_t size : {1, 512, 4096}) {
     EXPECT_TRUE(EMULATOR_CALL(FoothillEmulatorKnows, NewPinned(size).get(), size + 256));
   }

@@ -26,7 +26,7 @@ namespace {
 constexpr size_t kDeviceBytes = size_t{16} << 30;
 constexpr size_t kLittleBytes = size_t{2} << 20;
 constexpr size_t kLargePage = size_t{2} << 20;
-// Host blocks get just this alignment, which is less than the back end needs.
+// But for a large GPU, host blocks get just this alignment, which is less than the back end needs.
 constexpr size_t kLeastAlignment = 256;
 
 // Device blocks never lie right before the program's heap objects. Pinned ones may.
@@ -134,7 +134,7 @@ cudaError_t PrepareLaunch(const void* kernel) {
 }
 
 cudaError_t AllocateBlock(void** address, size_t bytes, bool host) {
-  const size_t lead = host ? kLeastAlignment : 0;
+  const size_t lead = host && !Emulates("large-gpu") ? kLeastAlignment : 0;
   const size_t alignment = bytes >= kLargePage ? kLargePage : 2 * kLeastAlignment;
   const size_t gap = host ? 0 : kGapBytes;
   void* start = nullptr;
@@ -161,7 +161,8 @@ cudaError_t FreeBlock(void* address, bool host) {
   Count("pinned bytes") = static_cast<int64_t>(used_bytes[1]);
   const std::lock_guard lock(maps_mutex);
   Blocks().erase(block);
-  std::free(static_cast<char*>(address) - (host ? kLeastAlignment : 0));
+  std::free(static_cast<char*>(address) -
+            reinterpret_cast<uintptr_t>(address) % (2 * kLeastAlignment));
   return cudaSuccess;
 }
 
