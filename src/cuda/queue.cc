@@ -7,6 +7,7 @@
 
 #include "cuda/copies.h"
 #include "cuda/marker.h"
+#include "cuda/stopwatch.h"
 #include "cuda/submission.h"
 
 namespace foothill::cuda {
@@ -17,6 +18,16 @@ namespace {
 constexpr size_t kMostObservedBytes = size_t{256} << 20;
 
 constexpr std::chrono::microseconds kPollInterval{50};
+
+void Discard(Keeper::Remains& remains) {
+  remains.clear();
+  RunPostponedFrees();
+}
+
+void DiscardWithoutWaiting(Keeper::Remains& remains) {
+  const FreesPostponed postponed;
+  remains.clear();
+}
 
 }  // namespace
 
@@ -73,7 +84,7 @@ class Queues::Member final : public Queue {
 
   Status Add(const Notify& notify) override {
     FOOTHILL_CUDA_TRY(gpu_.Enter);
-    return stream_.keeper().AddCall(notify.function, stream_.handle());
+    return stopwatch_.Add(notify);
   }
 
   Status Record(bool timed, std::shared_ptr<const Marker>* marker) override {
@@ -103,7 +114,9 @@ class Queues::Member final : public Queue {
 
   // CUDA itself makes a submitter wait when its queue is full.
   void Throttle() override {
-    Reap();
+    Keeper::Remains remains;
+    Reap(remains);
+    DiscardWithoutWaiting(remains);
     if (stream_.keeper().weight() >= kMostObservedBytes) Drain({});
   }
 
@@ -114,17 +127,9 @@ class Queues::Member final : public Queue {
   }
 
   bool Drain(const Deadline& deadline) override {
-    const uint64_t kept = stream_.keeper().added();
-    if (deadline) {
-      if (!Poll(*deadline)) return false;
-      const FreesPostponed postponed;
-      stream_.keeper().ReapAll(kept, gpu_);
-    } else {
-      if (gpu_.Defer(gpu_.Enter())) gpu_.Defer(cudaStreamSynchronize(stream_.handle()));
-      stream_.keeper().ReapAll(kept, gpu_);
-      RunPostponedFrees();
-    }
-    SettleLedgers(gpu_);
+    Keeper::Remains remains;
+    if (!Wait(deadline, remains)) return false;
+    deadline ? DiscardWithoutWaiting(remains) : Discard(remains);
     return true;
   }
 
@@ -134,9 +139,16 @@ class Queues::Member final : public Queue {
     CollectFromGpu(gpu_, stream_.failures());
   }
 
-  void Reap() {
-    const FreesPostponed postponed;
-    stream_.keeper().Reap();
+  void Reap(Keeper::Remains& remains) { stream_.keeper().Reap(remains); }
+
+  // As Drain, but the caller discards the remains.
+  bool Wait(const Deadline& deadline, Keeper::Remains& remains) {
+    const uint64_t kept = stream_.keeper().added();
+    if (deadline && !Poll(*deadline)) return false;
+    if (!deadline && gpu_.Defer(gpu_.Enter())) gpu_.Defer(cudaStreamSynchronize(stream_.handle()));
+    stream_.keeper().ReapAll(kept, gpu_, remains);
+    SettleLedgers(gpu_);
+    return true;
   }
 
  private:
@@ -170,6 +182,7 @@ class Queues::Member final : public Queue {
   Queues& all_;
   Gpu& gpu_;
   CudaStream stream_;
+  Stopwatch stopwatch_{stream_};
 };
 
 Status Queues::Create(FailureLog& failures, std::unique_ptr<Queue>* queue) {
@@ -180,13 +193,19 @@ Status Queues::Create(FailureLog& failures, std::unique_ptr<Queue>* queue) {
 }
 
 void Queues::Drain() {
-  const std::shared_lock lock(mutex_);
-  for (Member* member : members_) member->Drain({});
+  Keeper::Remains remains;
+  std::shared_lock lock(mutex_);
+  for (Member* member : members_) member->Wait({}, remains);
+  lock.unlock();
+  Discard(remains);
 }
 
 void Queues::Reap() {
-  const std::shared_lock lock(mutex_);
-  for (Member* member : members_) member->Reap();
+  Keeper::Remains remains;
+  std::shared_lock lock(mutex_);
+  for (Member* member : members_) member->Reap(remains);
+  lock.unlock();
+  DiscardWithoutWaiting(remains);
 }
 
 void Queues::FreeSpareMemory() {
