@@ -79,8 +79,9 @@ beside-torch: wheel build/tests/torch-venv/ready
 	@$(TORCH_BIN)/pip install --quiet dist/*.whl
 
 # In strict mode, so that a report from any test fails the run.
-test-torch: beside-torch
-	@$(TORCH_BIN)/foothill run --strict $(TORCH_BIN)/pytest tests/torch $(ARGS)
+test-torch: beside-torch emulator
+	@FOOTHILL_CUDA_LIBRARY="$(CURDIR)/build/emulator/tests/cuda/libemulated.so" \
+	  $(TORCH_BIN)/foothill run --strict $(TORCH_BIN)/pytest tests/torch $(ARGS)
 
 opinfo: beside-torch
 	@$(TORCH_BIN)/foothill run tests/torch/opinfo/run.py $(ARGS)

@@ -110,3 +110,11 @@ extern "C" aclError Repeat(Call* call, int batch, bool waits_each_call) {
   }
   return status;
 }
+
+// Makes each call once, and waits after the last.
+extern "C" aclError RunInOrder(Call* calls, int count) {
+  for (Call& call : std::span(calls, count)) {
+    if (const aclError status = CallOnce(call); status != ACL_SUCCESS) return status;
+  }
+  return calls->wait(calls->stream);
+}

@@ -9,7 +9,6 @@ K256 = 1 << 18
 M4 = 1 << 22
 M16 = 1 << 24
 M64 = 1 << 26
-M256 = 1 << 28
 
 HALVES = ("FLOAT16", "BFLOAT16")
 FLOATS = ("FLOAT", *HALVES)
@@ -20,6 +19,7 @@ LIMIT = "limit"  # moves the case's bytes and computes nothing
 
 NOISE = 0.95  # So much of a target passes on a CPU.
 TIE = 0.97  # On a GPU, most cases tie at the memory's bandwidth.
+NEAR_THE_LIMIT = 0.85
 LARGE_ON_GPU = "Large tensors on a GPU"  # a section to which every family adds
 
 Shape = tuple[int, ...]
@@ -192,7 +192,7 @@ class Case:
         )
         return replace(self, arguments=arguments, note=layout)
 
-    def on_gpu_only(self, target: float = TIE, share: float = 0) -> "Case":
+    def on_gpu_only(self, target: float = TIE, share: float = NEAR_THE_LIMIT) -> "Case":
         return replace(self, cpu=None, gpu=target, gpu_share=share, peers=(PYTORCH, LIMIT))
 
 

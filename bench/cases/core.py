@@ -13,7 +13,6 @@ from case import (
     M4,
     M16,
     M64,
-    M256,
     Case,
     In,
     Out,
@@ -26,7 +25,6 @@ from case import (
 HEADLINE = "One thread"
 INTEGERS = ("UINT8", "INT8", "INT16", "INT32", "INT64")
 LOGICAL_TYPES = (*HALVES, "DOUBLE", *INTEGERS, "COMPLEX64", "COMPLEX128")
-NEAR_THE_LIMIT = 0.85
 SHARES_AT_64M = {"NanMedian FLOAT, 10% NaN": 0.75, "Softmax FLOAT, first axis": 0.55}
 
 CoreCase = partial(Case, cpu=1)
@@ -123,17 +121,17 @@ def headline() -> Iterator[Case]:
 
 
 def large_on_gpu() -> Iterator[Case]:
-    flat = (M256,)
+    flat = (M64,)
     for dtype in FLOATS:
-        yield logit(flat, dtype).on_gpu_only(share=NEAR_THE_LIMIT)
-        yield exponential(flat, dtype).on_gpu_only()
-        yield logical(flat, dtype).on_gpu_only(share=NEAR_THE_LIMIT)
-        yield softmax(rows(M256, 1024), dtype).on_gpu_only(share=NEAR_THE_LIMIT)
-        yield softmax(square(M256), dtype).on_gpu_only(share=NEAR_THE_LIMIT)
-        yield softmax(square(M256), dtype, dim=0).on_gpu_only(1.5)
-        yield softmax((128, 128, 16384), dtype, dim=1).on_gpu_only(1.5)
-        yield median(flat, dtype).on_gpu_only(5)
-    yield logical(flat, "BOOL").on_gpu_only(share=NEAR_THE_LIMIT)
+        yield logit(flat, dtype).on_gpu_only()
+        yield exponential(flat, dtype).on_gpu_only(share=0)
+        yield logical(flat, dtype).on_gpu_only()
+        yield softmax(rows(M64, 1024), dtype).on_gpu_only()
+        yield softmax(square(M64), dtype).on_gpu_only()
+        yield softmax(square(M64), dtype, dim=0).on_gpu_only(1.5, share=0)
+        yield softmax((64, 128, 8192), dtype, dim=1).on_gpu_only(1.5, share=0)
+        yield median(flat, dtype).on_gpu_only(5, share=0)
+    yield logical(flat, "BOOL").on_gpu_only()
 
 
 def two_threads() -> Iterator[Case]:

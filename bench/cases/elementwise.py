@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from case import HALVES, K256, LARGE_ON_GPU, M16, M256, Case, In, Out, Sections, Shape, rows, square
+from case import HALVES, K256, LARGE_ON_GPU, M16, M64, Case, In, Out, Sections, Shape, rows, square
 
 # For each operator of one tensor: the arguments between the input and the output, and PyTorch's.
 UNARY: dict[str, tuple[tuple[float, ...], str]] = {
@@ -98,10 +98,11 @@ def one_token() -> Iterator[Case]:
 
 
 def large_on_gpu() -> Iterator[Case]:
-    shape = square(M256)
+    shape = square(M64)
     for dtype in ("FLOAT", "BFLOAT16"):
         yield binary("Add", shape, dtype).on_gpu_only()
-        yield unary("Tanh", shape, dtype).on_gpu_only()
+        for operator in ("Tanh", "GeluV2", "Silu"):
+            yield unary(operator, shape, dtype).on_gpu_only()
     yield binary("Mul", shape, other=(shape[0], 1), note="by a column").on_gpu_only()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from case import K256, M16, Case, In, Out, Same, Sections, Shape, rows, square
+from case import K256, LARGE_ON_GPU, M16, Case, In, Out, Same, Sections, Shape, rows, square
 
 # The parameters of one block of GPT-2, and those of many normalisations.
 BLOCK = ((768, 2304), (2304,), (768, 768), (768, 3072), (3072,), (3072, 768), *[(768,)] * 6)
@@ -83,7 +83,13 @@ def whole_tensors() -> Iterator[Case]:
         yield Case("Any", verdicts, f"torch.any(x, {dim}, out=out)", note)
 
 
+def large_on_gpu() -> Iterator[Case]:
+    for case in optimiser("nine blocks of GPT-2", BLOCK * 9, "FLOAT"):
+        yield case.on_gpu_only()
+
+
 SECTIONS: Sections = {
+    LARGE_ON_GPU: large_on_gpu,
     "Lists of tensors": lists,
     "Stacks": stacks,
     "Extremes, norms and truth": whole_tensors,

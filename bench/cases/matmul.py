@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from case import FLOATS, Case, In, Out, Sections, Shape
+from case import FLOATS, LARGE_ON_GPU, Case, In, Out, Sections, Shape
 
 
 def normal(dtype: str, shape: Shape, layout: str = "dense") -> In:
@@ -95,7 +95,14 @@ def solves() -> Iterator[Case]:
         yield Case("TriangularSolve", arguments, pytorch, f"order {n}, {k} columns")
 
 
+def large_on_gpu() -> Iterator[Case]:
+    for dtype in FLOATS:
+        yield mm(dtype, 4096, 4096, 4096).on_gpu_only(0.95, share=0)
+    yield mm("BFLOAT16", 8192, 768, 3072, "dense").on_gpu_only(0.95, share=0)
+
+
 SECTIONS: Sections = {
+    LARGE_ON_GPU: large_on_gpu,
     "Matrix products": matrices,
     "Attention": attention,
     "Convolution": convolutions,

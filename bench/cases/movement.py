@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from case import K256, LARGE_ON_GPU, M16, M256, Case, In, Out, Sections, Shape, square
+from case import K256, LARGE_ON_GPU, M16, M64, Case, In, Out, Sections, Shape, square
 
 
 def normal(shape: Shape, dtype: str = "FLOAT") -> In:
@@ -90,9 +90,9 @@ def rearrangements() -> Iterator[Case]:
 
 
 def large_on_gpu() -> Iterator[Case]:
-    casts = [cast("FLOAT", "FLOAT16", M256), cast("FLOAT16", "FLOAT", M256)]
-    plain = [copy(M256, dtype) for dtype in ("FLOAT", "FLOAT16", "INT8")]
-    for case in (*casts, *plain, copy(M256).with_layout("transposed"), *fills(M256)):
+    casts = [cast("FLOAT", "FLOAT16", M64), cast("FLOAT16", "FLOAT", M64)]
+    plain = [copy(M64, dtype) for dtype in ("FLOAT", "FLOAT16", "INT8")]
+    for case in (*casts, *plain, copy(M64).with_layout("transposed"), *fills(M64)):
         yield case.on_gpu_only()
 
 

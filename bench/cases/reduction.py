@@ -9,7 +9,7 @@ from case import (
     LARGE_ON_GPU,
     M4,
     M16,
-    M256,
+    M64,
     Case,
     In,
     Out,
@@ -123,8 +123,11 @@ def pooling() -> Iterator[Case]:
 
 
 def large_on_gpu() -> Iterator[Case]:
-    for shape, dim in ((rows(M256, 1024), -1), (square(M256), 0), ((1, M256), -1)):
+    for shape, dim in ((rows(M64, 1024), -1), (square(M64), 0), ((1, M64), -1)):
         yield along("ReduceSum", shape, dim).on_gpu_only()
+    for dtype in ("FLOAT", "BFLOAT16"):
+        for operator in ("LayerNorm", "RmsNorm"):
+            yield norm(operator, rows(M64, 1024), dtype).on_gpu_only()
 
 
 SECTIONS: Sections = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from case import Case, In, Out, Saved, Sections, Shape
+from case import LARGE_ON_GPU, M64, Case, In, Out, Saved, Sections, Shape, rows
 
 EPS = 1e-5
 ALL = (True, True, True)
@@ -101,7 +101,13 @@ def pooling() -> Iterator[Case]:
         yield Case("MaxPool2dWithMaskBackward", backward, pytorch, note, forward=forward)
 
 
+def large_on_gpu() -> Iterator[Case]:
+    for dtype in ("FLOAT", "BFLOAT16"):
+        yield layer_norm_backward(rows(M64, 1024), dtype).on_gpu_only(share=0)
+
+
 SECTIONS: Sections = {
+    LARGE_ON_GPU: large_on_gpu,
     "Linear layers": linear,
     "Batch norms and gradients of norms": norms,
     "Gradients of convolutions": convolutions,

@@ -12,6 +12,7 @@ def version() -> str:
 
 
 def prepare(case: Case, folder: Path) -> Prepared:
-    shape = (sum(map(inputs.bytes_of, case.operands())) // 2,)
+    moved = (*case.operands(), *(case.outputs if case.in_place else ()))
+    shape = (sum(map(inputs.bytes_of, moved)) // 2,)
     operands = (Out("UINT8", shape), In("UINT8", shape, "zeros"))
     return pytorch.prepare(Case("InplaceCopy", operands, "out.copy_(x)"), folder)

@@ -7,6 +7,7 @@ import ctypes as c
 import os
 import struct
 from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -62,6 +63,14 @@ class Call(c.Structure):
         ("described", c.POINTER(Described)),
         ("described_count", c.c_uint64),
     )
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A tensor in device memory that the caller owns, so that several calls can share it."""
+
+    operand: Operand
+    address: int
 
 
 def check(status: int) -> None:
@@ -137,8 +146,10 @@ class Arguments:
             copy(memory.value + start, chunk.ctypes.data, chunk.size, HOST_TO_DEVICE)
         return memory.value
 
-    def tensor(self, value: Operand | Same | Saved) -> int:
-        if isinstance(value, Same | Saved):
+    def tensor(self, value: Operand | Same | Saved | Placed) -> int:
+        if isinstance(value, Placed):
+            operand, address = value.operand, value.address
+        elif isinstance(value, Same | Saved):
             outputs = self.saved if isinstance(value, Saved) else self.outputs
             operand, address = outputs[value.output]
         elif isinstance(value, Out):

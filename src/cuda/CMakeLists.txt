@@ -57,6 +57,7 @@ get_directory_property(options COMPILE_OPTIONS)
 foothill_nvcc_host_flags(host_flags
   "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}}" "${options}" "${definitions}")
 list(APPEND nvcc ${host_flags})
+set_property(GLOBAL PROPERTY FOOTHILL_NVCC ${nvcc})  # for the test of the compiled code
 if(FOOTHILL_CUDA_LINEINFO)
   list(APPEND nvcc -lineinfo)
 endif()

@@ -120,7 +120,6 @@ void CheckScatter(DType dtype, uint64_t seed) {
 
 TEST(Scatter, CombinesInRowMajorOrder) {
   ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS);
-  if (std::string_view(foothillGetBackendName()) != "cpu") GTEST_SKIP() << "CUDA lacks the step";
   for (uint64_t seed = 0; seed < 1500 && !HasFailure(); seed += 5) {
     CheckScatter<float>(DType::kFloat, seed);
     CheckScatter<double>(DType::kDouble, seed + 1);

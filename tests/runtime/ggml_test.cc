@@ -14,10 +14,6 @@ namespace {
 
 class GgmlTest : public RuntimeTest {
  protected:
-  void SetUp() override {
-    if (!OnCpu()) GTEST_SKIP() << "ggml needs the CPU's operators";
-  }
-
   // Launches what phase one has just planned.
   template <class PhaseTwo>
   aclError Launch(PhaseTwo phase_two) {
@@ -32,7 +28,7 @@ class GgmlTest : public RuntimeTest {
 };
 
 TEST_F(GgmlTest, SlackAbsorbsTheOverrunOfGroupNormsStatistics) {
-  if (Checking()) GTEST_SKIP() << "the checker refuses the overrun";
+  if (Checking() || !OnCpu()) GTEST_SKIP() << "the checker and CUDA refuse the overrun";
   for (const int64_t groups : {64, 4096, 1 << 20}) {
     const Buffer before(Floats(groups / 2, 7));
     const Buffer statistics(2 * groups);
@@ -55,7 +51,7 @@ TEST_F(GgmlTest, SlackAbsorbsTheOverrunOfGroupNormsStatistics) {
 }
 
 TEST_F(GgmlTest, SlackHoldsThePaddedInputOfAPool) {
-  if (Checking()) GTEST_SKIP() << "the checker refuses the overrun";
+  if (Checking() || !OnCpu()) GTEST_SKIP() << "the checker and CUDA refuse the overrun";
   const Buffer image(Floats(300, 2));
   const Buffer small(1408);
   const Buffer out(1200);

@@ -6,6 +6,7 @@ The exit status is the first of these that applies: 1 after a failure, 75 if a s
 """
 
 import argparse
+import importlib.util
 import io
 import math
 import os
@@ -28,7 +29,7 @@ START_SECONDS = 60
 
 EVERY_KERNEL = "Grid*"
 SANITIZERS = ("memcheck", "racecheck", "synccheck", "initcheck")
-NAMES = ("kernels", "operators", "runtime", "exponential", "speed", *SANITIZERS, "huge")
+NAMES = ("kernels", "training", "operators", "runtime", "exponential", "speed", *SANITIZERS, "huge")
 
 # Tests of the runtime suite that do not apply to a GPU.
 LEFT_OUT = (
@@ -50,26 +51,25 @@ COUNTED_MEMORY = {"FOOTHILL_MEMORY": "512M"}
 def plan(gpus: int, operators: frozenset[str]) -> list[Stage]:
     ops, runtime, huge = ([PACK / "bin" / f"{n}_test"] for n in ("ops", "runtime", "ops_huge"))
     left_out = ":".join(LEFT_OUT + (NEED_TWO_GPUS if gpus < 2 else ()))
-    suites: list[Stage] = [
-        Suite("kernels", 4, ops, tests=EVERY_KERNEL),
-        # Threads.* varies the number of CPU threads.
-        Suite("operators", 8, ops, tests=f"-{EVERY_KERNEL}:Threads.*", operators=operators),
-        Suite("runtime", 2, runtime, COUNTED_MEMORY, tests=f"-{left_out}"),
-    ]
-    python = (sys.executable, "-c")
-    if EMULATOR.exists():
-        small = ("--emulated", "--rounds", "1", "--only", r", \dK$")
-        return [
-            *suites,
-            Speed("speed", 4, small, probe=(*python, "import numpy, torch"), judged=False),
-        ]
-
-    pytorch = (*python, "import numpy, torch; torch.ones(1, device='cuda').cpu()")
+    emulated = ("--emulated",) if EMULATOR.exists() else ()
+    use = "" if emulated else "; torch.ones(1, device='cuda').cpu()"
+    pytorch = (sys.executable, "-c", f"import numpy, torch{use}")
     binding = {
         "PYTHONPATH": str(PACK / "bench"),
         "FOOTHILL_BENCH_BUILD": str(PACK),
         "FOOTHILL_BENCH_LIBRARY": str(PACK / "lib64" / "libascendcl.so"),
     }
+    suites: list[Stage] = [
+        Suite("kernels", 4, ops, tests=EVERY_KERNEL),
+        Stage("training", 4, (sys.executable, PACK / "training.py", *emulated), binding, pytorch),
+        # Threads.* varies the number of CPU threads.
+        Suite("operators", 8, ops, tests=f"-{EVERY_KERNEL}:Threads.*", operators=operators),
+        Suite("runtime", 2, runtime, COUNTED_MEMORY, tests=f"-{left_out}"),
+    ]
+    if emulated:
+        small = (*emulated, "--rounds", "1", "--only", r", \dK$")
+        return [*suites, Speed("speed", 4, small, probe=pytorch, judged=False)]
+
     suites.append(
         Stage("exponential", 1, (sys.executable, PACK / "exponential.py"), binding, pytorch)
     )
@@ -82,12 +82,22 @@ def plan(gpus: int, operators: frozenset[str]) -> list[Stage]:
     return [*suites, Suite("huge", 2, huge, tests="-Huge.LogitOfEveryFloat", patience=math.inf)]
 
 
+def pytorchs_cublas_lt() -> str:
+    """The copy that pip installs with PyTorch is not on the loader's path. Empty without one."""
+    package = importlib.util.find_spec("nvidia")
+    folders = (package and package.submodule_search_locations) or []
+    paths = (path for folder in folders for path in Path(folder).glob("*/lib/libcublasLt.so.*"))
+    return str(max(paths, key=lambda path: path.name, default=""))
+
+
 def set_environment() -> None:
     search_path = filter(None, [str(PACK / "lib64"), os.environ.get("LD_LIBRARY_PATH")])
     for name in [name for name in os.environ if name.startswith("GTEST_")] + ["FOOTHILL_ISA"]:
         os.environ.pop(name, None)
     os.environ.setdefault("ASCEND_RT_VISIBLE_DEVICES", "0,1")  # The runtime suite expects two.
     library = EMULATOR if EMULATOR.exists() else PACK / "lib64" / "libfoothill_cuda.so"
+    if not EMULATOR.exists():
+        os.environ.setdefault("FOOTHILL_CUBLASLT", pytorchs_cublas_lt())
     os.environ.update(
         FOOTHILL_BACKEND="cuda",
         FOOTHILL_CUDA_LIBRARY=str(library),
@@ -106,6 +116,8 @@ def start(context: Context) -> list[Stage]:
         status, cards = children.run(query, {}, clock, START_SECONDS)
         has_card = status == 0
     record.facts["GPU and driver"] = "; ".join(dict.fromkeys(cards))[:200] or "unknown"
+    if not EMULATOR.exists():
+        record.facts["cuBLASLt"] = os.environ["FOOTHILL_CUBLASLT"] or "from the loader's path"
 
     status, lines = children.run([PROBE], {}, clock, START_SECONDS)
     if status == 0:

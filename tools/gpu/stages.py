@@ -16,6 +16,7 @@ PACK = Path(__file__).resolve().parent
 PROBE_SECONDS = 120  # PyTorch is slow to import from a cold disk.
 MOST_LINES = 200  # of one test's output
 
+FACT = re.compile(r"fact: (.+?): (.+)")  # a plain program's line for the summary
 BEGINS = re.compile(r"\[ RUN      \] (\S+)")
 ENDS = re.compile(r"\[ +(OK|FAILED|SKIPPED) +\] ([^\s,]+).* \(\d+ ms\)$")
 # compute-sanitizer's findings, after which a test may still pass.
@@ -55,6 +56,7 @@ class Stage:
         seconds = context.clock.left(deadline)
         status, lines = children.run(self.command, self.environment, context.clock, seconds)
         context.record.log(self.name, lines)
+        context.record.facts |= {m[1]: m[2] for m in map(FACT.fullmatch, lines) if m}
         if status == 0:
             progress.outcomes[self.name] = PASSED
         elif status is not None:

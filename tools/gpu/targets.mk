@@ -20,7 +20,13 @@ EMULATOR ?= $(if $(filter asan,$(PRESET)),ON,OFF)
 CUDA_OPTIONS = -DFOOTHILL_CUDA_ARCHS=$(CUDA_ARCHS) -DFOOTHILL_EMULATOR=$(EMULATOR) \
   -DFOOTHILL_CUDA_LINEINFO=$(if $(filter gpu-pack,$(MAKECMDGOALS)),ON,OFF)
 
-.PHONY: gpu-pack gpu-rehearsal
+.PHONY: emulator gpu-pack gpu-rehearsal
+
+# In a folder of its own, so that it can be built beside any other goal.
+emulator:
+	@cmake --preset release -B build/emulator --log-level=NOTICE -DFOOTHILL_TESTS=ON \
+	  -DFOOTHILL_CUDA_ARCHS=
+	@cmake --build build/emulator --parallel $(JOBS) --target emulated
 
 gpu-pack:
 	@$(call configure,-DFOOTHILL_TESTS=ON)

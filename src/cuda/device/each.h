@@ -73,7 +73,7 @@ struct LineArguments {
 };
 
 template <class Body>
-__global__ void __launch_bounds__(kBlockThreads)
+__global__ void __launch_bounds__(kBlockThreads, 2)
     EachLine(const __grid_constant__ LineArguments<Body> a, Guard guard) {
   if (guard.Stops()) return;
   const int per_block = kBlockThreads >> a.teams.size_bits;

@@ -66,6 +66,11 @@ struct Pool {
   std::array<Side, kDirections> sides = {};
 };
 
+// The maximum of a window of integers that holds only padding.
+inline int64_t LeastInteger(DType dtype) {
+  return dtype == DType::kUint8 ? 0 : INT64_MIN >> (64 - 8 * SizeOf(dtype));
+}
+
 inline bool Fits(const Operands& x, const Pool& pool) {
   const bool locates = x.Count(1, 2) && !pool.averages && Operands::IsIndexFor(x.out[1], x.out[0]);
   return (locates || x.Count(1, 1)) && x.rank() >= pool.axes &&

@@ -4,12 +4,12 @@
 #include "cuda/steps/matmul/cublas_lt.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <cstring>
 #include <vector>
 
 #include "base/float_mode.h"
+#include "counts.h"
 #include "cuda_bf16.h"
 #include "launcher.h"
 #include "machine.h"
@@ -50,8 +50,6 @@ using emulator::Abort;
 // An algorithm holds the alignments that it relies on, and then its workspace.
 constexpr int kWorkspaceWord = 4;
 constexpr size_t kWorkspaceBytes = 4096;
-
-std::atomic<int> heuristic_calls{0};
 
 int64_t SizeOf(DataType type) { return type == kDouble ? 8 : type == kFloat ? 4 : 2; }
 
@@ -172,9 +170,6 @@ struct Call {
 #pragma GCC visibility push(default)
 extern "C" {
 
-// For the test that the back end keeps its choices.
-int cublasLtCountHeuristicCalls() { return heuristic_calls; }
-
 Result cublasLtCreate(Context** context) {
   static Context contexts[emulator::kDevices];
   *context = &contexts[emulator::CurrentDevice()];
@@ -228,7 +223,10 @@ Result cublasLtMatmulPreferenceSetAttribute(Preference* preference, PreferenceAt
 Result cublasLtMatmulAlgoGetHeuristic(Context* /*context*/, Product* product, Layout* a, Layout* b,
                                       Layout* c, Layout* d, Preference* preference, int wanted,
                                       Choice* choices, int* count) {
-  ++heuristic_calls;
+  {
+    const auto lock = emulator::Lock();
+    ++emulator::Count(__func__);
+  }
   const Call call(*product, *a, *b, *c, *d);
   if (const Result result = call.Check(); result != kSuccess) return result;
   if (wanted < 1) return kInvalidValue;

@@ -7,7 +7,6 @@ namespace foothill::test {
 namespace {
 
 TEST(Convolution, ReadsOutputPaddingOnlyIfTransposed) {
-  if (!BackEndRuns("aclnnConvolution")) GTEST_SKIP() << "the back end lacks it";
   const int64_t ones[] = {1, 1, 1};
   const int64_t zero = 0;
   aclTensor* const tensor =

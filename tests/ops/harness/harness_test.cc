@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <stdexcept>
 
 #include "aclnnop/aclnn_matmul.h"
@@ -39,6 +40,18 @@ TEST(Catalog, ListsTheOperatorOfEveryRow) {
     }
     EXPECT_TRUE(listed) << row.op;
   }
+}
+
+TEST(Catalog, CudaLacksOnlyFactorisationsSolvesAndFourierTransforms) {
+  std::set<std::string_view> lacking;
+  for (size_t i = 0; i < foothillGetOperatorCount(); ++i) {
+    const char *name = nullptr, *dtypes = nullptr, *backends = nullptr;
+    Must(foothillGetOperator(i, &name, &dtypes, &backends));
+    if (!HasWord(backends, "cuda")) lacking.insert(name);
+  }
+  EXPECT_EQ(lacking, (std::set<std::string_view>{"aclStft", "aclnnInverse", "aclnnLinalgCholesky",
+                                                 "aclnnLinalgQr", "aclnnSlogdet", "aclnnSvd",
+                                                 "aclnnTriangularSolve"}));
 }
 
 // The rows themselves show that the back end runs the operators that it lists.
@@ -140,7 +153,6 @@ aclnnStatus PlanDot(const aclTensor* x, const aclTensor* y, aclTensor* out, uint
 }
 
 TEST(Harness, TellsTheSumOfALossFromItsMean) {
-  if (!BackEndRuns("aclnnMatmul")) GTEST_SKIP();
   const auto verify = [](void (*body)(Call & c)) {
     using Dot = Signature<decltype(PlanDot)>;
     const Row row = {"aclnnMatmul",

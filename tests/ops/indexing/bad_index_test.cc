@@ -21,7 +21,6 @@ Argument& IndicesOf(Case& c) {
 class BadIndex : public OperatorTest {};
 
 TEST_P(BadIndex, IsReportedWithItsNameAndValue) {
-  if (!BackEndRuns(GetParam())) GTEST_SKIP() << "the back end lacks it";
   const std::set<std::string> wrapping = {"aclnnIndex",      "aclnnIndexPutImpl",
                                           "aclnnIndexFill",  "aclnnTake",
                                           "aclnnInplacePut", "aclnnEmbeddingRenorm"};

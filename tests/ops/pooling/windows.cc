@@ -39,7 +39,6 @@ std::vector<Windows::Span> Windows::DrawSliding(Call& c, int64_t& size, bool squ
   };
   const int64_t most = c.Chance(0.9) || c.large() ? 6 - axes : axes == 2 ? 20 : 5;
   const int64_t taps = draw(kernel, c.Between(c.large() ? 2 : 1, most));
-  // The first large call of an average has a stride, without which CUDA could run its gradient.
   const int64_t large_step = kind == kDense ? 2 - c.round() : c.round() + 1;
   const int64_t step =
       draw(stride, c.large() ? large_step : c.Pick<int64_t>({1, 1, 2, 2, 3, 17, taps}));

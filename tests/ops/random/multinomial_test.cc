@@ -38,7 +38,6 @@ double MisfitOfPairs(bool replacement) {
 }
 
 TEST(Multinomial, PairsHaveTheirProbabilities) {
-  if (!BackEndRuns("aclnnMultinomial")) GTEST_SKIP();
   EXPECT_LT(MisfitOfPairs(true), kMostMisfit);
   EXPECT_LT(MisfitOfPairs(false), kMostMisfit);
 }

@@ -109,8 +109,7 @@ void Run(const Job& job, const Pool& pool) {
     block.layer.pitch = input.strides[down] * SizeOf(input.dtype);
     block.height = input.shape[down];
     block.width = input.shape[down + 1];
-    block.least_integer =
-        output.dtype == DType::kUint8 ? 0 : INT64_MIN >> (64 - 8 * SizeOf(output.dtype));
+    block.least_integer = LeastInteger(output.dtype);
     for (int64_t column = 0; column < width; column += band) {
       tables.Prepare(column, std::min(band, width - column), block);
       for (int64_t row = begin; row < end; row += block.rows) {

@@ -42,6 +42,9 @@ void Run(const Job& job, const CrossEntropy& /*cross_entropy*/) {
     const double rest = near + far * drop;
     const double logarithm = std::log1p(rest);
 
+    // A label times a distance can be too large even for the scaled sum, so both are scaled here.
+    constexpr double kCoarse = 0x1p-550;
+    double coarse = 0;
     WideSum loss;
     team.Share(classes, [&](int64_t i) {
       const auto logit = logits.Get<double>(row, i);
@@ -54,13 +57,16 @@ void Run(const Job& job, const CrossEntropy& /*cross_entropy*/) {
             label * ((most * kOverflowScale - logit * kOverflowScale) + logarithm * kOverflowScale);
       }
       loss = loss + term;
+      coarse += label * kCoarse * ((most * kCoarse - logit * kCoarse) + logarithm * kCoarse);
       // A probability above 1/2 would cancel against a label of 1.
       const bool cancels = distance == 0 && rest < 1 && label == 1;
       gradient.Set(cancels ? 0 - rest / (rest + 1) : std::exp(-distance) / (rest + 1) - label, row,
                    i);
     });
     loss = team.Sum(loss);
-    if (team.Leads()) losses.Set(loss.Value(), row);
+    coarse = team.Sum(coarse);
+    const bool is_coarse = !std::isfinite(loss.scaled) && std::isfinite(coarse);
+    if (team.Leads()) losses.Set(is_coarse ? coarse / kCoarse / kCoarse : loss.Value(), row);
   };
   ForEachLine(job, shape[0], DivideUp(classes, 4), find);
 }

@@ -57,7 +57,7 @@ FOOTHILL_DEVICE void ApplyToQuads(const Instruction& instruction, const Constant
     const QuadValues values;
     const auto functor = math::MakeFunctor<kOpcode>(constants);
     const auto apply = [&](const auto& input) {
-      if constexpr (kInfo.domain == Domain::kTruth) {
+      if constexpr (math::kInfo<kOpcode>.domain == Domain::kTruth) {
         const auto truth = [&](int k) { return math::Flag{input(k) != 0}; };
         return ApplyFunctor<kOpcode, math::Precision::kFull>(functor, truth).value ? 1.0F : 0.0F;
       } else {

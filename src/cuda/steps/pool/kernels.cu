@@ -1,7 +1,6 @@
 // A team takes a window. It is one thread for a small window, and up to a block for a large one.
 
 #include <cmath>
-#include <limits>
 
 #include "cuda/device/each.h"
 #include "cuda/device/locator.h"
@@ -167,7 +166,7 @@ void Run(const Job& job, const Pool& pool) {
   const Windows windows(job, pool);
   if (pool.averages) return FindAverages(job, windows);
   if (job.step.inputs[0].dtype != DType::kInt64) return FindMaxima(job, windows, -HUGE_VAL);
-  FindMaxima(job, windows, std::numeric_limits<int64_t>::min());
+  FindMaxima(job, windows, LeastInteger(job.step.outputs[0].dtype));
 }
 
 }  // namespace foothill::cuda

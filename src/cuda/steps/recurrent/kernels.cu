@@ -186,7 +186,8 @@ void Run(const Job& job, const Recurrent& kind) {
   for (size_t i = Recurrent::kFirstSaved; i < out.size(); ++i) {
     step.saved[i - Recurrent::kFirstSaved] = {job, out[i]};
   }
-  for (; step.time < terms.shape[0]; ++step.time) {
+  for (int64_t time = 0; time < terms.shape[0]; ++time) {
+    step.time = time;
     job.RunStep(Matmul{type}, factors, {state_terms});
     ForEach(job, all.count * all.width, step);
   }

@@ -163,7 +163,8 @@ FOOTHILL_DEVICE void ReduceInTeams(const ReduceArguments& a, const Share& share)
   }
 }
 
-__global__ void __launch_bounds__(kBlockThreads)
+// Without a least number of blocks, ptxas spills registers of these two to make room for more.
+__global__ void __launch_bounds__(kBlockThreads, 2)
     ReduceTerms(const __grid_constant__ ReduceArguments a, Guard guard) {
   if (guard.Stops()) return;
   __shared__ SharedValues values;
@@ -183,42 +184,43 @@ __global__ void __launch_bounds__(kBlockThreads)
   });
 }
 
-__global__ void __launch_bounds__(kFloatThreads)
+__global__ void __launch_bounds__(kFloatThreads, 5)
     ReduceFloats(const __grid_constant__ ReduceArguments a, Guard guard) {
   if (guard.Stops()) return;
   const Bytecode& code = a.interpreter.code();
   const ReduceOp op = a.reduction.op;
-  ReduceInTeams(a, [&](int64_t slice, int64_t first, int64_t end) {
-    const int64_t pitch = a.TeamSize();
-    double sum = 0;
-    float extreme = op == ReduceOp::kMin ? HUGE_VALF : -HUGE_VALF;
-    for (; first < end; first += pitch * kQuadsPerThread) {
-      const auto count = [&](int quad) {
-        return first + quad * pitch < end ? a.locate_term.WidthAt(first + quad * pitch) : 0;
-      };
-      InterpretFloats(code, code.constants.data(), [&](int quad, int input) {
-        const int k = 1 + input;
-        const Operand& operand = a.interpreter.operand(k);
-        return QuadPlace{
-            operand.base + a.locate_slice(slice, k) + a.locate_term(first + quad * pitch, k),
-            a.locate_term.InnerStride(k), count(quad), operand.dtype};
-      });
-      FOOTHILL_UNROLL for (int quad = 0; quad < kQuadsPerThread; ++quad) {
-        const Quad terms = QuadValues().Get(code.SourceOf(0).result, quad);
-        const int used = count(quad);
-        FOOTHILL_UNROLL for (int i = 0; i < kQuadSize; ++i) {
-          if (i >= used) break;
-          if (IsSum(op)) {
-            const double term = terms[i];
-            sum = std::fma(term, op == ReduceOp::kNorm ? term : 1, sum);
-          } else if (Beats(op, terms[i], extreme)) {
-            extreme = terms[i];
+  ReduceInTeams(
+      a, [&](int64_t slice, int64_t first, int64_t end) __attribute__((always_inline)) {
+        const int64_t pitch = a.TeamSize();
+        double sum = 0;
+        float extreme = op == ReduceOp::kMin ? HUGE_VALF : -HUGE_VALF;
+        for (; first < end; first += pitch * kQuadsPerThread) {
+          const auto count = [&](int quad) {
+            return first + quad * pitch < end ? a.locate_term.WidthAt(first + quad * pitch) : 0;
+          };
+          InterpretFloats(code, code.constants.data(), [&](int quad, int input) {
+            const int k = 1 + input;
+            const Operand& operand = a.interpreter.operand(k);
+            return QuadPlace{
+                operand.base + a.locate_slice(slice, k) + a.locate_term(first + quad * pitch, k),
+                a.locate_term.InnerStride(k), count(quad), operand.dtype};
+          });
+          FOOTHILL_UNROLL for (int quad = 0; quad < kQuadsPerThread; ++quad) {
+            const Quad terms = QuadValues().Get(code.SourceOf(0).result, quad);
+            const int used = count(quad);
+            FOOTHILL_UNROLL for (int i = 0; i < kQuadSize; ++i) {
+              if (i >= used) break;
+              if (IsSum(op)) {
+                const double term = terms[i];
+                sum = std::fma(term, op == ReduceOp::kNorm ? term : 1, sum);
+              } else if (Beats(op, terms[i], extreme)) {
+                extreme = terms[i];
+              }
+            }
           }
         }
-      }
-    }
-    return Partial{BitCast<Constant>(IsSum(op) ? sum : double{extreme}), {}};
-  });
+        return Partial{BitCast<Constant>(IsSum(op) ? sum : double{extreme}), {}};
+      });
 }
 
 __global__ void __launch_bounds__(kBlockThreads)
