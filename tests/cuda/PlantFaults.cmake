@@ -51,7 +51,7 @@ plant(Nonzero aclnnNonzero compact/kernels.cu "axis * pitch + place" "axis * pit
 plant(Normalize aclnnLayerNorm normalize/kernels.cu "i < count ?" "i + @ < count ?")
 plant(NormalizeBackward aclnnLayerNormBackward normalize/kernels.cu "i >= count)" "i + @ >= count)")
 plant(NumberRuns aclnnRepeatInterleave compact/kernels.cu "<= place" "<= place - @")
-plant(Permutation aclnnRandperm random/choices.cu "step < time" "step < time - @")
+plant(Permutation aclnnRandperm random/choices.cu "Set(latest, place)" "Set(latest, place / (1 + @))")
 plant(Pool aclnnMaxPool2dWithIndices pool/kernels.cu "tap < window.taps[2]" "tap + @ < window.taps[2]")
 plant(QuantizedMatmul aclnnWeightQuantBatchMatmulV2 matmul/quantized.cu
   "One(scale, group, column)" "One(scale, group, column / (1 + @))")

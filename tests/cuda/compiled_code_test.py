@@ -34,7 +34,7 @@ HOT = {
 # CUDA's own sine and cosine keep an array there, and reach it only for huge angles.
 MAY_USE_LOCAL_MEMORY = "__internal_trig_reduction_slowpathd"
 
-FUNCTION = re.compile(r"^[.\w ]*\.(entry|func) +(?:\(.*?\) )?(\w+)\([^{;]*\{$(.*?)^\}$", re.M | re.S)
+FUNCTION = re.compile(r"^[.\w ]*\.(entry|func) +(?:\([^)]*\) )?(\w+)\([^{;]*\{$(.*?)^\}$", re.M | re.S)
 SPILLS = re.compile(r"Function properties for (\w+)\n.* (\d+) bytes spill stores")
 
 
