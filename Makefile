@@ -80,7 +80,7 @@ beside-torch: wheel build/tests/torch-venv/ready
 
 # In strict mode, so that a report from any test fails the run.
 test-torch: beside-torch emulator
-	@FOOTHILL_CUDA_LIBRARY="$(CURDIR)/build/emulator/tests/cuda/libemulated.so" \
+	@FOOTHILL_TEST_EMULATOR="$(CURDIR)/build/emulator/tests/cuda/libemulated.so" \
 	  $(TORCH_BIN)/foothill run --strict $(TORCH_BIN)/pytest tests/torch $(ARGS)
 
 opinfo: beside-torch

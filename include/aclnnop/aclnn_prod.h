@@ -10,8 +10,7 @@ extern "C" {
 /*
  * Converts self to dtype, which must be the dtype of out, and multiplies all its elements. No
  * elements give 1, and integer products wrap around. out has shape () or (1).
- * Each tensor has a floating-point, complex or integer dtype, or is BOOL. A complex out needs the
- * CPU back end.
+ * Each tensor has a floating-point, complex or integer dtype, or is BOOL.
  */
 ACL_FUNC_VISIBILITY aclnnStatus aclnnProdGetWorkspaceSize(const aclTensor* self, aclDataType dtype,
                                                           aclTensor* out, uint64_t* workspaceSize,

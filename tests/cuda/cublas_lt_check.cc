@@ -16,6 +16,7 @@ constexpr bool Equal(A ours, B theirs) {
 }
 
 static_assert(Equal(kSuccess, CUBLAS_STATUS_SUCCESS));
+static_assert(Equal(kNotInitialized, CUBLAS_STATUS_NOT_INITIALIZED));
 static_assert(Equal(kAllocFailed, CUBLAS_STATUS_ALLOC_FAILED));
 static_assert(Equal(kInvalidValue, CUBLAS_STATUS_INVALID_VALUE));
 static_assert(Equal(kNotSupported, CUBLAS_STATUS_NOT_SUPPORTED));

@@ -1,4 +1,4 @@
-"""Training on the CUDA back end. `make test-torch` names the emulator in FOOTHILL_CUDA_LIBRARY."""
+"""Training on the CUDA back end, in the emulator that `make test-torch` builds."""
 
 import os
 from pathlib import Path
@@ -40,6 +40,7 @@ STEP = """
     ids=["gpt2", "llama", "resnet"],
 )
 def test_a_training_step_matches_the_cpu_device(run, model, optimizer):
-    assert Path(os.environ["FOOTHILL_CUDA_LIBRARY"]).exists()
+    # PyTorch has loaded the real cuBLASLt, which the back end would otherwise take.
+    libraries = dict.fromkeys(("FOOTHILL_CUDA_LIBRARY", "FOOTHILL_CUBLASLT"), os.environ["FOOTHILL_TEST_EMULATOR"])
     script = STEP.format(model=model, optimizer=optimizer)
-    run(script, "--strict", "--backend", "cuda", PYTHONPATH=str(Path(__file__).parent))
+    run(script, "--strict", "--backend", "cuda", PYTHONPATH=str(Path(__file__).parent), **libraries)

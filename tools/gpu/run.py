@@ -96,8 +96,9 @@ def set_environment() -> None:
         os.environ.pop(name, None)
     os.environ.setdefault("ASCEND_RT_VISIBLE_DEVICES", "0,1")  # The runtime suite expects two.
     library = EMULATOR if EMULATOR.exists() else PACK / "lib64" / "libfoothill_cuda.so"
-    if not EMULATOR.exists():
-        os.environ.setdefault("FOOTHILL_CUBLASLT", pytorchs_cublas_lt())
+    if EMULATOR.exists():
+        os.environ["FOOTHILL_CUBLASLT"] = str(EMULATOR)
+    os.environ.setdefault("FOOTHILL_CUBLASLT", pytorchs_cublas_lt())
     os.environ.update(
         FOOTHILL_BACKEND="cuda",
         FOOTHILL_CUDA_LIBRARY=str(library),

@@ -9,7 +9,13 @@ struct CUstream_st;
 
 namespace foothill::cuda::lt {
 
-enum Result : int32_t { kSuccess = 0, kAllocFailed = 3, kInvalidValue = 7, kNotSupported = 15 };
+enum Result : int32_t {
+  kSuccess = 0,
+  kNotInitialized = 1,
+  kAllocFailed = 3,
+  kInvalidValue = 7,
+  kNotSupported = 15
+};
 enum DataType : int32_t { kFloat = 0, kDouble = 1, kFloat16 = 2, kBFloat16 = 14 };
 enum ComputeType : int32_t { kComputeFloat = 68, kComputeDouble = 70 };  // neither allows TF32
 enum ProductAttribute : int32_t { kTransposeA = 3, kTransposeB = 4, kEpilogue = 7, kBias = 8 };

@@ -20,9 +20,13 @@ namespace {
 Status CheckResult(const char* function, lt::Result result) {
   if (result == lt::kSuccess) return {};
   const bool lacks_memory = result == lt::kAllocFailed;
+  const char* const remedy =
+      "; if that library does not suit the driver, name another in FOOTHILL_CUBLASLT";
   return Error(lacks_memory ? ACL_ERROR_RT_MEMORY_ALLOCATION : ACL_ERROR_RT_INTERNAL_ERROR,
                "CUDA's cublasLt", function, " has failed with status ", static_cast<int>(result),
-               lacks_memory ? ", out of memory" : "");
+               lacks_memory                    ? ", out of memory"
+               : result == lt::kNotInitialized ? remedy
+                                               : "");
 }
 
 // The library stays loaded for good.
