@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "aclnnop/aclnn_addmm.h"
 #include "aclnnop/aclnn_mm.h"
 #include "emulated_gpu.h"
 
@@ -28,7 +29,6 @@ class CudaProduct : public RuntimeTest {
     return out_.ReadFloats();
   }
 
- private:
   const Buffer ones_{Floats(256, 1)};
   const Buffer out_{256 * sizeof(float)};
 };
@@ -50,6 +50,22 @@ TEST_F(CudaProduct, TheHeuristicIsAskedOnceForEachShape) {
     EXPECT_EQ(Result()[0], side);
   }
   EXPECT_EQ(Count("cublasLtMatmulAlgoGetHeuristic"), 3);
+}
+
+TEST_F(CudaProduct, ABiasThatTheLibraryDeclinesIsCopiedInstead) {
+  const Tensor factor = NewTensor({11, 11}, ones_.get());
+  float number = 1;
+  const aclScalar* one = aclCreateScalar(&number, ACL_FLOAT);
+  uint64_t size = 0;
+  aclOpExecutor* executor = nullptr;
+  ASSERT_OK(aclnnAddmmGetWorkspaceSize(NewTensor({11}, ones_.get()).get(), factor.get(),
+                                       factor.get(), one, one,
+                                       NewTensor({11, 11}, out_.get()).get(), 0, &size, &executor));
+  EXPECT_OK(aclnnAddmm(nullptr, 0, executor, stream_));
+  EXPECT_EQ(Result()[120], 12);
+  EXPECT_EQ(Count("cublasLtMatmulAlgoGetHeuristic"), 2);
+  EXPECT_EQ(Count("cublasLtMatmul"), 1);
+  aclDestroyScalar(one);
 }
 
 }  // namespace

@@ -77,7 +77,9 @@ def plan(gpus: int, operators: frozenset[str]) -> list[Stage]:
     for name in SANITIZERS:
         # The back end handles the errors of CUDA's calls, and some tests provoke them.
         options = ("--tool", name, "--error-exitcode", "1", "--report-api-errors", "no")
-        tool = ("compute-sanitizer", *options)
+        # cuBLASLt's kernels are left alone, except that initcheck must see what they write.
+        own = () if name == "initcheck" else ("--kernel-name", "kns=foothill")
+        tool = ("compute-sanitizer", *options, *own)
         suites.append(Suite(name, 1.5, ops, probe=(*tool, PROBE), tests=EVERY_KERNEL, tool=tool))
     return [*suites, Suite("huge", 2, huge, tests="-Huge.LogitOfEveryFloat", patience=math.inf)]
 

@@ -51,6 +51,11 @@ using emulator::Abort;
 constexpr int kWorkspaceWord = 4;
 constexpr size_t kWorkspaceBytes = 4096;
 
+void CountCall(const char* function) {
+  const auto lock = emulator::Lock();
+  ++emulator::Count(function);
+}
+
 int64_t SizeOf(DataType type) { return type == kDouble ? 8 : type == kFloat ? 4 : 2; }
 
 template <class T>
@@ -219,14 +224,12 @@ Result cublasLtMatmulPreferenceSetAttribute(Preference* preference, PreferenceAt
   return Set(preference->alignments[attribute - kAlignmentA], value, bytes);
 }
 
-// The library need not have an algorithm for every product. This one has none for a depth of 13.
+// The library need not have an algorithm for every product. This one has none for a depth of 13,
+// and none that adds a bias for a depth of 11.
 Result cublasLtMatmulAlgoGetHeuristic(Context* /*context*/, Product* product, Layout* a, Layout* b,
                                       Layout* c, Layout* d, Preference* preference, int wanted,
                                       Choice* choices, int* count) {
-  {
-    const auto lock = emulator::Lock();
-    ++emulator::Count(__func__);
-  }
+  CountCall(__func__);
   const Call call(*product, *a, *b, *c, *d);
   if (const Result result = call.Check(); result != kSuccess) return result;
   if (wanted < 1) return kInvalidValue;
@@ -240,6 +243,7 @@ Result cublasLtMatmulAlgoGetHeuristic(Context* /*context*/, Product* product, La
   }
   *count = 0;
   if (call.a.columns() == 13) return kNotSupported;
+  if (call.a.columns() == 11 && product->epilogue == kAddsBias) return kSuccess;
   Choice& choice = choices[(*count)++] = {};
   std::copy_n(preference->alignments, 4, choice.algorithm.data);
   choice.workspace_bytes = call.a.columns() > 16 ? kWorkspaceBytes : 0;
@@ -251,6 +255,7 @@ Result cublasLtMatmul(Context* context, Product* product, const void* alpha, con
                       Layout* of_a, const void* b, Layout* of_b, const void* beta, const void* c,
                       Layout* of_c, void* d, Layout* of_d, const Algorithm* algorithm,
                       void* workspace, size_t workspace_bytes, CUstream_st* stream) {
+  CountCall(__func__);
   Call call(*product, *of_a, *of_b, *of_c, *of_d);
   if (const Result result = call.Check(); result != kSuccess) return result;
   const void* const addresses[] = {a, b, c, d};

@@ -7,6 +7,7 @@
 #include <deque>
 #include <list>
 #include <memory>
+#include <set>
 #include <thread>
 #include <utility>
 
@@ -57,6 +58,7 @@ namespace {
 struct State {
   std::mutex mutex;
   std::list<std::shared_ptr<Lane>> lanes;  // newest first
+  std::set<cudaStream_t> streams;          // CUDA ends those that outlive it, so they are no leaks
   cudaError_t fault = cudaSuccess;         // as in CUDA, it lasts as long as the process
 };
 
@@ -154,11 +156,13 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) 
   const auto lock = Lock();
   *stream =
       new CUstream_st{CurrentDevice(), Shared().lanes.emplace_front(std::make_shared<Lane>())};
+  Shared().streams.insert(*stream);
   return cudaSuccess;
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   const auto lock = Lock();
+  if (Shared().streams.erase(stream) == 0) Abort("a stream is destroyed twice");
   delete stream;
   return cudaSuccess;
 }

@@ -87,6 +87,16 @@ OP_TEST(aclnnMm, Weights) {
   call.Expect({}, {m, k, n});
 }
 
+// A GPU cuts such a depth into parts.
+OP_TEST(aclnnMatmul, FewResults) {
+  c.Rounds(8);
+  const MatmulSizes sizes = {c.Between(1, 6), c.round() == 1 ? 16403 : 777, c.Between(2, 5)};
+  const auto [m, k, n] = sizes;
+  const Matmul call(c, {c.DType({ACL_FLOAT}), ACL_FLOAT16, ACL_FLOAT}, {2, m, k}, "mat2", {2, k, n},
+                    {2, m, n});
+  call.Expect({2}, sizes);
+}
+
 // NaNs of both signs meet in most sums, and the threads must not decide which of them is kept.
 OP_TEST(aclnnMm, ManyNaNs) {
   c.Rounds(4, 1);

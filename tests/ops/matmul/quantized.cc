@@ -61,6 +61,12 @@ OP_TEST(aclnnWeightQuantBatchMatmulV2) {
   QuantizedCall(c, sizes[0], sizes[1], sizes[2], c.Pick({0, 1, 7, 32, 48}), false);
 }
 
+// A GPU cuts such a depth into parts, of which only one gets the bias.
+OP_TEST(aclnnWeightQuantBatchMatmulV2, FewResults) {
+  c.Rounds(6);
+  QuantizedCall(c, 2, 16416, 3, c.Pick({0, 32}), false);
+}
+
 OP_TEST(aclnnWeightQuantBatchMatmulV2, Blocks) {
   constexpr std::array<std::array<int64_t, 4>, 4> kLarge = {
       {{1, 8320, 41, 32}, {3, 8320, 37, 128}, {20, 864, 99, 256}, {1, 576, 601, 32}}};

@@ -152,6 +152,7 @@ void Run(const Job& job, const Scatter& scatter) {
                               : FindPlaces<kMaxRank>(job, indexing, axes, places);
   const ScatterOp op = scatter.op;
   const bool adds_integers = op == ScatterOp::kAdd && kIntegerTypes.Contains(table.dtype);
+  const bool adds_floats = op == ScatterOp::kAdd && table.dtype == DType::kFloat;
   const int64_t* order = nullptr;
   if (!adds_integers && own.count() > 1) {
     const View sorted = job.AddTemporary(DType::kInt64, places.shape);
@@ -181,6 +182,15 @@ void Run(const Job& job, const Scatter& scatter) {
         } else if (x.PlaceAt(item, item.rank - 1) != place) {
           Raw total = LoadRaw(x.table, target);
           int64_t rank = item.rank;
+          // A long run, such as a padding token's gradient, has several loads in flight.
+          constexpr int kAtOnce = 8;
+          for (; adds_floats && x.PlaceAt(item, rank + kAtOnce) == place; rank += kAtOnce) {
+            Raw terms[kAtOnce];
+            FOOTHILL_UNROLL for (int i = 0; i < kAtOnce; ++i) terms[i] = x.TermAt(item, rank + i);
+            FOOTHILL_UNROLL for (int i = 0; i < kAtOnce; ++i) {
+              total = Combine(ScatterOp::kAdd, factor, DType::kFloat, total, terms[i]);
+            }
+          }
           do {
             total = Combine(op, factor, x.table.dtype, total, x.TermAt(item, rank));
           } while (x.PlaceAt(item, ++rank) == place);

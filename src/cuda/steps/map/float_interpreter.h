@@ -18,10 +18,9 @@ inline constexpr int kQuadsPerThread = 2;
 class QuadValues {
  public:
   static constexpr int kMostRegisters = 10;  // which leaves a reduction room for its tree
+  static constexpr size_t kRegisterBytes = sizeof(uint4) * kQuadsPerThread * kFloatThreads;
 
-  static size_t BytesFor(const Bytecode& code) {
-    return code.register_count * sizeof(uint4) * kQuadsPerThread * kFloatThreads;
-  }
+  static size_t BytesFor(const Bytecode& code) { return code.register_count * kRegisterBytes; }
 
   FOOTHILL_DEVICE Quad Get(int number, int quad) const { return BitCast<Quad>(At(number, quad)); }
   FOOTHILL_DEVICE void Set(int number, int quad, const Quad& value) const {

@@ -115,6 +115,17 @@ bool AddCalls(const Job& job, const Product& product, Gemm gemm, const std::byte
   return true;
 }
 
+// False if the addend is no bias, or if the library has no algorithm that adds one.
+bool AddCallsWithBias(const Job& job, const Product& product, Gemm gemm) {
+  const std::optional<View> column = BiasOf(product);
+  if (!column) return false;
+  const bool is_ready =
+      column->strides == column->Dense().strides && IsAligned(job.Address(*column), kChunkBytes);
+  gemm.has_bias = true;
+  return AddCalls(job, product, gemm,
+                  job.Address(is_ready ? *column : job.AddCopy(*column, column->dtype)));
+}
+
 void MultiplyByLibrary(const Job& job, const Product& given, DType compute_type) {
   Gemm gemm;
   gemm.factor_type = FactorTypeOf(compute_type, given.a.dtype, given.b.dtype);
@@ -131,19 +142,13 @@ void MultiplyByLibrary(const Job& job, const Product& given, DType compute_type)
   gemm.columns = product.columns();
   gemm.depth = product.depth();
 
-  const std::byte* bias = nullptr;
   const bool is_in_place = adds && job.Address(given.addend) == job.Address(result);
-  if (const std::optional<View> column = adds && !is_in_place ? BiasOf(product) : std::nullopt) {
-    const bool is_ready =
-        column->strides == column->Dense().strides && IsAligned(job.Address(*column), kChunkBytes);
-    bias = job.Address(is_ready ? *column : job.AddCopy(*column, column->dtype));
-    gemm.has_bias = true;
-  } else if (adds) {
-    if (!is_in_place) job.RunStep(Copy{}, {given.addend}, {result});
-    product.addend = product.out;
-    gemm.accumulates = true;
+  if (!adds || is_in_place || !AddCallsWithBias(job, product, gemm)) {
+    if (adds && !is_in_place) job.RunStep(Copy{}, {given.addend}, {result});
+    if (adds) product.addend = product.out;
+    gemm.accumulates = adds;
+    if (!AddCalls(job, product, gemm, nullptr)) MultiplyPlainly(job, product, compute_type);
   }
-  if (!AddCalls(job, product, gemm, bias)) MultiplyPlainly(job, product, compute_type);
   if (result.slot != given.out.slot) job.RunStep(Copy{}, {result}, {given.out});
 }
 

@@ -55,6 +55,20 @@ void MultiplyPlainly(const Job& job, const Product& product, DType compute_type)
   MultiplyAs<float>(job, product);
 }
 
+void AddParts(const Job& job, const View& parts, const View& out) {
+  const Tensor<2> terms(job, parts);
+  const Numbers sums(job, out);
+  const BasicLocator<1> locate(out.shape, ~0U, {out});
+  const int64_t count = parts.shape[0];
+  const auto add = FOOTHILL_KERNEL_LAMBDA(const Team& team) {
+    float sum = 0;
+    team.Share(count, [&](int64_t part) { sum += terms.Get<float>(part, team.line); });
+    sum = team.Sum(sum);
+    if (team.Leads()) sums.Write(sum, locate(team.line)[0]);
+  };
+  ForEachLine(job, parts.shape[1], DivideUp(count, 4), add, true);
+}
+
 void MultiplyFewRows(const Job& job, const Product& product) {
   const Matrix b(job, product.b);
   StartFewRows(job, product, PlainFactor{b},

@@ -35,5 +35,7 @@ inline DType FactorTypeOf(DType compute_type, DType a, DType b) {
 void MultiplyPlainly(const Job& job, const Product& product, DType compute_type);
 void MultiplyFewRows(const Job& job, const Product& product);
 inline constexpr int64_t kFewRows = 8;
+// Adds the rows of a dense FLOAT matrix, each of which holds the elements of `out` in order.
+void AddParts(const Job& job, const View& parts, const View& out);
 
 }  // namespace foothill::cuda

@@ -42,6 +42,11 @@ struct ReduceArguments {
   constexpr bool IsInteger() const { return reduction.compute_type == DType::kInt64; }
 };
 
+// A block may have no more without asking, and the emulator cannot add up its two kinds.
+static_assert(kBlockThreads * sizeof(Partial) +
+                  QuadValues::kMostRegisters * QuadValues::kRegisterBytes <=
+              48 << 10);
+
 constexpr bool IsSum(ReduceOp op) { return op == ReduceOp::kSum || op == ReduceOp::kNorm; }
 
 FOOTHILL_DEVICE Partial Neutral(const ReduceArguments& a) {
