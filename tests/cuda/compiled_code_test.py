@@ -1,6 +1,6 @@
 """usage: compiled_code_test.py NVCC FLAG...
 
-Holds the hot kernels to no spills, no local memory and accesses of 16 bytes, on an A100 and an H100.
+Holds the hot kernels to no spills, no local memory and wide accesses, on an A100 and an H100.
 """
 
 import re
@@ -13,7 +13,7 @@ from pathlib import Path
 STEPS = Path(__file__).resolve().parents[2] / "src" / "cuda" / "steps"
 NVCC = sys.argv[1:]
 
-# For each file, patterns of its hot kernels' names, with the accesses of which each needs wide ones.
+# For each file, patterns of its hot kernels, and which of their accesses must take 16 bytes.
 BOTH, LOADS, STORES, NEITHER = ("ld", "st"), ("ld",), ("st",), ()
 HOT = {
     "attention/backward.cu": {"": NEITHER},
@@ -34,7 +34,9 @@ HOT = {
 # CUDA's own sine and cosine keep an array there, and reach it only for huge angles.
 MAY_USE_LOCAL_MEMORY = "__internal_trig_reduction_slowpathd"
 
-FUNCTION = re.compile(r"^[.\w ]*\.(entry|func) +(?:\([^)]*\) )?(\w+)\([^{;]*\{$(.*?)^\}$", re.M | re.S)
+FUNCTION = re.compile(
+    r"^[.\w ]*\.(entry|func) +(?:\([^)]*\) )?(\w+)\([^{;]*\{$(.*?)^\}$", re.M | re.S
+)
 SPILLS = re.compile(r"Function properties for (\w+)\n.* (\d+) bytes spill stores")
 
 
@@ -58,7 +60,9 @@ def faults_of(source, demands):
     helpers = [(name, code) for kind, name, code in functions if kind == "func"]
     checked = [(name, code, NEITHER) for name, code in helpers if name != MAY_USE_LOCAL_MEMORY]
     for pattern, wide in demands.items():
-        kernels = [(n, c, wide) for kind, n, c in functions if kind == "entry" and re.search(pattern, n)]
+        kernels = [
+            (n, c, wide) for kind, n, c in functions if kind == "entry" and re.search(pattern, n)
+        ]
         if not kernels:
             yield f"no kernel matches {pattern}"
         checked += kernels

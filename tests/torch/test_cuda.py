@@ -41,6 +41,8 @@ STEP = """
 )
 def test_a_training_step_matches_the_cpu_device(run, model, optimizer):
     # PyTorch has loaded the real cuBLASLt, which the back end would otherwise take.
-    libraries = dict.fromkeys(("FOOTHILL_CUDA_LIBRARY", "FOOTHILL_CUBLASLT"), os.environ["FOOTHILL_TEST_EMULATOR"])
+    libraries = dict.fromkeys(
+        ("FOOTHILL_CUDA_LIBRARY", "FOOTHILL_CUBLASLT"), os.environ["FOOTHILL_TEST_EMULATOR"]
+    )
     script = STEP.format(model=model, optimizer=optimizer)
     run(script, "--strict", "--backend", "cuda", PYTHONPATH=str(Path(__file__).parent), **libraries)

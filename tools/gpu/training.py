@@ -61,7 +61,9 @@ class PyTorchStep:
         for layer in range(self.model.layers):
             normed = self.norm(x, f"{layer}.norm1")
             q, k, v = (
-                self.linear(normed, f"{layer}.{p}").unflatten(2, (self.model.heads, -1)).movedim(1, 2)
+                self.linear(normed, f"{layer}.{p}")
+                .unflatten(2, (self.model.heads, -1))
+                .movedim(1, 2)
                 for p in "qkv"
             )
             mixed = functional.scaled_dot_product_attention(q, k, v, is_causal=True)
@@ -72,7 +74,7 @@ class PyTorchStep:
         loss = functional.cross_entropy(logits.flatten(0, 1), self.tokens[:, 1:].flatten())
         torch.autograd.backward(loss)
         self.optimizer.step()
-        return loss.item()
+        return float(loss.item())
 
 
 def differences(ours: Step, theirs: PyTorchStep) -> list[str]:
@@ -93,7 +95,9 @@ def differences(ours: Step, theirs: PyTorchStep) -> list[str]:
         for name, gradient in ours.gradients.items():
             error = float((download(gradient) - right[name]).norm())
             if not error <= of_gradient * max(size := float(right[name].norm()), least):
-                found.append(f"in step {number}, {name}'s gradient is off by {error:.3g} in {size:.3g}")
+                found.append(
+                    f"in step {number}, {name}'s gradient is off by {error:.3g} in {size:.3g}"
+                )
     return found
 
 

@@ -64,7 +64,9 @@ class Step:
         self.gradients = {name: self.like(its) for name, its in self.weights.items()}
         self.mask = self.upload(torch.ones(model.length, model.length).triu(1), "BOOL")
         self.loss = self.new(())
-        self.differentiate(*(self.upload(t.flatten(), "INT64") for t in (tokens[:, :-1], tokens[:, 1:])))
+        self.differentiate(
+            *(self.upload(t.flatten(), "INT64") for t in (tokens[:, :-1], tokens[:, 1:]))
+        )
         self.update()
         self.queue = (foothill.Call * len(self.calls))(*self.calls)
 
@@ -186,7 +188,9 @@ class Step:
             dx = gradient(dx)
         positions = self.gradients["positions"]
         self.call("ReduceSum", reshaped(dx, *sequences), (0,), False, self.dtype, positions)
-        self.call("EmbeddingDenseBackward", dx, tokens, model.words, -1, False, own := self.like(table))
+        self.call(
+            "EmbeddingDenseBackward", dx, tokens, model.words, -1, False, own := self.like(table)
+        )
         self.call("InplaceAdd", self.gradients["words"], own, 1.0)
 
     def update(self) -> None:
