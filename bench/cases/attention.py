@@ -1,8 +1,9 @@
 """Flash attention and its gradient, as PyTorch's scaled_dot_product_attention calls them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from case import Case, In, Out, Saved, Sections
+from case import LARGE_ON_GPU, Case, In, Out, Saved, Sections
 
 FAR = 2**31 - 1
 FLASH = "aten._scaled_dot_product_flash_attention_for_cpu"
@@ -29,6 +30,7 @@ def both_directions(
         (q, kv, kv, *masks, *options, statistic, statistic, None, Out(dtype, q.shape)),
         f"{FLASH}(x, y, z, 0.0, {causal}, attn_mask=bias)",
         note,
+        gpu=None,
         comparable=False,
         setup=setup,
     )
@@ -39,6 +41,7 @@ def both_directions(
         (q, kv, kv, dy, *masks, Saved(0), Saved(1), None, Saved(2), *options, *gradients),
         f"{FLASH}_backward(inputs[3], x, y, z, *saved, 0.0, {causal}, attn_mask=bias)",
         note,
+        gpu=None,
         forward=forward,
         setup=setup,
     )
@@ -54,4 +57,16 @@ def flash_attention() -> Iterator[Case]:
     yield both_directions("FLOAT", 1, 12, 1, 1024, "")[0]
 
 
-SECTIONS: Sections = {"Flash attention": flash_attention}
+def large_on_gpu() -> Iterator[Case]:
+    """PyTorch chooses among its kernels there, so the gradient goes through autograd."""
+    attend = "F.scaled_dot_product_attention({}, is_causal=True)"
+    setup = f"qkv = [t.requires_grad_() for t in inputs[:3]]; result = {attend.format('*qkv')}"
+    gradient = "torch.autograd.grad(result, qkv, inputs[3], retain_graph=True)"
+    for dtype in ("FLOAT", "BFLOAT16"):
+        forward, backward = both_directions(dtype, 8, 12, 1024, 1024, "causal")
+        forward = replace(forward, pytorch=attend.format("x, y, z"))
+        yield forward.on_gpu_only(share=0)
+        yield replace(backward, pytorch=gradient, forward=forward, setup=setup).on_gpu_only(share=0)
+
+
+SECTIONS: Sections = {"Flash attention": flash_attention, LARGE_ON_GPU: large_on_gpu}

@@ -46,7 +46,8 @@ def reals(dtype: str) -> Iterator[Case]:
 
 def others() -> Iterator[Case]:
     x, y, out = In("FLOAT", SHAPE), In("FLOAT", SHAPE, "uniform"), Out("FLOAT", SHAPE)
-    yield Case("AddRelu", (x, y, 1.0, out), "torch._add_relu(x, y, out=out)")
+    # PyTorch has this one only for the CPU.
+    yield Case("AddRelu", (x, y, 1.0, out), "torch._add_relu(x, y, out=out)", gpu=None)
     yield Case("AddV3", (1.0, x, 2.0, out), "torch.rsub(x, 1, alpha=-2)")
     mask = In("UINT8", SHAPE, "half zeros")
     yield Case("MaskedScale", (x, mask, 2.0, out), "torch.mul(x, y, out=out).mul_(2)")

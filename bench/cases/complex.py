@@ -18,7 +18,7 @@ def complex_numbers() -> Iterator[Case]:
     yield Case("Complex", (*parts, out), "torch.complex(x, y, out=out)")
     matrix = In("COMPLEX64", (512, 512), "normal")
     product = (matrix, matrix, Out("COMPLEX64", matrix.shape), 0)
-    yield Case("Mm", product, "torch.mm(x, y, out=out)", "512x512 by 512x512", gpu=None)
+    yield Case("Mm", product, "torch.mm(x, y, out=out)", "512x512 by 512x512")
 
 
 SECTIONS: Sections = {"Complex numbers": complex_numbers}

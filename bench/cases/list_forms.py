@@ -38,7 +38,8 @@ def forms() -> Iterator[Case]:
             f"Foreach{operator}", (*arguments, out), f"torch._foreach_{pytorch}", setup=setup
         )
     scaled = (x, y, x, In("FLOAT", (n,), "uniform"), out)
-    pytorch = "torch._foreach_addcmul(a, b, c[:-1], c[-1])"
+    pytorch = "torch._foreach_addcmul(a, b, c[:-1], scalars)"
+    setup += "; scalars = inputs[-1].cpu()"
     yield Case("ForeachAddcmulScalarList", scaled, pytorch, setup=setup)
     yield Case("ForeachCopy", (x, out), "torch._foreach_copy_(outs, inputs)")
     yield Case("ForeachZeroInplace", (out,), "torch._foreach_zero_(outs)")

@@ -56,15 +56,15 @@ def classes() -> Iterator[Case]:
     x, target = In("FLOAT", image), In("INT64", (8, 80, 80), "below 21")
     inputs = (x, target, In("FLOAT", (21,), "constant"), MEAN, -100)
     pytorch = f"aten.nll_loss2d_forward(x, y, z, {MEAN}, -100)"
-    yield Case("NLLLoss2d", (*inputs, NUMBER, Out("FLOAT", ())), pytorch, gpu=None)
+    yield Case("NLLLoss2d", (*inputs, NUMBER, Out("FLOAT", ())), pytorch)
     pytorch = f"aten.nll_loss2d_backward.grad_input(*inputs[:4], {MEAN}, -100, x, grad_input=out)"
     arguments = (ONE, *inputs, ONE, Out("FLOAT", image))
-    yield Case("NLLLoss2dBackward", arguments, pytorch, gpu=None, main_input=1)
+    yield Case("NLLLoss2dBackward", arguments, pytorch, main_input=1)
 
     shape = (32768, 32)
     labels = (In("FLOAT", shape), In("INT64", shape, "below 4"), MEAN, NUMBER, Out("FLOAT", shape))
     pytorch = f"aten.multilabel_margin_loss_forward(x, y, {MEAN})"
-    yield Case("MultilabelMarginLoss", labels, pytorch, "32 classes", gpu=None)
+    yield Case("MultilabelMarginLoss", labels, pytorch, "32 classes")
 
 
 def ctc(frames: int, samples: int, count: int, length: int) -> Iterator[Case]:
@@ -76,12 +76,12 @@ def ctc(frames: int, samples: int, count: int, length: int) -> Iterator[Case]:
     arguments = (*inputs, count - 1, False, Out("FLOAT", (samples,)), alphas)
     note = f"{count} classes, {length} labels"
     pytorch = f"aten._ctc_loss(x, y, *{lengths}, {count - 1})"
-    forward = Case("CtcLoss", arguments, pytorch, note, gpu=None)
+    forward = Case("CtcLoss", arguments, pytorch, note)
     yield forward
     gradient, out = In("FLOAT", (samples,), "constant"), Out("FLOAT", x.shape)
     backward = (gradient, *inputs, Saved(0), Saved(1), count - 1, False, out)
     pytorch = f"aten._ctc_loss_backward(x, y, z, *{lengths}, *saved, {count - 1})"
-    yield Case("CtcLossBackward", backward, pytorch, note, gpu=None, main_input=1, forward=forward)
+    yield Case("CtcLossBackward", backward, pytorch, note, main_input=1, forward=forward)
 
 
 def sequences() -> Iterator[Case]:
@@ -93,7 +93,7 @@ def cdist(points: int, depth: int, p: float) -> Case:
     x, y = In("FLOAT", (points, depth)), In("FLOAT", (points, depth), "1 x normal")
     arguments = (x, y, p, 0, Out("FLOAT", (points, points)))
     note = f"p = {p:g}, {points} points of {depth}"
-    return Case("Cdist", arguments, f"torch.cdist(x, y, float('{p}'))", note, gpu=None)
+    return Case("Cdist", arguments, f"torch.cdist(x, y, float('{p}'))", note)
 
 
 def cross(shape: Shape, dim: int) -> Case:
@@ -114,7 +114,7 @@ def distances() -> Iterator[Case]:
         pytorch = f"aten._cdist_backward(x, y, z, {p}, saved)"
         yield Case("CdistBackward", arguments, pytorch, forward.note, forward=forward)
     pairs = (In("FLOAT", (1024, 64)), 2, Out("FLOAT", (1024 * 1023 // 2,)))
-    yield Case("Pdist", pairs, "torch.pdist(x)", "1024 points of 64", gpu=None)
+    yield Case("Pdist", pairs, "torch.pdist(x)", "1024 points of 64")
     yield cross((349525, 3), 1)
     yield cross((3, 349525), 0)
 

@@ -26,6 +26,7 @@ def packed(lengths: tuple[int, ...]) -> Iterator[Case]:
         (x, x, x, *masks, *options, statistic, statistic, None, out),
         f"tuple({FLASH}(*part, 0.0, True) for part in parts)",
         note,
+        gpu=None,
         comparable=False,
         setup=setup,
     )
@@ -37,6 +38,7 @@ def packed(lengths: tuple[int, ...]) -> Iterator[Case]:
         (x, x, x, dy, *masks, *results, *options, out, out, out, None),
         f"tuple({FLASH}_backward(p[3], *p[:3], *r, 0.0, True) for p, r in zip(parts, results))",
         note,
+        gpu=None,
         comparable=False,
         forward=forward,
         setup=f"{setup}; results = [{FLASH}(*part[:3], 0.0, True) for part in parts]",

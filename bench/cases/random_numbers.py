@@ -28,7 +28,7 @@ def fills() -> Iterator[Case]:
 
 def dropout() -> Iterator[Case]:
     packed = (math.prod(ACTIVATIONS) // 8,)
-    keep = f"keep = torch.rand({ACTIVATIONS}) < 0.9"
+    keep = f"keep = torch.rand({ACTIVATIONS}, device=out.device) < 0.9"
     arguments = (ACTIVATIONS, 0.1, *KEY, "FLOAT", Out("UINT8", packed))
     yield Case(
         "DropoutGenMaskV2",
@@ -36,7 +36,6 @@ def dropout() -> Iterator[Case]:
         "keep.bernoulli_(0.9)",
         setup=keep,
         comparable=False,
-        gpu=None,
     )
     for dtype in ("FLOAT", "BFLOAT16"):
         mask = In("UINT8", packed, "full range")
@@ -46,7 +45,6 @@ def dropout() -> Iterator[Case]:
             "aten.native_dropout_backward(x, keep, 1 / 0.9)",
             setup=keep,
             comparable=False,
-            gpu=None,
         )
 
 
@@ -55,7 +53,7 @@ def multinomial(shape: Shape, samples: int, replacement: bool) -> Case:
     arguments = (In("FLOAT", shape, "uniform"), samples, replacement, *KEY, out)
     pytorch = f"torch.multinomial(x, {samples}, {replacement}, out=out)"
     note = f"{samples:,} of {shape[1]:,} {'with' if replacement else 'without'} replacement"
-    return Case("Multinomial", arguments, pytorch, note, gpu=None, random=True)
+    return Case("Multinomial", arguments, pytorch, note, random=True)
 
 
 def samples() -> Iterator[Case]:

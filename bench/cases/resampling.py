@@ -43,14 +43,12 @@ def resizing(
         (In(dtype, before), sides, *options, Out(dtype, after)),
         f"aten.{name}.out(x, {sides}, *{corners}, out=out)",
         note,
-        gpu=None,
     )
     yield Case(
         f"Upsample{backward}",
         (In(dtype, after), sides, before, *options, Out(dtype, before)),
         f"aten.{name}_backward.grad_input(x, {sides}, {before}, *{corners}, grad_input=out)",
         note,
-        gpu=None,
     )
 
 
@@ -70,7 +68,7 @@ def resizers() -> Iterator[Case]:
         "bilinear",
         Out("FLOAT", FULL[2]),
     )
-    yield Case("Resize", arguments, "F.interpolate(x, (128, 128), mode='bilinear')", gpu=None)
+    yield Case("Resize", arguments, "F.interpolate(x, (128, 128), mode='bilinear')")
 
 
 def sampling(shape: Shape, mode: int, padding: int) -> Iterator[Case]:
@@ -86,7 +84,6 @@ def sampling(shape: Shape, mode: int, padding: int) -> Iterator[Case]:
         (image, grid, *options, Out("FLOAT", shape)),
         f"aten.{name}(x, y, *{options})",
         note,
-        gpu=None,
     )
     yield forward
     gradients = ((True, True), Out("FLOAT", shape), Out("FLOAT", grid.shape))
@@ -105,7 +102,7 @@ def grids() -> Iterator[Case]:
     yield from sampling(FULL[3], 0, 0)
     size = (8, 3, 256, 256)
     arguments = (In("FLOAT", (8, 2, 3)), size, False, Out("FLOAT", (8, 256, 256, 2)))
-    yield Case("AffineGrid", arguments, f"F.affine_grid(x, {size}, False)", gpu=None)
+    yield Case("AffineGrid", arguments, f"F.affine_grid(x, {size}, False)")
 
 
 SECTIONS: Sections = {"Resizing": resizers, "Grid sampling": grids}

@@ -22,7 +22,7 @@ def top_p(x, p):
 
 
 def drawn(operator: str, arguments: tuple[object, ...], pytorch: str) -> Case:
-    return Case(operator, arguments, pytorch, gpu=None, random=True)
+    return Case(operator, arguments, pytorch, random=True)
 
 
 def draws() -> Iterator[Case]:
@@ -58,7 +58,6 @@ def tokens() -> Iterator[Case]:
         "k below 1,000",
         setup=FILTERS,
         comparable=False,
-        gpu=None,
     )
     # The two differ in tokens at the border of p, where rounding decides.
     yield Case(
@@ -68,7 +67,6 @@ def tokens() -> Iterator[Case]:
         "p alone",
         setup=FILTERS,
         comparable=False,
-        gpu=None,
     )
     noise = In("FLOAT", LOGITS, "uniform")
     yield Case(
@@ -78,7 +76,6 @@ def tokens() -> Iterator[Case]:
         "k below 1,000",
         setup=FILTERS,
         comparable=False,
-        gpu=None,
     )
 
 

@@ -91,7 +91,8 @@ def embeddings() -> Iterator[Case]:
     rows, width, count = 16384, 64, 16384
     weight, indices = In("FLOAT", (rows, width)), below(rows, (count,))
     bags = count // 32
-    offsets = Case("Arange", (0, count, 32, Out("INT64", (bags,))), f"torch.arange(0, {count}, 32)")
+    arange = f"torch.arange(0, {count}, 32, device=out.device)"
+    offsets = Case("Arange", (0, count, 32, Out("INT64", (bags,))), arange)
     for mode, name in enumerate(("sum", "mean", "max")):
         winners = Out("INT64", (bags, width) if name == "max" else (bags,))
         numbers = Out("INT64", (count,))
@@ -106,7 +107,9 @@ def embeddings() -> Iterator[Case]:
 
 def scatters() -> Iterator[Case]:
     for family in (elements, slices, masks, patterns, embeddings):
-        yield from (replace(case, gpu=None) for case in family())
+        # Where an index repeats, PyTorch's assignment on a GPU keeps any of the elements.
+        repeats = family not in (masks, embeddings)
+        yield from (replace(case, gpu=None) if repeats else case for case in family())
 
 
 SECTIONS: Sections = {"Scatters, masks and bags": scatters}

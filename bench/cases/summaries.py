@@ -23,9 +23,9 @@ def along(dim: int) -> Iterator[Case]:
     largest = (X, dim, False, EACH, PLACES)
     yield Case("MaxDim", largest, f"torch.max(x, {dim}, out=tuple(outs))", note)
     products = (ONES, dim, "FLOAT", Out("FLOAT", SQUARE))
-    yield Case("Cumprod", products, f"torch.cumprod(x, {dim}, out=out)", note, gpu=None)
+    yield Case("Cumprod", products, f"torch.cumprod(x, {dim}, out=out)", note)
     maxima = (X, dim, Out("FLOAT", SQUARE), Out("INT64", SQUARE))
-    yield Case("Cummax", maxima, f"torch.cummax(x, {dim}, out=tuple(outs))", note, gpu=None)
+    yield Case("Cummax", maxima, f"torch.cummax(x, {dim}, out=tuple(outs))", note)
 
 
 def statistics() -> Iterator[Case]:
@@ -43,16 +43,16 @@ def statistics() -> Iterator[Case]:
     yield Case("ArgMin", (X, 1, False, PLACES), "torch.argmin(x, 1, out=out)")
     yield Case("MinDim", (X, 1, False, EACH, PLACES), "torch.min(x, 1, out=tuple(outs))")
     rising = (In("FLOAT", LINE, "sorted"), 0, Out("FLOAT", LINE), Out("INT64", LINE))
-    yield Case("Cummax", rising, "torch.cummax(x, 0, out=tuple(outs))", "sorted", gpu=None)
+    yield Case("Cummax", rising, "torch.cummax(x, 0, out=tuple(outs))", "sorted")
     minima = (X, 1, Out("FLOAT", SQUARE), Out("INT64", SQUARE))
-    yield Case("Cummin", minima, "torch.cummin(x, 1, out=tuple(outs))", gpu=None)
+    yield Case("Cummin", minima, "torch.cummin(x, 1, out=tuple(outs))")
     yield Case("Prod", (ONES, "FLOAT", ONE), "torch.prod(x)")
     zeros = In("COMPLEX64", SQUARE, "zeros")
-    yield Case("Prod", (zeros, "COMPLEX64", Out("COMPLEX64", ())), "torch.prod(x)", gpu=None)
+    yield Case("Prod", (zeros, "COMPLEX64", Out("COMPLEX64", ())), "torch.prod(x)")
     histogram = (X, 100, -9.0, 9.0, Out("FLOAT", (100,)))
-    yield Case("Histc", histogram, "torch.histc(x, 100, -9, 9, out=out)", gpu=None)
+    yield Case("Histc", histogram, "torch.histc(x, 100, -9, 9, out=out)")
     tally = (In("INT64", LINE, "below 1000"), None, 1000, Out("INT64", (1000,)))
-    yield Case("Bincount", tally, "torch.bincount(x, minlength=1000)", gpu=None)
+    yield Case("Bincount", tally, "torch.bincount(x, minlength=1000)")
 
 
 def searches() -> Iterator[Case]:
@@ -60,16 +60,16 @@ def searches() -> Iterator[Case]:
         edges = In("FLOAT", (length,), "sorted")
         arguments = (edges, X, False, False, None, Out("INT64", SQUARE))
         pytorch = "torch.searchsorted(x, y, out=out)"
-        yield Case("SearchSorted", arguments, pytorch, f"among {length:,}", gpu=None, main_input=1)
+        yield Case("SearchSorted", arguments, pytorch, f"among {length:,}", main_input=1)
     one = (In("FLOAT", LINE, "sorted"), 0.5, False, False, None, Out("INT64", ()))
-    yield Case("SearchSorteds", one, "torch.searchsorted(x, 0.5)", gpu=None)
+    yield Case("SearchSorteds", one, "torch.searchsorted(x, 0.5)")
     members = (X, 0.5, False, False, Out("BOOL", SQUARE))
     yield Case("IsInTensorScalar", members, "torch.isin(x, 0.5, out=out)")
     yield Case("IsInScalarTensor", (0.5, X, False, False, Out("BOOL", ())), "torch.isin(0.5, x)")
 
 
 def distinct(operator: str, arguments: tuple[object, ...], pytorch: str) -> Case:
-    return Case(operator, arguments, pytorch, gpu=None, resizes=True)
+    return Case(operator, arguments, pytorch, resizes=True)
 
 
 def distinct_elements() -> Iterator[Case]:
