@@ -155,7 +155,7 @@ class RecoveryTest(unittest.TestCase):
         self.assertIn("skipped: Error: Device not supported", self.expect(77, "--only", "memcheck"))
 
     def test_a_finding_of_a_sanitizer_fails_a_test_that_passes(self) -> None:
-        self.program("compute-sanitizer", 'shift 6; exec "$@"')
+        self.program("compute-sanitizer", 'shift 8; exec "$@"')
         output = self.expect(1, "--only", "racecheck", planted="Grid.First=race")
         self.assertIn("racecheck, Grid.First: ========= Error: Race reported in map.cu:7", output)
         self.assertEqual(self.outcomes("racecheck")["Grid.Second"], "passed")
